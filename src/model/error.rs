@@ -1,0 +1,96 @@
+//! Why a call was refused.
+
+use std::fmt;
+
+use super::{MissileId, UnitId};
+
+/// The result of a call that can be refused.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a call was refused. A refused call leaves the world as it was.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// An argument is not finite, or is out of range.
+    #[error("{what} is {found}; expected {expected}")]
+    #[non_exhaustive]
+    InvalidValue {
+        /// The argument's name.
+        what: &'static str,
+        /// What was given.
+        found: String,
+        /// What would be accepted.
+        expected: String,
+    },
+    /// A mover's definition cannot be flown.
+    #[error("mover `{mover}`: {problem}")]
+    #[non_exhaustive]
+    InvalidMover {
+        /// The mover's name.
+        mover: String,
+        /// What is wrong, and where.
+        problem: String,
+    },
+    /// No mover has this name.
+    #[error("there is no mover `{name}`{}", suggestion(.nearest))]
+    #[non_exhaustive]
+    UnknownMover {
+        /// The name that was asked for.
+        name: String,
+        /// The most similar name, if one is close.
+        nearest: Option<String>,
+    },
+    /// The unit was removed, or never belonged to this world.
+    #[error("unit {0} does not exist")]
+    NoSuchUnit(UnitId),
+    /// The missile has ended, or never belonged to this world.
+    #[error("missile {0} does not exist")]
+    NoSuchMissile(MissileId),
+    /// The world holds as many of these as it can.
+    #[error("a world holds at most {limit} {what}")]
+    #[non_exhaustive]
+    Full {
+        /// The kind of entity.
+        what: &'static str,
+        /// How many fit.
+        limit: usize,
+    },
+    /// The machine cannot do what was asked, such as run AVX2 or start a thread.
+    #[error("{0}")]
+    Unsupported(String),
+}
+
+impl Error {
+    #[cold]
+    pub(crate) fn invalid(
+        what: &'static str,
+        found: impl fmt::Display,
+        expected: impl fmt::Display,
+    ) -> Self {
+        Self::InvalidValue { what, found: found.to_string(), expected: expected.to_string() }
+    }
+}
+
+fn suggestion(nearest: &Option<String>) -> String {
+    nearest.as_ref().map_or_else(String::new, |name| format!("; did you mean `{name}`?"))
+}
+
+/// The candidate that `name` is most likely a misspelling of.
+pub(crate) fn nearest_name<'a>(
+    name: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
+    // Edit distance is quadratic, and no one mistypes a name this long.
+    const LONGEST: usize = 200;
+    if name.len() > LONGEST {
+        return None;
+    }
+    let name = name.to_lowercase();
+    candidates
+        .into_iter()
+        .filter(|candidate| candidate.len() <= LONGEST)
+        .map(|other| (strsim::normalized_damerau_levenshtein(&name, &other.to_lowercase()), other))
+        .filter(|(likeness, _)| *likeness >= 0.5)
+        .min_by(|a, b| b.0.total_cmp(&a.0))
+        .map(|(_, candidate)| candidate)
+}

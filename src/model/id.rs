@@ -1,0 +1,89 @@
+//! Generational ids.
+
+use std::fmt;
+use std::num::NonZeroU64;
+
+use serde::{Deserialize, Serialize};
+
+/// A slot, and which of its occupants is meant. Handles order by slot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct Handle(NonZeroU64);
+
+impl Handle {
+    /// Generations start at 1, which leaves 0 to mean "no id" in foreign code.
+    #[inline]
+    pub(crate) fn new(slot: usize, generation: u32) -> Self {
+        debug_assert_ne!(generation, 0);
+        let bits = (slot as u64) << 32 | u64::from(generation);
+        Self(NonZeroU64::new(bits).unwrap_or(NonZeroU64::MAX))
+    }
+
+    #[inline]
+    pub(crate) fn slot(self) -> usize {
+        (self.0.get() >> 32) as usize
+    }
+
+    #[inline]
+    pub(crate) fn generation(self) -> u32 {
+        self.0.get() as u32
+    }
+}
+
+macro_rules! entity_id {
+    ($(#[$doc:meta])* $name:ident) => {
+        $(#[$doc])*
+        ///
+        /// An id outlives its entity safely: it never comes to mean another one.
+        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        #[serde(transparent)]
+        pub struct $name(pub(crate) Handle);
+
+        impl $name {
+            /// The id as a number that is never 0. The numbers order as the ids do.
+            #[inline]
+            pub fn to_bits(self) -> u64 {
+                self.0.0.get()
+            }
+
+            /// The id that [`Self::to_bits`] gave this number for, or `None` for 0.
+            pub fn from_bits(bits: u64) -> Option<Self> {
+                NonZeroU64::new(bits).map(|bits| Self(Handle(bits)))
+            }
+        }
+
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                write!(f, "{}v{}", self.0.slot(), self.0.generation())
+            }
+        }
+
+        impl fmt::Debug for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                write!(f, "{}({self})", stringify!($name))
+            }
+        }
+    };
+}
+
+entity_id! {
+    /// Names a missile.
+    MissileId
+}
+
+entity_id! {
+    /// Names a unit.
+    UnitId
+}
+
+/// Names one of a world's movers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct MoverId(pub(crate) u32);
+
+impl MoverId {
+    /// The mover's place in the world's [`Movers`](super::Movers).
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}

@@ -1,0 +1,168 @@
+//! The order to fire one missile.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::limits::{COORDINATE, check_direction, check_number, check_vector};
+use super::{MoverId, Result, UnitId};
+
+/// What a missile flies at.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Target {
+    /// A fixed place.
+    Point(Vec3),
+    /// A unit, wherever it goes. If it is removed, its last position.
+    Unit(UnitId),
+}
+
+impl From<Vec3> for Target {
+    fn from(point: Vec3) -> Self {
+        Self::Point(point)
+    }
+}
+
+impl From<UnitId> for Target {
+    fn from(unit: UnitId) -> Self {
+        Self::Unit(unit)
+    }
+}
+
+/// The order to fire one missile.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Launch {
+    pub(crate) mover: MoverId,
+    pub(crate) from: Vec3,
+    pub(crate) target: Target,
+    pub(crate) facing: Option<Vec3>,
+    pub(crate) impact_range: f32,
+    pub(crate) launcher: Option<UnitId>,
+    pub(crate) key: Option<u64>,
+    pub(crate) tag: u64,
+    pub(crate) attack: u32,
+    pub(crate) salvo_index: u32,
+    pub(crate) attachments: Option<Attachments>,
+}
+
+impl Launch {
+    /// Fires from a place at a point or a unit, facing it in the plane.
+    #[inline]
+    pub fn new(mover: MoverId, from: Vec3, target: impl Into<Target>) -> Self {
+        Self {
+            mover,
+            from,
+            target: target.into(),
+            facing: None,
+            impact_range: 0.1,
+            launcher: None,
+            key: None,
+            tag: 0,
+            attack: 0,
+            salvo_index: 0,
+            attachments: None,
+        }
+    }
+
+    /// Sets the direction that the launcher faces, of any length but 0.
+    #[inline]
+    pub fn facing(self, direction: Vec3) -> Self {
+        Self { facing: Some(direction), ..self }
+    }
+
+    /// Sets how near to the target's surface counts as arriving, in cells. The default is 0.1.
+    #[inline]
+    pub fn impact_range(self, cells: f32) -> Self {
+        Self { impact_range: cells, ..self }
+    }
+
+    /// Names the unit that fires, for the missile's events.
+    #[inline]
+    pub fn launcher(self, unit: UnitId) -> Self {
+        Self { launcher: Some(unit), ..self }
+    }
+
+    /// Sets the number that the missile's variance is drawn from.
+    ///
+    /// The default is the count of earlier launches. With its own key a missile flies the same
+    /// path whatever else is launched.
+    #[inline]
+    pub fn key(self, key: u64) -> Self {
+        Self { key: Some(key), ..self }
+    }
+
+    /// Sets a number of the host's choosing, which the missile's events carry.
+    #[inline]
+    pub fn tag(self, tag: u64) -> Self {
+        Self { tag, ..self }
+    }
+
+    /// Says which of the launcher's attacks this is, and which missile of that attack, both from
+    /// 0. Overlays of alternating [`Polarity`](super::Polarity) go by them.
+    #[inline]
+    pub fn attack(self, attack: u32, salvo_index: u32) -> Self {
+        Self { attack, salvo_index, ..self }
+    }
+
+    /// Sets where on the launcher and the target the drawn path starts and ends.
+    #[inline]
+    pub fn attachments(self, attachments: Attachments) -> Self {
+        Self { attachments: Some(attachments), ..self }
+    }
+
+    #[inline]
+    pub(crate) fn check(&self) -> Result<()> {
+        check_vector("the launch position", self.from, COORDINATE)?;
+        check_number("the impact range", self.impact_range, 0.0, COORDINATE)?;
+        if let Target::Point(point) = self.target {
+            check_vector("the target point", point, COORDINATE)?;
+        }
+        if let Some(facing) = self.facing {
+            check_direction("the launch facing", facing)?;
+        }
+        self.attachments.as_ref().map_or(Ok(()), Attachments::check)
+    }
+}
+
+/// The attach points of a drawn missile, in world axes. They never affect the flight.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Attachments {
+    pub(crate) launch_offset: Vec3,
+    pub(crate) launch_facing: Option<Vec3>,
+    pub(crate) impact_offset: Option<Vec3>,
+    pub(crate) impact_facing: Option<Vec3>,
+}
+
+impl Attachments {
+    /// No attach points: the drawn path is the true one.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Starts the drawn path this far from the launch position, in cells.
+    pub fn launch_offset(self, offset: Vec3) -> Self {
+        Self { launch_offset: offset, ..self }
+    }
+
+    /// Sets the facing for [`LaunchRotation::Supplied`](super::LaunchRotation::Supplied).
+    pub fn launch_facing(self, direction: Vec3) -> Self {
+        Self { launch_facing: Some(direction), ..self }
+    }
+
+    /// Ends the drawn path this far from the target's centre, in cells.
+    pub fn impact_offset(self, offset: Vec3) -> Self {
+        Self { impact_offset: Some(offset), ..self }
+    }
+
+    /// Sets the way that the impact point faces, for
+    /// [`FlightRotation::Docking`](super::FlightRotation::Docking).
+    pub fn impact_facing(self, direction: Vec3) -> Self {
+        Self { impact_facing: Some(direction), ..self }
+    }
+
+    fn check(&self) -> Result<()> {
+        check_vector("the launch offset", self.launch_offset, COORDINATE)?;
+        check_vector("the impact offset", self.impact_offset.unwrap_or_default(), COORDINATE)?;
+        check_direction("the supplied launch facing", self.launch_facing.unwrap_or(Vec3::X))?;
+        check_direction("the impact facing", self.impact_facing.unwrap_or(Vec3::X))
+    }
+}

@@ -1,0 +1,50 @@
+//! What the library accepts. The limits keep every product in the kernels finite.
+
+use glam::Vec3;
+
+use super::{Error, Result};
+
+/// The furthest that anything can be from the origin along an axis, in cells.
+pub(crate) const COORDINATE: f32 = 65_536.0;
+/// The largest size of any number in a mover, and of a velocity.
+pub(crate) const MAGNITUDE: f32 = 1.0e6;
+/// The most missiles in the air, and the most units.
+pub(crate) const ENTITIES: usize = 1 << 24;
+/// The most terrain samples along a side.
+pub(crate) const TERRAIN_SIDE: usize = 8_193;
+pub(crate) const PHASES: usize = 5;
+pub(crate) const OVERLAYS: usize = 2;
+
+/// Refuses a number outside `low..=high`, NaN included.
+#[inline]
+pub(crate) fn check_number(what: &'static str, value: f32, low: f32, high: f32) -> Result<()> {
+    if (low..=high).contains(&value) {
+        return Ok(());
+    }
+    Err(Error::invalid(what, value, format_args!("a number from {low} to {high}")))
+}
+
+/// Refuses a vector with a component beyond `limit` either way, NaN included.
+#[inline]
+pub(crate) fn check_vector(what: &'static str, value: Vec3, limit: f32) -> Result<()> {
+    if value.abs().cmple(Vec3::splat(limit)).all() {
+        return Ok(());
+    }
+    Err(Error::invalid(what, value, format_args!("components from -{limit} to {limit}")))
+}
+
+/// Refuses a vector that points nowhere.
+#[inline]
+pub(crate) fn check_direction(what: &'static str, value: Vec3) -> Result<()> {
+    check_vector(what, value, MAGNITUDE)?;
+    if is_direction(value) {
+        return Ok(());
+    }
+    Err(Error::invalid(what, value, format_args!("a direction, which cannot be zero")))
+}
+
+/// Whether a vector is long enough to be normalised.
+#[inline]
+pub(crate) fn is_direction(value: Vec3) -> bool {
+    value.abs().cmpge(Vec3::splat(1.0e-5)).any()
+}

@@ -1,0 +1,96 @@
+//! A set of movers, by name.
+
+use std::collections::BTreeMap;
+
+use super::Mover;
+use crate::model::{Error, MoverId, Result, nearest_name};
+
+/// Movers with distinct names, in the order in which they were first added.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Movers {
+    movers: Vec<Mover>,
+    ids: BTreeMap<String, MoverId>,
+    /// Why each mover that a file names could not be read, to tell whoever asks for it.
+    broken: BTreeMap<String, String>,
+}
+
+impl Movers {
+    /// An empty set.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a mover, in place of any with the same name.
+    pub fn insert(&mut self, mover: Mover) -> MoverId {
+        self.broken.remove(mover.name());
+        let next = MoverId(self.movers.len() as u32);
+        let id = *self.ids.entry(mover.name().to_owned()).or_insert(next);
+        match self.movers.get_mut(id.index()) {
+            Some(earlier) => *earlier = mover,
+            None => self.movers.push(mover),
+        }
+        id
+    }
+
+    /// Records why a mover that is not in the set could not be read.
+    pub(crate) fn insert_broken(&mut self, name: String, problem: String) {
+        self.broken.insert(name, problem);
+    }
+
+    /// Finds a mover by its exact name.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::InvalidMover`] if its file had it wrong, and otherwise [`Error::UnknownMover`].
+    pub fn id(&self, name: &str) -> Result<MoverId> {
+        self.ids.get(name).copied().ok_or_else(|| match self.broken.get(name) {
+            Some(problem) => Error::InvalidMover { mover: name.into(), problem: problem.clone() },
+            None => Error::UnknownMover {
+                name: name.into(),
+                nearest: nearest_name(name, self.ids.keys().map(String::as_str)).map(Into::into),
+            },
+        })
+    }
+
+    /// The mover with this id.
+    pub fn get(&self, id: MoverId) -> Option<&Mover> {
+        self.movers.get(id.index())
+    }
+
+    /// Every mover, in id order.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (MoverId, &Mover)> {
+        self.movers.iter().enumerate().map(|(index, mover)| (MoverId(index as u32), mover))
+    }
+
+    /// How many movers there are.
+    pub fn len(&self) -> usize {
+        self.movers.len()
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.movers.is_empty()
+    }
+}
+
+impl Extend<Mover> for Movers {
+    fn extend<I: IntoIterator<Item = Mover>>(&mut self, movers: I) {
+        for mover in movers {
+            self.insert(mover);
+        }
+    }
+}
+
+impl FromIterator<Mover> for Movers {
+    fn from_iter<I: IntoIterator<Item = Mover>>(movers: I) -> Self {
+        let mut set = Self::new();
+        set.extend(movers);
+        set
+    }
+}
+
+impl<const N: usize> From<[Mover; N]> for Movers {
+    fn from(movers: [Mover; N]) -> Self {
+        movers.into_iter().collect()
+    }
+}

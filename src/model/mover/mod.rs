@@ -1,0 +1,105 @@
+//! Movers: the authored description of how a missile flies.
+
+mod choices;
+mod collection;
+mod overlay;
+mod phase;
+mod validate;
+mod values;
+
+pub use choices::{
+    Arrival, Blend, Driver, FlightRotation, LaunchRotation, Polarity, ThrowFacing, Tracking,
+    TurnType,
+};
+pub use collection::Movers;
+pub use overlay::Overlay;
+pub(crate) use overlay::OverlayKind;
+pub use phase::Phase;
+pub(crate) use validate::{Fault, Part};
+pub use values::{ArcAccelerations, ArcStretches, Axes, Band, Outro, Varied};
+
+use super::{Error, Result};
+
+/// How a kind of missile flies: one to five phases and up to two overlays, known to be valid.
+///
+/// ```
+/// use enfilade::{Mover, Overlay, Phase};
+///
+/// let rocket = Mover::builder("Rocket")
+///     .phase(Phase::guidance().speed(12.0).turn_rate(180.0).overlay_scales([0.5]).outro(-1.0))
+///     .phase(Phase::new().turn_rate(Phase::INSTANT))
+///     .overlay(Overlay::wave(6.0))
+///     .build()?;
+/// # Ok::<(), enfilade::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Mover {
+    name: String,
+    phases: Vec<Phase>,
+    overlays: Vec<Overlay>,
+}
+
+impl Mover {
+    /// Starts a mover with no phases.
+    pub fn builder(name: impl Into<String>) -> MoverBuilder {
+        MoverBuilder(Self { name: name.into(), phases: Vec::new(), overlays: Vec::new() })
+    }
+
+    /// The name that a world knows it by.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The phases as they were written.
+    pub(crate) fn phases(&self) -> &[Phase] {
+        &self.phases
+    }
+
+    /// The phases with what each inherits filled in. Every one has a driver.
+    pub(crate) fn inherited_phases(&self) -> Vec<Phase> {
+        let mut before = Phase::guidance();
+        let inherit = |phase: &Phase| {
+            before = phase.inheriting(&before);
+            before.clone()
+        };
+        self.phases.iter().map(inherit).collect()
+    }
+
+    pub(crate) fn overlays(&self) -> &[Overlay] {
+        &self.overlays
+    }
+}
+
+/// A [`Mover`] that is still being put together.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct MoverBuilder(Mover);
+
+impl MoverBuilder {
+    /// Adds the next phase.
+    pub fn phase(mut self, phase: Phase) -> Self {
+        self.0.phases.push(phase);
+        self
+    }
+
+    /// Adds an overlay. Phases size it through [`Phase::overlay_scales`].
+    pub fn overlay(mut self, overlay: Overlay) -> Self {
+        self.0.overlays.push(overlay);
+        self
+    }
+
+    /// Checks the definition.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::InvalidMover`] names the first phase or overlay, and field, that is out of range.
+    pub fn build(self) -> Result<Mover> {
+        let mover = self.0.name.clone();
+        self.validate().map_err(|fault| Error::InvalidMover { mover, problem: fault.to_string() })
+    }
+
+    /// As [`Self::build`], with the fault in parts, so that a file's reader can point at the line.
+    pub(crate) fn validate(self) -> Result<Mover, Fault> {
+        validate::check(&self.0).map(|()| self.0)
+    }
+}
