@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{MissileId, UnitId};
+use super::{Diagnostic, MissileId, UnitId};
 
 /// The result of a call that can be refused.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -40,6 +40,13 @@ pub enum Error {
         /// The most similar name, if one is close.
         nearest: Option<String>,
     },
+    /// A file cannot be read, or is wrong.
+    #[error("{}", one_to_a_line(.diagnostics))]
+    #[non_exhaustive]
+    File {
+        /// What is wrong, and where. There is at least one.
+        diagnostics: Vec<Diagnostic>,
+    },
     /// The unit was removed, or never belonged to this world.
     #[error("unit {0} does not exist")]
     NoSuchUnit(UnitId),
@@ -69,6 +76,16 @@ impl Error {
     ) -> Self {
         Self::InvalidValue { what, found: found.to_string(), expected: expected.to_string() }
     }
+}
+
+impl From<Diagnostic> for Error {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self::File { diagnostics: vec![diagnostic] }
+    }
+}
+
+fn one_to_a_line(diagnostics: &[Diagnostic]) -> String {
+    diagnostics.iter().map(Diagnostic::to_string).collect::<Vec<_>>().join("\n")
 }
 
 fn suggestion(nearest: &Option<String>) -> String {

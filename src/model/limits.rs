@@ -14,6 +14,8 @@ pub(crate) const ENTITIES: usize = 1 << 24;
 pub(crate) const TERRAIN_SIDE: usize = 8_193;
 pub(crate) const PHASES: usize = 5;
 pub(crate) const OVERLAYS: usize = 2;
+/// The longest name of a mover.
+pub(crate) const NAME_BYTES: usize = 256;
 
 /// Refuses a number outside `low..=high`, NaN included.
 #[inline]

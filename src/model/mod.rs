@@ -1,6 +1,7 @@
 //! The words that every layer shares: ids, definitions, commands, events and errors.
 
 mod command;
+mod diagnostic;
 mod error;
 mod event;
 mod id;
@@ -10,6 +11,7 @@ pub(crate) mod mover;
 mod unit;
 
 pub use command::{Applied, Command};
+pub use diagnostic::Diagnostic;
 pub(crate) use error::nearest_name;
 pub use error::{Error, Result};
 pub use event::{Event, EventKind, EventMask, Outcome};

@@ -1,7 +1,11 @@
 //! The fields of a mover that pick one of a few behaviours.
 
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
 /// What moves a missile during a phase.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Driver {
     /// Turns toward the target and flies along its nose.
@@ -16,7 +20,8 @@ pub enum Driver {
 }
 
 /// How a guided missile turns.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum TurnType {
     /// Rolls to bring the quicker of yaw and pitch to bear, and may stay inverted.
@@ -29,7 +34,8 @@ pub enum TurnType {
 }
 
 /// How the next phase's share grows during a blend.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Blend {
     /// Evenly.
@@ -42,7 +48,8 @@ pub enum Blend {
 }
 
 /// How the distance to the target is measured for arrival.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Arrival {
     /// In the plane for a point, and in space for a unit.
@@ -57,7 +64,8 @@ pub enum Arrival {
 }
 
 /// Where a thrown missile's nose points.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum ThrowFacing {
     /// Along the throw in a first phase, and as it was in a later one.
@@ -68,6 +76,7 @@ pub enum ThrowFacing {
     /// At the target.
     LookAtTarget,
     /// At the target, but level.
+    #[serde(rename = "look_at_target_2d")]
     LookAtTarget2d,
     /// Along its course, as gravity bends it.
     ThrowForward,
@@ -76,7 +85,8 @@ pub enum ThrowFacing {
 }
 
 /// How the drawn missile meets its target.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Tracking {
     /// Keeps its course and facing through the last tick, so that it never hooks.
@@ -89,7 +99,8 @@ pub enum Tracking {
 }
 
 /// Which way the drawn missile faces as it is launched.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum LaunchRotation {
     /// As the simulated one does.
@@ -98,13 +109,15 @@ pub enum LaunchRotation {
     /// At the impact point.
     LaunchToTarget,
     /// At the impact point, but level.
+    #[serde(rename = "launch_to_target_2d")]
     LaunchToTarget2d,
     /// As the launch's [`Attachments`](crate::Attachments) say.
     Supplied,
 }
 
 /// Which way the drawn missile faces in flight.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum FlightRotation {
     /// As the simulated one does.
@@ -115,6 +128,7 @@ pub enum FlightRotation {
     /// At the impact point.
     LookAtTarget,
     /// At the impact point, but level.
+    #[serde(rename = "look_at_target_2d")]
     LookAtTarget2d,
     /// With no pitch and no roll.
     Upright,
@@ -123,7 +137,8 @@ pub enum FlightRotation {
 }
 
 /// The side of a wave's first hump, or the sense in which an orbit or a revolver turns.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Polarity {
     /// Along the axis, or clockwise looking along it.

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
 use super::Mover;
 use crate::model::{Error, MoverId, Result, nearest_name};
 
@@ -70,6 +72,19 @@ impl Movers {
     /// Whether there are none.
     pub fn is_empty(&self) -> bool {
         self.movers.is_empty()
+    }
+}
+
+/// A list of the movers in id order. Why others were broken is not kept.
+impl Serialize for Movers {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.movers.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Movers {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Vec::<Mover>::deserialize(deserializer).map(Self::from_iter)
     }
 }
 

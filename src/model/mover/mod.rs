@@ -2,8 +2,10 @@
 
 mod choices;
 mod collection;
+mod oddities;
 mod overlay;
 mod phase;
+mod shorthand;
 mod validate;
 mod values;
 
@@ -18,6 +20,10 @@ pub use phase::Phase;
 pub(crate) use validate::{Fault, Part};
 pub use values::{ArcAccelerations, ArcStretches, Axes, Band, Outro, Varied};
 
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::limits::{OVERLAYS, PHASES};
 use super::{Error, Result};
 
 /// How a kind of missile flies: one to five phases and up to two overlays, known to be valid.
@@ -32,7 +38,9 @@ use super::{Error, Result};
 ///     .build()?;
 /// # Ok::<(), enfilade::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(try_from = "Unchecked")]
+#[schemars(description = "How a kind of missile flies.")]
 pub struct Mover {
     name: String,
     phases: Vec<Phase>,
@@ -67,6 +75,35 @@ impl Mover {
 
     pub(crate) fn overlays(&self) -> &[Overlay] {
         &self.overlays
+    }
+}
+
+/// A mover as a file or a save holds it, which nothing has vouched for.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Unchecked {
+    /// The name that launches know it by.
+    pub name: String,
+    /// The stages of the flight, in order.
+    #[schemars(length(min = 1, max = PHASES))]
+    pub phases: Vec<Phase>,
+    /// Motion laid over the core path.
+    #[serde(default)]
+    #[schemars(length(max = OVERLAYS))]
+    pub overlays: Vec<Overlay>,
+}
+
+impl Unchecked {
+    pub(crate) fn into_builder(self) -> MoverBuilder {
+        MoverBuilder(Mover { name: self.name, phases: self.phases, overlays: self.overlays })
+    }
+}
+
+impl TryFrom<Unchecked> for Mover {
+    type Error = Error;
+
+    fn try_from(unchecked: Unchecked) -> Result<Self> {
+        unchecked.into_builder().build()
     }
 }
 

@@ -1,10 +1,14 @@
 //! Motion laid over the core path.
 
 use glam::Vec3;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use super::{Polarity, Varied};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The shape of an overlay's motion.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum OverlayKind {
     Wave,
     Orbit,
@@ -14,16 +18,24 @@ pub(crate) enum OverlayKind {
 /// Motion that displaces a missile from its core path for the whole flight.
 ///
 /// Each phase sets its size through [`Phase::overlay_scales`](super::Phase::overlay_scales).
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 #[must_use]
 pub struct Overlay {
     pub(crate) kind: OverlayKind,
+    /// The axis, in the missile's frame.
+    #[schemars(with = "Option<[f32; 3]>")]
     pub(crate) axis: Option<Vec3>,
     pub(crate) polarity: Option<Polarity>,
+    /// The cells of core path to a cycle of a wave or an orbit.
     pub(crate) wavelength: Option<Varied>,
+    /// The chance, from 0 to 1, of a new wavelength at each half cycle.
     pub(crate) wavelength_change: Option<f32>,
+    /// A revolver's starting speed, in degrees a second.
     pub(crate) speed: Option<Varied>,
+    /// A revolver's top speed, in degrees a second.
     pub(crate) max_speed: Option<Varied>,
+    /// A revolver's pull toward its angle, in degrees a second squared.
     pub(crate) acceleration: Option<Varied>,
 }
 

@@ -1,28 +1,33 @@
 //! One stage of a flight.
 
 use glam::Vec3;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use super::{
     ArcAccelerations, ArcStretches, Arrival, Axes, Band, Blend, Driver, FlightRotation,
     LaunchRotation, Outro, ThrowFacing, Tracking, TurnType, Varied,
 };
 
-/// Declares each field once, so that its setter and its inheritance cannot fall out of step.
+/// Declares each field once, so that its setter, its inheritance and its key in a file cannot fall
+/// out of step. `as` gives the schema of a type that has none.
 macro_rules! phase_fields {
     (
         own { $($(#[$own_doc:meta])* $own:ident: $own_type:ty,)* }
-        inherited { $($(#[$doc:meta])* $field:ident: $type:ty,)* }
+        inherited { $($(#[$doc:meta])* $field:ident: $type:ty $(as $schema:tt)?,)* }
     ) => {
         /// One stage of a flight, in cells, seconds and degrees.
         ///
         /// A phase takes each field that it does not set from the phase before, unless the field
         /// says otherwise. Its local frame has -Y forward, +Z up and +X left.
-        #[derive(Clone, Debug, Default, PartialEq)]
+        #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+        #[serde(deny_unknown_fields)]
         #[must_use]
         pub struct Phase {
             $($(#[$own_doc])* pub(crate) $own: Option<$own_type>,)*
-            $($(#[$doc])* pub(crate) $field: Option<$type>,)*
+            $($(#[$doc])* $(#[schemars(with = $schema)])? pub(crate) $field: Option<$type>,)*
             /// The size of each of the mover's overlays, in cells.
+            #[serde(default)]
             pub(crate) overlay_scales: Vec<Varied>,
         }
 
@@ -99,7 +104,7 @@ phase_fields! {
         /// Whether the nose stays level along a parabola.
         arc_upright: bool,
         /// The direction of a throw, in the local frame as the phase begins. Forward by default.
-        throw_direction: Vec3,
+        throw_direction: Vec3 as "Option<[f32; 3]>",
         /// The throw's random deflection sideways, positive clockwise from above.
         throw_yaw: Band,
         /// The throw's random deflection upward, after the yaw.
@@ -107,7 +112,7 @@ phase_fields! {
         /// Where the nose points during a throw.
         throw_facing: ThrowFacing,
         /// The nose's direction for [`ThrowFacing::Vectored`], in the local frame.
-        throw_forward: Vec3,
+        throw_forward: Vec3 as "Option<[f32; 3]>",
         /// Whether the missile passes through the ground.
         ignores_terrain: bool,
         /// The height to keep above the ground.

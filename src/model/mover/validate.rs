@@ -5,7 +5,7 @@ use std::fmt;
 use glam::Vec3;
 
 use super::{Axes, Band, Mover, Outro, Overlay, Phase, Varied};
-use crate::model::limits::{MAGNITUDE, OVERLAYS, PHASES, is_direction};
+use crate::model::limits::{MAGNITUDE, NAME_BYTES, OVERLAYS, PHASES, is_direction};
 
 /// Where in a mover something is. Phases and overlays count from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,6 +13,17 @@ pub(crate) enum Part {
     Whole,
     Phase(usize),
     Overlay(usize),
+}
+
+/// The start of a message about the part.
+impl fmt::Display for Part {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Whole => Ok(()),
+            Self::Phase(index) => write!(f, "phase {index}: "),
+            Self::Overlay(index) => write!(f, "overlay {index}: "),
+        }
+    }
 }
 
 /// What is wrong with a mover.
@@ -27,12 +38,7 @@ pub(crate) struct Fault {
 
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.part {
-            Part::Whole => {}
-            Part::Phase(index) => write!(f, "phase {index}: ")?,
-            Part::Overlay(index) => write!(f, "overlay {index}: ")?,
-        }
-        write!(f, "`{}` {}", self.field, self.problem)
+        write!(f, "{}`{}` {}", self.part, self.field, self.problem)
     }
 }
 
@@ -40,7 +46,7 @@ type Checked = Result<(), String>;
 
 pub(super) fn check(mover: &Mover) -> Result<(), Fault> {
     let whole = [
-        ("name", require(!mover.name.is_empty(), || "is empty".into())),
+        ("name", name(&mover.name)),
         ("phases", count(mover.phases.len(), 1, PHASES)),
         ("overlays", count(mover.overlays.len(), 0, OVERLAYS)),
     ];
@@ -120,6 +126,11 @@ fn first_fault<const N: usize>(
 
 fn require(holds: bool, problem: impl FnOnce() -> String) -> Checked {
     if holds { Ok(()) } else { Err(problem()) }
+}
+
+fn name(name: &str) -> Checked {
+    require(!name.is_empty(), || "is empty".into())?;
+    require(name.len() <= NAME_BYTES, || format!("is longer than {NAME_BYTES} bytes"))
 }
 
 fn count(found: usize, least: usize, most: usize) -> Checked {

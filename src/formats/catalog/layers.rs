@@ -1,0 +1,93 @@
+//! The movers of the files read so far, whatever their format.
+
+use std::path::Path;
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::definition::{Definition, check_count};
+use super::report::Report;
+use super::{Catalog, mover_file, xml};
+use crate::formats::text::Source;
+use crate::formats::toml_file::{Document, Node};
+use crate::model::{Movers, Result};
+
+/// A [`Catalog`] in the making.
+#[derive(Default)]
+pub(crate) struct Layers<'s> {
+    files: Vec<&'s str>,
+    definitions: IndexMap<String, Definition<'s>>,
+    last_file_names: IndexSet<String>,
+    /// What later XML can inherit from and patch, once there has been any XML.
+    entries: Option<xml::Entries<'s>>,
+    report: Report,
+}
+
+impl<'s> Layers<'s> {
+    /// Lays a catalog or a mover file over what is there.
+    pub(crate) fn add_file(&mut self, source: &'s Source) -> Result<()> {
+        if is_xml(source) {
+            let entries = self.entries.get_or_insert_default();
+            let definitions = entries.read(source, &mut self.report)?;
+            self.add(source, definitions)
+        } else {
+            let document = Document::parse(source, mover_file::VERSION)?;
+            self.add_inline(source, mover_file::movers_of(&document)?)
+        }
+    }
+
+    /// Lays a TOML list of `[[movers]]` from `source` over what is there.
+    pub(crate) fn add_inline(&mut self, source: &'s Source, list: Option<Node<'_>>) -> Result<()> {
+        let definitions = list.map(|list| mover_file::read(source, list, &mut self.report));
+        self.add(source, definitions.transpose()?.unwrap_or_default())
+    }
+
+    fn add(
+        &mut self,
+        source: &'s Source,
+        definitions: Vec<(String, Definition<'s>)>,
+    ) -> Result<()> {
+        self.files.push(source.name());
+        self.last_file_names.clear();
+        for (name, definition) in definitions {
+            self.last_file_names.insert(name.clone());
+            self.definitions.insert(name, definition);
+        }
+        check_count(source, self.definitions.len())
+    }
+
+    pub(crate) fn finish(self) -> Catalog {
+        let Report { errors, mut warnings } = self.report;
+        let needs_built_in =
+            self.entries.is_some() && !self.definitions.contains_key(xml::MISSILE_DEFAULT);
+        let names = self.definitions.keys().cloned().collect();
+        let mut movers = Movers::new();
+        for (name, definition) in self.definitions {
+            match definition {
+                Definition::Sound(mover, places) => {
+                    for oddity in mover.oddities() {
+                        let message = format_args!("{}{}", oddity.part, oddity.message);
+                        warnings.add(|| places.of(oddity.part).diagnostic(Some(&name), message));
+                    }
+                    movers.insert(mover);
+                }
+                Definition::Broken(problem) => movers.insert_broken(name, problem),
+            }
+        }
+        movers.extend(needs_built_in.then(xml::missile_default));
+        Catalog {
+            movers,
+            names,
+            last_file_names: self.last_file_names.into_iter().collect(),
+            errors: errors.into_sorted(&self.files),
+            warnings: warnings.into_sorted(&self.files),
+        }
+    }
+}
+
+fn is_xml(source: &Source) -> bool {
+    match Path::new(source.name()).extension() {
+        Some(extension) if extension.eq_ignore_ascii_case("xml") => true,
+        Some(extension) if extension.eq_ignore_ascii_case("toml") => false,
+        _ => source.text().trim_start().starts_with('<'),
+    }
+}

@@ -1,0 +1,58 @@
+//! What reading one entry needs at hand.
+
+use std::collections::HashMap;
+use std::fmt::Display;
+
+use super::element::Field;
+use crate::formats::catalog::definition::Place;
+use crate::formats::catalog::report::Report;
+use crate::formats::text::{Source, Span, quoted};
+use crate::model::nearest_name;
+
+/// The text of each `<const>`, by its id, `$` included.
+pub(super) type Constants = HashMap<String, String>;
+
+pub(super) struct Reader<'a, 's> {
+    pub source: &'s Source,
+    pub constants: &'a Constants,
+    pub report: &'a mut Report,
+    /// The entry's id, which the class defaults lack.
+    pub mover: Option<&'a str>,
+    /// The entry's first error.
+    pub problem: Option<String>,
+}
+
+impl<'s> Reader<'_, 's> {
+    pub(super) fn place(&self, span: Span) -> Place<'s> {
+        Place { source: self.source, span }
+    }
+
+    /// Reports an error that breaks the entry.
+    pub(super) fn fail(&mut self, span: Span, message: impl Display) {
+        let (place, mover) = (self.place(span), self.mover);
+        let error = || place.diagnostic(mover, message);
+        match self.problem {
+            None => self.problem = Some(self.report.fail(error())),
+            Some(_) => self.report.errors.add(error),
+        }
+    }
+
+    pub(super) fn warn(&mut self, span: Span, message: impl Display) {
+        let (place, mover) = (self.place(span), self.mover);
+        self.report.warnings.add(|| place.diagnostic(mover, message));
+    }
+
+    /// Warns of a field that is not one of `known`.
+    pub(super) fn ignore<'k>(&mut self, field: &Field<'_>, known: impl Iterator<Item = &'k str>) {
+        let (place, mover) = (self.place(field.name_span()), self.mover);
+        self.report.warnings.add(|| {
+            let hint = nearest_name(field.name, known)
+                .map_or_else(String::new, |nearest| format!("; did you mean `{nearest}`?"));
+            let name = quoted(field.name);
+            place.diagnostic(
+                mover,
+                format_args!("{name} is unknown or not simulated, so it is ignored{hint}"),
+            )
+        });
+    }
+}

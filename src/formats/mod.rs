@@ -1,0 +1,8 @@
+//! Reading and writing files.
+
+mod catalog;
+mod input;
+mod text;
+mod toml_file;
+
+pub use catalog::{Catalog, load_movers};

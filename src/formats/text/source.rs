@@ -1,0 +1,136 @@
+//! The text of one file, and the way from a byte in it to a line and a column.
+
+use std::fmt::Display;
+use std::ops::Range;
+use std::path::Path;
+
+use super::decode::{Undecodable, decode};
+use crate::formats::input::{check_size, read_bytes};
+use crate::model::{Diagnostic, Result};
+
+/// The largest text file.
+const FILE_BYTES: usize = 64 << 20;
+/// A look-up scans from the last landmark, so it takes the same time however long the lines are.
+const LANDMARK_BYTES: usize = 1024;
+/// How much of a line is quoted on each side of a place.
+const EXCERPT_BYTES: usize = 200;
+
+/// Bytes of a [`Source`]'s text.
+pub(crate) type Span = Range<usize>;
+
+/// A named text, with no byte order mark and with `\n` for every line ending.
+pub(crate) struct Source {
+    name: String,
+    text: String,
+    landmarks: Vec<Position>,
+}
+
+#[derive(Clone, Copy)]
+struct Position {
+    line: usize,
+    column: usize,
+}
+
+impl Position {
+    const START: Self = Self { line: 1, column: 1 };
+
+    fn after(self, bytes: &[u8]) -> Self {
+        bytes.iter().fold(self, |at, byte| match byte {
+            b'\n' => Self { line: at.line + 1, column: 1 },
+            // The later bytes of a character.
+            0x80..=0xBF => at,
+            _ => Self { column: at.column + 1, ..at },
+        })
+    }
+}
+
+impl Source {
+    /// Reads a file in UTF-8, UTF-16, or the encoding that its XML declaration names.
+    pub(crate) fn read(path: &Path) -> Result<Self> {
+        let name = path.display().to_string();
+        match decode(&read_bytes(path, FILE_BYTES)?) {
+            Ok(text) => Self::index(name, &text).checked(),
+            Err(Undecodable { before, encoding }) => {
+                let source = Self::index(name, &before);
+                let message = format!("the text is not valid {encoding}; save the file as UTF-8");
+                Err(source.diagnostic(source.end(), message).into())
+            }
+        }
+    }
+
+    /// Takes text that is already in memory. Messages call it `name`.
+    pub(crate) fn new(name: &str, text: &str) -> Result<Self> {
+        check_size(name, text.len() as u64, FILE_BYTES)?;
+        Self::index(name.into(), text).checked()
+    }
+
+    fn index(name: String, text: &str) -> Self {
+        let mut text = text.trim_start_matches('\u{FEFF}').to_owned();
+        if text.contains('\r') {
+            text = text.replace("\r\n", "\n").replace('\r', "\n");
+        }
+        let mut at = Position::START;
+        let mut landmarks = vec![at];
+        for stretch in text.as_bytes().chunks_exact(LANDMARK_BYTES) {
+            at = at.after(stretch);
+            landmarks.push(at);
+        }
+        Self { name, text, landmarks }
+    }
+
+    fn checked(self) -> Result<Self> {
+        if !self.text.contains('\0') {
+            return Ok(self);
+        }
+        let message = "the file holds zero bytes, so it is not text in UTF-8 or UTF-16";
+        Err(Diagnostic::of_file(&self.name, message).into())
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub(crate) fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The place just after the last thing written.
+    pub(crate) fn end(&self) -> Span {
+        let end = self.text.trim_end().len();
+        end..end
+    }
+
+    /// The place of a line and a column, both from 1.
+    pub(crate) fn span_at(&self, line: usize, column: usize) -> Span {
+        let lines = self.text.split_inclusive('\n').take(line.saturating_sub(1));
+        let start: usize = lines.map(str::len).sum();
+        let before = self.text[start..].chars().take(column.saturating_sub(1));
+        let offset = start + before.map(char::len_utf8).sum::<usize>();
+        offset..offset + 1
+    }
+
+    /// A message about a place. A span of several lines is cut to its first.
+    pub(crate) fn diagnostic(&self, span: Span, message: impl Display) -> Diagnostic {
+        let start = self.boundary_before(span.start);
+        let landmark = start / LANDMARK_BYTES;
+        let since = &self.text.as_bytes()[landmark * LANDMARK_BYTES..start];
+        let Position { line, column } = self.landmarks[landmark].after(since);
+
+        let before = &self.text[self.boundary_before(start.saturating_sub(EXCERPT_BYTES))..start];
+        let before = before.rsplit_once('\n').map_or(before, |(_, line)| line);
+        let after = &self.text[start..self.boundary_before(start + EXCERPT_BYTES)];
+        let after = after.split_once('\n').map_or(after, |(line, _)| line);
+        let length = self.boundary_before(span.end).saturating_sub(start).min(after.len());
+        Diagnostic {
+            line: Some(line),
+            column: Some(column),
+            excerpt: [before, after].concat(),
+            highlight: before.len()..before.len() + length,
+            ..Diagnostic::of_file(&self.name, message)
+        }
+    }
+
+    fn boundary_before(&self, offset: usize) -> usize {
+        (0..=offset.min(self.text.len())).rfind(|&at| self.text.is_char_boundary(at)).unwrap_or(0)
+    }
+}
