@@ -8,6 +8,8 @@ use super::{
 
 /// A turning circle of a smaller radius, in cells, fits within the default impact range.
 const HARMLESS_RADIUS: f32 = 0.1;
+/// A turn rate that all but reverses a missile in one default tick, and so is as good as instant.
+const HARMLESS_TURN_RATE: f32 = 5_400.0;
 const FORWARD: Vec3 = Vec3::NEG_Y;
 
 /// Something to warn a designer of.
@@ -207,7 +209,7 @@ fn cannot_close_in(phase: &Phase, pace: Pace) -> Option<String> {
         return Some("its turn rate is 0, so it cannot steer toward the target".into());
     }
     let radius = pace.top_speed / degrees.to_radians();
-    (radius > HARMLESS_RADIUS).then(|| {
+    (degrees < HARMLESS_TURN_RATE && radius > HARMLESS_RADIUS).then(|| {
         let circle = match radius {
             f32::INFINITY => "with no max speed, its turning circle has no bound".into(),
             _ => format!("its turning circle has a radius of {radius:.2} cells"),
