@@ -1,14 +1,24 @@
 //! Deterministic simulation of very many missiles, in SIMD lanes on all cores.
 
 mod formats;
+mod lanes;
+mod missile;
 mod model;
+mod space;
+mod store;
+mod unit;
+mod world;
 
 pub use glam::{Quat, Vec2, Vec3, vec2, vec3};
 
 pub use formats::{Catalog, load_movers};
+pub use lanes::Simd;
+pub use missile::{MissileStatus, Pose};
 pub use model::{
     Applied, ArcAccelerations, ArcStretches, Arrival, Attachments, Axes, Band, Blend, Command,
     Diagnostic, Driver, Error, Event, EventKind, EventMask, FlightRotation, Launch, LaunchRotation,
     MissileId, Mover, MoverBuilder, MoverId, Movers, Outcome, Outro, Overlay, Phase, Polarity,
     Result, Target, ThrowFacing, Tracking, TurnType, Unit, UnitId, Varied,
 };
+pub use space::{Hills, Terrain};
+pub use world::{Checkpoint, StateHash, Stats, World, WorldBuilder};

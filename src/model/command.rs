@@ -15,7 +15,7 @@ pub enum Command {
     Spawn(Unit),
     /// Removes a unit.
     RemoveUnit(UnitId),
-    /// Has a unit reach this position in the next tick.
+    /// Puts a unit somewhere else.
     MoveUnit(UnitId, Vec3),
     /// Sets a unit's drift, in cells a second.
     SetVelocity(UnitId, Vec3),

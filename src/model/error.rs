@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Diagnostic, MissileId, UnitId};
+use super::{Diagnostic, UnitId};
 
 /// The result of a call that can be refused.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -50,9 +50,6 @@ pub enum Error {
     /// The unit was removed, or never belonged to this world.
     #[error("unit {0} does not exist")]
     NoSuchUnit(UnitId),
-    /// The missile has ended, or never belonged to this world.
-    #[error("missile {0} does not exist")]
-    NoSuchMissile(MissileId),
     /// The world holds as many of these as it can.
     #[error("a world holds at most {limit} {what}")]
     #[non_exhaustive]
@@ -62,7 +59,7 @@ pub enum Error {
         /// How many fit.
         limit: usize,
     },
-    /// The machine cannot do what was asked, such as run AVX2 or start a thread.
+    /// The machine cannot do what was asked, such as run AVX2.
     #[error("{0}")]
     Unsupported(String),
 }

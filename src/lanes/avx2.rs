@@ -1,0 +1,156 @@
+//! The eight-lane back end for x86-64 CPUs with AVX2, chosen at run time.
+
+#![allow(unsafe_code)]
+
+use std::arch::x86_64::*;
+use std::ops::{Neg, Not};
+
+use bytemuck::cast;
+
+use super::{BLOCK, Column, Lanes, Mask, operator};
+
+/// Proof that this CPU has AVX2.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Detected(());
+
+impl Detected {
+    pub fn new() -> Option<Self> {
+        is_x86_feature_detected!("avx2").then_some(Self(()))
+    }
+}
+
+/// Eight numbers, or eight truth values as all-ones and all-zeros.
+///
+/// Only [`kernel!`](super::kernel) may name this type, and it asks for a [`Detected`] first.
+#[derive(Clone, Copy)]
+pub(crate) struct Avx2(__m256);
+
+/// Runs intrinsics that touch no memory.
+macro_rules! avx {
+    ($intrinsics:expr) => {
+        // SAFETY: they need only AVX2, and code over `Avx2` runs only once that is `Detected`.
+        unsafe { $intrinsics }
+    };
+}
+
+operator!(Avx2 and f32, Add::add, |a, b| avx!(_mm256_add_ps(a, b)));
+operator!(Avx2 and f32, Sub::sub, |a, b| avx!(_mm256_sub_ps(a, b)));
+operator!(Avx2 and f32, Mul::mul, |a, b| avx!(_mm256_mul_ps(a, b)));
+operator!(Avx2, Div::div, |a, b| avx!(_mm256_div_ps(a, b)));
+operator!(Avx2, BitAnd::bitand, |a, b| avx!(_mm256_and_ps(a, b)));
+operator!(Avx2, BitOr::bitor, |a, b| avx!(_mm256_or_ps(a, b)));
+
+const SIGN: __m256 = bytemuck::must_cast([-0.0_f32; BLOCK]);
+const TRUE: __m256 = bytemuck::must_cast([u32::MAX; BLOCK]);
+
+impl Neg for Avx2 {
+    type Output = Self;
+
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Self(avx!(_mm256_xor_ps(self.0, SIGN)))
+    }
+}
+
+impl Not for Avx2 {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        Self(avx!(_mm256_xor_ps(self.0, TRUE)))
+    }
+}
+
+impl Lanes for Avx2 {
+    type Mask = Self;
+    const WIDTH: usize = BLOCK;
+
+    #[inline(always)]
+    fn splat(value: f32) -> Self {
+        Self(avx!(_mm256_set1_ps(value)))
+    }
+
+    #[inline(always)]
+    fn load(column: &Column, _: usize) -> Self {
+        Self(cast(*column))
+    }
+
+    #[inline(always)]
+    fn store(self, column: &mut Column, _: usize) {
+        *column = cast(self.0);
+    }
+
+    #[inline(always)]
+    fn from_rows(row: impl Fn(usize) -> [f32; 4]) -> [Self; 4] {
+        let rows: [__m128; BLOCK] =
+            cast([row(0), row(1), row(2), row(3), row(4), row(5), row(6), row(7)]);
+        // Lanes n and n + 4 share a register, so that both halves transpose at once.
+        avx!({
+            let a = _mm256_set_m128(rows[4], rows[0]);
+            let b = _mm256_set_m128(rows[5], rows[1]);
+            let c = _mm256_set_m128(rows[6], rows[2]);
+            let d = _mm256_set_m128(rows[7], rows[3]);
+            let (ab_low, ab_high) = (_mm256_unpacklo_ps(a, b), _mm256_unpackhi_ps(a, b));
+            let (cd_low, cd_high) = (_mm256_unpacklo_ps(c, d), _mm256_unpackhi_ps(c, d));
+            [
+                Self(_mm256_shuffle_ps::<0x44>(ab_low, cd_low)),
+                Self(_mm256_shuffle_ps::<0xee>(ab_low, cd_low)),
+                Self(_mm256_shuffle_ps::<0x44>(ab_high, cd_high)),
+                Self(_mm256_shuffle_ps::<0xee>(ab_high, cd_high)),
+            ]
+        })
+    }
+
+    #[inline(always)]
+    fn whole(self) -> (Self, [u32; BLOCK]) {
+        let whole = avx!(_mm256_cvttps_epi32(self.0));
+        (Self(avx!(_mm256_cvtepi32_ps(whole))), cast(whole))
+    }
+
+    #[inline(always)]
+    fn sqrt(self) -> Self {
+        Self(avx!(_mm256_sqrt_ps(self.0)))
+    }
+
+    #[inline(always)]
+    fn abs(self) -> Self {
+        Self(avx!(_mm256_andnot_ps(SIGN, self.0)))
+    }
+
+    #[inline(always)]
+    fn times_sign_of(self, sign: Self) -> Self {
+        Self(avx!(_mm256_xor_ps(self.0, _mm256_and_ps(sign.0, SIGN))))
+    }
+
+    #[inline(always)]
+    fn is_lt(self, other: Self) -> Self {
+        Self(avx!(_mm256_cmp_ps::<_CMP_LT_OQ>(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn is_le(self, other: Self) -> Self {
+        Self(avx!(_mm256_cmp_ps::<_CMP_LE_OQ>(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn at_most(self, limit: Self) -> Self {
+        Self(avx!(_mm256_min_ps(self.0, limit.0)))
+    }
+
+    #[inline(always)]
+    fn at_least(self, limit: Self) -> Self {
+        Self(avx!(_mm256_max_ps(self.0, limit.0)))
+    }
+}
+
+impl Mask<Avx2> for Avx2 {
+    #[inline(always)]
+    fn select(self, yes: Self, no: Self) -> Self {
+        Self(avx!(_mm256_blendv_ps(no.0, yes.0, self.0)))
+    }
+
+    #[inline(always)]
+    fn bits(self) -> u8 {
+        avx!(_mm256_movemask_ps(self.0)) as u8
+    }
+}

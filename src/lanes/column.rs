@@ -1,0 +1,82 @@
+//! The storage that lanes load from: one field of eight entities.
+
+use std::marker::PhantomData;
+
+use bytemuck::{Pod, Zeroable};
+
+use super::{Lanes, Mask, V3};
+
+/// How many entities share a block of columns.
+pub(crate) const BLOCK: usize = 8;
+
+/// One 32-bit field, a number or an index, of each entity in a block.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C, align(32))]
+pub(crate) struct Column(pub [u32; BLOCK]);
+
+/// One vector field of each entity in a block.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Column3 {
+    pub x: Column,
+    pub y: Column,
+    pub z: Column,
+}
+
+/// Which lanes of a block a kernel is working on: all eight, or one on the scalar back end.
+#[derive(Clone, Copy)]
+pub(crate) struct At<L> {
+    first: usize,
+    lanes: PhantomData<L>,
+}
+
+/// The positions that between them cover a block.
+#[inline(always)]
+pub(crate) fn each_at<L: Lanes>() -> impl Iterator<Item = At<L>> {
+    (0..BLOCK / L::WIDTH).map(|index| At { first: index * L::WIDTH, lanes: PhantomData })
+}
+
+impl<L: Lanes> At<L> {
+    /// Looks up four numbers for each lane, from the row of `table` that `index` names.
+    ///
+    /// Loading rows and transposing them beats the CPU's gather instructions.
+    #[inline(always)]
+    pub fn gather<T>(self, index: &Column, table: &[T], pick: impl Fn(&T) -> [f32; 4]) -> [L; 4] {
+        L::from_rows(
+            #[inline(always)]
+            |lane| pick(&table[index.0[self.first + lane] as usize]),
+        )
+    }
+
+    /// The mask as one bit for each entity of the block.
+    #[inline(always)]
+    pub fn bits(self, mask: L::Mask) -> u8 {
+        mask.bits() << self.first
+    }
+}
+
+impl Column {
+    #[inline(always)]
+    pub fn get<L: Lanes>(&self, at: At<L>) -> L {
+        L::load(self, at.first)
+    }
+
+    #[inline(always)]
+    pub fn set<L: Lanes>(&mut self, at: At<L>, value: L) {
+        value.store(self, at.first);
+    }
+}
+
+impl Column3 {
+    #[inline(always)]
+    pub fn get<L: Lanes>(&self, at: At<L>) -> V3<L> {
+        V3::new(self.x.get(at), self.y.get(at), self.z.get(at))
+    }
+
+    #[inline(always)]
+    pub fn set<L: Lanes>(&mut self, at: At<L>, value: V3<L>) {
+        self.x.set(at, value.x);
+        self.y.set(at, value.y);
+        self.z.set(at, value.z);
+    }
+}

@@ -1,0 +1,71 @@
+//! The one-lane back end. Code that handles a single entity uses the same functions through it.
+
+use super::{BLOCK, Column, Lanes, Mask};
+
+impl Lanes for f32 {
+    type Mask = bool;
+    const WIDTH: usize = 1;
+
+    #[inline(always)]
+    fn splat(value: f32) -> Self {
+        value
+    }
+
+    #[inline(always)]
+    fn load(column: &Column, first: usize) -> Self {
+        Self::from_bits(column.0[first])
+    }
+
+    #[inline(always)]
+    fn store(self, column: &mut Column, first: usize) {
+        column.0[first] = self.to_bits();
+    }
+
+    #[inline(always)]
+    fn from_rows(row_of_lane: impl Fn(usize) -> [f32; 4]) -> [Self; 4] {
+        row_of_lane(0)
+    }
+
+    #[inline(always)]
+    fn whole(self) -> (Self, [u32; BLOCK]) {
+        let whole = self as i32;
+        (whole as f32, [whole as u32; BLOCK])
+    }
+
+    #[inline(always)]
+    fn sqrt(self) -> Self {
+        f32::sqrt(self)
+    }
+
+    #[inline(always)]
+    fn abs(self) -> Self {
+        f32::abs(self)
+    }
+
+    #[inline(always)]
+    fn times_sign_of(self, sign: Self) -> Self {
+        Self::from_bits(self.to_bits() ^ (sign.to_bits() & 0x8000_0000))
+    }
+
+    #[inline(always)]
+    fn is_lt(self, other: Self) -> bool {
+        self < other
+    }
+
+    #[inline(always)]
+    fn is_le(self, other: Self) -> bool {
+        self <= other
+    }
+}
+
+impl Mask<f32> for bool {
+    #[inline(always)]
+    fn select(self, yes: f32, no: f32) -> f32 {
+        if self { yes } else { no }
+    }
+
+    #[inline(always)]
+    fn bits(self) -> u8 {
+        u8::from(self)
+    }
+}

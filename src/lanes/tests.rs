@@ -1,0 +1,125 @@
+//! Each operation gives the same bits on every back end, and the right value.
+
+#![allow(clippy::disallowed_methods, reason = "the standard library is the reference here")]
+
+use std::f64::consts::TAU;
+
+use super::*;
+
+const AWKWARD: [f32; 16] = [
+    0.0,
+    -0.0,
+    1.0,
+    -1.0,
+    0.5,
+    -0.25,
+    1.0e-40,
+    -1.0e-40,
+    1.0e-20,
+    2.5,
+    -3.5,
+    0.1,
+    1234.567,
+    1.0e6,
+    -65_536.0,
+    0.499_999_97,
+];
+
+kernel!(fn apply_all(a: &Column, b: &Column, results: &mut [Column; 20]) = apply);
+
+#[inline(always)]
+fn apply<L: Lanes>(a: &Column, b: &Column, results: &mut [Column; 20]) {
+    let table = [[1.0, 2.0, 3.0, 4.0], [5.0, 6.0, 7.0, 8.0], [9.0, 10.0, 11.0, 12.0]];
+    let index = Column([2, 0, 1, 1, 0, 2, 2, 0]);
+    for at in each_at::<L>() {
+        let (a, b) = (a.get(at), b.get(at));
+        let [g0, g1, g2, g3] = at.gather(&index, &table, |row| *row);
+        let values = [
+            a + b,
+            a - b,
+            a * b,
+            a / b.abs().nonzero(),
+            -a,
+            a.abs().sqrt(),
+            a.times_sign_of(b),
+            a.at_most(b),
+            a.at_least(b),
+            (a.is_lt(b) | !a.is_le(b)).select(a, b),
+            (a.is_ge(b) & b.is_gt(L::zero())).select(a, b),
+            a.abs().whole().0,
+            sin(a),
+            cos(a),
+            atan2(a, b),
+            g0,
+            g1,
+            g2,
+            g3,
+        ];
+        for (result, value) in results.iter_mut().zip(values) {
+            result.set(at, value);
+        }
+        results[19].0[0] |= u32::from(at.bits(a.is_lt(b)));
+    }
+}
+
+#[test]
+fn every_operation_gives_the_same_bits_on_every_back_end() {
+    for half in AWKWARD.chunks(BLOCK) {
+        for other in AWKWARD {
+            let a = Column(std::array::from_fn(|lane| half[lane].to_bits()));
+            let b = Column([other.to_bits(); BLOCK]);
+            let on = |backend| {
+                let mut results = [Column::default(); 20];
+                apply_all(backend, &a, &b, &mut results);
+                results.map(|column| column.0)
+            };
+            for backend in [Simd::Portable, Simd::Avx2].into_iter().filter_map(Backend::new) {
+                assert_eq!(on(backend), on(Backend::Scalar), "{backend:?} on {half:?}, {other}");
+            }
+        }
+    }
+}
+
+#[test]
+fn trigonometry_matches_double_precision() {
+    for step in -3000..=3000 {
+        let angle = step as f32 / 997.0;
+        let (sine, cosine) = (f64::from(angle) * TAU).sin_cos();
+        assert!((f64::from(sin(angle)) - sine).abs() < 3.0e-7, "sin {angle}");
+        assert!((f64::from(cos(angle)) - cosine).abs() < 3.0e-7, "cos {angle}");
+        let found = atan2(3.0 * sine as f32, 3.0 * cosine as f32);
+        assert!(wrap(found - wrap(angle)).abs() < 3.0e-7, "atan2 {angle}");
+    }
+    assert_eq!(atan2(0.0, 0.0), 0.0);
+}
+
+#[test]
+fn frames_stay_orthonormal_through_any_turn() {
+    let nearly_back = V3::new(-1.0, 1.0e-4, 1.0e-4).normalized();
+    for to in [V3::X, -V3::X, V3::Y, V3::Z, -V3::Z, nearly_back, V3::new(0.6, 0.0, -0.8)] {
+        let turned = Frame::EAST.turned_to(to);
+        let upright = Frame::EAST.turned_upright_to(to);
+        assert!(upright.left().z.abs() < 1.0e-6 && upright.up.z >= 0.0, "{upright:?}");
+        for frame in [turned, upright, turned.rolled(0.3), Frame::EAST.mixed(turned, 0.5)] {
+            assert!((frame.forward.length() - 1.0).abs() < 1.0e-5, "{frame:?}");
+            assert!((frame.up.length() - 1.0).abs() < 1.0e-5, "{frame:?}");
+            assert!(frame.forward.dot(frame.up).abs() < 1.0e-5, "{frame:?}");
+        }
+    }
+}
+
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[test]
+fn the_default_float_mode_lasts_as_long_as_its_guard() {
+    use std::hint::black_box;
+
+    let flushes = || black_box(black_box(f32::MIN_POSITIVE) * 0.5).to_bits() == 0;
+    let host = std::thread::spawn(move || {
+        set_flush_to_zero();
+        let guard = DefaultFloatMode::enter();
+        let inside = flushes();
+        drop(guard);
+        (inside, flushes())
+    });
+    assert_eq!(host.join().unwrap(), (false, true));
+}

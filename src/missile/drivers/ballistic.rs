@@ -1,0 +1,196 @@
+//! Ballistic flight: an exact arc under gravity that keeps an appointment.
+//!
+//! Each tick solves the arc anew from where the missile is. Undisturbed, that is the same arc;
+//! after a blend or a lift over the ground, it is the one that still lands on the goal.
+
+use super::{DriverPlan, DriverRow, DriverState, Start, Thrust, leg_of};
+use crate::lanes::{Lanes, Mask, V3, each_at, kernel};
+use crate::missile::Context;
+use crate::missile::flight::{GOES_ON, Step};
+use crate::missile::outro::Marks;
+use crate::missile::plan::{Rate, converted};
+use crate::missile::state::Draw;
+use crate::model::{Driver, Outro, Phase, Varied};
+use crate::store::{Page, record, view_mut};
+
+const DEFAULT_GRAVITY: f32 = 9.8;
+/// A horizontal speed says nothing about a shot straight up, so a height counts as at least this
+/// share of itself in distance.
+const STEEPEST: f32 = 0.1;
+const SHORTEST_TICKS: f32 = 1.0e-3;
+const LONGEST_TICKS: f32 = 1.0e7;
+const NO_CUE: f32 = -1.0;
+
+#[derive(Clone, Debug)]
+enum Timing {
+    Ticks(Varied),
+    /// The horizontal speed, and the phase whose draw it is.
+    Speed(Varied, u32),
+    /// Nothing says how fast: it goes on as a ballistic phase just before it did, or stands still.
+    Unknown,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct BallisticPlan {
+    timing: Timing,
+    gravity: f32,
+    outro_altitude: Option<Outro>,
+}
+
+record! {
+    struct Ballistic / BallisticColumns {
+        goal: V3,
+        ticks_left: f32,
+        gravity: f32,
+        ground_speed: f32,
+        /// The value of `ticks_left` at the altitude mark that it waits for.
+        cue: f32,
+        /// The same for the end of the altitude blend, and that blend's length.
+        stop_cue: f32,
+        blend_length: f32,
+    }
+}
+
+pub(super) fn plan(phase: &Phase, earlier: &[Phase], rate: Rate) -> (DriverPlan, DriverRow) {
+    let moves = |speed: &Varied| speed.base + speed.range > 0.0;
+    let own_or_earlier = (earlier.iter().chain([phase]).zip(0..earlier.len() as u32 + 1))
+        .filter(|(phase, _)| phase.driver == Some(Driver::Ballistic))
+        .filter_map(|(phase, index)| Some((phase.speed.filter(moves)?, index)))
+        .last();
+    let limits = [phase.max_speed, phase.min_speed].into_iter().flatten().map(Varied::from);
+    let speed = own_or_earlier.or(limits.filter(moves).map(|limit| (limit, 0)).next());
+    let timing = match (phase.flight_time, speed) {
+        (Some(time), _) => Timing::Ticks(converted(time, |time| time * rate.ticks_per_second)),
+        (_, Some((speed, index))) => Timing::Speed(converted(speed, |v| rate.per_tick(v)), index),
+        _ => Timing::Unknown,
+    };
+    let flag = |on: bool| f32::from(u8::from(on));
+    let reaims = phase.reaim == Some(true) && !matches!(timing, Timing::Unknown);
+    let retimes = reaims && matches!(timing, Timing::Speed(..));
+    let gravity = rate.per_tick_squared(phase.gravity.unwrap_or(DEFAULT_GRAVITY));
+    let plan = BallisticPlan { timing, gravity, outro_altitude: phase.outro_altitude };
+    (DriverPlan::Ballistic(plan), [[flag(reaims), flag(retimes), 0.0, 0.0], [0.0; 4], [0.0; 4]])
+}
+
+#[inline(always)]
+fn ticks_to_cover<L: Lanes>(gap: V3<L>, ground_speed: L) -> L {
+    let ticks = gap.flat_length().at_least(gap.z.abs() * STEEPEST) / ground_speed.nonzero();
+    ticks.within(L::splat(SHORTEST_TICKS), L::splat(LONGEST_TICKS))
+}
+
+impl BallisticPlan {
+    pub(super) fn keeps_time(&self) -> bool {
+        matches!(self.timing, Timing::Ticks(_))
+    }
+
+    pub(super) fn begin(&self, start: &Start, thrust: &mut Thrust) -> Ballistic {
+        let (goal, gap) = (start.core.aim, start.core.aim - start.core.position);
+        let mut arc = Ballistic { goal, gravity: self.gravity, cue: NO_CUE, ..Default::default() };
+        let by_speed = |speed: f32| (ticks_to_cover(gap, speed), speed);
+        (arc.ticks_left, arc.ground_speed) = match (&self.timing, start.before) {
+            (Timing::Ticks(ticks), _) => {
+                let ticks = start.dice.draw(*ticks, Draw::FlightTime, start.index);
+                let ticks = ticks.within(SHORTEST_TICKS, LONGEST_TICKS);
+                (ticks, gap.flat_length() / ticks)
+            }
+            (Timing::Speed(speed, index), _) => {
+                by_speed(start.dice.draw(*speed, Draw::Speed, *index))
+            }
+            (Timing::Unknown, Some(DriverState::Ballistic(before)))
+                if before.ground_speed > 0.0 =>
+            {
+                by_speed(before.ground_speed)
+            }
+            (Timing::Unknown, _) => {
+                (arc.goal, arc.gravity) = (start.core.position, 0.0);
+                (f32::MAX, 0.0)
+            }
+        };
+        let rise = gap.z / arc.ticks_left + 0.5 * arc.gravity * arc.ticks_left;
+        thrust.speed = V3::new(arc.ground_speed, 0.0, rise).length();
+        if let Some(outro) = &self.outro_altitude {
+            arc.cue_altitudes(
+                Marks::draw(outro, start.dice, Draw::OutroAltitude, start.index),
+                rise,
+            );
+        }
+        arc
+    }
+}
+
+impl Ballistic {
+    /// Turns fractions of the apex height into times. The way up is measured from the start's
+    /// height, and the way down from the goal's.
+    fn cue_altitudes(&mut self, marks: Marks, rise: f32) {
+        let apex = (rise / self.gravity.nonzero()).within(0.0, self.ticks_left);
+        let time_at = |mark: f32| {
+            let from_apex = (1.0 - mark.abs()).at_least(0.0).sqrt();
+            apex + from_apex * if mark < 0.0 { self.ticks_left - apex } else { -apex }
+        };
+        let (blend_at, stop_at) = (time_at(marks.blend_at), time_at(marks.stop_at));
+        let speed_at = |time| V3::new(self.ground_speed, 0.0, rise - self.gravity * time).length();
+        let simpson =
+            speed_at(blend_at) + 4.0 * speed_at(0.5 * (blend_at + stop_at)) + speed_at(stop_at);
+        self.blend_length = (stop_at - blend_at) * simpson / 6.0;
+        (self.cue, self.stop_cue) = (self.ticks_left - blend_at, self.ticks_left - stop_at);
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.ticks_left <= 0.0
+    }
+
+    pub fn has_reached_altitude(&self) -> bool {
+        self.ticks_left <= self.cue
+    }
+
+    /// Gives the length of the altitude outro's blend, and waits for the end of that instead.
+    pub fn start_altitude_blend(&mut self) -> f32 {
+        self.cue = if self.has_reached_altitude() { self.stop_cue } else { NO_CUE };
+        self.blend_length
+    }
+
+    pub fn drop_altitude_outro(&mut self) {
+        self.cue = NO_CUE;
+    }
+}
+
+kernel! {
+    pub(super) fn ballistic(page: &mut Page, leg: usize, context: &Context, steps: &mut [Step]) = fall
+}
+
+#[inline(always)]
+fn fall<L: Lanes>(page: &mut Page, leg: usize, context: &Context, steps: &mut [Step]) {
+    let rows = context.plans.rows.as_slice();
+    for (block, step) in page.blocks().zip(steps) {
+        let (core, thrust, own) = leg_of(block, leg);
+        let arc = view_mut::<BallisticColumns>(own, 0);
+        for at in each_at::<L>() {
+            let (position, pace) = (core.position.get(at), core.pace.get(at));
+            let (mut goal, mut ticks) = (arc.goal.get(at), arc.ticks_left.get(at));
+            let [reaims, retimes, ..] = at.gather(&thrust.phase, rows, |row| row.driver[0]);
+            let reaims = reaims.is_gt(L::zero());
+            if reaims.any() {
+                let aim = core.aim.get(at);
+                let by_speed = ticks_to_cover(aim - position, arc.ground_speed.get(at));
+                ticks = retimes.is_gt(L::zero()).select(by_speed, ticks);
+                // In its last tick it must meet the target where that is by then.
+                let next = context.targets.sight(at, &core.target, aim).position;
+                goal = reaims.select3(aim.lerp(next, (ticks / pace).at_most(L::one())), goal);
+            }
+
+            let lands = ticks.is_le(pace + SHORTEST_TICKS);
+            let time = lands.select(ticks, pace);
+            let ticks_left = ticks - time;
+            let chord = (goal - position) * lands.select(L::one(), time / ticks);
+            let motion = chord.with_z(chord.z + arc.gravity.get(at) * 0.5 * time * ticks_left);
+            arc.ticks_left.set(at, ticks_left);
+            thrust.speed.set(at, motion.length() / time.nonzero());
+
+            let frame = core.frame(at);
+            let frame = frame.turned_upright_to(motion.direction_or(frame.forward));
+            let ends_at = lands.select((time / pace).at_most(L::one()), L::splat(GOES_ON));
+            step.propose(at, motion, frame, ends_at);
+            step.alerts |= at.bits(ticks_left.is_le(arc.cue.get(at)));
+        }
+    }
+}

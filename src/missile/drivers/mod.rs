@@ -1,0 +1,265 @@
+//! The four drivers. Each has a plan made from its phase, a record that it starts from that plan,
+//! and a kernel that proposes a step.
+
+mod ballistic;
+mod guidance;
+mod parabola;
+mod throw;
+mod turning;
+
+use ballistic::{Ballistic, BallisticPlan};
+use guidance::{Stunt, StuntPlan};
+use parabola::{Parabola, ParabolaPlan};
+use throw::{Throw, ThrowPlan};
+
+use super::Context;
+use super::flight::Step;
+use super::plan::{PhasePlan, Plans, Rate};
+use super::state::{Core, CoreColumns, Draw, Origin};
+use crate::lanes::{At, Column, Lanes, V3};
+use crate::model::{Driver, Phase};
+use crate::store::{Dice, Page, Record, record, split};
+
+/// A phase's constants for its driver's kernel, which alone knows what they mean.
+pub(super) type DriverRow = [[f32; 4]; 3];
+
+/// The kernel that steps a phase.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum DriverKind {
+    /// Guidance with the same turn rates for every missile and tick, as nearly all is.
+    Guidance,
+    /// Guidance whose turn rates vary, or that can skid.
+    Stunt,
+    Ballistic,
+    Parabola,
+    Throw,
+}
+
+impl DriverKind {
+    pub fn driver(self) -> Driver {
+        match self {
+            Self::Guidance | Self::Stunt => Driver::Guidance,
+            Self::Ballistic => Driver::Ballistic,
+            Self::Parabola => Driver::Parabola,
+            Self::Throw => Driver::Throw,
+        }
+    }
+
+    /// How many columns a leg of this kind takes.
+    pub fn width(self) -> usize {
+        Thrust::WIDTH
+            + match self {
+                Self::Guidance => 0,
+                Self::Stunt => Stunt::WIDTH,
+                Self::Ballistic => Ballistic::WIDTH,
+                Self::Parabola => Parabola::WIDTH,
+                Self::Throw => Throw::WIDTH,
+            }
+    }
+
+    /// Proposes a step for the leg that starts at column `leg` of each block.
+    #[inline]
+    pub fn drive(self, page: &mut Page, leg: usize, context: &Context, steps: &mut [Step]) {
+        let kernel = match self {
+            Self::Guidance => guidance::guidance,
+            Self::Stunt => guidance::stunt_guidance,
+            Self::Ballistic => ballistic::ballistic,
+            Self::Parabola => parabola::parabola,
+            Self::Throw => throw::throw,
+        };
+        kernel(context.backend, page, leg, context, steps);
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum DriverPlan {
+    Guidance,
+    Stunt(StuntPlan),
+    Ballistic(BallisticPlan),
+    Parabola(ParabolaPlan),
+    Throw(ThrowPlan),
+}
+
+impl DriverPlan {
+    /// Compiles the last of `phases`, which are a mover's up to that one.
+    pub fn new(phases: &[Phase], rate: Rate) -> (Self, DriverRow) {
+        let (phase, earlier) = (&phases[phases.len() - 1], &phases[..phases.len() - 1]);
+        match phase.driver.unwrap_or_default() {
+            Driver::Guidance => guidance::plan(phase, earlier, rate),
+            Driver::Ballistic => ballistic::plan(phase, earlier, rate),
+            Driver::Parabola => parabola::plan(phase, rate),
+            Driver::Throw => throw::plan(phase, earlier.is_empty(), rate),
+        }
+    }
+
+    pub fn kind(&self) -> DriverKind {
+        match self {
+            Self::Guidance => DriverKind::Guidance,
+            Self::Stunt(_) => DriverKind::Stunt,
+            Self::Ballistic(_) => DriverKind::Ballistic,
+            Self::Parabola(_) => DriverKind::Parabola,
+            Self::Throw(_) => DriverKind::Throw,
+        }
+    }
+
+    /// Whether the phase takes a set time, which overlays must not stretch.
+    pub fn keeps_time(&self) -> bool {
+        matches!(self, Self::Ballistic(plan) if plan.keeps_time())
+    }
+}
+
+record! {
+    /// What every driver keeps.
+    struct Thrust / ThrustColumns {
+        /// The phase's place in the table.
+        phase: u32,
+        speed: f32,
+        acceleration: f32,
+    }
+}
+
+impl ThrustColumns {
+    /// Gains this tick's speed, with any `extra` acceleration, and gives the result.
+    #[inline(always)]
+    fn accelerate<L: Lanes>(&mut self, at: At<L>, extra: Option<L>, least: L, greatest: L) -> L {
+        let mut speed = self.speed.get(at) + self.acceleration.get(at);
+        if let Some(extra) = extra {
+            speed = speed + extra;
+        }
+        let speed = speed.within(least, greatest);
+        self.speed.set(at, speed);
+        speed
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+enum DriverState {
+    Guidance,
+    Stunt(Stunt),
+    Ballistic(Ballistic),
+    Parabola(Parabola),
+    Throw(Throw),
+}
+
+/// One missile's passage through one phase.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Leg {
+    pub thrust: Thrust,
+    state: DriverState,
+}
+
+/// What a driver may look at as its phase begins.
+struct Start<'a> {
+    core: &'a Core,
+    origin: &'a Origin,
+    dice: Dice,
+    /// The phase's place in its mover.
+    index: u32,
+    before: Option<&'a DriverState>,
+}
+
+impl Leg {
+    /// Starts the phase at this place in the table, after the leg `before` if there was one.
+    #[inline]
+    pub fn begin(
+        phase: u32,
+        before: Option<&Self>,
+        core: &Core,
+        origin: &Origin,
+        context: &Context,
+    ) -> Self {
+        let plan = &context.plans.phases[phase as usize];
+        let dice = Dice::new(context.seed, origin.key);
+        let speed = match plan.speed {
+            Some(speed) => dice.draw(speed, Draw::Speed, plan.index),
+            None => before.map_or(0.0, |before| before.speed_to_carry(core, context.plans)),
+        };
+        let acceleration = dice.draw(plan.acceleration, Draw::Acceleration, 0);
+        let mut thrust = Thrust { phase, speed, acceleration };
+        let before = before.map(|before| &before.state);
+        let start = Start { core, origin, dice, index: plan.index, before };
+        let state = match &plan.driver {
+            DriverPlan::Guidance => DriverState::Guidance,
+            DriverPlan::Stunt(plan) => DriverState::Stunt(plan.begin(&start)),
+            DriverPlan::Ballistic(plan) => DriverState::Ballistic(plan.begin(&start, &mut thrust)),
+            DriverPlan::Parabola(plan) => DriverState::Parabola(plan.begin(&start)),
+            DriverPlan::Throw(plan) => DriverState::Throw(plan.begin(&start)),
+        };
+        Self { thrust, state }
+    }
+
+    fn speed_to_carry(&self, core: &Core, plans: &Plans) -> f32 {
+        match (&self.state, &self.plan(plans).driver) {
+            (DriverState::Throw(throw), DriverPlan::Throw(plan))
+                if !plan.faces_course(throw, core) =>
+            {
+                0.0
+            }
+            _ => self.thrust.speed,
+        }
+    }
+
+    #[inline]
+    pub fn plan<'a>(&self, plans: &'a Plans) -> &'a PhasePlan {
+        &plans.phases[self.thrust.phase as usize]
+    }
+
+    #[inline]
+    pub fn has_completed_arc(&self) -> bool {
+        match &self.state {
+            DriverState::Ballistic(arc) => arc.is_complete(),
+            DriverState::Parabola(arc) => arc.is_complete(),
+            _ => false,
+        }
+    }
+
+    /// Its arc, if it is ballistic, for the sake of an altitude outro.
+    #[inline]
+    pub fn ballistic(&mut self) -> Option<&mut Ballistic> {
+        match &mut self.state {
+            DriverState::Ballistic(arc) => Some(arc),
+            _ => None,
+        }
+    }
+
+    /// The way that it is thrown, if it pays the target no heed.
+    pub fn throw_direction(&self) -> Option<V3> {
+        match &self.state {
+            DriverState::Throw(throw) => Some(throw.direction),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn read(kind: DriverKind, columns: &[Column], lane: usize) -> Self {
+        let own = &columns[Thrust::WIDTH..];
+        let state = match kind {
+            DriverKind::Guidance => DriverState::Guidance,
+            DriverKind::Stunt => DriverState::Stunt(Record::read_from(own, 0, lane)),
+            DriverKind::Ballistic => DriverState::Ballistic(Record::read_from(own, 0, lane)),
+            DriverKind::Parabola => DriverState::Parabola(Record::read_from(own, 0, lane)),
+            DriverKind::Throw => DriverState::Throw(Record::read_from(own, 0, lane)),
+        };
+        Self { thrust: Thrust::read_from(columns, 0, lane), state }
+    }
+
+    #[inline]
+    pub fn write(&self, columns: &mut [Column], lane: usize) {
+        self.thrust.write_to(columns, 0, lane);
+        match &self.state {
+            DriverState::Guidance => Thrust::WIDTH,
+            DriverState::Stunt(own) => own.write_to(columns, Thrust::WIDTH, lane),
+            DriverState::Ballistic(own) => own.write_to(columns, Thrust::WIDTH, lane),
+            DriverState::Parabola(own) => own.write_to(columns, Thrust::WIDTH, lane),
+            DriverState::Throw(own) => own.write_to(columns, Thrust::WIDTH, lane),
+        };
+    }
+}
+
+/// A block's core, the thrust of the leg at column `leg`, and the columns from its driver's on.
+#[inline(always)]
+fn leg_of(block: &mut [Column], leg: usize) -> (&CoreColumns, &mut ThrustColumns, &mut [Column]) {
+    let (core, rest) = split::<CoreColumns>(block, 0);
+    let (thrust, own) = split::<ThrustColumns>(rest, leg - Core::WIDTH);
+    (core, thrust, own)
+}

@@ -1,0 +1,193 @@
+//! A fixed arc, travelled at any speed.
+//!
+//! The arc's parameter grows by 1 from start to goal and is 0 at the apex. At parameter `u` the
+//! missile is `run * u` from the apex in the plane and `drop * u^2` below it.
+
+use super::{DriverPlan, DriverRow, Start, leg_of};
+use crate::lanes::{At, Lanes, Mask, V3, each_at, kernel};
+use crate::missile::Context;
+use crate::missile::flight::{GOES_ON, Step};
+use crate::missile::plan::{Rate, speed_limits};
+use crate::missile::state::Draw;
+use crate::model::{ArcStretches, Phase, Varied};
+use crate::store::{Page, record, view_mut};
+
+#[derive(Clone, Debug)]
+pub(crate) struct ParabolaPlan {
+    height: Varied,
+    stretches: ArcStretches,
+}
+
+record! {
+    struct Parabola / ParabolaColumns {
+        goal: V3,
+        run: f32,
+        drop: f32,
+        parameter: f32,
+        last_parameter: f32,
+        /// The distance travelled along the arc, and the distances at which stretches change.
+        along: f32,
+        ascent_from: f32,
+        apex_from: f32,
+        descent_from: f32,
+        land_from: f32,
+    }
+}
+
+pub(super) fn plan(phase: &Phase, rate: Rate) -> (DriverPlan, DriverRow) {
+    let [least, greatest] = speed_limits(phase, rate);
+    let gains = phase.arc_accelerations.unwrap_or_default();
+    let upright = f32::from(u8::from(phase.arc_upright == Some(true)));
+    let row = [
+        [least, greatest, upright, rate.per_tick_squared(gains.land)],
+        [gains.launch, gains.ascent, gains.apex, gains.descent].map(|a| rate.per_tick_squared(a)),
+        [0.0; 4],
+    ];
+    let height = phase.arc_height.unwrap_or_default();
+    let stretches = phase.arc_stretches.unwrap_or_default();
+    (DriverPlan::Parabola(ParabolaPlan { height, stretches }), row)
+}
+
+impl ParabolaPlan {
+    pub(super) fn begin(&self, start: &Start) -> Parabola {
+        let (goal, gap) = (start.core.aim, start.core.aim - start.core.position);
+        let top = gap.z.at_least(0.0) + start.dice.draw(self.height, Draw::ArcHeight, 0);
+        let (up, down) = (top.sqrt(), (top - gap.z).at_least(0.0).sqrt());
+        let (run, drop) = (gap.flat_length(), (up + down) * (up + down));
+        let ascent = if drop > 0.0 { up / (up + down) } else { 0.5 };
+        let apex = length_from_apex(run, drop, ascent);
+        Parabola {
+            goal,
+            run,
+            drop,
+            parameter: -ascent,
+            last_parameter: 1.0 - ascent,
+            along: 0.0,
+            ascent_from: self.stretches.launch,
+            apex_from: apex - self.stretches.before_apex,
+            descent_from: apex + self.stretches.after_apex,
+            land_from: apex + length_from_apex(run, drop, 1.0 - ascent) - self.stretches.land,
+        }
+    }
+}
+
+/// The arc's length, by four-point Gauss-Legendre quadrature. The closed form needs a logarithm.
+fn length_from_apex(run: f32, drop: f32, parameter: f32) -> f32 {
+    const NODES: [(f32, f32); 4] = [
+        (0.069_431_84, 0.173_927_42),
+        (0.330_009_48, 0.326_072_57),
+        (0.669_990_5, 0.326_072_57),
+        (0.930_568_16, 0.173_927_42),
+    ];
+    let speed = |node: f32| V3::new(run, 0.0, 2.0 * drop * parameter * node).length();
+    parameter * NODES.iter().map(|&(node, weight)| weight * speed(node)).sum::<f32>()
+}
+
+impl Parabola {
+    pub fn is_complete(&self) -> bool {
+        self.parameter >= self.last_parameter
+    }
+}
+
+kernel! {
+    pub(super) fn parabola(page: &mut Page, leg: usize, context: &Context, steps: &mut [Step]) = follow
+}
+
+#[inline(always)]
+fn follow<L: Lanes>(page: &mut Page, leg: usize, context: &Context, steps: &mut [Step]) {
+    let rows = context.plans.rows.as_slice();
+    for (block, step) in page.blocks().zip(steps) {
+        let (core, thrust, own) = leg_of(block, leg);
+        let arc = view_mut::<ParabolaColumns>(own, 0);
+        for at in each_at::<L>() {
+            let [least, greatest, upright, land] =
+                at.gather(&thrust.phase, rows, |row| row.driver[0]);
+            let gain =
+                arc.stretch_gain(at, at.gather(&thrust.phase, rows, |row| row.driver[1]), land);
+            let distance = thrust.accelerate(at, Some(gain), least, greatest) * core.pace.get(at);
+            arc.along.set(at, arc.along.get(at) + distance);
+
+            let shape =
+                Shape { run: arc.run.get(at), drop: arc.drop.get(at), from: arc.parameter.get(at) };
+            let last = arc.last_parameter.get(at);
+            let rest = last - shape.from;
+            let rest_length = shape.length(rest);
+            let advance = shape.advance_for(distance).at_most(rest);
+            let lands = rest_length.is_le(distance) | (shape.from + advance).is_ge(last);
+            let advance = lands.select(rest, advance);
+            arc.parameter.set(at, lands.select(last, shape.from + advance));
+
+            // Aiming from where it really is spreads any disturbance over the rest of the arc.
+            let gap = arc.goal.get(at) - core.position.get(at);
+            let chord = gap * (advance / rest.nonzero());
+            let motion = chord.with_z(chord.z + shape.drop * advance * (rest - advance));
+
+            let frame = core.frame(at);
+            let level = frame.forward.flat().direction_or(V3::splat(V3::X));
+            let upright = upright.is_gt(L::zero());
+            let nose = upright.select3(gap.flat(), motion);
+            let nose = nose.direction_or(upright.select3(level, frame.forward));
+            let share = (rest_length / distance.nonzero()).at_most(L::one());
+            let ends_at = lands.select(share, L::splat(GOES_ON));
+            step.propose(at, motion, frame.turned_upright_to(nose), ends_at);
+        }
+    }
+}
+
+impl ParabolaColumns {
+    /// On a short arc stretches overlap. Launch then comes first, then Land, then Apex.
+    #[inline(always)]
+    fn stretch_gain<L: Lanes>(&self, at: At<L>, gains: [L; 4], land: L) -> L {
+        let [launch, ascent, apex, descent] = gains;
+        let along = self.along.get(at);
+        let gain = along.is_lt(self.descent_from.get(at)).select(apex, descent);
+        let gain = along.is_lt(self.apex_from.get(at)).select(ascent, gain);
+        let gain = along.is_ge(self.land_from.get(at)).select(land, gain);
+        along.is_lt(self.ascent_from.get(at)).select(launch, gain)
+    }
+}
+
+/// The arc ahead of the parameter `from`.
+#[derive(Clone, Copy)]
+struct Shape<L> {
+    run: L,
+    drop: L,
+    from: L,
+}
+
+impl<L: Lanes> Shape<L> {
+    /// The height travelled, up and down both counting, while the parameter advances.
+    #[inline(always)]
+    fn climb(self, advance: L) -> L {
+        let to = self.from + advance;
+        let crosses_apex = self.from.is_lt(L::zero()) & to.is_gt(L::zero());
+        let one_way = (advance * (self.from + to)).abs();
+        self.drop * crosses_apex.select(self.from * self.from + to * to, one_way)
+    }
+
+    /// The length of a short piece, as the chord of the arc unfolded at its apex. That is exact
+    /// for flat and for vertical arcs, where a tangent's length is of no use at the apex.
+    #[inline(always)]
+    fn length(self, advance: L) -> L {
+        let (run, climb) = (self.run * advance, self.climb(advance));
+        (run * run + climb * climb).sqrt()
+    }
+
+    /// The advance of the parameter whose piece has this length.
+    #[inline(always)]
+    fn advance_for(self, distance: L) -> L {
+        // Covering the distance by run alone, or by climb alone, goes at most 1.42 times too far.
+        let height = self.from * self.from.abs() + distance / self.drop.nonzero();
+        let by_climb = height.abs().sqrt().times_sign_of(height) - self.from;
+        let mut advance =
+            (distance / self.run.nonzero()).at_most(by_climb).within(L::zero(), L::one());
+        for _ in 0..2 {
+            let (run, climb) = (self.run * advance, self.climb(advance));
+            let length = (run * run + climb * climb).sqrt();
+            let slope = self.run * run + climb * self.drop * (self.from + advance).abs() * 2.0;
+            let newton = advance - (length - distance) * length / slope.nonzero();
+            advance = newton.within(advance * 0.5, advance * 2.0);
+        }
+        advance
+    }
+}

@@ -1,0 +1,169 @@
+//! A throw: off in a set direction, bent only by gravity.
+
+use super::{DriverPlan, DriverRow, Start, leg_of};
+use crate::lanes::{Frame, Lanes, Mask, V3, cos, each_at, kernel, sin};
+use crate::missile::Context;
+use crate::missile::flight::{GOES_ON, Step};
+use crate::missile::plan::{Rate, speed_limits};
+use crate::missile::state::{Core, Draw};
+use crate::model::{Band, Phase, ThrowFacing};
+use crate::store::{Page, record, view_mut};
+
+/// Where the nose points, as a phase's row stores it.
+const UNCHANGED: f32 = 0.0;
+const FIXED: f32 = 1.0;
+const ALONG_COURSE: f32 = 2.0;
+const AT_TARGET: f32 = 3.0;
+const AT_TARGET_LEVEL: f32 = 4.0;
+
+/// The cosine of one degree. A nose this near the throw's direction does not differ from it.
+const ALIGNED: f32 = 0.999_85;
+
+#[derive(Clone, Debug)]
+pub(crate) struct ThrowPlan {
+    /// Along the throw, in the missile's local frame.
+    aim: Frame,
+    bands: Option<[Band; 2]>,
+    facing: ThrowFacing,
+    nose_mode: f32,
+    vectored: V3,
+}
+
+record! {
+    struct Throw / ThrowColumns {
+        direction: V3,
+        /// The downward speed that gravity has added.
+        fall: f32,
+        /// The facing, if it is fixed.
+        nose: V3,
+    }
+}
+
+pub(super) fn plan(phase: &Phase, is_first: bool, rate: Rate) -> (DriverPlan, DriverRow) {
+    let unit = |local: Option<glam::Vec3>| {
+        local.map_or(Frame::LOCAL.forward, |v| V3::from(v).normalized())
+    };
+    let facing = phase.throw_facing.unwrap_or_default();
+    let nose_mode = match facing {
+        ThrowFacing::None if !is_first => UNCHANGED,
+        ThrowFacing::None | ThrowFacing::LauncherForward | ThrowFacing::Vectored => FIXED,
+        ThrowFacing::ThrowForward => ALONG_COURSE,
+        ThrowFacing::LookAtTarget => AT_TARGET,
+        ThrowFacing::LookAtTarget2d => AT_TARGET_LEVEL,
+    };
+    let bands = [phase.throw_yaw, phase.throw_pitch];
+    let plan = ThrowPlan {
+        aim: Frame::LOCAL.turned_upright_to(unit(phase.throw_direction)),
+        bands: (bands != [None; 2]).then(|| bands.map(Option::unwrap_or_default)),
+        facing,
+        nose_mode,
+        vectored: unit(phase.throw_forward),
+    };
+    let [least, greatest] = speed_limits(phase, rate);
+    let gravity = phase.gravity.filter(|_| greatest > 0.0).unwrap_or(0.0);
+    let row = [least, greatest, rate.per_tick_squared(gravity), nose_mode];
+    (DriverPlan::Throw(plan), [row, [0.0; 4], [0.0; 4]])
+}
+
+impl ThrowPlan {
+    pub(super) fn begin(&self, start: &Start) -> Throw {
+        let local = self.bands.map_or(self.aim.forward, |bands| {
+            let [yaw, pitch] = deflection(bands, start).map(|degrees| degrees / 360.0);
+            let level = self.aim.forward * cos(yaw) - self.aim.left() * sin(yaw);
+            level * cos(pitch) + self.aim.up * sin(pitch)
+        });
+        let frame = start.core.frame();
+        let direction = frame.to_world(local);
+        let nose = match self.facing {
+            ThrowFacing::LauncherForward => start.origin.facing,
+            ThrowFacing::Vectored => frame.to_world(self.vectored),
+            _ => direction,
+        };
+        Throw { direction, fall: 0.0, nose }
+    }
+
+    /// Whether the nose points the way that it was thrown, so that its speed can carry over.
+    pub(super) fn faces_course(&self, throw: &Throw, core: &Core) -> bool {
+        let to_target = core.aim - core.position;
+        let nose = nose(self.nose_mode, core.forward, throw.nose, throw.direction, to_target);
+        nose.dot(throw.direction) >= ALIGNED
+    }
+}
+
+/// Draws a yaw and a pitch, evenly over what the bands allow.
+fn deflection([yaw, pitch]: [Band; 2], start: &Start) -> [f32; 2] {
+    let draw = |purpose: Draw| start.dice.unit(purpose, start.index);
+    let (mut yaws, mut pitches) = (yaw, pitch);
+    // With a gap in both, only the rectangle of the two gaps is empty. The rest is the strips to
+    // its left and right, and the pieces above and below it.
+    if let (Some(yaw_gap), Some(_)) = (yaw.gap, pitch.gap) {
+        let strips = (Band { gap: None, ..pitch }, yaw);
+        let pieces = (pitch, Band { span: yaw_gap, gap: None });
+        let area = |(pitch, yaw): (Band, Band)| open_width(pitch) * open_width(yaw);
+        let is_strip = is_first(draw(Draw::ThrowSide), area(strips), area(pieces));
+        (pitches, yaws) = if is_strip { strips } else { pieces };
+    }
+    [angle_in(yaws, draw(Draw::ThrowYaw)), angle_in(pitches, draw(Draw::ThrowPitch))]
+}
+
+/// Picks between two things by their sizes, or by halves if neither has any.
+fn is_first(unit: f32, first: f32, second: f32) -> bool {
+    if first + second > 0.0 { unit * (first + second) < first } else { unit < 0.5 }
+}
+
+fn open_width(band: Band) -> f32 {
+    let [least, greatest] = band.span;
+    band.gap.map_or(greatest - least, |[from, to]| (from - least) + (greatest - to))
+}
+
+fn angle_in(band: Band, unit: f32) -> f32 {
+    let [least, greatest] = band.span;
+    match band.gap {
+        Some([from, to]) if !is_first(unit, from - least, greatest - to) => {
+            greatest - (1.0 - unit) * open_width(band)
+        }
+        _ => least + unit * open_width(band),
+    }
+}
+
+#[inline(always)]
+fn nose<L: Lanes>(mode: L, forward: V3<L>, fixed: V3<L>, course: V3<L>, to_target: V3<L>) -> V3<L> {
+    let nose = mode.is_ge(L::splat(FIXED)).select3(fixed, forward);
+    let follows = mode.is_ge(L::splat(ALONG_COURSE));
+    if !follows.any() {
+        return nose;
+    }
+    let sight =
+        to_target.with_z(mode.is_ge(L::splat(AT_TARGET_LEVEL)).select(L::zero(), to_target.z));
+    let followed = mode.is_ge(L::splat(AT_TARGET)).select3(sight, course);
+    follows.select3(followed.direction_or(nose), nose)
+}
+
+kernel! {
+    pub(super) fn throw(page: &mut Page, leg: usize, context: &Context, steps: &mut [Step]) = coast
+}
+
+#[inline(always)]
+fn coast<L: Lanes>(page: &mut Page, leg: usize, context: &Context, steps: &mut [Step]) {
+    let rows = context.plans.rows.as_slice();
+    for (block, step) in page.blocks().zip(steps) {
+        let (core, thrust, own) = leg_of(block, leg);
+        let throw = view_mut::<ThrowColumns>(own, 0);
+        for at in each_at::<L>() {
+            let [least, greatest, gravity, mode] =
+                at.gather(&thrust.phase, rows, |row| row.driver[0]);
+            let (pace, old_fall) = (core.pace.get(at), throw.fall.get(at));
+            let fall = old_fall + gravity * pace;
+            throw.fall.set(at, fall);
+            let thrown = throw.direction.get(at) * thrust.accelerate(at, None, least, greatest);
+            let motion = thrown.with_z(thrown.z - (old_fall + fall) * 0.5) * pace;
+
+            let frame = core.frame(at);
+            let to_target = core.aim.get(at) - core.position.get(at) - motion;
+            let nose = nose(mode, frame.forward, throw.nose.get(at), motion, to_target);
+            let turns = mode.is_gt(L::splat(UNCHANGED));
+            let frame = Frame::select(turns, frame.turned_upright_to(nose), frame);
+            step.propose(at, motion, frame, L::splat(GOES_ON));
+        }
+    }
+}

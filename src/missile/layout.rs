@@ -1,0 +1,56 @@
+//! Which pool a missile belongs in, and where that pool's blocks keep each record.
+
+use super::blend::Mix;
+use super::clearance::Clearance;
+use super::drivers::{DriverKind, Thrust};
+use super::overlay::{OverlayKinds, Overlays};
+use super::state::Core;
+use crate::lanes::Column;
+use crate::store::Record;
+
+/// The kernels that a missile needs. It names no mover, so hundreds of movers share a few pools
+/// and lanes stay full.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct PoolKey {
+    pub driver: DriverKind,
+    /// The next phase's driver, during a blend.
+    pub incoming: Option<DriverKind>,
+    pub overlays: OverlayKinds,
+}
+
+impl PoolKey {
+    #[inline(always)]
+    pub fn has_overlays(&self) -> bool {
+        self.overlays[0].is_some()
+    }
+}
+
+/// The first column of each record in a block, in order: the core, the leg, any blend with its
+/// incoming leg, any overlays, and the clearance in a world with terrain.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Layout {
+    pub key: PoolKey,
+    pub mix: usize,
+    pub overlays: usize,
+    pub clearance: Option<usize>,
+    pub width: usize,
+}
+
+impl Layout {
+    pub const LEG: usize = Core::WIDTH;
+
+    pub fn new(key: PoolKey, has_terrain: bool) -> Self {
+        let mix = Self::LEG + key.driver.width();
+        let overlays = mix + key.incoming.map_or(0, |driver| Mix::WIDTH + driver.width());
+        let end = overlays + Overlays::width(key.overlays);
+        let width = end + if has_terrain { Clearance::WIDTH } else { 0 };
+        Self { key, mix, overlays, clearance: has_terrain.then_some(end), width }
+    }
+
+    /// The places in the table of a missile's outgoing phase and of its newest one.
+    #[inline]
+    pub fn phases(&self, block: &[Column], lane: usize) -> [u32; 2] {
+        let phase = Thrust::read_from(block, Self::LEG, lane).phase;
+        [phase, phase + u32::from(self.key.incoming.is_some())]
+    }
+}

@@ -1,0 +1,165 @@
+//! An overlay's scale over a flight: a smooth cubic from knot to knot.
+//!
+//! The knots are 0 at launch, each phase's scale near its middle, and 0 at arrival. Where they lie
+//! is only an estimate. So what is stored is the progress toward the next knot, and each tick adds
+//! its share of what is left. A changed estimate then changes the slope, never the scale.
+
+use crate::lanes::{At, Lanes};
+use crate::missile::Context;
+use crate::missile::drivers::Leg;
+use crate::missile::outro::Marks;
+use crate::missile::plan::PhasePlan;
+use crate::missile::state::{Core, Draw};
+use crate::model::Arrival;
+use crate::store::{Dice, record};
+
+/// The most that the scale changes, on average, for each cell of core path. A short flight gets a
+/// smaller overlay rather than a sideways leap.
+const STEEPEST: f32 = 2.0;
+/// A phase that is expected to be shorter than this gets no knot.
+const SHORTEST_PHASE: f32 = 0.01;
+
+record! {
+    struct Envelope / EnvelopeColumns {
+        /// The overlay's place in the table.
+        row: u32,
+        from: f32,
+        to: f32,
+        progress: f32,
+        /// The distance flown at the next knot.
+        knot: f32,
+        /// The knot comes early if the target gets this near, to leave room for fading out.
+        reserve: f32,
+        /// How many of the mover's phases have had their knot, the next one included.
+        phases_planned: u32,
+    }
+}
+
+#[inline(always)]
+fn ease<L: Lanes>(from: L, to: L, progress: L) -> L {
+    from + (to - from) * (progress * progress * (L::splat(3.0) - progress * 2.0))
+}
+
+/// The scale after this tick, and after another like it.
+pub(super) struct Scales<L: Lanes> {
+    pub now: L,
+    pub next: L,
+    pub at_knot: L::Mask,
+}
+
+impl EnvelopeColumns {
+    /// `flown` and `left` are as the step of this `length` leaves them.
+    #[inline(always)]
+    pub fn advance<L: Lanes>(&mut self, at: At<L>, length: L, flown: L, left: L) -> Scales<L> {
+        let (from, to, progress) = (self.from.get(at), self.to.get(at), self.progress.get(at));
+        let undone = L::one() - progress;
+        let to_knot = (self.knot.get(at) - flown).at_most(left - self.reserve.get(at)) + length;
+        let to_knot = to_knot.at_least(undone * (to - from).abs() * (1.0 / STEEPEST));
+        let gain = undone * length / to_knot.nonzero();
+        let progress = (progress + gain).at_most(L::one());
+        self.progress.set(at, progress);
+        Scales {
+            now: ease(from, to, progress),
+            next: ease(from, to, (progress + gain).at_most(L::one())),
+            at_knot: progress.is_ge(L::one()),
+        }
+    }
+}
+
+impl Envelope {
+    pub fn at_launch(row: u32) -> Self {
+        Self { row, progress: 1.0, ..Self::default() }
+    }
+
+    /// Heads for the next knot, if this one is reached or its phase is over.
+    #[inline]
+    pub fn settle(&mut self, overlay: u32, core: &Core, leg: &Leg, dice: Dice, context: &Context) {
+        let current = leg.plan(context.plans).index;
+        if self.progress < 1.0 && self.phases_planned > current {
+            return;
+        }
+        let from = ease(self.from, self.to, self.progress);
+        let planned = self.phases_planned;
+        *self = Self { from, to: 0.0, progress: 0.0, knot: f32::INFINITY, reserve: 0.0, ..*self };
+        self.phases_planned = planned.max(current + 1);
+
+        let mut forecast = Forecast::new(core, leg, dice);
+        for phase in &context.plans.phases[leg.thrust.phase as usize..] {
+            let (start, end) = forecast.next(phase);
+            if phase.index >= planned && end - start > SHORTEST_PHASE {
+                self.knot = 0.5 * (start + end);
+                let after = forecast.finish - self.knot;
+                let scale = dice.draw(phase.scales[overlay as usize], Draw::Scale, overlay);
+                self.to = scale.within(-STEEPEST * after, STEEPEST * after);
+                self.reserve = 0.5 * after;
+                self.phases_planned = phase.index + 1;
+                return;
+            }
+            if phase.is_last || end >= forecast.finish {
+                if phase.arrival == Arrival::Never {
+                    // No target will end this flight, so the scale fades by distance.
+                    self.knot = end.at_least(core.flown + SHORTEST_PHASE);
+                }
+                return;
+            }
+        }
+    }
+}
+
+/// A guess, phase by phase, at the distances flown over the rest of a flight.
+struct Forecast<'a> {
+    core: &'a Core,
+    dice: Dice,
+    /// The leg in progress, until its phase has been guessed at.
+    leg: Option<&'a Leg>,
+    flown: f32,
+    speed: f32,
+    finish: f32,
+}
+
+impl<'a> Forecast<'a> {
+    fn new(core: &'a Core, leg: &'a Leg, dice: Dice) -> Self {
+        let gap = core.aim - core.position;
+        let finish = core.flown + gap.with_z(gap.z * core.depth).length();
+        Self { core, dice, leg: Some(leg), flown: core.flown, speed: leg.thrust.speed, finish }
+    }
+
+    /// Where the next phase starts and ends.
+    fn next(&mut self, phase: &PhasePlan) -> (f32, f32) {
+        let (start, leg) = (self.flown, self.leg.take());
+        let mut end = f32::INFINITY;
+        if let Some(outro) = phase.outro.as_ref().filter(|_| !phase.waits) {
+            let marks = Marks::draw(outro, self.dice, Draw::Outro, phase.index);
+            let flown_at = |mark: f32| if mark < 0.0 { self.finish + mark } else { mark };
+            end = 0.5 * (flown_at(marks.blend_at) + flown_at(marks.stop_at));
+        }
+        let ticks = match leg {
+            Some(_) if phase.timeout.is_finite() => self.core.ticks_left,
+            _ => phase.timeout,
+        };
+        if leg.is_none() {
+            self.speed = phase.speed.map_or(self.speed, |speed| speed.base);
+        }
+        if ticks.is_finite() {
+            let [least, greatest] = phase.speed_limits;
+            self.speed =
+                (self.speed + 0.5 * phase.acceleration.base * ticks).within(least, greatest);
+            end = end.at_most(start + self.speed * ticks);
+        }
+        end = end.at_least(start);
+
+        let thrown = leg.and_then(Leg::throw_direction).filter(|_| !phase.is_last);
+        match thrown {
+            Some(direction) if end.is_finite() => {
+                let reached = self.core.position + direction * (end - start);
+                self.finish = end + (self.core.aim - reached).length();
+            }
+            _ if phase.arrival == Arrival::Never && end.is_finite() => {
+                self.finish = if phase.is_last { end } else { self.finish.at_least(end) };
+            }
+            _ => end = end.at_most(self.finish),
+        }
+        self.flown = end;
+        (start, end)
+    }
+}

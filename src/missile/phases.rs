@@ -1,0 +1,206 @@
+//! What happens to one missile between ticks: its launch, its changes of phase, and its end.
+
+use super::Context;
+use super::advance::TOLERANCE;
+use super::blend::Mix;
+use super::clearance::Clearance;
+use super::drivers::Leg;
+use super::outro::{Marks, NEVER};
+use super::overlay::Overlays;
+use super::plan::PhasePlan;
+use super::state::{Core, Draw, Missile, Origin};
+use crate::lanes::{Lanes, V3};
+use crate::model::{Arrival, Outcome};
+use crate::space::Targets;
+use crate::store::Dice;
+
+/// An impact range that no target's radius brings up to zero.
+const UNREACHABLE: f32 = -1.0e9;
+/// A blend shorter than this is a switch.
+const SHORTEST_BLEND: f32 = 1.0e-5;
+
+/// One missile's circumstances at the boundary between two ticks.
+pub(super) struct Moment<'a> {
+    pub origin: &'a Origin,
+    pub context: &'a Context<'a>,
+    /// How many ticks it has flown.
+    pub age: u32,
+}
+
+impl Moment<'_> {
+    #[inline]
+    fn marks(&self, phase: &PhasePlan) -> Option<Marks> {
+        let dice = Dice::new(self.context.seed, self.origin.key);
+        phase.outro.as_ref().map(|outro| Marks::draw(outro, dice, Draw::Outro, phase.index))
+    }
+
+    /// Starts a phase, and its timeout with it.
+    #[inline]
+    fn begin(&self, phase: u32, before: Option<&Leg>, core: &mut Core) -> Leg {
+        let plans = self.context.plans;
+        let life_left = (plans.longest_flight - self.age) as f32;
+        core.ticks_left = plans.phases[phase as usize].timeout.at_most(life_left);
+        Leg::begin(phase, before, core, self.origin, self.context)
+    }
+}
+
+impl Missile {
+    /// Puts a missile on the rail, and completes its origin.
+    #[inline]
+    pub fn launch(slot: usize, origin: &mut Origin, context: &Context) -> Self {
+        let (target, aim) = origin.target.map_or((Targets::FIXED_POINT, origin.point), |unit| {
+            let row = Targets::row_of(unit.0.slot());
+            (row, context.targets.before(row))
+        });
+        let frame = origin.frame(aim);
+        (origin.point, origin.facing) = (aim, frame.forward);
+        let mut core = Core {
+            position: origin.from,
+            forward: frame.forward,
+            up: frame.up,
+            previous: origin.from,
+            previous_forward: frame.forward,
+            previous_up: frame.up,
+            aim,
+            target,
+            pace: 1.0,
+            slot: slot as u32,
+            ..Core::default()
+        };
+        let (mover, moment) =
+            (context.plans.mover(origin.mover), Moment { origin, context, age: 0 });
+        let mut missile = Self {
+            leg: moment.begin(mover.first_phase, None, &mut core),
+            core,
+            blend: None,
+            overlays: Overlays::at_launch(mover, origin, context),
+            clearance: context.terrain.map(|terrain| Clearance::at_launch(origin.from, terrain)),
+        };
+        missile.take_charge(&moment);
+        missile.settle(&moment);
+        missile
+    }
+
+    /// Ends the flight if that is due, and otherwise makes every change that is.
+    #[inline]
+    pub fn resolve(&mut self, moment: &Moment) -> Option<Outcome> {
+        let Context { plans, bounds, .. } = moment.context;
+        let newest = self.blend.as_ref().map_or(&self.leg, |(_, incoming)| incoming);
+        let phase = newest.plan(plans);
+        if phase.is_last && newest.has_completed_arc() {
+            // An arc can end while the phase before it, with its own test, is still blending out.
+            let is_there = self.is_within_reach(phase, moment);
+            return Some(if is_there { Outcome::Arrived } else { Outcome::Landed });
+        }
+        let timed_out = phase.is_last && self.core.ticks_left <= 0.0;
+        if timed_out || moment.age >= plans.longest_flight || !bounds.contains(self.core.position) {
+            return Some(Outcome::Expired);
+        }
+        self.settle(moment);
+        None
+    }
+
+    fn is_within_reach(&self, phase: &PhasePlan, moment: &Moment) -> bool {
+        let (reach, depth) = arrival_test(phase, moment.origin);
+        let (_, radius) = moment.context.targets.after(self.core.target);
+        let gap: V3 = self.core.aim - self.core.position;
+        gap.with_z(gap.z * depth).length() <= reach + radius + TOLERANCE
+    }
+
+    #[inline]
+    fn settle(&mut self, moment: &Moment) {
+        while self.end_blend_if_due(moment) && self.end_phase_if_due(moment) {}
+        if let Some(overlays) = &mut self.overlays {
+            let Moment { origin, context, .. } = moment;
+            let keeps_time = |leg: &Leg| leg.plan(context.plans).driver.keeps_time();
+            let keeps_time =
+                keeps_time(&self.leg) || self.blend.is_some_and(|(_, leg)| keeps_time(&leg));
+            overlays.settle(&mut self.core, &self.leg, keeps_time, origin, context);
+        }
+    }
+
+    /// Returns whether the missile is now clear of any blend.
+    #[inline]
+    fn end_blend_if_due(&mut self, moment: &Moment) -> bool {
+        let Some((mix, incoming)) = &self.blend else { return true };
+        let is_over = mix.progress >= 1.0
+            || self.core.has_crossed(self.core.cue)
+            || self.leg.has_completed_arc()
+            || self.leg.ballistic().is_some_and(|arc| arc.has_reached_altitude())
+            // The incoming phase has timed out, which frees a blend in which neither moves.
+            || self.core.ticks_left <= 0.0;
+        if is_over {
+            (self.leg, self.blend) = (*incoming, None);
+            self.take_charge(moment);
+        }
+        is_over
+    }
+
+    /// Returns whether the next phase began.
+    #[inline]
+    fn end_phase_if_due(&mut self, moment: &Moment) -> bool {
+        let phase = self.leg.plan(moment.context.plans);
+        let Some((length, stop_at)) = self.due_blend(phase, moment) else { return false };
+        let next = moment.begin(self.leg.thrust.phase + 1, Some(&self.leg), &mut self.core);
+        if length < SHORTEST_BLEND {
+            self.leg = next;
+            self.take_charge(moment);
+        } else {
+            self.core.cue = stop_at;
+            self.blend = Some((Mix::new(length, phase.blend), next));
+        }
+        true
+    }
+
+    /// If the phase is at its end: the length of the blend out of it, and the mark that ends that.
+    #[inline]
+    fn due_blend(&mut self, phase: &PhasePlan, moment: &Moment) -> Option<(f32, f32)> {
+        let core = &self.core;
+        if phase.is_last {
+            return None;
+        }
+        if self.leg.has_completed_arc() {
+            return Some((0.0, NEVER));
+        }
+        let crossed = core.has_crossed(core.cue);
+        if let Some(arc) = self.leg.ballistic().filter(|arc| !crossed && arc.has_reached_altitude())
+        {
+            return Some((arc.start_altitude_blend(), NEVER));
+        }
+        if !crossed && core.ticks_left > 0.0 {
+            return None;
+        }
+        let arc = self.leg.ballistic();
+        let Some(marks) = moment.marks(phase) else {
+            return Some((arc.map_or(0.0, |arc| arc.start_altitude_blend()), NEVER));
+        };
+        if let Some(arc) = arc {
+            arc.drop_altitude_outro();
+        }
+        // After a timeout the blend keeps its length, wherever that takes it.
+        Some((marks.blend_length(core), if crossed { marks.stop_at } else { NEVER }))
+    }
+
+    /// Makes the leg's outro and arrival test the ones that count.
+    #[inline]
+    fn take_charge(&mut self, moment: &Moment) {
+        let phase = self.leg.plan(moment.context.plans);
+        let marks = moment.marks(phase).filter(|_| !phase.waits);
+        self.core.cue = marks.map_or(NEVER, |marks| marks.blend_at);
+        (self.core.reach, self.core.depth) = arrival_test(phase, moment.origin);
+        if let Some(arc) = self.leg.ballistic().filter(|_| phase.is_last || phase.waits) {
+            arc.drop_altitude_outro();
+        }
+    }
+}
+
+/// The values of [`Core::reach`] and [`Core::depth`].
+#[inline]
+fn arrival_test(phase: &PhasePlan, origin: &Origin) -> (f32, f32) {
+    match phase.arrival {
+        Arrival::Never => (UNREACHABLE, 1.0),
+        Arrival::Flat => (origin.impact_range, 0.0),
+        Arrival::Adaptive if origin.target.is_none() => (origin.impact_range, 0.0),
+        Arrival::Adaptive | Arrival::Spatial => (origin.impact_range, 1.0),
+    }
+}

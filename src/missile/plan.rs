@@ -1,0 +1,189 @@
+//! Movers compiled, once for a world, into the tables that kernels and phase changes read.
+
+use super::clearance;
+use super::drivers::{DriverPlan, DriverRow};
+use super::layout::{Layout, PoolKey};
+use super::overlay::{OverlayPlan, OverlayRow};
+use crate::lanes::Lanes;
+use crate::model::limits::{MAGNITUDE, OVERLAYS};
+use crate::model::{
+    Arrival, Blend, FlightRotation, LaunchRotation, Mover, MoverId, Movers, Outro, Phase, Tracking,
+    Varied,
+};
+
+/// Converts authored seconds and degrees to ticks and turns.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Rate {
+    pub ticks_per_second: f32,
+}
+
+impl Rate {
+    /// Something a second, as so much a tick.
+    pub fn per_tick(self, per_second: f32) -> f32 {
+        per_second / self.ticks_per_second
+    }
+
+    /// Something a second squared, as so much a tick squared.
+    pub fn per_tick_squared(self, value: f32) -> f32 {
+        self.per_tick(self.per_tick(value))
+    }
+
+    #[inline]
+    pub fn seconds(self, ticks: f32) -> f32 {
+        ticks / self.ticks_per_second
+    }
+
+    /// The whole ticks that cover a time. One that is whole but for rounding gains no tick.
+    pub fn whole_ticks(self, seconds: f32) -> f32 {
+        (seconds * self.ticks_per_second * (1.0 - 4.0 * f32::EPSILON)).ceil().at_least(1.0)
+    }
+}
+
+/// Applies a change of units to both parts of a varied number.
+pub(super) fn converted(value: Varied, convert: impl Fn(f32) -> f32) -> Varied {
+    Varied::new(convert(value.base), convert(value.range))
+}
+
+/// The constants of a phase that kernels gather each tick. One fills a cache line.
+#[derive(Clone, Copy, Debug)]
+#[repr(C, align(64))]
+pub(super) struct PhaseRow {
+    pub driver: DriverRow,
+    pub clearance: [f32; 4],
+}
+
+/// The constants of a phase that are read as it begins or ends, or to draw it.
+#[derive(Clone, Debug)]
+pub(super) struct PhasePlan {
+    /// Its place in its mover.
+    pub index: u32,
+    pub is_last: bool,
+    pub pool: usize,
+    /// The pool while it blends into the next phase.
+    pub blend_pool: usize,
+    pub driver: DriverPlan,
+    pub speed: Option<Varied>,
+    pub acceleration: Varied,
+    pub speed_limits: [f32; 2],
+    pub outro: Option<Outro>,
+    pub blend: Blend,
+    /// Infinite if there is none.
+    pub timeout: f32,
+    /// It stands still until its timeout, whatever its outro says.
+    pub waits: bool,
+    pub arrival: Arrival,
+    pub scales: [Varied; OVERLAYS],
+    pub tracking: Tracking,
+    pub launch_rotation: LaunchRotation,
+    pub flight_rotation: FlightRotation,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct MoverPlan {
+    /// Its phases follow each other in the table from here.
+    pub first_phase: u32,
+    /// The places in the overlay table of the overlays that have any effect.
+    pub overlays: [Option<u32>; OVERLAYS],
+}
+
+/// All of a world's movers, ready to fly.
+#[derive(Debug)]
+pub(crate) struct Plans {
+    movers: Vec<MoverPlan>,
+    pub(super) phases: Vec<PhasePlan>,
+    pub(super) rows: Vec<PhaseRow>,
+    pub(super) overlays: Vec<OverlayPlan>,
+    pub(super) overlay_rows: Vec<OverlayRow>,
+    pub(super) layouts: Vec<Layout>,
+    pub(super) rate: Rate,
+    pub(super) longest_flight: u32,
+    has_terrain: bool,
+}
+
+impl Plans {
+    pub fn new(movers: &Movers, tick_rate: f32, longest_seconds: f32, has_terrain: bool) -> Self {
+        let rate = Rate { ticks_per_second: tick_rate };
+        let mut plans = Self {
+            movers: Vec::new(),
+            phases: Vec::new(),
+            rows: Vec::new(),
+            overlays: Vec::new(),
+            overlay_rows: Vec::new(),
+            layouts: Vec::new(),
+            rate,
+            longest_flight: rate.whole_ticks(longest_seconds) as u32,
+            has_terrain,
+        };
+        movers.iter().for_each(|(_, mover)| plans.add(mover));
+        plans
+    }
+
+    #[inline]
+    pub(super) fn mover(&self, id: MoverId) -> &MoverPlan {
+        &self.movers[id.index()]
+    }
+
+    fn add(&mut self, mover: &Mover) {
+        let (phases, rate) = (mover.inherited_phases(), self.rate);
+        let overlays = self.add_overlays(mover, &phases);
+        self.movers.push(MoverPlan { first_phase: self.phases.len() as u32, overlays });
+
+        let overlays = overlays.map(|index| index.map(|index| self.overlays[index as usize].kind));
+        let drivers: Vec<_> =
+            (1..=phases.len()).map(|count| DriverPlan::new(&phases[..count], rate)).collect();
+        for (index, (phase, (driver, driver_row))) in phases.iter().zip(&drivers).enumerate() {
+            let incoming = drivers.get(index + 1).map(|(next, _)| next.kind());
+            let key = PoolKey { driver: driver.kind(), incoming: None, overlays };
+            let (pool, blend_pool) = (self.pool(key), self.pool(PoolKey { incoming, ..key }));
+            let scale = |overlay| phase.overlay_scales.get(overlay).copied().unwrap_or_default();
+            self.rows
+                .push(PhaseRow { driver: *driver_row, clearance: clearance::row(phase, rate) });
+            self.phases.push(PhasePlan {
+                index: index as u32,
+                is_last: incoming.is_none(),
+                pool,
+                blend_pool,
+                driver: driver.clone(),
+                speed: phase.speed.map(|speed| converted(speed, |speed| rate.per_tick(speed))),
+                acceleration: converted(phase.acceleration.unwrap_or_default(), |value| {
+                    rate.per_tick_squared(value)
+                }),
+                speed_limits: speed_limits(phase, rate),
+                outro: phase.outro.filter(|_| incoming.is_some()),
+                blend: phase.blend.unwrap_or_default(),
+                timeout: phase.timeout.map_or(f32::INFINITY, |seconds| rate.whole_ticks(seconds)),
+                waits: phase.max_speed == Some(0.0) && phase.timeout.is_some(),
+                arrival: phase.arrival.unwrap_or_default(),
+                scales: std::array::from_fn(scale),
+                tracking: phase.tracking.unwrap_or_default(),
+                launch_rotation: phase.launch_rotation.unwrap_or_default(),
+                flight_rotation: phase.flight_rotation.unwrap_or_default(),
+            });
+        }
+    }
+
+    fn add_overlays(&mut self, mover: &Mover, phases: &[Phase]) -> [Option<u32>; OVERLAYS] {
+        let first = self.overlays.len();
+        for (index, overlay) in mover.overlays().iter().enumerate() {
+            if let Some((plan, row)) = OverlayPlan::new(overlay, index, phases, self.rate) {
+                self.overlays.push(plan);
+                self.overlay_rows.push(row);
+            }
+        }
+        let mut added = first as u32..self.overlays.len() as u32;
+        std::array::from_fn(|_| added.next())
+    }
+
+    fn pool(&mut self, key: PoolKey) -> usize {
+        self.layouts.iter().position(|layout| layout.key == key).unwrap_or_else(|| {
+            self.layouts.push(Layout::new(key, self.has_terrain));
+            self.layouts.len() - 1
+        })
+    }
+}
+
+/// The least and the greatest speed. "No limit" is one that keeps arithmetic finite.
+pub(super) fn speed_limits(phase: &Phase, rate: Rate) -> [f32; 2] {
+    [phase.min_speed.unwrap_or(0.0), phase.max_speed.unwrap_or(MAGNITUDE)]
+        .map(|speed| rate.per_tick(speed))
+}

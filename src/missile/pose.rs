@@ -1,0 +1,188 @@
+//! The drawn missile. Poses are worked out on request, and never change the state.
+
+use glam::{Mat3, Quat, Vec3};
+
+use super::Context;
+use super::plan::PhasePlan;
+use super::shard::{Ending, Shard};
+use super::state::{Missile, Origin};
+use crate::lanes::{Frame, Lanes, V3};
+use crate::model::{Attachments, FlightRotation, LaunchRotation, MissileId, MoverId, Tracking};
+use crate::space::Targets;
+
+/// A launch rotation gives way to the flight's over this many seconds.
+const LAUNCH_ROTATION_SECONDS: f32 = 0.25;
+
+/// Where and how to draw a missile.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Pose {
+    /// The missile.
+    pub missile: MissileId,
+    /// Its mover.
+    pub mover: MoverId,
+    /// The tag of its launch.
+    pub tag: u64,
+    /// Where to draw it, in cells.
+    pub position: Vec3,
+    /// The unit vector along its nose.
+    pub forward: Vec3,
+    /// The unit vector out of its back.
+    pub up: Vec3,
+}
+
+impl Pose {
+    /// The rotation of a model that has -Y forward and +Z up. Its last bits may differ between
+    /// CPUs, so it is for drawing only.
+    pub fn rotation(&self) -> Quat {
+        Quat::from_mat3(&Mat3::from_cols(self.up.cross(self.forward), -self.forward, self.up))
+    }
+}
+
+impl Shard {
+    /// The missiles that were in the air at this fraction of the latest tick, in id order.
+    pub fn poses(&self, fraction: f32, context: &Context, out: &mut Vec<Pose>) {
+        let pose = |slot: usize, ending| {
+            let (origin, missile) = (&self.origins[slot], self.read(slot, context.plans));
+            let attachments = self.attachments(slot);
+            let (position, frame) =
+                Drawing { missile, origin, attachments, ending, context }.at(fraction);
+            Pose {
+                missile: self.id(slot),
+                mover: origin.mover,
+                tag: origin.tag,
+                position: position.into(),
+                forward: frame.forward.into(),
+                up: frame.up.into(),
+            }
+        };
+        let ended_slot = |ending: &Ending| ending.notice.slot as usize;
+        let mut ended =
+            self.endings.iter().filter(|ending| fraction <= ending.notice.fraction).peekable();
+        for (slot, _) in self.live().filter(|&(_, is_flying)| is_flying) {
+            while let Some(ending) = ended.next_if(|ending| ended_slot(ending) < slot) {
+                out.push(pose(ended_slot(ending), Some(ending)));
+            }
+            out.push(pose(slot, None));
+        }
+        out.extend(ended.map(|ending| pose(ended_slot(ending), Some(ending))));
+    }
+}
+
+struct Drawing<'a> {
+    missile: Missile,
+    origin: &'a Origin,
+    attachments: Attachments,
+    ending: Option<&'a Ending>,
+    context: &'a Context<'a>,
+}
+
+impl Drawing<'_> {
+    fn at(&self, fraction: f32) -> (V3, Frame) {
+        let (core, phase) = (&self.missile.core, self.missile.leg.plan(self.context.plans));
+        let (end, ends_at) = match self.ending {
+            Some(ending) => (ending.position, ending.notice.fraction),
+            None => (self.missile.true_position(), 1.0),
+        };
+        let share = (fraction / ends_at.nonzero()).at_most(1.0);
+        let before = Frame { forward: core.previous_forward, up: core.previous_up };
+        let Some(arrival) = self.ending.filter(|ending| ending.notice.arrived) else {
+            let (position, progress) = self.adapted(core.previous.lerp(end, share), fraction);
+            let frame = before.mixed(core.frame(), share);
+            return (position, self.facing(frame, position, progress, fraction, phase));
+        };
+
+        let (start, progress) = self.adapted(core.previous, 0.0);
+        let course = arrival.notice.course;
+        let position = if phase.tracking == Tracking::Hookless && course != V3::zero() {
+            start + course * fraction
+        } else {
+            let attached = self.attachments.impact_offset.is_some();
+            start.lerp(if attached { self.impact_point(ends_at) } else { end }, share)
+        };
+        // Looking at a target from on top of it would spin the missile, so look from the start.
+        (position, self.facing(before, start, progress + (1.0 - progress) * share, fraction, phase))
+    }
+
+    fn target_at(&self, fraction: f32) -> V3 {
+        let (core, targets) = (&self.missile.core, self.context.targets);
+        match core.target {
+            Targets::FIXED_POINT => core.aim,
+            row => targets.before(row).lerp(core.aim, fraction),
+        }
+    }
+
+    fn impact_point(&self, fraction: f32) -> V3 {
+        self.target_at(fraction) + self.attachments.impact_offset.unwrap_or_default().into()
+    }
+
+    /// Moves a point of the true path onto the path between the attach points. Also gives how far
+    /// along the flight it is, from 0 to 1.
+    fn adapted(&self, point: V3, fraction: f32) -> (V3, f32) {
+        let to_target = self.target_at(fraction) - point;
+        let (_, radius) = self.context.targets.after(self.missile.core.target);
+        let (distance, reach) = (to_target.length(), self.origin.impact_range + radius);
+        let behind = (point - self.origin.from).length();
+        let progress = behind / (behind + (distance - reach).at_least(0.0)).nonzero();
+        // The true path stops a reach short of the target's centre, and the drawn one must not.
+        let shortfall = to_target * (reach / distance.nonzero()).at_most(1.0);
+        let at_impact =
+            self.attachments.impact_offset.map_or(V3::zero(), |offset| shortfall + offset.into());
+        (point + V3::from(self.attachments.launch_offset).lerp(at_impact, progress), progress)
+    }
+
+    fn facing(
+        &self,
+        simulated: Frame,
+        eye: V3,
+        progress: f32,
+        fraction: f32,
+        phase: &PhasePlan,
+    ) -> Frame {
+        let at_launch = self.launch_frame();
+        if phase.tracking == Tracking::Linear {
+            return at_launch.unwrap_or_else(|| self.origin.frame(self.origin.point));
+        }
+        let sight = self.impact_point(fraction) - eye;
+        let in_flight = match phase.flight_rotation {
+            FlightRotation::None => simulated,
+            FlightRotation::Docking => self.attachments.impact_facing.map_or(simulated, |facing| {
+                simulated.mixed(looking(simulated, -V3::from(facing)), progress)
+            }),
+            FlightRotation::LookAtTarget => looking(simulated, sight),
+            FlightRotation::LookAtTarget2d => looking_level(simulated, sight),
+            FlightRotation::Upright => looking_level(simulated, simulated.forward),
+            FlightRotation::ZeroRoll => looking(simulated, simulated.forward),
+        };
+        let ticks = self.origin.age(self.context.tick) as f32 + fraction;
+        let share = self.context.plans.rate.seconds(ticks) / LAUNCH_ROTATION_SECONDS;
+        at_launch.filter(|_| share < 1.0).map_or(in_flight, |frame| frame.mixed(in_flight, share))
+    }
+
+    /// The drawn frame at launch, if the mover gives it one of its own.
+    fn launch_frame(&self) -> Option<Frame> {
+        let (origin, plans) = (self.origin, self.context.plans);
+        let offsets =
+            self.attachments.impact_offset.unwrap_or_default() - self.attachments.launch_offset;
+        let sight = origin.point - origin.from + offsets.into();
+        let launcher = || origin.frame(origin.point);
+        match plans.phases[plans.mover(origin.mover).first_phase as usize].launch_rotation {
+            LaunchRotation::None => None,
+            LaunchRotation::LaunchToTarget => Some(looking(launcher(), sight)),
+            LaunchRotation::LaunchToTarget2d => Some(looking_level(launcher(), sight)),
+            LaunchRotation::Supplied => {
+                self.attachments.launch_facing.map(|facing| looking(launcher(), facing.into()))
+            }
+        }
+    }
+}
+
+fn looking(frame: Frame, direction: V3) -> Frame {
+    frame.turned_upright_to(direction.direction_or(frame.forward))
+}
+
+/// Looks along a direction's part in the plane, or failing that keeps the frame's heading.
+fn looking_level(frame: Frame, direction: V3) -> Frame {
+    let heading = frame.forward.flat().direction_or(frame.left().cross(V3::Z).direction_or(V3::X));
+    Frame { forward: direction.flat().direction_or(heading), up: V3::Z }
+}

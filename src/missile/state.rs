@@ -1,0 +1,229 @@
+//! What is stored about a missile: hot records in its pool, and its cold [`Origin`].
+
+use super::blend::Mix;
+use super::clearance::Clearance;
+use super::drivers::Leg;
+use super::layout::Layout;
+use super::overlay::Overlays;
+use super::plan::{PhasePlan, Plans};
+use crate::lanes::{At, Column, Frame, Lanes, V3};
+use crate::model::{Launch, MoverId, Target, UnitId};
+use crate::store::{Digest, Record, record};
+
+record! {
+    /// What every missile has, whatever its pool.
+    struct Core / CoreColumns {
+        /// Where it is on the core path.
+        position: V3,
+        forward: V3,
+        up: V3,
+        /// Its true position before the latest tick.
+        previous: V3,
+        previous_forward: V3,
+        previous_up: V3,
+        /// Where the latest tick left its target.
+        aim: V3,
+        /// Its row in the target table.
+        target: u32,
+        /// The length of the core path so far.
+        flown: f32,
+        /// The outro mark that it waits for.
+        cue: f32,
+        /// Until the newest phase times out or the flight has been too long, whichever is first.
+        ticks_left: f32,
+        /// The impact range, or far below zero where it cannot arrive.
+        reach: f32,
+        /// The weight of height in the arrival test: 1 in space, 0 in the plane.
+        depth: f32,
+        /// The share of its speed that the overlays leave to the core path.
+        pace: f32,
+        /// Its slot in the shard.
+        slot: u32,
+    }
+}
+
+impl Core {
+    pub fn frame(&self) -> Frame {
+        Frame { forward: self.forward, up: self.up }
+    }
+
+    pub fn distance_left(&self) -> f32 {
+        (self.aim - self.position).length()
+    }
+}
+
+impl CoreColumns {
+    #[inline(always)]
+    pub fn frame<L: Lanes>(&self, at: At<L>) -> Frame<L> {
+        Frame { forward: self.forward.get(at), up: self.up.get(at) }
+    }
+}
+
+/// One missile's hot records, taken out of its pool to be worked on alone.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Missile {
+    pub core: Core,
+    /// Its phase; during a blend, the outgoing one.
+    pub leg: Leg,
+    /// The blend in progress, and the incoming phase.
+    pub blend: Option<(Mix, Leg)>,
+    pub overlays: Option<Overlays>,
+    /// Only worlds with terrain have it.
+    pub clearance: Option<Clearance>,
+}
+
+impl Missile {
+    #[inline]
+    pub fn read(block: &[Column], lane: usize, layout: &Layout) -> Self {
+        Self {
+            core: Core::read_from(block, 0, lane),
+            leg: Leg::read(layout.key.driver, &block[Layout::LEG..], lane),
+            blend: layout.key.incoming.map(|driver| {
+                let mix = Mix::read_from(block, layout.mix, lane);
+                (mix, Leg::read(driver, &block[layout.mix + Mix::WIDTH..], lane))
+            }),
+            overlays: Overlays::read(layout.key.overlays, &block[layout.overlays..], lane),
+            clearance: layout.clearance.map(|offset| Clearance::read_from(block, offset, lane)),
+        }
+    }
+
+    #[inline]
+    pub fn write(&self, block: &mut [Column], lane: usize, layout: &Layout) {
+        self.core.write_to(block, 0, lane);
+        self.leg.write(&mut block[Layout::LEG..], lane);
+        if let Some((mix, incoming)) = &self.blend {
+            mix.write_to(block, layout.mix, lane);
+            incoming.write(&mut block[layout.mix + Mix::WIDTH..], lane);
+        }
+        if let Some(overlays) = &self.overlays {
+            overlays.write(&mut block[layout.overlays..], lane);
+        }
+        if let (Some(clearance), Some(offset)) = (&self.clearance, layout.clearance) {
+            clearance.write_to(block, offset, lane);
+        }
+    }
+
+    /// The pool that it belongs in.
+    #[inline]
+    pub fn pool(&self, plans: &Plans) -> usize {
+        let phase = self.leg.plan(plans);
+        if self.blend.is_some() { phase.blend_pool } else { phase.pool }
+    }
+
+    /// Its phase; during a blend, the incoming one.
+    #[inline]
+    pub fn newest_phase<'a>(&self, plans: &'a Plans) -> &'a PhasePlan {
+        self.blend.as_ref().map_or(&self.leg, |(_, incoming)| incoming).plan(plans)
+    }
+
+    pub fn true_position(&self) -> V3 {
+        self.overlays.map_or(self.core.position, |overlays| self.core.position + overlays.offset())
+    }
+}
+
+/// How a missile was launched. It stays in the missile's slot, and no kernel reads it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Origin {
+    pub key: u64,
+    pub tag: u64,
+    pub launcher: Option<UnitId>,
+    pub target: Option<UnitId>,
+    pub from: V3,
+    /// Where the target was. For a unit it is filled in as the first tick begins.
+    pub point: V3,
+    /// The way that the launcher faced. Until the first tick, zero means toward the target.
+    pub facing: V3,
+    pub impact_range: f32,
+    pub mover: MoverId,
+    /// The low bits of the tick count at launch.
+    pub born: u32,
+    pub odd_attack: bool,
+    pub odd_missile: bool,
+    pub has_attachments: bool,
+}
+
+impl Origin {
+    #[inline]
+    pub fn new(launch: &Launch, key: u64, tick: u64) -> Self {
+        let (target, point) = match launch.target {
+            Target::Unit(unit) => (Some(unit), V3::zero()),
+            Target::Point(point) => (None, point.into()),
+        };
+        Self {
+            key,
+            tag: launch.tag,
+            launcher: launch.launcher,
+            target,
+            from: launch.from.into(),
+            point,
+            facing: launch.facing.map_or(V3::zero(), V3::from),
+            impact_range: launch.impact_range,
+            mover: launch.mover,
+            born: tick as u32,
+            odd_attack: launch.attack % 2 == 1,
+            odd_missile: launch.salvo_index % 2 == 1,
+            has_attachments: launch.attachments.is_some(),
+        }
+    }
+
+    /// How many ticks it had flown when `tick` ticks were complete.
+    #[inline]
+    pub fn age(&self, tick: u64) -> u32 {
+        (tick as u32).wrapping_sub(self.born)
+    }
+
+    /// The launcher's frame, for a target at `aim`.
+    #[inline]
+    pub fn frame(&self, aim: V3) -> Frame {
+        let wanted = if self.facing == V3::zero() { (aim - self.from).flat() } else { self.facing };
+        Frame::EAST.turned_upright_to(wanted.direction_or(V3::X))
+    }
+
+    pub fn digest(&self, digest: &mut Digest) {
+        let bits = |unit: Option<UnitId>| unit.map_or(0, UnitId::to_bits);
+        for word in [self.key, self.tag, bits(self.launcher), bits(self.target)] {
+            digest.add(word);
+        }
+        [self.from, self.point, self.facing]
+            .into_iter()
+            .for_each(|vector| digest.add_vector(vector));
+        let parities = u32::from(self.odd_attack) | u32::from(self.odd_missile) << 1;
+        for word in [self.impact_range.to_bits(), self.mover.0, self.born, parities] {
+            digest.add(word);
+        }
+    }
+}
+
+/// Why a missile rolls its dice. The numbers are part of the rules: changing one changes flights.
+///
+/// A draw for a field that phases inherit has the counter 0, so that the value is drawn once for
+/// the whole flight. Other draws count the phase or the overlay.
+#[derive(Clone, Copy)]
+pub(super) enum Draw {
+    Speed = 0,
+    Acceleration = 1,
+    TurnRate = 2,
+    TurnAcceleration = 3,
+    FlightTime = 4,
+    ArcHeight = 5,
+    ThrowYaw = 6,
+    ThrowPitch = 7,
+    ThrowSide = 8,
+    Outro = 9,
+    OutroAltitude = 10,
+    Scale = 11,
+    Polarity = 12,
+    Wavelength = 13,
+    WavelengthChange = 14,
+    SwingGoal = 15,
+    SwingSpeed = 16,
+    SwingTopSpeed = 17,
+    SwingAcceleration = 18,
+}
+
+impl From<Draw> for u32 {
+    #[inline]
+    fn from(draw: Draw) -> Self {
+        draw as Self
+    }
+}

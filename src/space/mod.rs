@@ -1,0 +1,12 @@
+//! The world's geometry: the ground, its bounds, and where targets are.
+
+mod bounds;
+mod ceiling;
+mod hills;
+mod targets;
+mod terrain;
+
+pub(crate) use bounds::Bounds;
+pub use hills::Hills;
+pub(crate) use targets::{Sighting, Targets};
+pub use terrain::Terrain;

@@ -1,0 +1,97 @@
+//! The table through which missiles see what they fly at.
+
+use crate::lanes::{At, Column, Lanes, Mask, V3};
+use crate::store::clone_reusing_buffers;
+
+/// The radius of a target that has been removed. Its row still holds its last position.
+const GONE: f32 = -1.0;
+/// The radius of row 0, which stands for a fixed point that the missile itself remembers.
+const FIXED: f32 = -2.0;
+
+/// Spheres, as they were at the start and at the end of the latest tick.
+#[derive(Debug)]
+pub(crate) struct Targets {
+    before: Vec<[f32; 4]>,
+    after: Vec<[f32; 4]>,
+}
+
+clone_reusing_buffers!(Targets { before, after });
+
+/// Where each lane's target is at the end of the tick.
+pub(crate) struct Sighting<L: Lanes> {
+    pub position: V3<L>,
+    pub radius: L,
+    fixed: L::Mask,
+}
+
+impl<L: Lanes> Sighting<L> {
+    /// Turns removed targets into fixed points, before their rows go to newcomers.
+    #[inline(always)]
+    pub fn forget_if_gone(&self, at: At<L>, rows: &mut Column) {
+        let fixed_point = L::splat(f32::from_bits(Targets::FIXED_POINT));
+        rows.set(at, self.fixed.select(fixed_point, rows.get(at)));
+    }
+}
+
+impl Default for Targets {
+    fn default() -> Self {
+        let rows = vec![V3::zero().row(FIXED)];
+        Self { before: rows.clone(), after: rows }
+    }
+}
+
+impl Targets {
+    pub const FIXED_POINT: u32 = 0;
+
+    /// The row that shows the owner's slot.
+    #[inline]
+    pub fn row_of(slot: usize) -> u32 {
+        slot as u32 + 1
+    }
+
+    /// A row for a target that is there, or with no radius for one that was removed.
+    #[inline]
+    pub fn row(position: V3, radius: Option<f32>) -> [f32; 4] {
+        position.row(radius.unwrap_or(GONE))
+    }
+
+    /// Shows a new target, which has been standing still.
+    pub fn introduce(&mut self, slot: usize, row: [f32; 4]) {
+        let index = Self::row_of(slot) as usize;
+        for rows in [&mut self.before, &mut self.after] {
+            rows.resize(rows.len().max(index + 1), row);
+            rows[index] = row;
+        }
+    }
+
+    /// Starts a tick, and gives each slot's row to be filled with where the tick leaves it.
+    pub fn publish(&mut self) -> &mut [[f32; 4]] {
+        std::mem::swap(&mut self.before, &mut self.after);
+        &mut self.after[1..]
+    }
+
+    /// Where a target was as the latest tick began.
+    #[inline]
+    pub fn before(&self, row: u32) -> V3 {
+        let [x, y, z, _] = self.before[row as usize];
+        V3::new(x, y, z)
+    }
+
+    /// Where the latest tick left a target, and its radius.
+    #[inline]
+    pub fn after(&self, row: u32) -> (V3, f32) {
+        let [x, y, z, radius] = self.after[row as usize];
+        (V3::new(x, y, z), radius.at_least(0.0))
+    }
+
+    /// Looks up each lane's row. Fixed points stay where they were `remembered`.
+    #[inline(always)]
+    pub fn sight<L: Lanes>(&self, at: At<L>, rows: &Column, remembered: V3<L>) -> Sighting<L> {
+        let [x, y, z, radius] = at.gather(rows, &self.after, |row| *row);
+        Sighting {
+            position: radius.is_le(L::splat(FIXED)).select3(remembered, V3::new(x, y, z)),
+            radius: radius.at_least(L::zero()),
+            fixed: radius.is_le(L::splat(GONE)),
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! Runs fixed chunks of work on a world's threads.
+
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::lanes::DefaultFloatMode;
+
+/// The calling thread, and a rayon pool of helpers. The global pool is not used, because it hangs
+/// after a `fork`.
+#[derive(Debug)]
+pub(crate) struct Workers {
+    threads: usize,
+    /// Started when first needed, so that small worlds cost no threads. `None` if that failed.
+    pool: OnceLock<Option<Arc<ThreadPool>>>,
+}
+
+impl Workers {
+    pub fn new(threads: usize) -> Self {
+        Self { threads, pool: OnceLock::new() }
+    }
+
+    /// Uses as many threads as the pool has, the caller being one of them.
+    pub fn borrowing(pool: Arc<ThreadPool>) -> Self {
+        Self { threads: pool.current_num_threads(), pool: OnceLock::from(Some(pool)) }
+    }
+
+    pub fn threads(&self) -> usize {
+        self.threads
+    }
+
+    /// Does `work` on each chunk, on no more than `useful_threads` threads.
+    ///
+    /// The caller starts at once from the front while the helpers wake and start from the back.
+    /// So a tick never waits for a wake-up, and most chunks meet the same core's cache each tick.
+    pub fn for_each<T>(
+        &self,
+        useful_threads: usize,
+        chunks: impl DoubleEndedIterator<Item = T> + Send,
+        work: impl Fn(T) + Sync,
+    ) {
+        let helpers = self.threads.min(useful_threads).saturating_sub(1);
+        let Some(pool) = (helpers > 0).then(|| self.pool()).flatten() else {
+            return chunks.for_each(work);
+        };
+        let chunks = Mutex::new(chunks);
+        let take = |from_front: bool| {
+            let mut chunks = chunks.lock().unwrap_or_else(PoisonError::into_inner);
+            if from_front { chunks.next() } else { chunks.next_back() }
+        };
+        pool.in_place_scope(|scope| {
+            for _ in 0..helpers {
+                scope.spawn(|_| {
+                    let _mode = DefaultFloatMode::enter();
+                    std::iter::from_fn(|| take(false)).for_each(&work);
+                });
+            }
+            std::iter::from_fn(|| take(true)).for_each(&work);
+        });
+    }
+
+    fn pool(&self) -> Option<&ThreadPool> {
+        let start = || {
+            let builder = ThreadPoolBuilder::new().num_threads(self.threads - 1);
+            builder.thread_name(|index| format!("enfilade-{index}")).build().ok().map(Arc::new)
+        };
+        self.pool.get_or_init(start).as_deref()
+    }
+}

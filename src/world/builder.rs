@@ -1,0 +1,146 @@
+//! Setting a world up.
+
+use std::num::NonZeroUsize;
+use std::sync::Arc;
+
+use glam::Vec3;
+use rayon::ThreadPool;
+
+use super::{Rules, Scratch, Settings, State, Stats, World};
+use crate::lanes::{Backend, DefaultFloatMode, Simd};
+use crate::missile::Plans;
+use crate::model::limits::{COORDINATE, check_number};
+use crate::model::{Error, EventMask, Movers, Result};
+use crate::space::{Bounds, Terrain};
+use crate::store::Workers;
+
+const MOST_THREADS: usize = 1024;
+
+/// Describes a [`World`].
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct WorldBuilder {
+    seed: u64,
+    tick_rate: f32,
+    longest_flight: f32,
+    bounds: (Vec3, Vec3),
+    movers: Movers,
+    terrain: Option<Terrain>,
+    simd: Simd,
+    threads: Option<usize>,
+    thread_pool: Option<Arc<ThreadPool>>,
+    events: EventMask,
+    timing: bool,
+}
+
+impl Default for WorldBuilder {
+    fn default() -> Self {
+        Self {
+            seed: 0,
+            tick_rate: 32.0,
+            longest_flight: 60.0,
+            bounds: (Vec3::splat(-COORDINATE), Vec3::splat(COORDINATE)),
+            movers: Movers::new(),
+            terrain: None,
+            simd: Simd::Auto,
+            threads: None,
+            thread_pool: None,
+            events: EventMask::default(),
+            timing: false,
+        }
+    }
+}
+
+impl WorldBuilder {
+    /// Sets the number that all variance is drawn from. The default is 0.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Sets the ticks in a second, from 1 to 1,000. The default is 32.
+    pub fn tick_rate(self, tick_rate: f32) -> Self {
+        Self { tick_rate, ..self }
+    }
+
+    /// Sets the seconds, up to 3,600, after which any missile expires. The default is 60.
+    pub fn longest_flight(self, seconds: f32) -> Self {
+        Self { longest_flight: seconds, ..self }
+    }
+
+    /// Sets the corners of the box outside which missiles expire, and off which units bounce.
+    /// By default it is as large as it can be: 65,536 cells each way.
+    pub fn bounds(self, low: Vec3, high: Vec3) -> Self {
+        Self { bounds: (low, high), ..self }
+    }
+
+    /// Sets the movers that can be launched. Their ids are the same in the world as in the set.
+    pub fn movers(self, movers: impl Into<Movers>) -> Self {
+        Self { movers: movers.into(), ..self }
+    }
+
+    /// Gives the world a ground. By default it has none.
+    pub fn terrain(self, terrain: Terrain) -> Self {
+        Self { terrain: Some(terrain), ..self }
+    }
+
+    /// Picks the instructions to step with. The default is the fastest.
+    pub fn simd(self, simd: Simd) -> Self {
+        Self { simd, ..self }
+    }
+
+    /// Sets the most threads, the caller's included, that a tick runs on. The default is one for
+    /// each core. None is started until the world is large enough to gain by it.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads: Some(threads), thread_pool: None, ..self }
+    }
+
+    /// Runs ticks on the host's rayon pool, instead of on threads of the world's own.
+    pub fn thread_pool(self, pool: Arc<ThreadPool>) -> Self {
+        Self { threads: None, thread_pool: Some(pool), ..self }
+    }
+
+    /// Chooses which events are reported. The default is endings alone.
+    pub fn event_mask(self, events: EventMask) -> Self {
+        Self { events, ..self }
+    }
+
+    /// Sets whether each stage of a tick is timed, for [`Stats::stages`]. By default it is not.
+    pub fn timing(self, timing: bool) -> Self {
+        Self { timing, ..self }
+    }
+
+    /// Makes the world.
+    ///
+    /// # Errors
+    ///
+    /// If a number is out of range, or this CPU lacks the instructions that were asked for.
+    pub fn build(self) -> Result<World> {
+        let _mode = DefaultFloatMode::enter();
+        check_number("the tick rate", self.tick_rate, 1.0, 1000.0)?;
+        check_number("the longest flight", self.longest_flight, 0.001, 3600.0)?;
+        let bounds = Bounds::new(self.bounds.0, self.bounds.1)?;
+        let backend = Backend::new(self.simd)
+            .ok_or_else(|| Error::Unsupported(format!("this CPU cannot run {}", self.simd)))?;
+        let workers = match (self.thread_pool, self.threads) {
+            (Some(pool), _) => Workers::borrowing(pool),
+            (_, Some(threads @ 1..=MOST_THREADS)) => Workers::new(threads),
+            (_, Some(threads)) => {
+                let expected = format_args!("1 to {MOST_THREADS}");
+                return Err(Error::invalid("the number of threads", threads, expected));
+            }
+            _ => Workers::new(std::thread::available_parallelism().map_or(1, NonZeroUsize::get)),
+        };
+
+        let Self { seed, tick_rate, movers, terrain, events, timing, .. } = self;
+        let plans = Plans::new(&movers, tick_rate, self.longest_flight, terrain.is_some());
+        let state = State {
+            rules: Arc::new(Rules { seed, tick_rate, bounds, terrain, movers, plans }),
+            tick: 0,
+            units: Default::default(),
+            targets: Default::default(),
+            missiles: Default::default(),
+        };
+        let settings = Settings { backend, workers, events, timing };
+        Ok(World { state, settings, scratch: Scratch::default(), stats: Stats::default() })
+    }
+}

@@ -1,0 +1,82 @@
+//! Counts and times, for profiling. They are not part of the state.
+
+use std::time::Duration;
+
+use crate::missile::Tally;
+
+#[derive(Clone, Copy)]
+pub(super) enum Stage {
+    Units,
+    Launch,
+    Missiles,
+    Resolve,
+    Events,
+}
+
+const STAGE_NAMES: [&str; 5] = ["units", "launch", "missiles", "resolve", "events"];
+
+/// The work that a world has done. Ticks that were rolled back and run again count twice.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Stats {
+    /// Ticks stepped.
+    pub ticks: u64,
+    /// Missiles that began their first tick.
+    pub launched: u64,
+    /// Missiles that arrived.
+    pub arrived: u64,
+    /// Missiles that landed where their target no longer was.
+    pub landed: u64,
+    /// Missiles that expired.
+    pub expired: u64,
+    /// The missiles in the air, summed over the ticks.
+    pub missile_steps: u64,
+    /// The units, summed over the ticks.
+    pub unit_steps: u64,
+    /// Moves of a missile from one pool to another, at a change of driver or a blend.
+    pub migrations: u64,
+    /// The pools that hold a missile now: the combinations of drivers and overlays in the air.
+    pub pools: usize,
+    pub(super) lane_steps: u64,
+    pub(super) times: [Duration; STAGE_NAMES.len()],
+}
+
+impl Stats {
+    /// The share of the SIMD lanes stepped that held a missile, from 0 to 1.
+    pub fn lane_fill(&self) -> f64 {
+        if self.lane_steps == 0 { 1.0 } else { self.missile_steps as f64 / self.lane_steps as f64 }
+    }
+
+    /// Each stage of a tick, in order, with the wall time spent in it. The times are 0 unless the
+    /// world was built with [`timing`](crate::WorldBuilder::timing).
+    pub fn stages(&self) -> impl Iterator<Item = (&'static str, Duration)> + use<> {
+        STAGE_NAMES.into_iter().zip(self.times)
+    }
+
+    pub(super) fn add_time(&mut self, stage: Stage, time: Duration) {
+        self.times[stage as usize] += time;
+    }
+
+    pub(super) fn add_tick(&mut self, tally: &Tally, units: usize, missile_time: Duration) {
+        self.ticks += 1;
+        self.launched += tally.launched;
+        self.arrived += tally.arrived;
+        self.landed += tally.landed;
+        self.expired += tally.expired;
+        self.missile_steps += tally.steps;
+        self.lane_steps += tally.lanes;
+        self.migrations += tally.migrations;
+        self.unit_steps += units as u64;
+
+        // Threads run these three back to back on each shard, so they share the wall time by how
+        // busy the threads were with each.
+        let busy: Duration = tally.busy.iter().sum();
+        if !busy.is_zero() {
+            for (stage, own) in
+                [Stage::Launch, Stage::Missiles, Stage::Resolve].into_iter().zip(tally.busy)
+            {
+                self.add_time(stage, missile_time.mul_f64(own.div_duration_f64(busy)));
+            }
+        }
+    }
+}
