@@ -185,6 +185,8 @@ fn a_file_that_is_no_mover_file_is_refused() {
         ("version = 1\n[[mover]]", 2, "did you mean `movers`?"),
         ("version = 1\n[movers]", 2, "start each with `[[movers]]`"),
         ("version = 1\n[[movers]]\nspeed = 10,5", 3, "decimals take a point"),
+        ("version =\u{A0}1", 1, "no-break space"),
+        ("version = 1\nname = \u{201C}M\u{201D}", 2, "quotes must be straight"),
         (&format!("version = 1\na = {}", "[".repeat(100_000)), 2, "not valid TOML"),
     ] {
         let error = refused(text);

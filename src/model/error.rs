@@ -102,7 +102,8 @@ pub(crate) fn nearest_name<'a>(
     let name = name.to_lowercase();
     candidates
         .into_iter()
-        .filter(|candidate| candidate.len() <= LONGEST)
+        // A name over twice the length of another cannot be half alike.
+        .filter(|other| other.len() <= LONGEST.min(2 * name.len()) && name.len() <= 2 * other.len())
         .map(|other| (strsim::normalized_damerau_levenshtein(&name, &other.to_lowercase()), other))
         .filter(|(likeness, _)| *likeness >= 0.5)
         .min_by(|a, b| b.0.total_cmp(&a.0))

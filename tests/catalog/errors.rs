@@ -50,6 +50,7 @@ fn each_wrong_value_says_what_was_expected() {
         (r#"<MotionPhases index="-1"/>"#, "has the index `-1`"),
         (r#"<MotionPhases index="4000000000"/>"#, "has the index `4000000000`"),
         (r#"<MotionPhases><AdaptableParabolaAccels index="Apx"/></MotionPhases>"#, "`Apex`?"),
+        (&format!(r#"<MotionPhases Speed="{}"/>"#, "0".repeat(1_001)), "longer than 1000 bytes"),
         (&"<MotionPhases/>".repeat(6), "it has 6 phases; expected at most 5"),
         (&"<MotionOverlays/>".repeat(3), "it has 3 overlays; expected at most 2"),
     ] {
@@ -137,7 +138,7 @@ fn bulk_beyond_the_limits_is_refused() {
 fn a_flood_of_warnings_on_one_line_is_cut_short() {
     let catalog = entry(&format!("<MotionPhases Speed='1'/>{}", "<é/>".repeat(10_500)));
     let [.., last_listed, rest] = catalog.warnings() else { panic!() };
-    assert_eq!(rest.message, "500 more are not listed");
+    assert_eq!(rest.message, "at least 500 more are not listed");
     assert_eq!(last_listed.column, Some(57 + 4 * 9_999));
     assert!(last_listed.excerpt.len() < 500);
     assert_eq!(&last_listed.excerpt[last_listed.highlight.clone()], "<é");

@@ -30,11 +30,15 @@ pub(super) struct Listing {
 impl Listing {
     /// Counts a diagnostic, and makes it if there is room.
     pub(super) fn add(&mut self, diagnostic: impl FnOnce() -> Diagnostic) {
-        if self.listed.len() < LISTED {
-            self.listed.push(diagnostic());
-        } else {
+        if self.is_full() {
             self.unlisted += 1;
+        } else {
+            self.listed.push(diagnostic());
         }
+    }
+
+    pub(super) fn is_full(&self) -> bool {
+        self.listed.len() == LISTED
     }
 
     pub(super) fn len(&self) -> usize {
@@ -49,7 +53,10 @@ impl Listing {
             (file, diagnostic.line, diagnostic.column)
         });
         if let Some(file) = files.last().filter(|_| unlisted > 0) {
-            listed.push(Diagnostic::of_file(file, format_args!("{unlisted} more are not listed")));
+            listed.push(Diagnostic::of_file(
+                file,
+                format_args!("at least {unlisted} more are not listed"),
+            ));
         }
         listed
     }

@@ -8,7 +8,9 @@ pub(crate) fn same_word(one: &str, other: &str) -> bool {
         let letters = word.bytes().filter(|byte| !matches!(byte, b'_' | b'-' | b' '));
         letters.map(|byte| byte.to_ascii_lowercase())
     }
-    letters(one).eq(letters(other))
+    // What matches a known word goes into messages whole, so padding has its limit.
+    const LONGEST: usize = 100;
+    one.len() <= LONGEST && other.len() <= LONGEST && letters(one).eq(letters(other))
 }
 
 /// A user's text in backticks, cut short and on one line.

@@ -59,13 +59,24 @@ impl<'a> Document<'a> {
 
 fn syntax_error(source: &Source, error: &toml::de::Error) -> Diagnostic {
     let span = error.span().unwrap_or_else(|| source.end());
-    let (before, after) = source.text().as_bytes().split_at(span.start.min(source.text().len()));
-    let hint = match (before, after) {
-        ([.., b'0'..=b'9'], [b',', b'0'..=b'9', ..])
-        | ([.., b'0'..=b'9', b','], [b'0'..=b'9', ..]) => "; decimals take a point, not a comma",
-        _ => "",
-    };
-    source.diagnostic(span, format_args!("this is not valid TOML: {}{hint}", error.message()))
+    let cause = format_args!("this is not valid TOML: {}", error.message());
+    let mut diagnostic = source.diagnostic(span, cause);
+    diagnostic.message.extend(likely_slip(&diagnostic.excerpt).map(|slip| format!("; {slip}")));
+    diagnostic
+}
+
+/// What is hard to see in a line that does not parse.
+fn likely_slip(line: &str) -> Option<&'static str> {
+    let is_decimal_comma = |three: &[u8]| matches!(three, [b'0'..=b'9', b',', b'0'..=b'9']);
+    if line.contains('\u{A0}') {
+        Some("the line has a no-break space")
+    } else if line.contains(['\u{201C}', '\u{201D}', '\u{2018}', '\u{2019}']) {
+        Some("quotes must be straight")
+    } else if !line.contains('[') && line.as_bytes().windows(3).any(is_decimal_comma) {
+        Some("decimals take a point, not a comma")
+    } else {
+        None
+    }
 }
 
 /// A value in a [`Document`], which knows where it is written.

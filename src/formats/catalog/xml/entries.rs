@@ -192,7 +192,8 @@ impl<'s> Entries<'s> {
         const HINTS: usize = 20;
         const SEARCHED: usize = 2_000;
         const TYPED_WRONG: usize = 2;
-        if report.errors.len() >= HINTS {
+        const LONGEST: usize = 64;
+        if report.errors.len() >= HINTS || parent.len() > LONGEST {
             return String::new();
         }
         let ids = self.by_id.keys().map(String::as_str).chain([MISSILE_DEFAULT]);

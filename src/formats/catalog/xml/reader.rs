@@ -37,6 +37,11 @@ impl<'s> Reader<'_, 's> {
         }
     }
 
+    /// Whether the entry is broken, and there is no room to list more of its errors.
+    pub(super) fn has_given_up(&self) -> bool {
+        self.problem.is_some() && self.report.errors.is_full()
+    }
+
     pub(super) fn warn(&mut self, span: Span, message: impl Display) {
         let (place, mover) = (self.place(span), self.mover);
         self.report.warnings.add(|| place.diagnostic(mover, message));

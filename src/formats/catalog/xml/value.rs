@@ -52,6 +52,9 @@ pub(super) fn apply<R>(
     field: &Field<'_>,
     reader: &mut Reader<'_, '_>,
 ) {
+    if reader.has_given_up() {
+        return;
+    }
     let Some((name, rule)) = rules.iter().find(|(name, _)| field.is(name)) else {
         return reader.ignore(field, rules.iter().map(|(name, _)| *name));
     };
@@ -229,7 +232,12 @@ impl<'a> Value<'_, 'a, '_> {
         'a: 't,
     {
         const LONGEST_CHAIN: usize = 16;
+        // One constant can be used many times, so the file's size is no bound on the work.
+        const LONGEST_VALUE: usize = 1_000;
         for _ in 0..LONGEST_CHAIN {
+            if text.len() > LONGEST_VALUE {
+                return Err(format!("the value is longer than {LONGEST_VALUE} bytes"));
+            }
             if text.contains("##") {
                 let text = quoted(text);
                 return Err(format!(
