@@ -16,7 +16,7 @@ use crate::model::{Diagnostic, Mover, Movers, Result};
 
 pub(super) const VERSION: u32 = 1;
 
-/// The keys at the top of a mover file. Their values are read apart, so that each mover fails alone.
+/// The keys at the top of a mover file. Their values are read apart, so each mover fails alone.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct TopLevel {

@@ -8,7 +8,7 @@ use serde::Serialize;
 use toml::{Table, Value};
 use toml_writer::TomlWrite;
 
-/// Writes a struct whose floats are `f32` as one `[[header]]` section, with `first_key` at its head.
+/// Writes a struct, whose floats are `f32`, as a `[[header]]` section led by `first_key`.
 ///
 /// Empty lists are left out, and all that is nested is written inline.
 pub(crate) fn write_section(
