@@ -11,7 +11,7 @@ mod world;
 
 pub use glam::{Quat, Vec2, Vec3, vec2, vec3};
 
-pub use formats::{Catalog, Heightmap, load_movers};
+pub use formats::{Catalog, Heightmap, builtin_movers, load_movers};
 pub use lanes::Simd;
 pub use missile::{MissileStatus, Pose};
 pub use model::{
