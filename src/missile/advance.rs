@@ -81,6 +81,7 @@ fn advance_page<L: Lanes>(
             if layout.key.has_overlays() {
                 start =
                     start + view::<SwayColumns>(rest, layout.overlays - Layout::LEG).offset.get(at);
+                taken.old_aim.set(at, core.aim.get(at));
             }
             advance_lanes(core, at, start, context, step, taken);
         }

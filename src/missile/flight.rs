@@ -51,6 +51,8 @@ pub(super) struct Taken {
     pub arrivals: u8,
     /// For those, how they moved in the tick before.
     pub course: Column3,
+    /// Where the target was as the tick began. Only overlays need it, and only they get it.
+    pub old_aim: Column3,
 }
 
 /// A missile that has reached something.

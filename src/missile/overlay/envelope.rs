@@ -4,6 +4,7 @@
 //! is only an estimate. So what is stored is the progress toward the next knot, and each tick adds
 //! its share of what is left. A changed estimate then changes the slope, never the scale.
 
+use super::sway::Progress;
 use crate::lanes::{At, Lanes};
 use crate::missile::Context;
 use crate::missile::drivers::Leg;
@@ -16,6 +17,9 @@ use crate::store::{Dice, record};
 /// The most that the scale changes, on average, for each cell of core path. A short flight gets a
 /// smaller overlay rather than a sideways leap.
 const STEEPEST: f32 = 2.0;
+/// The greatest scale at a knot, for each cell left after it. Fading out any more steeply would
+/// hook the missile into its target in the last tick.
+const STEEPEST_FADE: f32 = 1.0;
 /// A phase that is expected to be shorter than this gets no knot.
 const SHORTEST_PHASE: f32 = 0.01;
 
@@ -48,12 +52,13 @@ pub(super) struct Scales<L: Lanes> {
 }
 
 impl EnvelopeColumns {
-    /// `flown` and `left` are as the step of this `length` leaves them.
     #[inline(always)]
-    pub fn advance<L: Lanes>(&mut self, at: At<L>, length: L, flown: L, left: L) -> Scales<L> {
+    pub fn advance<L: Lanes>(&mut self, at: At<L>, step: Progress<L>) -> Scales<L> {
+        let Progress { length, flown, left, own_share, .. } = step;
         let (from, to, progress) = (self.from.get(at), self.to.get(at), self.progress.get(at));
         let undone = L::one() - progress;
-        let to_knot = (self.knot.get(at) - flown).at_most(left - self.reserve.get(at)) + length;
+        let to_reserve = (left - self.reserve.get(at)) * own_share;
+        let to_knot = (self.knot.get(at) - flown).at_most(to_reserve) + length;
         let to_knot = to_knot.at_least(undone * (to - from).abs() * (1.0 / STEEPEST));
         let gain = undone * length / to_knot.nonzero();
         let progress = (progress + gain).at_most(L::one());
@@ -83,14 +88,17 @@ impl Envelope {
         *self = Self { from, to: 0.0, progress: 0.0, knot: f32::INFINITY, reserve: 0.0, ..*self };
         self.phases_planned = planned.max(current + 1);
 
-        let mut forecast = Forecast::new(core, leg, dice);
+        let mut forecast = Forecast::new(core, leg, dice, context);
         for phase in &context.plans.phases[leg.thrust.phase as usize..] {
             let (start, end) = forecast.next(phase);
             if phase.index >= planned && end - start > SHORTEST_PHASE {
                 self.knot = 0.5 * (start + end);
                 let after = forecast.finish - self.knot;
                 let scale = dice.draw(phase.scales[overlay as usize], Draw::Scale, overlay);
-                self.to = scale.within(-STEEPEST * after, STEEPEST * after);
+                // A knot is only noticed between ticks, so the fade may start a step late.
+                let step = forecast.speed.at_most(phase.speed_limits[1]);
+                let most = STEEPEST_FADE * (after - step).at_least(0.0);
+                self.to = scale.within(-most, most);
                 self.reserve = 0.5 * after;
                 self.phases_planned = phase.index + 1;
                 return;
@@ -114,14 +122,18 @@ struct Forecast<'a> {
     leg: Option<&'a Leg>,
     flown: f32,
     speed: f32,
+    /// The distance flown at arrival, which is `reach` short of the target's centre.
     finish: f32,
+    reach: f32,
 }
 
 impl<'a> Forecast<'a> {
-    fn new(core: &'a Core, leg: &'a Leg, dice: Dice) -> Self {
-        let gap = core.aim - core.position;
-        let finish = core.flown + gap.with_z(gap.z * core.depth).length();
-        Self { core, dice, leg: Some(leg), flown: core.flown, speed: leg.thrust.speed, finish }
+    fn new(core: &'a Core, leg: &'a Leg, dice: Dice, context: &Context) -> Self {
+        let (_, radius) = context.targets.after(core.target);
+        let (gap, reach) = (core.aim - core.position, core.reach.at_least(0.0) + radius);
+        let (flown, speed) = (core.flown, leg.thrust.speed);
+        let finish = flown + (gap.with_z(gap.z * core.depth).length() - reach).at_least(0.0);
+        Self { core, dice, leg: Some(leg), flown, speed, finish, reach }
     }
 
     /// Where the next phase starts and ends.
@@ -130,7 +142,8 @@ impl<'a> Forecast<'a> {
         let mut end = f32::INFINITY;
         if let Some(outro) = phase.outro.as_ref().filter(|_| !phase.waits) {
             let marks = Marks::draw(outro, self.dice, Draw::Outro, phase.index);
-            let flown_at = |mark: f32| if mark < 0.0 { self.finish + mark } else { mark };
+            let at_centre = self.finish + self.reach;
+            let flown_at = |mark: f32| if mark < 0.0 { at_centre + mark } else { mark };
             end = 0.5 * (flown_at(marks.blend_at) + flown_at(marks.stop_at));
         }
         let ticks = match leg {
@@ -152,7 +165,7 @@ impl<'a> Forecast<'a> {
         match thrown {
             Some(direction) if end.is_finite() => {
                 let reached = self.core.position + direction * (end - start);
-                self.finish = end + (self.core.aim - reached).length();
+                self.finish = end + ((self.core.aim - reached).length() - self.reach).at_least(0.0);
             }
             _ if phase.arrival == Arrival::Never && end.is_finite() => {
                 self.finish = if phase.is_last { end } else { self.finish.at_least(end) };

@@ -30,11 +30,13 @@ struct Wanted<L: Lanes> {
 
 /// How some lanes stand after their step.
 #[derive(Clone, Copy)]
-struct Progress<L> {
+pub(super) struct Progress<L> {
     frame: Frame<L>,
-    length: L,
-    flown: L,
-    left: L,
+    pub length: L,
+    pub flown: L,
+    pub left: L,
+    /// The missile's own share of the closing: less than 1 if the target comes to meet it.
+    pub own_share: L,
 }
 
 kernel! {
@@ -64,11 +66,17 @@ fn sway_page<L: Lanes>(
             split::<SwayColumns>(rest, layout.overlays - Layout::LEG - Thrust::WIDTH);
         for at in each_at::<L>() {
             let gap = core.aim.get(at) - core.position.get(at);
+            let gap = gap.with_z(gap.z * core.depth.get(at));
+            let (length, distance) = (taken.length.get(at), gap.length());
+            let oncoming = (taken.old_aim.get(at) - core.aim.get(at)).dot(gap).at_least(L::zero());
+            // Both parts of the closing are times the distance, which saves a division.
+            let own = (length * distance).nonzero();
             let progress = Progress {
                 frame: core.frame(at),
-                length: taken.length.get(at),
+                length,
                 flown: core.flown.get(at),
-                left: gap.with_z(gap.z * core.depth.get(at)).length() - taken.reach.get(at),
+                left: distance - taken.reach.get(at),
+                own_share: own / (own + oncoming),
             };
             let mut wanted = advance_layer(first, layers, at, progress, rows);
             if let Some(second) = second {
@@ -103,7 +111,7 @@ fn advance_layer<L: Lanes>(
     rows: &[OverlayRow],
 ) -> Wanted<L> {
     let (envelope, motion) = split::<EnvelopeColumns>(columns, 0);
-    let scales = envelope.advance(at, progress.length, progress.flown, progress.left);
+    let scales = envelope.advance(at, progress);
     let (moved, alerts) = if kind == OverlayKind::Revolver {
         (view_mut::<SwingColumns>(motion, 0).advance(at), scales.at_knot)
     } else {
