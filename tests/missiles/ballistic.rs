@@ -136,3 +136,14 @@ fn the_next_phase_takes_over_when_an_arc_is_complete() {
         flight.assert_ends(Outcome::Arrived);
     }
 }
+
+#[test]
+fn a_shot_straight_up_is_timed_by_a_tenth_of_its_height() {
+    let flight = lob([Phase::ballistic().speed(2.0)]).at_unit(Unit::at(Vec3::Z * 10.0)).fly();
+    assert_near(flight.assert_ends(Outcome::Arrived).seconds, 1.0 / 2.0, 1.0e-3);
+}
+
+#[test]
+fn with_no_time_and_no_speed_it_stands_still() {
+    assert_eq!(lob([Phase::ballistic()]).fly().assert_ends(Outcome::Expired).position, Vec3::ZERO);
+}

@@ -1,6 +1,6 @@
 //! Arrival, the other endings, and the events that report a flight.
 
-use enfilade::{Arrival, EventKind, Outcome, Outro, Overlay, Phase, Unit, Vec3, vec3};
+use enfilade::{Arrival, EventKind, Outcome, Outro, Overlay, Phase, Unit, Vec3, World, vec3};
 use glam::DVec3;
 
 use crate::support::*;
@@ -113,7 +113,7 @@ fn a_missile_expires_as_it_leaves_the_bounds_on_any_side() {
 fn a_missile_expires_after_the_longest_flight_which_is_a_minute_by_default() {
     let shot = Shot::new([cruise(0.1).timeout(1.0), Phase::new().timeout(100.0)]);
     assert_eq!(shot.fly().assert_ends(Outcome::Expired).seconds, 8.0);
-    let by_default = shot.world(|_| enfilade::World::builder()).fly();
+    let by_default = shot.world(|_| World::builder()).fly();
     assert_eq!(by_default.assert_ends(Outcome::Expired).seconds, 60.0);
 }
 

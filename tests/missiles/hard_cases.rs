@@ -3,7 +3,6 @@
 use enfilade::{Outcome, Overlay, Phase, Unit, Vec3, vec3};
 
 use crate::support::*;
-use crate::terrain::{cliff, least_height};
 
 #[test]
 fn a_fast_missile_arrives_between_two_of_its_positions() {

@@ -139,6 +139,14 @@ fn the_scale_is_zero_at_arrival_though_the_target_moves() {
 }
 
 #[test]
+fn the_middle_of_a_flight_is_halfway_to_the_targets_surface() {
+    let shot = swaying(Overlay::orbit(12.0), 1.0).at_unit(Unit::at(east(85.0)).radius(25.0));
+    for status in &shot.fly().path {
+        assert_near(offset(status).length(), envelope(status.flown), 0.02);
+    }
+}
+
+#[test]
 fn a_short_last_phase_leaves_room_to_fade_out() {
     for radius in [0.0, 0.5, 0.8, 3.0] {
         for distance in (0..20).map(|step| 10.0 + 0.03 * step as f32) {

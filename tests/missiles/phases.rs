@@ -1,6 +1,6 @@
 //! Speed, inheritance, and the ways that one phase hands over to the next.
 
-use enfilade::{Arrival, Blend, Outcome, Outro, Phase, ThrowFacing, Vec3, vec3};
+use enfilade::{Arrival, Blend, Outcome, Outro, Phase, ThrowFacing, Unit, Vec3, vec3};
 
 use crate::support::*;
 
@@ -158,7 +158,8 @@ fn a_blend_runs_between_marks_of_any_signs() {
 
 #[test]
 fn each_blend_mixes_displacements_and_facings_along_its_curve() {
-    let curves: [(Blend, fn(f32) -> f32); 3] = [
+    type Curve = fn(f32) -> f32;
+    let curves: [(Blend, Curve); 3] = [
         (Blend::Linear, |t| t),
         (Blend::Logarithmic, |t| 1.0 - (1.0 - t) * (1.0 - t)),
         (Blend::Exponential, |t| t * t),
@@ -185,7 +186,7 @@ fn a_blend_cannot_stall_on_a_still_or_an_opposed_phase() {
 
 #[test]
 fn crossing_the_stop_ends_a_blend_early() {
-    let oncoming = enfilade::Unit::at(east(12.0)).velocity(east(-8.0));
+    let oncoming = Unit::at(east(12.0)).velocity(east(-8.0));
     let phases = [quarter_steps().outro(Outro::blend(-10.0, -2.0)), Phase::new()];
     let path = Shot::new(phases).at_unit(oncoming).fly().path;
     assert_near(path[19].blend.unwrap(), 15.0 / 32.0, 1.0e-4);
@@ -225,4 +226,11 @@ fn a_still_phase_waits_for_its_timeout_whatever_its_outro() {
     let flight = Shot::new([waiting, quarter_steps().max_speed(8.0)]).fly();
     assert_eq!(flight.path[16].position, Vec3::ZERO);
     assert_at(flight.path[17].position, east(0.25), 1.0e-6);
+}
+
+#[test]
+fn the_incoming_timeout_frees_a_blend_in_which_nothing_moves() {
+    let still = Phase::new().max_speed(0.0).outro(Outro::blend(0.0, 4.0));
+    let flight = Shot::new([still, Phase::new().timeout(0.5), Phase::new()]).fly();
+    assert_eq!(flight.began(2), 16);
 }

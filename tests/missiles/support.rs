@@ -2,7 +2,7 @@
 
 use enfilade::{
     Event, EventKind, EventMask, Launch, MissileStatus, Mover, Outcome, Overlay, Phase, Target,
-    Unit, UnitId, Vec3, World, WorldBuilder, vec3,
+    Terrain, Unit, UnitId, Vec3, World, WorldBuilder, vec2, vec3,
 };
 
 /// The default tick, in seconds.
@@ -176,6 +176,18 @@ pub fn east(cells: f32) -> Vec3 {
 /// A guided phase at a steady speed.
 pub fn cruise(speed: f32) -> Phase {
     Phase::guidance().speed(speed)
+}
+
+/// Ground that is level but for a step up at `x`, an eighth of a cell wide.
+pub fn cliff(x: f32, height: f32) -> Terrain {
+    let step = Terrain::from_heights(2, 2, vec![0.0, height, 0.0, height]).unwrap();
+    step.placed(vec2(x - 0.125, 0.0), 0.125).unwrap()
+}
+
+/// How near a flight came to the ground. Below it is negative.
+pub fn least_height(flight: &Flight, terrain: &Terrain) -> f32 {
+    let points = flight.path.iter().map(|status| status.position).chain([flight.end().position]);
+    extremes(points.map(|point| point.z - terrain.height_at(point.truncate()))).0
 }
 
 /// The angle between two directions. Unlike an arc cosine, it is precise near 0.

@@ -1,19 +1,8 @@
 //! Clearance above the ground.
 
-use enfilade::{Hills, MissileStatus, Outcome, Overlay, Phase, Terrain, Unit, Vec3, vec2, vec3};
+use enfilade::{Hills, MissileStatus, Outcome, Overlay, Phase, Unit, Vec3, vec2, vec3};
 
 use crate::support::*;
-
-/// Ground that is level but for a step up at `x`, an eighth of a cell wide.
-pub fn cliff(x: f32, height: f32) -> Terrain {
-    let step = Terrain::from_heights(2, 2, vec![0.0, height, 0.0, height]).unwrap();
-    step.placed(vec2(x - 0.125, 0.0), 0.125).unwrap()
-}
-
-pub fn least_height(flight: &Flight, terrain: &Terrain) -> f32 {
-    let points = flight.path.iter().map(|status| status.position).chain([flight.end().position]);
-    extremes(points.map(|point| point.z - terrain.height_at(point.truncate()))).0
-}
 
 /// A level throw, 1 cell up, at a cliff of 3 that is 10 cells away.
 fn toward_cliff(change: impl FnOnce(Phase) -> Phase) -> Vec<MissileStatus> {
@@ -82,4 +71,21 @@ fn every_driver_crosses_hills_without_touching_them_and_arrives() {
             assert!(least_height(&flight, &hills) > -1.0e-4);
         }
     }
+}
+
+#[test]
+fn a_cliff_behind_the_target_neither_lifts_a_missile_nor_makes_it_miss() {
+    // The slower one would see the cliff, and the faster one's last step would end on it.
+    for speed in [8.0, 100.0] {
+        let phase = cruise(speed).clearance_lookahead(6.0).clearance_acceleration(50.0);
+        let shot = Shot::new([phase]).at_unit(Unit::at(east(9.8)));
+        let flight = shot.world(|world| world.terrain(cliff(10.0, 30.0))).fly();
+        assert_at(flight.assert_ends(Outcome::Arrived).position, east(9.8 - REACH), 1.0e-4);
+    }
+}
+
+#[test]
+fn an_arrival_at_a_sunken_target_is_on_the_ground() {
+    let shot = over_level_ground(cruise(64.0)).from(Vec3::Z).at_unit(Unit::at(Vec3::Z * -0.5));
+    assert_at(shot.fly().assert_ends(Outcome::Arrived).position, Vec3::ZERO, 1.0e-6);
 }

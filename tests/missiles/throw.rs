@@ -109,3 +109,8 @@ fn a_later_throw_keeps_its_facing_or_takes_the_launchers() {
         assert_at(flight.path[9].forward, nose, 1.0e-5);
     }
 }
+
+#[test]
+fn a_throw_with_a_greatest_speed_of_zero_hangs_still() {
+    assert_eq!(Shot::new([throw().gravity(9.0).max_speed(0.0)]).fly().end().position, Vec3::ZERO);
+}
