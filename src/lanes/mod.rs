@@ -14,6 +14,7 @@ mod dispatch;
 mod float_mode;
 mod frame;
 pub(crate) mod portable;
+mod prefetch;
 mod scalar;
 #[cfg(test)]
 mod tests;
@@ -29,6 +30,7 @@ pub(crate) use float_mode::DefaultFloatMode;
 #[cfg(test)]
 pub(crate) use float_mode::set_flush_to_zero;
 pub(crate) use frame::Frame;
+pub(crate) use prefetch::Prefetch;
 pub(crate) use trig::{atan2, cos, sin, wrap};
 pub(crate) use vector::V3;
 

@@ -96,7 +96,9 @@ fn trigonometry_matches_double_precision() {
 #[test]
 fn frames_stay_orthonormal_through_any_turn() {
     let nearly_back = V3::new(-1.0, 1.0e-4, 1.0e-4).normalized();
-    for to in [V3::X, -V3::X, V3::Y, V3::Z, -V3::Z, nearly_back, V3::new(0.6, 0.0, -0.8)] {
+    for to in
+        [V3::X, -V3::X, V3::new(0.0, 1.0, 0.0), V3::Z, -V3::Z, nearly_back, V3::new(0.6, 0.0, -0.8)]
+    {
         let turned = Frame::EAST.turned_to(to);
         let upright = Frame::EAST.turned_upright_to(to);
         assert!(upright.left().z.abs() < 1.0e-6 && upright.up.z >= 0.0, "{upright:?}");

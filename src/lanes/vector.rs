@@ -132,7 +132,6 @@ impl<L: Lanes> Neg for V3<L> {
 
 impl V3 {
     pub const X: Self = Self::new(1.0, 0.0, 0.0);
-    pub const Y: Self = Self::new(0.0, 1.0, 0.0);
     pub const Z: Self = Self::new(0.0, 0.0, 1.0);
 
     /// This vector and one more number, as a row to gather.

@@ -6,9 +6,8 @@ use super::layout::Layout;
 use super::outro::is_crossed;
 use super::overlay::SwayColumns;
 use super::state::CoreColumns;
-use crate::lanes::{At, Lanes, Mask, V3, each_at, kernel};
-use crate::space::Sighting;
-use crate::store::{Page, split, view};
+use crate::lanes::{At, Column, Lanes, Mask, V3, each_at, kernel};
+use crate::store::{BlockSet, Page, view, view_mut};
 
 /// Lets an impact range of 0 be met in spite of rounding, within 512 cells of the origin.
 pub(super) const TOLERANCE: f32 = 2.5e-4;
@@ -19,37 +18,31 @@ pub(super) struct Approach<L: Lanes> {
     nearest_at: L,
     start: V3<L>,
     motion: V3<L>,
-    pub reach: L,
-    pub arrives: L::Mask,
 }
 
 impl<L: Lanes> Approach<L> {
-    /// `span` is the share of the tick that the step takes.
+    /// `drift` is how far the target moves in the whole tick.
     #[inline(always)]
-    pub fn new(
-        core: &CoreColumns,
-        at: At<L>,
-        target: &Sighting<L>,
-        motion: V3<L>,
-        span: L,
-    ) -> Self {
-        let (aim, depth) = (core.aim.get(at), core.depth.get(at));
-        let start = core.position.get(at) - aim;
-        let motion = motion - (target.position - aim) * span;
+    pub fn new(core: &CoreColumns, at: At<L>, step: &Step, drift: V3<L>) -> Self {
+        let (depth, span) = (core.depth.get(at), step.ends_at.get(at).at_most(L::one()));
+        let start = core.position.get(at) - core.aim.get(at);
+        let motion = step.motion.get(at) - drift * span;
         let (start, motion) = (start.with_z(start.z * depth), motion.with_z(motion.z * depth));
-        let nearest_at = -start.dot(motion) / motion.length_squared().nonzero();
-        let miss = start + motion * nearest_at.within(L::zero(), L::one());
-        let reach = core.reach.get(at) + target.radius;
+        Self { nearest_at: -start.dot(motion) / motion.length_squared().nonzero(), start, motion }
+    }
+
+    #[inline(always)]
+    pub fn arrives(&self, reach: L) -> L::Mask {
+        let miss = self.start + self.motion * self.nearest_at.within(L::zero(), L::one());
         let lenient = reach + TOLERANCE;
-        let arrives = miss.length_squared().is_le(lenient * lenient.abs());
-        Self { nearest_at, start, motion, reach, arrives }
+        miss.length_squared().is_le(lenient * lenient.abs())
     }
 
     /// The share of the step at which it first comes within reach, for lanes that arrive.
     #[inline(always)]
-    fn entry(&self) -> L {
+    fn entry(&self, reach: L) -> L {
         let miss_squared = (self.start + self.motion * self.nearest_at).length_squared();
-        let half_chord_squared = (self.reach * self.reach - miss_squared).at_least(L::zero());
+        let half_chord_squared = (reach * reach - miss_squared).at_least(L::zero());
         let early = (half_chord_squared / self.motion.length_squared().nonzero()).sqrt();
         (self.nearest_at - early).within(L::zero(), L::one())
     }
@@ -73,59 +66,90 @@ fn advance_page<L: Lanes>(
     steps: &mut [Step],
     taken: &mut [Taken],
 ) {
+    let mut arriving = BlockSet::default();
+    for (index, ((block, step), taken)) in page.blocks().zip(&*steps).zip(&mut *taken).enumerate() {
+        test_arrival::<L>(view_mut(block, 0), context, step, taken);
+        arriving.insert_if(taken.arrivals != 0, index);
+    }
+    for index in arriving {
+        stop_at_target::<L>(page.block(index), layout, &mut steps[index], &mut taken[index]);
+    }
     for ((block, step), taken) in page.blocks().zip(steps).zip(taken) {
-        let (core, rest) = split::<CoreColumns>(block, 0);
-        taken.arrivals = 0;
-        for at in each_at::<L>() {
-            let mut start = core.position.get(at);
-            if layout.key.has_overlays() {
-                start =
-                    start + view::<SwayColumns>(rest, layout.overlays - Layout::LEG).offset.get(at);
-                taken.old_aim.set(at, core.aim.get(at));
-            }
-            advance_lanes(core, at, start, context, step, taken);
-        }
+        take_step::<L>(block, layout, context, step, taken);
     }
 }
 
 #[inline(always)]
-fn advance_lanes<L: Lanes>(
+fn test_arrival<L: Lanes>(
     core: &mut CoreColumns,
-    at: At<L>,
-    true_start: V3<L>,
+    context: &Context,
+    step: &Step,
+    taken: &mut Taken,
+) {
+    for at in each_at::<L>() {
+        let target = context.targets.sight(at, &core.target, core.aim.get(at));
+        target.forget_if_gone(at, &mut core.target);
+        let (drift, reach) =
+            (target.position - core.aim.get(at), core.reach.get(at) + target.radius);
+        taken.aim.set(at, target.position);
+        taken.drift.set(at, drift);
+        taken.reach.set(at, reach);
+        taken.arrivals |= at.bits(Approach::new(core, at, step, drift).arrives(reach));
+    }
+}
+
+/// Cuts short the steps that arrive.
+#[inline(always)]
+fn stop_at_target<L: Lanes>(block: &[Column], layout: &Layout, step: &mut Step, taken: &mut Taken) {
+    let core = view::<CoreColumns>(block, 0);
+    for at in each_at::<L>() {
+        let (approach, reach) =
+            (Approach::new(core, at, step, taken.drift.get(at)), taken.reach.get(at));
+        let (arrives, ends_at) = (approach.arrives(reach), step.ends_at.get(at));
+        let share = arrives.select(approach.entry(reach), L::one());
+        step.motion.set(at, step.motion.get(at) * share);
+        step.ends_at.set(at, arrives.select(ends_at.at_most(L::one()) * share, ends_at));
+        taken.course.set(at, true_position(block, layout, at) - core.previous.get(at));
+    }
+}
+
+#[inline(always)]
+fn take_step<L: Lanes>(
+    block: &mut [Column],
+    layout: &Layout,
     context: &Context,
     step: &mut Step,
     taken: &mut Taken,
 ) {
-    let target = context.targets.sight(at, &core.target, core.aim.get(at));
-    let (mut motion, ends_at) = (step.motion.get(at), step.ends_at.get(at));
-    let mut fraction = ends_at.at_most(L::one());
-    let approach = Approach::new(core, at, &target, motion, fraction);
-    if approach.arrives.any() {
-        let share = approach.arrives.select(approach.entry(), L::one());
-        (motion, fraction) = (motion * share, fraction * share);
-        taken.course.set(at, true_start - core.previous.get(at));
-        taken.arrivals |= at.bits(approach.arrives);
+    for at in each_at::<L>() {
+        let previous = true_position(block, layout, at);
+        let core = view_mut::<CoreColumns>(block, 0);
+        core.previous.set(at, previous);
+        core.previous_forward.set(at, core.forward.get(at));
+        core.previous_up.set(at, core.up.get(at));
+        core.forward.set(at, step.forward.get(at));
+        core.up.set(at, step.up.get(at));
+
+        let (motion, aim) = (step.motion.get(at), taken.aim.get(at));
+        let (position, length) = (core.position.get(at) + motion, motion.length());
+        let (flown, ticks_left) = (core.flown.get(at) + length, core.ticks_left.get(at) - 1.0);
+        core.position.set(at, position);
+        core.aim.set(at, aim);
+        core.flown.set(at, flown);
+        core.ticks_left.set(at, ticks_left);
+        taken.length.set(at, length);
+
+        let crossed = is_crossed(core.cue.get(at), flown, aim - position);
+        let over = step.ends_at.get(at).is_le(L::one()) | ticks_left.is_le(L::zero());
+        step.alerts |= at.bits(crossed | over | !context.bounds.contains(position));
     }
-    let length = motion.length();
-    taken.length.set(at, length);
-    taken.reach.set(at, approach.reach);
-    taken.fraction.set(at, fraction);
+}
 
-    let position = core.position.get(at) + motion;
-    let (flown, ticks_left) = (core.flown.get(at) + length, core.ticks_left.get(at) - 1.0);
-    core.position.set(at, position);
-    core.flown.set(at, flown);
-    core.ticks_left.set(at, ticks_left);
-    core.previous.set(at, true_start);
-    core.previous_forward.set(at, core.forward.get(at));
-    core.previous_up.set(at, core.up.get(at));
-    core.forward.set(at, step.forward.get(at));
-    core.up.set(at, step.up.get(at));
-    core.aim.set(at, target.position);
-    target.forget_if_gone(at, &mut core.target);
-
-    let crossed = is_crossed(core.cue.get(at), flown, target.position - position);
-    let over = ends_at.is_le(L::one()) | ticks_left.is_le(L::zero());
-    step.alerts |= at.bits(approach.arrives | crossed | over | !context.bounds.contains(position));
+#[inline(always)]
+fn true_position<L: Lanes>(block: &[Column], layout: &Layout, at: At<L>) -> V3<L> {
+    let position = view::<CoreColumns>(block, 0).position.get(at);
+    if !layout.key.has_overlays() {
+        return position;
+    }
+    position + view::<SwayColumns>(block, layout.overlays).offset.get(at)
 }

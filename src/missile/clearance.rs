@@ -148,8 +148,8 @@ fn clear_lanes<L: Lanes>(
     let held = (state.held.get(at) + motion.flat_length()).at_most(clearance);
     let height = end.z.at_least(start.z + climb).at_least(ground + held.at_most(wanted_here));
     // Lifting the end of a step that passes through the target would make it miss.
-    let span = step.ends_at.get(at).at_most(L::one());
-    let striking = Approach::new(core, at, &target, motion, span).arrives & !holds;
+    let approach = Approach::new(core, at, step, target.position - core.aim.get(at));
+    let striking = approach.arrives(core.reach.get(at) + target.radius) & !holds;
     step.motion.z.set(at, (climbing & !striking).select(height - start.z, motion.z));
     state.climb.set(at, climbing.select(climb.at_least(L::zero()), L::zero()));
     let gained = held.at_least(height - ground).at_most(clearance);

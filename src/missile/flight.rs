@@ -1,13 +1,20 @@
 //! One tick of one page: the passes, and what they hand to each other.
+//!
+//! Each pass is a short loop, so that the CPU can overlap one block's divisions with the next
+//! block's. Work that few blocks need is a pass of its own over just those: a branch at the end of
+//! a long calculation costs that calculation's whole latency whenever it is guessed wrong.
 
 use super::blend::{Mix, blend};
+use super::drivers::Thrust;
 use super::layout::Layout;
+use super::overlay::OverlayScratch;
 use super::state::{Core, CoreColumns};
 use super::{Context, advance, clearance, overlay};
 use crate::lanes::{At, BLOCK, Column, Column3, Frame, Lanes, V3};
-use crate::store::{PAGE_COLUMNS, Page, Record, set_bits, view};
+use crate::store::{PAGE_COLUMNS, Page, Place, Record, view};
 
-const MOST_BLOCKS: usize = PAGE_COLUMNS / Core::WIDTH;
+/// The blocks in a page of the narrowest pool.
+pub(super) const MOST_BLOCKS: usize = PAGE_COLUMNS / (Core::WIDTH + Thrust::WIDTH);
 
 /// A value of [`Step::ends_at`] for a step that completes no arc.
 pub(super) const GOES_ON: f32 = 2.0;
@@ -18,9 +25,9 @@ pub(super) struct Step {
     pub motion: Column3,
     pub forward: Column3,
     pub up: Column3,
-    /// When in the tick an arc is complete, or [`GOES_ON`].
+    /// When in the tick an arc is complete or the missile arrives, or [`GOES_ON`].
     pub ends_at: Column,
-    /// A bit for each missile that must be looked at once the tick is over.
+    /// A bit for each missile whose phase or flight may be over after this step.
     pub alerts: u8,
 }
 
@@ -42,25 +49,39 @@ impl Step {
 /// What came of taking a block's step.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Taken {
-    pub length: Column,
-    /// The distance from the target's centre at which it arrives.
+    /// Where the tick leaves the target, and how far it moved to get there.
+    pub aim: Column3,
+    pub drift: Column3,
+    /// The distance from the target's centre at which the missile arrives.
     pub reach: Column,
-    /// When in the tick the move ended.
-    pub fraction: Column,
+    pub length: Column,
+    /// How those that arrived moved in the tick before.
+    pub course: Column3,
     /// A bit for each missile that arrived.
     pub arrivals: u8,
-    /// For those, how they moved in the tick before.
-    pub course: Column3,
-    /// Where the target was as the tick began. Only overlays need it, and only they get it.
-    pub old_aim: Column3,
+    /// A bit for each missile with an overlay that has reached a knot or a half cycle.
+    pub overlay_alerts: u8,
 }
 
-/// A missile that has reached something.
+/// What a missile has reached.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Reached {
+    Target,
+    /// An outro, the end of a blend or an arc, a time limit or the world's bounds.
+    Limit,
+    /// Only something that concerns its overlays.
+    OverlayMark,
+}
+
+/// A missile that must be looked at once the tick is over.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Notice {
+    pub place: Place,
     pub slot: u32,
-    pub arrived: bool,
+    pub reached: Reached,
+    /// When in the tick its move ended.
     pub fraction: f32,
+    /// If it arrived, how it moved in the tick before.
     pub course: V3,
 }
 
@@ -69,43 +90,54 @@ pub(super) struct PageScratch {
     steps: [Step; MOST_BLOCKS],
     incoming: [Step; MOST_BLOCKS],
     taken: [Taken; MOST_BLOCKS],
+    overlays: OverlayScratch,
 }
 
-/// Moves every missile in a page through one tick.
+/// Moves every missile in a page through one tick, and gives notice of those that need it from the
+/// last to the first.
 #[inline]
 pub(super) fn fly(
     page: &mut Page,
     layout: &Layout,
     context: &Context,
     scratch: &mut PageScratch,
-    notices: &mut Vec<Notice>,
+    mut give: impl FnMut(Notice),
 ) {
-    let PageScratch { steps, incoming, taken } = scratch;
-    let backend = context.backend;
-    steps.iter_mut().for_each(|step| step.alerts = 0);
+    let (backend, blocks) = (context.backend, page.len.div_ceil(BLOCK));
+    let (steps, taken) = (&mut scratch.steps[..blocks], &mut scratch.taken[..blocks]);
+    for (step, taken) in steps.iter_mut().zip(&mut *taken) {
+        (step.alerts, taken.arrivals, taken.overlay_alerts) = (0, 0, 0);
+    }
 
     layout.key.driver.drive(page, Layout::LEG, context, steps);
     if let Some(driver) = layout.key.incoming {
-        driver.drive(page, layout.mix + Mix::WIDTH, context, incoming);
-        blend(backend, page, layout.mix, steps, incoming);
+        driver.drive(page, layout.mix + Mix::WIDTH, context, &mut scratch.incoming);
+        blend(backend, page, layout.mix, steps, &scratch.incoming);
     }
     if let (Some(terrain), Some(offset)) = (context.terrain, layout.clearance) {
         clearance::clearance(backend, page, offset, terrain, context, steps);
     }
     advance::advance(backend, page, layout, context, steps, taken);
     if layout.key.has_overlays() {
-        overlay::overlays(backend, page, layout, context, steps, taken);
+        overlay::overlays(backend, page, layout, context, steps, taken, &mut scratch.overlays);
     }
 
-    for (index, (step, taken)) in steps.iter().zip(taken).enumerate() {
-        let occupied = page.len.saturating_sub(index * BLOCK).min(BLOCK);
-        for lane in set_bits(&[u64::from(step.alerts) & ((1 << occupied) - 1)]) {
-            notices.push(Notice {
-                slot: view::<CoreColumns>(page.columns, index * page.width).slot.0[lane],
-                arrived: taken.arrivals >> lane & 1 == 1,
-                fraction: f32::read(&taken.fraction, lane),
-                course: V3::read(&taken.course, lane),
-            });
-        }
+    let bits = |(step, taken): (&Step, &Taken)| u128::from(step.alerts | taken.overlay_alerts);
+    let noticed = steps.iter().zip(&*taken).rev().fold(0, |all, block| all << BLOCK | bits(block));
+    let mut noticed = noticed & u128::MAX >> (u128::BITS as usize - page.len);
+    while let Some(index) = noticed.checked_ilog2() {
+        noticed ^= 1 << index;
+        let (block, lane) = (index as usize / BLOCK, index as usize % BLOCK);
+        let (step, taken) = (&steps[block], &taken[block]);
+        let level = (step.alerts >> lane & 1) + (taken.arrivals >> lane & 1);
+        give(Notice {
+            place: page.place(block, lane),
+            slot: view::<CoreColumns>(page.columns, block * page.width).slot.0[lane],
+            reached: [Reached::OverlayMark, Reached::Limit, Reached::Target][usize::from(level)],
+            fraction: f32::read(&step.ends_at, lane).at_most(1.0),
+            course: V3::read(&taken.course, lane),
+        });
     }
 }
+
+const _: () = assert!(MOST_BLOCKS * BLOCK <= u128::BITS as usize);

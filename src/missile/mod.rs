@@ -21,6 +21,8 @@ mod overlay;
 mod phases;
 mod plan;
 mod pose;
+mod report;
+mod resolve;
 mod shard;
 mod state;
 mod status;
@@ -89,9 +91,9 @@ pub(crate) struct Scratch(Vec<ShardScratch>);
 impl Scratch {
     /// The latest tick's launches, then its phase changes, then its endings, each in id order.
     pub fn collect_events(&self, events: &mut Vec<Event>) {
-        self.0.iter().for_each(|shard| events.extend_from_slice(&shard.events.launches));
-        self.0.iter().for_each(|shard| events.extend_from_slice(&shard.events.phases));
-        self.0.iter().for_each(|shard| events.extend_from_slice(&shard.events.endings));
+        self.0.iter().for_each(|shard| events.extend_from_slice(&shard.report.launches));
+        self.0.iter().for_each(|shard| events.extend_from_slice(&shard.report.phases));
+        self.0.iter().for_each(|shard| events.extend_from_slice(&shard.report.endings));
     }
 }
 
@@ -116,8 +118,7 @@ impl Missiles {
     /// Refuses a number of launches for which there might be no slots.
     #[inline]
     pub fn check_room(&self, count: usize) -> Result<()> {
-        let never_used = ENTITIES - self.shards.len() * SLOTS;
-        if count <= never_used || count - never_used <= self.shards.iter().map(Shard::room).sum() {
+        if count <= ENTITIES - self.len {
             return Ok(());
         }
         Err(Error::Full { what: "missiles", limit: ENTITIES })
@@ -145,8 +146,11 @@ impl Missiles {
         // Below a full shard for each thread, waking it costs about as much as it saves.
         let useful_threads = self.len / SLOTS;
         let chunks = self.shards.iter_mut().zip(&mut scratch.0);
-        workers.for_each(useful_threads, chunks, |(shard, scratch)| shard.step(context, scratch));
-        let tally = scratch.0.iter().fold(Tally::default(), |sum, shard| sum.add(&shard.tally));
+        workers.for_each(useful_threads, chunks, |pages, (shard, scratch)| {
+            shard.step(context, scratch, pages)
+        });
+        let tally =
+            scratch.0.iter().fold(Tally::default(), |sum, shard| sum.add(&shard.report.tally));
         self.len -= (tally.arrived + tally.landed + tally.expired) as usize;
         self.first_open = 0;
         tally
@@ -154,7 +158,7 @@ impl Missiles {
 
     pub fn status(&self, id: MissileId, context: &Context) -> Option<MissileStatus> {
         let (shard, slot) = (self.shards.get(id.0.slot() / SLOTS)?, id.0.slot() % SLOTS);
-        shard.holds(slot, id.0.generation()).then(|| shard.status(slot, context))
+        shard.slots.holds(slot, id.0.generation()).then(|| shard.status(slot, context))
     }
 
     pub fn statuses(&self, context: &Context, out: &mut Vec<MissileStatus>) {
@@ -167,7 +171,7 @@ impl Missiles {
 
     /// How many pools hold a missile in some shard.
     pub fn pools_in_use(&self, plans: &Plans) -> usize {
-        let in_use = |&pool: &usize| self.shards.iter().any(|shard| shard.uses_pool(pool));
+        let in_use = |&pool: &usize| self.shards.iter().any(|shard| shard.pools.len(pool) > 0);
         (0..plans.layouts.len()).filter(in_use).count()
     }
 

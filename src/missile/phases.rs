@@ -11,7 +11,6 @@ use super::plan::PhasePlan;
 use super::state::{Core, Draw, Missile, Origin};
 use crate::lanes::{Lanes, V3};
 use crate::model::{Arrival, Outcome};
-use crate::space::Targets;
 use crate::store::Dice;
 
 /// An impact range that no target's radius brings up to zero.
@@ -45,15 +44,10 @@ impl Moment<'_> {
 }
 
 impl Missile {
-    /// Puts a missile on the rail, and completes its origin.
-    #[inline]
-    pub fn launch(slot: usize, origin: &mut Origin, context: &Context) -> Self {
-        let (target, aim) = origin.target.map_or((Targets::FIXED_POINT, origin.point), |unit| {
-            let row = Targets::row_of(unit.0.slot());
-            (row, context.targets.before(row))
-        });
-        let frame = origin.frame(aim);
-        (origin.point, origin.facing) = (aim, frame.forward);
+    /// Puts a missile on the rail. Its origin must be aimed.
+    #[inline(always)]
+    pub fn launch(origin: &Origin, context: &Context) -> Self {
+        let frame = origin.frame();
         let mut core = Core {
             position: origin.from,
             forward: frame.forward,
@@ -61,10 +55,10 @@ impl Missile {
             previous: origin.from,
             previous_forward: frame.forward,
             previous_up: frame.up,
-            aim,
-            target,
+            aim: origin.point,
+            target: origin.target_row(),
             pace: 1.0,
-            slot: slot as u32,
+            slot: origin.slot() as u32,
             ..Core::default()
         };
         let (mover, moment) =

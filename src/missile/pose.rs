@@ -4,10 +4,13 @@ use glam::{Mat3, Quat, Vec3};
 
 use super::Context;
 use super::plan::PhasePlan;
-use super::shard::{Ending, Shard};
-use super::state::{Missile, Origin};
+use super::report::Ending;
+use super::shard::Shard;
+use super::state::{Core, Origin};
 use crate::lanes::{Frame, Lanes, V3};
-use crate::model::{Attachments, FlightRotation, LaunchRotation, MissileId, MoverId, Tracking};
+use crate::model::{
+    Attachments, FlightRotation, LaunchRotation, MissileId, MoverId, Outcome, Tracking,
+};
 use crate::space::Targets;
 
 /// A launch rotation gives way to the flight's over this many seconds.
@@ -39,16 +42,43 @@ impl Pose {
     }
 }
 
+/// What drawing needs to know of a missile's latest tick.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Trail {
+    /// Its true position at each end of its move.
+    previous: V3,
+    pub position: V3,
+    previous_frame: Frame,
+    frame: Frame,
+    aim: V3,
+    target: u32,
+    phase: u32,
+}
+
+impl Trail {
+    #[inline(always)]
+    pub fn new(core: &Core, phase: u32, position: V3) -> Self {
+        Self {
+            previous: core.previous,
+            position,
+            previous_frame: Frame { forward: core.previous_forward, up: core.previous_up },
+            frame: core.frame(),
+            aim: core.aim,
+            target: core.target,
+            phase,
+        }
+    }
+}
+
 impl Shard {
     /// The missiles that were in the air at this fraction of the latest tick, in id order.
     pub fn poses(&self, fraction: f32, context: &Context, out: &mut Vec<Pose>) {
-        let pose = |slot: usize, ending| {
-            let (origin, missile) = (&self.origins[slot], self.read(slot, context.plans));
-            let attachments = self.attachments(slot);
+        let pose = |slot: usize, trail: &Trail, ending| {
+            let (origin, attachments) = (&self.origins[slot], self.attachments(slot));
             let (position, frame) =
-                Drawing { missile, origin, attachments, ending, context }.at(fraction);
+                Drawing { trail, origin, attachments, ending, context }.at(fraction);
             Pose {
-                missile: self.id(slot),
+                missile: origin.id,
                 mover: origin.mover,
                 tag: origin.tag,
                 position: position.into(),
@@ -56,21 +86,23 @@ impl Shard {
                 up: frame.up.into(),
             }
         };
-        let ended_slot = |ending: &Ending| ending.notice.slot as usize;
-        let mut ended =
-            self.endings.iter().filter(|ending| fraction <= ending.notice.fraction).peekable();
-        for (slot, _) in self.live().filter(|&(_, is_flying)| is_flying) {
-            while let Some(ending) = ended.next_if(|ending| ended_slot(ending) < slot) {
-                out.push(pose(ended_slot(ending), Some(ending)));
-            }
-            out.push(pose(slot, None));
-        }
-        out.extend(ended.map(|ending| pose(ended_slot(ending), Some(ending))));
+        let first = out.len();
+        out.extend(self.live().filter(|(_, booking)| booking.is_none()).map(|(slot, _)| {
+            let missile = self.read(slot, context.plans);
+            pose(
+                slot,
+                &Trail::new(&missile.core, missile.leg.thrust.phase, missile.true_position()),
+                None,
+            )
+        }));
+        let ended = self.endings.iter().filter(|ending| fraction <= ending.fraction);
+        out.extend(ended.map(|ending| pose(ending.slot as usize, &ending.trail, Some(ending))));
+        out[first..].sort_unstable_by_key(|pose| pose.missile);
     }
 }
 
 struct Drawing<'a> {
-    missile: Missile,
+    trail: &'a Trail,
     origin: &'a Origin,
     attachments: Attachments,
     ending: Option<&'a Ending>,
@@ -79,21 +111,19 @@ struct Drawing<'a> {
 
 impl Drawing<'_> {
     fn at(&self, fraction: f32) -> (V3, Frame) {
-        let (core, phase) = (&self.missile.core, self.missile.leg.plan(self.context.plans));
-        let (end, ends_at) = match self.ending {
-            Some(ending) => (ending.position, ending.notice.fraction),
-            None => (self.missile.true_position(), 1.0),
-        };
+        let &Trail { previous, position: end, previous_frame: before, frame, phase, .. } =
+            self.trail;
+        let phase = &self.context.plans.phases[phase as usize];
+        let ends_at = self.ending.map_or(1.0, |ending| ending.fraction);
         let share = (fraction / ends_at.nonzero()).at_most(1.0);
-        let before = Frame { forward: core.previous_forward, up: core.previous_up };
-        let Some(arrival) = self.ending.filter(|ending| ending.notice.arrived) else {
-            let (position, progress) = self.adapted(core.previous.lerp(end, share), fraction);
-            let frame = before.mixed(core.frame(), share);
+        let Some(arrival) = self.ending.filter(|ending| ending.outcome == Outcome::Arrived) else {
+            let (position, progress) = self.adapted(previous.lerp(end, share), fraction);
+            let frame = before.mixed(frame, share);
             return (position, self.facing(frame, position, progress, fraction, phase));
         };
 
-        let (start, progress) = self.adapted(core.previous, 0.0);
-        let course = arrival.notice.course;
+        let (start, progress) = self.adapted(previous, 0.0);
+        let course = arrival.course;
         let position = if phase.tracking == Tracking::Hookless && course != V3::zero() {
             start + course * fraction
         } else {
@@ -105,10 +135,9 @@ impl Drawing<'_> {
     }
 
     fn target_at(&self, fraction: f32) -> V3 {
-        let (core, targets) = (&self.missile.core, self.context.targets);
-        match core.target {
-            Targets::FIXED_POINT => core.aim,
-            row => targets.before(row).lerp(core.aim, fraction),
+        match self.trail.target {
+            Targets::FIXED_POINT => self.trail.aim,
+            row => self.context.targets.before(row).0.lerp(self.trail.aim, fraction),
         }
     }
 
@@ -120,8 +149,8 @@ impl Drawing<'_> {
     /// along the flight it is, from 0 to 1.
     fn adapted(&self, point: V3, fraction: f32) -> (V3, f32) {
         let to_target = self.target_at(fraction) - point;
-        let (_, radius) = self.context.targets.after(self.missile.core.target);
-        let (distance, reach) = (to_target.length(), self.origin.impact_range + radius);
+        let (distance, reach) =
+            (to_target.length(), self.origin.impact_range + self.origin.target_radius);
         let behind = (point - self.origin.from).length();
         let progress = behind / (behind + (distance - reach).at_least(0.0)).nonzero();
         // The true path stops a reach short of the target's centre, and the drawn one must not.
@@ -141,7 +170,7 @@ impl Drawing<'_> {
     ) -> Frame {
         let at_launch = self.launch_frame();
         if phase.tracking == Tracking::Linear {
-            return at_launch.unwrap_or_else(|| self.origin.frame(self.origin.point));
+            return at_launch.unwrap_or_else(|| self.origin.frame());
         }
         let sight = self.impact_point(fraction) - eye;
         let in_flight = match phase.flight_rotation {
@@ -165,7 +194,7 @@ impl Drawing<'_> {
         let offsets =
             self.attachments.impact_offset.unwrap_or_default() - self.attachments.launch_offset;
         let sight = origin.point - origin.from + offsets.into();
-        let launcher = || origin.frame(origin.point);
+        let launcher = || origin.frame();
         match plans.phases[plans.mover(origin.mover).first_phase as usize].launch_rotation {
             LaunchRotation::None => None,
             LaunchRotation::LaunchToTarget => Some(looking(launcher(), sight)),

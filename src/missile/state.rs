@@ -6,8 +6,10 @@ use super::drivers::Leg;
 use super::layout::Layout;
 use super::overlay::Overlays;
 use super::plan::{PhasePlan, Plans};
+use super::shard::SLOTS;
 use crate::lanes::{At, Column, Frame, Lanes, V3};
-use crate::model::{Launch, MoverId, Target, UnitId};
+use crate::model::{Launch, MissileId, MoverId, Target, UnitId};
+use crate::space::Targets;
 use crate::store::{Digest, Record, record};
 
 record! {
@@ -116,14 +118,19 @@ impl Missile {
         self.blend.as_ref().map_or(&self.leg, |(_, incoming)| incoming).plan(plans)
     }
 
+    pub fn offset(&self) -> V3 {
+        self.overlays.as_ref().map_or(V3::zero(), Overlays::offset)
+    }
+
     pub fn true_position(&self) -> V3 {
-        self.overlays.map_or(self.core.position, |overlays| self.core.position + overlays.offset())
+        self.core.position + self.offset()
     }
 }
 
 /// How a missile was launched. It stays in the missile's slot, and no kernel reads it.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Origin {
+    pub id: MissileId,
     pub key: u64,
     pub tag: u64,
     pub launcher: Option<UnitId>,
@@ -131,6 +138,7 @@ pub(super) struct Origin {
     pub from: V3,
     /// Where the target was. For a unit it is filled in as the first tick begins.
     pub point: V3,
+    pub target_radius: f32,
     /// The way that the launcher faced. Until the first tick, zero means toward the target.
     pub facing: V3,
     pub impact_range: f32,
@@ -144,18 +152,20 @@ pub(super) struct Origin {
 
 impl Origin {
     #[inline]
-    pub fn new(launch: &Launch, key: u64, tick: u64) -> Self {
+    pub fn new(id: MissileId, launch: &Launch, key: u64, tick: u64) -> Self {
         let (target, point) = match launch.target {
             Target::Unit(unit) => (Some(unit), V3::zero()),
             Target::Point(point) => (None, point.into()),
         };
         Self {
+            id,
             key,
             tag: launch.tag,
             launcher: launch.launcher,
             target,
             from: launch.from.into(),
             point,
+            target_radius: 0.0,
             facing: launch.facing.map_or(V3::zero(), V3::from),
             impact_range: launch.impact_range,
             mover: launch.mover,
@@ -166,22 +176,44 @@ impl Origin {
         }
     }
 
+    #[inline]
+    pub fn slot(&self) -> usize {
+        self.id.0.slot() % SLOTS
+    }
+
+    /// The row of the target table that shows its target.
+    #[inline]
+    pub fn target_row(&self) -> u32 {
+        self.target.map_or(Targets::FIXED_POINT, |unit| Targets::row_of(unit.0.slot()))
+    }
+
+    /// Fills in what depends on where its target is as its first tick begins.
+    #[inline]
+    pub fn aim(&mut self, (unit_position, radius): (V3, f32)) {
+        if self.target.is_some() {
+            (self.point, self.target_radius) = (unit_position, radius);
+        }
+        let toward = (self.point - self.from).flat();
+        self.facing =
+            if self.facing == V3::zero() { toward } else { self.facing }.direction_or(V3::X);
+    }
+
     /// How many ticks it had flown when `tick` ticks were complete.
     #[inline]
     pub fn age(&self, tick: u64) -> u32 {
         (tick as u32).wrapping_sub(self.born)
     }
 
-    /// The launcher's frame, for a target at `aim`.
+    /// The launcher's frame, once it is aimed.
     #[inline]
-    pub fn frame(&self, aim: V3) -> Frame {
-        let wanted = if self.facing == V3::zero() { (aim - self.from).flat() } else { self.facing };
-        Frame::EAST.turned_upright_to(wanted.direction_or(V3::X))
+    pub fn frame(&self) -> Frame {
+        Frame::EAST.turned_upright_to(self.facing)
     }
 
     pub fn digest(&self, digest: &mut Digest) {
         let bits = |unit: Option<UnitId>| unit.map_or(0, UnitId::to_bits);
-        for word in [self.key, self.tag, bits(self.launcher), bits(self.target)] {
+        for word in [self.id.to_bits(), self.key, self.tag, bits(self.launcher), bits(self.target)]
+        {
             digest.add(word);
         }
         [self.from, self.point, self.facing]

@@ -4,8 +4,8 @@ use glam::Vec3;
 
 use super::Context;
 use super::shard::Shard;
+use super::state::{Missile, Origin};
 use crate::model::{Driver, MissileId, MoverId, UnitId};
-use crate::space::Targets;
 
 /// A missile as the latest tick left it, or as it was launched if it has not flown yet.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,39 +43,40 @@ pub struct MissileStatus {
 
 impl Shard {
     pub fn status(&self, slot: usize, context: &Context) -> MissileStatus {
-        self.status_of(slot, self.booked.binary_search(&(slot as u32)).is_err(), context)
+        let booking = self.booked.binary_search_by_key(&slot, Origin::slot).ok();
+        self.status_of(slot, booking.map(|index| &self.booked[index]), context)
     }
 
     pub fn statuses(&self, context: &Context, out: &mut Vec<MissileStatus>) {
-        out.extend(self.live().map(|(slot, is_flying)| self.status_of(slot, is_flying, context)));
+        out.extend(self.live().map(|(slot, booking)| self.status_of(slot, booking, context)));
     }
 
-    fn status_of(&self, slot: usize, is_flying: bool, context: &Context) -> MissileStatus {
-        let (origin, plans) = (&self.origins[slot], context.plans);
-        let aim = |unit: UnitId| context.targets.after(Targets::row_of(unit.0.slot())).0;
-        let launched = || {
-            let frame = origin.frame(origin.target.map_or(origin.point, aim));
-            (&plans.phases[plans.mover(origin.mover).first_phase as usize], frame)
+    fn status_of(&self, slot: usize, booking: Option<&Origin>, context: &Context) -> MissileStatus {
+        let Some(&(mut origin)) = booking else {
+            return status(&self.origins[slot], &self.read(slot, context.plans), context);
         };
-        let missile = is_flying.then(|| self.read(slot, plans));
-        let (phase, frame) = missile.map_or_else(launched, |m| (m.leg.plan(plans), m.core.frame()));
-        let position = missile.map_or(origin.from, |missile| missile.true_position());
-        let previous = missile.map_or(origin.from, |missile| missile.core.previous);
-        MissileStatus {
-            id: self.id(slot),
-            mover: origin.mover,
-            target: origin.target,
-            tag: origin.tag,
-            phase: phase.index as u8,
-            driver: phase.driver.kind().driver(),
-            blend: missile.and_then(|missile| missile.blend).map(|(mix, _)| mix.progress),
-            position: position.into(),
-            core_position: missile.map_or(origin.from, |missile| missile.core.position).into(),
-            velocity: ((position - previous) * plans.rate.ticks_per_second).into(),
-            forward: frame.forward.into(),
-            up: frame.up.into(),
-            flown: missile.map_or(0.0, |missile| missile.core.flown),
-            seconds: plans.rate.seconds(origin.age(context.tick.wrapping_add(1)) as f32),
-        }
+        origin.aim(context.targets.after(origin.target_row()));
+        status(&origin, &Missile::launch(&origin, context), context)
+    }
+}
+
+fn status(origin: &Origin, missile: &Missile, context: &Context) -> MissileStatus {
+    let (core, position, rate) = (&missile.core, missile.true_position(), context.plans.rate);
+    let phase = missile.leg.plan(context.plans);
+    MissileStatus {
+        id: origin.id,
+        mover: origin.mover,
+        target: origin.target,
+        tag: origin.tag,
+        phase: phase.index as u8,
+        driver: phase.driver.kind().driver(),
+        blend: missile.blend.as_ref().map(|(mix, _)| mix.progress),
+        position: position.into(),
+        core_position: core.position.into(),
+        velocity: ((position - core.previous) * rate.ticks_per_second).into(),
+        forward: core.forward.into(),
+        up: core.up.into(),
+        flown: core.flown,
+        seconds: rate.seconds(origin.age(context.tick.wrapping_add(1)) as f32),
     }
 }

@@ -21,15 +21,17 @@ clone_reusing_buffers!(Targets { before, after });
 pub(crate) struct Sighting<L: Lanes> {
     pub position: V3<L>,
     pub radius: L,
-    fixed: L::Mask,
+    gone: L::Mask,
 }
 
 impl<L: Lanes> Sighting<L> {
     /// Turns removed targets into fixed points, before their rows go to newcomers.
     #[inline(always)]
     pub fn forget_if_gone(&self, at: At<L>, rows: &mut Column) {
-        let fixed_point = L::splat(f32::from_bits(Targets::FIXED_POINT));
-        rows.set(at, self.fixed.select(fixed_point, rows.get(at)));
+        if self.gone.any() {
+            let fixed_point = L::splat(f32::from_bits(Targets::FIXED_POINT));
+            rows.set(at, self.gone.select(fixed_point, rows.get(at)));
+        }
     }
 }
 
@@ -64,34 +66,38 @@ impl Targets {
         }
     }
 
-    /// Starts a tick, and gives each slot's row to be filled with where the tick leaves it.
-    pub fn publish(&mut self) -> &mut [[f32; 4]] {
+    /// Starts a tick, which leaves each slot's target as its row says.
+    pub fn publish(&mut self, rows: &[[f32; 4]]) {
         std::mem::swap(&mut self.before, &mut self.after);
-        &mut self.after[1..]
+        self.after[1..].copy_from_slice(rows);
     }
 
-    /// Where a target was as the latest tick began.
+    /// Where a target was as the latest tick began, and its radius.
     #[inline]
-    pub fn before(&self, row: u32) -> V3 {
-        let [x, y, z, _] = self.before[row as usize];
-        V3::new(x, y, z)
+    pub fn before(&self, row: u32) -> (V3, f32) {
+        sphere(self.before[row as usize])
     }
 
     /// Where the latest tick left a target, and its radius.
     #[inline]
     pub fn after(&self, row: u32) -> (V3, f32) {
-        let [x, y, z, radius] = self.after[row as usize];
-        (V3::new(x, y, z), radius.at_least(0.0))
+        sphere(self.after[row as usize])
     }
 
     /// Looks up each lane's row. Fixed points stay where they were `remembered`.
     #[inline(always)]
     pub fn sight<L: Lanes>(&self, at: At<L>, rows: &Column, remembered: V3<L>) -> Sighting<L> {
         let [x, y, z, radius] = at.gather(rows, &self.after, |row| *row);
+        let fixed = radius.is_le(L::splat(FIXED));
         Sighting {
-            position: radius.is_le(L::splat(FIXED)).select3(remembered, V3::new(x, y, z)),
+            position: fixed.select3(remembered, V3::new(x, y, z)),
             radius: radius.at_least(L::zero()),
-            fixed: radius.is_le(L::splat(GONE)),
+            gone: radius.is_le(L::splat(GONE)) & !fixed,
         }
     }
+}
+
+#[inline]
+fn sphere([x, y, z, radius]: [f32; 4]) -> (V3, f32) {
+    (V3::new(x, y, z), radius.at_least(0.0))
 }

@@ -10,7 +10,7 @@ mod workers;
 
 pub(crate) use dice::Dice;
 pub(crate) use digest::{Digest, mix};
-pub(crate) use pools::{PAGE_COLUMNS, Page, Place, Pools};
+pub(crate) use pools::{BlockSet, PAGE_COLUMNS, Page, Place, Pools};
 pub(crate) use record::{Record, record, split, view, view_mut};
 pub(crate) use slots::{Slots, set_bits};
 pub(crate) use stopwatch::Stopwatch;

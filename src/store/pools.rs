@@ -5,11 +5,13 @@
 //! so a page that one gives up serves any other, and a steady population allocates nothing however
 //! it shifts between them.
 
+use std::ops::Range;
+
 use super::clone_reusing_buffers;
-use crate::lanes::{BLOCK, Column};
+use crate::lanes::{BLOCK, Column, Prefetch};
 
 /// The size of a page. With a kernel's scratch it stays in the first-level cache between passes.
-pub(crate) const PAGE_COLUMNS: usize = 256;
+pub(crate) const PAGE_COLUMNS: usize = 512;
 
 const NO_PAGE: u32 = u32::MAX;
 
@@ -60,14 +62,57 @@ pub(crate) struct Page<'a> {
     pub width: usize,
     /// How many entities it holds.
     pub len: usize,
+    pub pool: usize,
+    first_column: usize,
+    /// The page that comes next.
+    ahead: Prefetch,
 }
 
 impl Page<'_> {
+    /// Each block also fetches a little of the next page, which is thus in cache by its turn.
     #[inline(always)]
     pub fn blocks(&mut self) -> impl Iterator<Item = &mut [Column]> {
         // `chunks_exact_mut` would divide to find its length, which is slow next to a short loop.
-        let (mut rest, width) = (&mut *self.columns, self.width);
-        std::iter::from_fn(move || rest.split_off_mut(..width))
+        let (mut rest, width, ahead) = (&mut *self.columns, self.width, &mut self.ahead);
+        std::iter::from_fn(
+            #[inline(always)]
+            move || {
+                ahead.some::<6>();
+                rest.split_off_mut(..width)
+            },
+        )
+    }
+
+    #[inline(always)]
+    pub fn block(&mut self, index: usize) -> &mut [Column] {
+        &mut self.columns[index * self.width..]
+    }
+
+    #[inline]
+    pub fn place(&self, block: usize, lane: usize) -> Place {
+        Place::new(self.first_column + block * self.width, lane)
+    }
+}
+
+/// Some of a page's blocks.
+#[derive(Default)]
+pub(crate) struct BlockSet(u32);
+
+impl BlockSet {
+    #[inline(always)]
+    pub fn insert_if(&mut self, wanted: bool, block: usize) {
+        self.0 |= u32::from(wanted) << block;
+    }
+}
+
+impl Iterator for BlockSet {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        let block = (self.0 != 0).then(|| self.0.trailing_zeros() as usize);
+        self.0 &= self.0.wrapping_sub(1);
+        block
     }
 }
 
@@ -129,6 +174,8 @@ impl Pools {
         if place.lane() == 0 {
             // The block last served some other pool, so its spare lanes would be nonsense here.
             block.iter_mut().for_each(|column| column.0 = [column.0[0]; BLOCK]);
+            let next = place.column() + pool.width;
+            Prefetch::of(self.arena.get(next..next + pool.width).unwrap_or_default()).all();
         }
         place
     }
@@ -170,15 +217,47 @@ impl Pools {
         last != place
     }
 
-    #[inline]
-    pub fn for_each_page(&mut self, index: usize, mut visit: impl FnMut(Page)) {
-        let Pool { width, page_capacity, top: mut page, top_len: mut len, .. } = self.pools[index];
-        while page != NO_PAGE {
-            let first_column = page as usize * PAGE_COLUMNS;
-            let columns = &mut self.arena[first_column..][..len.div_ceil(BLOCK) * width];
-            visit(Page { columns, width, len });
-            (page, len) = (self.headers[page as usize].below, page_capacity);
+    /// Fetches the blocks that pushes will write to first.
+    pub fn prefetch_tops(&self) {
+        for pool in self.pools.iter().filter(|pool| pool.len > 0) {
+            Prefetch::of(&self.block(pool.last())[..pool.width]).all();
         }
+    }
+
+    /// Visits every page, pool by pool and from the top down.
+    ///
+    /// Removing entities in that order, and from the end of each page, never moves one that is
+    /// still to be removed.
+    #[inline]
+    pub fn for_each_page(&mut self, mut visit: impl FnMut(&mut Page)) {
+        let mut next = self.first_page_from(0);
+        while let Some((page, len)) = next {
+            let PageHeader { pool, below } = self.headers[page as usize];
+            let pool = pool as usize;
+            next = match below {
+                NO_PAGE => self.first_page_from(pool + 1),
+                _ => Some((below, self.pools[pool].page_capacity)),
+            };
+            let ahead = next.map(|(page, len)| Prefetch::of(&self.arena[self.columns(page, len)]));
+            let (columns, width) = (self.columns(page, len), self.pools[pool].width);
+            let (first_column, columns) = (columns.start, &mut self.arena[columns]);
+            let ahead = ahead.unwrap_or_default();
+            let mut page = Page { columns, width, len, pool, first_column, ahead };
+            visit(&mut page);
+            page.ahead.all();
+        }
+    }
+
+    /// The top page of the first pool from this one on that has any, and its number of entities.
+    #[inline]
+    fn first_page_from(&self, pool: usize) -> Option<(u32, usize)> {
+        self.pools[pool..].iter().find(|pool| pool.len > 0).map(|pool| (pool.top, pool.top_len))
+    }
+
+    #[inline]
+    fn columns(&self, page: u32, len: usize) -> Range<usize> {
+        let (first, pool) = (page as usize * PAGE_COLUMNS, self.headers[page as usize].pool);
+        first..first + len.div_ceil(BLOCK) * self.pools[pool as usize].width
     }
 }
 
@@ -218,17 +297,14 @@ mod tests {
             expected.insert(name, (pool, pools.push(pool, fill)));
         }
         let mut found = BTreeMap::new();
-        for (pool, width) in WIDTHS.into_iter().enumerate() {
-            pools.for_each_page(pool, |page| {
-                for (block, lane) in (0..page.len).map(|index| (index / BLOCK, index % BLOCK)) {
-                    let word = |column: usize| page.columns[block * width + column].0[lane];
-                    assert_eq!(word(width - 1), word(0) + width as u32 - 1);
-                    found.insert(word(0), pool);
-                }
-            });
-        }
-        assert!(found.into_iter().eq(expected.iter().map(|(&name, &(pool, _))| (name, pool))));
-        assert!(expected.iter().all(|(&name, &(_, at))| pools.block(at)[0].0[at.lane()] == name));
+        pools.for_each_page(|page| {
+            for (block, lane) in (0..page.len).map(|index| (index / BLOCK, index % BLOCK)) {
+                let word = |column: usize| page.columns[block * page.width + column].0[lane];
+                assert_eq!(word(WIDTHS[page.pool] - 1), word(0) + page.width as u32 - 1);
+                found.insert(word(0), (page.pool, page.place(block, lane)));
+            }
+        });
+        assert_eq!(found, expected);
         assert!(pools.headers.len() <= 500 / (PAGE_COLUMNS / 100 * BLOCK) + 3);
     }
 }

@@ -29,33 +29,38 @@ impl Workers {
         self.threads
     }
 
-    /// Does `work` on each chunk, on no more than `useful_threads` threads.
+    /// Does `work` on each chunk, on no more than `useful_threads` threads, each of which brings
+    /// its own scratch.
     ///
     /// The caller starts at once from the front while the helpers wake and start from the back.
     /// So a tick never waits for a wake-up, and most chunks meet the same core's cache each tick.
-    pub fn for_each<T>(
+    pub fn for_each<T, Scratch: Default>(
         &self,
         useful_threads: usize,
         chunks: impl DoubleEndedIterator<Item = T> + Send,
-        work: impl Fn(T) + Sync,
+        work: impl Fn(&mut Scratch, T) + Sync,
     ) {
         let helpers = self.threads.min(useful_threads).saturating_sub(1);
         let Some(pool) = (helpers > 0).then(|| self.pool()).flatten() else {
-            return chunks.for_each(work);
+            let mut scratch = Scratch::default();
+            return chunks.for_each(|chunk| work(&mut scratch, chunk));
         };
         let chunks = Mutex::new(chunks);
         let take = |from_front: bool| {
             let mut chunks = chunks.lock().unwrap_or_else(PoisonError::into_inner);
             if from_front { chunks.next() } else { chunks.next_back() }
         };
+        let drain = |from_front: bool| {
+            let (_mode, mut scratch) = (DefaultFloatMode::enter(), Scratch::default());
+            while let Some(chunk) = take(from_front) {
+                work(&mut scratch, chunk);
+            }
+        };
         pool.in_place_scope(|scope| {
             for _ in 0..helpers {
-                scope.spawn(|_| {
-                    let _mode = DefaultFloatMode::enter();
-                    std::iter::from_fn(|| take(false)).for_each(&work);
-                });
+                scope.spawn(|_| drain(false));
             }
-            std::iter::from_fn(|| take(true)).for_each(&work);
+            drain(true);
         });
     }
 

@@ -8,15 +8,24 @@ use crate::model::{Error, Handle, Result, Unit, UnitId};
 use crate::space::{Bounds, Targets, Terrain};
 use crate::store::{Digest, Slots, clone_reusing_buffers};
 
-/// Every unit of a world, by slot.
+#[derive(Clone, Copy, Debug, Default)]
+struct Cold {
+    hover: Option<f32>,
+    tag: u64,
+}
+
+/// Every unit of a world, by slot. A removed one stays, still, until its slot is used again.
 #[derive(Debug, Default)]
 pub(crate) struct Units {
     slots: Slots,
-    /// A removed unit stays in its slot, still, until the slot is used again.
-    units: Vec<Unit>,
+    /// Rows of the target table, so that moving and publishing a unit is one vector addition.
+    rows: Vec<[f32; 4]>,
+    velocities: Vec<[f32; 4]>,
+    cold: Vec<Cold>,
+    hovering: usize,
 }
 
-clone_reusing_buffers!(Units { slots, units });
+clone_reusing_buffers!(Units { slots, rows, velocities, cold, hovering });
 
 impl Units {
     pub fn len(&self) -> usize {
@@ -25,53 +34,76 @@ impl Units {
 
     #[inline]
     pub fn check(&self, id: UnitId) -> Result<()> {
-        let exists = self.slots.holds(id.0.slot(), id.0.generation());
-        if exists { Ok(()) } else { Err(Error::NoSuchUnit(id)) }
+        if self.holds(id) { Ok(()) } else { Err(Error::NoSuchUnit(id)) }
     }
 
     #[inline]
-    pub fn get(&self, id: UnitId) -> Option<&Unit> {
-        let slot = id.0.slot();
-        self.slots.holds(slot, id.0.generation()).then(|| &self.units[slot])
+    fn holds(&self, id: UnitId) -> bool {
+        self.slots.holds(id.0.slot(), id.0.generation())
     }
 
-    /// A unit whose id has passed [`Self::check`].
     #[inline]
-    pub fn checked_mut(&mut self, id: UnitId) -> &mut Unit {
-        &mut self.units[id.0.slot()]
+    pub fn get(&self, id: UnitId) -> Option<Unit> {
+        self.holds(id).then(|| self.unit(id.0.slot()))
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (UnitId, &Unit)> {
+    #[inline]
+    fn unit(&self, slot: usize) -> Unit {
+        let ([x, y, z, radius], Cold { hover, tag }) = (self.rows[slot], self.cold[slot]);
+        let velocity = Vec3::from_slice(&self.velocities[slot]);
+        Unit { position: Vec3::new(x, y, z), velocity, radius, hover, tag }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (UnitId, Unit)> {
         let id = |slot| UnitId(Handle::new(slot, self.slots.generation(slot)));
-        self.slots.iter().map(move |slot| (id(slot), &self.units[slot]))
+        self.slots.iter().map(move |slot| (id(slot), self.unit(slot)))
+    }
+
+    /// The id must have passed [`Self::check`].
+    #[inline]
+    pub fn set_position(&mut self, id: UnitId, position: Vec3) {
+        position.write_to_slice(&mut self.rows[id.0.slot()]);
+    }
+
+    /// The id must have passed [`Self::check`].
+    #[inline]
+    pub fn set_velocity(&mut self, id: UnitId, velocity: Vec3) {
+        velocity.write_to_slice(&mut self.velocities[id.0.slot()]);
     }
 
     /// Refuses a number of spawns for which there are no slots.
     pub fn check_room(&self, count: usize) -> Result<()> {
-        let fits = count <= ENTITIES - self.units.len() || count <= ENTITIES - self.slots.taken();
-        if fits { Ok(()) } else { Err(Error::Full { what: "units", limit: ENTITIES }) }
+        let fits = count <= ENTITIES - self.rows.len() || count <= ENTITIES - self.slots.taken();
+        if fits { Ok(()) } else { Err(FULL) }
     }
 
     pub fn spawn(
         &mut self,
-        mut unit: Unit,
+        unit: Unit,
         terrain: Option<&Terrain>,
         targets: &mut Targets,
     ) -> Result<UnitId> {
-        let full = || Error::Full { what: "units", limit: ENTITIES };
-        let (slot, generation) = self.slots.claim(ENTITIES).ok_or_else(full)?;
-        follow_ground(&mut unit, terrain);
-        self.units.resize(self.units.len().max(slot + 1), unit);
-        self.units[slot] = unit;
-        targets.introduce(slot, Targets::row(unit.position.into(), Some(unit.radius)));
+        let (slot, generation) = self.slots.claim(ENTITIES).ok_or(FULL)?;
+        if slot >= self.rows.len() {
+            self.rows.resize(slot + 1, Targets::row(V3::zero(), None));
+            self.velocities.resize(slot + 1, [0.0; 4]);
+            self.cold.resize(slot + 1, Cold::default());
+        }
+        self.rows[slot] = Targets::row(unit.position.into(), Some(unit.radius));
+        self.velocities[slot] = V3::from(unit.velocity).row(0.0);
+        self.cold[slot] = Cold { hover: unit.hover, tag: unit.tag };
+        self.hovering += usize::from(unit.hover.is_some());
+        follow_ground(&mut self.rows[slot], unit.hover, terrain);
+        targets.introduce(slot, self.rows[slot]);
         Ok(UnitId(Handle::new(slot, generation)))
     }
 
     pub fn remove(&mut self, id: UnitId) {
-        if let Some(&Unit { position, .. }) = self.get(id) {
-            self.slots.release(id.0.slot());
-            *self.checked_mut(id) = Unit::at(position);
-        }
+        let (Some(unit), slot) = (self.get(id), id.0.slot()) else { return };
+        self.slots.release(slot);
+        self.rows[slot] = Targets::row(unit.position.into(), None);
+        (self.velocities[slot], self.cold[slot]) = Default::default();
+        self.hovering -= usize::from(unit.hover.is_some());
     }
 
     /// Moves every unit through a tick, and shows missiles where that leaves them.
@@ -83,18 +115,29 @@ impl Units {
         terrain: Option<&Terrain>,
         targets: &mut Targets,
     ) {
-        let (low, high) = (Vec3::from(bounds.low), Vec3::from(bounds.high));
-        for (slot, (unit, row)) in self.units.iter_mut().zip(targets.publish()).enumerate() {
-            unit.position += unit.velocity * seconds;
-            if !bounds.contains(V3::from(unit.position)) {
-                let leaving = (unit.position.cmplt(low) & unit.velocity.cmplt(Vec3::ZERO))
-                    | (unit.position.cmpgt(high) & unit.velocity.cmpgt(Vec3::ZERO));
-                unit.velocity = Vec3::select(leaving, -unit.velocity, unit.velocity);
-            }
-            follow_ground(unit, terrain);
-            *row =
-                Targets::row(unit.position.into(), self.slots.is_live(slot).then_some(unit.radius));
+        let (low, high) = (bounds.low.row(f32::MIN), bounds.high.row(f32::MAX));
+        let mut outside = [false; 4];
+        for (row, velocity) in self.rows.iter_mut().zip(&self.velocities) {
+            *row = std::array::from_fn(|axis| row[axis] + velocity[axis] * seconds);
+            outside = std::array::from_fn(|axis| {
+                outside[axis] | (row[axis] < low[axis]) | (row[axis] > high[axis])
+            });
         }
+        if outside.contains(&true) {
+            for (row, velocity) in self.rows.iter().zip(&mut self.velocities) {
+                *velocity = std::array::from_fn(|axis| match velocity[axis] {
+                    speed if row[axis] < low[axis] => speed.abs(),
+                    speed if row[axis] > high[axis] => -speed.abs(),
+                    speed => speed,
+                });
+            }
+        }
+        if self.hovering > 0 {
+            for (row, cold) in self.rows.iter_mut().zip(&self.cold) {
+                follow_ground(row, cold.hover, terrain);
+            }
+        }
+        targets.publish(&self.rows);
         // Missiles see the removed units' rows in this very tick, and let go of them.
         self.slots.recycle();
     }
@@ -102,26 +145,28 @@ impl Units {
     pub fn hash(&self, targets: &Targets) -> u64 {
         let mut slots = Digest::new(b"untslots");
         self.slots.digest(&mut slots);
-        self.units.iter().enumerate().fold(slots.finish(), |sum, (slot, unit)| {
-            let mut digest = Digest::new(b"units   ");
+        (0..self.rows.len()).fold(slots.finish(), |sum, slot| {
+            let (mut digest, unit) = (Digest::new(b"units   "), self.unit(slot));
             let (last_seen, _) = targets.after(Targets::row_of(slot));
             for vector in [unit.position.into(), unit.velocity.into(), last_seen] {
                 digest.add_vector(vector);
             }
-            let hover = unit.hover.map_or(u32::MAX, f32::to_bits);
-            [slot as u32, unit.radius.to_bits(), hover]
-                .into_iter()
-                .for_each(|word| digest.add(word));
+            for word in
+                [slot as u32, unit.radius.to_bits(), unit.hover.map_or(u32::MAX, f32::to_bits)]
+            {
+                digest.add(word);
+            }
             digest.add(unit.tag);
             sum.wrapping_add(digest.finish())
         })
     }
 }
 
+const FULL: Error = Error::Full { what: "units", limit: ENTITIES };
+
 #[inline]
-fn follow_ground(unit: &mut Unit, terrain: Option<&Terrain>) {
-    if let Some(height) = unit.hover {
-        let ground = terrain.map_or(0.0, |terrain| terrain.height_at(unit.position.truncate()));
-        unit.position.z = ground + height;
+fn follow_ground([x, y, z, _]: &mut [f32; 4], hover: Option<f32>, terrain: Option<&Terrain>) {
+    if let Some(height) = hover {
+        *z = terrain.map_or(0.0, |terrain| terrain.height(*x, *y)) + height;
     }
 }

@@ -6,6 +6,7 @@ use super::World;
 use crate::lanes::DefaultFloatMode;
 use crate::model::limits::{COORDINATE, MAGNITUDE, check_vector};
 use crate::model::{Applied, Command, Error, Launch, MissileId, Result, Target, Unit, UnitId};
+use crate::unit::Units;
 
 impl World {
     /// Does what a command says.
@@ -83,7 +84,7 @@ impl World {
     ///
     /// As for [`Self::move_unit`].
     pub fn move_units(&mut self, moves: &[(UnitId, Vec3)]) -> Result<()> {
-        self.set_vectors(moves, "a unit's position", COORDINATE, |unit| &mut unit.position)
+        self.set_vectors(moves, "a unit's position", COORDINATE, Units::set_position)
     }
 
     /// Sets a unit's drift, in cells a second.
@@ -101,7 +102,7 @@ impl World {
     ///
     /// As for [`Self::set_velocity`].
     pub fn set_velocities(&mut self, velocities: &[(UnitId, Vec3)]) -> Result<()> {
-        self.set_vectors(velocities, "a unit's velocity", MAGNITUDE, |unit| &mut unit.velocity)
+        self.set_vectors(velocities, "a unit's velocity", MAGNITUDE, Units::set_velocity)
     }
 
     fn set_vectors(
@@ -109,14 +110,14 @@ impl World {
         values: &[(UnitId, Vec3)],
         what: &'static str,
         limit: f32,
-        field: impl Fn(&mut Unit) -> &mut Vec3,
+        set: impl Fn(&mut Units, UnitId, Vec3),
     ) -> Result<()> {
         for &(unit, value) in values {
             self.state.units.check(unit)?;
             check_vector(what, value, limit)?;
         }
         for &(unit, value) in values {
-            *field(self.state.units.checked_mut(unit)) = value;
+            set(&mut self.state.units, unit, value);
         }
         Ok(())
     }

@@ -65,13 +65,13 @@ impl World {
     /// A unit as it is now, or `None` if it was removed.
     #[inline]
     pub fn unit(&self, id: UnitId) -> Option<Unit> {
-        self.state.units.get(id).copied()
+        self.state.units.get(id)
     }
 
     /// Replaces the contents of `out` with every unit, in id order.
     pub fn read_units(&self, out: &mut Vec<(UnitId, Unit)>) {
         out.clear();
-        out.extend(self.state.units.iter().map(|(id, unit)| (id, *unit)));
+        out.extend(self.state.units.iter());
     }
 
     /// How many missiles have been launched and have not ended.

@@ -8,7 +8,7 @@ use crate::missile::flight::{GOES_ON, Step};
 use crate::missile::plan::{Rate, converted, speed_limits};
 use crate::missile::state::Draw;
 use crate::model::{Driver, Phase, Varied};
-use crate::store::{Page, record, view_mut};
+use crate::store::{BlockSet, Page, record, view_mut};
 
 #[derive(Clone, Debug)]
 pub(crate) struct StuntPlan {
@@ -79,25 +79,34 @@ kernel! {
     pub(super) fn guidance(page: &mut Page, leg: usize, context: &Context, steps: &mut [Step]) = guide
 }
 
+/// Most missiles can face their target within the tick, so the first pass takes it that all can.
+/// The second corrects the blocks where one cannot.
 #[inline(always)]
 fn guide<L: Lanes>(page: &mut Page, leg: usize, context: &Context, steps: &mut [Step]) {
     let rows = context.plans.rows.as_slice();
-    for (block, step) in page.blocks().zip(steps) {
+    let mut limited = BlockSet::default();
+    for (index, (block, step)) in page.blocks().zip(&mut *steps).enumerate() {
         let (core, thrust, _) = leg_of(block, leg);
         for at in each_at::<L>() {
             let [least, greatest, easy_gap, style] =
                 at.gather(&thrust.phase, rows, |row| row.driver[0]);
-            let speed = thrust.accelerate(at, None, least, greatest);
+            let distance = thrust.accelerate(at, None, least, greatest) * core.pace.get(at);
             let frame = core.frame(at);
             let wanted = (core.aim.get(at) - core.position.get(at)).direction_or(frame.forward);
-            let agility = Agility::new(frame, wanted, easy_gap, style);
-            let frame = if agility.needs_rates() {
-                let [yaw, pitch, roll, _] = at.gather(&thrust.phase, rows, |row| row.driver[1]);
-                agility.turn(frame, wanted, V3::new(yaw, pitch, roll))
-            } else {
-                frame.turned_to(wanted)
-            };
-            step.propose(at, frame.forward * (speed * core.pace.get(at)), frame, L::splat(GOES_ON));
+            limited.insert_if(Agility::new(frame, wanted, easy_gap, style).needs_rates(), index);
+            step.propose(at, wanted * distance, frame.turned_to(wanted), L::splat(GOES_ON));
+        }
+    }
+    for index in limited {
+        let ((core, thrust, _), step) = (leg_of(page.block(index), leg), &mut steps[index]);
+        for at in each_at::<L>() {
+            let [.., easy_gap, style] = at.gather(&thrust.phase, rows, |row| row.driver[0]);
+            let [yaw, pitch, roll, _] = at.gather(&thrust.phase, rows, |row| row.driver[1]);
+            let (frame, facing) = (core.frame(at), step.frame(at));
+            let agility = Agility::new(frame, facing.forward, easy_gap, style);
+            let frame = agility.turn(frame, facing, V3::new(yaw, pitch, roll));
+            let distance = thrust.speed.get(at) * core.pace.get(at);
+            step.propose(at, frame.forward * distance, frame, L::splat(GOES_ON));
         }
     }
 }
@@ -125,7 +134,7 @@ fn guide_stunt<L: Lanes>(page: &mut Page, leg: usize, context: &Context, steps: 
 
             let rates = stunt.gain_turn_rates(at);
             let agility = Agility::new(frame, wanted, turning::easy_gap(rates, style), style);
-            let frame = agility.turn(frame, wanted, rates);
+            let frame = agility.turn(frame, frame.turned_to(wanted), rates);
             let motion = (skid + frame.forward * (speed * grip)) * core.pace.get(at);
             step.propose(at, motion, frame, L::splat(GOES_ON));
         }

@@ -61,10 +61,10 @@ impl<L: Lanes> Agility<L> {
         (self.hard | self.reverts).any()
     }
 
-    /// `rates` are yaw, pitch and roll.
+    /// Turns `frame` toward `facing`, which looks at the target. `rates` are yaw, pitch and roll.
     #[inline(always)]
-    pub fn turn(&self, frame: Frame<L>, wanted: V3<L>, rates: V3<L>) -> Frame<L> {
-        let mut turned = frame.turned_to(wanted);
+    pub fn turn(&self, frame: Frame<L>, facing: Frame<L>, rates: V3<L>) -> Frame<L> {
+        let (wanted, mut turned) = (facing.forward, facing);
         if self.hard.any() {
             turned = Frame::select(self.hard, self.turn_hard(frame, wanted, rates), turned);
         }

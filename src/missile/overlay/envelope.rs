@@ -4,7 +4,6 @@
 //! is only an estimate. So what is stored is the progress toward the next knot, and each tick adds
 //! its share of what is left. A changed estimate then changes the slope, never the scale.
 
-use super::sway::Progress;
 use crate::lanes::{At, Lanes};
 use crate::missile::Context;
 use crate::missile::drivers::Leg;
@@ -44,6 +43,15 @@ fn ease<L: Lanes>(from: L, to: L, progress: L) -> L {
     from + (to - from) * (progress * progress * (L::splat(3.0) - progress * 2.0))
 }
 
+/// How some lanes stand after their step.
+pub(super) struct Progress<L> {
+    pub length: L,
+    pub flown: L,
+    pub left: L,
+    /// The missile's own share of the closing: less than 1 if the target comes to meet it.
+    pub own_share: L,
+}
+
 /// The scale after this tick, and after another like it.
 pub(super) struct Scales<L: Lanes> {
     pub now: L,
@@ -54,7 +62,7 @@ pub(super) struct Scales<L: Lanes> {
 impl EnvelopeColumns {
     #[inline(always)]
     pub fn advance<L: Lanes>(&mut self, at: At<L>, step: Progress<L>) -> Scales<L> {
-        let Progress { length, flown, left, own_share, .. } = step;
+        let Progress { length, flown, left, own_share } = step;
         let (from, to, progress) = (self.from.get(at), self.to.get(at), self.progress.get(at));
         let undone = L::one() - progress;
         let to_reserve = (left - self.reserve.get(at)) * own_share;

@@ -9,10 +9,11 @@ mod sway;
 
 use envelope::Envelope;
 use motion::{Cycle, CyclePlan, Swing, SwingPlan};
-pub(super) use sway::overlays;
+pub(super) use sway::{OverlayScratch, overlays};
 
 use super::Context;
 use super::drivers::Leg;
+use super::layout::Layout;
 use super::plan::{MoverPlan, Rate};
 use super::state::{Core, Draw, Origin};
 use crate::lanes::{Column, Frame, V3};
@@ -106,6 +107,48 @@ enum Motion {
     Swing(Swing),
 }
 
+/// One overlay of one missile.
+#[derive(Clone, Copy, Debug)]
+struct Layer {
+    envelope: Envelope,
+    motion: Motion,
+}
+
+impl Layer {
+    /// Starts the envelope's next stretch, or draws a new wavelength, if that is due.
+    #[inline(always)]
+    fn settle(&mut self, core: &Core, leg: &Leg, dice: Dice, context: &Context) {
+        let plan = &context.plans.overlays[self.envelope.row as usize];
+        self.envelope.settle(plan.index, core, leg, dice, context);
+        if let (Motion::Cycle(cycle), MotionPlan::Cycle(cycle_plan)) =
+            (&mut self.motion, &plan.motion)
+        {
+            cycle_plan.settle(cycle, dice, plan.index);
+        }
+    }
+
+    #[inline(always)]
+    fn read(kind: OverlayKind, columns: &[Column], offset: usize, lane: usize) -> Self {
+        let motion = match kind {
+            OverlayKind::Revolver => {
+                Motion::Swing(Record::read_from(columns, offset + Envelope::WIDTH, lane))
+            }
+            _ => Motion::Cycle(Record::read_from(columns, offset + Envelope::WIDTH, lane)),
+        };
+        Self { envelope: Envelope::read_from(columns, offset, lane), motion }
+    }
+
+    /// Gives the offset of what follows.
+    #[inline(always)]
+    fn write(&self, columns: &mut [Column], offset: usize, lane: usize) -> usize {
+        let offset = self.envelope.write_to(columns, offset, lane);
+        match &self.motion {
+            Motion::Cycle(cycle) => cycle.write_to(columns, offset, lane),
+            Motion::Swing(swing) => swing.write_to(columns, offset, lane),
+        }
+    }
+}
+
 fn layer_width(kind: OverlayKind) -> usize {
     Envelope::WIDTH + if kind == OverlayKind::Revolver { Swing::WIDTH } else { Cycle::WIDTH }
 }
@@ -114,7 +157,7 @@ fn layer_width(kind: OverlayKind) -> usize {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Overlays {
     sway: Sway,
-    layers: [Option<(Envelope, Motion)>; OVERLAYS],
+    layers: [Option<Layer>; OVERLAYS],
 }
 
 impl Overlays {
@@ -128,8 +171,9 @@ impl Overlays {
     pub fn at_launch(mover: &MoverPlan, origin: &Origin, context: &Context) -> Option<Self> {
         mover.overlays[0]?;
         let dice = Dice::new(context.seed, origin.key);
-        let layer = |row: u32| {
-            (Envelope::at_launch(row), context.plans.overlays[row as usize].begin(origin, dice))
+        let layer = |row: u32| Layer {
+            envelope: Envelope::at_launch(row),
+            motion: context.plans.overlays[row as usize].begin(origin, dice),
         };
         Some(Self { sway: Sway::default(), layers: mover.overlays.map(|row| row.map(layer)) })
     }
@@ -138,8 +182,8 @@ impl Overlays {
         self.sway.offset
     }
 
-    /// Does whatever has come due: the next stretch of an envelope, or a new wavelength.
-    #[inline]
+    /// Follows a change of phase. Overlays must not stretch a phase that `keeps_time`.
+    #[inline(always)]
     pub fn settle(
         &mut self,
         core: &mut Core,
@@ -148,46 +192,47 @@ impl Overlays {
         origin: &Origin,
         context: &Context,
     ) {
-        let dice = Dice::new(context.seed, origin.key);
         self.sway.slowest_pace = if keeps_time { 1.0 } else { SLOWEST_PACE };
         core.pace = if keeps_time { 1.0 } else { core.pace };
-        for (envelope, motion) in self.layers.iter_mut().flatten() {
-            let plan = &context.plans.overlays[envelope.row as usize];
-            envelope.settle(plan.index, core, leg, dice, context);
-            if let (Motion::Cycle(cycle), MotionPlan::Cycle(cycle_plan)) = (motion, &plan.motion) {
-                cycle_plan.settle(cycle, dice, plan.index);
-            }
+        let dice = Dice::new(context.seed, origin.key);
+        for layer in self.layers.iter_mut().flatten() {
+            layer.settle(core, leg, dice, context);
         }
     }
 
+    /// Does what has come due for a missile that stays in its phase, touching only what must be.
     #[inline]
-    pub fn read(kinds: OverlayKinds, columns: &[Column], lane: usize) -> Option<Self> {
-        kinds[0]?;
-        let mut rest = &columns[Sway::WIDTH..];
-        let mut layer = |kind| {
-            let motion = match kind {
-                OverlayKind::Revolver => {
-                    Motion::Swing(Swing::read_from(rest, Envelope::WIDTH, lane))
-                }
-                _ => Motion::Cycle(Cycle::read_from(rest, Envelope::WIDTH, lane)),
-            };
-            let envelope = Envelope::read_from(rest, 0, lane);
-            rest = &rest[layer_width(kind)..];
-            (envelope, motion)
-        };
-        let layers = kinds.map(|kind| kind.map(&mut layer));
+    pub fn settle_in_place(
+        block: &mut [Column],
+        lane: usize,
+        layout: &Layout,
+        origin: &Origin,
+        context: &Context,
+    ) {
+        let core = Core::read_from(block, 0, lane);
+        let leg = Leg::read(layout.key.driver, &block[Layout::LEG..], lane);
+        let mut offset = layout.overlays + Sway::WIDTH;
+        for kind in layout.key.overlays.into_iter().flatten() {
+            let mut layer = Layer::read(kind, block, offset, lane);
+            layer.settle(&core, &leg, Dice::new(context.seed, origin.key), context);
+            offset = layer.write(block, offset, lane);
+        }
+    }
+
+    #[inline(always)]
+    pub fn read([first, second]: OverlayKinds, columns: &[Column], lane: usize) -> Option<Self> {
+        let layer = |kind, offset| Layer::read(kind, columns, Sway::WIDTH + offset, lane);
+        let first = first?;
+        let layers = [Some(layer(first, 0)), second.map(|kind| layer(kind, layer_width(first)))];
         Some(Self { sway: Sway::read_from(columns, 0, lane), layers })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn write(&self, columns: &mut [Column], lane: usize) {
-        let mut offset = self.sway.write_to(columns, 0, lane);
-        for (envelope, motion) in self.layers.iter().flatten() {
-            offset = envelope.write_to(columns, offset, lane);
-            offset = match motion {
-                Motion::Cycle(cycle) => cycle.write_to(columns, offset, lane),
-                Motion::Swing(swing) => swing.write_to(columns, offset, lane),
-            };
-        }
+        let offset = self.sway.write_to(columns, 0, lane);
+        self.layers
+            .iter()
+            .flatten()
+            .fold(offset, |offset, layer| layer.write(columns, offset, lane));
     }
 }

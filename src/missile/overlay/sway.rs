@@ -2,50 +2,47 @@
 
 use std::f32::consts::TAU;
 
-use super::envelope::EnvelopeColumns;
+use super::envelope::{EnvelopeColumns, Progress};
 use super::motion::{CycleColumns, SwingColumns};
-use super::{OverlayRow, SwayColumns, layer_width};
-use crate::lanes::{At, Column, Frame, Lanes, Mask, V3, cos, each_at, kernel, sin};
+use super::{OverlayRow, Sway, SwayColumns, layer_width};
+use crate::lanes::{Column, Column3, Lanes, Mask, V3, cos, each_at, kernel, sin};
 use crate::missile::Context;
 use crate::missile::clearance::ground_below;
 use crate::missile::drivers::{Thrust, ThrustColumns};
-use crate::missile::flight::{Step, Taken};
+use crate::missile::flight::{MOST_BLOCKS, Step, Taken};
 use crate::missile::layout::Layout;
-use crate::missile::state::CoreColumns;
+use crate::missile::state::{Core, CoreColumns};
 use crate::model::mover::OverlayKind;
-use crate::store::{Page, Record, split, view_mut};
+use crate::store::{Page, Record, split, view, view_mut};
 
 /// The pace is a forecast. A true step may be this much too long before it is cut short.
 const LEEWAY: f32 = 1.03;
 
-/// What the overlays ask of some lanes.
-struct Wanted<L: Lanes> {
-    offset: V3<L>,
+/// What one pass over a block hands to the next.
+#[derive(Clone, Copy, Default)]
+struct Wanted {
+    /// The distance to the target's reach.
+    left: Column,
+    own_share: Column,
+    /// In the missile's frame.
+    offset: Column3,
     /// The offset after another step like this one.
-    next_offset: V3<L>,
+    next_offset: Column3,
     /// How far the overlays' own motion can take the offset in a tick.
-    most_change: L,
-    alerts: L::Mask,
+    most_change: Column,
 }
 
-/// How some lanes stand after their step.
-#[derive(Clone, Copy)]
-pub(super) struct Progress<L> {
-    frame: Frame<L>,
-    pub length: L,
-    pub flown: L,
-    pub left: L,
-    /// The missile's own share of the closing: less than 1 if the target comes to meet it.
-    pub own_share: L,
-}
+#[derive(Default)]
+pub(crate) struct OverlayScratch([Wanted; MOST_BLOCKS]);
 
 kernel! {
     pub(in crate::missile) fn overlays(
         page: &mut Page,
         layout: &Layout,
         context: &Context,
-        steps: &mut [Step],
-        taken: &[Taken],
+        steps: &[Step],
+        taken: &mut [Taken],
+        scratch: &mut OverlayScratch,
     ) = sway_page
 }
 
@@ -54,125 +51,142 @@ fn sway_page<L: Lanes>(
     page: &mut Page,
     layout: &Layout,
     context: &Context,
-    steps: &mut [Step],
-    taken: &[Taken],
+    steps: &[Step],
+    taken: &mut [Taken],
+    OverlayScratch(wanted): &mut OverlayScratch,
 ) {
-    let [Some(first), second] = layout.key.overlays else { return };
-    let rows = context.plans.overlay_rows.as_slice();
-    for ((block, step), taken) in page.blocks().zip(steps).zip(taken) {
-        let (core, rest) = split::<CoreColumns>(block, 0);
-        let (thrust, rest) = split::<ThrustColumns>(rest, 0);
-        let (sway, layers) =
-            split::<SwayColumns>(rest, layout.overlays - Layout::LEG - Thrust::WIDTH);
-        for at in each_at::<L>() {
-            let gap = core.aim.get(at) - core.position.get(at);
-            let gap = gap.with_z(gap.z * core.depth.get(at));
-            let (length, distance) = (taken.length.get(at), gap.length());
-            let oncoming = (taken.old_aim.get(at) - core.aim.get(at)).dot(gap).at_least(L::zero());
-            // Both parts of the closing are times the distance, which saves a division.
-            let own = (length * distance).nonzero();
-            let progress = Progress {
-                frame: core.frame(at),
-                length,
-                flown: core.flown.get(at),
-                left: distance - taken.reach.get(at),
-                own_share: own / (own + oncoming),
+    for ((block, taken), wanted) in page.blocks().zip(&*taken).zip(&mut *wanted) {
+        gauge::<L>(view(block, 0), taken, wanted);
+    }
+    let (rows, first) = (context.plans.overlay_rows.as_slice(), layout.overlays + Sway::WIDTH);
+    let mut offset = first;
+    for kind in layout.key.overlays.into_iter().flatten() {
+        for ((block, taken), wanted) in page.blocks().zip(&mut *taken).zip(&mut *wanted) {
+            let (core, rest) = split::<CoreColumns>(block, 0);
+            let layer = LayerColumns {
+                kind,
+                columns: &mut rest[offset - Core::WIDTH..],
+                adds: offset > first,
             };
-            let mut wanted = advance_layer(first, layers, at, progress, rows);
-            if let Some(second) = second {
-                let other =
-                    advance_layer(second, &mut layers[layer_width(first)..], at, progress, rows);
-                wanted.offset = wanted.offset + other.offset;
-                wanted.next_offset = wanted.next_offset + other.next_offset;
-                wanted.most_change = wanted.most_change + other.most_change;
-                wanted.alerts = wanted.alerts | other.alerts;
-            }
-            step.alerts |= at.bits(wanted.alerts);
-            follow(
-                wanted,
-                core,
-                sway,
-                &thrust.phase,
-                at,
-                step.motion.get(at),
-                progress.length,
-                context,
-            );
+            layer.advance::<L>(core, rows, taken, wanted);
         }
+        offset += layer_width(kind);
+    }
+    for (((block, step), taken), wanted) in page.blocks().zip(steps).zip(&*taken).zip(&*wanted) {
+        follow::<L>(block, layout, context, step, taken, wanted);
     }
 }
 
+/// Measures how near the end of the flight is, for the envelopes.
 #[inline(always)]
-fn advance_layer<L: Lanes>(
-    kind: OverlayKind,
-    columns: &mut [Column],
-    at: At<L>,
-    progress: Progress<L>,
-    rows: &[OverlayRow],
-) -> Wanted<L> {
-    let (envelope, motion) = split::<EnvelopeColumns>(columns, 0);
-    let scales = envelope.advance(at, progress);
-    let (moved, alerts) = if kind == OverlayKind::Revolver {
-        (view_mut::<SwingColumns>(motion, 0).advance(at), scales.at_knot)
-    } else {
-        let (moved, at_half) = view_mut::<CycleColumns>(motion, 0).advance(at, progress.length);
-        (moved, scales.at_knot | at_half)
-    };
-    let next_angle = moved.angle + moved.change;
-
-    let [x, y, z, _] = at.gather(&envelope.row, rows, |row| row.at_quarter_turn);
-    let axis = progress.frame.to_world(V3::new(x, y, z));
-    let mut offset = axis * (scales.now * sin(moved.angle));
-    let mut next_offset = axis * (scales.next * sin(next_angle));
-    if kind != OverlayKind::Wave {
-        let [x, y, z, _] = at.gather(&envelope.row, rows, |row| row.at_start);
-        let axis = progress.frame.to_world(V3::new(x, y, z));
-        offset = offset + axis * (scales.now * cos(moved.angle));
-        next_offset = next_offset + axis * (scales.next * cos(next_angle));
+fn gauge<L: Lanes>(core: &CoreColumns, taken: &Taken, wanted: &mut Wanted) {
+    for at in each_at::<L>() {
+        let gap = core.aim.get(at) - core.position.get(at);
+        let gap = gap.with_z(gap.z * core.depth.get(at));
+        let distance = gap.length();
+        // Both parts of the closing are times the distance, which saves a division.
+        let own = (taken.length.get(at) * distance).nonzero();
+        let receding = taken.drift.get(at).dot(gap).at_most(L::zero());
+        wanted.left.set(at, distance - taken.reach.get(at));
+        wanted.own_share.set(at, own / (own - receding));
     }
-    let most_change = (scales.next - scales.now).abs() + (scales.now * moved.change).abs() * TAU;
-    Wanted { offset, next_offset, most_change, alerts }
+}
+
+/// One overlay of a block.
+struct LayerColumns<'a> {
+    kind: OverlayKind,
+    columns: &'a mut [Column],
+    /// An earlier overlay has already said what it wants.
+    adds: bool,
+}
+
+impl LayerColumns<'_> {
+    #[inline(always)]
+    fn advance<L: Lanes>(
+        self,
+        core: &CoreColumns,
+        rows: &[OverlayRow],
+        taken: &mut Taken,
+        wanted: &mut Wanted,
+    ) {
+        let (envelope, motion) = split::<EnvelopeColumns>(self.columns, 0);
+        for at in each_at::<L>() {
+            let length = taken.length.get(at);
+            let (flown, left, own_share) =
+                (core.flown.get(at), wanted.left.get(at), wanted.own_share.get(at));
+            let scales = envelope.advance(at, Progress { length, flown, left, own_share });
+            let (moved, alerts) = if self.kind == OverlayKind::Revolver {
+                (view_mut::<SwingColumns>(motion, 0).advance(at), scales.at_knot)
+            } else {
+                let (moved, at_half) = view_mut::<CycleColumns>(motion, 0).advance(at, length);
+                (moved, scales.at_knot | at_half)
+            };
+            taken.overlay_alerts |= at.bits(alerts);
+
+            let next_angle = moved.angle + moved.change;
+            let [x, y, z, _] = at.gather(&envelope.row, rows, |row| row.at_quarter_turn);
+            let mut offset = V3::new(x, y, z) * (scales.now * sin(moved.angle));
+            let mut next_offset = V3::new(x, y, z) * (scales.next * sin(next_angle));
+            if self.kind != OverlayKind::Wave {
+                let [x, y, z, _] = at.gather(&envelope.row, rows, |row| row.at_start);
+                offset = offset + V3::new(x, y, z) * (scales.now * cos(moved.angle));
+                next_offset = next_offset + V3::new(x, y, z) * (scales.next * cos(next_angle));
+            }
+            let mut most_change =
+                (scales.next - scales.now).abs() + (scales.now * moved.change).abs() * TAU;
+            if self.adds {
+                offset = offset + wanted.offset.get(at);
+                next_offset = next_offset + wanted.next_offset.get(at);
+                most_change = most_change + wanted.most_change.get(at);
+            }
+            wanted.offset.set(at, offset);
+            wanted.next_offset.set(at, next_offset);
+            wanted.most_change.set(at, most_change);
+        }
+    }
 }
 
 /// Takes the offset as near to the wanted one as the phase's speed allows. The wanted offset leaps
 /// when the missile's frame does, and then the true position has to catch up over a few ticks.
 #[inline(always)]
-#[allow(clippy::too_many_arguments, reason = "it is the second half of one loop body")]
 fn follow<L: Lanes>(
-    wanted: Wanted<L>,
-    core: &mut CoreColumns,
-    sway: &mut SwayColumns,
-    phase: &Column,
-    at: At<L>,
-    motion: V3<L>,
-    length: L,
+    block: &mut [Column],
+    layout: &Layout,
     context: &Context,
+    step: &Step,
+    taken: &Taken,
+    wanted: &Wanted,
 ) {
-    let Wanted { mut offset, mut next_offset, most_change, .. } = wanted;
-    let position = core.position.get(at);
-    if context.terrain.is_some() {
-        let lowest = ground_below(at, phase, position + offset, context) - position.z;
-        offset.z = offset.z.at_least(lowest);
-        next_offset.z = next_offset.z.at_least(lowest - motion.z);
-    }
-
-    let (old_offset, pace, slowest) =
-        (sway.offset.get(at), core.pace.get(at), sway.slowest_pace.get(at));
-    let true_step = motion + offset - old_offset;
-    // Where the core can slow no further, the overlays still run their course.
-    let unchecked = pace.is_le(slowest).select(length + most_change, L::zero());
-    let allowed = (length * LEEWAY / pace).at_least(unchecked);
-    let too_long = true_step.length_squared().is_gt(allowed * allowed);
-    if too_long.any() {
-        let mut reached = old_offset + true_step * (allowed / true_step.length()) - motion;
+    let (core, rest) = split::<CoreColumns>(block, 0);
+    let (thrust, rest) = split::<ThrustColumns>(rest, 0);
+    let sway = view_mut::<SwayColumns>(rest, layout.overlays - Layout::LEG - Thrust::WIDTH);
+    for at in each_at::<L>() {
+        let (frame, motion, length) = (core.frame(at), step.motion.get(at), taken.length.get(at));
+        let mut offset = frame.to_world(wanted.offset.get(at));
+        let mut next_offset = frame.to_world(wanted.next_offset.get(at));
         if context.terrain.is_some() {
-            let ground = ground_below(at, phase, position + reached, context);
-            reached.z = reached.z.at_least(ground - position.z);
+            let position = core.position.get(at);
+            let lowest = ground_below(at, &thrust.phase, position + offset, context) - position.z;
+            offset.z = offset.z.at_least(lowest);
+            next_offset.z = next_offset.z.at_least(lowest - motion.z);
         }
-        offset = too_long.select3(reached, offset);
-    }
-    sway.offset.set(at, offset);
 
-    let next_true_step = (motion + next_offset - offset).length();
-    core.pace.set(at, (length.nonzero() / next_true_step.nonzero()).within(slowest, L::one()));
+        let (pace, slowest) = (core.pace.get(at), sway.slowest_pace.get(at));
+        // Where the core can slow no further, the overlays still run their course.
+        let unchecked = pace.is_le(slowest).select(length + wanted.most_change.get(at), L::zero());
+        let allowed = (length * LEEWAY / pace).at_least(unchecked);
+        let true_step = motion + offset - sway.offset.get(at);
+        let excess = (L::one() - allowed / true_step.length().nonzero()).at_least(L::zero());
+        offset = offset - true_step * excess;
+        let cut_short = excess.is_gt(L::zero());
+        if context.terrain.is_some() && cut_short.any() {
+            let position = core.position.get(at);
+            let lowest = ground_below(at, &thrust.phase, position + offset, context) - position.z;
+            offset.z = cut_short.select(offset.z.at_least(lowest), offset.z);
+        }
+        sway.offset.set(at, offset);
+
+        let next_true_step = (motion + next_offset - offset).length();
+        core.pace.set(at, (length.nonzero() / next_true_step.nonzero()).within(slowest, L::one()));
+    }
 }
