@@ -4,6 +4,7 @@ mod formats;
 mod lanes;
 mod missile;
 mod model;
+mod scenario;
 mod space;
 mod store;
 mod unit;
@@ -20,5 +21,6 @@ pub use model::{
     MissileId, Mover, MoverBuilder, MoverId, Movers, Outcome, Outro, Overlay, Phase, Polarity,
     Result, Target, ThrowFacing, Tracking, TurnType, Unit, UnitId, Varied,
 };
+pub use scenario::{RunSettings, Scenario, Simulation, SimulationCheckpoint, Stress};
 pub use space::{Hills, Terrain};
 pub use world::{Checkpoint, StateHash, Stats, World, WorldBuilder};

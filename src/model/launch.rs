@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::limits::{COORDINATE, check_direction, check_number, check_vector};
 use super::{MoverId, Result, UnitId};
+use crate::lanes::{DefaultFloatMode, cos, sin};
 
 /// What a missile flies at.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -67,6 +68,14 @@ impl Launch {
     #[inline]
     pub fn facing(self, direction: Vec3) -> Self {
         Self { facing: Some(direction), ..self }
+    }
+
+    /// Sets a level facing, in degrees counter-clockwise from +X. Unlike a direction from the
+    /// standard library's sine and cosine, it has the same bits on every machine.
+    pub fn heading(self, degrees: f32) -> Self {
+        let _mode = DefaultFloatMode::enter();
+        let turns = degrees % 360.0 / 360.0;
+        self.facing(Vec3::new(cos(turns), sin(turns), 0.0))
     }
 
     /// Sets how near to the target's surface counts as arriving, in cells. The default is 0.1.

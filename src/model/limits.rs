@@ -1,5 +1,7 @@
 //! What the library accepts. The limits keep every product in the kernels finite.
 
+use std::ops::RangeInclusive;
+
 use glam::Vec3;
 
 use super::{Error, Result};
@@ -12,6 +14,10 @@ pub(crate) const MAGNITUDE: f32 = 1.0e6;
 pub(crate) const ENTITIES: usize = 1 << 24;
 /// The most terrain samples along a side.
 pub(crate) const TERRAIN_SIDE: usize = 8_193;
+/// The ticks in a second.
+pub(crate) const TICK_RATE: RangeInclusive<f32> = 1.0..=1000.0;
+/// The seconds after which any missile expires.
+pub(crate) const LONGEST_FLIGHT: RangeInclusive<f32> = 0.001..=3600.0;
 pub(crate) const PHASES: usize = 5;
 pub(crate) const OVERLAYS: usize = 2;
 /// The longest name of a mover.

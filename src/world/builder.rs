@@ -9,7 +9,7 @@ use rayon::ThreadPool;
 use super::{Rules, Scratch, Settings, State, Stats, World};
 use crate::lanes::{Backend, DefaultFloatMode, Simd};
 use crate::missile::Plans;
-use crate::model::limits::{COORDINATE, check_number};
+use crate::model::limits::{COORDINATE, LONGEST_FLIGHT, TICK_RATE, check_number};
 use crate::model::{Error, EventMask, Movers, Result};
 use crate::space::{Bounds, Terrain};
 use crate::store::Workers;
@@ -116,8 +116,9 @@ impl WorldBuilder {
     /// If a number is out of range, or this CPU lacks the instructions that were asked for.
     pub fn build(self) -> Result<World> {
         let _mode = DefaultFloatMode::enter();
-        check_number("the tick rate", self.tick_rate, 1.0, 1000.0)?;
-        check_number("the longest flight", self.longest_flight, 0.001, 3600.0)?;
+        check_number("the tick rate", self.tick_rate, *TICK_RATE.start(), *TICK_RATE.end())?;
+        let (shortest, longest) = LONGEST_FLIGHT.into_inner();
+        check_number("the longest flight", self.longest_flight, shortest, longest)?;
         let bounds = Bounds::new(self.bounds.0, self.bounds.1)?;
         let backend = Backend::new(self.simd)
             .ok_or_else(|| Error::Unsupported(format!("this CPU cannot run {}", self.simd)))?;

@@ -9,6 +9,7 @@ mod xml;
 use std::path::Path;
 
 pub(crate) use self::layers::Layers;
+pub(crate) use self::xml::missile_default;
 use super::text::Source;
 use crate::model::{Diagnostic, Movers, Result};
 

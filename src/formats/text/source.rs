@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use super::decode::{Undecodable, decode};
+use super::quoted;
 use crate::formats::input::{check_size, read_bytes};
 use crate::model::{Diagnostic, Result};
 
@@ -19,10 +20,13 @@ const EXCERPT_BYTES: usize = 200;
 pub(crate) type Span = Range<usize>;
 
 /// A named text, with no byte order mark and with `\n` for every line ending.
+#[derive(Clone)]
 pub(crate) struct Source {
     name: String,
     text: String,
     landmarks: Vec<Position>,
+    /// Keys and values given beside the file. Each has one place of its own past the text's end.
+    overrides: Vec<(String, String)>,
 }
 
 #[derive(Clone, Copy)]
@@ -75,7 +79,7 @@ impl Source {
             at = at.after(stretch);
             landmarks.push(at);
         }
-        Self { name, text, landmarks }
+        Self { name, text, landmarks, overrides: Vec::new() }
     }
 
     fn checked(self) -> Result<Self> {
@@ -92,6 +96,27 @@ impl Source {
 
     pub(crate) fn text(&self) -> &str {
         &self.text
+    }
+
+    /// Adds a value that takes the place of what the text says for a dotted key.
+    pub(crate) fn add_override(&mut self, key: &str, value: &str) {
+        self.overrides.push((key.into(), value.into()));
+    }
+
+    /// Each override's key, value and place, in the order given.
+    pub(crate) fn overrides(&self) -> impl Iterator<Item = (&str, &str, Span)> {
+        let places = (self.text.len() + 1..).map(|at| at..at);
+        self.overrides.iter().zip(places).map(|((key, value), span)| (&**key, &**value, span))
+    }
+
+    fn override_at(&self, span: &Span) -> Option<&(String, String)> {
+        self.overrides.get(span.start.checked_sub(self.text.len() + 1)?)
+    }
+
+    /// What is written at a place.
+    pub(crate) fn written_at(&self, span: Span) -> &str {
+        let overridden = self.override_at(&span).map(|(_, value)| value.as_str());
+        overridden.or_else(|| self.text.get(span)).unwrap_or_default()
     }
 
     /// The place just after the last thing written.
@@ -111,6 +136,10 @@ impl Source {
 
     /// A message about a place. A span of several lines is cut to its first.
     pub(crate) fn diagnostic(&self, span: Span, message: impl Display) -> Diagnostic {
+        if let Some((key, value)) = self.override_at(&span) {
+            let setting = quoted(&format!("{key}={value}"));
+            return Diagnostic::of_file(&self.name, format_args!("in {setting}: {message}"));
+        }
         let start = self.boundary_before(span.start);
         let landmark = start / LANDMARK_BYTES;
         let since = &self.text.as_bytes()[landmark * LANDMARK_BYTES..start];

@@ -152,7 +152,7 @@ impl<'a> Node<'a> {
         let found = match self.value.get_ref() {
             DeValue::Array(_) => "a list".into(),
             DeValue::Table(_) => "a table".into(),
-            _ => quoted(self.source.text().get(self.span()).unwrap_or_default()),
+            _ => quoted(self.source.written_at(self.span())),
         };
         de::Error::custom(format_args!("found {found}; {expected}"))
     }

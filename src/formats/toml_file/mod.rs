@@ -1,6 +1,7 @@
 //! The project's TOML files: any serde type from text, with errors that point at the line.
 
 mod de;
+mod overrides;
 mod write;
 
 use serde::de::DeserializeOwned;
@@ -31,7 +32,11 @@ impl<'a> Document<'a> {
             return Err(Diagnostic::of_file(source.name(), message).into());
         }
         let table = DeTable::parse(source.text()).map_err(|error| syntax_error(source, &error))?;
-        let root = Spanned::new(0..0, DeValue::Table(table.into_inner()));
+        let mut root = Spanned::new(0..0, DeValue::Table(table.into_inner()));
+        for (key, value, span) in source.overrides() {
+            overrides::apply(root.get_mut(), key, value, &span)
+                .map_err(|problem| source.diagnostic(span, problem))?;
+        }
         let document = Self { source, root };
         document.check_version(version)?;
         Ok(document)
@@ -103,6 +108,12 @@ impl<'a> Node<'a> {
     pub(crate) fn get(self, key: &str) -> Option<Self> {
         let (key, value) = self.value.get_ref().as_table()?.get_key_value(key)?;
         Some(Self { key: Some(key.get_ref()), value, ..self })
+    }
+
+    /// The keys, if this is a table.
+    pub(crate) fn keys(self) -> impl Iterator<Item = &'a str> {
+        let keys = self.value.get_ref().as_table().into_iter().flat_map(DeTable::keys);
+        keys.map(|key| key.get_ref().as_ref())
     }
 
     /// The items, if this is a list.

@@ -68,7 +68,7 @@ impl<'s, T: Clone> Member<'s, T> {
 }
 
 impl<'s> Entry<'s> {
-    pub(super) fn missile_default() -> Self {
+    pub(crate) fn missile_default() -> Self {
         let mut cruise = ScaledPhase::default();
         cruise.phase.plain =
             Phase::guidance().max_speed(18.75).clearance_acceleration(75.0).outro(-1.0);

@@ -16,4 +16,5 @@ mod reader;
 mod value;
 
 pub(super) use entries::Entries;
-pub(super) use entry::{MISSILE_DEFAULT, missile_default};
+pub(super) use entry::MISSILE_DEFAULT;
+pub(crate) use entry::missile_default;

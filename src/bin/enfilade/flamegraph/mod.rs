@@ -1,0 +1,27 @@
+//! `--flamegraph`. It samples with pprof, which needs Unix's signals.
+
+#[cfg(unix)]
+mod names;
+#[cfg(unix)]
+mod profiler;
+
+#[cfg(unix)]
+pub use profiler::Flamegraph;
+
+/// On this system there can be none.
+#[cfg(not(unix))]
+pub enum Flamegraph {}
+
+#[cfg(not(unix))]
+impl Flamegraph {
+    pub fn start(_path: &std::path::Path) -> anyhow::Result<Self> {
+        anyhow::bail!(
+            "--flamegraph needs Linux, macOS or another Unix; the summary's table of stages works \
+             everywhere"
+        )
+    }
+
+    pub fn finish(self, _world: &enfilade::World) -> anyhow::Result<()> {
+        match self {}
+    }
+}

@@ -1,0 +1,136 @@
+//! From the functions on a stack to the names in a flamegraph.
+//!
+//! Only the library's own functions are kept. One that is not listed here shows under its own
+//! name, so a new kernel needs no entry and a renamed stage is not lost.
+
+/// The functions that are stages, with their names in the summary's table.
+const STAGES: [(&str, &str); 8] = [
+    ("State::issue_commands", "commands"),
+    ("State::count_endings", "commands"),
+    ("Units::step", "units"),
+    ("Shard::clear_endings", "resolve"),
+    ("Shard::launch", "launch"),
+    ("Shard::fly", "missiles"),
+    ("Shard::resolve", "resolve"),
+    ("Scratch::collect_events", "events"),
+];
+/// What only leads from a tick to its stages.
+const PLUMBING: [&str; 5] =
+    ["Simulation::step", "World::step", "Missiles::step", "Shard::step", "Workers::for_each"];
+/// A kernel's entry points are named for these, inside a function that is named for the kernel.
+const BACK_ENDS: [&str; 3] = ["scalar", "portable", "avx2"];
+
+/// Takes and gives names from the root up. All threads' stacks start at `tick`.
+pub fn readable_stack(functions: &[String]) -> Vec<String> {
+    let own: Vec<_> = functions.iter().filter_map(|function| own_path(function)).collect();
+    let is_threading = functions.iter().any(|function| function.contains("rayon"));
+    let stage_of = |path: &str| STAGES.iter().find(|(end, _)| is(path, end)).map(|(_, name)| *name);
+    let is_plumbing = |path: &str| PLUMBING.iter().any(|end| is(path, end));
+
+    let first_in_tick = own.iter().position(|path| is_plumbing(path) || stage_of(path).is_some());
+    let Some(first) = first_in_tick.or(is_threading.then_some(0)) else {
+        return vec!["between ticks".into()];
+    };
+    let work = own[first..].iter().filter(|path| !is_plumbing(path));
+    let names = work.map(|path| stage_of(path).map_or_else(|| short_name(path), Into::into));
+    let mut stack: Vec<_> = std::iter::once("tick".into()).chain(names).collect();
+    stack.dedup();
+    let is_last_in_rayon =
+        functions.iter().rev().take_while(|f| own_path(f).is_none()).any(|f| f.contains("rayon"));
+    if stack.len() == 1 && is_last_in_rayon {
+        stack.push("waiting for threads".into());
+    }
+    stack
+}
+
+fn is(path: &str, end: &str) -> bool {
+    path.strip_suffix(end).is_some_and(|rest| rest.ends_with("::"))
+}
+
+/// The path of one of the library's functions, with no generics, closures or back end.
+fn own_path(function: &str) -> Option<String> {
+    if !function.trim_start_matches('<').starts_with("enfilade::") {
+        return None;
+    }
+    // `<a::B<T> as c::D>::f` and `a::<impl b::B>::f` are both methods of `B`.
+    let mut plain = String::new();
+    let mut generics = 0;
+    let function = function.trim_start_matches('<').replace("<impl ", "");
+    for piece in function.replace(" as ", "<").split_inclusive(['<', '>']) {
+        if generics == 0 {
+            plain.push_str(piece.trim_end_matches(['<', '>']));
+        }
+        generics = match piece.chars().last() {
+            Some('<') => generics + 1,
+            _ => u32::saturating_sub(generics, 1),
+        };
+    }
+    let is_name = |part: &&str| !part.is_empty() && !part.starts_with('{');
+    let mut parts: Vec<_> = plain.split("::").filter(is_name).collect();
+    parts.pop_if(|last| BACK_ENDS.contains(last));
+    Some(parts.join("::"))
+}
+
+/// A function's name, after its type's if it is a method.
+fn short_name(path: &str) -> String {
+    let mut parts = path.rsplit("::");
+    let name = parts.next().unwrap_or(path);
+    match parts.next().filter(|owner| owner.starts_with(char::is_uppercase)) {
+        Some(owner) => format!("{owner}::{name}"),
+        None => name.into(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    fn read(functions: &[&str]) -> String {
+        super::readable_stack(&functions.iter().map(ToString::to_string).collect::<Vec<_>>())
+            .join(" > ")
+    }
+
+    const MAIN: [&str; 4] = [
+        "std::rt::lang_start::{{closure}}",
+        "enfilade::runner::RunOptions::run",
+        "enfilade::scenario::simulation::Simulation::step",
+        "rayon_core::scope::do_in_place_scope",
+    ];
+    const WORKER: [&str; 3] = [
+        "std::sys::thread::unix::Thread::new::thread_start",
+        "<rayon_core::job::HeapJob<BODY> as rayon_core::job::Job>::execute",
+        "enfilade::store::workers::Workers::for_each::{{closure}}::{{closure}}",
+    ];
+
+    #[test]
+    fn every_thread_and_both_manglings_give_one_stack() {
+        let kernel = "enfilade::missile::drivers::guidance::guidance::avx2";
+        for thread in [&MAIN[..], &WORKER] {
+            for fly in [
+                "enfilade::missile::shard::Shard::fly",
+                "<enfilade::missile::shard::Shard>::fly",
+                "enfilade::missile::flight::<impl enfilade::missile::shard::Shard>::fly",
+            ] {
+                assert_eq!(read(&[thread, &[fly, kernel]].concat()), "tick > missiles > guidance");
+            }
+        }
+    }
+
+    #[test]
+    fn unknown_functions_keep_their_names_and_foreign_ones_go() {
+        let above = [
+            "enfilade::grid::Grid<T>::rebuild::<alloc::vec::Vec<f32>>",
+            "core::slice::sort::unstable::ipnsort",
+            "<enfilade::grid::Cell<T> as core::cmp::Ord>::cmp",
+        ];
+        assert_eq!(read(&[&WORKER[..], &above].concat()), "tick > Grid::rebuild > Cell::cmp");
+    }
+
+    #[test]
+    fn waiting_and_writing_are_set_apart() {
+        assert_eq!(
+            read(&["rayon_core::registry::WorkerThread::wait_until_cold"]),
+            "tick > waiting for threads"
+        );
+        assert_eq!(read(&MAIN[..3]), "tick");
+        assert_eq!(read(&[MAIN[1], "enfilade::records::Records::write_tick"]), "between ticks");
+    }
+}

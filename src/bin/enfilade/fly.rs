@@ -1,0 +1,182 @@
+//! `enfilade fly`.
+
+use anyhow::{Result, ensure};
+use clap::{ArgGroup, Args, ValueEnum};
+use enfilade::{Catalog, Launch, Movers, Target, Terrain, Unit, Vec3, World, vec3};
+
+use crate::flights::{Flight, Flights};
+use crate::messages::{self, Reported};
+use crate::movers::CatalogOptions;
+use crate::options::{SimulationOptions, TerrainOptions};
+use crate::output::{print, print_json};
+use crate::runner::progress_bar;
+
+const MOST_FLIGHTS: usize = 1_000_000;
+/// A path can take 23 kB.
+const MOST_PATHS: usize = 20_000;
+const DEFAULT_FROM: Vec3 = vec3(0.0, 0.0, 1.0);
+const DEFAULT_TO: Vec3 = vec3(10.0, 0.0, 1.0);
+/// How far hills go on beyond the two ends, in cells.
+const HILLS_MARGIN: f32 = 256.0;
+
+/// Fly one mover, or all of a catalog's, at one target
+#[derive(Args)]
+#[command(group = ArgGroup::new("which").required(true).args(["mover", "all"]))]
+pub struct Fly {
+    /// A mover of the catalogs, a built-in one, or MissileDefault
+    mover: Option<String>,
+    /// Fly each mover that the last catalog defines or patches, or else each built-in one
+    #[arg(long)]
+    all: bool,
+    #[command(flatten)]
+    catalogs: CatalogOptions,
+    /// Where to launch from [default: 0,0,1, or as far above the terrain]
+    #[arg(long, value_name = "X,Y,Z", value_parser = vector, allow_hyphen_values = true)]
+    from: Option<Vec3>,
+    /// Where the target starts [default: 10,0,1, or as far above the terrain]
+    #[arg(long, value_name = "X,Y,Z", value_parser = vector, allow_hyphen_values = true)]
+    to: Option<Vec3>,
+    /// The launcher's facing, counter-clockwise from +X [default: toward the target]
+    #[arg(long, value_name = "DEG", value_parser = number, allow_hyphen_values = true)]
+    facing: Option<f32>,
+    /// What to fly at
+    #[arg(long, value_enum, default_value = "unit", ignore_case = true)]
+    target: TargetKind,
+    /// The target unit's velocity, in cells a second
+    #[arg(long, value_name = "X,Y,Z", value_parser = vector, allow_hyphen_values = true)]
+    target_velocity: Option<Vec3>,
+    /// Fly each mover N times, each with its own variance, and give the spread
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    count: u32,
+    #[command(flatten)]
+    terrain: TerrainOptions,
+    /// Give the position at launch and after every tick
+    #[arg(long)]
+    path: bool,
+    #[command(flatten)]
+    simulation: SimulationOptions,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum TargetKind {
+    Unit,
+    Point,
+}
+
+impl Fly {
+    pub fn run(self) -> Result<()> {
+        ensure!(
+            self.target == TargetKind::Unit || self.target_velocity.is_none(),
+            "a point cannot move; leave out --target point or --target-velocity"
+        );
+        let stock = self.catalogs.load()?;
+        let names = self
+            .mover
+            .clone()
+            .map_or_else(|| stock.names(Catalog::last_file_names), |name| vec![name]);
+        self.check_size(names.len())?;
+        let mut movers = Movers::new();
+        for name in &names {
+            match stock.find(name)? {
+                Some(mover) => movers.extend([mover.clone()]),
+                None if self.all => messages::warnings(stock.errors_of(name)),
+                None => messages::errors(stock.errors_of(name)),
+            }
+        }
+        let failed = !self.all && movers.is_empty();
+
+        let mut world = self.world(movers)?;
+        let mut flights = self.launch(&names, &mut world)?;
+        fly_to_the_end(&mut world, &mut flights);
+        let flights = Flights::new(flights, self.count as usize, &world);
+        if self.simulation.json { print_json(&flights) } else { print(flights) }?;
+        if failed { Err(Reported.into()) } else { Ok(()) }
+    }
+
+    fn check_size(&self, movers: usize) -> Result<()> {
+        let flights = movers.saturating_mul(self.count as usize);
+        let (most, case) =
+            if self.path { (MOST_PATHS, " with --path") } else { (MOST_FLIGHTS, "") };
+        ensure!(flights <= most, "{flights} flights are more than the limit of {most}{case}");
+        Ok(())
+    }
+
+    fn world(&self, movers: Movers) -> Result<World> {
+        let SimulationOptions { seed, threads, simd, .. } = self.simulation;
+        let mut builder = World::builder().movers(movers).seed(seed.unwrap_or(0)).simd(simd);
+        if let Some(threads) = threads {
+            builder = builder.threads(threads);
+        }
+        let ends = [self.from.unwrap_or(DEFAULT_FROM), self.to.unwrap_or(DEFAULT_TO)];
+        let reach = ends[0].abs().max(ends[1].abs()).truncate().max_element();
+        if let Some(terrain) = self.terrain.load(reach + HILLS_MARGIN)? {
+            builder = builder.terrain(terrain);
+        }
+        Ok(builder.build()?)
+    }
+
+    /// Launches everything at once. A missile's tag is its place in the list.
+    fn launch<'a>(&self, names: &'a [String], world: &mut World) -> Result<Vec<Flight<'a>>> {
+        let from = end("--from", self.from, DEFAULT_FROM, world.terrain());
+        let to = end("--to", self.to, DEFAULT_TO, world.terrain());
+        let target: Target = match self.target {
+            TargetKind::Point => to.into(),
+            TargetKind::Unit => {
+                world.spawn(Unit::at(to).velocity(self.target_velocity.unwrap_or_default()))?.into()
+            }
+        };
+        let mut flights = Vec::new();
+        for name in names {
+            let mover = world.mover(name).ok();
+            for index in 0..self.count {
+                if let Some(mover) = mover {
+                    // Keys start again for each mover, so no flight depends on the other movers.
+                    let launch = Launch::new(mover, from, target).key(index.into());
+                    let launch = launch.attack(index, index).tag(flights.len() as u64);
+                    world.launch(self.facing.into_iter().fold(launch, Launch::heading))?;
+                }
+                flights.push(Flight::at_launch(name, from, self.path));
+            }
+        }
+        Ok(flights)
+    }
+}
+
+/// A default end rises with the ground. One that the user gave stays where it is.
+fn end(flag: &str, given: Option<Vec3>, default: Vec3, terrain: Option<&Terrain>) -> Vec3 {
+    let point = given.unwrap_or(default);
+    let Some(ground) = terrain.map(|terrain| terrain.height_at(point.truncate())) else {
+        return point;
+    };
+    if given.is_some() && point.z < ground {
+        messages::warn(format_args!("{flag} is under the ground, which is {ground:.2} high there"));
+    }
+    given.unwrap_or(default + Vec3::Z * ground)
+}
+
+fn fly_to_the_end(world: &mut World, flights: &mut [Flight<'_>]) {
+    let wants_paths = flights.iter().any(|flight| flight.path.is_some());
+    let bar = progress_bar(world.missile_count() as u64, "flights");
+    let mut in_air = Vec::new();
+    while world.missile_count() > 0 {
+        let endings = world.step();
+        endings.iter().for_each(|ending| flights[ending.tag as usize].finish(ending));
+        bar.inc(endings.len() as u64);
+        if wants_paths {
+            world.read_missiles(&mut in_air);
+            in_air.iter().for_each(|missile| flights[missile.tag as usize].pass(missile.position));
+        }
+    }
+}
+
+fn number(text: &str) -> Result<f32, String> {
+    let number = text.trim().parse().ok().filter(|number: &f32| number.is_finite());
+    number.ok_or_else(|| format!("`{}` is not a number", text.trim()))
+}
+
+fn vector(text: &str) -> Result<Vec3, String> {
+    match text.split(',').collect::<Vec<_>>()[..] {
+        [x, y, z] => Ok(vec3(number(x)?, number(y)?, number(z)?)),
+        _ => Err("expected three numbers with commas between them, as in 10,0,1".into()),
+    }
+}

@@ -1,0 +1,55 @@
+//! The `enfilade` command. It uses only the library's public interface.
+
+mod check;
+mod convert;
+mod fly;
+mod new;
+mod run;
+mod stress;
+
+mod flamegraph;
+mod flights;
+mod messages;
+mod movers;
+mod options;
+mod output;
+mod records;
+mod runner;
+mod summary;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Simulates very many missiles, with the same result on every machine.
+///
+/// With no command, runs the default scene.
+#[derive(Parser)]
+#[command(version, max_term_width = 100)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Run),
+    Stress(stress::Stress),
+    Fly(fly::Fly),
+    Check(check::Check),
+    Convert(convert::Convert),
+    New(new::New),
+}
+
+fn main() -> ExitCode {
+    let result = match Arguments::parse().command {
+        None => run::default_scene(),
+        Some(Command::Run(command)) => command.run(),
+        Some(Command::Stress(command)) => command.run(),
+        Some(Command::Fly(command)) => command.run(),
+        Some(Command::Check(command)) => command.run(),
+        Some(Command::Convert(command)) => command.run(),
+        Some(Command::New(command)) => command.run(),
+    };
+    result.map_or_else(|error| messages::fail(&error), |()| ExitCode::SUCCESS)
+}

@@ -1,0 +1,60 @@
+//! The movers that a command can name: those of its catalogs, over the built-in ones.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+use enfilade::{Catalog, Diagnostic, Error, Mover, Movers, builtin_movers};
+
+#[derive(Args)]
+pub struct CatalogOptions {
+    /// Catalog XML or a mover file. Repeat it to layer several, in order
+    #[arg(long = "catalog", value_name = "FILE")]
+    catalogs: Vec<PathBuf>,
+}
+
+impl CatalogOptions {
+    pub fn load(&self) -> Result<Stock> {
+        let catalog = (!self.catalogs.is_empty()).then(|| Catalog::load(&self.catalogs));
+        let catalog = catalog.transpose()?;
+        let mut movers = catalog.as_ref().map(Catalog::movers).cloned().unwrap_or_default();
+        // Any XML catalog, even an empty one, brings `MissileDefault`.
+        let implied = Catalog::parse([("empty.xml", "<Catalog/>")])?.into_movers();
+        for (_, mover) in implied.iter().chain(builtin_movers().iter()) {
+            if let Err(Error::UnknownMover { .. }) = movers.id(mover.name()) {
+                movers.insert(mover.clone());
+            }
+        }
+        Ok(Stock { catalog, movers })
+    }
+}
+
+pub struct Stock {
+    catalog: Option<Catalog>,
+    movers: Movers,
+}
+
+impl Stock {
+    /// The mover of this name, or `None` if its catalog has it wrong.
+    pub fn find(&self, name: &str) -> Result<Option<&Mover>> {
+        match self.movers.id(name) {
+            Ok(id) => Ok(self.movers.get(id)),
+            Err(Error::InvalidMover { .. }) => Ok(None),
+            Err(error) => Err(error.into()),
+        }
+    }
+
+    /// The names that `which` picks from the catalogs, or the built-in ones if there are none.
+    pub fn names(&self, which: fn(&Catalog) -> &[String]) -> Vec<String> {
+        match &self.catalog {
+            Some(catalog) => which(catalog).to_vec(),
+            None => builtin_movers().iter().map(|(_, mover)| mover.name().into()).collect(),
+        }
+    }
+
+    /// What is wrong with the mover of this name.
+    pub fn errors_of<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Diagnostic> {
+        let errors = self.catalog.iter().flat_map(Catalog::errors);
+        errors.filter(move |error| error.mover.as_deref() == Some(name))
+    }
+}

@@ -1,0 +1,28 @@
+//! `enfilade new`.
+
+use anyhow::Result;
+use clap::Args;
+use enfilade::Scenario;
+
+use crate::output::print;
+use crate::run::DEFAULT_SCENE;
+
+/// Print a commented scenario to start from
+#[derive(Args)]
+pub struct New {
+    /// The built-in scene to print
+    #[arg(default_value = DEFAULT_SCENE)]
+    scene: String,
+    /// Print the JSON Schema of scenarios instead, for an editor
+    #[arg(long, conflicts_with = "scene")]
+    schema: bool,
+}
+
+impl New {
+    pub fn run(self) -> Result<()> {
+        if self.schema {
+            return print(Scenario::json_schema());
+        }
+        print(Scenario::builtin(&self.scene)?.text())
+    }
+}

@@ -1,0 +1,82 @@
+//! Stepping a simulation to its end, for `run` and `stress`.
+
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use clap::Args;
+use enfilade::{RunSettings, Scenario, Simulation};
+use hdrhistogram::Histogram;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::flamegraph::Flamegraph;
+use crate::messages;
+use crate::records::Records;
+use crate::summary::Summary;
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+#[derive(Args, Default)]
+pub struct RunOptions {
+    /// The tick to stop at [default: the scenario's, else 320]
+    #[arg(long, value_name = "N")]
+    ticks: Option<u64>,
+    /// Profile the ticks, and draw where the time went
+    #[arg(long, value_name = "FILE.svg")]
+    flamegraph: Option<PathBuf>,
+}
+
+/// Sets a scenario up. Ctrl-C still ends the program at once, as there is nothing to write yet.
+pub fn start(scenario: &Scenario, settings: &RunSettings) -> Result<Simulation> {
+    let spinner = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
+    spinner.set_message("setting up");
+    spinner.enable_steady_tick(Duration::from_millis(100));
+    Ok(scenario.start(settings)?)
+}
+
+/// A bar on standard error, if that is a terminal.
+pub fn progress_bar(length: u64, unit: &str) -> ProgressBar {
+    let template = format!("{{wide_bar}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left");
+    let style = ProgressStyle::with_template(&template).expect("the template is well-formed");
+    ProgressBar::new(length).with_style(style).with_finish(ProgressFinish::AndClear)
+}
+
+impl RunOptions {
+    /// Steps to the last tick or to Ctrl-C, and writes the files that were asked for.
+    pub fn run(
+        &self,
+        simulation: &mut Simulation,
+        open_records: impl FnOnce() -> Result<Records>,
+    ) -> Result<Summary> {
+        ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed))
+            .context("cannot listen for Ctrl-C")?;
+        let mut records = open_records()?;
+        let flamegraph = self.flamegraph.as_deref().map(Flamegraph::start).transpose()?;
+        let last_tick = self.ticks.unwrap_or(simulation.last_tick());
+        let bar = progress_bar(last_tick, "ticks");
+        // A histogram takes the same memory however long the run is.
+        let mut tick_nanoseconds = Histogram::new(3)?;
+        let mut stepping = Duration::ZERO;
+        while simulation.tick() < last_tick && !INTERRUPTED.load(Ordering::Relaxed) {
+            let start = Instant::now();
+            simulation.step()?;
+            let time = start.elapsed();
+            stepping += time;
+            tick_nanoseconds.record(time.as_nanos() as u64)?;
+            records.write_tick(simulation)?;
+            bar.inc(1);
+        }
+        drop(bar);
+
+        let interrupted = simulation.tick() < last_tick;
+        if interrupted {
+            messages::warn(format_args!("stopped at tick {} of {last_tick}", simulation.tick()));
+        }
+        if let Some(flamegraph) = flamegraph {
+            flamegraph.finish(simulation.world())?;
+        }
+        records.commit()?;
+        Ok(Summary::new(simulation, stepping, &tick_nanoseconds, interrupted))
+    }
+}

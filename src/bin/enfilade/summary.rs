@@ -1,0 +1,140 @@
+//! What `run` and `stress` report, as text and as JSON.
+
+use std::fmt;
+use std::time::Duration;
+
+use enfilade::Simulation;
+use hdrhistogram::Histogram;
+use indicatif::HumanCount;
+use serde::{Serialize, Serializer};
+
+#[derive(Serialize)]
+pub struct Summary {
+    pub ticks: u64,
+    interrupted: bool,
+    seed: u64,
+    hash: String,
+    simd: &'static str,
+    threads: usize,
+    /// The wall time spent stepping.
+    pub seconds: f64,
+    simulated_seconds: f64,
+    tick_ms: TickTimes,
+    /// Each stage's total, in milliseconds.
+    #[serde(serialize_with = "as_object")]
+    stages: Vec<(&'static str, f64)>,
+    launched: u64,
+    arrived: u64,
+    landed: u64,
+    expired: u64,
+    in_air: usize,
+    units: usize,
+    pub missile_steps: u64,
+    unit_steps: u64,
+    pools: usize,
+    lane_fill: f64,
+    migrations_per_tick: f64,
+}
+
+#[derive(Serialize)]
+struct TickTimes {
+    p50: f64,
+    p99: f64,
+    max: f64,
+}
+
+fn as_object<S: Serializer>(entries: &[(&str, f64)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(entries.iter().copied())
+}
+
+/// A quotient, or 0 where a run was too short to have one.
+pub fn ratio(amount: f64, per: f64) -> f64 {
+    if per > 0.0 { amount / per } else { 0.0 }
+}
+
+/// A count and its noun, as in "1 mover" and "1,200 movers".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{} {noun}{}", HumanCount(count as u64), if count == 1 { "" } else { "s" })
+}
+
+impl Summary {
+    pub fn new(
+        simulation: &Simulation,
+        stepping: Duration,
+        tick_nanoseconds: &Histogram<u64>,
+        interrupted: bool,
+    ) -> Self {
+        let world = simulation.world();
+        let stats = world.stats();
+        let quantile = |share| tick_nanoseconds.value_at_quantile(share) as f64 / 1.0e6;
+        let in_ms = |(name, time): (_, Duration)| (name, time.as_nanos() as f64 / 1.0e6);
+        Self {
+            ticks: simulation.tick(),
+            interrupted,
+            seed: world.seed(),
+            hash: world.state_hash().to_string(),
+            simd: world.simd().name(),
+            threads: world.threads(),
+            seconds: stepping.as_secs_f64(),
+            simulated_seconds: simulation.tick() as f64 / f64::from(world.tick_rate()),
+            tick_ms: TickTimes { p50: quantile(0.5), p99: quantile(0.99), max: quantile(1.0) },
+            stages: simulation.stages().map(in_ms).collect(),
+            launched: stats.launched,
+            arrived: stats.arrived,
+            landed: stats.landed,
+            expired: stats.expired,
+            in_air: world.missile_count(),
+            units: world.unit_count(),
+            missile_steps: stats.missile_steps,
+            unit_steps: stats.unit_steps,
+            pools: stats.pools,
+            lane_fill: stats.lane_fill(),
+            migrations_per_tick: ratio(stats.migrations as f64, stats.ticks as f64),
+        }
+    }
+
+    fn write_stages(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let total: f64 = self.stages.iter().map(|(_, ms)| ms).sum();
+        writeln!(f, "  {:<10}{:>10}{:>11}{:>8}", "stage", "total ms", "ms a tick", "share")?;
+        for &(name, ms) in &self.stages {
+            let (per_tick, share) = (ratio(ms, self.ticks as f64), 100.0 * ratio(ms, total));
+            let bar = "#".repeat((share / 4.0).round() as usize);
+            let row = format!("  {name:<10}{ms:>10.1}{per_tick:>11.3}{share:>7.1}%  {bar}");
+            writeln!(f, "{}", row.trim_end())?;
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { seconds, simulated_seconds, simd, seed, hash, .. } = self;
+        let TickTimes { p50, p99, max } = self.tick_ms;
+        let [launched, arrived, landed, expired] =
+            [self.launched, self.arrived, self.landed, self.expired].map(HumanCount);
+        let in_air = ratio(self.missile_steps as f64, self.ticks as f64).round();
+        writeln!(
+            f,
+            "{} ({simulated_seconds:.1} s) in {seconds:.3} s, {:.1} times real time, with {simd} on {}\n",
+            counted(self.ticks as usize, "tick"),
+            ratio(*simulated_seconds, *seconds),
+            counted(self.threads, "thread"),
+        )?;
+        writeln!(f, "  missiles  {} in the air on average", HumanCount(in_air as u64))?;
+        writeln!(
+            f,
+            "  flights   {launched} launched, {arrived} arrived, {landed} landed, {expired} expired"
+        )?;
+        writeln!(f, "  units     {}", HumanCount(self.units as u64))?;
+        writeln!(f, "  tick      {p50:.3} ms median, {p99:.3} ms p99, {max:.3} ms longest")?;
+        writeln!(
+            f,
+            "  pools     {} in use, lanes {:.1}% full, {:.1} migrations a tick",
+            self.pools,
+            100.0 * self.lane_fill,
+            self.migrations_per_tick,
+        )?;
+        writeln!(f, "  hash      {hash} from seed {seed}\n")?;
+        self.write_stages(f)
+    }
+}

@@ -1,0 +1,67 @@
+//! Chance in a scenario. No generator outlives the tick that it was seeded for.
+
+use std::sync::LazyLock;
+
+use glam::Vec2;
+use rand_xoshiro::Xoroshiro128PlusPlus;
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
+
+use crate::lanes::{cos, sin};
+use crate::store::mix;
+
+const DIRECTION_COUNT: usize = 1024;
+
+static DIRECTIONS: LazyLock<[Vec2; DIRECTION_COUNT]> =
+    LazyLock::new(|| std::array::from_fn(|index| direction(index as f32 / DIRECTION_COUNT as f32)));
+
+/// The unit vector at an angle in turns, counter-clockwise from +X.
+pub(super) fn direction(angle: f32) -> Vec2 {
+    Vec2::new(cos(angle), sin(angle))
+}
+
+/// The random numbers for one thing that a scenario does, such as a salvo.
+pub(super) struct Chance(Xoroshiro128PlusPlus);
+
+impl Chance {
+    /// `who` tells groups and launchers apart, and `occasion` the times that one of them acts.
+    pub fn new(seed: u64, who: u64, occasion: u64) -> Self {
+        let seed = mix(mix(mix(seed).wrapping_add(who)).wrapping_add(occasion));
+        Self(Xoroshiro128PlusPlus::seed_from_u64(seed))
+    }
+
+    #[inline]
+    pub fn draw(&mut self) -> Draw {
+        Draw(self.0.next_u64())
+    }
+}
+
+/// A number for [`Chance::new`] that stays the same as other groups and launchers come and go.
+pub(super) fn identity(kind: &str, name: &str) -> u64 {
+    kind.bytes().chain(name.bytes()).fold(0, |sum, byte| mix(sum ^ u64::from(byte)))
+}
+
+/// 64 random bits, to be split into several choices.
+pub(super) struct Draw(u64);
+
+impl Draw {
+    /// An index below `count`. The bits are read as a fraction and multiplied by the count: the
+    /// whole part is the choice, and the rest is left for the next.
+    #[inline]
+    pub fn below(&mut self, count: usize) -> usize {
+        let product = u128::from(self.0) * count as u128;
+        self.0 = product as u64;
+        (product >> 64) as usize
+    }
+
+    /// A number between 0 and 1, in even steps of which there are `2^bits`.
+    #[inline]
+    pub fn fraction(&mut self, bits: u32) -> f32 {
+        (self.below(1 << bits) as u32 as f32 + 0.5) / (1_u32 << bits) as f32
+    }
+
+    /// A unit vector in the plane.
+    #[inline]
+    pub fn direction(&mut self) -> Vec2 {
+        DIRECTIONS[self.below(DIRECTION_COUNT)]
+    }
+}

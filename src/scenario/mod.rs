@@ -1,0 +1,183 @@
+//! Scenarios: a world and all that happens in it, described in TOML.
+//!
+//! A [`Scenario`] is only text. Starting it checks each table against the limits and turns it into
+//! a [`scene::Scene`], which never changes. A [`Simulation`] plays that scene into a world.
+//!
+//! Each kind of table has a file here, with its keys, its checks and what it does.
+
+mod command;
+mod draw;
+mod group;
+mod launcher;
+mod place;
+mod scene;
+mod simulation;
+mod site;
+mod stress;
+mod terrain;
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use scene::{Scene, SceneTable};
+pub use simulation::{RunSettings, Simulation, SimulationCheckpoint};
+use site::Scale;
+pub use stress::Stress;
+
+use crate::formats::{Catalog, Document, Source, expected_one_of};
+use crate::lanes::DefaultFloatMode;
+use crate::model::{Diagnostic, Movers, Result};
+use crate::space::Terrain;
+
+const VERSION: u32 = 1;
+
+const BUILTIN: [(&str, &str); 1] =
+    [("missile-storm", include_str!("../../fixtures/scenes/missile-storm.toml"))];
+
+/// The description of a world and of all that happens in it: terrain, movers, units, launchers and
+/// timed commands.
+///
+/// Reading one checks only that it is TOML of a known version, since overrides may yet change it.
+/// [`Self::check`] and [`Self::start`] check the rest.
+///
+/// ```
+/// use enfilade::{RunSettings, Scenario};
+///
+/// let scenario = Scenario::builtin("missile-storm")?.scale(0.01)?.set("ticks", "20")?;
+/// let mut simulation = scenario.start(&RunSettings::new().seed(3))?;
+/// while simulation.tick() < simulation.last_tick() {
+///     simulation.step()?;
+/// }
+/// assert_eq!(simulation.world().stats().missile_steps, 20 * 500);
+/// # Ok::<(), enfilade::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Scenario {
+    source: Source,
+    /// What its paths are relative to.
+    folder: PathBuf,
+    scale: Scale,
+    /// Given by code, in place of what the text would name.
+    movers: Option<Movers>,
+    terrain: Option<Terrain>,
+}
+
+impl Scenario {
+    /// Reads a file. The paths in it are relative to its folder.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::File`](crate::Error::File) if it cannot be read, is not TOML, or is of another
+    /// version.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        Self::new(Source::read(path)?, path.parent().unwrap_or(path).into())
+    }
+
+    /// Takes text, which messages call `name`. The paths in it are relative to the current folder.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::load`].
+    pub fn parse(name: &str, text: &str) -> Result<Self> {
+        Self::new(Source::new(name, text)?, PathBuf::new())
+    }
+
+    /// One of the scenes that are compiled into the library.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::File`](crate::Error::File), with the nearest name, if there is none of this name.
+    pub fn builtin(name: &str) -> Result<Self> {
+        let Some((_, text)) = BUILTIN.iter().find(|(known, _)| *known == name) else {
+            let expected = expected_one_of(name, &BUILTIN.map(|(known, _)| known));
+            let message = format_args!("there is no built-in scene of this name; {expected}");
+            return Err(Diagnostic::of_file(name, message).into());
+        };
+        Self::parse(name, text)
+    }
+
+    /// The names that [`Self::builtin`] takes.
+    pub fn builtin_names() -> impl Iterator<Item = &'static str> {
+        BUILTIN.into_iter().map(|(name, _)| name)
+    }
+
+    /// The JSON Schema of scenario files, for editors.
+    pub fn json_schema() -> String {
+        let generator = schemars::generate::SchemaSettings::draft07().into_generator();
+        format!("{:#}\n", generator.into_root_schema_for::<SceneTable>().as_value())
+    }
+
+    fn new(source: Source, folder: PathBuf) -> Result<Self> {
+        Self { source, folder, scale: Scale::ONE, movers: None, terrain: None }.if_well_formed()
+    }
+
+    fn if_well_formed(self) -> Result<Self> {
+        Document::parse(&self.source, VERSION)?;
+        Ok(self)
+    }
+
+    /// Overrides a key by its dotted path, such as `launchers.storm.keep`. In a list, a part of the
+    /// path is an item's `name` or its index from 0.
+    ///
+    /// The value is TOML, but text needs no quotes. An empty one removes the key.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::File`](crate::Error::File) if the path leads nowhere, or the value is malformed.
+    pub fn set(mut self, key: &str, value: &str) -> Result<Self> {
+        self.source.add_override(key, value);
+        self.if_well_formed()
+    }
+
+    /// Multiplies the counts of units and missiles, and the area, so that density stays the same.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::InvalidValue`](crate::Error::InvalidValue) unless the product of all factors given
+    /// is from a millionth to a million.
+    pub fn scale(self, factor: f64) -> Result<Self> {
+        Ok(Self { scale: self.scale.times(factor)?, ..self })
+    }
+
+    /// The text as it was read, without overrides.
+    pub fn text(&self) -> &str {
+        self.source.text()
+    }
+
+    /// Whether it holds nothing but movers, and so is a mover file too.
+    pub fn has_only_movers(&self) -> bool {
+        let document = Document::parse(&self.source, VERSION);
+        document.is_ok_and(|document| {
+            document.root().keys().all(|key| ["version", "movers"].contains(&key))
+        })
+    }
+
+    /// Checks everything, and the files that it names, without running it. Gives the movers of its
+    /// catalogs and its own, with their errors and warnings.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::File`](crate::Error::File) with the place of the first fault. A broken mover in a
+    /// catalog is one only if a launcher names it.
+    pub fn check(&self) -> Result<Catalog> {
+        let _mode = DefaultFloatMode::enter();
+        Scene::compile(self).map(|(_, catalog)| catalog)
+    }
+
+    /// Builds the world and runs the warm-up, if there is one.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::check`] and [`WorldBuilder::build`](crate::WorldBuilder::build).
+    pub fn start(&self, settings: &RunSettings) -> Result<Simulation> {
+        let _mode = DefaultFloatMode::enter();
+        Simulation::start(Scene::compile(self)?.0, settings)
+    }
+}
+
+impl fmt::Debug for Scenario {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Scenario").field("name", &self.source.name()).finish_non_exhaustive()
+    }
+}

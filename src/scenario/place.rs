@@ -1,0 +1,164 @@
+//! Where units stand, and where missiles come from and go.
+
+use glam::{Vec2, Vec3};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::draw::{Chance, direction};
+use super::site::Site;
+use crate::lanes::Lanes;
+use crate::model::Result;
+use crate::model::limits::{COORDINATE, check_vector};
+
+/// A shape, in cells. A launcher may also name a group, or fire from around its target.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+#[schemars(rename = "Place")]
+pub(super) enum PlaceTable {
+    /// One spot.
+    Point([f32; 3]),
+    /// These spots in turn.
+    Points(Vec<[f32; 3]>),
+    /// Evenly spaced from one end to the other.
+    Line { from: [f32; 3], to: [f32; 3] },
+    /// Evenly spaced round a circle, counter-clockwise from +X.
+    Ring(Round),
+    /// At random inside a circle.
+    Disc(Round),
+    /// In rows, at the middles of nearly square tiles.
+    Grid(Oblong),
+    /// At random inside a rectangle.
+    Rectangle(Oblong),
+    /// The units of a group: in turn for a launcher's `from`, and at random for its `at`.
+    Group(String),
+    /// For a launcher's `from`: in any direction from the target, between these two distances.
+    AroundTarget([f32; 2]),
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Round {
+    /// The middle. The default is the origin.
+    #[serde(default)]
+    centre: [f32; 3],
+    /// In cells.
+    radius: f32,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Oblong {
+    /// The middle. The default is the origin.
+    #[serde(default)]
+    centre: [f32; 3],
+    /// Along X and along Y, in cells.
+    size: [f32; 2],
+}
+
+/// A checked and scaled shape.
+#[derive(Debug)]
+pub(super) enum Shape {
+    Points(Vec<Vec3>),
+    Line(Vec3, Vec3),
+    Ring(Vec3, f32),
+    Disc(Vec3, f32),
+    Grid(Vec3, Vec2),
+    Rectangle(Vec3, Vec2),
+}
+
+impl PlaceTable {
+    pub fn shape(&self, site: Site<'_>) -> Result<Shape> {
+        Ok(match self {
+            Self::Point(point) => Shape::Points(vec![site.key("point").point(*point)?]),
+            Self::Points(points) if points.is_empty() => {
+                return Err(site.key("points").fault("expected at least one point"));
+            }
+            Self::Points(points) => Shape::Points(
+                points.iter().map(|&p| site.key("points").point(p)).collect::<Result<_>>()?,
+            ),
+            Self::Line { from, to } => {
+                let site = site.key("line");
+                Shape::Line(site.key("from").point(*from)?, site.key("to").point(*to)?)
+            }
+            Self::Ring(round) => round.shape(site.key("ring"), Shape::Ring)?,
+            Self::Disc(round) => round.shape(site.key("disc"), Shape::Disc)?,
+            Self::Grid(oblong) => oblong.shape(site.key("grid"), Shape::Grid)?,
+            Self::Rectangle(oblong) => oblong.shape(site.key("rectangle"), Shape::Rectangle)?,
+            Self::Group(_) => return Err(site.fault("only a launcher's place can be a `group`")),
+            Self::AroundTarget(_) => {
+                return Err(site.fault("only a launcher's `from` can be `around_target`"));
+            }
+        })
+    }
+
+    /// How many units or missiles it is plainly meant for.
+    pub fn natural_count(&self) -> u32 {
+        match self {
+            Self::Points(points) => points.len() as u32,
+            _ => 1,
+        }
+    }
+}
+
+impl Round {
+    fn shape(&self, site: Site<'_>, shape: fn(Vec3, f32) -> Shape) -> Result<Shape> {
+        let centre = site.key("centre").point(self.centre)?;
+        let radius = site.key("radius").length(self.radius)?;
+        check_reach(centre, Vec2::splat(radius), site).map(|()| shape(centre, radius))
+    }
+}
+
+impl Oblong {
+    fn shape(&self, site: Site<'_>, shape: fn(Vec3, Vec2) -> Shape) -> Result<Shape> {
+        let centre = site.key("centre").point(self.centre)?;
+        let [width, depth] = self.size.map(|side| site.key("size").length(side));
+        let size = Vec2::new(width?, depth?);
+        check_reach(centre, size / 2.0, site).map(|()| shape(centre, size))
+    }
+}
+
+fn check_reach(centre: Vec3, reach: Vec2, site: Site<'_>) -> Result<()> {
+    let corner = centre.abs() + reach.extend(0.0);
+    site.blame_scaled(check_vector("the shape's furthest reach", corner, COORDINATE))
+}
+
+impl Shape {
+    /// Spot number `index` of a layout of `count`, which is at least 1. Past the last, the layout
+    /// starts again.
+    #[inline]
+    pub fn spot(&self, index: u64, count: u32, chance: &mut Chance) -> Vec3 {
+        let place = || (index % u64::from(count)) as u32;
+        let (centre, offset) = match *self {
+            Self::Points(ref points) => return points[(index % points.len() as u64) as usize],
+            Self::Line(from, to) => {
+                let along = if count == 1 { 0.5 } else { place() as f32 / (count - 1) as f32 };
+                return from + (to - from) * along;
+            }
+            Self::Ring(centre, radius) => {
+                (centre, direction(place() as f32 / count as f32) * radius)
+            }
+            Self::Disc(centre, radius) => {
+                let mut draw = chance.draw();
+                (centre, direction(draw.fraction(23)) * draw.fraction(23).sqrt() * radius)
+            }
+            Self::Grid(centre, size) => {
+                let columns =
+                    ((count as f32 * size.x / size.y).sqrt().round() as u32).clamp(1, count);
+                let tiles = Vec2::new(columns as f32, count.div_ceil(columns) as f32);
+                let tile = Vec2::new((place() % columns) as f32, (place() / columns) as f32);
+                (centre, ((tile + 0.5) / tiles - 0.5) * size)
+            }
+            Self::Rectangle(centre, size) => {
+                let mut draw = chance.draw();
+                (centre, (Vec2::new(draw.fraction(23), draw.fraction(23)) - 0.5) * size)
+            }
+        };
+        centre + offset.extend(0.0)
+    }
+}
+
+/// The nearest point that a world accepts. Rounding, drift or a launch distance can pass the limit.
+#[inline]
+pub(super) fn within_limits(point: Vec3) -> Vec3 {
+    point.map(|coordinate| coordinate.within(-COORDINATE, COORDINATE))
+}

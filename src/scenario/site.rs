@@ -1,0 +1,168 @@
+//! Checking a scenario's values, with errors that point at them.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+use glam::{Vec2, Vec3};
+
+use crate::formats::{Node, expected_one_of, quoted};
+use crate::model::limits::{COORDINATE, ENTITIES, check_direction, check_number, check_vector};
+use crate::model::{Error, Result};
+
+/// How many times as large as written a scenario is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Scale(f64);
+
+impl Scale {
+    pub const ONE: Self = Self(1.0);
+
+    pub fn times(self, factor: f64) -> Result<Self> {
+        let product = self.0 * factor;
+        if (1.0e-6..=1.0e6).contains(&product) {
+            return Ok(Self(product));
+        }
+        Err(Error::invalid("the scale", product, "a number from 0.000001 to 1000000"))
+    }
+
+    /// Nothing that was there scales away to nothing.
+    fn count(self, count: u32) -> u64 {
+        ((f64::from(count) * self.0).round() as u64).max(count.min(1).into())
+    }
+
+    /// What lengths in the plane are multiplied by.
+    pub fn stretch(self) -> f32 {
+        self.0.sqrt() as f32
+    }
+}
+
+/// A value in the file, or the table that would hold it if it were written.
+#[derive(Clone, Copy)]
+pub(super) struct Site<'a> {
+    node: Node<'a>,
+    key: &'static str,
+    pub scale: Scale,
+}
+
+impl<'a> Site<'a> {
+    pub fn root(node: Node<'a>, scale: Scale) -> Self {
+        Self { node, key: "", scale }
+    }
+
+    pub fn key(self, key: &'static str) -> Self {
+        Self { node: self.node.get(key).unwrap_or(self.node), key, ..self }
+    }
+
+    /// The items of the list that is here, each with what was read from it.
+    pub fn items<T>(self, read: &[T]) -> impl Iterator<Item = (&T, Self)> {
+        read.iter().zip(self.node.items().map(move |node| Self { node, ..self }))
+    }
+
+    pub fn fault(self, message: impl Display) -> Error {
+        self.node.diagnostic(format_args!("`{}`: {message}", self.key)).into()
+    }
+
+    /// Points the library's refusal of a value at this place.
+    pub fn blame<T>(self, result: Result<T>) -> Result<T> {
+        result.map_err(|error| match error {
+            Error::File { diagnostics } if diagnostics[0].line.is_some() => {
+                Error::File { diagnostics }
+            }
+            error => self.fault(error),
+        })
+    }
+
+    /// As [`Self::blame`], for a value that the scale has changed from what is written.
+    pub fn blame_scaled<T>(self, result: Result<T>) -> Result<T> {
+        match result {
+            Err(error) if self.scale != Scale::ONE => {
+                Err(self.fault(format_args!("at a scale of {}, {error}", self.scale.0)))
+            }
+            result => self.blame(result),
+        }
+    }
+
+    pub fn number(self, value: f32, range: RangeInclusive<f32>) -> Result<f32> {
+        self.blame(check_number("the value", value, *range.start(), *range.end())).map(|()| value)
+    }
+
+    /// A size or a height in cells, which the scale leaves alone.
+    pub fn cells(self, value: f32) -> Result<f32> {
+        self.number(value, 0.0..=COORDINATE)
+    }
+
+    pub fn whole(self, value: u32, range: RangeInclusive<u32>) -> Result<u32> {
+        if range.contains(&value) {
+            return Ok(value);
+        }
+        let expected = format_args!("a whole number from {} to {}", range.start(), range.end());
+        Err(self.fault(Error::invalid("the value", value, expected)))
+    }
+
+    pub fn vector(self, value: [f32; 3], limit: f32) -> Result<Vec3> {
+        self.blame(check_vector("the value", value.into(), limit)).map(|()| value.into())
+    }
+
+    pub fn direction(self, value: [f32; 3]) -> Result<Vec3> {
+        self.blame(check_direction("the value", value.into())).map(|()| value.into())
+    }
+
+    /// A number of entities, scaled.
+    pub fn count(self, count: u32) -> Result<u32> {
+        let count = self.scale.count(count);
+        if count <= ENTITIES as u64 {
+            return Ok(count as u32);
+        }
+        self.blame_scaled(Err(Error::invalid(
+            "the count",
+            count,
+            format_args!("at most {ENTITIES}"),
+        )))
+    }
+
+    /// A length in the plane, scaled.
+    pub fn length(self, length: f32) -> Result<f32> {
+        let length = length * self.scale.stretch();
+        self.blame_scaled(check_number("the length", length, 0.0, 2.0 * COORDINATE))
+            .map(|()| length)
+    }
+
+    /// A place, scaled in the plane.
+    pub fn point(self, point: [f32; 3]) -> Result<Vec3> {
+        let point = Vec3::from(point) * Vec2::splat(self.scale.stretch()).extend(1.0);
+        self.blame_scaled(check_vector("the point", point, COORDINATE)).map(|()| point)
+    }
+}
+
+/// The names of a list's items, each of which has its own.
+pub(super) struct Names<'a> {
+    what: &'static str,
+    indices: indexmap::IndexSet<&'a str>,
+}
+
+impl<'a> Names<'a> {
+    pub fn new<'s>(
+        what: &'static str,
+        items: impl Iterator<Item = (&'a str, Site<'s>)>,
+    ) -> Result<Self> {
+        let mut indices = indexmap::IndexSet::new();
+        for (name, site) in items {
+            if !indices.insert(name) {
+                let message = format_args!("there is already a {what} {}", quoted(name));
+                return Err(site.key("name").fault(message));
+            }
+        }
+        Ok(Self { what, indices })
+    }
+
+    pub fn find(&self, name: &str, site: Site<'_>) -> Result<usize> {
+        self.indices.get_index_of(name).ok_or_else(|| {
+            let known: Vec<_> = self.indices.iter().copied().collect();
+            let expected = if known.is_empty() {
+                "the scenario has none".into()
+            } else {
+                expected_one_of(name, &known)
+            };
+            site.fault(format_args!("there is no {} {}; {expected}", self.what, quoted(name)))
+        })
+    }
+}

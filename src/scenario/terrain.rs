@@ -1,0 +1,140 @@
+//! The `[terrain]` table.
+
+use std::path::{Path, PathBuf};
+
+use glam::Vec2;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::site::Site;
+use crate::formats::Heightmap;
+use crate::lanes::Lanes;
+use crate::model::Result;
+use crate::model::limits::COORDINATE;
+use crate::space::{Hills, Terrain};
+
+/// The ground, from one of three sources.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[schemars(rename = "Terrain")]
+pub(super) enum TerrainTable {
+    Hills(HillsTable),
+    Image(ImageTable),
+    Grid(GridTable),
+}
+
+/// Rolling hills on a square centred on the origin.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(inline)]
+pub(super) struct HillsTable {
+    /// The side of the square, up to 8,192 cells.
+    size: f32,
+    /// The height that no hill exceeds, in cells. The default is 6.
+    height: Option<f32>,
+    /// The usual distance from one hilltop to the next, in cells. The default is 48.
+    wavelength: Option<f32>,
+    /// Picks another landscape.
+    #[serde(default)]
+    seed: u64,
+}
+
+/// A grey PNG, or raw 16-bit samples in a `.r16` file. The top row has the greatest Y.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(inline)]
+pub(super) struct ImageTable {
+    /// The path, relative to the scenario.
+    file: PathBuf,
+    /// The height of black, in cells.
+    #[serde(default)]
+    black: f32,
+    /// The height of white, in cells.
+    white: f32,
+    /// The columns and rows, which a raw file needs unless it is square.
+    samples: Option<[usize; 2]>,
+    /// Where the bottom left sample is.
+    #[serde(default)]
+    origin: [f32; 2],
+    /// The cells from one sample to the next. The default is 1.
+    spacing: Option<f32>,
+}
+
+/// Heights written out.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(inline)]
+pub(super) struct GridTable {
+    /// Rows of heights in cells. X grows along a row, and Y from one row to the next.
+    heights: Vec<Vec<f32>>,
+    /// Where the first sample is.
+    #[serde(default)]
+    origin: [f32; 2],
+    /// The cells from one sample to the next. The default is 1.
+    spacing: Option<f32>,
+}
+
+impl TerrainTable {
+    pub fn compile(&self, folder: &Path, site: Site<'_>) -> Result<Terrain> {
+        match self {
+            Self::Hills(hills) => hills.compile(site.key("hills")),
+            Self::Image(image) => image.compile(folder, site.key("image")),
+            Self::Grid(grid) => grid.compile(site.key("grid")),
+        }
+    }
+}
+
+impl HillsTable {
+    fn compile(&self, site: Site<'_>) -> Result<Terrain> {
+        let size = site.key("size").number(self.size, 1.0..=COORDINATE)?;
+        let mut hills = Hills::new((size * site.scale.stretch()).at_least(1.0)).seed(self.seed);
+        if let Some(height) = self.height {
+            hills = hills.height(site.key("height").cells(height)?);
+        }
+        if let Some(wavelength) = self.wavelength {
+            hills = hills.wavelength(site.key("wavelength").number(wavelength, 1.0..=COORDINATE)?);
+        }
+        site.key("size").blame_scaled(hills.generate())
+    }
+}
+
+impl ImageTable {
+    fn compile(&self, folder: &Path, site: Site<'_>) -> Result<Terrain> {
+        let black = site.key("black").number(self.black, -COORDINATE..=COORDINATE)?;
+        let white = site.key("white").number(self.white, -COORDINATE..=COORDINATE)?;
+        let mut heightmap = Heightmap::new(black, white);
+        if let Some([columns, rows]) = self.samples {
+            heightmap = heightmap.size(columns, rows);
+        }
+        let terrain = site.key("file").blame(heightmap.load(folder.join(&self.file)))?;
+        placed(terrain, self.origin, self.spacing, site)
+    }
+}
+
+impl GridTable {
+    fn compile(&self, site: Site<'_>) -> Result<Terrain> {
+        let columns = self.heights.first().map_or(0, Vec::len);
+        for (row, site) in site.key("heights").items(&self.heights) {
+            if row.len() != columns {
+                let found = row.len();
+                return Err(
+                    site.fault(format_args!("found a row of {found}; the first has {columns}"))
+                );
+            }
+        }
+        let terrain = Terrain::from_heights(columns, self.heights.len(), self.heights.concat());
+        placed(site.key("heights").blame(terrain)?, self.origin, self.spacing, site)
+    }
+}
+
+/// Given heights cannot be extended as hills can, so a scale stretches them.
+fn placed(
+    terrain: Terrain,
+    [x, y]: [f32; 2],
+    spacing: Option<f32>,
+    site: Site<'_>,
+) -> Result<Terrain> {
+    let origin: Vec2 = site.key("origin").point([x, y, 0.0])?.truncate();
+    let spacing = spacing.unwrap_or(1.0) * site.scale.stretch();
+    site.key("spacing").blame_scaled(terrain.placed(origin, spacing))
+}
