@@ -80,7 +80,11 @@ fn a_refused_call_leaves_the_world_as_it_was() {
         world.launch_all(&[good, good.impact_range(-0.1)], &mut missiles),
         world.launch(Launch::new(world.mover("Bolt").unwrap(), nan, unit)).map(drop),
         world.launch(Launch::new(world.mover("Bolt").unwrap(), Vec3::ZERO, far)).map(drop),
-        World::builder().build().unwrap().launch(Launch::new(movers(&world)[0], Vec3::X, Vec3::Y)).map(drop),
+        World::builder()
+            .build()
+            .unwrap()
+            .launch(Launch::new(movers(&world)[0], Vec3::X, Vec3::Y))
+            .map(drop),
     ];
     for (index, refusal) in refusals.iter().enumerate() {
         assert!(refusal.is_err(), "call {index} was accepted");
@@ -138,7 +142,12 @@ fn events_come_by_kind_and_then_by_id_and_the_mask_changes_no_state() {
             _ => 2,
         };
         let events = all.step();
-        assert!(events.iter().map(|event| (rank(event), event.missile, event.phase)).is_sorted_by(|a, b| a < b));
+        assert!(
+            events
+                .iter()
+                .map(|event| (rank(event), event.missile, event.phase))
+                .is_sorted_by(|a, b| a < b)
+        );
         events.iter().for_each(|event| counts[rank(event)] += 1);
         assert_eq!(none.step(), []);
         assert_eq!(all.state_hash(), none.state_hash());
@@ -159,7 +168,8 @@ fn commands_do_what_the_methods_do_after_a_trip_through_bytes() {
     let (tank_id, decoy_id) = (direct.spawn(tank).unwrap(), direct.spawn(decoy).unwrap());
     assert_eq!(send(Command::Spawn(tank)), Applied::Unit(tank_id));
     assert_eq!(send(Command::Spawn(decoy)), Applied::Unit(decoy_id));
-    let launch = Launch::new(direct.mover("Swarm").unwrap(), Vec3::Z, tank_id).launcher(decoy_id).tag(8);
+    let launch =
+        Launch::new(direct.mover("Swarm").unwrap(), Vec3::Z, tank_id).launcher(decoy_id).tag(8);
     assert_eq!(send(Command::Launch(launch)), Applied::Missile(direct.launch(launch).unwrap()));
     direct.move_unit(tank_id, vec3(8.0, 2.0, 0.0)).unwrap();
     send(Command::MoveUnit(tank_id, vec3(8.0, 2.0, 0.0)));
@@ -244,7 +254,8 @@ fn a_world_can_run_on_the_hosts_thread_pool_even_from_inside_it() {
 fn units_drift_bounce_off_the_bounds_and_follow_the_ground() {
     let ramp = enfilade::Terrain::from_heights(2, 2, vec![0.0, 4.0, 0.0, 4.0]).unwrap();
     let ramp = ramp.placed(enfilade::Vec2::ZERO, 8.0).unwrap();
-    let mut world = builder().terrain(ramp).bounds(Vec3::splat(-9.0), Vec3::splat(9.0)).build().unwrap();
+    let mut world =
+        builder().terrain(ramp).bounds(Vec3::splat(-9.0), Vec3::splat(9.0)).build().unwrap();
     let walker = world.spawn(Unit::at(Vec3::ZERO).velocity(Vec3::X * 2.0).hover(0.5)).unwrap();
     let ball = world.spawn(Unit::at(Vec3::ZERO).velocity(vec3(0.0, -8.0, 1.0))).unwrap();
     assert_eq!(world.unit(walker).unwrap().position.z, 0.5);

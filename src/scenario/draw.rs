@@ -41,6 +41,7 @@ pub(super) fn identity(kind: &str, name: &str) -> u64 {
 }
 
 /// 64 random bits, to be split into several choices.
+#[derive(Clone, Copy)]
 pub(super) struct Draw(u64);
 
 impl Draw {

@@ -1,7 +1,7 @@
 //! `enfilade check`.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::Args;
@@ -38,8 +38,7 @@ impl Check {
         let mut report = Report::default();
         let mut catalogs = Vec::new();
         for file in &self.files {
-            // What does not even load as TOML gets its message from the catalog reader.
-            match Scenario::load(file).ok().filter(|scenario| !scenario.has_only_movers()) {
+            match as_scenario(file) {
                 Some(scenario) => {
                     report.scenarios += 1;
                     report.add(scenario.check())?;
@@ -58,6 +57,13 @@ impl Check {
         if self.json { print_json(&report) } else { report.show() }?;
         if report.errors.is_empty() { Ok(()) } else { Err(Reported.into()) }
     }
+}
+
+/// What does not load as TOML gets its message from the catalog reader. So does a pipe, which can be
+/// read only once.
+fn as_scenario(file: &Path) -> Option<Scenario> {
+    let scenario = file.is_file().then(|| Scenario::load(file))?.ok()?;
+    (!scenario.has_only_movers()).then_some(scenario)
 }
 
 impl Report {

@@ -207,6 +207,10 @@ impl<'de> Deserializer<'de> for Node<'_> {
             DeValue::Table(table) if table.len() == 1 => {
                 visitor.visit_enum(MapAccessDeserializer::new(self.entries(table, variants)))
             }
+            DeValue::Table(table) if table.len() > 1 => {
+                let (keys, expected) = (table.len(), expected_one_of("", variants));
+                Err(de::Error::custom(format_args!("found {keys} keys; {expected}, and no more")))
+            }
             _ => Err(self.mismatch(&expected_one_of("", variants))),
         }
         .map_err(|problem| problem.within(self))

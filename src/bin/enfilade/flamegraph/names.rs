@@ -4,11 +4,10 @@
 //! name, so a new kernel needs no entry and a renamed stage is not lost.
 
 /// The functions that are stages, with their names in the summary's table.
-const STAGES: [(&str, &str); 8] = [
+const STAGES: [(&str, &str); 7] = [
     ("State::issue_commands", "commands"),
     ("State::count_endings", "commands"),
     ("Units::step", "units"),
-    ("Shard::clear_endings", "resolve"),
     ("Shard::launch", "launch"),
     ("Shard::fly", "missiles"),
     ("Shard::resolve", "resolve"),
@@ -20,6 +19,9 @@ const PLUMBING: [&str; 5] =
 /// A kernel's entry points are named for these, inside a function that is named for the kernel.
 const BACK_ENDS: [&str; 3] = ["scalar", "portable", "avx2"];
 
+/// The name of all that is not part of a tick.
+pub const BETWEEN_TICKS: &str = "between ticks";
+
 /// Takes and gives names from the root up. All threads' stacks start at `tick`.
 pub fn readable_stack(functions: &[String]) -> Vec<String> {
     let own: Vec<_> = functions.iter().filter_map(|function| own_path(function)).collect();
@@ -29,7 +31,7 @@ pub fn readable_stack(functions: &[String]) -> Vec<String> {
 
     let first_in_tick = own.iter().position(|path| is_plumbing(path) || stage_of(path).is_some());
     let Some(first) = first_in_tick.or(is_threading.then_some(0)) else {
-        return vec!["between ticks".into()];
+        return vec![BETWEEN_TICKS.into()];
     };
     let work = own[first..].iter().filter(|path| !is_plumbing(path));
     let names = work.map(|path| stage_of(path).map_or_else(|| short_name(path), Into::into));

@@ -7,7 +7,7 @@ use enfilade::World;
 use pprof::flamegraph::{self, Options};
 use pprof::{Frames, ProfilerGuard, ProfilerGuardBuilder, Symbol};
 
-use super::names::readable_stack;
+use super::names::{BETWEEN_TICKS, readable_stack};
 use crate::messages;
 use crate::output::OutputFile;
 use crate::summary::counted;
@@ -44,6 +44,11 @@ impl Flamegraph {
         if samples < FEW_SAMPLES {
             let samples = counted(samples, "sample");
             messages::warn(format_args!("the flamegraph has only {samples}; run more --ticks"));
+        } else if lines.iter().all(|line| line.starts_with(BETWEEN_TICKS)) {
+            messages::warn(
+                "no stage was found in the flamegraph's samples; the binary may be stripped, or \
+                 built with `debug = \"line-tables-only\"`",
+            );
         }
         if lines.is_empty() {
             lines.push("the run was too short to sample 1".into());

@@ -1,4 +1,4 @@
-//! The `[[launchers]]` tables: what is fired, from where, at what and when.
+//! The `[[launchers]]` tables, and their checks.
 
 use std::sync::Arc;
 
@@ -6,22 +6,19 @@ use glam::Vec3;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::draw::{Chance, identity};
-use super::place::{PlaceTable, Shape, within_limits};
-use super::site::{Names, Site};
+use super::{Aim, FIRST_TAG, Launcher, Origin, Schedule};
 use crate::model::limits::COORDINATE;
-use crate::model::{Attachments, Launch, MoverId, Movers, Result, Target, UnitId};
-use crate::world::World;
-
-/// The tag of the first launcher's missiles. It is far from the small numbers that hosts choose.
-const FIRST_TAG: u64 = 1 << 63;
+use crate::model::{Attachments, Launch, MoverId, Movers, Result};
+use crate::scenario::draw::identity;
+use crate::scenario::place::PlaceTable;
+use crate::scenario::site::{Names, Site};
 
 /// A source of missiles. With none of `keep`, `every` and `start`, it fires one salvo at tick 0, or
 /// else when commands say so.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(rename = "Launcher")]
-pub(super) struct LauncherTable {
+pub(in crate::scenario) struct LauncherTable {
     /// What commands and event files know it by.
     pub name: String,
     /// The movers that each launch draws evenly from. The default is all that the scenario and its
@@ -77,59 +74,11 @@ struct AttachmentsTable {
 }
 
 /// What a launcher's table can refer to.
-pub(super) struct Surroundings<'a> {
+pub(in crate::scenario) struct Surroundings<'a> {
     pub movers: &'a Movers,
     pub default_movers: Arc<[MoverId]>,
     pub groups: &'a Names<'a>,
     pub warm_up: u32,
-}
-
-#[derive(Debug)]
-pub(super) struct Launcher {
-    pub name: String,
-    /// The missiles in a salvo, or the number kept.
-    pub count: u32,
-    movers: Arc<[MoverId]>,
-    from: Origin,
-    at: Aim,
-    from_height: Option<f32>,
-    at_height: Option<f32>,
-    schedule: Schedule,
-    /// In the world's ticks, which count the warm-up.
-    ticks: std::ops::Range<u64>,
-    first_key: u64,
-    /// What all of its launches share.
-    template: Launch,
-}
-
-#[derive(Debug)]
-enum Origin {
-    Shape(Shape),
-    Group(usize),
-    AroundTarget { nearest: f32, spread: f32 },
-}
-
-#[derive(Debug)]
-enum Aim {
-    Shape(Shape),
-    Group(usize),
-}
-
-#[derive(Clone, Copy, Debug)]
-enum Schedule {
-    OnCommand,
-    Once,
-    Every(u32),
-    Keep { ramp: u32 },
-}
-
-/// All that changes about a launcher.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Progress {
-    launches: u64,
-    salvos: u32,
-    /// Only right if the launcher keeps a number, since only then are endings sure to be seen.
-    pub in_air: u32,
 }
 
 impl LauncherTable {
@@ -247,114 +196,4 @@ impl AttachmentsTable {
             impact_facing: facing("impact_facing", self.impact_facing)?,
         })
     }
-}
-
-impl Launcher {
-    /// The index of the launcher whose missiles have this tag. It may be past the last.
-    #[inline]
-    pub fn index_of(tag: u64) -> usize {
-        usize::try_from(tag.wrapping_sub(FIRST_TAG)).unwrap_or(usize::MAX)
-    }
-
-    pub fn keeps_a_number(&self) -> bool {
-        matches!(self.schedule, Schedule::Keep { .. })
-    }
-
-    /// How many missiles its schedule calls for in one of the world's ticks.
-    pub fn due(&self, tick: u64, progress: &Progress) -> u32 {
-        if !self.ticks.contains(&tick) {
-            return 0;
-        }
-        let elapsed = tick - self.ticks.start;
-        match self.schedule {
-            Schedule::Keep { ramp } => {
-                let risen = (elapsed + 1).min(ramp.into());
-                let wanted = (u64::from(self.count) * risen).div_ceil(ramp.into());
-                (wanted as u32).saturating_sub(progress.in_air)
-            }
-            Schedule::Every(period) if elapsed.is_multiple_of(period.into()) => self.count,
-            Schedule::Once if elapsed == 0 => self.count,
-            _ => 0,
-        }
-    }
-
-    /// Fires a salvo. A launch from or at a unit that is gone is left out.
-    ///
-    /// This is the serial part of every benchmark, so a launch takes one draw and allocates nothing.
-    #[inline(never)]
-    pub fn fire(
-        &self,
-        missiles: u32,
-        progress: &mut Progress,
-        groups: &[Vec<UnitId>],
-        world: &mut World,
-    ) -> Result<()> {
-        if missiles == 0 {
-            return Ok(());
-        }
-        let mut chance = Chance::new(world.seed(), self.first_key, progress.salvos.into());
-        let mut launch = self.template;
-        launch.attack = launch.attack.wrapping_add(progress.salvos);
-        progress.salvos = progress.salvos.wrapping_add(1);
-        for salvo_index in 0..missiles {
-            let number = progress.launches;
-            progress.launches += 1;
-            launch.salvo_index = salvo_index;
-            if self.aim(&mut launch, number, &mut chance, groups, world).is_some() {
-                world.launch(launch)?;
-                progress.in_air = progress.in_air.wrapping_add(1);
-            }
-        }
-        Ok(())
-    }
-
-    /// Fills in what differs from one launch to the next.
-    #[inline(always)]
-    fn aim(
-        &self,
-        launch: &mut Launch,
-        number: u64,
-        chance: &mut Chance,
-        groups: &[Vec<UnitId>],
-        world: &World,
-    ) -> Option<()> {
-        let mut draw = chance.draw();
-        launch.key = Some(self.first_key.wrapping_add(number));
-        launch.mover = self.movers[draw.below(self.movers.len())];
-        let aim;
-        (launch.target, aim) = match &self.at {
-            Aim::Group(group) => {
-                let members = &groups[*group];
-                let unit = *members.get(draw.below(members.len()))?;
-                (Target::Unit(unit), world.unit(unit)?.position)
-            }
-            Aim::Shape(shape) => {
-                let point = lifted(shape.spot(number, self.count, chance), self.at_height, world);
-                (Target::Point(point), point)
-            }
-        };
-        let from = match &self.from {
-            Origin::AroundTarget { nearest, spread } => {
-                aim + (draw.direction() * (nearest + spread * draw.fraction(10))).extend(0.0)
-            }
-            Origin::Group(group) => {
-                let members = &groups[*group];
-                let unit = members[number.checked_rem(members.len() as u64)? as usize];
-                launch.launcher = Some(unit);
-                world.unit(unit)?.position
-            }
-            Origin::Shape(shape) => shape.spot(number, self.count, chance),
-        };
-        launch.from = lifted(from, self.from_height, world);
-        Some(())
-    }
-}
-
-/// The point, put at a height above the ground if one is given.
-#[inline(always)]
-fn lifted(mut point: Vec3, height: Option<f32>, world: &World) -> Vec3 {
-    if let Some(height) = height {
-        point.z = world.terrain().map_or(0.0, |ground| ground.height_at(point.truncate())) + height;
-    }
-    within_limits(point)
 }

@@ -1,0 +1,152 @@
+//! `fly`.
+
+use enfilade::{Hills, Vec3, vec2, vec3};
+use serde_json::Value;
+
+use crate::{Desk, column, number, parse};
+
+fn point(value: &Value) -> Vec3 {
+    serde_json::from_value(value.clone()).unwrap()
+}
+
+fn flight(arguments: &str) -> Value {
+    Desk::new().json(&format!("fly --path --catalog darts.xml {arguments}"))["flights"][0].clone()
+}
+
+#[test]
+fn the_default_flight_and_its_path() {
+    let flight = flight("Dart");
+    assert_eq!((&flight["mover"], &flight["outcome"]), (&"Dart".into(), &"arrived".into()));
+    assert!((number(&flight["seconds"]) - 9.9 / 32.0).abs() < 1e-5);
+    let path = flight["path"].as_array().unwrap();
+    assert_eq!((path.len(), &path[10]), (11, &flight["end"]));
+    for (found, x) in path.iter().zip([0., 1., 2., 3., 4., 5., 6., 7., 8., 9., 9.9]) {
+        assert!(point(found).abs_diff_eq(vec3(x, 0.0, 1.0), 1e-4), "{found}");
+    }
+    let text = Desk::new().text("fly Dart --catalog darts.xml");
+    assert_eq!(
+        text,
+        "mover  outcome  seconds  end\nDart   arrived    0.309  [9.900, 0.000, 1.000]\n"
+    );
+}
+
+#[test]
+fn negative_numbers_work_as_typed() {
+    let flight = flight("Dart --from -1,-2,-3 --to -5,-2,-3 --target-velocity -16,0,0");
+    assert!(point(&flight["end"]).abs_diff_eq(vec3(-8.8, -2.0, -3.0), 1e-3), "{flight}");
+}
+
+#[test]
+fn facing_is_counter_clockwise_from_x() {
+    let desk = Desk::new();
+    desk.write("toss.toml", "version = 1\nmovers = [{ name = 'Toss', phases = [{ driver = 'throw', speed = 32, timeout = 1 }] }]");
+    for (facing, y) in [("90", 32.0), ("-90", -32.0), ("450", 32.0)] {
+        let report = desk.json(&format!("fly Toss --catalog toss.toml --facing {facing}"));
+        assert!(
+            point(&report["flights"][0]["end"]).abs_diff_eq(vec3(0.0, y, 1.0), 1e-3),
+            "{report}"
+        );
+    }
+}
+
+#[test]
+fn a_point_is_reached_in_the_plane_and_a_unit_in_space() {
+    let seconds = |kind| number(&flight(&format!("Dart --to 3,0,5 --target {kind}"))["seconds"]);
+    assert!((seconds("unit") * 32.0 - 4.9).abs() < 1e-3);
+    assert!((seconds("point") * 32.0 - 2.9 / 0.6).abs() < 1e-3);
+}
+
+#[test]
+fn default_ends_rise_with_the_ground_and_buried_ones_get_a_warning() {
+    let ground = Hills::new(64.0).height(9.0).generate().unwrap();
+    let flight = flight("Dart --terrain hills --terrain-height 9");
+    assert_eq!(point(&flight["path"][0]).z, ground.height_at(vec2(0.0, 0.0)) + 1.0);
+    let target = vec3(10.0, 0.0, ground.height_at(vec2(10.0, 0.0)) + 1.0);
+    assert!(point(&flight["end"]).distance(target) < 0.101);
+    Desk::new().fails(
+        "fly Bolt --terrain hills --to 5,0,-1",
+        0,
+        "warning: --to is under the ground",
+    );
+}
+
+#[test]
+fn all_flies_the_last_catalogs_movers_as_each_flies_alone() {
+    let desk = Desk::new();
+    let stack = "--count 3 --path --catalog armoury.xml --catalog patch.xml";
+    let all = &desk.json(&format!("fly --all {stack}"))["flights"];
+    assert_eq!(column(all, "mover"), ["Needle", "Needle", "Needle", "Viper", "Viper", "Viper"]);
+    let alone = &desk.json(&format!("fly Viper {stack}"))["flights"];
+    assert_eq!(all.as_array().unwrap()[3..], alone.as_array().unwrap()[..]);
+    assert_ne!(alone[0], alone[1]);
+}
+
+#[test]
+fn no_catalog_is_needed() {
+    let desk = Desk::new();
+    assert_eq!(desk.json("fly MissileDefault")["flights"][0]["outcome"], "arrived");
+    let outcomes = vec!["arrived"; enfilade::builtin_movers().len()];
+    assert_eq!(column(&desk.json("fly --all")["flights"], "outcome"), outcomes);
+}
+
+#[test]
+fn count_gives_the_spread() {
+    let report = Desk::new().json("fly Obús --catalog armoury.xml --count 400");
+    let times: Vec<_> = column(&report["flights"], "seconds").into_iter().map(number).collect();
+    let spread = &report["spread"][0];
+    let [min, mean, max, deviation] =
+        ["min", "mean", "max", "deviation"].map(|key| number(&spread["seconds"][key]));
+    assert_eq!((times.len(), &spread["arrived"]), (400, &400.into()));
+    assert!(
+        times.contains(&min)
+            && times.contains(&max)
+            && times.iter().all(|t| (min..=max).contains(t))
+    );
+    assert!((mean - times.iter().sum::<f64>() / 400.0).abs() < 1e-6);
+    // Flight times are drawn evenly from a span of a quarter of a second.
+    assert!((deviation - 0.25 / 12_f64.sqrt()).abs() < 0.01, "{deviation}");
+    assert!(number(&spread["end_radius"]) < 0.1);
+}
+
+#[test]
+fn count_alternates_attacks_and_missiles() {
+    let desk = Desk::new();
+    for polarity in ["alternate_attacks", "alternate_missiles"] {
+        let phase = "{ driver = 'guidance', speed = 32, overlay_scales = [1] }";
+        let wave = format!("{{ kind = 'wave', wavelength = 8, polarity = '{polarity}' }}");
+        desk.write(
+            "w.toml",
+            format!(
+                "version = 1\nmovers = [{{ name = 'W', phases = [{phase}], overlays = [{wave}] }}]"
+            ),
+        );
+        let report = desk.json("fly W --catalog w.toml --count 2 --path");
+        let [one, other] = [0, 1].map(|index| point(&report["flights"][index]["path"][2]).y);
+        assert!(one > 0.1 && one == -other, "{one} {other}");
+    }
+}
+
+#[test]
+fn a_broken_mover_is_invalid() {
+    let desk = Desk::new();
+    for (which, code, outcomes) in
+        [("--all", 0, &["arrived", "invalid"][..]), ("Dud", 1, &["invalid"])]
+    {
+        let ran = desk.run(&format!("fly {which} --catalog darts.xml --json"));
+        assert!(ran.code == Some(code) && ran.stderr.contains("darts.xml:3"), "{}", ran.stderr);
+        assert_eq!(column(&parse(&ran.stdout)["flights"], "outcome"), outcomes);
+    }
+}
+
+#[test]
+fn bad_requests_are_refused() {
+    let desk = Desk::new();
+    desk.fails("fly Rockit", 1, "did you mean `Rocket`?");
+    desk.fails("fly Bolt --to 1e9,0,0", 1, "65536");
+    desk.fails("fly Bolt --count 4000000000", 1, "more than the limit");
+    desk.fails("fly Bolt --target point --target-velocity 1,0,0", 1, "a point cannot move");
+    desk.fails("fly", 2, "<MOVER|--all>");
+    desk.fails("fly Bolt --all", 2, "cannot be used with");
+    desk.fails("fly Bolt --to 1,2", 2, "three numbers");
+    desk.fails("fly Bolt --facing nan", 2, "not a number");
+}

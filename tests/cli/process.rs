@@ -1,0 +1,64 @@
+//! Pipes, signals and the profiler.
+
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+use crate::{Desk, number, parse};
+
+fn spawn(desk: &Desk, arguments: &str) -> Child {
+    desk.command(arguments).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+#[test]
+fn a_closed_pipe_ends_it_quietly() {
+    let desk = Desk::new();
+    for format in ["", "--json"] {
+        // Far more than a pipe holds.
+        let mut child = spawn(&desk, &format!("fly --all --count 100 --path {format}"));
+        drop(child.stdout.take());
+        let output = child.wait_with_output().unwrap();
+        assert_eq!((output.status.code(), output.stderr), (Some(0), vec![]));
+    }
+}
+
+#[test]
+fn ctrl_c_stops_at_a_tick_and_still_writes() {
+    let desk = Desk::new();
+    let files = desk.file_count();
+    let mut child = spawn(&desk, "run ambush.toml --ticks 99999999999 --trace trace.csv --json");
+    // The draft of the trace appears once the signal is listened for.
+    while desk.file_count() == files {
+        assert_eq!(child.try_wait().unwrap(), None);
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    let kill = format!("kill -INT {}", child.id());
+    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    let output = child.wait_with_output().unwrap();
+    let report = parse(str::from_utf8(&output.stdout).unwrap());
+    assert_eq!((output.status.code(), &report["interrupted"]), (Some(0), &true.into()));
+    let unit_rows = desk.read("trace.csv").lines().filter(|row| row.contains(",unit,")).count();
+    assert_eq!((unit_rows as f64, desk.file_count()), (number(&report["unit_steps"]), files + 1));
+    let again = desk.json(&format!("run ambush.toml --ticks {}", report["ticks"]));
+    assert_eq!(again["hash"], report["hash"]);
+}
+
+/// This is what notices if a stage's function is renamed or inlined.
+#[test]
+fn a_flamegraph_names_stages_and_drivers() {
+    let desk = Desk::new();
+    let ran =
+        desk.run("stress --missiles 30000 --ticks 600 --simd scalar --flamegraph profile.svg");
+    assert_eq!(ran.code, Some(0), "{}", ran.stderr);
+    let svg = desk.read("profile.svg");
+    for name in ["tick", "missiles", "launch", "resolve", "guidance"] {
+        assert!(svg.contains(&format!("<title>{name} (")), "{name} is missing");
+    }
+    assert!(!svg.contains("rayon") && !svg.contains("std::"));
+}
+
+#[test]
+fn a_run_too_short_to_profile_says_so() {
+    let desk = Desk::new();
+    desk.fails("run ambush.toml --ticks 0 --flamegraph profile.svg", 0, "run more --ticks");
+    assert!(desk.read("profile.svg").trim_end().ends_with("</svg>"));
+}
