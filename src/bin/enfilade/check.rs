@@ -59,8 +59,8 @@ impl Check {
     }
 }
 
-/// What does not load as TOML gets its message from the catalog reader. So does a pipe, which can be
-/// read only once.
+/// What does not load as TOML gets its message from the catalog reader. So does a pipe, which can
+/// be read only once.
 fn as_scenario(file: &Path) -> Option<Scenario> {
     let scenario = file.is_file().then(|| Scenario::load(file))?.ok()?;
     (!scenario.has_only_movers()).then_some(scenario)
@@ -98,6 +98,8 @@ impl Report {
 fn as_rows<S: Serializer>(diagnostics: &[Diagnostic], serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_seq(diagnostics.iter().map(|diagnostic| {
         let Diagnostic { file, line, column, mover, message, .. } = diagnostic;
-        serde_json::json!({ "file": file, "line": line, "column": column, "mover": mover, "message": message })
+        serde_json::json!({
+            "file": file, "line": line, "column": column, "mover": mover, "message": message
+        })
     }))
 }

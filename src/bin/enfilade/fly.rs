@@ -46,7 +46,8 @@ pub struct Fly {
     #[arg(long, value_name = "X,Y,Z", value_parser = vector, allow_hyphen_values = true)]
     target_velocity: Option<Vec3>,
     /// Fly each mover N times, each with its own variance, and give the spread
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     count: u32,
     #[command(flatten)]
     terrain: TerrainOptions,

@@ -26,7 +26,7 @@ pub struct Stress {
     missiles: usize,
     #[command(flatten)]
     catalogs: CatalogOptions,
-    /// A mover to launch. Repeat it for a mix [default: all of the catalogs', else the built-in ones]
+    /// A mover to launch. Repeat it for a mix [default: the catalogs', else the built-in ones]
     #[arg(long = "mover", value_name = "ID")]
     movers: Vec<String>,
     /// The mean launch distance, in cells

@@ -115,7 +115,8 @@ impl fmt::Display for Summary {
         let in_air = ratio(self.missile_steps as f64, self.ticks as f64).round();
         writeln!(
             f,
-            "{} ({simulated_seconds:.1} s) in {seconds:.3} s, {:.1} times real time, with {simd} on {}\n",
+            "{} ({simulated_seconds:.1} s) in {seconds:.3} s, {:.1} times real time, \
+             with {simd} on {}\n",
             counted(self.ticks as usize, "tick"),
             ratio(*simulated_seconds, *seconds),
             counted(self.threads, "thread"),

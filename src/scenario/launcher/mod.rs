@@ -97,7 +97,7 @@ impl Launcher {
 
     /// Fires a salvo. A launch from or at a unit that is gone is left out.
     ///
-    /// This is the serial part of every benchmark, so a launch takes one draw and allocates nothing.
+    /// This is the serial part of every benchmark: a launch takes one draw and allocates nothing.
     #[inline(never)]
     pub fn fire(
         &self,

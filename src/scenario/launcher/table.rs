@@ -40,7 +40,7 @@ pub(in crate::scenario) struct LauncherTable {
     keep: Option<u32>,
     /// The ticks over which the number kept rises from none.
     ramp: Option<u32>,
-    /// The tick of the first launch. With `keep` or `every`, the default is the start of the warm-up.
+    /// The tick of the first launch. With `keep` or `every`, the default is the warm-up's start.
     start: Option<u32>,
     /// The tick from which `keep` or `every` launches no more.
     stop: Option<u32>,
