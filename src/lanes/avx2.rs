@@ -102,6 +102,12 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
+    fn is_uniform(column: &Column) -> bool {
+        let first = avx!(_mm256_set1_epi32(column.0[0] as i32));
+        avx!(_mm256_movemask_epi8(_mm256_cmpeq_epi32(cast(*column), first))) == -1
+    }
+
+    #[inline(always)]
     fn whole(self) -> (Self, [u32; BLOCK]) {
         let whole = avx!(_mm256_cvttps_epi32(self.0));
         (Self(avx!(_mm256_cvtepi32_ps(whole))), cast(whole))

@@ -48,6 +48,16 @@ impl<L: Lanes> At<L> {
         )
     }
 
+    /// As [`Self::gather`], for rows that a whole block often shares.
+    #[inline(always)]
+    pub fn look_up<T>(self, index: &Column, table: &[T], pick: impl Fn(&T) -> [f32; 4]) -> [L; 4] {
+        if L::is_uniform(index) {
+            let [a, b, c, d] = pick(&table[index.0[0] as usize]);
+            return [L::splat(a), L::splat(b), L::splat(c), L::splat(d)];
+        }
+        self.gather(index, table, pick)
+    }
+
     /// The mask as one bit for each entity of the block.
     #[inline(always)]
     pub fn bits(self, mask: L::Mask) -> u8 {

@@ -54,6 +54,8 @@ pub(crate) trait Lanes:
     fn store(self, column: &mut Column, first: usize);
     /// Transposes a row of four numbers for each lane into four lane values.
     fn from_rows(row_of_lane: impl Fn(usize) -> [f32; 4]) -> [Self; 4];
+    /// Whether a look-up by this column can load one row for all lanes.
+    fn is_uniform(column: &Column) -> bool;
     /// The whole part of each lane, which must be from 0 to 2^24, as a number and as an index.
     fn whole(self) -> (Self, [u32; BLOCK]);
 

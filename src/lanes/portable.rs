@@ -3,7 +3,7 @@
 use std::ops::{Neg, Not};
 
 use bytemuck::cast;
-use wide::{f32x4, f32x8};
+use wide::{f32x4, f32x8, u32x8};
 
 use super::{BLOCK, Column, Lanes, Mask, operator};
 
@@ -65,6 +65,11 @@ impl Lanes for Portable {
             Self(cast([low[2], high[2]])),
             Self(cast([low[3], high[3]])),
         ]
+    }
+
+    #[inline(always)]
+    fn is_uniform(column: &Column) -> bool {
+        cast::<_, u32x8>(*column).simd_eq(u32x8::splat(column.0[0])).all()
     }
 
     #[inline(always)]

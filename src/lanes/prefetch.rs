@@ -19,6 +19,13 @@ impl Prefetch {
         Self { next: start & !(LINE - 1), end: start + size_of_val(value) }
     }
 
+    /// Where the entry that is this many past the end of a list will go.
+    #[inline(always)]
+    pub fn beyond<T>(list: &[T], entries: usize) -> Self {
+        let start = list.as_ptr_range().end.addr() + entries * size_of::<T>();
+        Self { next: start, end: start + size_of::<T>() }
+    }
+
     /// Asks for the next `LINES` lines, unless all have been asked for.
     #[inline(always)]
     pub fn some<const LINES: usize>(&mut self) {

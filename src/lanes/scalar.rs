@@ -27,6 +27,11 @@ impl Lanes for f32 {
     }
 
     #[inline(always)]
+    fn is_uniform(_: &Column) -> bool {
+        false
+    }
+
+    #[inline(always)]
     fn whole(self) -> (Self, [u32; BLOCK]) {
         let whole = self as i32;
         (whole as f32, [whole as u32; BLOCK])

@@ -139,10 +139,25 @@ fn take_step<L: Lanes>(
         core.ticks_left.set(at, ticks_left);
         taken.length.set(at, length);
 
-        let crossed = is_crossed(core.cue.get(at), flown, aim - position);
+        let gap = aim - position;
+        if layout.key.has_overlays() {
+            gauge(at, gap.with_z(gap.z * core.depth.get(at)), length, taken);
+        }
+        let crossed = is_crossed(core.cue.get(at), flown, gap);
         let over = step.ends_at.get(at).is_le(L::one()) | ticks_left.is_le(L::zero());
         step.alerts |= at.bits(crossed | over | !context.bounds.contains(position));
     }
+}
+
+/// Measures how near the end of the flight is.
+#[inline(always)]
+fn gauge<L: Lanes>(at: At<L>, gap: V3<L>, length: L, taken: &mut Taken) {
+    let distance = gap.length();
+    // Both parts of the closing are times the distance, which saves a division.
+    let own = (length * distance).nonzero();
+    let receding = taken.drift.get(at).dot(gap).at_most(L::zero());
+    taken.left.set(at, distance - taken.reach.get(at));
+    taken.own_share.set(at, own / (own - receding));
 }
 
 #[inline(always)]

@@ -59,7 +59,7 @@ pub(super) fn ground_below<L: Lanes>(
 ) -> L {
     let nothing = L::splat(f32::NEG_INFINITY);
     let Some(terrain) = context.terrain else { return nothing };
-    let [.., mode] = at.gather(phase, &context.plans.rows, |row| row.clearance);
+    let [.., mode] = at.look_up(phase, &context.plans.rows, |row| row.clearance);
     mode.is_gt(L::splat(IGNORES)).select(terrain.height(point.x, point.y), nothing)
 }
 
@@ -96,7 +96,7 @@ fn clear_page<L: Lanes>(
         let (thrust, rest) = split::<ThrustColumns>(rest, 0);
         let state = view_mut::<ClearanceColumns>(rest, offset - Layout::LEG - Thrust::WIDTH);
         for at in each_at::<L>() {
-            let row = at.gather(&thrust.phase, &context.plans.rows, |row| row.clearance);
+            let row = at.look_up(&thrust.phase, &context.plans.rows, |row| row.clearance);
             clear_lanes(core, state, at, row, terrain, context, step);
         }
     }

@@ -4,6 +4,8 @@
 //! block's. Work that few blocks need is a pass of its own over just those: a branch at the end of
 //! a long calculation costs that calculation's whole latency whenever it is guessed wrong.
 
+use bytemuck::Zeroable;
+
 use super::blend::{Mix, blend};
 use super::drivers::Thrust;
 use super::layout::Layout;
@@ -20,7 +22,7 @@ pub(super) const MOST_BLOCKS: usize = PAGE_COLUMNS / (Core::WIDTH + Thrust::WIDT
 pub(super) const GOES_ON: f32 = 2.0;
 
 /// The move that a driver proposes for a block.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Zeroable)]
 pub(super) struct Step {
     pub motion: Column3,
     pub forward: Column3,
@@ -47,7 +49,7 @@ impl Step {
 }
 
 /// What came of taking a block's step.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Zeroable)]
 pub(super) struct Taken {
     /// Where the tick leaves the target, and how far it moved to get there.
     pub aim: Column3,
@@ -55,6 +57,9 @@ pub(super) struct Taken {
     /// The distance from the target's centre at which the missile arrives.
     pub reach: Column,
     pub length: Column,
+    /// For overlays: the distance still to go, and the missile's own share of the closing.
+    pub left: Column,
+    pub own_share: Column,
     /// How those that arrived moved in the tick before.
     pub course: Column3,
     /// A bit for each missile that arrived.
@@ -85,7 +90,7 @@ pub(super) struct Notice {
     pub course: V3,
 }
 
-#[derive(Default)]
+#[derive(Zeroable)]
 pub(super) struct PageScratch {
     steps: [Step; MOST_BLOCKS],
     incoming: [Step; MOST_BLOCKS],
@@ -93,9 +98,16 @@ pub(super) struct PageScratch {
     overlays: OverlayScratch,
 }
 
+impl Default for PageScratch {
+    #[inline]
+    fn default() -> Self {
+        Self::zeroed()
+    }
+}
+
 /// Moves every missile in a page through one tick, and gives notice of those that need it from the
 /// last to the first.
-#[inline]
+#[inline(always)]
 pub(super) fn fly(
     page: &mut Page,
     layout: &Layout,

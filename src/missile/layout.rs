@@ -3,7 +3,7 @@
 use super::blend::Mix;
 use super::clearance::Clearance;
 use super::drivers::{DriverKind, Thrust};
-use super::overlay::{OverlayKinds, Overlays};
+use super::overlay::{self, OverlayKinds};
 use super::state::Core;
 use crate::lanes::Column;
 use crate::store::Record;
@@ -42,13 +42,13 @@ impl Layout {
     pub fn new(key: PoolKey, has_terrain: bool) -> Self {
         let mix = Self::LEG + key.driver.width();
         let overlays = mix + key.incoming.map_or(0, |driver| Mix::WIDTH + driver.width());
-        let end = overlays + Overlays::width(key.overlays);
+        let end = overlays + overlay::width(key.overlays);
         let width = end + if has_terrain { Clearance::WIDTH } else { 0 };
         Self { key, mix, overlays, clearance: has_terrain.then_some(end), width }
     }
 
     /// The places in the table of a missile's outgoing phase and of its newest one.
-    #[inline]
+    #[inline(always)]
     pub fn phases(&self, block: &[Column], lane: usize) -> [u32; 2] {
         let phase = Thrust::read_from(block, Self::LEG, lane).phase;
         [phase, phase + u32::from(self.key.incoming.is_some())]

@@ -90,6 +90,7 @@ pub(crate) struct Scratch(Vec<ShardScratch>);
 
 impl Scratch {
     /// The latest tick's launches, then its phase changes, then its endings, each in id order.
+    #[inline(never)]
     pub fn collect_events(&self, events: &mut Vec<Event>) {
         self.0.iter().for_each(|shard| events.extend_from_slice(&shard.report.launches));
         self.0.iter().for_each(|shard| events.extend_from_slice(&shard.report.phases));
@@ -111,6 +112,7 @@ pub(crate) struct Missiles {
 clone_reusing_buffers!(Missiles { shards, first_open, len, launches });
 
 impl Missiles {
+    #[inline]
     pub fn len(&self) -> usize {
         self.len
     }
@@ -169,10 +171,12 @@ impl Missiles {
         self.shards.iter().for_each(|shard| shard.poses(fraction, context, out));
     }
 
-    /// How many pools hold a missile in some shard.
-    pub fn pools_in_use(&self, plans: &Plans) -> usize {
-        let in_use = |&pool: &usize| self.shards.iter().any(|shard| shard.pools.len(pool) > 0);
-        (0..plans.layouts.len()).filter(in_use).count()
+    /// How many pools hold a missile in some shard, and the bytes of all those missiles.
+    pub fn pool_use(&self, plans: &Plans) -> (usize, usize) {
+        plans.layouts.iter().enumerate().fold((0, 0), |(pools, bytes), (pool, layout)| {
+            let len: usize = self.shards.iter().map(|shard| shard.pools.len(pool)).sum();
+            (pools + usize::from(len > 0), bytes + len * layout.width * size_of::<f32>())
+        })
     }
 
     pub fn hash(&self, plans: &Plans) -> u64 {

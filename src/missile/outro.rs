@@ -19,7 +19,7 @@ pub(super) fn is_crossed<L: Lanes>(mark: L, flown: L, to_target: V3<L>) -> L::Ma
 }
 
 impl Core {
-    #[inline]
+    #[inline(always)]
     pub fn has_crossed(&self, mark: f32) -> bool {
         is_crossed(mark, self.flown, self.aim - self.position)
     }
@@ -38,7 +38,7 @@ pub(super) struct Marks {
 }
 
 impl Marks {
-    #[inline]
+    #[inline(always)]
     pub fn draw(outro: &Outro, dice: Dice, purpose: Draw, phase: u32) -> Self {
         let draw = |mark: Varied, counter| {
             let drawn = dice.draw(mark, purpose, 2 * phase + counter);
@@ -60,7 +60,7 @@ impl Marks {
     }
 
     /// The length of a blend that starts now.
-    #[inline]
+    #[inline(always)]
     pub fn blend_length(self, core: &Core) -> f32 {
         if (self.blend_at < 0.0) == (self.stop_at < 0.0) {
             return self.stop_at - self.blend_at;

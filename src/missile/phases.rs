@@ -3,10 +3,8 @@
 use super::Context;
 use super::advance::TOLERANCE;
 use super::blend::Mix;
-use super::clearance::Clearance;
 use super::drivers::Leg;
 use super::outro::{Marks, NEVER};
-use super::overlay::Overlays;
 use super::plan::PhasePlan;
 use super::state::{Core, Draw, Missile, Origin};
 use crate::lanes::{Lanes, V3};
@@ -27,14 +25,14 @@ pub(super) struct Moment<'a> {
 }
 
 impl Moment<'_> {
-    #[inline]
+    #[inline(always)]
     fn marks(&self, phase: &PhasePlan) -> Option<Marks> {
         let dice = Dice::new(self.context.seed, self.origin.key);
         phase.outro.as_ref().map(|outro| Marks::draw(outro, dice, Draw::Outro, phase.index))
     }
 
     /// Starts a phase, and its timeout with it.
-    #[inline]
+    #[inline(always)]
     fn begin(&self, phase: u32, before: Option<&Leg>, core: &mut Core) -> Leg {
         let plans = self.context.plans;
         let life_left = (plans.longest_flight - self.age) as f32;
@@ -63,20 +61,15 @@ impl Missile {
         };
         let (mover, moment) =
             (context.plans.mover(origin.mover), Moment { origin, context, age: 0 });
-        let mut missile = Self {
-            leg: moment.begin(mover.first_phase, None, &mut core),
-            core,
-            blend: None,
-            overlays: Overlays::at_launch(mover, origin, context),
-            clearance: context.terrain.map(|terrain| Clearance::at_launch(origin.from, terrain)),
-        };
+        let mut missile =
+            Self { leg: moment.begin(mover.first_phase, None, &mut core), core, blend: None };
         missile.take_charge(&moment);
         missile.settle(&moment);
         missile
     }
 
     /// Ends the flight if that is due, and otherwise makes every change that is.
-    #[inline]
+    #[inline(always)]
     pub fn resolve(&mut self, moment: &Moment) -> Option<Outcome> {
         let Context { plans, bounds, .. } = moment.context;
         let newest = self.blend.as_ref().map_or(&self.leg, |(_, incoming)| incoming);
@@ -101,20 +94,13 @@ impl Missile {
         gap.with_z(gap.z * depth).length() <= reach + radius + TOLERANCE
     }
 
-    #[inline]
+    #[inline(never)]
     fn settle(&mut self, moment: &Moment) {
         while self.end_blend_if_due(moment) && self.end_phase_if_due(moment) {}
-        if let Some(overlays) = &mut self.overlays {
-            let Moment { origin, context, .. } = moment;
-            let keeps_time = |leg: &Leg| leg.plan(context.plans).driver.keeps_time();
-            let keeps_time =
-                keeps_time(&self.leg) || self.blend.is_some_and(|(_, leg)| keeps_time(&leg));
-            overlays.settle(&mut self.core, &self.leg, keeps_time, origin, context);
-        }
     }
 
     /// Returns whether the missile is now clear of any blend.
-    #[inline]
+    #[inline(always)]
     fn end_blend_if_due(&mut self, moment: &Moment) -> bool {
         let Some((mix, incoming)) = &self.blend else { return true };
         let is_over = mix.progress >= 1.0
@@ -147,7 +133,7 @@ impl Missile {
     }
 
     /// If the phase is at its end: the length of the blend out of it, and the mark that ends that.
-    #[inline]
+    #[inline(always)]
     fn due_blend(&mut self, phase: &PhasePlan, moment: &Moment) -> Option<(f32, f32)> {
         let core = &self.core;
         if phase.is_last {
@@ -176,7 +162,7 @@ impl Missile {
     }
 
     /// Makes the leg's outro and arrival test the ones that count.
-    #[inline]
+    #[inline(always)]
     fn take_charge(&mut self, moment: &Moment) {
         let phase = self.leg.plan(moment.context.plans);
         let marks = moment.marks(phase).filter(|_| !phase.waits);
@@ -189,7 +175,7 @@ impl Missile {
 }
 
 /// The values of [`Core::reach`] and [`Core::depth`].
-#[inline]
+#[inline(always)]
 fn arrival_test(phase: &PhasePlan, origin: &Origin) -> (f32, f32) {
     match phase.arrival {
         Arrival::Never => (UNREACHABLE, 1.0),

@@ -88,12 +88,8 @@ impl Shard {
         };
         let first = out.len();
         out.extend(self.live().filter(|(_, booking)| booking.is_none()).map(|(slot, _)| {
-            let missile = self.read(slot, context.plans);
-            pose(
-                slot,
-                &Trail::new(&missile.core, missile.leg.thrust.phase, missile.true_position()),
-                None,
-            )
+            let (missile, position) = self.read(slot, context.plans);
+            pose(slot, &Trail::new(&missile.core, missile.leg.thrust.phase, position), None)
         }));
         let ended = self.endings.iter().filter(|ending| fraction <= ending.fraction);
         out.extend(ended.map(|ending| pose(ending.slot as usize, &ending.trail, Some(ending))));

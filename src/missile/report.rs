@@ -42,24 +42,30 @@ impl Report {
         if context.events.contains(EventMask::LAUNCHES) {
             self.launches.push(event(origin, EventKind::Launched, 0, origin.from, 0.0, context));
         }
-        self.phases_began(origin, 0, missile, 0.0, context);
+        if context.events.contains(EventMask::PHASES) {
+            self.phases_began(origin, 0, missile, origin.from, 0.0, context);
+        }
     }
 
     /// Reports the phases that the missile has begun since the one with this index.
-    #[inline(always)]
     pub fn phases_began(
         &mut self,
         origin: &Origin,
         since: u32,
         missile: &Missile,
+        position: V3,
         fraction: f32,
         context: &Context,
     ) {
-        if context.events.contains(EventMask::PHASES) {
-            let (kind, position) = (EventKind::PhaseBegan, missile.true_position());
-            for phase in since + 1..=missile.newest_phase(context.plans).index {
-                self.phases.push(event(origin, kind, phase, position, fraction, context));
-            }
+        for phase in since + 1..=missile.newest_phase(context.plans).index {
+            self.phases.push(event(
+                origin,
+                EventKind::PhaseBegan,
+                phase,
+                position,
+                fraction,
+                context,
+            ));
         }
     }
 
@@ -79,7 +85,7 @@ impl Report {
             ended[ending.slot as usize / 64] |= 1 << (ending.slot % 64);
             index_of[ending.slot as usize] = index as u16;
         }
-        set_bits(&ended).for_each(|slot| {
+        for slot in set_bits(&ended) {
             let ending = &endings[usize::from(index_of[slot])];
             let (kind, position) = (EventKind::Ended(ending.outcome), ending.trail.position);
             let phase = context.plans.phases[ending.newest_phase as usize].index;
@@ -91,7 +97,7 @@ impl Report {
                 ending.fraction,
                 context,
             ));
-        });
+        }
     }
 }
 

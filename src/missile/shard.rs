@@ -1,13 +1,16 @@
 //! A fixed range of id slots with all of their missiles: the unit of parallel work.
 
+use super::clearance::Clearance;
 use super::flight::{self, Notice, PageScratch};
 use super::layout::Layout;
 use super::report::{Ending, Report};
 use super::state::{Core, Missile, Origin};
-use super::{Context, Plans};
-use crate::lanes::{BLOCK, Prefetch};
+use super::{Context, Plans, overlay};
+use crate::lanes::{BLOCK, Prefetch, V3};
 use crate::model::{Attachments, Handle, Launch, MissileId};
-use crate::store::{Digest, Place, Pools, Record, Slots, Stopwatch, clone_reusing_buffers};
+use crate::store::{
+    Digest, Place, Pools, Record, Slots, Stopwatch, clone_reusing_buffers, reserve_at_once,
+};
 
 /// Few enough that a shard's hot records stay in the second-level cache from flight to resolution,
 /// and enough that the part-filled last blocks of its pools are a small share of them.
@@ -19,7 +22,7 @@ pub(super) struct Shard {
     pub slots: Slots,
     pub pools: Pools,
     /// By slot. They grow as slots are first used.
-    places: Vec<Place>,
+    pub places: Vec<Place>,
     pub origins: Vec<Origin>,
     attachments: Vec<Attachments>,
     /// The launches since the latest tick, in slot order. They are in no pool yet.
@@ -71,6 +74,7 @@ impl Shard {
     pub fn book(&mut self, launch: &Launch, key: u64, tick: u64) -> Option<MissileId> {
         let (slot, generation) = self.slots.claim(SLOTS)?;
         let id = MissileId(Handle::new(self.first_slot + slot, generation));
+        Prefetch::beyond(&self.booked, 6).some::<2>();
         self.booked.push(Origin::new(id, launch, key, tick));
         self.booked_attachments.extend(launch.attachments);
         Some(id)
@@ -97,6 +101,8 @@ impl Shard {
         let Some(last) = self.booked.last() else { return };
         self.pools.prefetch_tops();
         if self.origins.len() <= last.slot() {
+            reserve_at_once(&mut self.origins, last.slot() + 1, SLOTS);
+            reserve_at_once(&mut self.places, last.slot() + 1, SLOTS);
             self.origins.resize(last.slot() + 1, *last);
             self.places.resize(last.slot() + 1, Place::default());
         }
@@ -109,7 +115,7 @@ impl Shard {
         let mut booked = std::mem::take(&mut self.booked);
         for origin in &booked {
             let missile = Missile::launch(origin, context);
-            self.insert(&missile, context.plans);
+            self.insert(&missile, origin, context);
             self.origins[origin.slot()] = *origin;
             report.launched(origin, &missile, context);
         }
@@ -120,8 +126,8 @@ impl Shard {
                 self.attachments[origin.slot()] = attachments;
             }
         }
-        // Filling a shard at one go is seldom repeated, and not worth a lasting 96 bytes a slot.
-        if booked.len() < SLOTS {
+        // A burst that fills much of a shard pays for its own buffer, which is not worth keeping.
+        if booked.len() < SLOTS / 4 {
             booked.clear();
             self.booked = booked;
         }
@@ -139,17 +145,34 @@ impl Shard {
         report.tally.steps = self.slots.len() as u64;
         self.pools.for_each_page(|page| {
             report.tally.lanes += page.len.next_multiple_of(BLOCK) as u64;
-            flight::fly(page, &context.plans.layouts[page.pool], context, pages, |notice| {
-                Prefetch::of(&self.origins[notice.slot as usize]).all();
-                notices.push(notice);
-            });
+            flight::fly(
+                page,
+                &context.plans.layouts[page.pool],
+                context,
+                pages,
+                #[inline(always)]
+                |notice| {
+                    Prefetch::of(&self.origins[notice.slot as usize]).all();
+                    notices.push(notice);
+                },
+            );
         });
     }
 
+    /// A flying missile, and its true position.
     #[inline]
-    pub fn read(&self, slot: usize, plans: &Plans) -> Missile {
+    pub fn read(&self, slot: usize, plans: &Plans) -> (Missile, V3) {
         let place = self.places[slot];
-        Missile::read(self.pools.block(place), place.lane(), self.layout(place, plans))
+        let missile =
+            Missile::read(self.pools.block(place), place.lane(), self.layout(place, plans));
+        (missile, self.true_position(place, plans))
+    }
+
+    #[inline(always)]
+    pub fn true_position(&self, place: Place, plans: &Plans) -> V3 {
+        let (block, lane) = (self.pools.block(place), place.lane());
+        Core::read_from(block, 0, lane).position
+            + overlay::offset(block, lane, self.layout(place, plans))
     }
 
     #[inline(always)]
@@ -157,11 +180,40 @@ impl Shard {
         &plans.layouts[self.pools.pool_of(place)]
     }
 
+    /// Puts a missile that has just been launched in its pool.
     #[inline(always)]
-    pub fn insert(&mut self, missile: &Missile, plans: &Plans) {
-        let pool = missile.pool(plans);
-        let write = |block: &mut _, lane| missile.write(block, lane, &plans.layouts[pool]);
-        self.places[missile.core.slot as usize] = self.pools.push(pool, write);
+    fn insert(&mut self, missile: &Missile, origin: &Origin, context: &Context) {
+        let pool = missile.pool(context.plans);
+        let (place, layout) = (self.pools.push(pool), &context.plans.layouts[pool]);
+        let (block, lane) = (self.pools.block_mut(place), place.lane());
+        missile.core.write_to(block, 0, lane);
+        missile.write_changes(block, lane, layout);
+        if layout.key.has_overlays() {
+            overlay::launch(block, lane, layout, missile, origin, context);
+        }
+        if let (Some(terrain), Some(offset)) = (context.terrain, layout.clearance) {
+            Clearance::at_launch(origin.from, terrain).write_to(block, offset, lane);
+        }
+        self.pools.pad(place);
+        self.places[origin.slot()] = place;
+    }
+
+    /// Moves a missile to another pool, with the records that all of its pools have in common:
+    /// those before its leg, and those after any blend.
+    #[inline(always)]
+    pub fn migrate(&mut self, missile: &Missile, from: Place, plans: &Plans) {
+        let (pool, old) = (missile.pool(plans), self.layout(from, plans));
+        let (to, new) = (self.pools.push(pool), &plans.layouts[pool]);
+        self.pools.copy_lane(from, to, Core::WIDTH);
+        self.pools.copy_lane(
+            from.skip(old.overlays),
+            to.skip(new.overlays),
+            old.width - old.overlays,
+        );
+        missile.write_changes(self.pools.block_mut(to), to.lane(), new);
+        self.pools.pad(to);
+        self.places[missile.core.slot as usize] = to;
+        self.remove(from);
     }
 
     #[inline(always)]
@@ -197,10 +249,20 @@ impl Shard {
     #[cfg(test)]
     pub fn shuffle(&mut self, plans: &Plans, seed: u64) {
         let flying = self.live().filter(|(_, booking)| booking.is_none());
-        let mut all: Vec<_> = flying.map(|(slot, _)| self.read(slot, plans)).collect();
-        all.sort_by_key(|missile| crate::store::mix(seed ^ u64::from(missile.core.slot)));
-        self.pools = Self::new(0, plans).pools;
-        all.iter().for_each(|missile| self.insert(missile, plans));
+        let mut slots: Vec<_> = flying.map(|(slot, _)| slot).collect();
+        slots.sort_by_key(|&slot| crate::store::mix(seed ^ slot as u64));
+        let mut pools = Self::new(0, plans).pools;
+        for slot in slots {
+            let from = self.places[slot];
+            let (to, width) =
+                (pools.push(self.pools.pool_of(from)), self.layout(from, plans).width);
+            for (new, old) in pools.block_mut(to)[..width].iter_mut().zip(self.pools.block(from)) {
+                new.0[to.lane()] = old.0[from.lane()];
+            }
+            pools.pad(to);
+            self.places[slot] = to;
+        }
+        self.pools = pools;
         self.endings.reverse();
     }
 }

@@ -1,16 +1,14 @@
 //! What is stored about a missile: hot records in its pool, and its cold [`Origin`].
 
 use super::blend::Mix;
-use super::clearance::Clearance;
 use super::drivers::Leg;
 use super::layout::Layout;
-use super::overlay::Overlays;
 use super::plan::{PhasePlan, Plans};
 use super::shard::SLOTS;
 use crate::lanes::{At, Column, Frame, Lanes, V3};
 use crate::model::{Launch, MissileId, MoverId, Target, UnitId};
 use crate::space::Targets;
-use crate::store::{Digest, Record, record};
+use crate::store::{Digest, Record, record, view_mut};
 
 record! {
     /// What every missile has, whatever its pool.
@@ -61,7 +59,7 @@ impl CoreColumns {
     }
 }
 
-/// One missile's hot records, taken out of its pool to be worked on alone.
+/// The records that decide one missile's phase, taken out of its pool to be worked on alone.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Missile {
     pub core: Core,
@@ -69,13 +67,10 @@ pub(super) struct Missile {
     pub leg: Leg,
     /// The blend in progress, and the incoming phase.
     pub blend: Option<(Mix, Leg)>,
-    pub overlays: Option<Overlays>,
-    /// Only worlds with terrain have it.
-    pub clearance: Option<Clearance>,
 }
 
 impl Missile {
-    #[inline]
+    #[inline(always)]
     pub fn read(block: &[Column], lane: usize, layout: &Layout) -> Self {
         Self {
             core: Core::read_from(block, 0, lane),
@@ -84,46 +79,35 @@ impl Missile {
                 let mix = Mix::read_from(block, layout.mix, lane);
                 (mix, Leg::read(driver, &block[layout.mix + Mix::WIDTH..], lane))
             }),
-            overlays: Overlays::read(layout.key.overlays, &block[layout.overlays..], lane),
-            clearance: layout.clearance.map(|offset| Clearance::read_from(block, offset, lane)),
         }
     }
 
-    #[inline]
-    pub fn write(&self, block: &mut [Column], lane: usize, layout: &Layout) {
-        self.core.write_to(block, 0, lane);
+    /// Writes all that can change between ticks, which leaves out most of the core.
+    #[inline(always)]
+    pub fn write_changes(&self, block: &mut [Column], lane: usize, layout: &Layout) {
+        let (core, columns) = (&self.core, view_mut::<CoreColumns>(block, 0));
+        core.cue.write(&mut columns.cue, lane);
+        core.ticks_left.write(&mut columns.ticks_left, lane);
+        core.reach.write(&mut columns.reach, lane);
+        core.depth.write(&mut columns.depth, lane);
         self.leg.write(&mut block[Layout::LEG..], lane);
         if let Some((mix, incoming)) = &self.blend {
             mix.write_to(block, layout.mix, lane);
             incoming.write(&mut block[layout.mix + Mix::WIDTH..], lane);
         }
-        if let Some(overlays) = &self.overlays {
-            overlays.write(&mut block[layout.overlays..], lane);
-        }
-        if let (Some(clearance), Some(offset)) = (&self.clearance, layout.clearance) {
-            clearance.write_to(block, offset, lane);
-        }
     }
 
     /// The pool that it belongs in.
-    #[inline]
+    #[inline(always)]
     pub fn pool(&self, plans: &Plans) -> usize {
         let phase = self.leg.plan(plans);
         if self.blend.is_some() { phase.blend_pool } else { phase.pool }
     }
 
     /// Its phase; during a blend, the incoming one.
-    #[inline]
+    #[inline(always)]
     pub fn newest_phase<'a>(&self, plans: &'a Plans) -> &'a PhasePlan {
         self.blend.as_ref().map_or(&self.leg, |(_, incoming)| incoming).plan(plans)
-    }
-
-    pub fn offset(&self) -> V3 {
-        self.overlays.as_ref().map_or(V3::zero(), Overlays::offset)
-    }
-
-    pub fn true_position(&self) -> V3 {
-        self.core.position + self.offset()
     }
 }
 
@@ -151,7 +135,7 @@ pub(super) struct Origin {
 }
 
 impl Origin {
-    #[inline]
+    #[inline(always)]
     pub fn new(id: MissileId, launch: &Launch, key: u64, tick: u64) -> Self {
         let (target, point) = match launch.target {
             Target::Unit(unit) => (Some(unit), V3::zero()),
@@ -176,19 +160,19 @@ impl Origin {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn slot(&self) -> usize {
         self.id.0.slot() % SLOTS
     }
 
     /// The row of the target table that shows its target.
-    #[inline]
+    #[inline(always)]
     pub fn target_row(&self) -> u32 {
         self.target.map_or(Targets::FIXED_POINT, |unit| Targets::row_of(unit.0.slot()))
     }
 
     /// Fills in what depends on where its target is as its first tick begins.
-    #[inline]
+    #[inline(always)]
     pub fn aim(&mut self, (unit_position, radius): (V3, f32)) {
         if self.target.is_some() {
             (self.point, self.target_radius) = (unit_position, radius);
@@ -199,13 +183,13 @@ impl Origin {
     }
 
     /// How many ticks it had flown when `tick` ticks were complete.
-    #[inline]
+    #[inline(always)]
     pub fn age(&self, tick: u64) -> u32 {
         (tick as u32).wrapping_sub(self.born)
     }
 
     /// The launcher's frame, once it is aimed.
-    #[inline]
+    #[inline(always)]
     pub fn frame(&self) -> Frame {
         Frame::EAST.turned_upright_to(self.facing)
     }
@@ -254,7 +238,7 @@ pub(super) enum Draw {
 }
 
 impl From<Draw> for u32 {
-    #[inline]
+    #[inline(always)]
     fn from(draw: Draw) -> Self {
         draw as Self
     }

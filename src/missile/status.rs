@@ -5,6 +5,7 @@ use glam::Vec3;
 use super::Context;
 use super::shard::Shard;
 use super::state::{Missile, Origin};
+use crate::lanes::V3;
 use crate::model::{Driver, MissileId, MoverId, UnitId};
 
 /// A missile as the latest tick left it, or as it was launched if it has not flown yet.
@@ -53,15 +54,16 @@ impl Shard {
 
     fn status_of(&self, slot: usize, booking: Option<&Origin>, context: &Context) -> MissileStatus {
         let Some(&(mut origin)) = booking else {
-            return status(&self.origins[slot], &self.read(slot, context.plans), context);
+            let (missile, position) = self.read(slot, context.plans);
+            return status(&self.origins[slot], &missile, position, context);
         };
         origin.aim(context.targets.after(origin.target_row()));
-        status(&origin, &Missile::launch(&origin, context), context)
+        status(&origin, &Missile::launch(&origin, context), origin.from, context)
     }
 }
 
-fn status(origin: &Origin, missile: &Missile, context: &Context) -> MissileStatus {
-    let (core, position, rate) = (&missile.core, missile.true_position(), context.plans.rate);
+fn status(origin: &Origin, missile: &Missile, position: V3, context: &Context) -> MissileStatus {
+    let (core, rate) = (&missile.core, context.plans.rate);
     let phase = missile.leg.plan(context.plans);
     MissileStatus {
         id: origin.id,

@@ -83,6 +83,7 @@ pub struct MoverId(pub(crate) u32);
 
 impl MoverId {
     /// The mover's place in the world's [`Movers`](super::Movers).
+    #[inline]
     pub fn index(self) -> usize {
         self.0 as usize
     }

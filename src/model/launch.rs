@@ -18,12 +18,14 @@ pub enum Target {
 }
 
 impl From<Vec3> for Target {
+    #[inline]
     fn from(point: Vec3) -> Self {
         Self::Point(point)
     }
 }
 
 impl From<UnitId> for Target {
+    #[inline]
     fn from(unit: UnitId) -> Self {
         Self::Unit(unit)
     }

@@ -16,6 +16,14 @@ pub(crate) use slots::{Slots, set_bits};
 pub(crate) use stopwatch::Stopwatch;
 pub(crate) use workers::Workers;
 
+/// Makes room for `len` entries. A list that is no longer tiny gets its `likely` size at once:
+/// capacity that is never touched takes no memory, but the blocks that doubling leaves behind do.
+#[inline]
+pub(crate) fn reserve_at_once<T>(list: &mut Vec<T>, len: usize, likely: usize) {
+    let wanted = if len > likely / 32 { len.max(likely) } else { len };
+    list.reserve(wanted.saturating_sub(list.len()));
+}
+
 /// Implements `Clone` so that `clone_from` keeps each field's buffer, which the derive does not.
 /// Checkpoints rely on it to allocate nothing.
 macro_rules! clone_reusing_buffers {

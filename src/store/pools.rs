@@ -5,13 +5,19 @@
 //! so a page that one gives up serves any other, and a steady population allocates nothing however
 //! it shifts between them.
 
+use std::cell::Cell;
 use std::ops::Range;
 
-use super::clone_reusing_buffers;
+use wide::u32x8;
+
+use super::{clone_reusing_buffers, reserve_at_once};
 use crate::lanes::{BLOCK, Column, Prefetch};
 
 /// The size of a page. With a kernel's scratch it stays in the first-level cache between passes.
-pub(crate) const PAGE_COLUMNS: usize = 512;
+pub(crate) const PAGE_COLUMNS: usize = 384;
+
+/// Enough for a full shard of nearly any missiles.
+const LIKELY_PAGES: usize = 128;
 
 const NO_PAGE: u32 = u32::MAX;
 
@@ -20,17 +26,23 @@ const NO_PAGE: u32 = u32::MAX;
 pub(crate) struct Place(u32);
 
 impl Place {
-    #[inline]
+    #[inline(always)]
     fn new(column: usize, lane: usize) -> Self {
         Self((column * BLOCK + lane) as u32)
     }
 
-    #[inline]
+    #[inline(always)]
     fn column(self) -> usize {
         self.0 as usize / BLOCK
     }
 
-    #[inline]
+    /// The same lane, this many columns on.
+    #[inline(always)]
+    pub fn skip(self, columns: usize) -> Self {
+        Self(self.0 + (columns * BLOCK) as u32)
+    }
+
+    #[inline(always)]
     pub fn lane(self) -> usize {
         self.0 as usize % BLOCK
     }
@@ -88,7 +100,7 @@ impl Page<'_> {
         &mut self.columns[index * self.width..]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn place(&self, block: usize, lane: usize) -> Place {
         Place::new(self.first_column + block * self.width, lane)
     }
@@ -127,7 +139,7 @@ pub(crate) struct Pools {
 clone_reusing_buffers!(Pools { arena, headers, free, pools });
 
 impl Pools {
-    /// An empty pool for each block width.
+    /// An empty pool for each block width, which must be no more than a page.
     pub fn new(widths: impl Iterator<Item = usize>) -> Self {
         let pool = |width| {
             let page_capacity = PAGE_COLUMNS / width * BLOCK;
@@ -138,53 +150,63 @@ impl Pools {
     }
 
     /// How many entities a pool holds.
-    #[inline]
+    #[inline(always)]
     pub fn len(&self, index: usize) -> usize {
         self.pools[index].len
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn pool_of(&self, place: Place) -> usize {
         self.headers[place.column() / PAGE_COLUMNS].pool as usize
     }
 
     /// The columns from the start of an entity's block on.
-    #[inline]
+    #[inline(always)]
     pub fn block(&self, place: Place) -> &[Column] {
         &self.arena[place.column()..]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn block_mut(&mut self, place: Place) -> &mut [Column] {
         &mut self.arena[place.column()..]
     }
 
-    /// Adds an entity to a pool. `write` must set its lane in every column of the block.
-    #[inline]
-    pub fn push(&mut self, index: usize, write: impl FnOnce(&mut [Column], usize)) -> Place {
+    /// Adds an entity to a pool. Its lane must be set in every column, and then [`Self::pad`]ded.
+    #[inline(always)]
+    pub fn push(&mut self, index: usize) -> Place {
         if self.pools[index].top_len == self.pools[index].page_capacity {
             self.add_page(index);
         }
         let pool = &mut self.pools[index];
         pool.top_len += 1;
         pool.len += 1;
-        let place = pool.last();
-        let block = &mut self.arena[place.column()..][..pool.width];
-        write(block, place.lane());
+        pool.last()
+    }
+
+    /// Copies the first entity of a block to its other lanes. The block last served some other
+    /// pool, so they would be nonsense here.
+    #[inline(always)]
+    pub fn pad(&mut self, place: Place) {
         if place.lane() == 0 {
-            // The block last served some other pool, so its spare lanes would be nonsense here.
-            block.iter_mut().for_each(|column| column.0 = [column.0[0]; BLOCK]);
-            let next = place.column() + pool.width;
-            Prefetch::of(self.arena.get(next..next + pool.width).unwrap_or_default()).all();
+            let width = self.pools[self.pool_of(place)].width;
+            let (block, rest) = self.block_mut(place).split_at_mut(width);
+            block.iter_mut().for_each(|column| *column = bytemuck::cast(u32x8::splat(column.0[0])));
+            Prefetch::of(rest.get(..width).unwrap_or_default()).all();
         }
-        place
+    }
+
+    #[inline(always)]
+    pub fn copy_lane(&mut self, from: Place, to: Place, columns: usize) {
+        copy_lane(&mut self.arena, from, to, columns);
     }
 
     fn add_page(&mut self, index: usize) {
         if self.free == NO_PAGE {
             self.free = self.headers.len() as u32;
             self.headers.push(PageHeader { pool: 0, below: NO_PAGE });
-            self.arena.resize(self.headers.len() * PAGE_COLUMNS, Column::default());
+            let columns = self.headers.len() * PAGE_COLUMNS;
+            reserve_at_once(&mut self.arena, columns, LIKELY_PAGES * PAGE_COLUMNS);
+            self.arena.resize(columns, Column::default());
         }
         let (page, pool) = (self.free, &mut self.pools[index]);
         let header = &mut self.headers[page as usize];
@@ -195,17 +217,12 @@ impl Pools {
 
     /// Removes an entity by moving its pool's last one into its place. Returns whether another
     /// entity is there now.
-    #[inline]
+    #[inline(always)]
     pub fn swap_remove(&mut self, place: Place) -> bool {
         let index = self.pool_of(place);
         let pool = &mut self.pools[index];
         let last = pool.last();
-        let arena = std::cell::Cell::from_mut(bytemuck::cast_slice_mut::<_, u32>(&mut self.arena));
-        let words = |place: Place| {
-            let block = &arena.as_slice_of_cells()[place.column() * BLOCK..][..pool.width * BLOCK];
-            block.chunks_exact(BLOCK).map(move |column| &column[place.lane()])
-        };
-        words(place).zip(words(last)).for_each(|(to, from)| to.set(from.get()));
+        copy_lane(&mut self.arena, last, place, pool.width);
         pool.len -= 1;
         pool.top_len -= 1;
         if pool.top_len == 0 {
@@ -228,7 +245,7 @@ impl Pools {
     ///
     /// Removing entities in that order, and from the end of each page, never moves one that is
     /// still to be removed.
-    #[inline]
+    #[inline(always)]
     pub fn for_each_page(&mut self, mut visit: impl FnMut(&mut Page)) {
         let mut next = self.first_page_from(0);
         while let Some((page, len)) = next {
@@ -249,20 +266,37 @@ impl Pools {
     }
 
     /// The top page of the first pool from this one on that has any, and its number of entities.
-    #[inline]
+    #[inline(always)]
     fn first_page_from(&self, pool: usize) -> Option<(u32, usize)> {
         self.pools[pool..].iter().find(|pool| pool.len > 0).map(|pool| (pool.top, pool.top_len))
     }
 
-    #[inline]
+    #[inline(always)]
     fn columns(&self, page: u32, len: usize) -> Range<usize> {
         let (first, pool) = (page as usize * PAGE_COLUMNS, self.headers[page as usize].pool);
         first..first + len.div_ceil(BLOCK) * self.pools[pool as usize].width
     }
 }
 
+/// The two places may be in one block, hence the cells.
+#[inline(always)]
+fn copy_lane(arena: &mut [Column], from: Place, to: Place, width: usize) {
+    let words = bytemuck::cast_slice_mut::<_, u32>(arena);
+    let columns = Cell::from_mut(words).as_slice_of_cells().as_chunks::<BLOCK>().0;
+    let copy = |source: &[[Cell<u32>; BLOCK]], target: &[[Cell<u32>; BLOCK]]| {
+        for (source, target) in source.iter().zip(target) {
+            target[to.lane()].set(source[from.lane()].get());
+        }
+    };
+    // The compiler unrolls runs of a fixed length, but not the whole loop.
+    let (source_runs, source_rest) = columns[from.column()..][..width].as_chunks::<8>();
+    let (target_runs, target_rest) = columns[to.column()..][..width].as_chunks::<8>();
+    source_runs.iter().zip(target_runs).for_each(|(source, target)| copy(source, target));
+    copy(source_rest, target_rest);
+}
+
 impl Pool {
-    #[inline]
+    #[inline(always)]
     fn last(&self) -> Place {
         let (block, lane) = ((self.top_len - 1) / BLOCK, (self.top_len - 1) % BLOCK);
         Place::new(self.top as usize * PAGE_COLUMNS + block * self.width, lane)
@@ -291,10 +325,11 @@ mod tests {
                 }
             }
             let pool = name as usize / 7000;
-            let fill = |block: &mut [Column], lane: usize| {
-                block.iter_mut().zip(name..).for_each(|(column, word)| column.0[lane] = word);
-            };
-            expected.insert(name, (pool, pools.push(pool, fill)));
+            let place = pools.push(pool);
+            let block = &mut pools.block_mut(place)[..WIDTHS[pool]];
+            block.iter_mut().zip(name..).for_each(|(column, word)| column.0[place.lane()] = word);
+            pools.pad(place);
+            expected.insert(name, (pool, place));
         }
         let mut found = BTreeMap::new();
         pools.for_each_page(|page| {

@@ -1,6 +1,7 @@
 //! Which ids are in use.
 
 use super::{Digest, clone_reusing_buffers};
+use crate::lanes::Prefetch;
 
 /// Generational slots. The lowest free one is always taken next, so that what is free is a set
 /// with no order, and live entities stay packed at the low end.
@@ -49,6 +50,9 @@ impl Slots {
             }
             let bit = self.taken[word].trailing_ones() as usize;
             let slot = word * 64 + bit;
+            if let Some(ahead) = self.generations.get(slot + 128) {
+                Prefetch::of(ahead).some::<2>();
+            }
             self.taken[word] |= 1 << bit;
             // A slot that has run out of generations is passed over, so that no id ever repeats.
             if let Some(generation) = self.generations[slot].checked_add(1) {

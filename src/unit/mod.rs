@@ -1,6 +1,7 @@
 //! Units: spheres that drift, or that the host moves.
 
 use glam::Vec3;
+use wide::f32x4;
 
 use crate::lanes::V3;
 use crate::model::limits::ENTITIES;
@@ -116,14 +117,13 @@ impl Units {
         targets: &mut Targets,
     ) {
         let (low, high) = (bounds.low.row(f32::MIN), bounds.high.row(f32::MAX));
-        let mut outside = [false; 4];
-        for (row, velocity) in self.rows.iter_mut().zip(&self.velocities) {
-            *row = std::array::from_fn(|axis| row[axis] + velocity[axis] * seconds);
-            outside = std::array::from_fn(|axis| {
-                outside[axis] | (row[axis] < low[axis]) | (row[axis] > high[axis])
-            });
+        let mut outside = f32x4::ZERO;
+        for (row, &velocity) in self.rows.iter_mut().zip(&self.velocities) {
+            let moved = f32x4::from(*row) + f32x4::from(velocity) * seconds;
+            outside |= moved.simd_lt(f32x4::from(low)) | moved.simd_gt(f32x4::from(high));
+            *row = moved.to_array();
         }
-        if outside.contains(&true) {
+        if outside.any() {
             for (row, velocity) in self.rows.iter().zip(&mut self.velocities) {
                 *velocity = std::array::from_fn(|axis| match velocity[axis] {
                     speed if row[axis] < low[axis] => speed.abs(),

@@ -33,6 +33,7 @@ impl World {
     }
 
     /// The ground, if there is one.
+    #[inline]
     pub fn terrain(&self) -> Option<&Terrain> {
         self.state.rules.terrain.as_ref()
     }
@@ -75,6 +76,7 @@ impl World {
     }
 
     /// How many missiles have been launched and have not ended.
+    #[inline]
     pub fn missile_count(&self) -> usize {
         self.state.missiles.len()
     }
@@ -104,7 +106,8 @@ impl World {
 
     /// The work done since the world was built or [`Self::reset_stats`] was called.
     pub fn stats(&self) -> Stats {
-        Stats { pools: self.state.missiles.pools_in_use(&self.state.rules.plans), ..self.stats }
+        let (pools, pool_bytes) = self.state.missiles.pool_use(&self.state.rules.plans);
+        Stats { pools, pool_bytes, ..self.stats }
     }
 
     /// Starts the [`Stats`] again, as after a warm-up.

@@ -37,6 +37,8 @@ pub struct Stats {
     pub migrations: u64,
     /// The pools that hold a missile now: the combinations of drivers and overlays in the air.
     pub pools: usize,
+    /// The size of the missiles in those pools, which is what the kernels go through each tick.
+    pub pool_bytes: usize,
     pub(super) lane_steps: u64,
     pub(super) times: [Duration; STAGE_NAMES.len()],
 }

@@ -167,7 +167,7 @@ fn fall<L: Lanes>(page: &mut Page, leg: usize, context: &Context, steps: &mut [S
         for at in each_at::<L>() {
             let (position, pace) = (core.position.get(at), core.pace.get(at));
             let (mut goal, mut ticks) = (arc.goal.get(at), arc.ticks_left.get(at));
-            let [reaims, retimes, ..] = at.gather(&thrust.phase, rows, |row| row.driver[0]);
+            let [reaims, retimes, ..] = at.look_up(&thrust.phase, rows, |row| row.driver[0]);
             let reaims = reaims.is_gt(L::zero());
             if reaims.any() {
                 let aim = core.aim.get(at);

@@ -89,7 +89,7 @@ fn guide<L: Lanes>(page: &mut Page, leg: usize, context: &Context, steps: &mut [
         let (core, thrust, _) = leg_of(block, leg);
         for at in each_at::<L>() {
             let [least, greatest, easy_gap, style] =
-                at.gather(&thrust.phase, rows, |row| row.driver[0]);
+                at.look_up(&thrust.phase, rows, |row| row.driver[0]);
             let distance = thrust.accelerate(at, None, least, greatest) * core.pace.get(at);
             let frame = core.frame(at);
             let wanted = (core.aim.get(at) - core.position.get(at)).direction_or(frame.forward);
@@ -100,8 +100,8 @@ fn guide<L: Lanes>(page: &mut Page, leg: usize, context: &Context, steps: &mut [
     for index in limited {
         let ((core, thrust, _), step) = (leg_of(page.block(index), leg), &mut steps[index]);
         for at in each_at::<L>() {
-            let [.., easy_gap, style] = at.gather(&thrust.phase, rows, |row| row.driver[0]);
-            let [yaw, pitch, roll, _] = at.gather(&thrust.phase, rows, |row| row.driver[1]);
+            let [.., easy_gap, style] = at.look_up(&thrust.phase, rows, |row| row.driver[0]);
+            let [yaw, pitch, roll, _] = at.look_up(&thrust.phase, rows, |row| row.driver[1]);
             let (frame, facing) = (core.frame(at), step.frame(at));
             let agility = Agility::new(frame, facing.forward, easy_gap, style);
             let frame = agility.turn(frame, facing, V3::new(yaw, pitch, roll));
@@ -122,8 +122,8 @@ fn guide_stunt<L: Lanes>(page: &mut Page, leg: usize, context: &Context, steps: 
         let (core, thrust, own) = leg_of(block, leg);
         let stunt = view_mut::<StuntColumns>(own, 0);
         for at in each_at::<L>() {
-            let [least, greatest, _, style] = at.gather(&thrust.phase, rows, |row| row.driver[0]);
-            let [skid_gap, braking, ..] = at.gather(&thrust.phase, rows, |row| row.driver[2]);
+            let [least, greatest, _, style] = at.look_up(&thrust.phase, rows, |row| row.driver[0]);
+            let [skid_gap, braking, ..] = at.look_up(&thrust.phase, rows, |row| row.driver[2]);
             let (frame, old_speed) = (core.frame(at), thrust.speed.get(at).at_most(greatest));
             let speed = thrust.accelerate(at, None, least, greatest);
             let wanted = (core.aim.get(at) - core.position.get(at)).direction_or(frame.forward);

@@ -58,7 +58,7 @@ impl DriverKind {
     }
 
     /// Proposes a step for the leg that starts at column `leg` of each block.
-    #[inline]
+    #[inline(always)]
     pub fn drive(self, page: &mut Page, leg: usize, context: &Context, steps: &mut [Step]) {
         let kernel = match self {
             Self::Guidance => guidance::guidance,
@@ -160,7 +160,7 @@ struct Start<'a> {
 
 impl Leg {
     /// Starts the phase at this place in the table, after the leg `before` if there was one.
-    #[inline]
+    #[inline(always)]
     pub fn begin(
         phase: u32,
         before: Option<&Self>,
@@ -199,12 +199,12 @@ impl Leg {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn plan<'a>(&self, plans: &'a Plans) -> &'a PhasePlan {
         &plans.phases[self.thrust.phase as usize]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn has_completed_arc(&self) -> bool {
         match &self.state {
             DriverState::Ballistic(arc) => arc.is_complete(),
@@ -214,7 +214,7 @@ impl Leg {
     }
 
     /// Its arc, if it is ballistic, for the sake of an altitude outro.
-    #[inline]
+    #[inline(always)]
     pub fn ballistic(&mut self) -> Option<&mut Ballistic> {
         match &mut self.state {
             DriverState::Ballistic(arc) => Some(arc),
@@ -230,7 +230,7 @@ impl Leg {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn read(kind: DriverKind, columns: &[Column], lane: usize) -> Self {
         let own = &columns[Thrust::WIDTH..];
         let state = match kind {
@@ -243,7 +243,7 @@ impl Leg {
         Self { thrust: Thrust::read_from(columns, 0, lane), state }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn write(&self, columns: &mut [Column], lane: usize) {
         self.thrust.write_to(columns, 0, lane);
         match &self.state {

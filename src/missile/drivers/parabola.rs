@@ -101,9 +101,9 @@ fn follow<L: Lanes>(page: &mut Page, leg: usize, context: &Context, steps: &mut 
         let arc = view_mut::<ParabolaColumns>(own, 0);
         for at in each_at::<L>() {
             let [least, greatest, upright, land] =
-                at.gather(&thrust.phase, rows, |row| row.driver[0]);
+                at.look_up(&thrust.phase, rows, |row| row.driver[0]);
             let gain =
-                arc.stretch_gain(at, at.gather(&thrust.phase, rows, |row| row.driver[1]), land);
+                arc.stretch_gain(at, at.look_up(&thrust.phase, rows, |row| row.driver[1]), land);
             let distance = thrust.accelerate(at, Some(gain), least, greatest) * core.pace.get(at);
             arc.along.set(at, arc.along.get(at) + distance);
 

@@ -151,7 +151,7 @@ fn coast<L: Lanes>(page: &mut Page, leg: usize, context: &Context, steps: &mut [
         let throw = view_mut::<ThrowColumns>(own, 0);
         for at in each_at::<L>() {
             let [least, greatest, gravity, mode] =
-                at.gather(&thrust.phase, rows, |row| row.driver[0]);
+                at.look_up(&thrust.phase, rows, |row| row.driver[0]);
             let (pace, old_fall) = (core.pace.get(at), throw.fall.get(at));
             let fall = old_fall + gravity * pace;
             throw.fall.set(at, fall);

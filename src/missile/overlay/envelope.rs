@@ -4,7 +4,7 @@
 //! is only an estimate. So what is stored is the progress toward the next knot, and each tick adds
 //! its share of what is left. A changed estimate then changes the slope, never the scale.
 
-use crate::lanes::{At, Lanes};
+use crate::lanes::{At, Lanes, Mask};
 use crate::missile::Context;
 use crate::missile::drivers::Leg;
 use crate::missile::outro::Marks;
@@ -33,8 +33,9 @@ record! {
         knot: f32,
         /// The knot comes early if the target gets this near, to leave room for fading out.
         reserve: f32,
-        /// How many of the mover's phases have had their knot, the next one included.
-        phases_planned: u32,
+        /// How many of the mover's phases have had their knot, the next one included. Infinite if
+        /// all that is left after that is to fade out toward the target.
+        phases_planned: f32,
     }
 }
 
@@ -77,6 +78,19 @@ impl EnvelopeColumns {
             at_knot: progress.is_ge(L::one()),
         }
     }
+
+    /// Starts the fade for lanes at their last knot, and gives those that need another planned.
+    #[inline(always)]
+    pub fn pass_knot<L: Lanes>(&mut self, at: At<L>) -> L::Mask {
+        let (at_knot, never) = (self.progress.get(at).is_ge(L::one()), L::splat(f32::INFINITY));
+        let fades = at_knot & self.phases_planned.get(at).is_ge(never);
+        self.from.set(at, fades.select(self.to.get(at), self.from.get(at)));
+        self.knot.set(at, fades.select(never, self.knot.get(at)));
+        for column in [&mut self.to, &mut self.progress, &mut self.reserve] {
+            column.set(at, fades.select(L::zero(), column.get(at)));
+        }
+        at_knot & !fades
+    }
 }
 
 impl Envelope {
@@ -85,21 +99,21 @@ impl Envelope {
     }
 
     /// Heads for the next knot, if this one is reached or its phase is over.
-    #[inline]
+    #[inline(always)]
     pub fn settle(&mut self, overlay: u32, core: &Core, leg: &Leg, dice: Dice, context: &Context) {
-        let current = leg.plan(context.plans).index;
+        let current = leg.plan(context.plans).index as f32;
         if self.progress < 1.0 && self.phases_planned > current {
             return;
         }
         let from = ease(self.from, self.to, self.progress);
         let planned = self.phases_planned;
         *self = Self { from, to: 0.0, progress: 0.0, knot: f32::INFINITY, reserve: 0.0, ..*self };
-        self.phases_planned = planned.max(current + 1);
+        self.phases_planned = planned.at_least(current + 1.0);
 
         let mut forecast = Forecast::new(core, leg, dice, context);
         for phase in &context.plans.phases[leg.thrust.phase as usize..] {
             let (start, end) = forecast.next(phase);
-            if phase.index >= planned && end - start > SHORTEST_PHASE {
+            if phase.index as f32 >= planned && end - start > SHORTEST_PHASE {
                 self.knot = 0.5 * (start + end);
                 let after = forecast.finish - self.knot;
                 let scale = dice.draw(phase.scales[overlay as usize], Draw::Scale, overlay);
@@ -108,7 +122,9 @@ impl Envelope {
                 let most = STEEPEST_FADE * (after - step).at_least(0.0);
                 self.to = scale.within(-most, most);
                 self.reserve = 0.5 * after;
-                self.phases_planned = phase.index + 1;
+                let then_fades = phase.is_last && phase.arrival != Arrival::Never;
+                self.phases_planned =
+                    if then_fades { f32::INFINITY } else { (phase.index + 1) as f32 };
                 return;
             }
             if phase.is_last || end >= forecast.finish {
@@ -136,6 +152,7 @@ struct Forecast<'a> {
 }
 
 impl<'a> Forecast<'a> {
+    #[inline(always)]
     fn new(core: &'a Core, leg: &'a Leg, dice: Dice, context: &Context) -> Self {
         let (_, radius) = context.targets.after(core.target);
         let (gap, reach) = (core.aim - core.position, core.reach.at_least(0.0) + radius);
@@ -145,6 +162,7 @@ impl<'a> Forecast<'a> {
     }
 
     /// Where the next phase starts and ends.
+    #[inline(always)]
     fn next(&mut self, phase: &PhasePlan) -> (f32, f32) {
         let (start, leg) = (self.flown, self.leg.take());
         let mut end = f32::INFINITY;

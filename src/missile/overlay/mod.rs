@@ -14,13 +14,13 @@ pub(super) use sway::{OverlayScratch, overlays};
 use super::Context;
 use super::drivers::Leg;
 use super::layout::Layout;
-use super::plan::{MoverPlan, Rate};
-use super::state::{Core, Draw, Origin};
-use crate::lanes::{Column, Frame, V3};
+use super::plan::{Plans, Rate};
+use super::state::{Core, CoreColumns, Draw, Missile, Origin};
+use crate::lanes::{Column, Frame, Lanes, V3};
 use crate::model::limits::OVERLAYS;
 use crate::model::mover::OverlayKind;
 use crate::model::{Overlay, Phase, Polarity, Varied};
-use crate::store::{Dice, Record, record};
+use crate::store::{Dice, Record, record, view_mut};
 
 /// The share of its speed below which overlays never slow the core.
 const SLOWEST_PACE: f32 = 0.2;
@@ -76,6 +76,7 @@ impl OverlayPlan {
         Some((Self { kind: overlay.kind, index: index as u32, polarity, motion }, row))
     }
 
+    #[inline(always)]
     fn begin(&self, origin: &Origin, dice: Dice) -> Motion {
         let negative = match self.polarity {
             Polarity::Positive => false,
@@ -153,86 +154,69 @@ fn layer_width(kind: OverlayKind) -> usize {
     Envelope::WIDTH + if kind == OverlayKind::Revolver { Swing::WIDTH } else { Cycle::WIDTH }
 }
 
-/// One missile's overlays. In a block, the sway is followed by each one's envelope and motion.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Overlays {
-    sway: Sway,
-    layers: [Option<Layer>; OVERLAYS],
+/// How many columns a missile's overlays take: the sway, then each one's envelope and motion.
+pub(super) fn width(kinds: OverlayKinds) -> usize {
+    let layers: usize = kinds.into_iter().flatten().map(layer_width).sum();
+    if layers == 0 { 0 } else { Sway::WIDTH + layers }
 }
 
-impl Overlays {
-    pub fn width(kinds: OverlayKinds) -> usize {
-        let layers: usize = kinds.into_iter().flatten().map(layer_width).sum();
-        if layers == 0 { 0 } else { Sway::WIDTH + layers }
+/// From a missile's core position to its true one.
+#[inline(always)]
+pub(super) fn offset(block: &[Column], lane: usize, layout: &Layout) -> V3 {
+    if layout.key.has_overlays() {
+        Sway::read_from(block, layout.overlays, lane).offset
+    } else {
+        V3::zero()
     }
+}
 
-    /// At rest on the core path. [`Self::settle`] gives them somewhere to go.
-    #[inline]
-    pub fn at_launch(mover: &MoverPlan, origin: &Origin, context: &Context) -> Option<Self> {
-        mover.overlays[0]?;
-        let dice = Dice::new(context.seed, origin.key);
-        let layer = |row: u32| Layer {
-            envelope: Envelope::at_launch(row),
-            motion: context.plans.overlays[row as usize].begin(origin, dice),
-        };
-        Some(Self { sway: Sway::default(), layers: mover.overlays.map(|row| row.map(layer)) })
+/// Starts the overlays of a missile that has just been put in a pool that has some.
+#[inline(never)]
+pub(super) fn launch(
+    block: &mut [Column],
+    lane: usize,
+    layout: &Layout,
+    missile: &Missile,
+    origin: &Origin,
+    context: &Context,
+) {
+    let (plans, dice) = (context.plans, Dice::new(context.seed, origin.key));
+    let sway = Sway { offset: V3::zero(), slowest_pace: slowest_pace(block, lane, layout, plans) };
+    let mut offset = sway.write_to(block, layout.overlays, lane);
+    for row in plans.mover(origin.mover).overlays.into_iter().flatten() {
+        let motion = plans.overlays[row as usize].begin(origin, dice);
+        let mut layer = Layer { envelope: Envelope::at_launch(row), motion };
+        layer.settle(&missile.core, &missile.leg, dice, context);
+        offset = layer.write(block, offset, lane);
     }
+}
 
-    pub fn offset(&self) -> V3 {
-        self.sway.offset
+/// Brings a missile's overlays up to date with its phase, its knots and its half cycles.
+#[inline(never)]
+pub(super) fn settle(
+    block: &mut [Column],
+    lane: usize,
+    layout: &Layout,
+    origin: &Origin,
+    context: &Context,
+) {
+    let (core, dice) = (Core::read_from(block, 0, lane), Dice::new(context.seed, origin.key));
+    let leg = Leg::read(layout.key.driver, &block[Layout::LEG..], lane);
+    let slowest = slowest_pace(block, lane, layout, context.plans);
+    slowest.write(&mut view_mut::<SwayColumns>(block, layout.overlays).slowest_pace, lane);
+    core.pace.at_least(slowest).write(&mut view_mut::<CoreColumns>(block, 0).pace, lane);
+    let mut offset = layout.overlays + Sway::WIDTH;
+    for kind in layout.key.overlays.into_iter().flatten() {
+        let mut layer = Layer::read(kind, block, offset, lane);
+        layer.settle(&core, &leg, dice, context);
+        offset = layer.write(block, offset, lane);
     }
+}
 
-    /// Follows a change of phase. Overlays must not stretch a phase that `keeps_time`.
-    #[inline(always)]
-    pub fn settle(
-        &mut self,
-        core: &mut Core,
-        leg: &Leg,
-        keeps_time: bool,
-        origin: &Origin,
-        context: &Context,
-    ) {
-        self.sway.slowest_pace = if keeps_time { 1.0 } else { SLOWEST_PACE };
-        core.pace = if keeps_time { 1.0 } else { core.pace };
-        let dice = Dice::new(context.seed, origin.key);
-        for layer in self.layers.iter_mut().flatten() {
-            layer.settle(core, leg, dice, context);
-        }
-    }
-
-    /// Does what has come due for a missile that stays in its phase, touching only what must be.
-    #[inline]
-    pub fn settle_in_place(
-        block: &mut [Column],
-        lane: usize,
-        layout: &Layout,
-        origin: &Origin,
-        context: &Context,
-    ) {
-        let core = Core::read_from(block, 0, lane);
-        let leg = Leg::read(layout.key.driver, &block[Layout::LEG..], lane);
-        let mut offset = layout.overlays + Sway::WIDTH;
-        for kind in layout.key.overlays.into_iter().flatten() {
-            let mut layer = Layer::read(kind, block, offset, lane);
-            layer.settle(&core, &leg, Dice::new(context.seed, origin.key), context);
-            offset = layer.write(block, offset, lane);
-        }
-    }
-
-    #[inline(always)]
-    pub fn read([first, second]: OverlayKinds, columns: &[Column], lane: usize) -> Option<Self> {
-        let layer = |kind, offset| Layer::read(kind, columns, Sway::WIDTH + offset, lane);
-        let first = first?;
-        let layers = [Some(layer(first, 0)), second.map(|kind| layer(kind, layer_width(first)))];
-        Some(Self { sway: Sway::read_from(columns, 0, lane), layers })
-    }
-
-    #[inline(always)]
-    pub fn write(&self, columns: &mut [Column], lane: usize) {
-        let offset = self.sway.write_to(columns, 0, lane);
-        self.layers
-            .iter()
-            .flatten()
-            .fold(offset, |offset, layer| layer.write(columns, offset, lane));
-    }
+/// Overlays must not stretch a phase that takes a set time.
+#[inline(always)]
+fn slowest_pace(block: &[Column], lane: usize, layout: &Layout, plans: &Plans) -> f32 {
+    let keeps_time = |phase: u32| plans.phases[phase as usize].driver.keeps_time();
+    let [phase, newest] = layout.phases(block, lane);
+    if keeps_time(phase) || keeps_time(newest) { 1.0 } else { SLOWEST_PACE }
 }

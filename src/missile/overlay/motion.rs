@@ -40,7 +40,7 @@ impl CyclePlan {
         Some(Self { wavelength, change_probability: changes.unwrap_or(0.0) })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn begin(&self, sense: f32, dice: Dice, overlay: u32) -> Cycle {
         let to_next_half = if self.change_probability > 0.0 { 0.5 } else { f32::INFINITY };
         let turns_per_cell = sense / self.draw_wavelength(dice, overlay);
@@ -48,7 +48,7 @@ impl CyclePlan {
     }
 
     /// Only the rate changes at a new wavelength. The angle goes on, so the offset cannot jump.
-    #[inline]
+    #[inline(always)]
     pub fn settle(&self, cycle: &mut Cycle, dice: Dice, overlay: u32) {
         while cycle.to_next_half <= 0.0 {
             cycle.to_next_half += 0.5;
@@ -61,7 +61,7 @@ impl CyclePlan {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn draw_wavelength(&self, dice: Dice, counter: u32) -> f32 {
         dice.draw(self.wavelength, Draw::Wavelength, counter).at_least(SHORTEST_WAVELENGTH)
     }
@@ -110,7 +110,7 @@ impl SwingPlan {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn begin(&self, sense: f32, dice: Dice, overlay: u32) -> Swing {
         let top_speed = dice.draw(self.top_speed, Draw::SwingTopSpeed, overlay);
         Swing {

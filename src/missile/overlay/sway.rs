@@ -2,6 +2,8 @@
 
 use std::f32::consts::TAU;
 
+use bytemuck::Zeroable;
+
 use super::envelope::{EnvelopeColumns, Progress};
 use super::motion::{CycleColumns, SwingColumns};
 use super::{OverlayRow, Sway, SwayColumns, layer_width};
@@ -13,17 +15,14 @@ use crate::missile::flight::{MOST_BLOCKS, Step, Taken};
 use crate::missile::layout::Layout;
 use crate::missile::state::{Core, CoreColumns};
 use crate::model::mover::OverlayKind;
-use crate::store::{Page, Record, split, view, view_mut};
+use crate::store::{BlockSet, Page, Record, split, view_mut};
 
 /// The pace is a forecast. A true step may be this much too long before it is cut short.
 const LEEWAY: f32 = 1.03;
 
 /// What one pass over a block hands to the next.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Zeroable)]
 struct Wanted {
-    /// The distance to the target's reach.
-    left: Column,
-    own_share: Column,
     /// In the missile's frame.
     offset: Column3,
     /// The offset after another step like this one.
@@ -32,7 +31,7 @@ struct Wanted {
     most_change: Column,
 }
 
-#[derive(Default)]
+#[derive(Zeroable)]
 pub(crate) struct OverlayScratch([Wanted; MOST_BLOCKS]);
 
 kernel! {
@@ -55,40 +54,31 @@ fn sway_page<L: Lanes>(
     taken: &mut [Taken],
     OverlayScratch(wanted): &mut OverlayScratch,
 ) {
-    for ((block, taken), wanted) in page.blocks().zip(&*taken).zip(&mut *wanted) {
-        gauge::<L>(view(block, 0), taken, wanted);
-    }
     let (rows, first) = (context.plans.overlay_rows.as_slice(), layout.overlays + Sway::WIDTH);
     let mut offset = first;
     for kind in layout.key.overlays.into_iter().flatten() {
-        for ((block, taken), wanted) in page.blocks().zip(&mut *taken).zip(&mut *wanted) {
+        let mut at_knots = BlockSet::default();
+        for (index, ((block, taken), wanted)) in
+            page.blocks().zip(&mut *taken).zip(&mut *wanted).enumerate()
+        {
             let (core, rest) = split::<CoreColumns>(block, 0);
             let layer = LayerColumns {
                 kind,
                 columns: &mut rest[offset - Core::WIDTH..],
                 adds: offset > first,
             };
-            layer.advance::<L>(core, rows, taken, wanted);
+            at_knots.insert_if(layer.advance::<L>(core, rows, taken, wanted), index);
+        }
+        for index in at_knots {
+            let envelope = view_mut::<EnvelopeColumns>(page.block(index), offset);
+            for at in each_at::<L>() {
+                taken[index].overlay_alerts |= at.bits(envelope.pass_knot(at));
+            }
         }
         offset += layer_width(kind);
     }
     for (((block, step), taken), wanted) in page.blocks().zip(steps).zip(&*taken).zip(&*wanted) {
         follow::<L>(block, layout, context, step, taken, wanted);
-    }
-}
-
-/// Measures how near the end of the flight is, for the envelopes.
-#[inline(always)]
-fn gauge<L: Lanes>(core: &CoreColumns, taken: &Taken, wanted: &mut Wanted) {
-    for at in each_at::<L>() {
-        let gap = core.aim.get(at) - core.position.get(at);
-        let gap = gap.with_z(gap.z * core.depth.get(at));
-        let distance = gap.length();
-        // Both parts of the closing are times the distance, which saves a division.
-        let own = (taken.length.get(at) * distance).nonzero();
-        let receding = taken.drift.get(at).dot(gap).at_most(L::zero());
-        wanted.left.set(at, distance - taken.reach.get(at));
-        wanted.own_share.set(at, own / (own - receding));
     }
 }
 
@@ -101,6 +91,7 @@ struct LayerColumns<'a> {
 }
 
 impl LayerColumns<'_> {
+    /// Returns whether any of the block's envelopes has reached its knot.
     #[inline(always)]
     fn advance<L: Lanes>(
         self,
@@ -108,27 +99,29 @@ impl LayerColumns<'_> {
         rows: &[OverlayRow],
         taken: &mut Taken,
         wanted: &mut Wanted,
-    ) {
+    ) -> bool {
+        let mut any_at_knot = false;
         let (envelope, motion) = split::<EnvelopeColumns>(self.columns, 0);
         for at in each_at::<L>() {
             let length = taken.length.get(at);
             let (flown, left, own_share) =
-                (core.flown.get(at), wanted.left.get(at), wanted.own_share.get(at));
+                (core.flown.get(at), taken.left.get(at), taken.own_share.get(at));
             let scales = envelope.advance(at, Progress { length, flown, left, own_share });
-            let (moved, alerts) = if self.kind == OverlayKind::Revolver {
-                (view_mut::<SwingColumns>(motion, 0).advance(at), scales.at_knot)
+            any_at_knot |= scales.at_knot.any();
+            let moved = if self.kind == OverlayKind::Revolver {
+                view_mut::<SwingColumns>(motion, 0).advance(at)
             } else {
                 let (moved, at_half) = view_mut::<CycleColumns>(motion, 0).advance(at, length);
-                (moved, scales.at_knot | at_half)
+                taken.overlay_alerts |= at.bits(at_half);
+                moved
             };
-            taken.overlay_alerts |= at.bits(alerts);
 
             let next_angle = moved.angle + moved.change;
-            let [x, y, z, _] = at.gather(&envelope.row, rows, |row| row.at_quarter_turn);
+            let [x, y, z, _] = at.look_up(&envelope.row, rows, |row| row.at_quarter_turn);
             let mut offset = V3::new(x, y, z) * (scales.now * sin(moved.angle));
             let mut next_offset = V3::new(x, y, z) * (scales.next * sin(next_angle));
             if self.kind != OverlayKind::Wave {
-                let [x, y, z, _] = at.gather(&envelope.row, rows, |row| row.at_start);
+                let [x, y, z, _] = at.look_up(&envelope.row, rows, |row| row.at_start);
                 offset = offset + V3::new(x, y, z) * (scales.now * cos(moved.angle));
                 next_offset = next_offset + V3::new(x, y, z) * (scales.next * cos(next_angle));
             }
@@ -143,6 +136,7 @@ impl LayerColumns<'_> {
             wanted.next_offset.set(at, next_offset);
             wanted.most_change.set(at, most_change);
         }
+        any_at_knot
     }
 }
 

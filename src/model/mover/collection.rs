@@ -65,6 +65,7 @@ impl Movers {
     }
 
     /// How many movers there are.
+    #[inline]
     pub fn len(&self) -> usize {
         self.movers.len()
     }
