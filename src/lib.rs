@@ -1,5 +1,11 @@
 //! Deterministic simulation of very many missiles, in SIMD lanes on all cores.
 
+// The benchmarks' workloads name this crate, and the determinism tests include them.
+#[cfg(test)]
+extern crate self as enfilade;
+
+#[cfg(test)]
+mod determinism;
 mod formats;
 mod lanes;
 mod missile;

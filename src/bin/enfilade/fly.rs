@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 use clap::{ArgGroup, Args, ValueEnum};
-use enfilade::{Catalog, Launch, Movers, Target, Terrain, Unit, Vec3, World, vec3};
+use enfilade::{Catalog, Launch, Movers, Target, Terrain, Unit, Vec2, Vec3, World, vec3};
 
 use crate::flights::{Flight, Flights};
 use crate::messages::{self, Reported};
@@ -109,7 +109,7 @@ impl Fly {
             builder = builder.threads(threads);
         }
         let ends = [self.from.unwrap_or(DEFAULT_FROM), self.to.unwrap_or(DEFAULT_TO)];
-        let reach = ends[0].abs().max(ends[1].abs()).truncate().max_element();
+        let reach = Vec2::from(ends.map(|end| end.abs().truncate().max_element())).max_element();
         if let Some(terrain) = self.terrain.load(reach + HILLS_MARGIN)? {
             builder = builder.terrain(terrain);
         }

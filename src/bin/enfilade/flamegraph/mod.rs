@@ -1,12 +1,14 @@
 //! `--flamegraph`. It samples with pprof, which needs Unix's signals.
 
 #[cfg(unix)]
-mod names;
+mod file;
 #[cfg(unix)]
-mod profiler;
+mod sampler;
+#[cfg(all(test, unix))]
+mod tests;
 
 #[cfg(unix)]
-pub use profiler::Flamegraph;
+pub use file::Flamegraph;
 
 /// On this system there can be none.
 #[cfg(not(unix))]

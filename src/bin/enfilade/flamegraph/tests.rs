@@ -1,0 +1,53 @@
+//! How stacks are named.
+
+use super::sampler::names::readable_stack;
+
+fn read(functions: &[&str]) -> String {
+    readable_stack(&functions.iter().map(ToString::to_string).collect::<Vec<_>>()).join(" > ")
+}
+
+const MAIN: [&str; 4] = [
+    "std::rt::lang_start::{{closure}}",
+    "enfilade::runner::RunOptions::run",
+    "enfilade::scenario::simulation::Simulation::step",
+    "rayon_core::scope::do_in_place_scope",
+];
+const WORKER: [&str; 3] = [
+    "std::sys::thread::unix::Thread::new::thread_start",
+    "<rayon_core::job::HeapJob<BODY> as rayon_core::job::Job>::execute",
+    "enfilade::store::workers::Workers::for_each::{{closure}}::{{closure}}",
+];
+
+#[test]
+fn every_thread_and_both_manglings_give_one_stack() {
+    let kernel = "enfilade::missile::drivers::guidance::guidance::avx2";
+    for thread in [&MAIN[..], &WORKER] {
+        for fly in [
+            "enfilade::missile::shard::Shard::fly",
+            "<enfilade::missile::shard::Shard>::fly",
+            "enfilade::missile::flight::<impl enfilade::missile::shard::Shard>::fly",
+        ] {
+            assert_eq!(read(&[thread, &[fly, kernel]].concat()), "tick > missiles > guidance");
+        }
+    }
+}
+
+#[test]
+fn unknown_functions_keep_their_names_and_foreign_ones_go() {
+    let above = [
+        "enfilade::grid::Grid<T>::rebuild::<alloc::vec::Vec<f32>>",
+        "core::slice::sort::unstable::ipnsort",
+        "<enfilade::grid::Cell<T> as core::cmp::Ord>::cmp",
+    ];
+    assert_eq!(read(&[&WORKER[..], &above].concat()), "tick > Grid::rebuild > Cell::cmp");
+}
+
+#[test]
+fn waiting_and_writing_are_set_apart() {
+    assert_eq!(
+        read(&["rayon_core::registry::WorkerThread::wait_until_cold"]),
+        "tick > waiting for threads"
+    );
+    assert_eq!(read(&MAIN[..3]), "tick");
+    assert_eq!(read(&[MAIN[1], "enfilade::records::Records::write_tick"]), "between ticks");
+}

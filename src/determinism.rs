@@ -1,0 +1,157 @@
+//! The determinism contract, tested on every built-in scene and every benchmark's workload.
+//!
+//! These are unit tests because they reach behind the API, to shuffle pools, drop scratch and
+//! change the floating-point mode.
+
+#[path = "../benches/missiles/workloads.rs"]
+mod workloads;
+
+use crate::{Event, EventMask, RunSettings, Scenario, Simd, Simulation, StateHash};
+
+const TICKS: u64 = 48;
+
+/// A scene of each built-in kind, scaled to this share of its size.
+fn built_in(scale: f64) -> impl Iterator<Item = (&'static str, Scenario)> {
+    let scaled = move |name| Scenario::builtin(name).unwrap().scale(scale).unwrap();
+    Scenario::builtin_names().map(move |name| (name, scaled(name)))
+}
+
+/// Small scenes, in which no count fills a whole number of vectors.
+fn small_scenes() -> Vec<(&'static str, Scenario)> {
+    let few_targets = |scenario: Scenario| scenario.set("units.targets.count", "29").unwrap();
+    let workloads = workloads::workloads(203).unwrap().into_iter();
+    let workloads = workloads.map(|(name, stress)| (name, few_targets(stress.scenario().unwrap())));
+    let upheaval = Scenario::parse("upheaval", include_str!("../fixtures/upheaval.toml")).unwrap();
+    workloads.chain(built_in(0.0173)).chain([("upheaval", upheaval)]).collect()
+}
+
+fn start(scenario: &Scenario, settings: RunSettings) -> Simulation {
+    scenario.start(&settings.event_mask(EventMask::ALL)).unwrap()
+}
+
+fn reference() -> RunSettings {
+    RunSettings::new().simd(Simd::Scalar).threads(1)
+}
+
+fn step(simulation: &mut Simulation) -> (Vec<Event>, StateHash) {
+    (simulation.step().unwrap().to_vec(), simulation.world().state_hash())
+}
+
+/// Steps a plain run beside others that `meddle` may disturb before each tick.
+fn assert_same(
+    name: &str,
+    scenario: &Scenario,
+    others: &[RunSettings],
+    meddle: impl Fn(&mut Simulation),
+) {
+    let mut expected = start(scenario, reference());
+    let mut runs: Vec<_> = others.iter().map(|other| start(scenario, other.clone())).collect();
+    for tick in 0..TICKS {
+        let expected = step(&mut expected);
+        for (run, settings) in runs.iter_mut().zip(others) {
+            meddle(run);
+            assert!(step(run) == expected, "{name} differs in tick {tick} with {settings:?}");
+        }
+    }
+    assert!(expected.world().stats().missile_steps > 0, "{name} did nothing");
+}
+
+#[test]
+fn every_back_end_gives_the_same_bits() {
+    let available = [Simd::Portable, Simd::Avx2].into_iter().filter(|simd| simd.is_available());
+    let back_ends: Vec<_> = available.map(|simd| reference().simd(simd)).collect();
+    for (name, scenario) in small_scenes() {
+        assert_same(name, &scenario, &back_ends, |_| {});
+    }
+    for missiles in [1, 7, 9] {
+        assert_same("a few", &crate::Stress::new(missiles).scenario().unwrap(), &back_ends, |_| {});
+    }
+}
+
+#[test]
+fn every_thread_count_gives_the_same_bits() {
+    let counts = [1, 2, 7].map(|threads| RunSettings::new().threads(threads));
+    // Fewer missiles than this would not wake all seven.
+    for (name, scenario) in built_in(0.6001) {
+        assert_same(name, &scenario, &counts, |_| {});
+    }
+}
+
+#[test]
+fn the_order_of_the_pools_never_shows() {
+    for (name, scenario) in small_scenes().into_iter().chain(built_in(0.1)) {
+        assert_same(name, &scenario, &[RunSettings::new()], |run| {
+            let seed = run.tick();
+            run.world_mut().shuffle_pools(seed);
+        });
+    }
+}
+
+#[test]
+fn rolling_back_on_every_tick_with_no_scratch_repeats_exactly() {
+    const ROLLBACK: usize = 3;
+    for (name, scenario) in small_scenes() {
+        assert_same(name, &scenario, &[RunSettings::new()], |run| {
+            let checkpoint = run.checkpoint();
+            let first = [(); ROLLBACK].map(|()| step(run));
+            run.restore(&checkpoint);
+            run.world_mut().drop_scratch();
+            assert!([(); ROLLBACK].map(|()| step(run)) == first, "{name} did not repeat");
+            run.restore(&checkpoint);
+        });
+    }
+}
+
+#[test]
+fn reading_the_world_and_masking_events_change_nothing() {
+    for (name, scenario) in small_scenes() {
+        let mut plain = start(&scenario, reference());
+        let mut watched =
+            scenario.start(&reference().event_mask(EventMask::NONE).timing(true)).unwrap();
+        for _ in 0..TICKS {
+            watched.world().read_poses(0.3, &mut Vec::new());
+            watched.world().read_missiles(&mut Vec::new());
+            assert_eq!(step(&mut watched), (Vec::new(), step(&mut plain).1), "{name}");
+        }
+    }
+}
+
+#[test]
+fn a_host_that_flushes_to_zero_gets_the_same_bits() {
+    use crate::{Launch, Mover, Phase, Unit, Vec3, World};
+
+    // Each step is subnormal, so flushing would leave these missiles where they are.
+    let run = || {
+        let creeper = Mover::builder("Creeper").phase(Phase::guidance().speed(1.0e-37));
+        let mut world =
+            World::builder().movers([creeper.build().unwrap()]).threads(2).build().unwrap();
+        let unit = world.spawn(Unit::at(Vec3::X).velocity(Vec3::Y * 2.0e-38)).unwrap();
+        let launch = Launch::new(world.mover("Creeper").unwrap(), Vec3::ZERO, unit);
+        let mut ids = Vec::new();
+        world.launch_all(&vec![launch; 20_000], &mut ids).unwrap();
+        (0..20).for_each(|_| _ = world.step());
+        (world.missile(ids[19_999]).unwrap().position.x.to_bits(), world.state_hash())
+    };
+    let flushing = std::thread::spawn(move || {
+        crate::lanes::set_flush_to_zero();
+        run()
+    });
+    let expected = run();
+    assert_ne!(expected.0, 0);
+    assert_eq!(flushing.join().unwrap(), expected);
+}
+
+/// These only guard against drift between machines and versions. What is right is tested elsewhere,
+/// and a commit that changes one says why.
+#[test]
+fn hashes_have_not_drifted() {
+    let golden = [("missile-storm", "2d00b86191c8ec29"), ("upheaval", "9f5e849affcada84")];
+    let scenes = small_scenes();
+    let found = golden.map(|(name, _)| {
+        let (_, scenario) = scenes.iter().find(|(scene, _)| *scene == name).unwrap();
+        let mut run = start(scenario, RunSettings::new());
+        (0..200).for_each(|_| _ = run.step().unwrap());
+        (name, run.world().state_hash().to_string())
+    });
+    assert_eq!(found, golden.map(|(name, hash)| (name, hash.to_owned())));
+}
