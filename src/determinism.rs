@@ -21,8 +21,10 @@ fn small_scenes() -> Vec<(&'static str, Scenario)> {
     let few_targets = |scenario: Scenario| scenario.set("units.targets.count", "29").unwrap();
     let workloads = workloads::workloads(203).unwrap().into_iter();
     let workloads = workloads.map(|(name, stress)| (name, few_targets(stress.scenario().unwrap())));
-    let upheaval = Scenario::parse("upheaval", include_str!("../fixtures/upheaval.toml")).unwrap();
-    workloads.chain(built_in(0.0173)).chain([("upheaval", upheaval)]).collect()
+    let upheaval =
+        Scenario::parse("upheaval", include_str!("../fixtures/scenes/upheaval.toml")).unwrap();
+    let ambush = Scenario::parse("ambush", include_str!("../fixtures/scenes/ambush.toml")).unwrap();
+    workloads.chain(built_in(0.0173)).chain([("upheaval", upheaval), ("ambush", ambush)]).collect()
 }
 
 fn start(scenario: &Scenario, settings: RunSettings) -> Simulation {
@@ -145,7 +147,7 @@ fn a_host_that_flushes_to_zero_gets_the_same_bits() {
 /// and a commit that changes one says why.
 #[test]
 fn hashes_have_not_drifted() {
-    let golden = [("missile-storm", "2d00b86191c8ec29"), ("upheaval", "9f5e849affcada84")];
+    let golden = [("missile-storm", "9df76bbe19b4b84d"), ("upheaval", "93bb2ad7a9a89176")];
     let scenes = small_scenes();
     let found = golden.map(|(name, _)| {
         let (_, scenario) = scenes.iter().find(|(scene, _)| *scene == name).unwrap();

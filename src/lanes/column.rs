@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{Lanes, Mask, V3};
+use super::{Frame, Lanes, Mask, V3};
 
 /// How many entities share a block of columns.
 pub(crate) const BLOCK: usize = 8;
@@ -21,6 +21,14 @@ pub(crate) struct Column3 {
     pub x: Column,
     pub y: Column,
     pub z: Column,
+}
+
+/// An orientation of each entity in a block.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct FrameColumns {
+    pub forward: Column3,
+    pub up: Column3,
 }
 
 /// Which lanes of a block a kernel is working on: all eight, or one on the scalar back end.
@@ -88,5 +96,18 @@ impl Column3 {
         self.x.set(at, value.x);
         self.y.set(at, value.y);
         self.z.set(at, value.z);
+    }
+}
+
+impl FrameColumns {
+    #[inline(always)]
+    pub fn get<L: Lanes>(&self, at: At<L>) -> Frame<L> {
+        Frame { forward: self.forward.get(at), up: self.up.get(at) }
+    }
+
+    #[inline(always)]
+    pub fn set<L: Lanes>(&mut self, at: At<L>, value: Frame<L>) {
+        self.forward.set(at, value.forward);
+        self.up.set(at, value.up);
     }
 }

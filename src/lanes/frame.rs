@@ -3,7 +3,7 @@
 use super::{Lanes, Mask, V3, cos, sin};
 
 /// Two unit vectors at a right angle.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Frame<L = f32> {
     pub forward: V3<L>,
     pub up: V3<L>,

@@ -23,7 +23,7 @@ mod vector;
 
 use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 
-pub(crate) use column::{At, BLOCK, Column, Column3, each_at};
+pub(crate) use column::{At, BLOCK, Column, Column3, FrameColumns, each_at};
 pub use dispatch::Simd;
 pub(crate) use dispatch::{Backend, kernel};
 pub(crate) use float_mode::DefaultFloatMode;

@@ -6,7 +6,7 @@
 const LINE: usize = 64;
 
 /// Memory that is to be fetched a few cache lines at a time, between other work.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Prefetch {
     next: usize,
     end: usize,
@@ -26,19 +26,28 @@ impl Prefetch {
         Self { next: start, end: start + size_of::<T>() }
     }
 
-    /// Asks for the next `LINES` lines, unless all have been asked for.
+    /// Takes the next lines, to be asked for with [`Self::next`]. Once none are left it gives the
+    /// last ones again, which costs less than a test each time.
     #[inline(always)]
-    pub fn some<const LINES: usize>(&mut self) {
-        if self.next < self.end {
-            (0..LINES).for_each(|line| hint(self.next + line * LINE));
-            self.next += LINES * LINE;
+    pub fn split_off(&mut self, lines: usize) -> Self {
+        let start = self.next.min(self.end.saturating_sub(lines * LINE));
+        self.next = start + lines * LINE;
+        Self { next: start, end: self.next }
+    }
+
+    /// Asks for the next lines, whether or not they are still part of it.
+    #[inline(always)]
+    pub fn next<const LINES: usize>(&mut self) {
+        for line in 0..LINES {
+            hint(self.next + line * LINE);
         }
+        self.next += LINES * LINE;
     }
 
     #[inline(always)]
     pub fn all(mut self) {
         while self.next < self.end {
-            self.some::<2>();
+            self.next::<2>();
         }
     }
 }
@@ -46,9 +55,9 @@ impl Prefetch {
 #[cfg(target_arch = "x86_64")]
 #[inline(always)]
 fn hint(address: usize) {
-    use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+    use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
     // SAFETY: every x86-64 CPU has the instruction, and it cannot fault on any address.
-    unsafe { _mm_prefetch::<_MM_HINT_T1>(std::ptr::without_provenance(address)) };
+    unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::without_provenance(address)) };
 }
 
 #[cfg(target_arch = "aarch64")]
@@ -56,7 +65,7 @@ fn hint(address: usize) {
 fn hint(address: usize) {
     // SAFETY: the instruction changes nothing, and cannot fault on any address.
     unsafe {
-        std::arch::asm!("prfm pldl2keep, [{}]", in(reg) address, options(nomem, nostack, preserves_flags));
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(nomem, nostack, preserves_flags));
     }
 }
 

@@ -1,9 +1,11 @@
 //! Mixes the steps of two phases while one hands over to the other.
 
+use super::Context;
 use super::flight::{GOES_ON, Step};
+use super::state::{Core, CoreColumns};
 use crate::lanes::{Lanes, Mask, each_at, kernel};
 use crate::model::Blend;
-use crate::store::{Page, record, view_mut};
+use crate::store::{Page, Record, record, split, view_mut};
 
 record! {
     /// A blend in progress.
@@ -29,13 +31,21 @@ impl Mix {
 
 kernel! {
     /// Replaces the outgoing phase's `steps` with the mix.
-    pub(super) fn blend(page: &mut Page, offset: usize, steps: &mut [Step], incoming: &[Step]) = blend_page
+    pub(super) fn blend(page: &mut Page, offset: usize, context: &Context, steps: &mut [Step], incoming: &[Step]) = blend_page
 }
 
 #[inline(always)]
-fn blend_page<L: Lanes>(page: &mut Page, offset: usize, steps: &mut [Step], incoming: &[Step]) {
+fn blend_page<L: Lanes>(
+    page: &mut Page,
+    offset: usize,
+    context: &Context,
+    steps: &mut [Step],
+    incoming: &[Step],
+) {
     for ((block, step), incoming) in page.blocks().zip(steps).zip(incoming) {
-        let mix = view_mut::<MixColumns>(block, offset);
+        let (core, rest) = split::<CoreColumns>(block, 0);
+        let mix = view_mut::<MixColumns>(rest, offset - Core::WIDTH);
+        let frame = &mut core.frames[context.frame_after()];
         for at in each_at::<L>() {
             let (old, new) = (step.motion.get(at), incoming.motion.get(at));
             // The longer step counts, so two that cancel out cannot stall the blend.
@@ -47,10 +57,10 @@ fn blend_page<L: Lanes>(page: &mut Page, offset: usize, steps: &mut [Step], inco
             mix.progress.set(at, progress);
 
             let share = progress + mix.lead.get(at) * progress * (L::one() - progress);
-            let frame = step.frame(at).mixed(incoming.frame(at), share);
+            frame.set(at, frame.get(at).mixed(incoming.incoming_frame.get(at), share));
             step.alerts |= at.bits(progress.is_ge(L::one()) | step.ends_at.get(at).is_le(L::one()));
             let ends_at = landing.select(incoming.ends_at.get(at), L::splat(GOES_ON));
-            step.propose(at, old.lerp(new, share), frame, ends_at);
+            step.propose(at, old.lerp(new, share), ends_at);
         }
     }
 }

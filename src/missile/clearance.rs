@@ -64,9 +64,10 @@ pub(super) fn ground_below<L: Lanes>(
 }
 
 /// As [`ground_below`], for one missile.
+#[inline(always)]
 pub(super) fn lifted_onto_ground(point: V3, phase: u32, context: &Context) -> V3 {
-    let [.., mode] = context.plans.rows[phase as usize].clearance;
-    match context.terrain.filter(|_| mode > IGNORES) {
+    let heeds = |[.., mode]: [f32; 4]| mode > IGNORES;
+    match context.terrain.filter(|_| heeds(context.plans.rows[phase as usize].clearance)) {
         Some(terrain) => point.with_z(point.z.at_least(terrain.height(point.x, point.y))),
         None => point,
     }
@@ -124,7 +125,8 @@ fn clear_lanes<L: Lanes>(
         return;
     }
 
-    let target = context.targets.sight(at, &core.target, core.aim.get(at));
+    let aim = core.aim.get(at);
+    let target = context.targets.view().sight(at, &core.target, aim);
     let holds = mode.is_ge(L::splat(HOLDS));
     let to_target = (target.position - end).flat_length();
     let ground = terrain.height(end.x, end.y);
@@ -148,8 +150,8 @@ fn clear_lanes<L: Lanes>(
     let held = (state.held.get(at) + motion.flat_length()).at_most(clearance);
     let height = end.z.at_least(start.z + climb).at_least(ground + held.at_most(wanted_here));
     // Lifting the end of a step that passes through the target would make it miss.
-    let approach = Approach::new(core, at, step, target.position - core.aim.get(at));
-    let striking = approach.arrives(core.reach.get(at) + target.radius) & !holds;
+    let approach = Approach::new(core, at, step, start - aim, target.position - aim);
+    let striking = approach.miss(core.reach.get(at) + target.radius).is_le(L::zero()) & !holds;
     step.motion.z.set(at, (climbing & !striking).select(height - start.z, motion.z));
     state.climb.set(at, climbing.select(climb.at_least(L::zero()), L::zero()));
     let gained = held.at_least(height - ground).at_most(clearance);

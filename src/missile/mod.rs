@@ -55,6 +55,19 @@ pub(crate) struct Context<'a> {
     pub timing: bool,
 }
 
+impl Context<'_> {
+    /// Which of a missile's two frames is the one from before this tick.
+    #[inline(always)]
+    fn frame_before(&self) -> usize {
+        self.tick as usize % 2
+    }
+
+    #[inline(always)]
+    fn frame_after(&self) -> usize {
+        self.frame_before() ^ 1
+    }
+}
+
 /// What one tick's work on missiles came to.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Tally {

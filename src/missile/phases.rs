@@ -47,12 +47,9 @@ impl Missile {
     pub fn launch(origin: &Origin, context: &Context) -> Self {
         let frame = origin.frame();
         let mut core = Core {
+            frames: [frame; 2],
             position: origin.from,
-            forward: frame.forward,
-            up: frame.up,
             previous: origin.from,
-            previous_forward: frame.forward,
-            previous_up: frame.up,
             aim: origin.point,
             target: origin.target_row(),
             pace: 1.0,

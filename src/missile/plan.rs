@@ -54,6 +54,7 @@ pub(super) struct PhaseRow {
 
 /// The constants of a phase that are read as it begins or ends, or to draw it.
 #[derive(Clone, Debug)]
+#[repr(align(64))]
 pub(super) struct PhasePlan {
     /// Its place in its mover.
     pub index: u32,
@@ -121,6 +122,11 @@ impl Plans {
     #[inline]
     pub(super) fn mover(&self, id: MoverId) -> &MoverPlan {
         &self.movers[id.index()]
+    }
+
+    #[inline]
+    pub(super) fn first_phase(&self, id: MoverId) -> &PhasePlan {
+        &self.phases[self.mover(id).first_phase as usize]
     }
 
     fn add(&mut self, mover: &Mover) {

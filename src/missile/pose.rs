@@ -48,8 +48,7 @@ pub(super) struct Trail {
     /// Its true position at each end of its move.
     previous: V3,
     pub position: V3,
-    previous_frame: Frame,
-    frame: Frame,
+    frames: [Frame; 2],
     aim: V3,
     target: u32,
     phase: u32,
@@ -61,8 +60,7 @@ impl Trail {
         Self {
             previous: core.previous,
             position,
-            previous_frame: Frame { forward: core.previous_forward, up: core.previous_up },
-            frame: core.frame(),
+            frames: core.frames,
             aim: core.aim,
             target: core.target,
             phase,
@@ -107,8 +105,9 @@ struct Drawing<'a> {
 
 impl Drawing<'_> {
     fn at(&self, fraction: f32) -> (V3, Frame) {
-        let &Trail { previous, position: end, previous_frame: before, frame, phase, .. } =
-            self.trail;
+        let &Trail { previous, position: end, frames, phase, .. } = self.trail;
+        let (before, frame) =
+            (frames[self.context.frame_before()], frames[self.context.frame_after()]);
         let phase = &self.context.plans.phases[phase as usize];
         let ends_at = self.ending.map_or(1.0, |ending| ending.fraction);
         let share = (fraction / ends_at.nonzero()).at_most(1.0);
@@ -191,7 +190,7 @@ impl Drawing<'_> {
             self.attachments.impact_offset.unwrap_or_default() - self.attachments.launch_offset;
         let sight = origin.point - origin.from + offsets.into();
         let launcher = || origin.frame();
-        match plans.phases[plans.mover(origin.mover).first_phase as usize].launch_rotation {
+        match plans.first_phase(origin.mover).launch_rotation {
             LaunchRotation::None => None,
             LaunchRotation::LaunchToTarget => Some(looking(launcher(), sight)),
             LaunchRotation::LaunchToTarget2d => Some(looking_level(launcher(), sight)),

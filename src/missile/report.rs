@@ -88,7 +88,7 @@ impl Report {
         for slot in set_bits(&ended) {
             let ending = &endings[usize::from(index_of[slot])];
             let (kind, position) = (EventKind::Ended(ending.outcome), ending.trail.position);
-            let phase = context.plans.phases[ending.newest_phase as usize].index;
+            let phase = ending.newest_phase - context.plans.mover(origins[slot].mover).first_phase;
             self.endings.push(event(
                 &origins[slot],
                 kind,

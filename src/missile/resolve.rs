@@ -5,10 +5,10 @@ use super::flight::{Notice, Reached};
 use super::phases::Moment;
 use super::pose::Trail;
 use super::report::{Ending, Report};
-use super::shard::Shard;
+use super::shard::{AHEAD, Shard};
 use super::state::{Core, Missile};
 use super::{Context, overlay};
-use crate::lanes::V3;
+use crate::lanes::{Prefetch, V3};
 use crate::model::{EventMask, Outcome};
 use crate::store::{Place, Record};
 
@@ -16,7 +16,11 @@ impl Shard {
     /// The notices must be in the order in which the pools can remove them.
     #[inline(never)]
     pub fn resolve(&mut self, context: &Context, notices: &[Notice], report: &mut Report) {
-        for notice in notices {
+        notices.iter().take(AHEAD).for_each(|notice| self.prefetch(notice));
+        for (index, notice) in notices.iter().enumerate() {
+            if let Some(later) = notices.get(index + AHEAD) {
+                self.prefetch(later);
+            }
             match notice.reached {
                 Reached::Target => self.end(notice, Outcome::Arrived, context),
                 Reached::Limit => self.change(notice, context, report),
@@ -26,6 +30,12 @@ impl Shard {
         self.endings.iter().for_each(|ending| self.slots.release(ending.slot as usize));
         self.slots.recycle();
         report.finish(&self.endings, &self.origins, context);
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, notice: &Notice) {
+        Prefetch::of(&self.origins[notice.slot as usize]).next::<2>();
+        Prefetch::of(self.pools.block(notice.place)).next::<16>();
     }
 
     fn change(&mut self, notice: &Notice, context: &Context, report: &mut Report) {

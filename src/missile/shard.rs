@@ -15,6 +15,8 @@ use crate::store::{
 /// Few enough that a shard's hot records stay in the second-level cache from flight to resolution,
 /// and enough that the part-filled last blocks of its pools are a small share of them.
 pub(super) const SLOTS: usize = 4096;
+/// How many missiles ahead memory is fetched, where they are handled one by one.
+pub(super) const AHEAD: usize = 4;
 
 #[derive(Debug)]
 pub(super) struct Shard {
@@ -74,7 +76,7 @@ impl Shard {
     pub fn book(&mut self, launch: &Launch, key: u64, tick: u64) -> Option<MissileId> {
         let (slot, generation) = self.slots.claim(SLOTS)?;
         let id = MissileId(Handle::new(self.first_slot + slot, generation));
-        Prefetch::beyond(&self.booked, 6).some::<2>();
+        Prefetch::beyond(&self.booked, 6).next::<2>();
         self.booked.push(Origin::new(id, launch, key, tick));
         self.booked_attachments.extend(launch.attachments);
         Some(id)
@@ -108,12 +110,14 @@ impl Shard {
         }
         // A short loop first, in which many launches wait for memory and for division at once.
         for origin in &mut self.booked {
-            Prefetch::of(&self.origins[origin.slot()]).all();
-            Prefetch::of(&self.places[origin.slot()]).some::<1>();
             origin.aim(context.targets.before(origin.target_row()));
         }
         let mut booked = std::mem::take(&mut self.booked);
-        for origin in &booked {
+        booked.iter().take(AHEAD).for_each(|origin| self.prefetch_launch(origin, context.plans));
+        for (index, origin) in booked.iter().enumerate() {
+            if let Some(later) = booked.get(index + AHEAD) {
+                self.prefetch_launch(later, context.plans);
+            }
             let missile = Missile::launch(origin, context);
             self.insert(&missile, origin, context);
             self.origins[origin.slot()] = *origin;
@@ -133,6 +137,13 @@ impl Shard {
         }
     }
 
+    #[inline(always)]
+    fn prefetch_launch(&self, origin: &Origin, plans: &Plans) {
+        Prefetch::of(plans.first_phase(origin.mover)).next::<3>();
+        Prefetch::of(&self.origins[origin.slot()]).next::<2>();
+        Prefetch::of(&self.places[origin.slot()]).next::<1>();
+    }
+
     #[inline(never)]
     fn fly(
         &mut self,
@@ -145,17 +156,7 @@ impl Shard {
         report.tally.steps = self.slots.len() as u64;
         self.pools.for_each_page(|page| {
             report.tally.lanes += page.len.next_multiple_of(BLOCK) as u64;
-            flight::fly(
-                page,
-                &context.plans.layouts[page.pool],
-                context,
-                pages,
-                #[inline(always)]
-                |notice| {
-                    Prefetch::of(&self.origins[notice.slot as usize]).all();
-                    notices.push(notice);
-                },
-            );
+            flight::fly(page, &context.plans.layouts[page.pool], context, pages, notices);
         });
     }
 

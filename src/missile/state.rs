@@ -1,11 +1,12 @@
 //! What is stored about a missile: hot records in its pool, and its cold [`Origin`].
 
+use super::Context;
 use super::blend::Mix;
 use super::drivers::Leg;
 use super::layout::Layout;
 use super::plan::{PhasePlan, Plans};
 use super::shard::SLOTS;
-use crate::lanes::{At, Column, Frame, Lanes, V3};
+use crate::lanes::{Column, Frame, V3};
 use crate::model::{Launch, MissileId, MoverId, Target, UnitId};
 use crate::space::Targets;
 use crate::store::{Digest, Record, record, view_mut};
@@ -13,49 +14,44 @@ use crate::store::{Digest, Record, record, view_mut};
 record! {
     /// What every missile has, whatever its pool.
     struct Core / CoreColumns {
+        /// Its frames before and after the latest tick. Ticks write them in turn, so that keeping
+        /// the earlier one for drawing takes no copy.
+        frames: [Frame; 2],
         /// Where it is on the core path.
         position: V3,
-        forward: V3,
-        up: V3,
         /// Its true position before the latest tick.
         previous: V3,
-        previous_forward: V3,
-        previous_up: V3,
         /// Where the latest tick left its target.
         aim: V3,
-        /// Its row in the target table.
-        target: u32,
         /// The length of the core path so far.
         flown: f32,
-        /// The outro mark that it waits for.
-        cue: f32,
         /// Until the newest phase times out or the flight has been too long, whichever is first.
         ticks_left: f32,
+        /// The share of its speed that the overlays leave to the core path.
+        pace: f32,
+        /// Its row in the target table.
+        target: u32,
+        /// The outro mark that it waits for.
+        cue: f32,
         /// The impact range, or far below zero where it cannot arrive.
         reach: f32,
         /// The weight of height in the arrival test: 1 in space, 0 in the plane.
         depth: f32,
-        /// The share of its speed that the overlays leave to the core path.
-        pace: f32,
         /// Its slot in the shard.
         slot: u32,
     }
 }
 
 impl Core {
-    pub fn frame(&self) -> Frame {
-        Frame { forward: self.forward, up: self.up }
+    /// Its frame after the context's tick. A missile that has not flown has two the same.
+    #[inline(always)]
+    pub fn frame(&self, context: &Context) -> Frame {
+        if context.frame_after() == 0 { self.frames[0] } else { self.frames[1] }
     }
 
+    #[inline(always)]
     pub fn distance_left(&self) -> f32 {
         (self.aim - self.position).length()
-    }
-}
-
-impl CoreColumns {
-    #[inline(always)]
-    pub fn frame<L: Lanes>(&self, at: At<L>) -> Frame<L> {
-        Frame { forward: self.forward.get(at), up: self.up.get(at) }
     }
 }
 
@@ -113,6 +109,7 @@ impl Missile {
 
 /// How a missile was launched. It stays in the missile's slot, and no kernel reads it.
 #[derive(Clone, Copy, Debug)]
+#[repr(align(32))]
 pub(super) struct Origin {
     pub id: MissileId,
     pub key: u64,

@@ -76,8 +76,8 @@ fn status(origin: &Origin, missile: &Missile, position: V3, context: &Context) -
         position: position.into(),
         core_position: core.position.into(),
         velocity: ((position - core.previous) * rate.ticks_per_second).into(),
-        forward: core.forward.into(),
-        up: core.up.into(),
+        forward: core.frame(context).forward.into(),
+        up: core.frame(context).up.into(),
         flown: core.flown,
         seconds: rate.seconds(origin.age(context.tick.wrapping_add(1)) as f32),
     }

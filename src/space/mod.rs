@@ -8,5 +8,5 @@ mod terrain;
 
 pub(crate) use bounds::Bounds;
 pub use hills::Hills;
-pub(crate) use targets::Targets;
+pub(crate) use targets::{TargetView, Targets};
 pub use terrain::Terrain;

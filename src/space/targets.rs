@@ -84,10 +84,21 @@ impl Targets {
         sphere(self.after[row as usize])
     }
 
+    #[inline(always)]
+    pub fn view(&self) -> TargetView<'_> {
+        TargetView(&self.after)
+    }
+}
+
+/// The targets at the end of the tick. A kernel keeps this in registers.
+#[derive(Clone, Copy)]
+pub(crate) struct TargetView<'a>(&'a [[f32; 4]]);
+
+impl TargetView<'_> {
     /// Looks up each lane's row. Fixed points stay where they were `remembered`.
     #[inline(always)]
-    pub fn sight<L: Lanes>(&self, at: At<L>, rows: &Column, remembered: V3<L>) -> Sighting<L> {
-        let [x, y, z, radius] = at.gather(rows, &self.after, |row| *row);
+    pub fn sight<L: Lanes>(self, at: At<L>, rows: &Column, remembered: V3<L>) -> Sighting<L> {
+        let [x, y, z, radius] = at.gather(rows, self.0, |row| *row);
         let fixed = radius.is_le(L::splat(FIXED));
         Sighting {
             position: fixed.select3(remembered, V3::new(x, y, z)),

@@ -84,13 +84,17 @@ impl Page<'_> {
     /// Each block also fetches a little of the next page, which is thus in cache by its turn.
     #[inline(always)]
     pub fn blocks(&mut self) -> impl Iterator<Item = &mut [Column]> {
+        // A plain pool has two passes, and between them these cover most drivers' blocks.
+        const LINES: usize = 10;
         // `chunks_exact_mut` would divide to find its length, which is slow next to a short loop.
-        let (mut rest, width, ahead) = (&mut *self.columns, self.width, &mut self.ahead);
+        let mut ahead = self.ahead.split_off(self.len.div_ceil(BLOCK) * LINES);
+        let (mut rest, width) = (&mut *self.columns, self.width);
         std::iter::from_fn(
             #[inline(always)]
             move || {
-                ahead.some::<6>();
-                rest.split_off_mut(..width)
+                let block = rest.split_off_mut(..width)?;
+                ahead.next::<LINES>();
+                Some(block)
             },
         )
     }
@@ -111,6 +115,11 @@ impl Page<'_> {
 pub(crate) struct BlockSet(u32);
 
 impl BlockSet {
+    #[inline(always)]
+    pub fn of<T>(blocks: &[T], wanted: impl Fn(&T) -> bool) -> Self {
+        Self(blocks.iter().rev().fold(0, |set, block| set << 1 | u32::from(wanted(block))))
+    }
+
     #[inline(always)]
     pub fn insert_if(&mut self, wanted: bool, block: usize) {
         self.0 |= u32::from(wanted) << block;
@@ -258,7 +267,7 @@ impl Pools {
             let ahead = next.map(|(page, len)| Prefetch::of(&self.arena[self.columns(page, len)]));
             let (columns, width) = (self.columns(page, len), self.pools[pool].width);
             let (first_column, columns) = (columns.start, &mut self.arena[columns]);
-            let ahead = ahead.unwrap_or_default();
+            let ahead = ahead.unwrap_or(Prefetch::of(columns));
             let mut page = Page { columns, width, len, pool, first_column, ahead };
             visit(&mut page);
             page.ahead.all();

@@ -2,7 +2,7 @@
 
 use bytemuck::Pod;
 
-use crate::lanes::{Column, Column3, V3};
+use crate::lanes::{Column, Column3, Frame, FrameColumns, V3};
 
 /// A value that a block stores in columns.
 pub(crate) trait Record: Sized {
@@ -93,6 +93,22 @@ macro_rules! record {
 pub(crate) use record;
 
 record!(impl V3 / Column3 { x, y, z });
+record!(impl Frame / FrameColumns { forward, up });
+
+impl Record for [Frame; 2] {
+    type Columns = [FrameColumns; 2];
+
+    #[inline(always)]
+    fn read([first, second]: &Self::Columns, lane: usize) -> Self {
+        [Frame::read(first, lane), Frame::read(second, lane)]
+    }
+
+    #[inline(always)]
+    fn write(&self, [first, second]: &mut Self::Columns, lane: usize) {
+        self[0].write(first, lane);
+        self[1].write(second, lane);
+    }
+}
 
 /// The columns from `offset` on, as a struct of them.
 #[inline(always)]

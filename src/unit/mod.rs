@@ -43,12 +43,12 @@ impl Units {
         self.slots.holds(id.0.slot(), id.0.generation())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, id: UnitId) -> Option<Unit> {
         self.holds(id).then(|| self.unit(id.0.slot()))
     }
 
-    #[inline]
+    #[inline(always)]
     fn unit(&self, slot: usize) -> Unit {
         let ([x, y, z, radius], Cold { hover, tag }) = (self.rows[slot], self.cold[slot]);
         let velocity = Vec3::from_slice(&self.velocities[slot]);

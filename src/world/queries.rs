@@ -64,7 +64,7 @@ impl World {
     }
 
     /// A unit as it is now, or `None` if it was removed.
-    #[inline]
+    #[inline(always)]
     pub fn unit(&self, id: UnitId) -> Option<Unit> {
         self.state.units.get(id)
     }

@@ -3,7 +3,7 @@
 //! Each tick solves the arc anew from where the missile is. Undisturbed, that is the same arc;
 //! after a blend or a lift over the ground, it is the one that still lands on the goal.
 
-use super::{DriverPlan, DriverRow, DriverState, Start, Thrust, leg_of};
+use super::{DriverPlan, DriverRow, DriverState, Start, Thrust, leg_of, turned};
 use crate::lanes::{Lanes, Mask, V3, each_at, kernel};
 use crate::missile::Context;
 use crate::missile::flight::{GOES_ON, Step};
@@ -174,7 +174,7 @@ fn fall<L: Lanes>(page: &mut Page, leg: usize, context: &Context, steps: &mut [S
                 let by_speed = ticks_to_cover(aim - position, arc.ground_speed.get(at));
                 ticks = retimes.is_gt(L::zero()).select(by_speed, ticks);
                 // In its last tick it must meet the target where that is by then.
-                let next = context.targets.sight(at, &core.target, aim).position;
+                let next = context.targets.view().sight(at, &core.target, aim).position;
                 goal = reaims.select3(aim.lerp(next, (ticks / pace).at_most(L::one())), goal);
             }
 
@@ -186,10 +186,11 @@ fn fall<L: Lanes>(page: &mut Page, leg: usize, context: &Context, steps: &mut [S
             arc.ticks_left.set(at, ticks_left);
             thrust.speed.set(at, motion.length() / time.nonzero());
 
-            let frame = core.frame(at);
+            let frame = core.frames[context.frame_before()].get(at);
             let frame = frame.turned_upright_to(motion.direction_or(frame.forward));
             let ends_at = lands.select((time / pace).at_most(L::one()), L::splat(GOES_ON));
-            step.propose(at, motion, frame, ends_at);
+            step.propose(at, motion, ends_at);
+            turned(core, step, leg, context).set(at, frame);
             step.alerts |= at.bits(ticks_left.is_le(arc.cue.get(at)));
         }
     }

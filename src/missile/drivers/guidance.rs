@@ -1,7 +1,7 @@
 //! Guidance: turn toward the target, then move along the nose.
 
 use super::turning::{self, Agility};
-use super::{DriverPlan, DriverRow, DriverState, Start, leg_of};
+use super::{DriverPlan, DriverRow, DriverState, Start, leg_of, turned};
 use crate::lanes::{At, Lanes, Mask, V3, each_at, kernel};
 use crate::missile::Context;
 use crate::missile::flight::{GOES_ON, Step};
@@ -91,10 +91,11 @@ fn guide<L: Lanes>(page: &mut Page, leg: usize, context: &Context, steps: &mut [
             let [least, greatest, easy_gap, style] =
                 at.look_up(&thrust.phase, rows, |row| row.driver[0]);
             let distance = thrust.accelerate(at, None, least, greatest) * core.pace.get(at);
-            let frame = core.frame(at);
+            let frame = core.frames[context.frame_before()].get(at);
             let wanted = (core.aim.get(at) - core.position.get(at)).direction_or(frame.forward);
             limited.insert_if(Agility::new(frame, wanted, easy_gap, style).needs_rates(), index);
-            step.propose(at, wanted * distance, frame.turned_to(wanted), L::splat(GOES_ON));
+            step.propose(at, wanted * distance, L::splat(GOES_ON));
+            turned(core, step, leg, context).set(at, frame.turned_to(wanted));
         }
     }
     for index in limited {
@@ -102,11 +103,15 @@ fn guide<L: Lanes>(page: &mut Page, leg: usize, context: &Context, steps: &mut [
         for at in each_at::<L>() {
             let [.., easy_gap, style] = at.look_up(&thrust.phase, rows, |row| row.driver[0]);
             let [yaw, pitch, roll, _] = at.look_up(&thrust.phase, rows, |row| row.driver[1]);
-            let (frame, facing) = (core.frame(at), step.frame(at));
+            let (frame, facing) = (
+                core.frames[context.frame_before()].get(at),
+                turned(core, step, leg, context).get(at),
+            );
             let agility = Agility::new(frame, facing.forward, easy_gap, style);
             let frame = agility.turn(frame, facing, V3::new(yaw, pitch, roll));
             let distance = thrust.speed.get(at) * core.pace.get(at);
-            step.propose(at, frame.forward * distance, frame, L::splat(GOES_ON));
+            step.propose(at, frame.forward * distance, L::splat(GOES_ON));
+            turned(core, step, leg, context).set(at, frame);
         }
     }
 }
@@ -124,7 +129,10 @@ fn guide_stunt<L: Lanes>(page: &mut Page, leg: usize, context: &Context, steps: 
         for at in each_at::<L>() {
             let [least, greatest, _, style] = at.look_up(&thrust.phase, rows, |row| row.driver[0]);
             let [skid_gap, braking, ..] = at.look_up(&thrust.phase, rows, |row| row.driver[2]);
-            let (frame, old_speed) = (core.frame(at), thrust.speed.get(at).at_most(greatest));
+            let (frame, old_speed) = (
+                core.frames[context.frame_before()].get(at),
+                thrust.speed.get(at).at_most(greatest),
+            );
             let speed = thrust.accelerate(at, None, least, greatest);
             let wanted = (core.aim.get(at) - core.position.get(at)).direction_or(frame.forward);
 
@@ -136,7 +144,8 @@ fn guide_stunt<L: Lanes>(page: &mut Page, leg: usize, context: &Context, steps: 
             let agility = Agility::new(frame, wanted, turning::easy_gap(rates, style), style);
             let frame = agility.turn(frame, frame.turned_to(wanted), rates);
             let motion = (skid + frame.forward * (speed * grip)) * core.pace.get(at);
-            step.propose(at, motion, frame, L::splat(GOES_ON));
+            step.propose(at, motion, L::splat(GOES_ON));
+            turned(core, step, leg, context).set(at, frame);
         }
     }
 }

@@ -14,9 +14,10 @@ use throw::{Throw, ThrowPlan};
 
 use super::Context;
 use super::flight::Step;
+use super::layout::Layout;
 use super::plan::{PhasePlan, Plans, Rate};
 use super::state::{Core, CoreColumns, Draw, Origin};
-use crate::lanes::{At, Column, Lanes, V3};
+use crate::lanes::{At, Column, FrameColumns, Lanes, V3};
 use crate::model::{Driver, Phase};
 use crate::store::{Dice, Page, Record, record, split};
 
@@ -152,6 +153,7 @@ pub(super) struct Leg {
 struct Start<'a> {
     core: &'a Core,
     origin: &'a Origin,
+    context: &'a Context<'a>,
     dice: Dice,
     /// The phase's place in its mover.
     index: u32,
@@ -172,12 +174,12 @@ impl Leg {
         let dice = Dice::new(context.seed, origin.key);
         let speed = match plan.speed {
             Some(speed) => dice.draw(speed, Draw::Speed, plan.index),
-            None => before.map_or(0.0, |before| before.speed_to_carry(core, context.plans)),
+            None => before.map_or(0.0, |before| before.speed_to_carry(core, context)),
         };
         let acceleration = dice.draw(plan.acceleration, Draw::Acceleration, 0);
         let mut thrust = Thrust { phase, speed, acceleration };
         let before = before.map(|before| &before.state);
-        let start = Start { core, origin, dice, index: plan.index, before };
+        let start = Start { core, origin, context, dice, index: plan.index, before };
         let state = match &plan.driver {
             DriverPlan::Guidance => DriverState::Guidance,
             DriverPlan::Stunt(plan) => DriverState::Stunt(plan.begin(&start)),
@@ -188,10 +190,10 @@ impl Leg {
         Self { thrust, state }
     }
 
-    fn speed_to_carry(&self, core: &Core, plans: &Plans) -> f32 {
-        match (&self.state, &self.plan(plans).driver) {
+    fn speed_to_carry(&self, core: &Core, context: &Context) -> f32 {
+        match (&self.state, &self.plan(context.plans).driver) {
             (DriverState::Throw(throw), DriverPlan::Throw(plan))
-                if !plan.faces_course(throw, core) =>
+                if !plan.faces_course(throw, core, context) =>
             {
                 0.0
             }
@@ -258,8 +260,26 @@ impl Leg {
 
 /// A block's core, the thrust of the leg at column `leg`, and the columns from its driver's on.
 #[inline(always)]
-fn leg_of(block: &mut [Column], leg: usize) -> (&CoreColumns, &mut ThrustColumns, &mut [Column]) {
+fn leg_of(
+    block: &mut [Column],
+    leg: usize,
+) -> (&mut CoreColumns, &mut ThrustColumns, &mut [Column]) {
     let (core, rest) = split::<CoreColumns>(block, 0);
     let (thrust, own) = split::<ThrustColumns>(rest, leg - Core::WIDTH);
     (core, thrust, own)
+}
+
+/// Where a driver puts the frame that it turns to. An incoming phase's waits there to be mixed.
+#[inline(always)]
+fn turned<'a>(
+    core: &'a mut CoreColumns,
+    step: &'a mut Step,
+    leg: usize,
+    context: &Context,
+) -> &'a mut FrameColumns {
+    if leg == Layout::LEG {
+        &mut core.frames[context.frame_after()]
+    } else {
+        &mut step.incoming_frame
+    }
 }

@@ -3,7 +3,7 @@
 //! The arc's parameter grows by 1 from start to goal and is 0 at the apex. At parameter `u` the
 //! missile is `run * u` from the apex in the plane and `drop * u^2` below it.
 
-use super::{DriverPlan, DriverRow, Start, leg_of};
+use super::{DriverPlan, DriverRow, Start, leg_of, turned};
 use crate::lanes::{At, Lanes, Mask, V3, each_at, kernel};
 use crate::missile::Context;
 use crate::missile::flight::{GOES_ON, Step};
@@ -122,14 +122,15 @@ fn follow<L: Lanes>(page: &mut Page, leg: usize, context: &Context, steps: &mut 
             let chord = gap * (advance / rest.nonzero());
             let motion = chord.with_z(chord.z + shape.drop * advance * (rest - advance));
 
-            let frame = core.frame(at);
+            let frame = core.frames[context.frame_before()].get(at);
             let level = frame.forward.flat().direction_or(V3::splat(V3::X));
             let upright = upright.is_gt(L::zero());
             let nose = upright.select3(gap.flat(), motion);
             let nose = nose.direction_or(upright.select3(level, frame.forward));
             let share = (rest_length / distance.nonzero()).at_most(L::one());
             let ends_at = lands.select(share, L::splat(GOES_ON));
-            step.propose(at, motion, frame.turned_upright_to(nose), ends_at);
+            step.propose(at, motion, ends_at);
+            turned(core, step, leg, context).set(at, frame.turned_upright_to(nose));
         }
     }
 }

@@ -1,6 +1,6 @@
 //! A throw: off in a set direction, bent only by gravity.
 
-use super::{DriverPlan, DriverRow, Start, leg_of};
+use super::{DriverPlan, DriverRow, Start, leg_of, turned};
 use crate::lanes::{Frame, Lanes, Mask, V3, cos, each_at, kernel, sin};
 use crate::missile::Context;
 use crate::missile::flight::{GOES_ON, Step};
@@ -72,7 +72,7 @@ impl ThrowPlan {
             let level = self.aim.forward * cos(yaw) - self.aim.left() * sin(yaw);
             level * cos(pitch) + self.aim.up * sin(pitch)
         });
-        let frame = start.core.frame();
+        let frame = start.core.frame(start.context);
         let direction = frame.to_world(local);
         let nose = match self.facing {
             ThrowFacing::LauncherForward => start.origin.facing,
@@ -83,9 +83,15 @@ impl ThrowPlan {
     }
 
     /// Whether the nose points the way that it was thrown, so that its speed can carry over.
-    pub(super) fn faces_course(&self, throw: &Throw, core: &Core) -> bool {
+    pub(super) fn faces_course(&self, throw: &Throw, core: &Core, context: &Context) -> bool {
         let to_target = core.aim - core.position;
-        let nose = nose(self.nose_mode, core.forward, throw.nose, throw.direction, to_target);
+        let nose = nose(
+            self.nose_mode,
+            core.frame(context).forward,
+            throw.nose,
+            throw.direction,
+            to_target,
+        );
         nose.dot(throw.direction) >= ALIGNED
     }
 }
@@ -158,12 +164,13 @@ fn coast<L: Lanes>(page: &mut Page, leg: usize, context: &Context, steps: &mut [
             let thrown = throw.direction.get(at) * thrust.accelerate(at, None, least, greatest);
             let motion = thrown.with_z(thrown.z - (old_fall + fall) * 0.5) * pace;
 
-            let frame = core.frame(at);
+            let frame = core.frames[context.frame_before()].get(at);
             let to_target = core.aim.get(at) - core.position.get(at) - motion;
             let nose = nose(mode, frame.forward, throw.nose.get(at), motion, to_target);
             let turns = mode.is_gt(L::splat(UNCHANGED));
             let frame = Frame::select(turns, frame.turned_upright_to(nose), frame);
-            step.propose(at, motion, frame, L::splat(GOES_ON));
+            step.propose(at, motion, L::splat(GOES_ON));
+            turned(core, step, leg, context).set(at, frame);
         }
     }
 }

@@ -9,7 +9,7 @@ mod sway;
 
 use envelope::Envelope;
 use motion::{Cycle, CyclePlan, Swing, SwingPlan};
-pub(super) use sway::{OverlayScratch, overlays};
+pub(super) use sway::{Wanted, overlays};
 
 use super::Context;
 use super::drivers::Leg;

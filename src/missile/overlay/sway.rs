@@ -6,12 +6,12 @@ use bytemuck::Zeroable;
 
 use super::envelope::{EnvelopeColumns, Progress};
 use super::motion::{CycleColumns, SwingColumns};
-use super::{OverlayRow, Sway, SwayColumns, layer_width};
-use crate::lanes::{Column, Column3, Lanes, Mask, V3, cos, each_at, kernel, sin};
+use super::{Sway, SwayColumns, layer_width};
+use crate::lanes::{At, Column, Column3, Lanes, Mask, V3, cos, each_at, kernel, sin};
 use crate::missile::Context;
 use crate::missile::clearance::ground_below;
 use crate::missile::drivers::{Thrust, ThrustColumns};
-use crate::missile::flight::{MOST_BLOCKS, Step, Taken};
+use crate::missile::flight::Step;
 use crate::missile::layout::Layout;
 use crate::missile::state::{Core, CoreColumns};
 use crate::model::mover::OverlayKind;
@@ -20,10 +20,9 @@ use crate::store::{BlockSet, Page, Record, split, view_mut};
 /// The pace is a forecast. A true step may be this much too long before it is cut short.
 const LEEWAY: f32 = 1.03;
 
-/// What one pass over a block hands to the next.
+/// What a block's overlays ask for, between them.
 #[derive(Clone, Copy, Zeroable)]
-struct Wanted {
-    /// In the missile's frame.
+pub(in crate::missile) struct Wanted {
     offset: Column3,
     /// The offset after another step like this one.
     next_offset: Column3,
@@ -31,133 +30,114 @@ struct Wanted {
     most_change: Column,
 }
 
-#[derive(Zeroable)]
-pub(crate) struct OverlayScratch([Wanted; MOST_BLOCKS]);
-
 kernel! {
-    pub(in crate::missile) fn overlays(
-        page: &mut Page,
-        layout: &Layout,
-        context: &Context,
-        steps: &[Step],
-        taken: &mut [Taken],
-        scratch: &mut OverlayScratch,
-    ) = sway_page
+    pub(in crate::missile) fn overlays(page: &mut Page, layout: &Layout, context: &Context, steps: &mut [Step]) = sway_page
 }
 
 #[inline(always)]
-fn sway_page<L: Lanes>(
-    page: &mut Page,
-    layout: &Layout,
-    context: &Context,
-    steps: &[Step],
-    taken: &mut [Taken],
-    OverlayScratch(wanted): &mut OverlayScratch,
-) {
-    let (rows, first) = (context.plans.overlay_rows.as_slice(), layout.overlays + Sway::WIDTH);
-    let mut offset = first;
-    for kind in layout.key.overlays.into_iter().flatten() {
-        let mut at_knots = BlockSet::default();
-        for (index, ((block, taken), wanted)) in
-            page.blocks().zip(&mut *taken).zip(&mut *wanted).enumerate()
-        {
-            let (core, rest) = split::<CoreColumns>(block, 0);
-            let layer = LayerColumns {
-                kind,
-                columns: &mut rest[offset - Core::WIDTH..],
-                adds: offset > first,
-            };
-            at_knots.insert_if(layer.advance::<L>(core, rows, taken, wanted), index);
-        }
-        for index in at_knots {
-            let envelope = view_mut::<EnvelopeColumns>(page.block(index), offset);
-            for at in each_at::<L>() {
-                taken[index].overlay_alerts |= at.bits(envelope.pass_knot(at));
-            }
+fn sway_page<L: Lanes>(page: &mut Page, layout: &Layout, context: &Context, steps: &mut [Step]) {
+    let mut offset = layout.overlays + Sway::WIDTH;
+    for (index, kind) in layout.key.overlays.into_iter().flatten().enumerate() {
+        let pass = LayerPass { offset, adds: index > 0, context };
+        // Each arm gets a loop of its own, with no test of the kind in it.
+        match kind {
+            OverlayKind::Wave => pass.run::<L>(OverlayKind::Wave, page, steps),
+            OverlayKind::Orbit => pass.run::<L>(OverlayKind::Orbit, page, steps),
+            OverlayKind::Revolver => pass.run::<L>(OverlayKind::Revolver, page, steps),
         }
         offset += layer_width(kind);
     }
-    for (((block, step), taken), wanted) in page.blocks().zip(steps).zip(&*taken).zip(&*wanted) {
-        follow::<L>(block, layout, context, step, taken, wanted);
+    for (block, step) in page.blocks().zip(steps) {
+        follow::<L>(block, layout, context, step);
     }
 }
 
-/// One overlay of a block.
-struct LayerColumns<'a> {
-    kind: OverlayKind,
-    columns: &'a mut [Column],
+/// Moves one overlay of every block on.
+#[derive(Clone, Copy)]
+struct LayerPass<'a> {
+    offset: usize,
     /// An earlier overlay has already said what it wants.
     adds: bool,
+    context: &'a Context<'a>,
 }
 
-impl LayerColumns<'_> {
-    /// Returns whether any of the block's envelopes has reached its knot.
+impl LayerPass<'_> {
     #[inline(always)]
-    fn advance<L: Lanes>(
-        self,
-        core: &CoreColumns,
-        rows: &[OverlayRow],
-        taken: &mut Taken,
-        wanted: &mut Wanted,
-    ) -> bool {
-        let mut any_at_knot = false;
-        let (envelope, motion) = split::<EnvelopeColumns>(self.columns, 0);
-        for at in each_at::<L>() {
-            let length = taken.length.get(at);
-            let (flown, left, own_share) =
-                (core.flown.get(at), taken.left.get(at), taken.own_share.get(at));
-            let scales = envelope.advance(at, Progress { length, flown, left, own_share });
-            any_at_knot |= scales.at_knot.any();
-            let moved = if self.kind == OverlayKind::Revolver {
-                view_mut::<SwingColumns>(motion, 0).advance(at)
-            } else {
-                let (moved, at_half) = view_mut::<CycleColumns>(motion, 0).advance(at, length);
-                taken.overlay_alerts |= at.bits(at_half);
-                moved
-            };
+    fn run<L: Lanes>(self, kind: OverlayKind, page: &mut Page, steps: &mut [Step]) {
+        let (rows, after) =
+            (self.context.plans.overlay_rows.as_slice(), self.context.frame_after());
+        let mut at_knots = BlockSet::default();
+        for (index, (block, step)) in page.blocks().zip(&mut *steps).enumerate() {
+            let (core, rest) = split::<CoreColumns>(block, 0);
+            let (envelope, motion) = split::<EnvelopeColumns>(rest, self.offset - Core::WIDTH);
+            for at in each_at::<L>() {
+                let (length, left) = (step.taken.length.get(at), step.taken.left.get(at));
+                let (flown, own_share) = (core.flown.get(at), step.taken.own_share.get(at));
+                let scales = envelope.advance(at, Progress { length, flown, left, own_share });
+                at_knots.insert_if(scales.at_knot.any(), index);
+                let moved = if kind == OverlayKind::Revolver {
+                    view_mut::<SwingColumns>(motion, 0).advance(at)
+                } else {
+                    let (moved, at_half) = view_mut::<CycleColumns>(motion, 0).advance(at, length);
+                    step.overlay_alerts |= at.bits(at_half);
+                    moved
+                };
 
-            let next_angle = moved.angle + moved.change;
-            let [x, y, z, _] = at.look_up(&envelope.row, rows, |row| row.at_quarter_turn);
-            let mut offset = V3::new(x, y, z) * (scales.now * sin(moved.angle));
-            let mut next_offset = V3::new(x, y, z) * (scales.next * sin(next_angle));
-            if self.kind != OverlayKind::Wave {
-                let [x, y, z, _] = at.look_up(&envelope.row, rows, |row| row.at_start);
-                offset = offset + V3::new(x, y, z) * (scales.now * cos(moved.angle));
-                next_offset = next_offset + V3::new(x, y, z) * (scales.next * cos(next_angle));
+                let (next_angle, frame) = (moved.angle + moved.change, core.frames[after].get(at));
+                let (now, next) = (scales.now * sin(moved.angle), scales.next * sin(next_angle));
+                let [x, y, z, _] = at.look_up(&envelope.row, rows, |row| row.at_quarter_turn);
+                let axis = frame.to_world(V3::new(x, y, z));
+                let (mut offset, mut next_offset) = (axis * now, axis * next);
+                if kind != OverlayKind::Wave {
+                    let [x, y, z, _] = at.look_up(&envelope.row, rows, |row| row.at_start);
+                    let axis = frame.to_world(V3::new(x, y, z));
+                    offset = offset + axis * (scales.now * cos(moved.angle));
+                    next_offset = next_offset + axis * (scales.next * cos(next_angle));
+                }
+                let most_change =
+                    (scales.next - scales.now).abs() + (scales.now * moved.change).abs() * TAU;
+                self.want(&mut step.wanted, at, [offset, next_offset], most_change);
             }
-            let mut most_change =
-                (scales.next - scales.now).abs() + (scales.now * moved.change).abs() * TAU;
-            if self.adds {
-                offset = offset + wanted.offset.get(at);
-                next_offset = next_offset + wanted.next_offset.get(at);
-                most_change = most_change + wanted.most_change.get(at);
-            }
-            wanted.offset.set(at, offset);
-            wanted.next_offset.set(at, next_offset);
-            wanted.most_change.set(at, most_change);
         }
-        any_at_knot
+        for index in at_knots {
+            let envelope = view_mut::<EnvelopeColumns>(page.block(index), self.offset);
+            for at in each_at::<L>() {
+                steps[index].overlay_alerts |= at.bits(envelope.pass_knot(at));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn want<L: Lanes>(
+        self,
+        wanted: &mut Wanted,
+        at: At<L>,
+        [mut offset, mut next_offset]: [V3<L>; 2],
+        mut most_change: L,
+    ) {
+        if self.adds {
+            offset = offset + wanted.offset.get(at);
+            next_offset = next_offset + wanted.next_offset.get(at);
+            most_change = most_change + wanted.most_change.get(at);
+        }
+        wanted.offset.set(at, offset);
+        wanted.next_offset.set(at, next_offset);
+        wanted.most_change.set(at, most_change);
     }
 }
 
 /// Takes the offset as near to the wanted one as the phase's speed allows. The wanted offset leaps
 /// when the missile's frame does, and then the true position has to catch up over a few ticks.
 #[inline(always)]
-fn follow<L: Lanes>(
-    block: &mut [Column],
-    layout: &Layout,
-    context: &Context,
-    step: &Step,
-    taken: &Taken,
-    wanted: &Wanted,
-) {
+fn follow<L: Lanes>(block: &mut [Column], layout: &Layout, context: &Context, step: &Step) {
+    let Step { taken, wanted, .. } = step;
     let (core, rest) = split::<CoreColumns>(block, 0);
     let (thrust, rest) = split::<ThrustColumns>(rest, 0);
     let sway = view_mut::<SwayColumns>(rest, layout.overlays - Layout::LEG - Thrust::WIDTH);
     for at in each_at::<L>() {
-        let (frame, motion, length) = (core.frame(at), step.motion.get(at), taken.length.get(at));
-        let mut offset = frame.to_world(wanted.offset.get(at));
-        let mut next_offset = frame.to_world(wanted.next_offset.get(at));
+        let (motion, length) = (step.motion.get(at), taken.length.get(at));
+        let mut offset = wanted.offset.get(at);
+        let mut next_offset = wanted.next_offset.get(at);
         if context.terrain.is_some() {
             let position = core.position.get(at);
             let lowest = ground_below(at, &thrust.phase, position + offset, context) - position.z;
