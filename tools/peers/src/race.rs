@@ -1,0 +1,31 @@
+//! Times contenders against each other.
+
+use std::time::{Duration, Instant};
+
+const ROUNDS: usize = 15;
+const TURN: Duration = Duration::from_millis(100);
+
+/// Something that runs a tick and gives how many missiles it stepped.
+pub type Contender = Box<dyn FnMut() -> usize>;
+
+/// Each contender's median cost, in nanoseconds a missile.
+///
+/// They take short turns, so that whatever else the machine is doing slows them all alike.
+pub fn race<const N: usize>(mut contenders: [Contender; N]) -> [f64; N] {
+    let mut costs = [const { Vec::new() }; N];
+    for _ in 0..ROUNDS {
+        for (tick, costs) in contenders.iter_mut().zip(&mut costs) {
+            // The first tick of a turn only brings its data back into the caches.
+            tick();
+            let (start, mut steps) = (Instant::now(), 0);
+            while start.elapsed() < TURN {
+                steps += tick();
+            }
+            costs.push(start.elapsed().as_secs_f64() * 1e9 / steps as f64);
+        }
+    }
+    costs.map(|mut costs| {
+        costs.sort_by(f64::total_cmp);
+        costs[ROUNDS / 2]
+    })
+}
