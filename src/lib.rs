@@ -1,4 +1,11 @@
 //! Deterministic simulation of very many missiles, in SIMD lanes on all cores.
+//!
+//! A [`Mover`] says how a kind of missile flies. Build one, [load](load_movers) some from files, or
+//! take the [built-in](builtin_movers) ones. A [`World`] holds units and missiles: give it
+//! [`Launch`]es, [step](World::step) it, and read its [`Event`]s and [`Pose`]s. A [`Scenario`] sets
+//! up and plays a world from a file.
+//!
+//! Lengths are in cells, times in seconds and angles in degrees. +Z is up.
 
 // The benchmarks' workloads name this crate, and the determinism tests include them.
 #[cfg(test)]
@@ -30,3 +37,9 @@ pub use model::{
 pub use scenario::{RunSettings, Scenario, Simulation, SimulationCheckpoint, Stress};
 pub use space::{Hills, Terrain};
 pub use world::{Checkpoint, StateHash, Stats, World, WorldBuilder};
+
+/// Runs the manual's code as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/embedding.md")]
+struct Manual;
