@@ -29,7 +29,8 @@ fn a_steady_tick_allocates_nothing() {
     let step = |simulation: &mut Simulation| _ = simulation.step().unwrap();
     let storm = Scenario::builtin("missile-storm").unwrap().scale(0.25).unwrap();
     let stress = Stress::new(12_000).scenario().unwrap();
-    for scenario in [&storm, &stress] {
+    let point_blank = Stress::new(5_000).range(0.0).scenario().unwrap();
+    for scenario in [&storm, &stress, &point_blank] {
         let mut simulation = scenario.start(&RunSettings::new().threads(1).timing(true)).unwrap();
         assert_eq!(allocations(&mut simulation, step), (0, 0));
     }

@@ -68,7 +68,13 @@ impl Shard {
     #[inline(always)]
     fn settle_overlays(&mut self, place: Place, slot: u32, context: &Context) {
         let (layout, origin) = (self.layout(place, context.plans), &self.origins[slot as usize]);
-        overlay::settle(self.pools.block_mut(place), place.lane(), layout, origin, context);
+        overlay::settle_overlays(
+            self.pools.block_mut(place),
+            place.lane(),
+            layout,
+            origin,
+            context,
+        );
     }
 
     #[inline(always)]

@@ -102,7 +102,8 @@ impl Shard {
     fn launch(&mut self, context: &Context, report: &mut Report) {
         let Some(last) = self.booked.last() else { return };
         self.pools.prefetch_tops();
-        if self.origins.len() <= last.slot() {
+        let new_slots = (last.slot() + 1).saturating_sub(self.origins.len());
+        if new_slots > 0 {
             reserve_at_once(&mut self.origins, last.slot() + 1, SLOTS);
             reserve_at_once(&mut self.places, last.slot() + 1, SLOTS);
             self.origins.resize(last.slot() + 1, *last);
@@ -130,8 +131,8 @@ impl Shard {
                 self.attachments[origin.slot()] = attachments;
             }
         }
-        // A burst that fills much of a shard pays for its own buffer, which is not worth keeping.
-        if booked.len() < SLOTS / 4 {
+        // The burst that first fills a shard is seldom repeated, so its buffer is not worth keeping.
+        if new_slots < SLOTS / 16 {
             booked.clear();
             self.booked = booked;
         }
@@ -190,7 +191,7 @@ impl Shard {
         missile.core.write_to(block, 0, lane);
         missile.write_changes(block, lane, layout);
         if layout.key.has_overlays() {
-            overlay::launch(block, lane, layout, missile, origin, context);
+            overlay::start_overlays(block, lane, layout, missile, origin, context);
         }
         if let (Some(terrain), Some(offset)) = (context.terrain, layout.clearance) {
             Clearance::at_launch(origin.from, terrain).write_to(block, offset, lane);

@@ -116,7 +116,7 @@ impl World {
 
     /// A hash of the seed, the tick and every entity. Peers in step have the same one.
     ///
-    /// It is computed on request, in about the time of a few ticks.
+    /// It is computed on request, and takes longer than a tick does.
     pub fn state_hash(&self) -> StateHash {
         let State { rules, tick, units, targets, missiles } = &self.state;
         let mut digest = Digest::new(b"enfilade");

@@ -172,7 +172,7 @@ pub(super) fn offset(block: &[Column], lane: usize, layout: &Layout) -> V3 {
 
 /// Starts the overlays of a missile that has just been put in a pool that has some.
 #[inline(never)]
-pub(super) fn launch(
+pub(super) fn start_overlays(
     block: &mut [Column],
     lane: usize,
     layout: &Layout,
@@ -193,7 +193,7 @@ pub(super) fn launch(
 
 /// Brings a missile's overlays up to date with its phase, its knots and its half cycles.
 #[inline(never)]
-pub(super) fn settle(
+pub(super) fn settle_overlays(
     block: &mut [Column],
     lane: usize,
     layout: &Layout,
