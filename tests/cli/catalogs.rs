@@ -61,3 +61,26 @@ fn convert_drops_a_broken_mover_only_when_told_to() {
     desk.fails("convert darts.xml -o out.toml --skip-broken", 0, "warning: mover `Dud`");
     assert_eq!(column(&desk.json("fly --all --catalog out.toml")["flights"], "mover"), ["Dart"]);
 }
+
+#[test]
+fn convert_never_writes_over_what_it_reads() {
+    let desk = Desk::new();
+    let before = desk.read("armoury.xml");
+    desk.fails("convert armoury.xml patch.xml -o ./armoury.xml", 1, "would overwrite armoury.xml");
+    assert_eq!(desk.read("armoury.xml"), before);
+}
+
+#[test]
+fn a_missile_that_cannot_roll_is_warned_of_by_its_slower_axis() {
+    let desk = Desk::new();
+    // At speed 10, the radius is 10 over the rate in radians a second.
+    for (roll, radius) in [(0, "19.10"), (90, "3.18")] {
+        let phase = format!(r#"<MotionPhases Speed="10" YawPitchRoll="180,30,{roll}"/>"#);
+        desk.write(
+            "a.xml",
+            format!(r#"<Catalog><CMoverMissile id="A">{phase}</CMoverMissile></Catalog>"#),
+        );
+        let message = desk.json("check a.xml")["warnings"][0]["message"].to_string();
+        assert!(message.contains(&format!("radius of {radius} cells")), "{message}");
+    }
+}

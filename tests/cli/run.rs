@@ -77,7 +77,7 @@ fn events_and_traces_stream_in_both_formats() {
 
     let trace = desk.read("trace.CSV");
     assert!(
-        trace.starts_with("tick,kind,id,mover,phase,x,y,z,vx,vy,vz\n1,unit,1,,,-17.921875,0.0,")
+        trace.starts_with("tick,kind,id,mover,phase,x,y,z,vx,vy,vz\n1,unit,0v1,,,-17.921875,0.0,")
     );
     let rows = |kind| trace.lines().filter(|row| row.contains(kind)).count() as f64;
     assert_eq!(rows(",unit,"), number(&plain["unit_steps"]));

@@ -1,5 +1,6 @@
 //! `enfilade convert`.
 
+use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
@@ -26,6 +27,12 @@ pub struct Convert {
 
 impl Convert {
     pub fn run(self) -> Result<()> {
+        let output = self.output.as_ref().and_then(|path| fs::canonicalize(path).ok());
+        let is_output =
+            |input: &&PathBuf| output.is_some() && fs::canonicalize(input).ok() == output;
+        if let Some(input) = self.files.iter().find(is_output) {
+            bail!("--output would overwrite {}, which is being converted", input.display());
+        }
         let catalog = Catalog::load(&self.files)?;
         let errors = catalog.errors();
         if self.skip_broken {

@@ -62,12 +62,12 @@ struct EventRow<'a> {
     tick: u64,
     fraction: f32,
     event: &'static str,
-    missile: u64,
+    missile: String,
     mover: Cow<'a, str>,
     launcher: Cow<'a, str>,
     phase: u8,
-    from_unit: Option<u64>,
-    target: Option<u64>,
+    from_unit: Option<String>,
+    target: Option<String>,
     x: f32,
     y: f32,
     z: f32,
@@ -78,7 +78,7 @@ struct EventRow<'a> {
 struct TraceRow<'a> {
     tick: u64,
     kind: &'static str,
-    id: u64,
+    id: String,
     mover: Option<Cow<'a, str>>,
     phase: Option<u8>,
     x: f32,
@@ -109,12 +109,12 @@ impl Records {
                     tick,
                     fraction: event.fraction,
                     event: event.kind.name(),
-                    missile: event.missile.to_bits(),
+                    missile: event.missile.to_string(),
                     mover: table.text(name(event.mover)),
                     launcher: table.text(simulation.launcher_name(event.tag).unwrap_or_default()),
                     phase: event.phase,
-                    from_unit: event.launcher.map(UnitId::to_bits),
-                    target: event.target.map(UnitId::to_bits),
+                    from_unit: event.launcher.as_ref().map(UnitId::to_string),
+                    target: event.target.as_ref().map(UnitId::to_string),
                     x,
                     y,
                     z,
@@ -140,7 +140,7 @@ impl Records {
             for (id, unit) in &self.units {
                 table.write(&row(
                     "unit",
-                    id.to_bits(),
+                    id.to_string(),
                     unit.position.into(),
                     unit.velocity.into(),
                 ))?;
@@ -150,7 +150,7 @@ impl Records {
                 table.write(&TraceRow {
                     mover: Some(table.text(name(mover))),
                     phase: Some(phase),
-                    ..row("missile", id.to_bits(), position.into(), velocity.into())
+                    ..row("missile", id.to_string(), position.into(), velocity.into())
                 })?;
             }
         }

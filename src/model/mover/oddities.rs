@@ -3,8 +3,9 @@
 use glam::Vec3;
 
 use super::{
-    Arrival, Driver, Mover, Outro, Overlay, OverlayKind, Part, Phase, ThrowFacing, Varied,
+    Arrival, Driver, Mover, Outro, Overlay, OverlayKind, Part, Phase, ThrowFacing, TurnType, Varied,
 };
+use crate::lanes::Lanes;
 
 /// A turning circle of a smaller radius, in cells, fits within the default impact range.
 const HARMLESS_RADIUS: f32 = 0.1;
@@ -204,7 +205,11 @@ fn cannot_close_in(phase: &Phase, pace: Pace) -> Option<String> {
     if phase.driver? != Driver::Guidance || phase.arrival == Some(Arrival::Never) || quickens {
         return None;
     }
-    let degrees = if rate.yaw.base > rate.pitch.base { rate.yaw.base } else { rate.pitch.base };
+    let (yaw, pitch) = (rate.yaw.base, rate.pitch.base);
+    // With no roll it cannot bring its quicker axis to bear, so the slower one may have to do.
+    let is_stiff = rate.roll == Varied::default() && phase.turn_type != Some(TurnType::Optimal);
+    let (slower, quicker) = (yaw.at_most(pitch), yaw.at_least(pitch));
+    let degrees = if is_stiff && slower > 0.0 { slower } else { quicker };
     if degrees == 0.0 {
         return Some("its turn rate is 0, so it cannot steer toward the target".into());
     }
