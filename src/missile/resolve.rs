@@ -82,7 +82,7 @@ impl Shard {
         let (block, lane) = (self.pools.block(notice.place), notice.place.lane());
         let [phase, newest_phase] = self.layout(notice.place, context.plans).phases(block, lane);
         let core = Core::read_from(block, 0, lane);
-        // Overlays have faded by the target, so an arrival is on the core path.
+        // Arrival is tested on the core path, so that is where it happens.
         let position = match notice.reached {
             Reached::Target => core.position,
             _ => self.true_position(notice.place, context.plans),

@@ -33,7 +33,8 @@ impl Workers {
     /// its own scratch.
     ///
     /// The caller starts at once from the front while the helpers wake and start from the back.
-    /// So a tick never waits for a wake-up, and most chunks meet the same core's cache each tick.
+    /// So work never waits for a wake-up, and most chunks meet the same core's cache each tick. It
+    /// returns once every helper has had its turn, even one that found nothing left to do.
     pub fn for_each<T, Scratch: Default>(
         &self,
         useful_threads: usize,

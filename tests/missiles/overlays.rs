@@ -261,3 +261,30 @@ fn polarity_sets_the_first_hump_and_the_turning_sense() {
         assert_near(positive as f32 / salvo.len() as f32, 0.5, 0.12);
     }
 }
+
+fn arcs() -> [Phase; 3] {
+    let lob = Phase::ballistic().flight_time(3.0);
+    [lob, Phase::ballistic().speed(4.0), Phase::parabola().speed(10.0).arc_height(8.0)]
+}
+
+#[test]
+fn an_arc_that_is_dodged_still_lands_on_its_goal() {
+    for arc in arcs() {
+        let fleeing = Unit::at(east(10.0)).velocity(Vec3::Y * 5.0);
+        let shot = Shot::new([arc.overlay_scales([2.0])]).overlay(Overlay::orbit(4.0));
+        let flight = shot.at_unit(fleeing).fly();
+        assert_at(flight.assert_ends(Outcome::Landed).position, east(10.0), 0.03);
+        assert_near(flight.greatest(|status| offset(status).length()), 2.0, 0.02);
+    }
+}
+
+#[test]
+fn a_high_lob_at_a_near_target_has_its_full_scale_near_the_top() {
+    for arc in [arcs()[0].clone(), arcs()[2].clone()] {
+        let shot = Shot::new([arc.overlay_scales([2.0])]).overlay(Overlay::orbit(8.0));
+        let flight = shot.at_unit(Unit::at(east(3.0))).fly();
+        let top = flight.greatest(|status| status.core_position.z);
+        let at_top = flight.path.iter().find(|status| status.core_position.z == top).unwrap();
+        assert_near(offset(at_top).length(), 2.0, 0.1);
+    }
+}

@@ -3,13 +3,14 @@
 //! Each tick solves the arc anew from where the missile is. Undisturbed, that is the same arc;
 //! after a blend or a lift over the ground, it is the one that still lands on the goal.
 
-use super::{DriverPlan, DriverRow, DriverState, Start, Thrust, leg_of, turned};
-use crate::lanes::{Lanes, Mask, V3, each_at, kernel};
+use super::{ArcAhead, DriverPlan, DriverRow, DriverState, Start, Thrust, leg_of, turned};
+use crate::lanes::{At, Lanes, Mask, V3, each_at, kernel};
 use crate::missile::Context;
 use crate::missile::flight::{GOES_ON, Step};
 use crate::missile::outro::Marks;
 use crate::missile::plan::{Rate, converted};
 use crate::missile::state::Draw;
+use crate::model::limits::MAGNITUDE;
 use crate::model::{Driver, Outro, Phase, Varied};
 use crate::store::{Page, record, view_mut};
 
@@ -135,6 +136,10 @@ impl Ballistic {
         (self.cue, self.stop_cue) = (self.ticks_left - blend_at, self.ticks_left - stop_at);
     }
 
+    pub fn ahead(&self, position: V3) -> ArcAhead<f32> {
+        ahead(self.goal - position, self.ticks_left, self.gravity)
+    }
+
     pub fn is_complete(&self) -> bool {
         self.ticks_left <= 0.0
     }
@@ -152,6 +157,21 @@ impl Ballistic {
     pub fn drop_altitude_outro(&mut self) {
         self.cue = NO_CUE;
     }
+}
+
+impl BallisticColumns {
+    #[inline(always)]
+    pub fn ahead<L: Lanes>(&self, at: At<L>, position: V3<L>) -> ArcAhead<L> {
+        ahead(self.goal.get(at) - position, self.ticks_left.get(at), self.gravity.get(at))
+    }
+}
+
+/// Measures the arc by two chords, which meet halfway through its time.
+#[inline(always)]
+fn ahead<L: Lanes>(to_goal: V3<L>, ticks: L, gravity: L) -> ArcAhead<L> {
+    let bulge = (gravity * ticks * ticks * 0.25).abs().at_most(L::splat(MAGNITUDE));
+    let (up, down) = (to_goal.with_z(to_goal.z + bulge), to_goal.with_z(to_goal.z - bulge));
+    ArcAhead { to_goal, length: (up.length() + down.length()) * 0.5 }
 }
 
 kernel! {
@@ -176,6 +196,7 @@ fn fall<L: Lanes>(page: &mut Page, leg: usize, context: &Context, steps: &mut [S
                 // In its last tick it must meet the target where that is by then.
                 let next = context.targets.view().sight(at, &core.target, aim).position;
                 goal = reaims.select3(aim.lerp(next, (ticks / pace).at_most(L::one())), goal);
+                arc.goal.set(at, goal);
             }
 
             let lands = ticks.is_le(pace + SHORTEST_TICKS);

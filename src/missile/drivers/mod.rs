@@ -7,9 +7,9 @@ mod parabola;
 mod throw;
 mod turning;
 
-use ballistic::{Ballistic, BallisticPlan};
+use ballistic::{Ballistic, BallisticColumns, BallisticPlan};
 use guidance::{Stunt, StuntPlan};
-use parabola::{Parabola, ParabolaPlan};
+use parabola::{Parabola, ParabolaColumns, ParabolaPlan};
 use throw::{Throw, ThrowPlan};
 
 use super::Context;
@@ -19,7 +19,7 @@ use super::plan::{PhasePlan, Plans, Rate};
 use super::state::{Core, CoreColumns, Draw, Origin};
 use crate::lanes::{At, Column, FrameColumns, Lanes, V3};
 use crate::model::{Driver, Phase};
-use crate::store::{Dice, Page, Record, record, split};
+use crate::store::{Dice, Page, Record, record, split, view};
 
 /// A phase's constants for its driver's kernel, which alone knows what they mean.
 pub(super) type DriverRow = [[f32; 4]; 3];
@@ -149,6 +149,37 @@ pub(super) struct Leg {
     state: DriverState,
 }
 
+/// What remains of an arc.
+#[derive(Clone, Copy)]
+pub(super) struct ArcAhead<L> {
+    to_goal: V3<L>,
+    length: L,
+}
+
+impl<L: Lanes> ArcAhead<L> {
+    /// Of the leg in these columns, if its driver flies arcs.
+    #[inline(always)]
+    pub fn of(kind: DriverKind, leg: &[Column], at: At<L>, position: V3<L>) -> Option<Self> {
+        match kind {
+            DriverKind::Ballistic => {
+                Some(view::<BallisticColumns>(leg, Thrust::WIDTH).ahead(at, position))
+            }
+            DriverKind::Parabola => {
+                Some(view::<ParabolaColumns>(leg, Thrust::WIDTH).ahead(at, position))
+            }
+            _ => None,
+        }
+    }
+
+    /// How much of the path remains, if the target is `left` away in a straight line. It is never
+    /// more than the rest of the arc, wherever the target has gone.
+    #[inline(always)]
+    pub fn path_left(self, left: L, depth: L) -> L {
+        let straight = self.to_goal.with_z(self.to_goal.z * depth).length();
+        self.length * (left / straight.nonzero()).within(L::zero(), L::one())
+    }
+}
+
 /// What a driver may look at as its phase begins.
 struct Start<'a> {
     core: &'a Core,
@@ -212,6 +243,14 @@ impl Leg {
             DriverState::Ballistic(arc) => arc.is_complete(),
             DriverState::Parabola(arc) => arc.is_complete(),
             _ => false,
+        }
+    }
+
+    pub fn arc_ahead(&self, position: V3) -> Option<ArcAhead<f32>> {
+        match &self.state {
+            DriverState::Ballistic(arc) => Some(arc.ahead(position)),
+            DriverState::Parabola(arc) => Some(arc.ahead(position)),
+            _ => None,
         }
     }
 

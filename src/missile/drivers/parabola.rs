@@ -3,7 +3,7 @@
 //! The arc's parameter grows by 1 from start to goal and is 0 at the apex. At parameter `u` the
 //! missile is `run * u` from the apex in the plane and `drop * u^2` below it.
 
-use super::{DriverPlan, DriverRow, Start, leg_of, turned};
+use super::{ArcAhead, DriverPlan, DriverRow, Start, leg_of, turned};
 use crate::lanes::{At, Lanes, Mask, V3, each_at, kernel};
 use crate::missile::Context;
 use crate::missile::flight::{GOES_ON, Step};
@@ -84,6 +84,14 @@ fn length_from_apex(run: f32, drop: f32, parameter: f32) -> f32 {
 }
 
 impl Parabola {
+    pub fn ahead(&self, position: V3) -> ArcAhead<f32> {
+        let shape = Shape { run: self.run, drop: self.drop, from: self.parameter };
+        ArcAhead {
+            to_goal: self.goal - position,
+            length: shape.length(self.last_parameter - shape.from),
+        }
+    }
+
     pub fn is_complete(&self) -> bool {
         self.parameter >= self.last_parameter
     }
@@ -107,8 +115,7 @@ fn follow<L: Lanes>(page: &mut Page, leg: usize, context: &Context, steps: &mut 
             let distance = thrust.accelerate(at, Some(gain), least, greatest) * core.pace.get(at);
             arc.along.set(at, arc.along.get(at) + distance);
 
-            let shape =
-                Shape { run: arc.run.get(at), drop: arc.drop.get(at), from: arc.parameter.get(at) };
+            let shape = arc.shape(at);
             let last = arc.last_parameter.get(at);
             let rest = last - shape.from;
             let rest_length = shape.length(rest);
@@ -136,6 +143,18 @@ fn follow<L: Lanes>(page: &mut Page, leg: usize, context: &Context, steps: &mut 
 }
 
 impl ParabolaColumns {
+    #[inline(always)]
+    fn shape<L: Lanes>(&self, at: At<L>) -> Shape<L> {
+        Shape { run: self.run.get(at), drop: self.drop.get(at), from: self.parameter.get(at) }
+    }
+
+    #[inline(always)]
+    pub fn ahead<L: Lanes>(&self, at: At<L>, position: V3<L>) -> ArcAhead<L> {
+        let shape = self.shape(at);
+        let length = shape.length(self.last_parameter.get(at) - shape.from);
+        ArcAhead { to_goal: self.goal.get(at) - position, length }
+    }
+
     /// On a short arc stretches overlap. Launch then comes first, then Land, then Apex.
     #[inline(always)]
     fn stretch_gain<L: Lanes>(&self, at: At<L>, gains: [L; 4], land: L) -> L {

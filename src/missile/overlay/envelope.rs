@@ -157,7 +157,9 @@ impl<'a> Forecast<'a> {
         let (_, radius) = context.targets.after(core.target);
         let (gap, reach) = (core.aim - core.position, core.reach.at_least(0.0) + radius);
         let (flown, speed) = (core.flown, leg.thrust.speed);
-        let finish = flown + (gap.with_z(gap.z * core.depth).length() - reach).at_least(0.0);
+        let left = (gap.with_z(gap.z * core.depth).length() - reach).at_least(0.0);
+        let finish = flown
+            + leg.arc_ahead(core.position).map_or(left, |arc| arc.path_left(left, core.depth));
         Self { core, dice, leg: Some(leg), flown, speed, finish, reach }
     }
 

@@ -10,12 +10,12 @@ use super::{Sway, SwayColumns, layer_width};
 use crate::lanes::{At, Column, Column3, Lanes, Mask, V3, cos, each_at, kernel, sin};
 use crate::missile::Context;
 use crate::missile::clearance::ground_below;
-use crate::missile::drivers::{Thrust, ThrustColumns};
+use crate::missile::drivers::{ArcAhead, DriverKind, Thrust, ThrustColumns};
 use crate::missile::flight::Step;
 use crate::missile::layout::Layout;
 use crate::missile::state::{Core, CoreColumns};
 use crate::model::mover::OverlayKind;
-use crate::store::{BlockSet, Page, Record, split, view_mut};
+use crate::store::{BlockSet, Page, Record, split, view, view_mut};
 
 /// The pace is a forecast. A true step may be this much too long before it is cut short.
 const LEEWAY: f32 = 1.03;
@@ -36,6 +36,11 @@ kernel! {
 
 #[inline(always)]
 fn sway_page<L: Lanes>(page: &mut Page, layout: &Layout, context: &Context, steps: &mut [Step]) {
+    if matches!(layout.key.driver, DriverKind::Ballistic | DriverKind::Parabola) {
+        for (block, step) in page.blocks().zip(&mut *steps) {
+            measure_along_arc::<L>(block, layout.key.driver, &mut step.taken.left);
+        }
+    }
     let mut offset = layout.overlays + Sway::WIDTH;
     for (index, kind) in layout.key.overlays.into_iter().flatten().enumerate() {
         let pass = LayerPass { offset, adds: index > 0, context };
@@ -49,6 +54,17 @@ fn sway_page<L: Lanes>(page: &mut Page, layout: &Layout, context: &Context, step
     }
     for (block, step) in page.blocks().zip(steps) {
         follow::<L>(block, layout, context, step);
+    }
+}
+
+/// An arc is longer than the way to the target, and ends at its goal even if the target has fled.
+#[inline(always)]
+fn measure_along_arc<L: Lanes>(block: &[Column], driver: DriverKind, left: &mut Column) {
+    let core = view::<CoreColumns>(block, 0);
+    for at in each_at::<L>() {
+        if let Some(arc) = ArcAhead::of(driver, &block[Layout::LEG..], at, core.position.get(at)) {
+            left.set(at, arc.path_left(left.get(at), core.depth.get(at)));
+        }
     }
 }
 
