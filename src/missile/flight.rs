@@ -64,6 +64,8 @@ pub(super) enum Reached {
 pub(super) struct Notice {
     pub place: Place,
     pub slot: u32,
+    /// The place in the table of the phase that would begin next.
+    pub next_phase: u32,
     pub reached: Reached,
     /// When in the tick its move ended.
     pub fraction: f32,
@@ -127,11 +129,14 @@ pub(super) fn fly(
         notices.push(Notice {
             place: page.place(block, lane),
             slot: view::<CoreColumns>(page.columns, block * page.width).slot.0[lane],
-            reached: [Reached::OverlayMark, Reached::Limit, Reached::Target][usize::from(level)],
+            next_phase: layout.phases(&page.columns[block * page.width..], lane)[0] + 1,
+            reached: REACHED[usize::from(level)],
             fraction: f32::read(&step.ends_at, lane).at_most(1.0),
             course: V3::read(&step.taken.course, lane),
         });
     }
 }
+
+static REACHED: [Reached; 3] = [Reached::OverlayMark, Reached::Limit, Reached::Target];
 
 const _: () = assert!(MOST_BLOCKS * BLOCK <= u128::BITS as usize);

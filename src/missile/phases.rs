@@ -43,10 +43,10 @@ impl Moment<'_> {
 
 impl Missile {
     /// Puts a missile on the rail. Its origin must be aimed.
-    #[inline(always)]
-    pub fn launch(origin: &Origin, context: &Context) -> Self {
+    #[inline(never)]
+    pub fn launch(&mut self, origin: &Origin, context: &Context) {
         let frame = origin.frame();
-        let mut core = Core {
+        self.core = Core {
             frames: [frame; 2],
             position: origin.from,
             previous: origin.from,
@@ -58,11 +58,10 @@ impl Missile {
         };
         let (mover, moment) =
             (context.plans.mover(origin.mover), Moment { origin, context, age: 0 });
-        let mut missile =
-            Self { leg: moment.begin(mover.first_phase, None, &mut core), core, blend: None };
-        missile.take_charge(&moment);
-        missile.settle(&moment);
-        missile
+        self.leg = moment.begin(mover.first_phase, None, &mut self.core);
+        self.blend = None;
+        self.take_charge(&moment);
+        self.settle(&moment);
     }
 
     /// Ends the flight if that is due, and otherwise makes every change that is.

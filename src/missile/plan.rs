@@ -53,26 +53,28 @@ pub(super) struct PhaseRow {
 }
 
 /// The constants of a phase that are read as it begins or ends, or to draw it.
+///
+/// What every change of phase reads comes first, in two cache lines.
 #[derive(Clone, Debug)]
-#[repr(align(64))]
+#[repr(C, align(64))]
 pub(super) struct PhasePlan {
     /// Its place in its mover.
     pub index: u32,
     pub is_last: bool,
+    /// It stands still until its timeout, whatever its outro says.
+    pub waits: bool,
+    pub arrival: Arrival,
+    pub blend: Blend,
+    /// Infinite if there is none.
+    pub timeout: f32,
+    pub speed: Option<Varied>,
+    pub acceleration: Varied,
+    pub outro: Option<Outro>,
     pub pool: usize,
     /// The pool while it blends into the next phase.
     pub blend_pool: usize,
     pub driver: DriverPlan,
-    pub speed: Option<Varied>,
-    pub acceleration: Varied,
     pub speed_limits: [f32; 2],
-    pub outro: Option<Outro>,
-    pub blend: Blend,
-    /// Infinite if there is none.
-    pub timeout: f32,
-    /// It stands still until its timeout, whatever its outro says.
-    pub waits: bool,
-    pub arrival: Arrival,
     pub scales: [Varied; OVERLAYS],
     pub tracking: Tracking,
     pub launch_rotation: LaunchRotation,

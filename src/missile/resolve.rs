@@ -16,14 +16,15 @@ impl Shard {
     /// The notices must be in the order in which the pools can remove them.
     #[inline(never)]
     pub fn resolve(&mut self, context: &Context, notices: &[Notice], report: &mut Report) {
-        notices.iter().take(AHEAD).for_each(|notice| self.prefetch(notice));
+        let mut missile = Missile::blank();
+        notices.iter().take(AHEAD).for_each(|notice| self.prefetch(notice, context));
         for (index, notice) in notices.iter().enumerate() {
             if let Some(later) = notices.get(index + AHEAD) {
-                self.prefetch(later);
+                self.prefetch(later, context);
             }
             match notice.reached {
                 Reached::Target => self.end(notice, Outcome::Arrived, context),
-                Reached::Limit => self.change(notice, context, report),
+                Reached::Limit => self.change(notice, &mut missile, context, report),
                 Reached::OverlayMark => self.settle_overlays(notice.place, notice.slot, context),
             }
         }
@@ -33,16 +34,27 @@ impl Shard {
     }
 
     #[inline(always)]
-    fn prefetch(&self, notice: &Notice) {
+    fn prefetch(&self, notice: &Notice, context: &Context) {
+        let next = notice.next_phase as usize;
+        for phase in context.plans.phases.iter().skip(next - 1).take(2) {
+            Prefetch::of(phase).next::<2>();
+        }
         Prefetch::of(&self.origins[notice.slot as usize]).next::<2>();
         Prefetch::of(self.pools.block(notice.place)).next::<16>();
     }
 
-    fn change(&mut self, notice: &Notice, context: &Context, report: &mut Report) {
+    /// `missile` is only room to work in.
+    #[inline(never)]
+    fn change(
+        &mut self,
+        notice: &Notice,
+        missile: &mut Missile,
+        context: &Context,
+        report: &mut Report,
+    ) {
         let (place, plans, origin) =
             (notice.place, context.plans, &self.origins[notice.slot as usize]);
-        let mut missile =
-            Missile::read(self.pools.block(place), place.lane(), self.layout(place, plans));
+        missile.load(self.pools.block(place), place.lane(), self.layout(place, plans));
         let has_overlays = self.layout(place, plans).key.has_overlays();
         let phase_before = missile.newest_phase(plans).index;
         let age = origin.age(context.tick + 1);
@@ -51,13 +63,13 @@ impl Shard {
         }
         if context.events.contains(EventMask::PHASES) {
             let position = self.true_position(place, plans);
-            report.phases_began(origin, phase_before, &missile, position, 1.0, context);
+            report.phases_began(origin, phase_before, missile, position, 1.0, context);
         }
         if missile.pool(plans) == self.pools.pool_of(place) {
             let layout = self.layout(place, plans);
             missile.write_changes(self.pools.block_mut(place), place.lane(), layout);
         } else {
-            self.migrate(&missile, place, plans);
+            self.migrate(missile, place, plans);
             report.tally.migrations += 1;
         }
         if has_overlays {

@@ -16,7 +16,7 @@ use crate::store::{
 /// and enough that the part-filled last blocks of its pools are a small share of them.
 pub(super) const SLOTS: usize = 4096;
 /// How many missiles ahead memory is fetched, where they are handled one by one.
-pub(super) const AHEAD: usize = 4;
+pub(super) const AHEAD: usize = 6;
 
 #[derive(Debug)]
 pub(super) struct Shard {
@@ -113,13 +113,13 @@ impl Shard {
         for origin in &mut self.booked {
             origin.aim(context.targets.before(origin.target_row()));
         }
-        let mut booked = std::mem::take(&mut self.booked);
+        let (mut booked, mut missile) = (std::mem::take(&mut self.booked), Missile::blank());
         booked.iter().take(AHEAD).for_each(|origin| self.prefetch_launch(origin, context.plans));
         for (index, origin) in booked.iter().enumerate() {
             if let Some(later) = booked.get(index + AHEAD) {
                 self.prefetch_launch(later, context.plans);
             }
-            let missile = Missile::launch(origin, context);
+            missile.launch(origin, context);
             self.insert(&missile, origin, context);
             self.origins[origin.slot()] = *origin;
             report.launched(origin, &missile, context);
@@ -140,7 +140,7 @@ impl Shard {
 
     #[inline(always)]
     fn prefetch_launch(&self, origin: &Origin, plans: &Plans) {
-        Prefetch::of(plans.first_phase(origin.mover)).next::<3>();
+        Prefetch::of(plans.first_phase(origin.mover)).next::<2>();
         Prefetch::of(&self.origins[origin.slot()]).next::<2>();
         Prefetch::of(&self.places[origin.slot()]).next::<1>();
     }
@@ -165,8 +165,8 @@ impl Shard {
     #[inline]
     pub fn read(&self, slot: usize, plans: &Plans) -> (Missile, V3) {
         let place = self.places[slot];
-        let missile =
-            Missile::read(self.pools.block(place), place.lane(), self.layout(place, plans));
+        let mut missile = Missile::blank();
+        missile.load(self.pools.block(place), place.lane(), self.layout(place, plans));
         (missile, self.true_position(place, plans))
     }
 

@@ -66,16 +66,19 @@ pub(super) struct Missile {
 }
 
 impl Missile {
+    /// Something to [`Self::load`] or to launch into. A missile is large, and building one to
+    /// return it costs more in copies than all that is then done with it.
+    pub fn blank() -> Self {
+        Self { core: Core::default(), leg: Leg::BLANK, blend: None }
+    }
+
     #[inline(always)]
-    pub fn read(block: &[Column], lane: usize, layout: &Layout) -> Self {
-        Self {
-            core: Core::read_from(block, 0, lane),
-            leg: Leg::read(layout.key.driver, &block[Layout::LEG..], lane),
-            blend: layout.key.incoming.map(|driver| {
-                let mix = Mix::read_from(block, layout.mix, lane);
-                (mix, Leg::read(driver, &block[layout.mix + Mix::WIDTH..], lane))
-            }),
-        }
+    pub fn load(&mut self, block: &[Column], lane: usize, layout: &Layout) {
+        self.core = Core::read_from(block, 0, lane);
+        self.leg.load(layout.key.driver, &block[Layout::LEG..], lane);
+        let Some(driver) = layout.key.incoming else { return self.blend = None };
+        let (_, leg) = self.blend.insert((Mix::read_from(block, layout.mix, lane), Leg::BLANK));
+        leg.load(driver, &block[layout.mix + Mix::WIDTH..], lane);
     }
 
     /// Writes all that can change between ticks, which leaves out most of the core.

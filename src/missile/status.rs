@@ -58,7 +58,9 @@ impl Shard {
             return status(&self.origins[slot], &missile, position, context);
         };
         origin.aim(context.targets.after(origin.target_row()));
-        status(&origin, &Missile::launch(&origin, context), origin.from, context)
+        let mut missile = Missile::blank();
+        missile.launch(&origin, context);
+        status(&origin, &missile, origin.from, context)
     }
 }
 

@@ -50,8 +50,9 @@ impl Slots {
             }
             let bit = self.taken[word].trailing_ones() as usize;
             let slot = word * 64 + bit;
-            if let Some(ahead) = self.generations.get(slot + 128) {
-                Prefetch::of(ahead).next::<2>();
+            // The generations that coming claims will read are a few words on.
+            if let Some(ahead) = self.generations.get((word + 6) * 64) {
+                Prefetch::of(ahead).next::<4>();
             }
             self.taken[word] |= 1 << bit;
             // A slot that has run out of generations is passed over, so that no id ever repeats.

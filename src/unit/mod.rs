@@ -164,7 +164,7 @@ impl Units {
 
 const FULL: Error = Error::Full { what: "units", limit: ENTITIES };
 
-#[inline]
+#[inline(always)]
 fn follow_ground([x, y, z, _]: &mut [f32; 4], hover: Option<f32>, terrain: Option<&Terrain>) {
     if let Some(height) = hover {
         *z = terrain.map_or(0.0, |terrain| terrain.height(*x, *y)) + height;

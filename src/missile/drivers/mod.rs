@@ -192,6 +192,11 @@ struct Start<'a> {
 }
 
 impl Leg {
+    pub const BLANK: Self = Self {
+        thrust: Thrust { phase: 0, speed: 0.0, acceleration: 0.0 },
+        state: DriverState::Guidance,
+    };
+
     /// Starts the phase at this place in the table, after the leg `before` if there was one.
     #[inline(always)]
     pub fn begin(
@@ -272,16 +277,19 @@ impl Leg {
     }
 
     #[inline(always)]
-    pub fn read(kind: DriverKind, columns: &[Column], lane: usize) -> Self {
-        let own = &columns[Thrust::WIDTH..];
-        let state = match kind {
-            DriverKind::Guidance => DriverState::Guidance,
-            DriverKind::Stunt => DriverState::Stunt(Record::read_from(own, 0, lane)),
-            DriverKind::Ballistic => DriverState::Ballistic(Record::read_from(own, 0, lane)),
-            DriverKind::Parabola => DriverState::Parabola(Record::read_from(own, 0, lane)),
-            DriverKind::Throw => DriverState::Throw(Record::read_from(own, 0, lane)),
-        };
-        Self { thrust: Thrust::read_from(columns, 0, lane), state }
+    pub fn load(&mut self, kind: DriverKind, columns: &[Column], lane: usize) {
+        self.thrust = Thrust::read_from(columns, 0, lane);
+        let (state, own) = (&mut self.state, &columns[Thrust::WIDTH..]);
+        // An assignment in each arm copies only that driver's record.
+        match kind {
+            DriverKind::Guidance => *state = DriverState::Guidance,
+            DriverKind::Stunt => *state = DriverState::Stunt(Record::read_from(own, 0, lane)),
+            DriverKind::Ballistic => {
+                *state = DriverState::Ballistic(Record::read_from(own, 0, lane))
+            }
+            DriverKind::Parabola => *state = DriverState::Parabola(Record::read_from(own, 0, lane)),
+            DriverKind::Throw => *state = DriverState::Throw(Record::read_from(own, 0, lane)),
+        }
     }
 
     #[inline(always)]

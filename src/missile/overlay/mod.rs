@@ -201,7 +201,8 @@ pub(super) fn settle_overlays(
     context: &Context,
 ) {
     let (core, dice) = (Core::read_from(block, 0, lane), Dice::new(context.seed, origin.key));
-    let leg = Leg::read(layout.key.driver, &block[Layout::LEG..], lane);
+    let mut leg = Leg::BLANK;
+    leg.load(layout.key.driver, &block[Layout::LEG..], lane);
     let slowest = slowest_pace(block, lane, layout, context.plans);
     slowest.write(&mut view_mut::<SwayColumns>(block, layout.overlays).slowest_pace, lane);
     core.pace.at_least(slowest).write(&mut view_mut::<CoreColumns>(block, 0).pace, lane);

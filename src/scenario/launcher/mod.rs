@@ -16,7 +16,7 @@ use crate::world::World;
 const FIRST_TAG: u64 = 1 << 63;
 /// Targets are out of cache by the time a launcher needs them. Short loops over this many launches
 /// let their waits for memory overlap.
-const BATCH: usize = 64;
+const BATCH: usize = 256;
 
 #[derive(Debug)]
 pub(super) struct Launcher {

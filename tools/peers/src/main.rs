@@ -74,13 +74,14 @@ fn against_peers(movers: &Movers) -> Result<(), Box<dyn Error>> {
             let mut barrage = Barrage::warmed_up(engine, MISSILES, range);
             Box::new(move || barrage.tick())
         };
-        let [ours, scalar, hecs, bevy, stream, mixed] = race([
+        let [ours, scalar, hecs, bevy, stream, mixed, mixed_scalar] = race([
             barrage(Box::new(Enfilade::new(Simd::Auto)?)),
             barrage(Box::new(Enfilade::new(Simd::Scalar)?)),
             barrage(Box::new(Hecs::new())),
             barrage(Box::new(Bevy::new())),
             stream(Enfilade::bytes_of_a_missile()?),
             contender(mix(movers, MISSILES, 1)?),
+            contender(mix_on(movers, MISSILES, RunSettings::new().threads(1).simd(Simd::Scalar))?),
         ]);
         println!("\n{MISSILES} guided missiles with a wave, range {range}, one thread");
         row("Enfilade", ours, ours);
@@ -91,6 +92,7 @@ fn against_peers(movers: &Movers) -> Result<(), Box<dyn Error>> {
         if range > 10.0 {
             println!("\n{MISSILES} of the mix, range 10, one thread");
             row("Enfilade", mixed, mixed);
+            row("Enfilade, scalar", mixed_scalar, mixed);
             row("the faster ECS above", hecs.min(bevy), mixed);
         }
     }
@@ -134,8 +136,11 @@ fn row(name: &str, cost: f64, unit: f64) {
 
 /// The scene of `enfilade stress`.
 fn mix(movers: &Movers, missiles: usize, threads: usize) -> enfilade::Result<Simulation> {
-    let scenario = Stress::new(missiles).movers(movers.clone()).scenario()?;
-    scenario.start(&RunSettings::new().threads(threads))
+    mix_on(movers, missiles, RunSettings::new().threads(threads))
+}
+
+fn mix_on(movers: &Movers, missiles: usize, settings: RunSettings) -> enfilade::Result<Simulation> {
+    Stress::new(missiles).movers(movers.clone()).scenario()?.start(&settings)
 }
 
 fn contender(mut simulation: Simulation) -> Contender {
