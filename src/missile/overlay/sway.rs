@@ -28,6 +28,9 @@ pub(in crate::missile) struct Wanted {
     next_offset: Column3,
     /// How far the overlays' own motion can take the offset in a tick.
     most_change: Column,
+    /// The step that going there takes, and the pace that it was taken at.
+    true_step: Column3,
+    old_pace: Column,
 }
 
 kernel! {
@@ -52,8 +55,12 @@ fn sway_page<L: Lanes>(page: &mut Page, layout: &Layout, context: &Context, step
         }
         offset += layer_width(kind);
     }
-    for (block, step) in page.blocks().zip(steps) {
-        follow::<L>(block, layout, context, step);
+    let mut too_fast = BlockSet::default();
+    for (index, (block, step)) in page.blocks().zip(&mut *steps).enumerate() {
+        too_fast.insert_if(Follower::new(block, layout, context, step).follow::<L>(), index);
+    }
+    for index in too_fast {
+        Follower::new(page.block(index), layout, context, &mut steps[index]).hold_back::<L>();
     }
 }
 
@@ -142,41 +149,88 @@ impl LayerPass<'_> {
     }
 }
 
-/// Takes the offset as near to the wanted one as the phase's speed allows. The wanted offset leaps
-/// when the missile's frame does, and then the true position has to catch up over a few ticks.
-#[inline(always)]
-fn follow<L: Lanes>(block: &mut [Column], layout: &Layout, context: &Context, step: &Step) {
-    let Step { taken, wanted, .. } = step;
-    let (core, rest) = split::<CoreColumns>(block, 0);
-    let (thrust, rest) = split::<ThrustColumns>(rest, 0);
-    let sway = view_mut::<SwayColumns>(rest, layout.overlays - Layout::LEG - Thrust::WIDTH);
-    for at in each_at::<L>() {
-        let (motion, length) = (step.motion.get(at), taken.length.get(at));
-        let mut offset = wanted.offset.get(at);
-        let mut next_offset = wanted.next_offset.get(at);
-        if context.terrain.is_some() {
-            let position = core.position.get(at);
-            let lowest = ground_below(at, &thrust.phase, position + offset, context) - position.z;
-            offset.z = offset.z.at_least(lowest);
-            next_offset.z = next_offset.z.at_least(lowest - motion.z);
-        }
+/// Takes a block's true positions to where its overlays want them.
+struct Follower<'a> {
+    core: &'a mut CoreColumns,
+    phase: &'a Column,
+    sway: &'a mut SwayColumns,
+    step: &'a mut Step,
+    context: &'a Context<'a>,
+}
 
-        let (pace, slowest) = (core.pace.get(at), sway.slowest_pace.get(at));
-        // Where the core can slow no further, the overlays still run their course.
-        let unchecked = pace.is_le(slowest).select(length + wanted.most_change.get(at), L::zero());
-        let allowed = (length * LEEWAY / pace).at_least(unchecked);
-        let true_step = motion + offset - sway.offset.get(at);
-        let excess = (L::one() - allowed / true_step.length().nonzero()).at_least(L::zero());
-        offset = offset - true_step * excess;
-        let cut_short = excess.is_gt(L::zero());
-        if context.terrain.is_some() && cut_short.any() {
-            let position = core.position.get(at);
-            let lowest = ground_below(at, &thrust.phase, position + offset, context) - position.z;
-            offset.z = cut_short.select(offset.z.at_least(lowest), offset.z);
-        }
-        sway.offset.set(at, offset);
+impl<'a> Follower<'a> {
+    #[inline(always)]
+    fn new(
+        block: &'a mut [Column],
+        layout: &Layout,
+        context: &'a Context,
+        step: &'a mut Step,
+    ) -> Self {
+        let (core, rest) = split::<CoreColumns>(block, 0);
+        let (thrust, rest) = split::<ThrustColumns>(rest, 0);
+        let sway = view_mut(rest, layout.overlays - Layout::LEG - Thrust::WIDTH);
+        Self { core, phase: &thrust.phase, sway, step, context }
+    }
 
-        let next_true_step = (motion + next_offset - offset).length();
-        core.pace.set(at, (length.nonzero() / next_true_step.nonzero()).within(slowest, L::one()));
+    /// Returns whether that took any of them faster than its phase allows.
+    #[inline(always)]
+    fn follow<L: Lanes>(mut self) -> bool {
+        let mut too_fast = false;
+        for at in each_at::<L>() {
+            let (motion, length) = (self.step.motion.get(at), self.step.taken.length.get(at));
+            let mut offset = self.step.wanted.offset.get(at);
+            if self.context.terrain.is_some() {
+                let (lowest, next) = (self.lowest(at, offset), &mut self.step.wanted.next_offset.z);
+                offset.z = offset.z.at_least(lowest);
+                next.set(at, next.get(at).at_least(lowest - motion.z));
+            }
+            let (true_step, pace) =
+                (motion + offset - self.sway.offset.get(at), self.core.pace.get(at));
+            let allowed = length * LEEWAY;
+            too_fast |= (true_step.length_squared() * pace * pace).is_gt(allowed * allowed).any();
+            self.step.wanted.true_step.set(at, true_step);
+            self.step.wanted.old_pace.set(at, pace);
+            self.settle_on(at, offset);
+        }
+        too_fast
+    }
+
+    /// Cuts those steps short. The wanted offset leaps when the missile's frame does, and then the
+    /// true position has to catch up over a few ticks.
+    #[inline(always)]
+    fn hold_back<L: Lanes>(mut self) {
+        for at in each_at::<L>() {
+            let (wanted, length) = (&self.step.wanted, self.step.taken.length.get(at));
+            let (true_step, pace) = (wanted.true_step.get(at), wanted.old_pace.get(at));
+            let (squared, allowed) = (true_step.length_squared(), length * LEEWAY);
+            // Where the core can slow no further, the overlays still run their course.
+            let is_slowest = pace.is_le(self.sway.slowest_pace.get(at));
+            let unchecked = is_slowest.select(length + wanted.most_change.get(at), L::zero());
+            let excess = L::one() - (allowed / pace).at_least(unchecked) / squared.sqrt().nonzero();
+            let cut_short =
+                (squared * pace * pace).is_gt(allowed * allowed) & excess.is_gt(L::zero());
+
+            let mut offset = self.sway.offset.get(at) - true_step * excess.at_least(L::zero());
+            if self.context.terrain.is_some() {
+                offset.z = offset.z.at_least(self.lowest(at, offset));
+            }
+            self.settle_on(at, cut_short.select3(offset, self.sway.offset.get(at)));
+        }
+    }
+
+    /// The least upward offset that keeps a missile with this one out of the ground.
+    #[inline(always)]
+    fn lowest<L: Lanes>(&self, at: At<L>, offset: V3<L>) -> L {
+        let position = self.core.position.get(at);
+        ground_below(at, self.phase, position + offset, self.context) - position.z
+    }
+
+    /// Sets the offset, and the pace at which the next true step will be as long as the phase's.
+    #[inline(always)]
+    fn settle_on<L: Lanes>(&mut self, at: At<L>, offset: V3<L>) {
+        self.sway.offset.set(at, offset);
+        let next_step = self.step.motion.get(at) + self.step.wanted.next_offset.get(at) - offset;
+        let pace = self.step.taken.length.get(at).nonzero() / next_step.length().nonzero();
+        self.core.pace.set(at, pace.within(self.sway.slowest_pace.get(at), L::one()));
     }
 }
