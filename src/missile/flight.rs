@@ -1,8 +1,7 @@
 //! One tick of one page: the passes, and what they hand to each other.
 //!
-//! Each pass is a short loop, so that the CPU can overlap one block's divisions with the next
-//! block's. Work that few blocks need is a pass of its own over just those: a branch at the end of
-//! a long calculation costs that calculation's whole latency whenever it is guessed wrong.
+//! Work that few blocks need is a pass of its own over just those: a branch at the end of a long
+//! calculation costs that calculation's whole latency whenever it is guessed wrong.
 
 use bytemuck::Zeroable;
 

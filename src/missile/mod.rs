@@ -6,7 +6,7 @@
 //!
 //! In a shard, missiles are pooled by [`layout`]. Each tick every page of every pool goes through
 //! the lane kernels in [`flight`]. Those flag the few missiles that have reached something, and
-//! [`phases`] deals with them one by one.
+//! [`resolve`] deals with them one by one.
 //!
 //! Inside this module lengths are in cells, times in ticks and angles in turns.
 
