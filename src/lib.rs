@@ -32,7 +32,7 @@ pub use model::{
     Applied, ArcAccelerations, ArcStretches, Arrival, Attachments, Axes, Band, Blend, Command,
     Diagnostic, Driver, Error, Event, EventKind, EventMask, FlightRotation, Launch, LaunchRotation,
     MissileId, Mover, MoverBuilder, MoverId, Movers, Outcome, Outro, Overlay, Phase, Polarity,
-    Result, Target, ThrowFacing, Tracking, TurnType, Unit, UnitId, Varied,
+    Region, Result, Surface, Target, ThrowFacing, Tracking, TurnType, Unit, UnitId, Varied,
 };
 pub use scenario::{RunSettings, Scenario, Simulation, SimulationCheckpoint, Stress};
 pub use space::{Hills, Terrain};

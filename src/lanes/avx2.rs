@@ -85,20 +85,32 @@ impl Lanes for Avx2 {
         let rows: [__m128; BLOCK] =
             cast([row(0), row(1), row(2), row(3), row(4), row(5), row(6), row(7)]);
         // Lanes n and n + 4 share a register, so that both halves transpose at once.
-        avx!({
-            let a = _mm256_set_m128(rows[4], rows[0]);
-            let b = _mm256_set_m128(rows[5], rows[1]);
-            let c = _mm256_set_m128(rows[6], rows[2]);
-            let d = _mm256_set_m128(rows[7], rows[3]);
-            let (ab_low, ab_high) = (_mm256_unpacklo_ps(a, b), _mm256_unpackhi_ps(a, b));
-            let (cd_low, cd_high) = (_mm256_unpacklo_ps(c, d), _mm256_unpackhi_ps(c, d));
-            [
-                Self(_mm256_shuffle_ps::<0x44>(ab_low, cd_low)),
-                Self(_mm256_shuffle_ps::<0xee>(ab_low, cd_low)),
-                Self(_mm256_shuffle_ps::<0x44>(ab_high, cd_high)),
-                Self(_mm256_shuffle_ps::<0xee>(ab_high, cd_high)),
-            ]
-        })
+        transpose_halves(avx!([
+            Self(_mm256_set_m128(rows[4], rows[0])),
+            Self(_mm256_set_m128(rows[5], rows[1])),
+            Self(_mm256_set_m128(rows[6], rows[2])),
+            Self(_mm256_set_m128(rows[7], rows[3])),
+        ]))
+    }
+
+    #[inline(always)]
+    fn to_rows(values: [Self; 4], mut put: impl FnMut(usize, [f32; 4])) {
+        let [a, b, c, d] = transpose_halves(values);
+        let [a, b, c, d]: [[[f32; 4]; 2]; 4] = [cast(a.0), cast(b.0), cast(c.0), cast(d.0)];
+        put(0, a[0]);
+        put(1, b[0]);
+        put(2, c[0]);
+        put(3, d[0]);
+        put(4, a[1]);
+        put(5, b[1]);
+        put(6, c[1]);
+        put(7, d[1]);
+    }
+
+    #[inline(always)]
+    fn from_counts(of: impl Fn(usize) -> i32) -> Self {
+        let counts = cast([of(0), of(1), of(2), of(3), of(4), of(5), of(6), of(7)]);
+        Self(avx!(_mm256_cvtepi32_ps(counts)))
     }
 
     #[inline(always)]
@@ -147,6 +159,21 @@ impl Lanes for Avx2 {
     fn at_least(self, limit: Self) -> Self {
         Self(avx!(_mm256_max_ps(self.0, limit.0)))
     }
+}
+
+/// Transposes the four low halves, and the four high halves.
+#[inline(always)]
+fn transpose_halves([Avx2(a), Avx2(b), Avx2(c), Avx2(d)]: [Avx2; 4]) -> [Avx2; 4] {
+    avx!({
+        let (ab_low, ab_high) = (_mm256_unpacklo_ps(a, b), _mm256_unpackhi_ps(a, b));
+        let (cd_low, cd_high) = (_mm256_unpacklo_ps(c, d), _mm256_unpackhi_ps(c, d));
+        [
+            Avx2(_mm256_shuffle_ps::<0x44>(ab_low, cd_low)),
+            Avx2(_mm256_shuffle_ps::<0xee>(ab_low, cd_low)),
+            Avx2(_mm256_shuffle_ps::<0x44>(ab_high, cd_high)),
+            Avx2(_mm256_shuffle_ps::<0xee>(ab_high, cd_high)),
+        ]
+    })
 }
 
 impl Mask<Avx2> for Avx2 {

@@ -54,6 +54,10 @@ pub(crate) trait Lanes:
     fn store(self, column: &mut Column, first: usize);
     /// Transposes a row of four numbers for each lane into four lane values.
     fn from_rows(row_of_lane: impl Fn(usize) -> [f32; 4]) -> [Self; 4];
+    /// The reverse of [`Self::from_rows`].
+    fn to_rows(values: [Self; 4], put: impl FnMut(usize, [f32; 4]));
+    /// A whole number, under 2^24, for each lane.
+    fn from_counts(count_of_lane: impl Fn(usize) -> i32) -> Self;
     /// Whether a look-up by this column can load one row for all lanes.
     fn is_uniform(column: &Column) -> bool;
     /// The whole part of each lane, which must be from 0 to 2^24, as a number and as an index.

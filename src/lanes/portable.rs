@@ -3,7 +3,7 @@
 use std::ops::{Neg, Not};
 
 use bytemuck::cast;
-use wide::{f32x4, f32x8, u32x8};
+use wide::{f32x4, f32x8, i32x8, u32x8};
 
 use super::{BLOCK, Column, Lanes, Mask, operator};
 
@@ -65,6 +65,26 @@ impl Lanes for Portable {
             Self(cast([low[2], high[2]])),
             Self(cast([low[3], high[3]])),
         ]
+    }
+
+    #[inline(always)]
+    fn to_rows(values: [Self; 4], mut put: impl FnMut(usize, [f32; 4])) {
+        let [a, b, c, d]: [[f32x4; 2]; 4] =
+            cast([values[0].0, values[1].0, values[2].0, values[3].0]);
+        let low = f32x4::transpose([a[0], b[0], c[0], d[0]]);
+        let high = f32x4::transpose([a[1], b[1], c[1], d[1]]);
+        let rows: [[f32; 4]; BLOCK] = cast([low, high]);
+        for (lane, row) in rows.into_iter().enumerate() {
+            put(lane, row);
+        }
+    }
+
+    #[inline(always)]
+    fn from_counts(of: impl Fn(usize) -> i32) -> Self {
+        Self(
+            i32x8::from_array([of(0), of(1), of(2), of(3), of(4), of(5), of(6), of(7)])
+                .round_float(),
+        )
     }
 
     #[inline(always)]

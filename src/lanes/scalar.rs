@@ -27,6 +27,16 @@ impl Lanes for f32 {
     }
 
     #[inline(always)]
+    fn to_rows(values: [Self; 4], mut put: impl FnMut(usize, [f32; 4])) {
+        put(0, values);
+    }
+
+    #[inline(always)]
+    fn from_counts(count_of_lane: impl Fn(usize) -> i32) -> Self {
+        count_of_lane(0) as f32
+    }
+
+    #[inline(always)]
     fn is_uniform(_: &Column) -> bool {
         false
     }

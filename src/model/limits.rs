@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use super::{Error, Result};
 
@@ -18,6 +18,8 @@ pub(crate) const TERRAIN_SIDE: usize = 8_193;
 pub(crate) const TICK_RATE: RangeInclusive<f32> = 1.0..=1000.0;
 /// The seconds after which any missile expires.
 pub(crate) const LONGEST_FLIGHT: RangeInclusive<f32> = 0.001..=3600.0;
+/// The most corners of a polygon, and the most points of a path.
+pub(crate) const CORNERS: usize = 4096;
 pub(crate) const PHASES: usize = 5;
 pub(crate) const OVERLAYS: usize = 2;
 /// The longest name of a mover.
@@ -39,6 +41,15 @@ pub(crate) fn check_vector(what: &'static str, value: Vec3, limit: f32) -> Resul
         return Ok(());
     }
     Err(Error::invalid(what, value, format_args!("components from -{limit} to {limit}")))
+}
+
+/// Refuses a point of the ground plane that is out of the world.
+#[inline]
+pub(crate) fn check_point(what: &'static str, value: Vec2) -> Result<()> {
+    if value.abs().cmple(Vec2::splat(COORDINATE)).all() {
+        return Ok(());
+    }
+    Err(Error::invalid(what, value, format_args!("components from -{COORDINATE} to {COORDINATE}")))
 }
 
 /// Refuses a vector that points nowhere.

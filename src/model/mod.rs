@@ -8,6 +8,7 @@ mod id;
 mod launch;
 pub(crate) mod limits;
 pub(crate) mod mover;
+mod surface;
 mod unit;
 
 pub use command::{Applied, Command};
@@ -23,4 +24,5 @@ pub use mover::{
     LaunchRotation, Mover, MoverBuilder, Movers, Outro, Overlay, Phase, Polarity, ThrowFacing,
     Tracking, TurnType, Varied,
 };
+pub use surface::{Region, Surface};
 pub use unit::Unit;

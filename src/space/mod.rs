@@ -3,10 +3,12 @@
 mod bounds;
 mod ceiling;
 mod hills;
+mod surfaces;
 mod targets;
 mod terrain;
 
 pub(crate) use bounds::Bounds;
 pub use hills::Hills;
+pub(crate) use surfaces::Surfaces;
 pub(crate) use targets::{TargetView, Targets};
 pub use terrain::Terrain;

@@ -1,17 +1,18 @@
-//! The ground, as a grid of heights.
+//! The ground: a grid of heights, a surface for each cell, and a water level.
 
 use std::sync::Arc;
 
 use glam::Vec2;
 
+use super::Surfaces;
 use super::ceiling::{Ceiling, TILE};
-use crate::lanes::{DefaultFloatMode, Lanes};
+use crate::lanes::{DefaultFloatMode, Lanes, Mask};
 use crate::model::limits::{COORDINATE, TERRAIN_SIDE, check_number};
-use crate::model::{Error, Result};
+use crate::model::{Error, Region, Result, Surface};
 
 /// The ground: heights on a square grid, joined bilinearly. Past its edges the edge heights go on.
 ///
-/// Clones share the heights.
+/// Each cell has a [`Surface`], and there may be water up to a level. Clones share the heights.
 ///
 /// ```
 /// use enfilade::{Terrain, vec2};
@@ -29,6 +30,17 @@ pub struct Terrain {
     origin: Vec2,
     spacing: f32,
     samples_per_cell: f32,
+    /// No slope is steeper than this, as a rise from one sample to the next.
+    greatest_rise: f32,
+    surfaces: Surfaces,
+    water: Option<f32>,
+}
+
+/// The ground at a point.
+pub(crate) struct Relief<L> {
+    pub height: L,
+    /// The rise for each cell along X and along Y.
+    pub slope: [L; 2],
 }
 
 impl Terrain {
@@ -49,7 +61,11 @@ impl Terrain {
             check_number("a terrain height", height, -COORDINATE, COORDINATE)?;
         }
         let _mode = DefaultFloatMode::enter();
+        let extent = Vec2::new((columns - 1) as f32, (rows - 1) as f32);
         Ok(Self {
+            greatest_rise: greatest_rise(columns, &heights),
+            surfaces: Surfaces::new(Vec2::ZERO, extent, 1.0),
+            water: None,
             ceiling: Arc::new(Ceiling::new(columns, &heights)),
             heights: Arc::new(heights),
             columns,
@@ -58,6 +74,18 @@ impl Terrain {
             spacing: 1.0,
             samples_per_cell: 1.0,
         })
+    }
+
+    /// Level ground at height 0, on a square of at least this many cells a side, centred on the
+    /// origin.
+    ///
+    /// # Errors
+    ///
+    /// If the size is not from 1 to 131,072 cells.
+    pub fn flat(size: f32) -> Result<Self> {
+        check_number("the terrain's size", size, 1.0, 2.0 * COORDINATE)?;
+        let half = (size / 2.0).ceil();
+        Self::from_heights(3, 3, vec![0.0; 9])?.placed(Vec2::splat(-half), half)
     }
 
     /// Refuses a size beyond the limit, for readers to call before they take any memory.
@@ -72,7 +100,8 @@ impl Terrain {
         ))
     }
 
-    /// Puts the first sample at `origin`, and the samples `spacing` cells apart.
+    /// Puts the first sample at `origin`, and the samples `spacing` cells apart. Surfaces that are
+    /// already painted move and stretch with them.
     ///
     /// # Errors
     ///
@@ -83,7 +112,78 @@ impl Terrain {
         }
         check_number("the terrain's spacing", spacing, 0.001, COORDINATE)?;
         let _mode = DefaultFloatMode::enter();
-        Ok(Self { origin, spacing, samples_per_cell: 1.0 / spacing, ..self })
+        let surfaces = if self.surfaces.is_painted() {
+            self.surfaces.placed(origin, spacing / self.spacing)
+        } else {
+            let last = Vec2::new((self.columns - 1) as f32, (self.rows - 1) as f32);
+            Surfaces::new(origin, last * spacing, spacing)
+        };
+        Ok(Self { origin, spacing, samples_per_cell: 1.0 / spacing, surfaces, ..self })
+    }
+
+    /// Floods the ground up to a height in cells, or with `None` drains it.
+    ///
+    /// # Errors
+    ///
+    /// If the level is not within 65,536 cells of 0.
+    pub fn set_water_level(&mut self, level: Option<f32>) -> Result<()> {
+        check_number("the water level", level.unwrap_or(0.0), -COORDINATE, COORDINATE)?;
+        self.water = level;
+        Ok(())
+    }
+
+    /// Gives a surface to each cell whose middle is in a region.
+    ///
+    /// # Errors
+    ///
+    /// If the region is malformed, or not within 65,536 cells.
+    pub fn paint(&mut self, region: &Region, surface: Surface) -> Result<()> {
+        region.check()?;
+        let _mode = DefaultFloatMode::enter();
+        self.surfaces.paint(region, surface);
+        Ok(())
+    }
+
+    /// Stretches a picture of surfaces over the whole terrain. It is laid out as heights are.
+    ///
+    /// # Errors
+    ///
+    /// If it is empty, or does not have `columns` times `rows` surfaces.
+    pub fn paint_mask(&mut self, columns: usize, rows: usize, mask: &[Surface]) -> Result<()> {
+        if mask.is_empty() || columns.checked_mul(rows) != Some(mask.len()) {
+            let expected = format_args!("{columns} times {rows}, and at least 1");
+            return Err(Error::invalid("the number of surfaces", mask.len(), expected));
+        }
+        self.surfaces.paint_all(columns, mask);
+        Ok(())
+    }
+
+    /// The height of the water in cells, if there is any.
+    #[inline]
+    pub fn water_level(&self) -> Option<f32> {
+        self.water
+    }
+
+    /// The surface of the cell that a point is in. Past the edges, the edge's surfaces go on.
+    #[inline]
+    pub fn surface_at(&self, point: Vec2) -> Surface {
+        self.surfaces.at(point)
+    }
+
+    #[inline(always)]
+    pub(crate) fn surfaces(&self) -> &Surfaces {
+        &self.surfaces
+    }
+
+    /// The cells between samples.
+    pub(crate) fn spacing(&self) -> f32 {
+        self.spacing
+    }
+
+    /// No slope is steeper than this, as a rise for each cell. It is 0 on level terrain.
+    #[inline(always)]
+    pub(crate) fn steepest(&self) -> f32 {
+        self.greatest_rise * self.samples_per_cell
     }
 
     /// The corners with the least and the greatest coordinates, in cells.
@@ -100,6 +200,12 @@ impl Terrain {
 
     #[inline(always)]
     pub(crate) fn height<L: Lanes>(&self, x: L, y: L) -> L {
+        self.relief(x, y).height
+    }
+
+    #[inline(always)]
+    pub(crate) fn relief<L: Lanes>(&self, x: L, y: L) -> Relief<L> {
+        let (unclamped_x, unclamped_y) = self.to_samples(x, y);
         let (x, y) = self.to_grid(x, y);
         let (west, columns) = x.at_most(L::splat((self.columns - 2) as f32)).whole();
         let (south, rows) = y.at_most(L::splat((self.rows - 2) as f32)).whole();
@@ -114,7 +220,18 @@ impl Terrain {
         );
         let southern = south_west + (south_east - south_west) * (x - west);
         let northern = north_west + (north_east - north_west) * (x - west);
-        southern + (northern - southern) * (y - south)
+        let (southern_rise, northern_rise) = (south_east - south_west, north_east - north_west);
+        let eastward = southern_rise + (northern_rise - southern_rise) * (y - south);
+        let scale = L::splat(self.samples_per_cell);
+        let (in_x, in_y) =
+            ((x - unclamped_x).abs().is_le(L::zero()), (y - unclamped_y).abs().is_le(L::zero()));
+        Relief {
+            height: southern + (northern - southern) * (y - south),
+            slope: [
+                in_x.select(eastward * scale, L::zero()),
+                in_y.select((northern - southern) * scale, L::zero()),
+            ],
+        }
     }
 
     /// A height that no ground within `radius` cells of the point exceeds. It is far cheaper than
@@ -126,12 +243,28 @@ impl Terrain {
     }
 
     #[inline(always)]
+    fn to_samples<L: Lanes>(&self, x: L, y: L) -> (L, L) {
+        ((x - self.origin.x) * self.samples_per_cell, (y - self.origin.y) * self.samples_per_cell)
+    }
+
+    #[inline(always)]
     fn to_grid<L: Lanes>(&self, x: L, y: L) -> (L, L) {
-        let x = (x - self.origin.x) * self.samples_per_cell;
-        let y = (y - self.origin.y) * self.samples_per_cell;
+        let (x, y) = self.to_samples(x, y);
         (
             x.within(L::zero(), L::splat((self.columns - 1) as f32)),
             y.within(L::zero(), L::splat((self.rows - 1) as f32)),
         )
     }
+}
+
+/// A bilinear square is steepest at one of its corners.
+fn greatest_rise(columns: usize, heights: &[f32]) -> f32 {
+    let rows = heights.chunks_exact(columns);
+    let squares = rows.clone().zip(rows.skip(1)).flat_map(|(a, b)| a.windows(2).zip(b.windows(2)));
+    let rises = squares.map(|(south, north)| {
+        let along = (south[1] - south[0]).abs().at_least((north[1] - north[0]).abs());
+        let across = (north[0] - south[0]).abs().at_least((north[1] - south[1]).abs());
+        along * along + across * across
+    });
+    rises.fold(0.0, f32::at_least).sqrt()
 }

@@ -1,0 +1,250 @@
+//! The surface of each cell of a terrain, and how far each is from a wall.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::Vec2;
+
+use crate::lanes::{Lanes, Mask};
+use crate::model::limits::TERRAIN_SIDE;
+use crate::model::{Region, Surface};
+use crate::store::mix;
+
+/// Clearance is counted up to this many cells.
+const FAR: u8 = 15;
+/// A cell's byte is this, if it is ice, plus its clearance. A clearance of 0 is a blocked cell.
+const ICE: u8 = 16;
+
+/// Square cells that cover a terrain. Past its edges the edge cells go on.
+#[derive(Clone, Debug)]
+pub(crate) struct Surfaces {
+    pub origin: Vec2,
+    /// The side of a cell.
+    pub size: f32,
+    pub columns: usize,
+    pub rows: usize,
+    per_length: f32,
+    /// Row by row, or nothing while all is ground. Checkpoints share it until it is painted.
+    cells: Arc<Vec<u8>>,
+    /// A sum over the cells that are not ground, so that hashing a world need not visit them.
+    digest: u64,
+}
+
+/// What lanes see of their cells.
+pub(crate) struct Patch<L: Lanes> {
+    pub ice: L::Mask,
+    /// No blocked cell is nearer than this. It is negative on one.
+    pub clearance: L,
+}
+
+impl Surfaces {
+    /// All ground, in cells of length 1. They are smaller where the heights are closer than that,
+    /// and larger if there would be too many.
+    pub fn new(origin: Vec2, extent: Vec2, spacing: f32) -> Self {
+        let mut size = spacing.at_most(1.0);
+        // The allowance keeps rounding from adding a sliver of a cell.
+        let count = |length: f32, size: f32| ((length / size - 0.01).ceil() as usize).max(1);
+        while count(extent.x.at_least(extent.y), size) >= TERRAIN_SIDE {
+            size *= 2.0;
+        }
+        let (columns, rows) = (count(extent.x, size), count(extent.y, size));
+        Self {
+            origin,
+            size,
+            columns,
+            rows,
+            per_length: 1.0 / size,
+            cells: Arc::default(),
+            digest: 0,
+        }
+    }
+
+    /// The same cells, moved and stretched.
+    pub fn placed(self, origin: Vec2, stretch: f32) -> Self {
+        let size = self.size * stretch;
+        Self { origin, size, per_length: 1.0 / size, ..self }
+    }
+
+    pub fn is_painted(&self) -> bool {
+        !self.cells.is_empty()
+    }
+
+    pub fn digest(&self) -> u64 {
+        self.digest
+    }
+
+    /// The column and the row of the cell that a point is in, which may be past the edges.
+    #[inline]
+    pub fn cell_of(&self, point: Vec2) -> (i32, i32) {
+        let cell = ((point - self.origin) * self.per_length).floor();
+        (cell.x as i32, cell.y as i32)
+    }
+
+    /// The corner of a cell with the least coordinates.
+    #[inline]
+    pub fn corner_of(&self, column: i32, row: i32) -> Vec2 {
+        self.origin + Vec2::new(column as f32, row as f32) * self.size
+    }
+
+    #[inline]
+    pub fn get(&self, column: i32, row: i32) -> Surface {
+        let column = (column.max(0) as usize).min(self.columns - 1);
+        let row = (row.max(0) as usize).min(self.rows - 1);
+        self.cells.get(row * self.columns + column).map_or(Surface::Ground, |&cell| decode(cell))
+    }
+
+    #[inline]
+    pub fn at(&self, point: Vec2) -> Surface {
+        let (column, row) = self.cell_of(point);
+        self.get(column, row)
+    }
+
+    #[inline(always)]
+    pub fn patch<L: Lanes>(&self, x: L, y: L) -> Patch<L> {
+        if !self.is_painted() {
+            return Patch { ice: L::one().is_lt(L::zero()), clearance: L::splat(f32::MAX) };
+        }
+        let (x, y) = ((x - self.origin.x) * self.per_length, (y - self.origin.y) * self.per_length);
+        let (_, columns) = x.within(L::zero(), L::splat((self.columns - 1) as f32)).whole();
+        let (_, rows) = y.within(L::zero(), L::splat((self.rows - 1) as f32)).whole();
+        let (cells, stride) = (self.cells.as_slice(), self.columns);
+        let cell = L::from_counts(
+            #[inline(always)]
+            |lane| cells[rows[lane] as usize * stride + columns[lane] as usize].into(),
+        );
+        let ice = cell.is_ge(L::splat(ICE.into()));
+        let cells_away = ice.select(cell - f32::from(ICE), cell);
+        Patch { ice, clearance: (cells_away - 1.0) * self.size }
+    }
+
+    /// Paints the cells whose middles are in a checked region.
+    pub fn paint(&mut self, region: &Region, surface: Surface) {
+        let (origin, per_length) = (self.origin, self.per_length);
+        let middles = |from: f32, to: f32, origin: f32, count: usize| {
+            let first = |at: f32| (((at - origin) * per_length - 0.5).ceil() as usize).min(count);
+            first(from)..first(to)
+        };
+        let (low, high) = region.extent();
+        let columns = middles(low.x, high.x, origin.x, self.columns);
+        let rows = middles(low.y, high.y, origin.y, self.rows);
+        let (mut crossings, mut walls_changed) = (Vec::new(), false);
+        for row in rows.clone() {
+            region.crossings(origin.y + (row as f32 + 0.5) * self.size, &mut crossings);
+            for &[from, to] in crossings.as_chunks().0 {
+                let run = middles(from, to, origin.x, self.columns);
+                walls_changed |= self.fill(row, run, |_| surface);
+            }
+        }
+        if walls_changed {
+            self.measure_clearance(columns, rows);
+        }
+    }
+
+    /// Stretches a picture of surfaces, of this many columns, over all the cells.
+    pub fn paint_all(&mut self, picture_columns: usize, picture: &[Surface]) {
+        let (columns, rows, picture_rows) =
+            (self.columns, self.rows, picture.len() / picture_columns);
+        let under =
+            |cell: usize, cells: usize, pixels: usize| (2 * cell + 1) * pixels / (2 * cells);
+        for row in 0..rows {
+            let line = &picture[under(row, rows, picture_rows) * picture_columns..];
+            self.fill(row, 0..columns, |column| line[under(column, columns, picture_columns)]);
+        }
+        self.measure_clearance(0..columns, 0..rows);
+    }
+
+    /// Gives whether a wall came or went, which leaves the clearances near it wrong.
+    fn fill(&mut self, row: usize, run: Range<usize>, surface: impl Fn(usize) -> Surface) -> bool {
+        let cells = Arc::make_mut(&mut self.cells);
+        cells.resize(self.columns * self.rows, FAR);
+        let mut walls_changed = false;
+        for column in run {
+            let index = row * self.columns + column;
+            let (old, new) = (decode(cells[index]), surface(column));
+            if old == new {
+                continue;
+            }
+            let share = |surface| match surface {
+                Surface::Ground => 0,
+                _ => mix((index as u64) << 2 | surface as u64),
+            };
+            self.digest = self.digest.wrapping_sub(share(old)).wrapping_add(share(new));
+            walls_changed |= old == Surface::Blocked || new == Surface::Blocked;
+            let clearance = (cells[index] % ICE).max(1);
+            cells[index] = match new {
+                Surface::Ground => clearance,
+                Surface::Ice => ICE + clearance,
+                Surface::Blocked => 0,
+            };
+        }
+        walls_changed
+    }
+
+    /// A distance transform, in king's moves, of all that walls in these cells can affect.
+    fn measure_clearance(&mut self, columns: Range<usize>, rows: Range<usize>) {
+        let widen = |range: Range<usize>, count: usize| {
+            range.start.saturating_sub(FAR.into())..(range.end + usize::from(FAR)).min(count)
+        };
+        let (width, height) = (self.columns, self.rows);
+        let (columns, rows) = (widen(columns, width), widen(rows, height));
+        let cells = Arc::make_mut(&mut self.cells);
+        for row in rows.clone() {
+            let open = cells[row * width..][columns.clone()].iter_mut().filter(|cell| **cell != 0);
+            open.for_each(|cell| *cell |= FAR);
+        }
+        let mut relax = |row: usize, column: usize| {
+            let near = |at: usize, count: usize| at.saturating_sub(1)..(at + 2).min(count);
+            let mut nearest = FAR;
+            for row in near(row, height) {
+                let around = &cells[row * width..][near(column, width)];
+                nearest = around.iter().fold(nearest, |nearest, cell| nearest.min(cell % ICE));
+            }
+            let cell = &mut cells[row * width + column];
+            *cell = (*cell & ICE) + (*cell % ICE).min(nearest + 1);
+        };
+        rows.clone().for_each(|row| columns.clone().for_each(|column| relax(row, column)));
+        rows.rev().for_each(|row| columns.clone().rev().for_each(|column| relax(row, column)));
+    }
+}
+
+#[inline]
+fn decode(cell: u8) -> Surface {
+    match cell {
+        0 => Surface::Blocked,
+        1..ICE => Surface::Ground,
+        _ => Surface::Ice,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::store::Dice;
+
+    #[test]
+    fn clearance_and_digest_follow_any_order_of_painting() {
+        const SIDE: i32 = 60;
+        let blank = Surfaces::new(Vec2::ZERO, Vec2::splat(SIDE as f32), 1.0);
+        let cells = || (0..SIDE * SIDE).map(|index| (index % SIDE, index / SIDE));
+        let mut surfaces = blank.clone();
+        for stroke in 0..60 {
+            let draw = |counter| Dice::new(0, stroke).unit(0_u32, counter);
+            let surface = [Surface::Blocked, Surface::Ground, Surface::Ice][stroke as usize % 3];
+            let radius = draw(2) * if surface == Surface::Blocked { 2.0 } else { 25.0 };
+            surfaces
+                .paint(&Region::Disc(Vec2::new(draw(0), draw(1)) * 70.0 - 5.0, radius), surface);
+
+            let walls: Vec<_> =
+                cells().filter(|&(x, y)| surfaces.get(x, y) == Surface::Blocked).collect();
+            for (x, y) in cells() {
+                let moves = walls.iter().map(|wall| (wall.0 - x).abs().max((wall.1 - y).abs()));
+                let expected = moves.fold(FAR.into(), i32::min) as f32 - 1.0;
+                assert_eq!(surfaces.patch(x as f32 + 0.5, y as f32 + 0.5).clearance, expected);
+            }
+            let mut copy = blank.clone();
+            let picture: Vec<_> = cells().map(|(x, y)| surfaces.get(x, y)).collect();
+            copy.paint_all(SIDE as usize, &picture);
+            assert_eq!((copy.digest, &copy.cells), (surfaces.digest, &surfaces.cells));
+        }
+    }
+}
