@@ -147,7 +147,7 @@ fn a_host_that_flushes_to_zero_gets_the_same_bits() {
 /// and a commit that changes one says why.
 #[test]
 fn hashes_have_not_drifted() {
-    let golden = [("missile-storm", "80386ba21b762a66"), ("upheaval", "ee8d97b2e6b6c24b")];
+    let golden = [("missile-storm", "fd8b4703115b0dea"), ("upheaval", "35384bcd2b8d6080")];
     let scenes = small_scenes();
     let found = golden.map(|(name, _)| {
         let (_, scenario) = scenes.iter().find(|(scene, _)| *scene == name).unwrap();

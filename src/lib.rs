@@ -11,6 +11,7 @@
 #[cfg(test)]
 extern crate self as enfilade;
 
+mod control;
 #[cfg(test)]
 mod determinism;
 mod formats;
@@ -25,14 +26,19 @@ mod world;
 
 pub use glam::{Quat, Vec2, Vec3, vec2, vec3};
 
+pub use control::{
+    AiController, AiState, Controller, Pawn, Peer, PlayerController, RemoteController, RemoteState,
+};
 pub use formats::{Catalog, Heightmap, builtin_movers, load_movers};
 pub use lanes::Simd;
 pub use missile::{MissileStatus, Pose};
 pub use model::{
-    Applied, ArcAccelerations, ArcStretches, Arrival, Attachments, Axes, Band, Blend, Command,
-    Diagnostic, Driver, Error, Event, EventKind, EventMask, FlightRotation, Launch, LaunchRotation,
-    MissileId, Mover, MoverBuilder, MoverId, Movers, Outcome, Outro, Overlay, Phase, Polarity,
-    Region, Result, Surface, Target, ThrowFacing, Tracking, TurnType, Unit, UnitId, Varied,
+    Applied, ArcAccelerations, ArcStretches, Arrival, Attachments, Axes, Band, Blend, Body,
+    ClassicIce, Command, ControllerId, Diagnostic, Driver, Error, Event, EventKind, EventMask,
+    Feature, FlightRotation, Footing, Gait, Ice, Launch, LaunchRotation, Lod, MissileId, Mover,
+    MoverBuilder, MoverId, Movers, Order, Outcome, Outro, Overlay, Packet, Phase, PhysicalIce,
+    Polarity, Refusal, Region, Result, Surface, Target, ThrowFacing, Tier, Tracking, TurnType,
+    Unit, UnitEvent, UnitEventKind, UnitId, UnitPose, UnitStatus, Varied,
 };
 pub use scenario::{RunSettings, Scenario, Simulation, SimulationCheckpoint, Stress};
 pub use space::{Hills, Terrain};

@@ -263,8 +263,8 @@ fn units_drift_bounce_off_the_bounds_and_follow_the_ground() {
 
     let mut units = Vec::new();
     world.read_units(&mut units);
-    assert_eq!((units[0].0, units[0].1.position), (walker, vec3(4.0, 0.0, 2.5)));
+    assert_eq!((units[0].id, units[0].position), (walker, vec3(4.0, 0.0, 2.5)));
     // It turns in the first tick that ends outside, at -9.25, and comes back for the other 27.
-    assert_eq!((units[1].0, units[1].1.position), (ball, vec3(0.0, -9.25 + 27.0 / 4.0, 2.0)));
-    assert_eq!(units[1].1.velocity, vec3(0.0, 8.0, 1.0));
+    assert_eq!((units[1].id, units[1].position), (ball, vec3(0.0, -9.25 + 27.0 / 4.0, 2.0)));
+    assert_eq!(units[1].velocity, vec3(0.0, 8.0, 1.0));
 }

@@ -44,6 +44,17 @@ pub(crate) fn each_at<L: Lanes>() -> impl Iterator<Item = At<L>> {
     (0..BLOCK / L::WIDTH).map(|index| At { first: index * L::WIDTH, lanes: PhantomData })
 }
 
+/// The positions that cover the first `len` lanes of a block.
+#[inline(always)]
+pub(crate) fn each_at_up_to<L: Lanes>(len: usize) -> impl Iterator<Item = At<L>> {
+    each_at().take(if L::WIDTH == 1 { len } else { 1 })
+}
+
+impl At<f32> {
+    /// The first lane, for code that handles one entity.
+    pub const FIRST: Self = Self { first: 0, lanes: PhantomData };
+}
+
 impl<L: Lanes> At<L> {
     /// Looks up four numbers for each lane, from the row of `table` that `index` names.
     ///
@@ -54,6 +65,39 @@ impl<L: Lanes> At<L> {
             #[inline(always)]
             |lane| pick(&table[index.0[self.first + lane] as usize]),
         )
+    }
+
+    /// Four numbers for each lane, from its place in the block.
+    #[inline(always)]
+    pub fn gather_with(self, row: impl Fn(usize) -> [f32; 4]) -> [L; 4] {
+        L::from_rows(
+            #[inline(always)]
+            |lane| row(self.first + lane),
+        )
+    }
+
+    /// The reverse of [`Self::gather`].
+    #[inline(always)]
+    pub fn scatter<T>(
+        self,
+        index: &Column,
+        table: &mut [T],
+        values: [L; 4],
+        put: impl Fn(&mut T, [f32; 4]),
+    ) {
+        L::to_rows(
+            values,
+            #[inline(always)]
+            |lane, row| put(&mut table[index.0[self.first + lane] as usize], row),
+        );
+    }
+
+    /// A column that holds the value in these lanes, for plain code to read or for a look-up.
+    #[inline(always)]
+    pub fn spill(self, value: L) -> Column {
+        let mut column = Column::default();
+        column.set(self, value);
+        column
     }
 
     /// As [`Self::gather`], for rows that a whole block often shares.
@@ -74,6 +118,17 @@ impl<L: Lanes> At<L> {
 }
 
 impl Column {
+    /// The eight numbers from `first` on.
+    #[inline(always)]
+    pub fn of(numbers: &[f32], first: usize) -> Self {
+        bytemuck::pod_read_unaligned(bytemuck::cast_slice(&numbers[first..first + BLOCK]))
+    }
+
+    #[inline(always)]
+    pub fn lane(&self, lane: usize) -> f32 {
+        f32::from_bits(self.0[lane])
+    }
+
     #[inline(always)]
     pub fn get<L: Lanes>(&self, at: At<L>) -> L {
         L::load(self, at.first)

@@ -13,6 +13,7 @@ mod column;
 mod dispatch;
 mod float_mode;
 mod frame;
+mod plane;
 pub(crate) mod portable;
 mod prefetch;
 mod scalar;
@@ -23,13 +24,14 @@ mod vector;
 
 use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 
-pub(crate) use column::{At, BLOCK, Column, Column3, FrameColumns, each_at};
+pub(crate) use column::{At, BLOCK, Column, Column3, FrameColumns, each_at, each_at_up_to};
 pub use dispatch::Simd;
 pub(crate) use dispatch::{Backend, kernel};
 pub(crate) use float_mode::DefaultFloatMode;
 #[cfg(test)]
 pub(crate) use float_mode::set_flush_to_zero;
 pub(crate) use frame::Frame;
+pub(crate) use plane::V2;
 pub(crate) use prefetch::Prefetch;
 pub(crate) use trig::{atan2, cos, sin, wrap};
 pub(crate) use vector::V3;
@@ -106,6 +108,11 @@ pub(crate) trait Lanes:
     #[inline(always)]
     fn one() -> Self {
         Self::splat(1.0)
+    }
+
+    #[inline(always)]
+    fn no_lanes() -> Self::Mask {
+        Self::one().is_lt(Self::zero())
     }
 
     /// Raises a divisor that may be 0 just enough to keep the quotient finite.

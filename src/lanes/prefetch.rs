@@ -19,6 +19,13 @@ impl Prefetch {
         Self { next: start & !(LINE - 1), end: start + size_of_val(value) }
     }
 
+    /// An entry of a list, which is not checked to be there.
+    #[inline(always)]
+    pub fn entry<T>(list: &[T], index: usize) -> Self {
+        let start = list.as_ptr().addr() + index * size_of::<T>();
+        Self { next: start, end: start + size_of::<T>() }
+    }
+
     /// Where the entry that is this many past the end of a list will go.
     #[inline(always)]
     pub fn beyond<T>(list: &[T], entries: usize) -> Self {

@@ -3,12 +3,14 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{Launch, MissileId, Unit, UnitId};
+use super::{
+    ControllerId, Launch, MissileId, Order, Packet, Region, Surface, Target, Unit, UnitId,
+};
 
 /// One change to a world, as data that can be stored or sent to a peer.
 ///
 /// Each variant does what the `World` method of the same name does.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Command {
     /// Adds a unit.
@@ -17,10 +19,24 @@ pub enum Command {
     RemoveUnit(UnitId),
     /// Puts a unit somewhere else.
     MoveUnit(UnitId, Vec3),
-    /// Sets a unit's drift, in cells a second.
+    /// Sets a sphere's drift or a body's slide, in cells a second.
     SetVelocity(UnitId, Vec3),
     /// Fires a missile.
     Launch(Launch),
+    /// Attaches, swaps or removes a body's controller.
+    SetController(UnitId, Option<ControllerId>),
+    /// Gives a pawn an order.
+    Order(UnitId, Order),
+    /// Hands a pawn a movement packet.
+    Deliver(UnitId, Packet),
+    /// Has a pawn decide in the next tick.
+    Wake(UnitId),
+    /// Replaces the observers.
+    SetObservers(Vec<Target>),
+    /// Changes the surface in a region.
+    Paint(Region, Surface),
+    /// Raises, lowers or drains the water.
+    SetWaterLevel(Option<f32>),
 }
 
 /// What a [`Command`] made.

@@ -31,14 +31,36 @@ pub enum Error {
         /// What is wrong, and where.
         problem: String,
     },
-    /// No mover has this name.
-    #[error("there is no mover `{name}`{}", suggestion(.nearest))]
+    /// No mover, kind of controller or the like has this name.
+    #[error("there is no {what} `{name}`{}", suggestion(.nearest))]
     #[non_exhaustive]
-    UnknownMover {
+    UnknownName {
+        /// What was looked for.
+        what: &'static str,
         /// The name that was asked for.
         name: String,
         /// The most similar name, if one is close.
         nearest: Option<String>,
+    },
+    /// A pawn's controller did not take an order.
+    #[error("the `{controller}` controller refused the order `{order}`: {reason}")]
+    #[non_exhaustive]
+    OrderRefused {
+        /// The name of the controller's kind.
+        controller: String,
+        /// The order's name.
+        order: String,
+        /// Why.
+        reason: String,
+    },
+    /// The call needs something that the unit or the world does not have, such as a body.
+    #[error("{owner} has no {what}")]
+    #[non_exhaustive]
+    Lacks {
+        /// The unit or the world.
+        owner: String,
+        /// What it lacks.
+        what: &'static str,
     },
     /// A file cannot be read, or is wrong.
     #[error("{}", one_to_a_line(.diagnostics))]
@@ -72,6 +94,24 @@ impl Error {
         expected: impl fmt::Display,
     ) -> Self {
         Self::InvalidValue { what, found: found.to_string(), expected: expected.to_string() }
+    }
+
+    #[cold]
+    pub(crate) fn unknown<'a>(
+        what: &'static str,
+        name: &str,
+        known: impl IntoIterator<Item = &'a str>,
+    ) -> Self {
+        Self::UnknownName {
+            what,
+            name: name.into(),
+            nearest: nearest_name(name, known).map(Into::into),
+        }
+    }
+
+    #[cold]
+    pub(crate) fn unit_lacks(unit: UnitId, what: &'static str) -> Self {
+        Self::Lacks { owner: format!("unit {unit}"), what }
     }
 }
 

@@ -90,8 +90,12 @@ impl EventMask {
     pub const LAUNCHES: Self = Self(1);
     /// [`EventKind::PhaseBegan`].
     pub const PHASES: Self = Self(2);
-    /// [`EventKind::Ended`]. This is the default.
+    /// [`EventKind::Ended`]. It is on by default.
     pub const ENDINGS: Self = Self(4);
+    /// The [`UnitEvent`](super::UnitEvent)s that controllers report. They are on by default.
+    pub const PAWNS: Self = Self(8);
+    /// [`UnitEventKind::Footing`](super::UnitEventKind::Footing).
+    pub const FOOTING: Self = Self(16);
     /// Every kind.
     pub const ALL: Self = Self(u32::MAX);
 
@@ -104,7 +108,7 @@ impl EventMask {
 
 impl Default for EventMask {
     fn default() -> Self {
-        Self::ENDINGS
+        Self::ENDINGS | Self::PAWNS
     }
 }
 

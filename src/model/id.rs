@@ -88,3 +88,17 @@ impl MoverId {
         self.0 as usize
     }
 }
+
+/// Names a kind of controller in a world.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct ControllerId(pub(crate) u8);
+
+impl ControllerId {
+    /// [`PlayerController`](crate::PlayerController), which every world has as `player`.
+    pub const PLAYER: Self = Self(0);
+    /// [`AiController`](crate::AiController), which every world has as `ai`.
+    pub const AI: Self = Self(1);
+    /// [`RemoteController`](crate::RemoteController), which every world has as `remote`.
+    pub const REMOTE: Self = Self(2);
+}

@@ -10,6 +10,16 @@ use super::{Error, Result};
 pub(crate) const COORDINATE: f32 = 65_536.0;
 /// The largest size of any number in a mover, and of a velocity.
 pub(crate) const MAGNITUDE: f32 = 1.0e6;
+/// The greatest speed of a body, in cells a second.
+pub(crate) const BODY_SPEED: f32 = 1000.0;
+/// The cells a second that a falling body gains each second.
+pub(crate) const GRAVITY: RangeInclusive<f32> = 0.001..=1000.0;
+/// The most tiers of detail, and the most ticks between a pawn's decisions.
+pub(crate) const TIERS: usize = 8;
+pub(crate) const PERIOD: u32 = 4096;
+pub(crate) const OBSERVERS: usize = 256;
+/// The most kinds of controller, the built-in ones included.
+pub(crate) const CONTROLLERS: usize = 255;
 /// The most missiles in the air, and the most units.
 pub(crate) const ENTITIES: usize = 1 << 24;
 /// The most terrain samples along a side.
@@ -22,7 +32,7 @@ pub(crate) const LONGEST_FLIGHT: RangeInclusive<f32> = 0.001..=3600.0;
 pub(crate) const CORNERS: usize = 4096;
 pub(crate) const PHASES: usize = 5;
 pub(crate) const OVERLAYS: usize = 2;
-/// The longest name of a mover.
+/// The longest name of a mover, an order or the like.
 pub(crate) const NAME_BYTES: usize = 256;
 
 /// Refuses a number outside `low..=high`, NaN included.

@@ -1,28 +1,38 @@
 //! The words that every layer shares: ids, definitions, commands, events and errors.
 
+mod body;
 mod command;
 mod diagnostic;
 mod error;
 mod event;
+mod ice;
 mod id;
 mod launch;
 pub(crate) mod limits;
+mod lod;
 pub(crate) mod mover;
+mod order;
 mod surface;
 mod unit;
+mod unit_event;
 
+pub use body::{Body, Footing, Gait};
 pub use command::{Applied, Command};
 pub use diagnostic::Diagnostic;
 pub(crate) use error::nearest_name;
 pub use error::{Error, Result};
 pub use event::{Event, EventKind, EventMask, Outcome};
+pub use ice::{ClassicIce, Ice, PhysicalIce};
 pub(crate) use id::Handle;
-pub use id::{MissileId, MoverId, UnitId};
+pub use id::{ControllerId, MissileId, MoverId, UnitId};
 pub use launch::{Attachments, Launch, Target};
+pub use lod::{Feature, Lod, Tier};
 pub use mover::{
     ArcAccelerations, ArcStretches, Arrival, Axes, Band, Blend, Driver, FlightRotation,
     LaunchRotation, Mover, MoverBuilder, Movers, Outro, Overlay, Phase, Polarity, ThrowFacing,
     Tracking, TurnType, Varied,
 };
+pub use order::{Order, Refusal};
 pub use surface::{Region, Surface};
-pub use unit::Unit;
+pub use unit::{Unit, UnitPose, UnitStatus};
+pub use unit_event::{Packet, UnitEvent, UnitEventKind};

@@ -1,34 +1,55 @@
-//! The definition of a unit.
+//! The definition of a unit, and what can be read of one.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::Result;
 use super::limits::{COORDINATE, MAGNITUDE, check_number, check_vector};
+use super::{Body, ControllerId, Footing, Gait, Result, UnitId};
 
-/// A sphere that missiles can target. It drifts at its velocity, or the host moves it.
+/// Something that missiles can target.
+///
+/// With no [`Body`] it is a sphere that drifts through everything, or that the host moves. With one
+/// it is physical, and with a controller too it is a pawn.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
+#[must_use]
 pub struct Unit {
-    /// Its centre, in cells.
+    /// Its centre, in cells. A body that is near or below the ground is put on it.
     pub position: Vec3,
-    /// Its drift, in cells a second. It bounces off the world's bounds.
+    /// In cells a second. A sphere drifts at it, and bounces off the world's bounds. For a body the
+    /// level part is a slide, which only ice keeps, and an upward part throws it.
     pub velocity: Vec3,
     /// Its size, in cells, which adds to a missile's impact range.
     pub radius: f32,
-    /// The height above the terrain that it keeps, in cells, if it follows the ground.
+    /// In cells: the height above the terrain that a sphere keeps, or that of a body's centre above
+    /// its feet.
     pub hover: Option<f32>,
+    /// Where it faces, in degrees counter-clockwise from +X.
+    pub facing: f32,
+    /// What makes it physical.
+    pub body: Option<Body>,
+    /// What moves it. It implies a body, the default one if none is given.
+    pub controller: Option<ControllerId>,
     /// A number of the host's choosing.
     pub tag: u64,
 }
 
 impl Unit {
-    /// A still unit of radius 0.
+    /// A still sphere of radius 0.
     pub fn at(position: Vec3) -> Self {
-        Self { position, velocity: Vec3::ZERO, radius: 0.0, hover: None, tag: 0 }
+        Self {
+            position,
+            velocity: Vec3::ZERO,
+            radius: 0.0,
+            hover: None,
+            facing: 0.0,
+            body: None,
+            controller: None,
+            tag: 0,
+        }
     }
 
-    /// Sets the drift, in cells a second.
+    /// Sets the velocity, in cells a second.
     pub fn velocity(self, velocity: Vec3) -> Self {
         Self { velocity, ..self }
     }
@@ -43,6 +64,21 @@ impl Unit {
         Self { hover: Some(height), ..self }
     }
 
+    /// Sets where it faces, in degrees counter-clockwise from +X.
+    pub fn facing(self, degrees: f32) -> Self {
+        Self { facing: degrees, ..self }
+    }
+
+    /// Makes it physical.
+    pub fn body(self, body: Body) -> Self {
+        Self { body: Some(body), ..self }
+    }
+
+    /// Makes it a pawn.
+    pub fn controller(self, controller: ControllerId) -> Self {
+        Self { controller: Some(controller), ..self }
+    }
+
     /// Sets the host's tag.
     pub fn tag(self, tag: u64) -> Self {
         Self { tag, ..self }
@@ -52,6 +88,53 @@ impl Unit {
         check_vector("a unit's position", self.position, COORDINATE)?;
         check_vector("a unit's velocity", self.velocity, MAGNITUDE)?;
         check_number("a unit's radius", self.radius, 0.0, COORDINATE)?;
-        check_number("a unit's hover height", self.hover.unwrap_or(0.0), 0.0, COORDINATE)
+        check_number("a unit's hover height", self.hover.unwrap_or(0.0), 0.0, COORDINATE)?;
+        check_number("a unit's facing", self.facing, -MAGNITUDE, MAGNITUDE)?;
+        self.body.iter().flat_map(Body::check_each).try_for_each(|(_, result)| result)
     }
+}
+
+/// A unit as it is between two ticks.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct UnitStatus {
+    /// The unit.
+    pub id: UnitId,
+    /// Its centre, in cells.
+    pub position: Vec3,
+    /// In cells a second: a sphere's drift, or how a body moved in the latest tick, walking, sliding
+    /// and pushes together. For a body, Z is 0 unless it is off the ground.
+    pub velocity: Vec3,
+    /// A body's slide on ice, in cells a second.
+    pub slide: Vec2,
+    /// Its size, in cells.
+    pub radius: f32,
+    /// Where it faces, from -180 to 180 degrees counter-clockwise from +X.
+    pub facing: f32,
+    /// What holds it up.
+    pub footing: Footing,
+    /// Whether it is at rest, and costs next to nothing until something disturbs it.
+    pub asleep: bool,
+    /// Its controller, if it is a pawn.
+    pub controller: Option<ControllerId>,
+    /// A pawn's gait.
+    pub gait: Gait,
+    /// A pawn's tier of detail. The nearest is 0.
+    pub tier: u8,
+    /// The host's tag.
+    pub tag: u64,
+}
+
+/// Where to draw a unit.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct UnitPose {
+    /// The unit.
+    pub id: UnitId,
+    /// Its centre, in cells.
+    pub position: Vec3,
+    /// Its facing plus its body's `yaw_offset`, from -180 to 180 degrees.
+    pub yaw: f32,
+    /// The host's tag.
+    pub tag: u64,
 }

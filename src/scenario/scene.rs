@@ -218,7 +218,7 @@ fn stock(given: Option<&Movers>, catalog: &Catalog) -> (Movers, Vec<MoverId>) {
     };
     let defines_none = given.is_none() && catalog.names().is_empty();
     let mut add = |mover: &Mover| {
-        let is_new = matches!(movers.id(mover.name()), Err(Error::UnknownMover { .. }));
+        let is_new = matches!(movers.id(mover.name()), Err(Error::UnknownName { .. }));
         is_new.then(|| movers.insert(mover.clone()))
     };
     add(&missile_default());

@@ -247,7 +247,7 @@ impl State {
 
 /// A group's members, less any that the host has removed.
 fn survivors<'a>(members: &'a mut Vec<UnitId>, world: &World) -> &'a [UnitId] {
-    members.retain(|&unit| world.unit(unit).is_some());
+    members.retain(|&unit| world.position(unit).is_some());
     members
 }
 

@@ -2,12 +2,14 @@
 
 mod bounds;
 mod ceiling;
+mod grid;
 mod hills;
 mod surfaces;
 mod targets;
 mod terrain;
 
 pub(crate) use bounds::Bounds;
+pub(crate) use grid::{Circle, Grid, Intake, Overlaps};
 pub use hills::Hills;
 pub(crate) use surfaces::Surfaces;
 pub(crate) use targets::{TargetView, Targets};

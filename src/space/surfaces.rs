@@ -102,7 +102,7 @@ impl Surfaces {
     #[inline(always)]
     pub fn patch<L: Lanes>(&self, x: L, y: L) -> Patch<L> {
         if !self.is_painted() {
-            return Patch { ice: L::one().is_lt(L::zero()), clearance: L::splat(f32::MAX) };
+            return Patch { ice: L::no_lanes(), clearance: L::splat(f32::MAX) };
         }
         let (x, y) = ((x - self.origin.x) * self.per_length, (y - self.origin.y) * self.per_length);
         let (_, columns) = x.within(L::zero(), L::splat((self.columns - 1) as f32)).whole();

@@ -66,10 +66,15 @@ impl Targets {
         }
     }
 
-    /// Starts a tick, which leaves each slot's target as its row says.
-    pub fn publish(&mut self, rows: &[[f32; 4]]) {
+    /// Starts a tick. Its rows are those of two ticks ago until the owner brings them up to date.
+    pub fn begin_tick(&mut self) {
         std::mem::swap(&mut self.before, &mut self.after);
-        self.after[1..].copy_from_slice(rows);
+    }
+
+    /// Where this tick leaves each slot's target.
+    #[inline]
+    pub fn rows_mut(&mut self) -> &mut [[f32; 4]] {
+        &mut self.after[1..]
     }
 
     /// Where a target was as the latest tick began, and its radius.

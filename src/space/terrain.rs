@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use super::Surfaces;
 use super::ceiling::{Ceiling, TILE};
-use crate::lanes::{DefaultFloatMode, Lanes, Mask};
+use crate::lanes::{DefaultFloatMode, Lanes, Mask, V2};
 use crate::model::limits::{COORDINATE, TERRAIN_SIDE, check_number};
 use crate::model::{Error, Region, Result, Surface};
 
@@ -40,7 +40,7 @@ pub struct Terrain {
 pub(crate) struct Relief<L> {
     pub height: L,
     /// The rise for each cell along X and along Y.
-    pub slope: [L; 2],
+    pub slope: V2<L>,
 }
 
 impl Terrain {
@@ -180,7 +180,13 @@ impl Terrain {
         self.spacing
     }
 
-    /// No slope is steeper than this, as a rise for each cell. It is 0 on level terrain.
+    /// The height of all of the ground, if it is level.
+    #[inline(always)]
+    pub(crate) fn level(&self) -> Option<f32> {
+        (self.greatest_rise == 0.0).then(|| self.heights[0])
+    }
+
+    /// No slope is steeper than this, as a rise for each cell.
     #[inline(always)]
     pub(crate) fn steepest(&self) -> f32 {
         self.greatest_rise * self.samples_per_cell
@@ -227,10 +233,10 @@ impl Terrain {
             ((x - unclamped_x).abs().is_le(L::zero()), (y - unclamped_y).abs().is_le(L::zero()));
         Relief {
             height: southern + (northern - southern) * (y - south),
-            slope: [
+            slope: V2::new(
                 in_x.select(eastward * scale, L::zero()),
                 in_y.select((northern - southern) * scale, L::zero()),
-            ],
+            ),
         }
     }
 

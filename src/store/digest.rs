@@ -1,5 +1,8 @@
 //! The hash of one entity. A world adds these up, so the order of its entities does not matter.
 
+use postcard::ser_flavors::Flavor;
+use serde::Serialize;
+
 use crate::lanes::V3;
 
 /// Scrambles a number so that each bit of it affects every bit of the result. It is SplitMix64's
@@ -33,7 +36,33 @@ impl Digest {
     }
 
     #[inline]
+    pub fn add_words(&mut self, words: &impl bytemuck::Pod) {
+        let pairs = bytemuck::bytes_of(words).as_chunks().0;
+        pairs.iter().for_each(|&pair| self.add(u64::from_le_bytes(pair)));
+    }
+
+    /// Adds a value as it serialises, which leaves out padding and addresses.
+    pub fn add_serialised(&mut self, value: &impl Serialize) {
+        // A value that cannot be serialised whole still counts as far as it got.
+        _ = postcard::serialize_with_flavor(value, &mut *self);
+    }
+
+    #[inline]
     pub fn finish(self) -> u64 {
         mix(self.0)
+    }
+}
+
+impl Flavor for &mut Digest {
+    type Output = ();
+
+    #[inline]
+    fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
+        self.add(byte);
+        Ok(())
+    }
+
+    fn finalize(self) -> postcard::Result<()> {
+        Ok(())
     }
 }

@@ -1,172 +1,224 @@
-//! Units: spheres that drift, or that the host moves.
+//! Units: spheres that drift or that the host moves, and bodies that stand, slide, walk and collide.
+//!
+//! They stay in id order, as rows of four numbers. Controllers, contacts and hosts all reach single
+//! units by id, and find one in a cache line or two. For the kernels, bit sets group a shard's units
+//! by what must be done for them, and eight of a group at a time are transposed into lanes. So
+//! falling asleep or changing group moves no data.
+
+mod body;
+mod classic;
+mod contact;
+mod floor;
+mod index;
+mod motion;
+mod obstacles;
+mod physics;
+mod profile;
+mod rows;
+mod steering;
+mod step;
+mod table;
 
 use glam::Vec3;
-use wide::f32x4;
+pub(crate) use index::Index;
+pub(crate) use physics::{Context, Physics};
+pub(crate) use profile::Profile;
+use rows::{Groups, Motion, footing};
+pub(crate) use rows::{Intent, plane};
+pub(crate) use step::{Report, Scratch, Tally};
+pub(crate) use table::Table;
 
-use crate::lanes::V3;
-use crate::model::limits::ENTITIES;
-use crate::model::{Error, Handle, Result, Unit, UnitId};
-use crate::space::{Bounds, Targets, Terrain};
-use crate::store::{Digest, Slots, clone_reusing_buffers};
+use crate::lanes::{Lanes, V2, V3, wrap};
+use crate::model::limits::{BODY_SPEED, ENTITIES};
+use crate::model::{Error, Result, Unit};
+use crate::space::Targets;
+use crate::store::{Digest, SHARD, clone_reusing_buffers};
 
-#[derive(Clone, Copy, Debug, Default)]
-struct Cold {
-    hover: Option<f32>,
-    tag: u64,
-}
+const FULL: Error = Error::Full { what: "units", limit: ENTITIES };
 
-/// Every unit of a world, by slot. A removed one stays, still, until its slot is used again.
+/// Every unit of a world. The methods that take a slot need that of a unit that exists.
 #[derive(Debug, Default)]
 pub(crate) struct Units {
-    slots: Slots,
-    /// Rows of the target table, so that moving and publishing a unit is one vector addition.
-    rows: Vec<[f32; 4]>,
-    velocities: Vec<[f32; 4]>,
-    cold: Vec<Cold>,
-    hovering: usize,
+    pub table: Table,
+    /// By slot. They are apart so that controllers can write them while all read the table.
+    pub intents: Vec<Intent>,
 }
 
-clone_reusing_buffers!(Units { slots, rows, velocities, cold, hovering });
+clone_reusing_buffers!(Units { table, intents });
 
 impl Units {
     pub fn len(&self) -> usize {
-        self.slots.len()
-    }
-
-    #[inline]
-    pub fn check(&self, id: UnitId) -> Result<()> {
-        if self.holds(id) { Ok(()) } else { Err(Error::NoSuchUnit(id)) }
-    }
-
-    #[inline]
-    fn holds(&self, id: UnitId) -> bool {
-        self.slots.holds(id.0.slot(), id.0.generation())
-    }
-
-    #[inline(always)]
-    pub fn get(&self, id: UnitId) -> Option<Unit> {
-        self.holds(id).then(|| self.unit(id.0.slot()))
-    }
-
-    #[inline(always)]
-    fn unit(&self, slot: usize) -> Unit {
-        let ([x, y, z, radius], Cold { hover, tag }) = (self.rows[slot], self.cold[slot]);
-        let velocity = Vec3::from_slice(&self.velocities[slot]);
-        Unit { position: Vec3::new(x, y, z), velocity, radius, hover, tag }
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = (UnitId, Unit)> {
-        let id = |slot| UnitId(Handle::new(slot, self.slots.generation(slot)));
-        self.slots.iter().map(move |slot| (id(slot), self.unit(slot)))
-    }
-
-    /// The id must have passed [`Self::check`].
-    #[inline]
-    pub fn set_position(&mut self, id: UnitId, position: Vec3) {
-        position.write_to_slice(&mut self.rows[id.0.slot()]);
-    }
-
-    /// The id must have passed [`Self::check`].
-    #[inline]
-    pub fn set_velocity(&mut self, id: UnitId, velocity: Vec3) {
-        velocity.write_to_slice(&mut self.velocities[id.0.slot()]);
+        self.table.slots.len()
     }
 
     /// Refuses a number of spawns for which there are no slots.
     pub fn check_room(&self, count: usize) -> Result<()> {
-        let fits = count <= ENTITIES - self.rows.len() || count <= ENTITIES - self.slots.taken();
+        let fits =
+            count <= ENTITIES - self.intents.len() || count <= ENTITIES - self.table.slots.taken();
         if fits { Ok(()) } else { Err(FULL) }
     }
 
-    pub fn spawn(
-        &mut self,
-        unit: Unit,
-        terrain: Option<&Terrain>,
-        targets: &mut Targets,
-    ) -> Result<UnitId> {
-        let (slot, generation) = self.slots.claim(ENTITIES).ok_or(FULL)?;
-        if slot >= self.rows.len() {
-            self.rows.resize(slot + 1, Targets::row(V3::zero(), None));
-            self.velocities.resize(slot + 1, [0.0; 4]);
-            self.cold.resize(slot + 1, Cold::default());
+    /// Adds a checked unit, with no controller yet, and gives its slot.
+    pub fn spawn(&mut self, unit: &Unit, context: &Context, index: &mut Index) -> Result<usize> {
+        let table = &mut self.table;
+        let (slot, _) = table.slots.claim(ENTITIES).ok_or(FULL)?;
+        if slot >= table.places.len() {
+            table.places.resize(slot + 1, Targets::row(V3::zero(), None));
+            table.motions.resize(slot + 1, Motion::default());
+            table.tags.resize(slot + 1, 0);
+            table.groups.resize(slot / SHARD + 1, Groups::default());
+            self.intents.resize(slot + 1, Intent::standing(0.0));
         }
-        self.rows[slot] = Targets::row(unit.position.into(), Some(unit.radius));
-        self.velocities[slot] = V3::from(unit.velocity).row(0.0);
-        self.cold[slot] = Cold { hover: unit.hover, tag: unit.tag };
-        self.hovering += usize::from(unit.hover.is_some());
-        follow_ground(&mut self.rows[slot], unit.hover, terrain);
-        targets.introduce(slot, self.rows[slot]);
-        Ok(UnitId(Handle::new(slot, generation)))
+        let body = unit.body.or(unit.controller.map(|_| Default::default()));
+        table.places[slot][3] = unit.radius;
+        table.motions[slot] = Motion {
+            inverse_mass: body.map_or(0.0, |body| 1.0 / body.mass),
+            footing: if body.is_some() { footing::GROUND } else { footing::FLYING },
+            profile: table.profiles.acquire(unit, body),
+            ..Motion::default()
+        };
+        table.tags[slot] = unit.tag;
+        self.intents[slot] = Intent::standing(wrap(unit.facing / 360.0));
+        let groups = &mut table.groups[slot / SHARD];
+        groups.spheres.set(slot, body.is_none());
+        groups.bodies.set(slot, body.is_some());
+        groups.colliders.set(slot, body.is_some_and(|body| body.collides));
+
+        self.set_position(slot, unit.position, context, index);
+        self.set_velocity(slot, unit.velocity, context);
+        let table = &mut self.table;
+        if let (None, Some(hover)) = (body, unit.hover) {
+            let ground = context.terrain.map(|terrain| terrain.height_at(unit.position.truncate()));
+            table.places[slot][2] = ground.unwrap_or(0.0) + hover;
+        }
+        table.groups[slot / SHARD].skaters.set(slot, table.motions[slot].footing == footing::ICE);
+        table.targets.introduce(slot, table.places[slot]);
+        Ok(slot)
     }
 
-    pub fn remove(&mut self, id: UnitId) {
-        let (Some(unit), slot) = (self.get(id), id.0.slot()) else { return };
-        self.slots.release(slot);
-        self.rows[slot] = Targets::row(unit.position.into(), None);
-        (self.velocities[slot], self.cold[slot]) = Default::default();
-        self.hovering -= usize::from(unit.hover.is_some());
+    pub fn remove(&mut self, slot: usize) {
+        let table = &mut self.table;
+        table.slots.release(slot);
+        table.profiles.release(table.motions[slot].profile);
+        table.places[slot] = Targets::row(table.position(slot).into(), None);
+        let Groups { spheres, bodies, pawns, colliders, awake, lagging: _, skaters, struck } =
+            &mut table.groups[slot / SHARD];
+        for group in [spheres, bodies, pawns, colliders, skaters, struck] {
+            group.set(slot, false);
+        }
+        awake.insert(slot);
     }
 
-    /// Moves every unit through a tick, and shows missiles where that leaves them.
-    #[inline(never)]
-    pub fn step(
+    #[inline]
+    pub fn set_position(
         &mut self,
-        seconds: f32,
-        bounds: Bounds,
-        terrain: Option<&Terrain>,
-        targets: &mut Targets,
+        slot: usize,
+        position: Vec3,
+        context: &Context,
+        index: &mut Index,
     ) {
-        let (low, high) = (bounds.low.row(f32::MIN), bounds.high.row(f32::MAX));
-        let mut outside = f32x4::ZERO;
-        for (row, &velocity) in self.rows.iter_mut().zip(&self.velocities) {
-            let moved = f32x4::from(*row) + f32x4::from(velocity) * seconds;
-            outside |= moved.simd_lt(f32x4::from(low)) | moved.simd_gt(f32x4::from(high));
-            *row = moved.to_array();
+        self.wake(slot);
+        index.displace(slot);
+        position.write_to_slice(&mut self.table.places[slot]);
+        if self.table.is_body(slot) {
+            self.table.edit_body(slot, context, 0.0, |body| {
+                body.position = context.physics.confine(body.position, body.radius);
+                body.step = V2::zero();
+                if body.footing == footing::AIRBORNE {
+                    body.footing = footing::GROUND;
+                }
+            });
         }
-        if outside.any() {
-            for (row, velocity) in self.rows.iter().zip(&mut self.velocities) {
-                *velocity = std::array::from_fn(|axis| match velocity[axis] {
-                    speed if row[axis] < low[axis] => speed.abs(),
-                    speed if row[axis] > high[axis] => -speed.abs(),
-                    speed => speed,
-                });
-            }
-        }
-        if self.hovering > 0 {
-            for (row, cold) in self.rows.iter_mut().zip(&self.cold) {
-                follow_ground(row, cold.hover, terrain);
-            }
-        }
-        targets.publish(&self.rows);
-        // Missiles see the removed units' rows in this very tick, and let go of them.
-        self.slots.recycle();
     }
 
-    pub fn hash(&self, targets: &Targets) -> u64 {
-        let mut slots = Digest::new(b"untslots");
-        self.slots.digest(&mut slots);
-        (0..self.rows.len()).fold(slots.finish(), |sum, slot| {
-            let (mut digest, unit) = (Digest::new(b"units   "), self.unit(slot));
-            let (last_seen, _) = targets.after(Targets::row_of(slot));
-            for vector in [unit.position.into(), unit.velocity.into(), last_seen] {
-                digest.add_vector(vector);
-            }
-            for word in
-                [slot as u32, unit.radius.to_bits(), unit.hover.map_or(u32::MAX, f32::to_bits)]
+    #[inline]
+    pub fn set_velocity(&mut self, slot: usize, velocity: Vec3, context: &Context) {
+        self.wake(slot);
+        if !self.table.is_body(slot) {
+            let motion = &mut self.table.motions[slot];
+            return (motion.slide, motion.rise) = (velocity.truncate().into(), velocity.z);
+        }
+        self.table.edit_body(slot, context, 0.0, |body| {
+            body.slide = context.physics.slide_for(velocity.truncate().into());
+            if body.footing == footing::AIRBORNE
+                || (velocity.z > 0.0 && body.footing != footing::FLYING)
             {
-                digest.add(word);
+                (body.footing, body.rise) =
+                    (footing::AIRBORNE, velocity.z.within(-BODY_SPEED, BODY_SPEED));
             }
-            digest.add(unit.tag);
+        });
+    }
+
+    /// Amends where the latest tick left a body.
+    pub fn correct(&mut self, slot: usize, to: V2, context: &Context, index: &mut Index) {
+        let to = context.physics.confine(to, self.table.places[slot][3]);
+        self.table.shift(slot, to, context);
+        self.table.groups[slot / SHARD].lagging.insert(slot);
+        self.wake(slot);
+        index.displace(slot);
+    }
+
+    /// Makes a body a pawn or ceases to. Either way it stops what it was doing.
+    pub fn set_pawn(&mut self, slot: usize, is_pawn: bool) {
+        self.intents[slot] = Intent::standing(self.intents[slot].yaw);
+        let motion = &mut self.table.motions[slot];
+        motion.footing = motion.footing.at_most(footing::AIRBORNE);
+        self.table.groups[slot / SHARD].pawns.set(slot, is_pawn);
+        self.set_separation(slot, true);
+        self.wake(slot);
+    }
+
+    /// Sets whether a body that is meant to collide does.
+    pub fn set_separation(&mut self, slot: usize, is_on: bool) {
+        let collides = is_on && self.table.profile(slot).body.collides;
+        if self.table.groups[slot / SHARD].colliders.contains(slot) != collides {
+            self.table.groups[slot / SHARD].colliders.set(slot, collides);
+            self.wake(slot);
+        }
+    }
+
+    #[inline]
+    pub fn wake(&mut self, slot: usize) {
+        self.table.groups[slot / SHARD].awake.insert(slot);
+    }
+
+    /// Wakes the bodies that reach into a box, where the ground has changed.
+    pub fn wake_within(&mut self, low: V2, high: V2) {
+        let Table { places, groups, .. } = &mut self.table;
+        for (groups, places) in groups.iter_mut().zip(places.chunks(SHARD)) {
+            for slot in (groups.bodies - groups.awake).iter() {
+                let [x, y, _, radius] = places[slot];
+                let is_near = x + radius >= low.x
+                    && x - radius <= high.x
+                    && y + radius >= low.y
+                    && y - radius <= high.y;
+                groups.awake.set(slot, is_near);
+            }
+        }
+    }
+
+    pub fn hash(&self) -> u64 {
+        let table = &self.table;
+        let mut digest = Digest::new(b"untslots");
+        table.slots.digest(&mut digest);
+        for Groups { spheres, bodies, pawns, colliders, awake, lagging: _, skaters, struck } in
+            &table.groups
+        {
+            for group in [spheres, bodies, pawns, colliders, awake, skaters, struck] {
+                group.digest(&mut digest);
+            }
+        }
+        (0..table.places.len()).fold(digest.finish(), |sum, slot| {
+            let mut digest = Digest::new(b"units   ");
+            digest.add(slot as u64);
+            digest.add_words(&table.places[slot]);
+            digest.add_words(&table.targets.after(Targets::row_of(slot)).0.row(0.0));
+            if table.slots.is_live(slot) {
+                digest.add_words(&Motion { profile: 0, ..table.motions[slot] });
+                digest.add_words(&self.intents[slot]);
+                digest.add_words(&[table.profile(slot).digest, table.tags[slot]]);
+            }
             sum.wrapping_add(digest.finish())
         })
-    }
-}
-
-const FULL: Error = Error::Full { what: "units", limit: ENTITIES };
-
-#[inline(always)]
-fn follow_ground([x, y, z, _]: &mut [f32; 4], hover: Option<f32>, terrain: Option<&Terrain>) {
-    if let Some(height) = hover {
-        *z = terrain.map_or(0.0, |terrain| terrain.height(*x, *y)) + height;
     }
 }

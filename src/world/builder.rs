@@ -7,12 +7,14 @@ use glam::Vec3;
 use rayon::ThreadPool;
 
 use super::{Rules, Scratch, Settings, State, Stats, World};
+use crate::control::{Controller, Kind, Roster};
 use crate::lanes::{Backend, DefaultFloatMode, Simd};
 use crate::missile::Plans;
-use crate::model::limits::{COORDINATE, LONGEST_FLIGHT, TICK_RATE, check_number};
-use crate::model::{Error, EventMask, Movers, Result};
+use crate::model::limits::{COORDINATE, GRAVITY, LONGEST_FLIGHT, TICK_RATE, check_number};
+use crate::model::{Error, EventMask, Ice, Lod, Movers, Result};
 use crate::space::{Bounds, Terrain};
 use crate::store::Workers;
+use crate::unit::Physics;
 
 const MOST_THREADS: usize = 1024;
 
@@ -26,6 +28,10 @@ pub struct WorldBuilder {
     bounds: (Vec3, Vec3),
     movers: Movers,
     terrain: Option<Terrain>,
+    gravity: f32,
+    ice: Ice,
+    lod: Lod,
+    controllers: Vec<Arc<dyn Kind>>,
     simd: Simd,
     threads: Option<usize>,
     thread_pool: Option<Arc<ThreadPool>>,
@@ -42,6 +48,10 @@ impl Default for WorldBuilder {
             bounds: (Vec3::splat(-COORDINATE), Vec3::splat(COORDINATE)),
             movers: Movers::new(),
             terrain: None,
+            gravity: 9.8,
+            ice: Ice::default(),
+            lod: Lod::default(),
+            controllers: Vec::new(),
             simd: Simd::Auto,
             threads: None,
             thread_pool: None,
@@ -67,7 +77,7 @@ impl WorldBuilder {
         Self { longest_flight: seconds, ..self }
     }
 
-    /// Sets the corners of the box outside which missiles expire, and off which units bounce.
+    /// Sets the corners of the box outside which missiles expire, and which units cannot leave.
     /// By default it is as large as it can be: 65,536 cells each way.
     pub fn bounds(self, low: Vec3, high: Vec3) -> Self {
         Self { bounds: (low, high), ..self }
@@ -78,9 +88,30 @@ impl WorldBuilder {
         Self { movers: movers.into(), ..self }
     }
 
-    /// Gives the world a ground. By default it has none.
+    /// Gives the world a ground. By default it has none, and bodies stand at height 0.
     pub fn terrain(self, terrain: Terrain) -> Self {
         Self { terrain: Some(terrain), ..self }
+    }
+
+    /// Sets the cells a second, up to 1,000, that a falling body gains each second. The default is 9.8.
+    pub fn gravity(self, gravity: f32) -> Self {
+        Self { gravity, ..self }
+    }
+
+    /// Sets how bodies behave on ice. The default is [`PhysicalIce`](crate::PhysicalIce).
+    pub fn ice(self, ice: impl Into<Ice>) -> Self {
+        Self { ice: ice.into(), ..self }
+    }
+
+    /// Sets the tiers of detail. They take effect once there is an [observer](World::set_observers).
+    pub fn lod(self, lod: Lod) -> Self {
+        Self { lod, ..self }
+    }
+
+    /// Registers a kind of controller under its name, which [`World::controller`] looks up.
+    pub fn controller(mut self, controller: impl Controller) -> Self {
+        self.controllers.push(Arc::new(controller));
+        self
     }
 
     /// Picks the instructions to step with. The default is the fastest.
@@ -99,7 +130,7 @@ impl WorldBuilder {
         Self { threads: None, thread_pool: Some(pool), ..self }
     }
 
-    /// Chooses which events are reported. The default is endings alone.
+    /// Chooses which events are reported. The default is missiles' endings and pawns' reports.
     pub fn event_mask(self, events: EventMask) -> Self {
         Self { events, ..self }
     }
@@ -113,13 +144,17 @@ impl WorldBuilder {
     ///
     /// # Errors
     ///
-    /// If a number is out of range, or this CPU lacks the instructions that were asked for.
+    /// If a number is out of range, two controllers have one name, or this CPU lacks the instructions that were asked for.
     pub fn build(self) -> Result<World> {
         let _mode = DefaultFloatMode::enter();
         check_number("the tick rate", self.tick_rate, *TICK_RATE.start(), *TICK_RATE.end())?;
         let (shortest, longest) = LONGEST_FLIGHT.into_inner();
         check_number("the longest flight", self.longest_flight, shortest, longest)?;
         let bounds = Bounds::new(self.bounds.0, self.bounds.1)?;
+        check_number("the gravity", self.gravity, *GRAVITY.start(), *GRAVITY.end())?;
+        self.ice.fault().map_or(Ok(()), |(_, error)| Err(error))?;
+        let physics = Physics::new(self.tick_rate, bounds, self.gravity, self.ice);
+        let roster = Roster::new(self.controllers, &self.lod, self.tick_rate)?;
         let backend = Backend::new(self.simd)
             .ok_or_else(|| Error::Unsupported(format!("this CPU cannot run {}", self.simd)))?;
         let workers = match (self.thread_pool, self.threads) {
@@ -135,10 +170,11 @@ impl WorldBuilder {
         let Self { seed, tick_rate, movers, terrain, events, timing, .. } = self;
         let plans = Plans::new(&movers, tick_rate, self.longest_flight, terrain.is_some());
         let state = State {
-            rules: Arc::new(Rules { seed, tick_rate, bounds, terrain, movers, plans }),
+            rules: Arc::new(Rules { seed, physics, roster, movers, plans }),
             tick: 0,
+            terrain,
             units: Default::default(),
-            targets: Default::default(),
+            controllers: Default::default(),
             missiles: Default::default(),
         };
         let settings = Settings { backend, workers, events, timing };

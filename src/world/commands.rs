@@ -1,12 +1,8 @@
-//! Every way to change a world from outside. Each checks all that it is given before it acts.
-
-use glam::Vec3;
+//! Commands as data, and launches. Like every change from outside, each checks all that it is given
+//! before it acts.
 
 use super::World;
-use crate::lanes::DefaultFloatMode;
-use crate::model::limits::{COORDINATE, MAGNITUDE, check_vector};
-use crate::model::{Applied, Command, Error, Launch, MissileId, Result, Target, Unit, UnitId};
-use crate::unit::Units;
+use crate::model::{Applied, Command, Error, Launch, MissileId, Result, Target};
 
 impl World {
     /// Does what a command says.
@@ -21,105 +17,15 @@ impl World {
             Command::RemoveUnit(unit) => self.remove_unit(unit)?,
             Command::MoveUnit(unit, position) => self.move_unit(unit, position)?,
             Command::SetVelocity(unit, velocity) => self.set_velocity(unit, velocity)?,
+            Command::SetController(unit, controller) => self.set_controller(unit, controller)?,
+            Command::Order(pawn, ref order) => self.order(pawn, order)?,
+            Command::Deliver(pawn, ref packet) => self.deliver(pawn, packet)?,
+            Command::Wake(pawn) => self.wake(pawn)?,
+            Command::SetObservers(ref observers) => self.set_observers(observers)?,
+            Command::Paint(ref region, surface) => self.paint(region, surface)?,
+            Command::SetWaterLevel(level) => self.set_water_level(level)?,
         }
         Ok(Applied::Done)
-    }
-
-    /// Adds a unit.
-    ///
-    /// # Errors
-    ///
-    /// If one of its numbers is out of range, or the world is full.
-    pub fn spawn(&mut self, unit: Unit) -> Result<UnitId> {
-        let _mode = DefaultFloatMode::enter();
-        unit.check()?;
-        let state = &mut self.state;
-        state.units.spawn(unit, state.rules.terrain.as_ref(), &mut state.targets)
-    }
-
-    /// Adds all of the units and appends their ids to `ids`, or adds none.
-    ///
-    /// # Errors
-    ///
-    /// As for [`Self::spawn`].
-    pub fn spawn_all(&mut self, units: &[Unit], ids: &mut Vec<UnitId>) -> Result<()> {
-        let _mode = DefaultFloatMode::enter();
-        self.state.units.check_room(units.len())?;
-        units.iter().try_for_each(Unit::check)?;
-        units.iter().try_for_each(|&unit| self.spawn(unit).map(|id| ids.push(id)))
-    }
-
-    /// Removes a unit. Missiles that were fired at it fly on to its last position.
-    ///
-    /// # Errors
-    ///
-    /// If it does not exist.
-    pub fn remove_unit(&mut self, unit: UnitId) -> Result<()> {
-        self.remove_units(&[unit])
-    }
-
-    /// Removes all of the units, or none. One that is listed twice is removed once.
-    ///
-    /// # Errors
-    ///
-    /// If one does not exist.
-    pub fn remove_units(&mut self, units: &[UnitId]) -> Result<()> {
-        units.iter().try_for_each(|&unit| self.state.units.check(unit))?;
-        units.iter().for_each(|&unit| self.state.units.remove(unit));
-        Ok(())
-    }
-
-    /// Puts a unit somewhere else. Missiles see it sweep there, in a line, during the next tick.
-    ///
-    /// # Errors
-    ///
-    /// If it does not exist, or the position is not within 65,536 cells.
-    pub fn move_unit(&mut self, unit: UnitId, position: Vec3) -> Result<()> {
-        self.move_units(&[(unit, position)])
-    }
-
-    /// Moves all of the units, or none. A host that owns its units calls this before each tick.
-    ///
-    /// # Errors
-    ///
-    /// As for [`Self::move_unit`].
-    pub fn move_units(&mut self, moves: &[(UnitId, Vec3)]) -> Result<()> {
-        self.set_vectors(moves, "a unit's position", COORDINATE, Units::set_position)
-    }
-
-    /// Sets a unit's drift, in cells a second.
-    ///
-    /// # Errors
-    ///
-    /// If it does not exist, or the velocity is not within a million cells a second.
-    pub fn set_velocity(&mut self, unit: UnitId, velocity: Vec3) -> Result<()> {
-        self.set_velocities(&[(unit, velocity)])
-    }
-
-    /// Sets the drift of all of the units, or of none.
-    ///
-    /// # Errors
-    ///
-    /// As for [`Self::set_velocity`].
-    pub fn set_velocities(&mut self, velocities: &[(UnitId, Vec3)]) -> Result<()> {
-        self.set_vectors(velocities, "a unit's velocity", MAGNITUDE, Units::set_velocity)
-    }
-
-    fn set_vectors(
-        &mut self,
-        values: &[(UnitId, Vec3)],
-        what: &'static str,
-        limit: f32,
-        set: impl Fn(&mut Units, UnitId, Vec3),
-    ) -> Result<()> {
-        for &(unit, value) in values {
-            self.state.units.check(unit)?;
-            check_vector(what, value, limit)?;
-        }
-        for &(unit, value) in values {
-            set(&mut self.state.units, unit, value);
-        }
-        Ok(())
     }
 
     /// Fires a missile. It makes its first move in the next tick.
@@ -156,7 +62,7 @@ impl World {
             return Err(Error::invalid("the mover's id", launch.mover.index(), expected));
         }
         if let Target::Unit(unit) = launch.target {
-            self.state.units.check(unit)?;
+            self.state.units.table.slot(unit)?;
         }
         launch.check()
     }

@@ -2,30 +2,33 @@
 
 mod builder;
 mod commands;
+mod ground;
+mod pawns;
 mod queries;
 mod stats;
+mod tick;
+mod units;
 
 use std::fmt;
 use std::sync::Arc;
 
 pub use builder::WorldBuilder;
-use stats::Stage;
 pub use stats::Stats;
 
-use crate::lanes::{Backend, DefaultFloatMode};
+use crate::control::{self, Controllers, Roster};
+use crate::lanes::Backend;
 use crate::missile::{self, Missiles, Plans};
-use crate::model::{Event, EventMask, Movers};
-use crate::space::{Bounds, Targets, Terrain};
-use crate::store::{Digest, Stopwatch, Workers, clone_reusing_buffers};
-use crate::unit::Units;
+use crate::model::{Command, Event, EventMask, Movers, Packet, UnitEvent, UnitId};
+use crate::space::{Targets, Terrain};
+use crate::store::{Digest, Workers, clone_reusing_buffers};
+use crate::unit::{self, Physics, Units};
 
 /// What never changes in a world. Checkpoints share it.
 #[derive(Debug)]
 struct Rules {
     seed: u64,
-    tick_rate: f32,
-    bounds: Bounds,
-    terrain: Option<Terrain>,
+    physics: Physics,
+    roster: Roster,
     movers: Movers,
     plans: Plans,
 }
@@ -35,12 +38,14 @@ struct Rules {
 struct State {
     rules: Arc<Rules>,
     tick: u64,
+    /// Its surfaces and its water can change.
+    terrain: Option<Terrain>,
     units: Units,
-    targets: Targets,
+    controllers: Controllers,
     missiles: Missiles,
 }
 
-clone_reusing_buffers!(State { rules, tick, units, targets, missiles });
+clone_reusing_buffers!(State { rules, tick, terrain, units, controllers, missiles });
 
 /// How a world is run. None of it affects the state.
 #[derive(Debug)]
@@ -54,8 +59,13 @@ struct Settings {
 /// Buffers that can be thrown away between ticks.
 #[derive(Debug, Default)]
 struct Scratch {
+    controllers: control::Scratch,
+    units: unit::Scratch,
     missiles: missile::Scratch,
+    commands: Vec<(UnitId, Command)>,
     events: Vec<Event>,
+    unit_events: Vec<UnitEvent>,
+    packets: Vec<Packet>,
 }
 
 /// A simulation.
@@ -91,40 +101,23 @@ impl World {
         WorldBuilder::default()
     }
 
-    /// Runs one tick, and gives its events: launches, then phase changes, then endings, each in the
-    /// order of their missiles' ids.
-    pub fn step(&mut self) -> &[Event] {
-        let _mode = DefaultFloatMode::enter();
-        let Self { state, settings, scratch, stats } = self;
-        let State { rules, tick, units, targets, missiles } = state;
-        let mut watch = Stopwatch::start(settings.timing);
-
-        units.step(1.0 / rules.tick_rate, rules.bounds, rules.terrain.as_ref(), targets);
-        stats.add_time(Stage::Units, watch.lap());
-
-        let context = rules.context(targets, *tick, settings);
-        let tally = missiles.step(&context, &mut scratch.missiles, &settings.workers);
-        stats.add_tick(&tally, units.len(), watch.lap());
-
-        scratch.events.clear();
-        scratch.missiles.collect_events(&mut scratch.events);
-        stats.add_time(Stage::Events, watch.lap());
-
-        *tick += 1;
-        &scratch.events
-    }
-
-    /// A hash of the seed, the tick and every entity. Peers in step have the same one.
+    /// A hash of the seed, the tick, the terrain's surfaces and water, and every entity. Peers in step
+    /// have the same one.
     ///
     /// It is computed on request, and takes longer than a tick does.
     pub fn state_hash(&self) -> StateHash {
-        let State { rules, tick, units, targets, missiles } = &self.state;
+        let State { rules, tick, terrain, units, controllers, missiles } = &self.state;
         let mut digest = Digest::new(b"enfilade");
-        for word in
-            [rules.seed, *tick, units.hash(targets).wrapping_add(missiles.hash(&rules.plans))]
-        {
-            digest.add(word);
-        }
+        digest.add_serialised(
+            &terrain.as_ref().map(|terrain| (terrain.surfaces().digest(), terrain.water_level())),
+        );
+        digest.add_words(&[
+            rules.seed,
+            *tick,
+            units.hash(),
+            controllers.hash(&rules.roster),
+            missiles.hash(&rules.plans),
+        ]);
         StateHash(digest.finish())
     }
 
@@ -141,11 +134,14 @@ impl World {
     /// Goes back to a checkpoint. From there, the same commands give the same ids, events and
     /// hashes as before.
     ///
-    /// A checkpoint of another world brings that world's movers and terrain with it. Threads, the
+    /// A checkpoint of another world brings that world's movers, controllers and terrain with it. Threads, the
     /// back end, the event mask and the [`Stats`] stay as they are.
     pub fn restore(&mut self, checkpoint: &Checkpoint) {
         self.state.clone_from(&checkpoint.0);
+        self.scratch.units.index.reset();
         self.scratch.events.clear();
+        self.scratch.unit_events.clear();
+        self.scratch.packets.clear();
     }
 
     /// Chooses which events [`Self::step`] reports.
@@ -175,8 +171,23 @@ impl fmt::Debug for World {
 }
 
 impl Rules {
-    fn context<'a>(
+    #[inline]
+    fn for_units<'a>(
         &'a self,
+        terrain: &'a Option<Terrain>,
+        settings: &Settings,
+    ) -> unit::Context<'a> {
+        unit::Context {
+            physics: &self.physics,
+            terrain: terrain.as_ref(),
+            backend: settings.backend,
+            reports_footing: settings.events.contains(EventMask::FOOTING),
+        }
+    }
+
+    fn for_missiles<'a>(
+        &'a self,
+        terrain: &'a Option<Terrain>,
         targets: &'a Targets,
         tick: u64,
         settings: &Settings,
@@ -184,8 +195,8 @@ impl Rules {
         missile::Context {
             plans: &self.plans,
             targets,
-            terrain: self.terrain.as_ref(),
-            bounds: self.bounds,
+            terrain: terrain.as_ref(),
+            bounds: self.physics.bounds,
             seed: self.seed,
             tick,
             backend: settings.backend,

@@ -1,10 +1,9 @@
-//! Every way to look at a world. None changes it.
+//! Reading a world's settings, its missiles and its statistics.
 
 use super::{Stats, World};
 use crate::lanes::{DefaultFloatMode, Lanes, Simd};
 use crate::missile::{Context, MissileStatus, Pose};
-use crate::model::{Event, MissileId, MoverId, Movers, Result, Unit, UnitId};
-use crate::space::Terrain;
+use crate::model::{Event, MissileId, MoverId, Movers, Result};
 
 impl World {
     /// How many ticks are complete.
@@ -14,7 +13,7 @@ impl World {
 
     /// The ticks in a second.
     pub fn tick_rate(&self) -> f32 {
-        self.state.rules.tick_rate
+        self.state.rules.physics.tick_rate
     }
 
     /// The number that all variance is drawn from.
@@ -30,12 +29,6 @@ impl World {
     /// The most threads that a tick runs on.
     pub fn threads(&self) -> usize {
         self.settings.workers.threads()
-    }
-
-    /// The ground, if there is one.
-    #[inline]
-    pub fn terrain(&self) -> Option<&Terrain> {
-        self.state.rules.terrain.as_ref()
     }
 
     /// The movers that can be launched.
@@ -56,23 +49,6 @@ impl World {
     /// What the latest [`Self::step`] returned, or nothing after a restore.
     pub fn events(&self) -> &[Event] {
         &self.scratch.events
-    }
-
-    /// How many units there are.
-    pub fn unit_count(&self) -> usize {
-        self.state.units.len()
-    }
-
-    /// A unit as it is now, or `None` if it was removed.
-    #[inline(always)]
-    pub fn unit(&self, id: UnitId) -> Option<Unit> {
-        self.state.units.get(id)
-    }
-
-    /// Replaces the contents of `out` with every unit, in id order.
-    pub fn read_units(&self, out: &mut Vec<(UnitId, Unit)>) {
-        out.clear();
-        out.extend(self.state.units.iter());
     }
 
     /// How many missiles have been launched and have not ended.
@@ -107,7 +83,9 @@ impl World {
     /// The work done since the world was built or [`Self::reset_stats`] was called.
     pub fn stats(&self) -> Stats {
         let (pools, pool_bytes) = self.state.missiles.pool_use(&self.state.rules.plans);
-        Stats { pools, pool_bytes, ..self.stats }
+        let groups = self.state.units.table.groups.iter();
+        let asleep = groups.map(|groups| (groups.live() - groups.awake).len()).sum();
+        Stats { pools, pool_bytes, asleep, ..self.stats }
     }
 
     /// Starts the [`Stats`] again, as after a warm-up.
@@ -117,6 +95,7 @@ impl World {
 
     fn latest_tick(&self) -> Context<'_> {
         let state = &self.state;
-        state.rules.context(&state.targets, state.tick.wrapping_sub(1), &self.settings)
+        let (targets, tick) = (&state.units.table.targets, state.tick.wrapping_sub(1));
+        state.rules.for_missiles(&state.terrain, targets, tick, &self.settings)
     }
 }

@@ -3,17 +3,22 @@
 use std::time::Duration;
 
 use crate::missile::Tally;
+use crate::unit;
 
 #[derive(Clone, Copy)]
 pub(super) enum Stage {
+    Controllers,
     Units,
+    Grid,
+    Contacts,
     Launch,
     Missiles,
     Resolve,
     Events,
 }
 
-const STAGE_NAMES: [&str; 5] = ["units", "launch", "missiles", "resolve", "events"];
+const STAGE_NAMES: [&str; 8] =
+    ["controllers", "units", "grid", "contacts", "launch", "missiles", "resolve", "events"];
 
 /// The work that a world has done. Ticks that were rolled back and run again count twice.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -33,6 +38,12 @@ pub struct Stats {
     pub missile_steps: u64,
     /// The units, summed over the ticks.
     pub unit_steps: u64,
+    /// The times that a pawn was due to decide.
+    pub decisions: u64,
+    /// The pairs of bodies that collided or pushed each other, summed over the ticks.
+    pub contacts: u64,
+    /// The units that are asleep now.
+    pub asleep: usize,
     /// Moves of a missile from one pool to another, at a change of driver or a blend.
     pub migrations: u64,
     /// The pools that hold a missile now: the combinations of drivers and overlays in the air.
@@ -59,7 +70,17 @@ impl Stats {
         self.times[stage as usize] += time;
     }
 
-    pub(super) fn add_tick(&mut self, tally: &Tally, units: usize, missile_time: Duration) {
+    pub(super) fn add_unit_tick(&mut self, tally: &unit::Tally, units: usize) {
+        self.unit_steps += units as u64;
+        self.contacts += tally.contacts;
+        for (stage, time) in
+            [Stage::Units, Stage::Grid, Stage::Contacts].into_iter().zip(tally.times)
+        {
+            self.add_time(stage, time);
+        }
+    }
+
+    pub(super) fn add_missile_tick(&mut self, tally: &Tally, missile_time: Duration) {
         self.ticks += 1;
         self.launched += tally.launched;
         self.arrived += tally.arrived;
@@ -68,7 +89,6 @@ impl Stats {
         self.missile_steps += tally.steps;
         self.lane_steps += tally.lanes;
         self.migrations += tally.migrations;
-        self.unit_steps += units as u64;
 
         // Threads run these three back to back on each shard, so they share the wall time by how
         // busy the threads were with each.

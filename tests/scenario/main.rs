@@ -5,7 +5,7 @@ mod launchers;
 mod running;
 mod setup;
 
-use enfilade::{Event, EventKind, EventMask, RunSettings, Scenario, Simulation, Unit, Vec3};
+use enfilade::{Event, EventKind, EventMask, RunSettings, Scenario, Simulation, UnitStatus, Vec3};
 
 /// One cell a tick, straight at the target.
 const DART: &str = r#"
@@ -38,7 +38,7 @@ fn launches(simulation: &mut Simulation, ticks: u64) -> Vec<(u64, Event)> {
     all
 }
 
-fn units(simulation: &Simulation, group: &str) -> Vec<Unit> {
+fn units(simulation: &Simulation, group: &str) -> Vec<UnitStatus> {
     let ids = simulation.group(group).unwrap();
     ids.iter().map(|&id| simulation.world().unit(id).unwrap()).collect()
 }

@@ -21,7 +21,7 @@ impl CatalogOptions {
         // Any XML catalog, even an empty one, brings `MissileDefault`.
         let implied = Catalog::parse([("empty.xml", "<Catalog/>")])?.into_movers();
         for (_, mover) in implied.iter().chain(builtin_movers().iter()) {
-            if let Err(Error::UnknownMover { .. }) = movers.id(mover.name()) {
+            if let Err(Error::UnknownName { .. }) = movers.id(mover.name()) {
                 movers.insert(mover.clone());
             }
         }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use clap::Args;
-use enfilade::{EventMask, MissileStatus, Mover, MoverId, Simulation, Unit, UnitId};
+use enfilade::{EventMask, MissileStatus, Mover, MoverId, Simulation, UnitId, UnitStatus};
 use serde::Serialize;
 
 use crate::output::OutputFile;
@@ -93,7 +93,7 @@ struct TraceRow<'a> {
 pub struct Records {
     events: Option<Table>,
     trace: Option<Table>,
-    units: Vec<(UnitId, Unit)>,
+    units: Vec<UnitStatus>,
     missiles: Vec<MissileStatus>,
 }
 
@@ -137,10 +137,10 @@ impl Records {
                 vz,
             };
             world.read_units(&mut self.units);
-            for (id, unit) in &self.units {
+            for unit in &self.units {
                 table.write(&row(
                     "unit",
-                    id.to_string(),
+                    unit.id.to_string(),
                     unit.position.into(),
                     unit.velocity.into(),
                 ))?;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Mover;
-use crate::model::{Error, MoverId, Result, nearest_name};
+use crate::model::{Error, MoverId, Result};
 
 /// Movers with distinct names, in the order in which they were first added.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -43,14 +43,11 @@ impl Movers {
     ///
     /// # Errors
     ///
-    /// [`Error::InvalidMover`] if its file had it wrong, and otherwise [`Error::UnknownMover`].
+    /// [`Error::InvalidMover`] if its file had it wrong, and otherwise [`Error::UnknownName`].
     pub fn id(&self, name: &str) -> Result<MoverId> {
         self.ids.get(name).copied().ok_or_else(|| match self.broken.get(name) {
             Some(problem) => Error::InvalidMover { mover: name.into(), problem: problem.clone() },
-            None => Error::UnknownMover {
-                name: name.into(),
-                nearest: nearest_name(name, self.ids.keys().map(String::as_str)).map(Into::into),
-            },
+            None => Error::unknown("mover", name, self.ids.keys().map(String::as_str)),
         })
     }
 

@@ -124,8 +124,8 @@ impl Launcher {
             }
             for shot in &mut *batch {
                 if let Some(Shot { target: Target::Unit(unit), aim, .. }) = shot {
-                    match world.unit(*unit) {
-                        Some(unit) => *aim = unit.position,
+                    match world.position(*unit) {
+                        Some(position) => *aim = position,
                         None => *shot = None,
                     }
                 }
@@ -182,7 +182,7 @@ impl Launcher {
             Origin::Group(group) => {
                 let members = &groups[*group];
                 let unit = members[number.checked_rem(members.len() as u64)? as usize];
-                (world.unit(unit)?.position, Some(unit))
+                (world.position(unit)?, Some(unit))
             }
             Origin::Shape(shape) => (shape.spot(number, self.count, chance), None),
         };

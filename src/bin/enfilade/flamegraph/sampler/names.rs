@@ -4,14 +4,20 @@
 //! name, so a new kernel needs no entry and a renamed stage is not lost.
 
 /// The functions that are stages, with their names in the summary's table.
-const STAGES: [(&str, &str); 7] = [
+const STAGES: [(&str, &str); 13] = [
     ("State::issue_commands", "commands"),
     ("State::count_endings", "commands"),
-    ("Units::step", "units"),
+    ("Controllers::decide", "controllers"),
+    ("Controllers::follow_up", "controllers"),
+    ("Units::move_all", "units"),
+    ("Grids::tidy", "grid"),
+    ("Grid::build", "grid"),
+    ("Units::collide", "contacts"),
+    ("classic::take_turns", "contacts"),
     ("Shard::launch", "launch"),
     ("Shard::fly", "missiles"),
     ("Shard::resolve", "resolve"),
-    ("Scratch::collect_events", "events"),
+    ("World::collect_events", "events"),
 ];
 /// What only leads from a tick to its stages.
 const PLUMBING: [&str; 5] =

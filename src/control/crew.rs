@@ -1,0 +1,192 @@
+//! A shard's pawns of one kind, with the kind's type hidden.
+
+use std::any::Any;
+use std::cell::RefCell;
+use std::fmt;
+use std::sync::Arc;
+
+use super::outbox::Outbox;
+use super::schedule::Seat;
+use super::{Controller, Pawn, Snapshot};
+use crate::model::{Order, Packet, Refusal};
+use crate::store::{Digest, SHARD, SlotSet};
+use crate::unit::Intent;
+
+pub(crate) trait Kind: Send + Sync {
+    fn name(&self) -> &str;
+    fn version(&self) -> u32;
+    fn new_states(self: Arc<Self>) -> Box<dyn States>;
+}
+
+impl<C: Controller> Kind for C {
+    fn name(&self) -> &str {
+        Controller::name(self)
+    }
+
+    fn version(&self) -> u32 {
+        Controller::version(self)
+    }
+
+    fn new_states(self: Arc<Self>) -> Box<dyn States> {
+        Box::new(Typed { kind: self, states: Vec::new() })
+    }
+}
+
+impl fmt::Debug for dyn Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Update {
+    BeforeMotion,
+    AfterMotion,
+}
+
+/// The pawns' states, in id order with no gaps. A pawn's is found by its rank among them.
+pub(crate) trait States: Any + Send + Sync {
+    fn add(&mut self, rank: usize, pawn: &mut Pawn);
+    fn remove(&mut self, rank: usize);
+    /// Leaves the state as it was if the order is refused, or is only a `trial`.
+    fn behave(
+        &mut self,
+        rank: usize,
+        pawn: &mut Pawn,
+        order: &Order,
+        trial: bool,
+    ) -> Result<(), Refusal>;
+    fn receive(&mut self, rank: usize, pawn: &mut Pawn, packet: &Packet);
+    fn update(&mut self, update: Update, batch: Batch);
+    fn state(&self, rank: usize) -> &dyn Any;
+    fn digest(&self, rank: usize, digest: &mut Digest);
+    fn clone_boxed(&self) -> Box<dyn States>;
+    fn clone_onto(&self, other: &mut Box<dyn States>);
+}
+
+struct Typed<C: Controller> {
+    kind: Arc<C>,
+    states: Vec<C::State>,
+}
+
+impl<C: Controller> States for Typed<C> {
+    fn add(&mut self, rank: usize, pawn: &mut Pawn) {
+        self.states.insert(rank, C::State::default());
+        self.kind.constructed(pawn, &mut self.states[rank]);
+    }
+
+    fn remove(&mut self, rank: usize) {
+        self.states.remove(rank);
+    }
+
+    fn behave(
+        &mut self,
+        rank: usize,
+        pawn: &mut Pawn,
+        order: &Order,
+        trial: bool,
+    ) -> Result<(), Refusal> {
+        let mut state = self.states[rank].clone();
+        self.kind.behave(pawn, &mut state, order)?;
+        if !trial {
+            self.states[rank] = state;
+        }
+        Ok(())
+    }
+
+    fn receive(&mut self, rank: usize, pawn: &mut Pawn, packet: &Packet) {
+        self.kind.movement_received(pawn, &mut self.states[rank], packet);
+    }
+
+    fn update(&mut self, update: Update, batch: Batch) {
+        let pawns = batch.with_states(update, &mut self.states);
+        match update {
+            Update::BeforeMotion => self.kind.before_motion(pawns),
+            Update::AfterMotion => self.kind.after_motion(pawns),
+        }
+    }
+
+    fn state(&self, rank: usize) -> &dyn Any {
+        &self.states[rank]
+    }
+
+    fn digest(&self, rank: usize, digest: &mut Digest) {
+        digest.add_serialised(&self.states[rank]);
+    }
+
+    fn clone_boxed(&self) -> Box<dyn States> {
+        Box::new(Self { kind: self.kind.clone(), states: self.states.clone() })
+    }
+
+    fn clone_onto(&self, other: &mut Box<dyn States>) {
+        match (&mut **other as &mut dyn Any).downcast_mut::<Self>() {
+            Some(other) => {
+                other.kind.clone_from(&self.kind);
+                other.states.clone_from(&self.states);
+            }
+            None => *other = self.clone_boxed(),
+        }
+    }
+}
+
+pub(super) struct Crew {
+    pub members: SlotSet,
+    pub states: Box<dyn States>,
+}
+
+impl Clone for Crew {
+    fn clone(&self) -> Self {
+        Self { members: self.members, states: self.states.clone_boxed() }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.members = source.members;
+        source.states.clone_onto(&mut self.states);
+    }
+}
+
+/// Some of a crew, and the shard's lists that are theirs to write.
+pub(crate) struct Batch<'a> {
+    pub(super) shard: usize,
+    pub(super) members: &'a SlotSet,
+    pub(super) chosen: &'a SlotSet,
+    pub(super) intents: &'a mut [Intent],
+    pub(super) seats: &'a mut [Seat],
+    pub(super) snapshot: &'a Snapshot<'a>,
+    pub(super) outbox: &'a RefCell<Outbox>,
+}
+
+impl<'a> Batch<'a> {
+    #[inline(always)]
+    fn with_states<S>(
+        self,
+        update: Update,
+        states: &'a mut [S],
+    ) -> impl Iterator<Item = (Pawn<'a>, &'a mut S)> {
+        let Self { shard, members, chosen, intents, seats, snapshot, outbox } = self;
+        let (mut rows, mut states) = (intents.iter_mut().zip(seats), states.iter_mut());
+        // `passed` counts the slots that are behind, and `skipped` the members of earlier words that
+        // were not chosen. `left` has the members of this word that are still ahead.
+        let (mut word, mut left, mut passed, mut skipped) = (0, members.0[0], 0, 0);
+        std::iter::from_fn(move || {
+            while left & chosen.0.get(word)? == 0 {
+                skipped += left.count_ones() as usize;
+                word += 1;
+                left = *members.0.get(word)?;
+            }
+            let bit = (left & chosen.0[word]).trailing_zeros() as usize;
+            let state = states.nth(skipped + (left & !(u64::MAX << bit)).count_ones() as usize)?;
+            let slot = word * 64 + bit;
+            let (intent, seat) = rows.nth(slot - passed)?;
+            (left, passed, skipped) = (left & (u64::MAX - 1) << bit, slot + 1, 0);
+            let decided = seat.decided;
+            if matches!(update, Update::BeforeMotion) {
+                seat.decided = snapshot.tick as u32;
+            }
+            Some((
+                Pawn { slot: shard * SHARD + slot, decided, intent, seat, snapshot, outbox },
+                state,
+            ))
+        })
+    }
+}

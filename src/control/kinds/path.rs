@@ -1,0 +1,68 @@
+//! Walking from point to point.
+
+use std::sync::Arc;
+
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+use crate::control::Pawn;
+use crate::model::{Refusal, UnitEventKind};
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) enum Style {
+    /// To each point in turn, and no further.
+    Once,
+    /// Round the points for ever.
+    Loop,
+    /// Each point is a move from the goal before, for ever.
+    Moves,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Path {
+    points: Arc<[Vec2]>,
+    goal: Vec2,
+    /// How near to the last point is near enough, or if there is no last, the seconds at each.
+    amount: f32,
+    next: u16,
+    style: Style,
+}
+
+impl Path {
+    pub fn new(
+        pawn: &Pawn,
+        style: Style,
+        points: &Arc<[Vec2]>,
+        amount: f32,
+    ) -> Result<Self, Refusal> {
+        let &first = points.first().ok_or(Refusal::Needs("at least one point"))?;
+        let goal = if style == Style::Moves { pawn.position().truncate() + first } else { first };
+        Ok(Self { points: points.clone(), goal, amount, next: 0, style })
+    }
+
+    /// Gives whether the pawn is at the end.
+    #[inline]
+    pub fn follow(&mut self, pawn: &mut Pawn) -> bool {
+        if pawn.has_arrived() {
+            pawn.report(UnitEventKind::Waypoint(self.next.into()));
+            if self.is_at_last() {
+                return true;
+            }
+            self.next = (self.next + 1) % self.points.len() as u16;
+            let point = self.points[usize::from(self.next)];
+            self.goal = if self.style == Style::Moves { self.goal + point } else { point };
+            pawn.halt();
+            if self.style != Style::Once {
+                pawn.wake_in((self.amount * pawn.tick_rate()).round() as u32);
+            }
+        }
+        if !pawn.is_waiting() {
+            pawn.go_to(self.goal, pawn.pace(), if self.is_at_last() { self.amount } else { 0.0 });
+        }
+        false
+    }
+
+    fn is_at_last(&self) -> bool {
+        self.style == Style::Once && usize::from(self.next) + 1 == self.points.len()
+    }
+}

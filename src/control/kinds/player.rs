@@ -1,0 +1,56 @@
+//! The controller for a pawn that a person steers.
+
+use glam::Vec2;
+
+use super::{amount, common_order};
+use crate::control::{Controller, Pawn};
+use crate::lanes::{Lanes, V2};
+use crate::model::{Order, Refusal};
+
+const ORDERS: &[&str] =
+    &["move", "turn", "faster", "slower", "walk", "run", "crouch", "jump", "fly", "use", "halt"];
+/// The cells a second that `faster` and `slower` change the speed by, if they do not say.
+const NOTCH: f32 = 0.2;
+
+/// Keeps a pawn going as its latest orders say. It is registered as `player`.
+///
+/// It takes `move`, `turn`, `faster`, `slower`, `walk`, `run`, `crouch`, `jump`, `fly`, `use` and
+/// `halt`. See [`Order`].
+#[derive(Clone, Copy, Debug, Default)]
+pub struct PlayerController;
+
+impl Controller for PlayerController {
+    type State = ();
+
+    fn name(&self) -> &str {
+        "player"
+    }
+
+    fn behave(&self, pawn: &mut Pawn, (): &mut (), order: &Order) -> Result<(), Refusal> {
+        let (heading, speed, body) = (pawn.heading(), pawn.speed(), pawn.body());
+        match &*order.name {
+            "move" => match order.points.first().copied().unwrap_or(heading) {
+                Vec2::ZERO => pawn.halt(),
+                direction => pawn.head(direction, if speed > 0.0 { speed } else { pawn.pace() }),
+            },
+            "turn" => {
+                let degrees = order.amount.ok_or(Refusal::Needs("an amount in degrees"))?;
+                pawn.head(heading.rotate(V2::from_angle(degrees / 360.0).into()), speed);
+            }
+            "faster" => {
+                let top = body.run_speed.at_least(pawn.pace());
+                pawn.head(heading, (speed + amount(order, Some(NOTCH))?).at_most(top));
+            }
+            "slower" => pawn.head(heading, speed - amount(order, Some(NOTCH))?),
+            name => {
+                common_order(pawn, order, ORDERS)?;
+                if matches!(name, "walk" | "run")
+                    || (speed > 0.0 && matches!(name, "crouch" | "fly"))
+                {
+                    pawn.head(heading, pawn.pace());
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,285 @@
+//! Controllers, and the schedule on which they decide.
+//!
+//! Shards run side by side. A controller reads a snapshot of all units, and writes only its own
+//! pawn's intent and its shard's outbox. The outboxes are then acted on in id order.
+
+mod controller;
+mod crew;
+mod kinds;
+mod outbox;
+mod pawn;
+mod peer;
+mod roster;
+mod schedule;
+mod shard;
+mod stages;
+
+use std::any::Any;
+use std::cell::RefCell;
+use std::fmt;
+
+pub use controller::Controller;
+pub(crate) use crew::Kind;
+use crew::{Crew, States};
+pub use kinds::{AiController, AiState, PlayerController, RemoteController, RemoteState};
+use outbox::{Mail, Outbox};
+pub use pawn::Pawn;
+pub use peer::Peer;
+use peer::Snapshot;
+pub(crate) use roster::Roster;
+use schedule::{Application, Loads, Seat, squared_distance};
+use shard::{Desk, Shard};
+
+use crate::lanes::V2;
+use crate::model::{ControllerId, Order, Packet, Result, Target};
+use crate::store::{Digest, SHARD, SlotSet, clone_reusing_buffers};
+use crate::unit::{self, Index, Table, Units, plane};
+
+/// The rest of the world, as controllers need it.
+pub(crate) struct Context<'a> {
+    pub roster: &'a Roster,
+    pub units: &'a mut Units,
+    pub index: &'a mut Index,
+    pub physical: unit::Context<'a>,
+    pub seed: u64,
+    pub tick: u64,
+}
+
+/// Buffers that hold nothing from one tick to the next.
+#[derive(Debug, Default)]
+pub(crate) struct Scratch {
+    desks: Vec<Desk>,
+    /// For the calls that are made for one pawn.
+    outbox: Outbox,
+    applications: Vec<Application>,
+    observers: Vec<V2>,
+}
+
+/// The controllers of all pawns. The methods that take a slot need that of a pawn, but for `attach`.
+#[derive(Default)]
+pub(crate) struct Controllers {
+    shards: Vec<Shard>,
+    loads: Loads,
+    pub observers: Vec<Target>,
+    /// How many of them existed when tiers were last looked at.
+    observed: usize,
+    pub mail: Mail,
+}
+
+clone_reusing_buffers!(Controllers { shards, loads, observers, observed, mail });
+
+impl Controllers {
+    /// How many pawns are in each tier.
+    pub fn counts(&self, roster: &Roster) -> &[usize] {
+        &self.loads.by_tier[..roster.tiers.0.len()]
+    }
+
+    #[inline]
+    pub fn seat(&self, slot: usize, table: &Table) -> Option<&Seat> {
+        let is_pawn = table.groups[slot / SHARD].pawns.contains(slot);
+        is_pawn.then(|| &self.shards[slot / SHARD].seats[slot % SHARD])
+    }
+
+    pub fn state(&self, slot: usize) -> Option<&dyn Any> {
+        let shard = &self.shards[slot / SHARD];
+        let crew = shard.crews[usize::from(shard.seats[slot % SHARD].kind)].as_ref()?;
+        Some(crew.states.state(crew.members.rank(slot)))
+    }
+
+    /// Makes a pawn of a body that is none.
+    pub fn attach(
+        &mut self,
+        slot: usize,
+        kind: ControllerId,
+        context: &mut Context,
+        scratch: &mut Scratch,
+    ) {
+        let (roster, own, kind) = (context.roster, slot % SHARD, usize::from(kind.0));
+        context.units.set_pawn(slot, true);
+        let table = &context.units.table;
+        self.shards.resize_with(self.shards.len().max(slot / SHARD + 1), Shard::default);
+        let shard = &mut self.shards[slot / SHARD];
+        shard.seats.resize(shard.seats.len().max(own + 1), Seat::default());
+        shard.seats[own] =
+            Seat { kind: kind as u8, decided: context.tick as u32, ..Seat::default() };
+        shard.crews.resize_with(shard.crews.len().max(kind + 1), || None);
+        let new_crew = || Crew {
+            members: SlotSet::default(),
+            states: roster.kinds[kind].clone().new_states(),
+        };
+        shard.crews[kind].get_or_insert_with(new_crew).members.insert(slot);
+        shard.senders.set(slot, table.profile(slot).body.packet_interval > 0.0);
+
+        self.locate_observers(table, &mut scratch.observers);
+        let distance = squared_distance(plane(&table.places[slot]), &scratch.observers);
+        let wanted = roster.tiers.for_distance(distance, None);
+        let tier = if scratch.observers.is_empty() {
+            0
+        } else {
+            self.loads.with_room(&roster.tiers, wanted)
+        };
+        self.take_seat(slot, tier, context);
+        _ = self.call(slot, false, context, scratch, |states, rank, pawn| {
+            states.add(rank, pawn);
+            Ok::<_, ()>(())
+        });
+    }
+
+    pub fn detach(&mut self, slot: usize, units: &mut Units) {
+        self.leave_seat(slot);
+        let shard = &mut self.shards[slot / SHARD];
+        let seat = std::mem::take(&mut shard.seats[slot % SHARD]);
+        if let Some(crew) = &mut shard.crews[usize::from(seat.kind)] {
+            crew.states.remove(crew.members.rank(slot));
+            crew.members.set(slot, false);
+        }
+        shard.woken.set(slot, false);
+        shard.senders.set(slot, false);
+        units.set_pawn(slot, false);
+    }
+
+    /// A `trial` only finds out whether the order would be taken.
+    pub fn order(
+        &mut self,
+        slot: usize,
+        order: &Order,
+        trial: bool,
+        context: &mut Context,
+        scratch: &mut Scratch,
+    ) -> Result<()> {
+        let kind = self.shards[slot / SHARD].seats[slot % SHARD].kind;
+        self.call(slot, trial, context, scratch, |states, rank, pawn| {
+            states.behave(rank, pawn, order, trial)
+        })
+        .map_err(|refusal| context.roster.explain(kind, order, refusal))
+    }
+
+    pub fn deliver(
+        &mut self,
+        slot: usize,
+        packet: &Packet,
+        context: &mut Context,
+        scratch: &mut Scratch,
+    ) {
+        _ = self.call(slot, false, context, scratch, |states, rank, pawn| {
+            states.receive(rank, pawn, packet);
+            Ok::<_, ()>(())
+        });
+    }
+
+    #[inline]
+    pub fn wake(&mut self, slot: usize) {
+        self.shards[slot / SHARD].woken.insert(slot);
+    }
+
+    /// Calls an entry point for one pawn, on copies that are kept only if it succeeds.
+    fn call<E>(
+        &mut self,
+        slot: usize,
+        trial: bool,
+        context: &mut Context,
+        scratch: &mut Scratch,
+        entry: impl FnOnce(&mut dyn States, usize, &mut Pawn) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let shard = &mut self.shards[slot / SHARD];
+        let (mut intent, mut seat) = (context.units.intents[slot], shard.seats[slot % SHARD]);
+        let Some(crew) = &mut shard.crews[usize::from(seat.kind)] else { return Ok(()) };
+        let (snapshot, _) = context.split();
+        let outbox = RefCell::new(std::mem::take(&mut scratch.outbox));
+        let decided = seat.decided;
+        let mut pawn = Pawn {
+            slot,
+            decided,
+            intent: &mut intent,
+            seat: &mut seat,
+            snapshot: &snapshot,
+            outbox: &outbox,
+        };
+        let result = entry(&mut *crew.states, crew.members.rank(slot), &mut pawn);
+        scratch.outbox = outbox.into_inner();
+        if result.is_err() || trial {
+            scratch.outbox.discard();
+            return result;
+        }
+        (context.units.intents[slot], shard.seats[slot % SHARD]) = (intent, seat);
+        shard.woken.insert(slot);
+        shard.set_alarms(&mut scratch.outbox, context.tick);
+        self.absorb(slot / SHARD, &mut scratch.outbox, context);
+        Ok(())
+    }
+
+    fn absorb(&mut self, shard: usize, outbox: &mut Outbox, context: &mut Context) {
+        let groups = &mut context.units.table.groups[shard];
+        groups.awake = groups.awake | std::mem::take(&mut outbox.stirred);
+        for (slot, to) in outbox.corrections.drain(..) {
+            context.units.correct(slot, to, &context.physical, context.index);
+        }
+        self.mail.take_from(&mut outbox.mail);
+    }
+
+    fn take_seat(&mut self, slot: usize, tier: u8, context: &mut Context) {
+        let (shard, tiers) = (&mut self.shards[slot / SHARD], &context.roster.tiers);
+        let seat = &mut shard.seats[slot % SHARD];
+        (seat.tier, seat.turn) = (tier, self.loads.book(tiers, tier));
+        shard.list(slot % SHARD, tiers);
+        context.units.set_separation(slot, tiers.0[usize::from(tier)].has_separation);
+    }
+
+    fn leave_seat(&mut self, slot: usize) {
+        let shard = &mut self.shards[slot / SHARD];
+        self.loads.cancel(&shard.seats[slot % SHARD]);
+        shard.unlist(slot % SHARD);
+    }
+
+    fn locate_observers(&self, table: &Table, out: &mut Vec<V2>) {
+        out.clear();
+        out.extend(self.observers.iter().filter_map(|observer| match *observer {
+            Target::Point(point) => Some(point.truncate().into()),
+            Target::Unit(unit) => table.find(unit).map(|slot| plane(&table.places[slot])),
+        }));
+    }
+
+    pub fn hash(&self, roster: &Roster) -> u64 {
+        let mut digest = Digest::new(b"controls");
+        digest.add_serialised(&(&self.observers, self.observed, &self.mail));
+        let mut sum = digest.finish();
+        for (index, shard) in self.shards.iter().enumerate() {
+            for (crew, kind) in shard.crews.iter().zip(&roster.digests) {
+                let Some(crew) = crew else { continue };
+                for (rank, slot) in crew.members.iter().enumerate() {
+                    let Seat { kind: _, tier: _, gait, turn, decided, alarm } = shard.seats[slot];
+                    let mut digest = Digest::new(b"pawns   ");
+                    digest.add_words(&[
+                        *kind,
+                        (index * SHARD + slot) as u64,
+                        alarm.map_or(u64::MAX, u64::from),
+                    ]);
+                    digest.add_words(&[
+                        gait as u32,
+                        turn.into(),
+                        decided,
+                        shard.woken.contains(slot).into(),
+                    ]);
+                    crew.states.digest(rank, &mut digest);
+                    sum = sum.wrapping_add(digest.finish());
+                }
+            }
+        }
+        sum
+    }
+}
+
+impl Context<'_> {
+    fn split(&mut self) -> (Snapshot<'_>, &mut [unit::Intent]) {
+        let Self { units, index, physical, seed, tick, .. } = self;
+        let snapshot =
+            Snapshot { table: &units.table, index, context: physical, seed: *seed, tick: *tick };
+        (snapshot, &mut units.intents)
+    }
+}
+
+impl fmt::Debug for Controllers {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Controllers").field("tiers", &self.loads.by_tier).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,59 @@
+//! What controllers ask for, beyond their own pawns' intents.
+
+use serde::Serialize;
+
+use crate::lanes::V2;
+use crate::model::{Command, UnitEvent, UnitId};
+use crate::store::{SlotSet, clone_reusing_buffers};
+
+/// What waits for the world to act on it, or to report it. It can wait from one tick to the next,
+/// so it is state.
+#[derive(Debug, Default, Serialize)]
+pub(crate) struct Mail {
+    /// Each with the pawn that issued it.
+    pub commands: Vec<(UnitId, Command)>,
+    pub events: Vec<UnitEvent>,
+    /// The pawns that are to send a packet.
+    pub senders: Vec<UnitId>,
+}
+
+clone_reusing_buffers!(Mail { commands, events, senders });
+
+impl Mail {
+    /// Takes one shard's, in id order.
+    pub fn take_from(&mut self, shard: &mut Self) {
+        // Only a shard with several kinds can be out of order, and a stable sort may allocate.
+        if !shard.commands.is_sorted_by_key(|(pawn, _)| *pawn) {
+            shard.commands.sort_by_key(|(pawn, _)| *pawn);
+        }
+        if !shard.events.is_sorted_by_key(|event| event.unit) {
+            shard.events.sort_by_key(|event| event.unit);
+        }
+        self.commands.append(&mut shard.commands);
+        self.events.append(&mut shard.events);
+        self.senders.append(&mut shard.senders);
+    }
+}
+
+/// What one shard's controllers have asked for.
+#[derive(Debug, Default)]
+pub(super) struct Outbox {
+    pub mail: Mail,
+    /// Bodies that were given something to do.
+    pub stirred: SlotSet,
+    /// Slots, and where their bodies are to be put.
+    pub corrections: Vec<(usize, V2)>,
+    /// Slots whose alarms were set.
+    pub alarms: Vec<usize>,
+    /// Room for the results of a query.
+    pub found: Vec<u32>,
+}
+
+impl Outbox {
+    pub fn discard(&mut self) {
+        self.mail.clone_from(&Mail::default());
+        self.stirred = SlotSet::default();
+        self.corrections.clear();
+        self.alarms.clear();
+    }
+}

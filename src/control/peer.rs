@@ -1,0 +1,70 @@
+//! What a controller can see of other units.
+
+use std::fmt;
+
+use glam::Vec3;
+
+use crate::model::UnitId;
+use crate::store::SHARD;
+use crate::unit::{Context, Index, Table};
+
+/// All that controllers read. None of it changes while they run.
+#[derive(Clone, Copy)]
+pub(crate) struct Snapshot<'a> {
+    pub table: &'a Table,
+    pub index: &'a Index,
+    pub context: &'a Context<'a>,
+    pub seed: u64,
+    pub tick: u64,
+}
+
+/// A unit, as a [`Pawn`](super::Pawn) sees it.
+#[derive(Clone, Copy)]
+pub struct Peer<'a> {
+    pub(super) slot: usize,
+    pub(super) snapshot: &'a Snapshot<'a>,
+}
+
+impl Peer<'_> {
+    /// Its id.
+    #[inline]
+    pub fn id(self) -> UnitId {
+        self.snapshot.table.id(self.slot)
+    }
+
+    /// The host's tag.
+    #[inline]
+    pub fn tag(self) -> u64 {
+        self.snapshot.table.tags[self.slot]
+    }
+
+    /// Its centre, in cells.
+    #[inline]
+    pub fn position(self) -> Vec3 {
+        self.snapshot.table.position(self.slot)
+    }
+
+    /// As [`UnitStatus::velocity`](crate::UnitStatus::velocity).
+    #[inline]
+    pub fn velocity(self) -> Vec3 {
+        self.snapshot.table.velocity(self.slot, self.snapshot.context.physics)
+    }
+
+    /// Its size, in cells.
+    #[inline]
+    pub fn radius(self) -> f32 {
+        self.snapshot.table.places[self.slot][3]
+    }
+
+    /// Whether it has a controller.
+    #[inline]
+    pub fn is_pawn(self) -> bool {
+        self.snapshot.table.groups[self.slot / SHARD].pawns.contains(self.slot)
+    }
+}
+
+impl fmt::Debug for Peer<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Peer").field(&self.id()).finish()
+    }
+}

@@ -1,0 +1,84 @@
+//! The kinds of controller that a world has, and its tiers.
+
+use std::sync::Arc;
+
+use super::schedule::Tiers;
+use super::{AiController, Kind, PlayerController, RemoteController};
+use crate::model::limits::{CONTROLLERS, NAME_BYTES};
+use crate::model::{ControllerId, Error, Lod, Order, Refusal, Result, nearest_name};
+use crate::store::Digest;
+
+#[derive(Debug)]
+pub(crate) struct Roster {
+    /// By id.
+    pub(super) kinds: Vec<Arc<dyn Kind>>,
+    /// Of each kind's name and version.
+    pub(super) digests: Vec<u64>,
+    pub(super) tiers: Tiers,
+}
+
+impl Roster {
+    pub fn new(custom: Vec<Arc<dyn Kind>>, lod: &Lod, tick_rate: f32) -> Result<Self> {
+        lod.check()?;
+        let mut kinds: Vec<Arc<dyn Kind>> =
+            vec![Arc::new(PlayerController), Arc::new(AiController), Arc::new(RemoteController)];
+        for kind in custom {
+            let name = kind.name();
+            if name.is_empty()
+                || name.len() > NAME_BYTES
+                || kinds.iter().any(|other| other.name() == name)
+            {
+                let expected = format_args!("1 to {NAME_BYTES} bytes, and no other controller's");
+                return Err(Error::invalid(
+                    "a controller's name",
+                    format_args!("`{name}`"),
+                    expected,
+                ));
+            }
+            if kinds.len() == CONTROLLERS {
+                return Err(Error::Full { what: "kinds of controller", limit: CONTROLLERS });
+            }
+            kinds.push(kind);
+        }
+        let digest = |kind: &Arc<dyn Kind>| {
+            let mut digest = Digest::new(b"kind    ");
+            digest.add_serialised(&(kind.name(), kind.version()));
+            digest.finish()
+        };
+        Ok(Self {
+            digests: kinds.iter().map(digest).collect(),
+            kinds,
+            tiers: Tiers::new(lod, tick_rate),
+        })
+    }
+
+    pub fn id(&self, name: &str) -> Result<ControllerId> {
+        let names = || self.kinds.iter().map(|kind| kind.name());
+        let index = names().position(|known| known == name);
+        index
+            .map(|index| ControllerId(index as u8))
+            .ok_or_else(|| Error::unknown("controller", name, names()))
+    }
+
+    pub fn check(&self, id: ControllerId) -> Result<()> {
+        if usize::from(id.0) < self.kinds.len() {
+            return Ok(());
+        }
+        let expected = format_args!("one of this world's {} controllers", self.kinds.len());
+        Err(Error::invalid("the controller's id", id.0, expected))
+    }
+
+    #[cold]
+    pub(super) fn explain(&self, kind: u8, order: &Order, refusal: Refusal) -> Error {
+        let reason = match refusal {
+            Refusal::Needs(what) => format!("it needs {what}"),
+            Refusal::Unknown(known) => match nearest_name(&order.name, known.iter().copied()) {
+                Some(nearest) => format!("it has no such order; did you mean `{nearest}`?"),
+                None if known.is_empty() => "it has no such order".into(),
+                None => format!("its orders are `{}`", known.join("`, `")),
+            },
+        };
+        let controller = self.kinds[usize::from(kind)].name().into();
+        Error::OrderRefused { controller, order: order.name.to_string(), reason }
+    }
+}

@@ -1,0 +1,168 @@
+//! Named commands for controllers.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+use super::limits::{CORNERS, MAGNITUDE, NAME_BYTES, check_number, check_point};
+use super::{Error, Result, UnitId};
+
+/// A named command for a pawn's controller, which gives it its meaning.
+///
+/// The constructors make the orders that the built-in controllers know. Clones share the points.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+#[must_use]
+pub struct Order {
+    /// What is to be done.
+    pub name: Cow<'static, str>,
+    /// Up to 4,096 places or directions in the ground plane, in cells.
+    pub points: Arc<[Vec2]>,
+    /// The unit that it is about.
+    pub unit: Option<UnitId>,
+    /// A number that it takes.
+    pub amount: Option<f32>,
+}
+
+/// Why a controller did not take an [`Order`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Refusal {
+    /// It has no order of that name. These are the names that it has, as far as it cares to say.
+    Unknown(&'static [&'static str]),
+    /// The order lacks this, such as "a unit".
+    Needs(&'static str),
+}
+
+impl Order {
+    /// An order with a name and nothing else.
+    pub fn named(name: impl Into<Cow<'static, str>>) -> Self {
+        Self { name: name.into(), points: Arc::default(), unit: None, amount: None }
+    }
+
+    /// Sets the points.
+    pub fn points(self, points: impl IntoIterator<Item = Vec2>) -> Self {
+        Self { points: points.into_iter().collect(), ..self }
+    }
+
+    /// Sets the unit.
+    pub fn unit(self, unit: UnitId) -> Self {
+        Self { unit: Some(unit), ..self }
+    }
+
+    /// Sets the number.
+    pub fn amount(self, amount: f32) -> Self {
+        Self { amount: Some(amount), ..self }
+    }
+
+    /// Has an AI go to a point, or to several in turn. The amount is how near counts as there.
+    pub fn go_to(point: Vec2) -> Self {
+        Self::named("go_to").points([point])
+    }
+
+    /// Has an AI go round these points for ever. The amount is the seconds to pause at each.
+    pub fn patrol(points: impl IntoIterator<Item = Vec2>) -> Self {
+        Self::named("patrol").points(points)
+    }
+
+    /// Has an AI make these moves from where it is, over and over. The amount is the seconds to
+    /// pause after each.
+    pub fn pattern(moves: impl IntoIterator<Item = Vec2>) -> Self {
+        Self::named("pattern").points(moves)
+    }
+
+    /// Has an AI follow a unit. The amount is the gap to leave between their edges.
+    pub fn chase(unit: UnitId) -> Self {
+        Self::named("chase").unit(unit)
+    }
+
+    /// As [`Self::chase`], but heading for where the two will meet.
+    pub fn intercept(unit: UnitId) -> Self {
+        Self::named("intercept").unit(unit)
+    }
+
+    /// Has an AI keep away from a unit. The amount is the distance that is safe, by default 10.
+    pub fn evade(unit: UnitId) -> Self {
+        Self::named("evade").unit(unit)
+    }
+
+    /// Has an AI move with the pawns around it. The amount is how far it looks, by default 4. With
+    /// a unit or a point it also tends toward that.
+    pub fn flock() -> Self {
+        Self::named("flock")
+    }
+
+    /// Has a player move in a direction.
+    pub fn move_along(direction: Vec2) -> Self {
+        Self::named("move").points([direction])
+    }
+
+    /// Has a player turn counter-clockwise.
+    pub fn turn(degrees: f32) -> Self {
+        Self::named("turn").amount(degrees)
+    }
+
+    /// Has a player speed up, by the amount or by 0.2 cells a second.
+    pub fn faster() -> Self {
+        Self::named("faster")
+    }
+
+    /// Has a player slow down, by the amount or by 0.2 cells a second.
+    pub fn slower() -> Self {
+        Self::named("slower")
+    }
+
+    /// Sets a pawn's gait to walking. A player also sets off.
+    pub fn walk() -> Self {
+        Self::named("walk")
+    }
+
+    /// Sets a pawn's gait to running. A player also sets off.
+    pub fn run() -> Self {
+        Self::named("run")
+    }
+
+    /// Sets a pawn's gait to crouching.
+    pub fn crouch() -> Self {
+        Self::named("crouch")
+    }
+
+    /// Has a pawn jump, if it has something to jump from.
+    pub fn jump() -> Self {
+        Self::named("jump")
+    }
+
+    /// Has a pawn fly this many cells above the ground or the water. At 0 it drops.
+    pub fn fly(altitude: f32) -> Self {
+        Self::named("fly").amount(altitude)
+    }
+
+    /// Has a pawn use what is near it.
+    pub fn use_nearby() -> Self {
+        Self::named("use")
+    }
+
+    /// Has a pawn stop, and forget what it was doing.
+    pub fn halt() -> Self {
+        Self::named("halt")
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        if self.name.len() > NAME_BYTES {
+            let expected = format_args!("at most {NAME_BYTES} bytes");
+            return Err(Error::invalid("the length of an order's name", self.name.len(), expected));
+        }
+        if self.points.len() > CORNERS {
+            let expected = format_args!("at most {CORNERS}");
+            return Err(Error::invalid(
+                "the number of an order's points",
+                self.points.len(),
+                expected,
+            ));
+        }
+        self.points.iter().try_for_each(|&point| check_point("an order's point", point))?;
+        check_number("an order's amount", self.amount.unwrap_or(0.0), -MAGNITUDE, MAGNITUDE)
+    }
+}

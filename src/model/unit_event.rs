@@ -1,0 +1,101 @@
+//! What a tick reports about units.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::limits::{COORDINATE, MAGNITUDE, check_number, check_vector};
+use super::{EventMask, Footing, Gait, Result, UnitId};
+
+/// Something that happened to a unit in a tick.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct UnitEvent {
+    /// What happened.
+    pub kind: UnitEventKind,
+    /// The unit.
+    pub unit: UnitId,
+    /// Its tag.
+    pub tag: u64,
+    /// Where it was, in cells.
+    pub position: Vec3,
+}
+
+/// The kinds of [`UnitEvent`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum UnitEventKind {
+    /// It reached the point of its order that has this index.
+    Waypoint(u32),
+    /// It came to the end of its path, or caught up with the unit that it was after.
+    Arrived,
+    /// The unit that its order named is gone.
+    LostTarget,
+    /// It used what is near it.
+    Used,
+    /// A command that its controller issued was refused, as an unknown order is.
+    Refused,
+    /// A number that its controller chose to report.
+    Custom(u32),
+    /// It jumped, fell, landed, or went onto or off ice, water or a steep slope.
+    Footing {
+        /// What held it up before.
+        from: Footing,
+        /// What holds it up now.
+        to: Footing,
+    },
+}
+
+impl UnitEventKind {
+    /// `waypoint`, `arrived`, `lost_target`, `used`, `refused`, `custom` or `footing`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Waypoint(_) => "waypoint",
+            Self::Arrived => "arrived",
+            Self::LostTarget => "lost_target",
+            Self::Used => "used",
+            Self::Refused => "refused",
+            Self::Custom(_) => "custom",
+            Self::Footing { .. } => "footing",
+        }
+    }
+
+    pub(crate) fn mask(self) -> EventMask {
+        if matches!(self, Self::Footing { .. }) { EventMask::FOOTING } else { EventMask::PAWNS }
+    }
+}
+
+/// How a pawn is moving, for a pawn in another world to follow.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Packet {
+    /// The sender, in its own world.
+    pub unit: UnitId,
+    /// The sender's tag.
+    pub tag: u64,
+    /// The ticks that were complete in the sender's world. A later packet has a greater one.
+    pub tick: u64,
+    /// Where it was, in cells.
+    pub position: Vec3,
+    /// How it was moving, in cells a second.
+    pub velocity: Vec3,
+    /// Where it faced, in degrees counter-clockwise from +X.
+    pub facing: f32,
+    /// Its gait.
+    pub gait: Gait,
+    /// What held it up.
+    pub footing: Footing,
+}
+
+impl Packet {
+    /// A packet of the host's own making, for a pawn that stands on the ground and faces +X.
+    pub fn new(unit: UnitId, tick: u64, position: Vec3) -> Self {
+        let (gait, footing) = Default::default();
+        Self { unit, tag: 0, tick, position, velocity: Vec3::ZERO, facing: 0.0, gait, footing }
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        check_vector("a packet's position", self.position, COORDINATE)?;
+        check_vector("a packet's velocity", self.velocity, MAGNITUDE)?;
+        check_number("a packet's facing", self.facing, -MAGNITUDE, MAGNITUDE)
+    }
+}

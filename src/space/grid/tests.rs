@@ -1,0 +1,125 @@
+use std::ops::ControlFlow;
+
+use super::{Circle, Grid, Intake, Overlaps};
+use crate::lanes::portable::Portable;
+use crate::lanes::{Backend, Simd};
+use crate::store::{Dice, SHARD, Workers};
+
+impl Overlaps for Vec<(u32, u32)> {
+    fn seeks(&self, _: u32) -> bool {
+        true
+    }
+
+    fn found(&mut self, own: Circle, other: Circle) -> ControlFlow<()> {
+        self.push((own.id, other.id));
+        ControlFlow::Continue(())
+    }
+}
+
+fn grid_of(circles: &[Circle], threads: usize) -> Grid {
+    let intake = |circles: &[Circle]| {
+        let mut intake = Intake::default();
+        intake.fill(circles.len(), |room| room.copy_from_slice(circles));
+        intake
+    };
+    let mut intakes: Vec<_> = circles.chunks(SHARD / 8).map(intake).collect();
+    let mut grid = Grid::default();
+    grid.build(&mut intakes, Backend::new(Simd::Auto).unwrap(), &Workers::new(threads));
+    grid
+}
+
+fn touch(a: &Circle, b: &Circle) -> bool {
+    (a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y)
+        <= (a.radius + b.radius) * (a.radius + b.radius)
+}
+
+/// The first `apart` circles sit in a grid of their own, and seek nothing.
+fn assert_matches_brute_force(circles: &[Circle], apart: usize, threads: usize) -> usize {
+    let (resting, moving) = (grid_of(&circles[..apart], 1), grid_of(&circles[apart..], threads));
+    let mut found = Vec::new();
+    for first in (0..moving.len()).step_by(1000) {
+        moving.overlaps_of::<Portable>(first..first + 1000, &resting, &mut found);
+    }
+    assert!(found.chunk_by(|a, b| a.0 == b.0).count() <= moving.len());
+    found.sort_unstable();
+    let pairs = circles[apart..].iter().flat_map(|a| circles.iter().map(move |b| (a, b)));
+    let expected: Vec<_> =
+        pairs.filter(|(a, b)| a.id != b.id && touch(a, b)).map(|(a, b)| (a.id, b.id)).collect();
+    assert!(found == expected, "{} pairs in place of {}", found.len(), expected.len());
+
+    for (circle, radius) in circles.iter().zip([0.0, 0.3, 2.0, 9.0, 70.0, 1.0e6].repeat(4)) {
+        let probe = Circle { x: circle.x + radius / 2.0, radius, ..*circle };
+        let mut found = Vec::new();
+        _ = moving.overlapping::<f32>(probe, |other| {
+            found.push(other.id);
+            ControlFlow::Continue(())
+        });
+        found.sort_unstable();
+        let expected = circles[apart..].iter().filter(|other| touch(&probe, other));
+        assert_eq!(found, expected.map(|other| other.id).collect::<Vec<_>>());
+    }
+    expected.len()
+}
+
+fn scatter(seed: u64, count: u32, place: impl Fn(&dyn Fn(u32) -> f32) -> [f32; 3]) -> Vec<Circle> {
+    let circle = |id: u32| {
+        let [x, y, radius] = place(&|counter| Dice::new(seed, id.into()).unit(0_u32, counter));
+        Circle { x, y, radius, id }
+    };
+    (0..count).map(circle).collect()
+}
+
+#[test]
+fn random_scenes_match_brute_force() {
+    let (mut pairs, mut shared_buckets, mut several_levels) = (0, 0, 0);
+    for seed in 0..300 {
+        let pick = |counter, choices: &[f32]| {
+            choices[(Dice::new(seed, 1 << 40).unit(1_u32, counter) * choices.len() as f32) as usize]
+        };
+        let count = pick(0, &[1.0, 2.0, 9.0, 100.0, 700.0]) as u32;
+        let (width, depth) = (pick(1, &[0.0, 3.0, 40.0, 900.0]), pick(2, &[0.0, 3.0, 40.0]));
+        let (centre, gap) =
+            (pick(3, &[0.0, -20.0, -65_000.0, 3.0e5]), pick(4, &[0.0, 0.0, 5000.0]));
+        let (small, large) = (pick(5, &[0.0, 0.03, 0.5, 0.5]), pick(6, &[0.5, 0.6, 5.0, 300.0]));
+        // Whole numbers put circles on the borders of cells, and exactly in touch.
+        let is_snapped = pick(7, &[0.0, 1.0]) > 0.0;
+        let circles = scatter(seed, count, |draw| {
+            let x = centre + (draw(0) - 0.5) * width + draw(2).round() * gap;
+            let y = centre + (draw(1) - 0.5) * depth - draw(3).round() * gap;
+            let radius = if draw(4) < 0.1 { large } else { small };
+            if is_snapped {
+                [x.round(), y.round(), radius]
+            } else {
+                [x, y, radius * (1.0 + draw(5))]
+            }
+        });
+        let apart = (pick(8, &[0.0, 0.0, 0.6]) * count as f32) as usize;
+        pairs += assert_matches_brute_force(&circles, apart, 1);
+        let levels = grid_of(&circles, 1).layout.levels;
+        shared_buckets += usize::from(levels[0].mask != u32::MAX);
+        several_levels += usize::from(levels.len() > 1);
+    }
+    assert!(pairs > 100_000 && shared_buckets > 50 && several_levels > 50);
+}
+
+#[test]
+fn a_cell_holds_501_circles() {
+    let mut circles = scatter(1, 1000, |draw| [draw(0) * 90.0, draw(1) * -90.0, 0.5]);
+    circles[..501].iter_mut().for_each(|circle| (circle.x, circle.y) = (-3.0, -3.0));
+    assert!(assert_matches_brute_force(&circles, 0, 1) >= 501 * 500);
+}
+
+#[test]
+fn many_bands_on_several_threads_match_brute_force() {
+    let circles = scatter(2, 13_000, |draw| [draw(0) * 300.0, draw(1) * 300.0, 0.5]);
+    assert!(grid_of(&circles, 3).band_starts.len() > 3);
+    assert_matches_brute_force(&circles, 0, 3);
+}
+
+#[test]
+fn memory_follows_the_number_of_circles_and_not_the_area() {
+    for side in [1.0, 100.0, 130_000.0] {
+        let grid = grid_of(&scatter(3, 1000, |draw| [draw(0) * side, draw(1) * side, 0.5]), 1);
+        assert!(grid.starts.len() <= 3 * 1000 + 65, "{} for {side}", grid.starts.len());
+    }
+}

@@ -1,0 +1,157 @@
+//! Sets of the slots in one shard.
+
+use std::ops::{BitAnd, BitOr, Sub};
+
+use super::{Digest, set_bits};
+use crate::lanes::{BLOCK, Column};
+
+/// How many consecutive slots are one task's share of the work.
+pub(crate) const SHARD: usize = 4096;
+
+/// A bit for each slot of a shard. A slot is known by its remainder, so a world's will do.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct SlotSet(pub [u64; SHARD / 64]);
+
+impl Default for SlotSet {
+    fn default() -> Self {
+        Self([0; SHARD / 64])
+    }
+}
+
+impl SlotSet {
+    #[inline(always)]
+    pub fn contains(&self, slot: usize) -> bool {
+        self.0[slot % SHARD / 64] >> (slot % 64) & 1 == 1
+    }
+
+    #[inline(always)]
+    pub fn insert(&mut self, slot: usize) {
+        self.0[slot % SHARD / 64] |= 1 << (slot % 64);
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, slot: usize, member: bool) {
+        let word = &mut self.0[slot % SHARD / 64];
+        *word = *word & !(1 << (slot % 64)) | u64::from(member) << (slot % 64);
+    }
+
+    /// Inserts the slots of a block for which a lane's bit is set.
+    #[inline(always)]
+    pub fn insert_lanes(&mut self, slots: &Column, lanes: u8) {
+        lanes_of(lanes).for_each(|lane| self.insert(slots.0[lane] as usize));
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.0.iter().fold(0, |any, word| any | word) == 0
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.0.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    /// How many members come before a slot.
+    #[inline]
+    pub fn rank(&self, slot: usize) -> usize {
+        let word = slot % SHARD / 64;
+        let earlier: u32 = self.0[..word].iter().map(|word| word.count_ones()).sum();
+        (earlier + (self.0[word] & !(u64::MAX << (slot % 64))).count_ones()) as usize
+    }
+
+    #[inline]
+    pub fn iter(&self) -> impl Iterator<Item = usize> {
+        set_bits(&self.0)
+    }
+
+    pub fn digest(&self, digest: &mut Digest) {
+        self.0.iter().for_each(|&word| digest.add(word));
+    }
+
+    #[inline(always)]
+    fn zip(&self, other: &Self, join: impl Fn(u64, u64) -> u64) -> Self {
+        Self(std::array::from_fn(|word| join(self.0[word], other.0[word])))
+    }
+}
+
+impl BitAnd for SlotSet {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitand(self, other: Self) -> Self {
+        self.zip(&other, |own, other| own & other)
+    }
+}
+
+impl BitOr for SlotSet {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitor(self, other: Self) -> Self {
+        self.zip(&other, |own, other| own | other)
+    }
+}
+
+impl Sub for SlotSet {
+    type Output = Self;
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        self.zip(&other, |own, other| own & !other)
+    }
+}
+
+/// The lanes whose bits are set.
+#[inline(always)]
+pub(crate) fn lanes_of(mut bits: u8) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(
+        #[inline(always)]
+        move || {
+            let lane = (bits != 0).then(|| bits.trailing_zeros() as usize % BLOCK);
+            bits &= bits.wrapping_sub(1);
+            lane
+        },
+    )
+}
+
+/// The members of a set, packed eight to a block so that a kernel's lanes are full.
+pub(crate) struct SlotList {
+    blocks: [Column; SHARD / BLOCK],
+    len: usize,
+}
+
+impl Default for SlotList {
+    fn default() -> Self {
+        Self { blocks: [Column::default(); SHARD / BLOCK], len: 0 }
+    }
+}
+
+impl SlotList {
+    #[inline(always)]
+    pub fn fill(&mut self, set: &SlotSet) {
+        let slots: &mut [u32] = bytemuck::cast_slice_mut(&mut self.blocks);
+        let mut len = 0;
+        for (first, &word) in (0..).step_by(64).zip(&set.0) {
+            if word == u64::MAX {
+                slots[len..len + 64].iter_mut().zip(first..).for_each(|(out, slot)| *out = slot);
+                len += 64;
+                continue;
+            }
+            let mut rest = word;
+            while rest != 0 {
+                slots[len] = first + rest.trailing_zeros();
+                (len, rest) = (len + 1, rest & (rest - 1));
+            }
+        }
+        let last = slots[len.saturating_sub(1)];
+        slots[len..len.next_multiple_of(BLOCK)].fill(last);
+        self.len = len;
+    }
+
+    /// Each block, and how many of its lanes count. The others repeat the last.
+    #[inline(always)]
+    pub fn blocks(&self) -> impl Iterator<Item = (&Column, usize)> {
+        let blocks = self.blocks[..self.len.div_ceil(BLOCK)].iter().enumerate();
+        blocks.map(|(index, block)| (block, (self.len - index * BLOCK).min(BLOCK)))
+    }
+}

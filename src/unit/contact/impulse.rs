@@ -1,0 +1,105 @@
+//! Summing each body's contacts into one nudge.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::touch::Contact;
+use super::{Snapshot, Task};
+use crate::lanes::{Lanes, Prefetch, V2};
+use crate::store::{SHARD, mix};
+use crate::unit::index::SLOT;
+
+/// What a body's neighbours need to know of its contacts.
+///
+/// A body alone writes its own, in one stage, and the others read it in the next. It is atomic only
+/// so that tasks can share the table.
+#[derive(Clone, Copy)]
+pub(super) struct Summary {
+    /// It kept the contacts up to this rank.
+    pub cutoff: u32,
+    /// The sum of their speeds of approach.
+    pub approach: f32,
+}
+
+impl Summary {
+    pub const NO_CONTACTS: Self = Self { cutoff: 0, approach: 0.0 };
+
+    #[inline(always)]
+    pub fn post(self, slot: u32, snapshot: &Snapshot) {
+        let bits = u64::from(self.cutoff) << 32 | u64::from(self.approach.to_bits());
+        snapshot.summaries[slot as usize].store(bits, Relaxed);
+    }
+
+    #[inline(always)]
+    fn of(slot: u32, snapshot: &Snapshot) -> Self {
+        let bits = snapshot.summaries[slot as usize].load(Relaxed);
+        Self { cutoff: (bits >> 32) as u32, approach: f32::from_bits(bits as u32) }
+    }
+}
+
+/// What a tick's contacts do to one body.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Nudge {
+    pub slot: u32,
+    /// The change to its slide, and then to its position.
+    pub change: [f32; 4],
+}
+
+impl Nudge {
+    /// A step out of a heap. Pushes there cancel out, and would take minutes to spread it. So each
+    /// body keeps to a way and a pace of its own, which makes a heap grow as an even disc.
+    #[cold]
+    pub fn escape(slot: u32, snapshot: &Snapshot) -> Self {
+        let bits = mix(u64::from(slot) + 1);
+        let [angle, area] =
+            [bits >> 44, bits & 0xf_ffff].map(|part| part as f32 / (1 << 20) as f32);
+        let step = V2::from_angle(angle) * (area.sqrt() * snapshot.table.places[slot as usize][3]);
+        Self { slot, change: [0.0, 0.0, step.x, step.y] }
+    }
+}
+
+impl Task {
+    #[inline(never)]
+    pub(super) fn sum_impulses(&mut self, snapshot: &Snapshot, shards: usize) {
+        self.agreed = 0;
+        for contact in &self.contacts {
+            Prefetch::entry(snapshot.summaries, (contact.other & SLOT) as usize).next::<1>();
+        }
+        for contacts in self.contacts.chunk_by(|one, next| one.own == next.own) {
+            let (nudge, agreed) = sum(contacts, snapshot);
+            self.nudges.push(nudge);
+            self.agreed += agreed;
+        }
+        self.mail.sort(&self.nudges, shards, |index| self.nudges[index].slot as usize / SHARD);
+    }
+}
+
+/// Also gives how many of the contacts the other side kept.
+#[inline(always)]
+fn sum(contacts: &[Contact], snapshot: &Snapshot) -> (Nudge, u64) {
+    let slot = contacts[0].own;
+    let own_approach = contacts.iter().fold(0.0, |sum, contact| sum + contact.approach);
+    let (mut kick, mut push, mut squares) = (V2::zero(), V2::zero(), 0.0);
+    let (mut agreed, mut buried) = (0, 0);
+    for contact in contacts {
+        buried += u32::from(contact.is_buried);
+        let other = Summary::of(contact.other & SLOT, snapshot);
+        if contact.rank > other.cutoff {
+            continue;
+        }
+        // Each body's mass is split among its contacts by their speeds of approach. Then however
+        // many act at once they cannot add energy, and a lone one is exact.
+        let (&Contact { approach, normal, .. }, [own_w, other_w]) =
+            (contact, contact.inverse_masses);
+        let split = (own_w * own_approach + other_w * other.approach).nonzero();
+        let impulse = (1.0 + contact.restitution) * approach * (approach / split);
+        kick = kick + normal * (impulse * own_w);
+        let rebound = (impulse - approach / (own_w + other_w).nonzero()).at_least(0.0) * own_w;
+        let apart = contact.push + normal * (rebound * contact.seconds_left);
+        (push, squares, agreed) = (push + apart, squares + apart.length_squared(), agreed + 1);
+    }
+    // Pushes that go the same way do each other's work, so their plain sum would overshoot.
+    push = push * (squares / push.length_squared().nonzero()).at_most(1.0);
+    let [.., x, y] =
+        if buried >= 2 { Nudge::escape(slot, snapshot).change } else { [0.0, 0.0, push.x, push.y] };
+    (Nudge { slot, change: [kick.x, kick.y, x, y] }, agreed)
+}

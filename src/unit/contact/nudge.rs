@@ -1,0 +1,79 @@
+//! Applying the nudges to a shard's bodies. A push meets walls and slopes as any step does.
+
+use super::Task;
+use crate::lanes::{Lanes, Prefetch, V2, each_at_up_to, kernel};
+use crate::model::Ice;
+use crate::store::{SHARD, SlotList, SlotSet};
+use crate::unit::body::Moving;
+use crate::unit::rows::plane;
+use crate::unit::step::Shard;
+use crate::unit::{Context, Profile};
+
+/// A thread's room to put a shard's nudges in order.
+pub(super) struct Inbox {
+    changes: [[f32; 4]; SHARD],
+    list: SlotList,
+}
+
+impl Default for Inbox {
+    fn default() -> Self {
+        Self { changes: [[0.0; 4]; SHARD], list: SlotList::default() }
+    }
+}
+
+kernel! {
+    pub(super) fn apply_nudges(shard: &mut Shard, tasks: &[Task], inbox: &mut Inbox, profiles: &[Profile], context: &Context) = apply
+}
+
+#[inline(always)]
+fn apply<L: Lanes>(
+    shard: &mut Shard,
+    tasks: &[Task],
+    inbox: &mut Inbox,
+    profiles: &[Profile],
+    context: &Context,
+) {
+    let (mut nudged, mut furthest) = (SlotSet::default(), 0.0);
+    for nudge in tasks.iter().flat_map(|task| task.mail.addressed_to(shard.index)) {
+        let slot = nudge.slot as usize % SHARD;
+        inbox.changes[slot] = nudge.change;
+        nudged.insert(slot);
+        Prefetch::entry(shard.places, slot).next::<1>();
+        Prefetch::entry(shard.motions, slot).next::<1>();
+        Prefetch::entry(shard.published, slot).next::<1>();
+    }
+    // Others' pushes count against a pawn's progress, so that it does not jostle for ever.
+    for slot in (nudged & shard.groups.pawns).iter() {
+        let (intent, [.., x, y]) = (&mut shard.intents[slot], inbox.changes[slot]);
+        if intent.within >= 0.0 {
+            let back =
+                (plane(&shard.places[slot]) - V2::new(intent.aim[0], intent.aim[1])).direction();
+            intent.concession += back.dot(V2::new(x, y)).at_least(0.0);
+        }
+    }
+    inbox.list.fill(&nudged);
+    for (slots, len) in inbox.list.blocks() {
+        for at in each_at_up_to::<L>(len) {
+            let mut body = Moving::load(at, slots, shard.places, shard.motions, profiles);
+            let [kick_x, kick_y, push_x, push_y] = at.gather(slots, &inbox.changes, |row| *row);
+            if let Ice::Physical(ice) = &context.physics.ice {
+                body.slide = (body.slide + V2::new(kick_x, kick_y)).capped(L::splat(ice.top_speed));
+            }
+            let (push, from, footing_before) =
+                (V2::new(push_x, push_y), body.position, body.footing);
+            let floor = body.travel(at, push, context);
+            body.settle(&floor, push.length());
+            body.store(at, slots, shard.places, shard.motions);
+            let place = [body.position.x, body.position.y, body.z, body.radius];
+            at.scatter(slots, shard.published, place, |to, row| *to = row);
+            shard.report.note_footings(at, slots, footing_before, body.footing, context);
+            let moved = at.spill((body.position - from).length_squared());
+            furthest = moved
+                .0
+                .into_iter()
+                .fold(furthest, |most, bits| f32::from_bits(bits).at_least(most));
+        }
+    }
+    shard.groups.awake = shard.groups.awake | nudged;
+    (shard.report.still, shard.report.pushed) = (shard.report.still - nudged, furthest);
+}

@@ -1,0 +1,277 @@
+//! The units' grids, and the queries that they answer.
+//!
+//! A tick with collisions builds them. Otherwise the first query does, so a world that never asks
+//! pays nothing.
+
+use std::ops::ControlFlow;
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+use wide::f32x4;
+
+use super::Table;
+use super::rows::{Groups, Motion, Place, plane};
+use crate::lanes::{Backend, Lanes, V2, kernel};
+use crate::space::{Circle, Grid, Intake};
+use crate::store::{SHARD, SlotSet, Workers};
+
+/// A circle's id is its unit's slot, and these flags.
+pub(super) const SLOT: u32 = (1 << 29) - 1;
+const RESTING: u32 = 1 << 29;
+pub(super) const ASLEEP: u32 = 1 << 30;
+pub(super) const INTANGIBLE: u32 = 1 << 31;
+
+#[derive(Debug, Default)]
+pub(super) struct Grids {
+    /// Built anew each time.
+    pub moving: Grid,
+    /// Sleepers, which are not sorted again. Those that have woken since are passed over.
+    pub resting: Grid,
+    /// For each shard, the units whose circles in `resting` still hold.
+    pub rests: Vec<SlotSet>,
+    pub intakes: Vec<Intake>,
+    /// No unit is further than this outside its circle.
+    pub slack: f32,
+    /// The work that an up-to-date `resting` would have saved, in units sorted.
+    waste: usize,
+}
+
+impl Grids {
+    /// Sorts the sleepers once leaving them has cost more than that will.
+    pub fn tidy(&mut self, table: &Table, backend: Backend, workers: &Workers) {
+        self.forget_the_woken(table);
+        let count = |set: fn(&Groups) -> SlotSet| table.groups.iter().map(|g| set(g).len()).sum();
+        let sleepers: usize = count(|groups| groups.live() - groups.awake);
+        // A second grid is one more for every moving body to search, which a few do not repay.
+        if 3 * sleepers < table.slots.len() {
+            self.resting.clear();
+            self.rests.fill(SlotSet::default());
+            return;
+        }
+        let rested: usize = self.rests.iter().map(SlotSet::len).sum();
+        self.waste += (sleepers - rested) + (self.resting.len() - rested) / 4;
+        if self.waste > sleepers {
+            self.waste = 0;
+            for (shard, groups) in table.groups.iter().enumerate() {
+                self.rests[shard] = groups.live() - groups.awake;
+                table.fill_intake(shard, &self.rests[shard], RESTING, &mut self.intakes[shard]);
+            }
+            self.resting.build(&mut self.intakes, backend, workers);
+        }
+    }
+
+    pub fn forget_the_woken(&mut self, table: &Table) {
+        self.rests.resize_with(table.groups.len(), SlotSet::default);
+        self.intakes.resize_with(table.groups.len(), Intake::default);
+        for (rests, groups) in self.rests.iter_mut().zip(&table.groups) {
+            *rests = *rests - groups.awake;
+        }
+    }
+
+    /// Whether a circle is its unit's current one.
+    #[inline(always)]
+    pub fn holds(&self, id: u32) -> bool {
+        let slot = (id & SLOT) as usize;
+        id & RESTING == 0 || self.rests[slot / SHARD].contains(slot)
+    }
+
+    /// Appends the slots of the units whose centres are within `range`, in no order.
+    #[inline]
+    pub fn gather(
+        &self,
+        places: &[Place],
+        centre: V2,
+        range: f32,
+        backend: Backend,
+        out: &mut Vec<u32>,
+    ) {
+        range_query(backend, self, places, centre, range, out);
+    }
+}
+
+kernel! {
+    fn range_query(grids: &Grids, places: &[Place], centre: V2, range: f32, out: &mut Vec<u32>) = in_range
+}
+
+#[inline(always)]
+fn in_range<L: Lanes>(grids: &Grids, places: &[Place], centre: V2, range: f32, out: &mut Vec<u32>) {
+    let rounding = (centre.x.abs() + centre.y.abs() + range) * 1.0e-6;
+    let probe = Circle { x: centre.x, y: centre.y, radius: range + grids.slack + rounding, id: 0 };
+    let first = out.len();
+    for grid in [&grids.moving, &grids.resting] {
+        _ = grid.overlapping::<L>(
+            probe,
+            #[inline(always)]
+            |circle| {
+                if grids.holds(circle.id) {
+                    out.push(circle.id & SLOT);
+                }
+                ControlFlow::Continue(())
+            },
+        );
+    }
+    // In a loop of their own, these cache misses overlap.
+    let mut kept = first;
+    for index in first..out.len() {
+        out[kept] = out[index];
+        kept += usize::from(is_within(&places[out[index] as usize], centre, range));
+    }
+    out.truncate(kept);
+}
+
+/// A removed unit has a negative radius.
+#[inline(always)]
+fn is_within(place: &Place, centre: V2, range: f32) -> bool {
+    ((plane(place) - centre).length_squared() <= range * range) & (place[3] >= 0.0)
+}
+
+/// Gives each of a shard's `members` a circle that holds all of its latest step.
+#[inline]
+pub(super) fn fill_intake(
+    first_slot: usize,
+    (places, motions, groups): (&[Place], &[Motion], &Groups),
+    members: &SlotSet,
+    flags: u32,
+    intake: &mut Intake,
+) {
+    intake.fill(members.len(), |circles| {
+        let mut circles = circles.iter_mut();
+        for (word, &bits) in members.0.iter().enumerate() {
+            let (asleep, ghosts, mut rest) =
+                (!groups.awake.0[word], !groups.colliders.0[word], bits);
+            while rest != 0 {
+                let bit = rest.trailing_zeros();
+                rest &= rest - 1;
+                let slot = word * 64 + bit as usize;
+                let ([x, y, _, radius], [east, north]) = (places[slot], motions[slot].step);
+                let run = (east * east + north * north).sqrt();
+                let swept =
+                    f32x4::from([x, y, radius, 0.0]) + f32x4::from([-east, -north, run, 0.0]) * 0.5;
+                let is_intangible = (ghosts >> bit & 1 == 1) | (radius <= 0.0);
+                let flags = flags
+                    | ((asleep >> bit & 1) as u32 * ASLEEP)
+                    | (u32::from(is_intangible) * INTANGIBLE);
+                if let Some(circle) = circles.next() {
+                    *circle =
+                        Circle { id: (first_slot + slot) as u32 | flags, ..bytemuck::cast(swept) };
+                }
+            }
+        }
+    });
+}
+
+impl Table {
+    fn fill_intake(&self, shard: usize, members: &SlotSet, flags: u32, intake: &mut Intake) {
+        let first = shard * SHARD;
+        let rows = (&self.places[first..], &self.motions[first..], &self.groups[shard]);
+        fill_intake(first, rows, members, flags, intake);
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Index {
+    ready: OnceLock<Grids>,
+    /// The grids while they are out of date.
+    spare: Mutex<Grids>,
+    /// Units that were added or moved since the grids were built. Each query tests them all.
+    displaced: Vec<u32>,
+}
+
+impl Index {
+    /// Marks the grids out of date, and gives them to be worked on.
+    pub(super) fn take(&mut self) -> &mut Grids {
+        self.displaced.clear();
+        let spare = self.spare.get_mut().unwrap_or_else(PoisonError::into_inner);
+        if let Some(grids) = self.ready.take() {
+            *spare = grids;
+        }
+        spare
+    }
+
+    /// Marks them up to date.
+    pub(super) fn offer(&mut self) {
+        self.ready = std::mem::take(self.take()).into();
+    }
+
+    /// Forgets all, for a table that has been replaced.
+    pub fn reset(&mut self) {
+        let grids = self.take();
+        grids.resting.clear();
+        grids.rests.clear();
+        grids.intakes.iter_mut().for_each(|intake| intake.fill(0, |_| ()));
+    }
+
+    #[inline]
+    pub(super) fn displace(&mut self, slot: usize) {
+        let Some(grids) = self.ready.get() else { return };
+        // From about here, testing them in each of as many queries costs more than sorting again.
+        if self.displaced.len().pow(2) > 16 * (grids.moving.len() + 64) {
+            self.take();
+        } else {
+            self.displaced.push(slot as u32);
+        }
+    }
+
+    fn grids(&self, table: &Table, backend: Backend) -> &Grids {
+        self.ready.get_or_init(|| {
+            let mut grids =
+                std::mem::take(&mut *self.spare.lock().unwrap_or_else(PoisonError::into_inner));
+            // The other threads may be waiting for this very call.
+            let alone = Workers::new(1);
+            grids.tidy(table, backend, &alone);
+            for (shard, groups) in table.groups.iter().enumerate() {
+                let members = groups.live() - grids.rests[shard];
+                table.fill_intake(shard, &members, 0, &mut grids.intakes[shard]);
+            }
+            grids.moving.build(&mut grids.intakes, backend, &alone);
+            grids.slack = 0.0;
+            grids
+        })
+    }
+
+    /// Replaces `out` with the slots of the units whose centres are within `range`, in order.
+    pub fn within(
+        &self,
+        table: &Table,
+        centre: V2,
+        range: f32,
+        backend: Backend,
+        out: &mut Vec<u32>,
+    ) {
+        out.clear();
+        self.grids(table, backend).gather(&table.places, centre, range, backend, out);
+        let is_near = |slot: &&u32| is_within(&table.places[**slot as usize], centre, range);
+        out.extend(self.displaced.iter().filter(is_near));
+        out.sort_unstable();
+        if !self.displaced.is_empty() {
+            out.dedup();
+        }
+    }
+
+    /// The slot of the nearest unit within `range` that is `wanted`, the lowest on a tie. `room` is
+    /// only to work in.
+    pub fn nearest(
+        &self,
+        table: &Table,
+        (centre, range): (V2, f32),
+        backend: Backend,
+        room: &mut Vec<u32>,
+        mut wanted: impl FnMut(usize) -> bool,
+    ) -> Option<usize> {
+        let grids = self.grids(table, backend);
+        let cell = grids.moving.finest_cell().or(grids.resting.finest_cell()).unwrap_or(range);
+        let (mut searched, mut reach) = (-1.0, cell.at_most(range));
+        let distance = |slot: u32| (plane(&table.places[slot as usize]) - centre).length_squared();
+        loop {
+            self.within(table, centre, reach, backend, room);
+            let has_all = room.len() == table.slots.len();
+            // The order in which `wanted` is asked does not depend on the size of the cells.
+            room.retain(|&slot| distance(slot) > searched);
+            room.sort_unstable_by_key(|&slot| (distance(slot).to_bits(), slot));
+            let found = room.iter().map(|&slot| slot as usize).find(|&slot| wanted(slot));
+            if found.is_some() || has_all || reach >= range {
+                return found;
+            }
+            (searched, reach) = (reach * reach, (2.5 * reach).at_most(range));
+        }
+    }
+}

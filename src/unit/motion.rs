@@ -1,0 +1,198 @@
+//! The kernels that move units through a tick, before any of them meet.
+
+use super::body::Moving;
+use super::floor::Floor;
+use super::rows::{Motion, Rows, footing};
+use super::steering::Steering;
+use super::step::Shard;
+use super::{Context, Profile};
+use crate::lanes::{At, Column, Lanes, Mask, V2, V3, each_at_up_to, kernel};
+use crate::model::{Ice, PhysicalIce};
+use crate::store::SlotList;
+
+/// The cells a second at which a body goes down a slope that is too steep for it.
+const SLIP_SPEED: f32 = 4.0;
+/// A slide that is slowing stops below this many cells a second. Drag alone would never end it.
+const CRAWL: f32 = 1.0e-3;
+
+kernel! {
+    pub(super) fn drift(shard: &mut Shard, list: &SlotList, profiles: &[Profile], context: &Context) = move_spheres
+}
+
+kernel! {
+    pub(super) fn slide(shard: &mut Shard, list: &SlotList, profiles: &[Profile], context: &Context) = move_passive
+}
+
+kernel! {
+    pub(super) fn walk(shard: &mut Shard, list: &SlotList, profiles: &[Profile], context: &Context) = move_pawns
+}
+
+#[inline(always)]
+fn move_spheres<L: Lanes>(
+    shard: &mut Shard,
+    list: &SlotList,
+    profiles: &[Profile],
+    context: &Context,
+) {
+    let (bounds, seconds) = (context.physics.bounds, context.physics.seconds);
+    for (slots, len) in list.blocks() {
+        for at in each_at_up_to::<L>(len) {
+            let [x, y, z, radius] = at.gather(slots, shard.places, |place| *place);
+            let [east, north, ..] = at.gather(slots, shard.motions, Motion::first);
+            let [up, unused, flying, profile] = at.gather(slots, shard.motions, Motion::second);
+            let (x, y, mut z) = (x + east * seconds, y + north * seconds, z + up * seconds);
+            if (!bounds.contains(V3::new(x, y, z))).any() {
+                let east = inward(east, x, bounds.low.x, bounds.high.x);
+                let north = inward(north, y, bounds.low.y, bounds.high.y);
+                at.scatter(
+                    slots,
+                    shard.motions,
+                    [east, north, L::zero(), L::zero()],
+                    Motion::set_first,
+                );
+                let up = inward(up, z, bounds.low.z, bounds.high.z);
+                at.scatter(slots, shard.motions, [up, unused, flying, profile], Motion::set_second);
+            }
+            let [_, _, hover, _] =
+                at.look_up(&at.spill(profile), profiles, |profile| profile.limits);
+            let hovers = hover.is_ge(L::zero());
+            if hovers.any() {
+                let ground = match context.terrain {
+                    Some(terrain) => terrain.height(x, y),
+                    None => L::zero(),
+                };
+                z = hovers.select(ground + hover, z);
+            }
+            at.scatter(slots, shard.places, [x, y, z, radius], |place, row| *place = row);
+            let is_still = (east.abs() + north.abs() + up.abs()).is_le(L::zero());
+            shard.report.still.insert_lanes(slots, at.bits(is_still));
+        }
+    }
+}
+
+#[inline(always)]
+fn inward<L: Lanes>(speed: L, at: L, low: f32, high: f32) -> L {
+    at.is_lt(L::splat(low))
+        .select(speed.abs(), at.is_gt(L::splat(high)).select(-speed.abs(), speed))
+}
+
+#[inline(always)]
+fn move_passive<L: Lanes>(
+    shard: &mut Shard,
+    list: &SlotList,
+    profiles: &[Profile],
+    context: &Context,
+) {
+    for (slots, len) in list.blocks() {
+        for at in each_at_up_to::<L>(len) {
+            let mut body = Moving::load(at, slots, shard.places, shard.motions, profiles);
+            let before = (body.z, body.footing);
+            advance(&mut body, at, V2::zero(), L::zero(), context);
+            finish(&body, before, !L::no_lanes(), at, slots, shard, context);
+        }
+    }
+}
+
+#[inline(always)]
+fn move_pawns<L: Lanes>(
+    shard: &mut Shard,
+    list: &SlotList,
+    profiles: &[Profile],
+    context: &Context,
+) {
+    let physics = context.physics;
+    for (slots, len) in list.blocks() {
+        for at in each_at_up_to::<L>(len) {
+            let mut body = Moving::load(at, slots, shard.places, shard.motions, profiles);
+            let mut steering = Steering::load(at, slots, shard.intents);
+            let before = (body.z, body.footing);
+            steering.take_off(&mut body);
+            let walk =
+                steering.walk(&body, body.slide * L::splat(physics.slide_unit), physics.tick_rate);
+            advance(&mut body, at, walk, steering.lift, context);
+            shard.report.arrived.insert_lanes(slots, at.bits(steering.arrive(&body)));
+            steering.turn(body.turn_rate * physics.seconds);
+            steering.store(at, slots, shard.intents);
+            finish(&body, before, steering.is_at_rest(), at, slots, shard, context);
+        }
+    }
+}
+
+/// One tick of a body that walks at `walk` cells a second, and if it flies, wants to at `altitude`.
+#[inline(always)]
+fn advance<L: Lanes>(body: &mut Moving<L>, at: At<L>, walk: V2<L>, altitude: L, context: &Context) {
+    let physics = context.physics;
+    let (seconds, mut step) = (physics.seconds, walk * L::splat(physics.seconds));
+    let (on_ice, slips) =
+        (footing::is(body.footing, footing::ICE), footing::is(body.footing, footing::SLIPPING));
+    let mut pull = V2::zero();
+    if context.terrain.is_some_and(|terrain| terrain.level().is_none()) && (on_ice | slips).any() {
+        let slope = Floor::at(body.position, &body.limits, context.terrain).slope;
+        let cosine_squared = L::one() / (slope.length_squared() + 1.0);
+        pull = V2::select(on_ice, -slope * (cosine_squared * physics.gravity), pull);
+        let slip = slope.direction() * (cosine_squared.sqrt() * (SLIP_SPEED * seconds));
+        step = V2::select(slips, step - slip, step);
+    }
+    if let Ice::Physical(ice) = &physics.ice {
+        let (slide, glide) = glide(body.slide, walk * L::splat(ice.traction) + pull, ice, seconds);
+        // In the air above ice a slide goes on, with nothing to slow it.
+        step = step + V2::select(on_ice, glide, body.slide * L::splat(seconds));
+        body.slide = V2::select(on_ice, slide, body.slide);
+    }
+
+    let falls = footing::is(body.footing, footing::AIRBORNE);
+    let gain = physics.gravity * seconds;
+    body.z = falls.select(body.z + (body.rise - gain / 2.0) * seconds, body.z);
+    body.rise = falls.select(body.rise - gain, body.rise);
+    body.step = V2::zero();
+    let floor = body.travel(at, step, context);
+    let flies = footing::is(body.footing, footing::FLYING);
+    if flies.any() {
+        let surface = floor.height.at_least(L::splat(context.water_level()));
+        let wanted = surface + body.limits.hover + altitude;
+        let climb = (wanted - body.z).within(-body.fly_speed * seconds, body.fly_speed * seconds);
+        body.rise = flies.select(climb * physics.tick_rate, body.rise);
+        body.z = flies.select(body.z + climb, body.z);
+    }
+    body.settle(&floor, step.length());
+}
+
+/// The slide after a tick of being pushed at `push` cells a second each second, and how far it
+/// takes the body. The trapezoidal rule makes a slide's length all but independent of the tick rate.
+#[inline(always)]
+fn glide<L: Lanes>(slide: V2<L>, push: V2<L>, ice: &PhysicalIce, seconds: f32) -> (V2<L>, V2<L>) {
+    let pushed = slide + push * L::splat(seconds);
+    let (speed, pushed_speed) = (slide.length(), pushed.length());
+    let loss = speed * (ice.drag * seconds / 2.0) + ice.friction * seconds;
+    let kept = (pushed_speed - loss) * (1.0 / (1.0 + ice.drag * seconds / 2.0));
+    let stops = kept.is_le(L::zero()) | (kept.is_lt(L::splat(CRAWL)) & kept.is_lt(speed));
+    let after =
+        (pushed * (kept.at_most(L::splat(ice.top_speed)) / pushed_speed.nonzero())).only(!stops);
+    let share_of_tick = stops.select((speed / loss.nonzero()).at_most(L::one()), L::one());
+    (after, (slide + after) * (share_of_tick * (seconds / 2.0)))
+}
+
+/// Stores a body, and notes whether its footing changed and whether it could sleep.
+#[inline(always)]
+fn finish<L: Lanes>(
+    body: &Moving<L>,
+    (z_before, footing_before): (L, L),
+    is_willing: L::Mask,
+    at: At<L>,
+    slots: &Column,
+    shard: &mut Shard,
+    context: &Context,
+) {
+    body.store(at, slots, shard.places, shard.motions);
+    let changes =
+        (body.z - z_before).abs() + (body.footing - footing_before).abs() + body.rise.abs();
+    let mut is_still =
+        is_willing & body.step.is_zero() & body.slide.is_zero() & changes.is_le(L::zero());
+    is_still = is_still & !footing::is(body.footing, footing::AIRBORNE);
+    if matches!(context.physics.ice, Ice::Classic(_)) {
+        // Even a still unit's turn changes its flag and others'.
+        is_still = is_still & !footing::is(body.footing, footing::ICE);
+    }
+    shard.report.still.insert_lanes(slots, at.bits(is_still));
+    shard.report.note_footings(at, slots, footing_before, body.footing, context);
+}

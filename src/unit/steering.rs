@@ -1,0 +1,111 @@
+//! From a pawn's intent to its walking, its facing and its arrival.
+//!
+//! This runs every tick, however seldom the controller decides. So a far pawn stops at its goal and
+//! turns exactly as a near one does.
+
+use super::body::Moving;
+use super::rows::{Intent, Rows, footing};
+use crate::lanes::{At, Column, Lanes, Mask, V2, atan2, wrap};
+
+/// How many cells of concession a cell of progress takes back.
+const RECOVERY: f32 = 8.0;
+
+/// An [`Intent`] in lanes.
+pub(super) struct Steering<L> {
+    aim: V2<L>,
+    speed: L,
+    within: L,
+    yaw: L,
+    yaw_before: L,
+    pub lift: L,
+    concession: L,
+    /// The way that it is going, or zero.
+    direction: V2<L>,
+}
+
+impl<L: Lanes> Steering<L> {
+    #[inline(always)]
+    pub fn load(at: At<L>, slots: &Column, intents: &[Intent]) -> Self {
+        let [x, y, speed, within] = at.gather(slots, intents, Intent::first);
+        let [yaw, _, lift, concession] = at.gather(slots, intents, Intent::second);
+        let aim = V2::new(x, y);
+        Self { aim, speed, within, yaw, yaw_before: yaw, lift, concession, direction: aim }
+    }
+
+    #[inline(always)]
+    pub fn store(&self, at: At<L>, slots: &Column, intents: &mut [Intent]) {
+        at.scatter(
+            slots,
+            intents,
+            [self.aim.x, self.aim.y, self.speed, self.within],
+            Intent::set_first,
+        );
+        let second = [self.yaw, self.yaw_before, self.lift, self.concession];
+        at.scatter(slots, intents, second, Intent::set_second);
+    }
+
+    /// Starts a jump or a flight, or ends a flight.
+    #[inline(always)]
+    pub fn take_off(&mut self, body: &mut Moving<L>) {
+        let airborne = L::splat(footing::AIRBORNE);
+        let jumps = self.lift.is_lt(L::zero()) & body.footing.is_le(L::splat(footing::ICE));
+        body.rise = jumps.select(-self.lift, body.rise);
+        let unpowered = jumps.select(airborne, body.footing.at_most(airborne));
+        body.footing = self.lift.is_gt(L::zero()).select(L::splat(footing::FLYING), unpowered);
+        self.lift = self.lift.at_least(L::zero());
+    }
+
+    /// The velocity to walk at, for a body that is sliding at `slide` cells a second.
+    #[inline(always)]
+    pub fn walk(&mut self, body: &Moving<L>, slide: V2<L>, tick_rate: f32) -> V2<L> {
+        let swims = footing::is(body.footing, footing::SWIMMING);
+        let speed = swims.select(self.speed.at_most(body.swim_speed), self.speed);
+        let has_goal = self.has_goal();
+        let offset = self.aim - body.position;
+        let distance = offset.length();
+        let toward = offset * (L::one() / distance.nonzero());
+        self.direction = V2::select(has_goal, toward, self.aim);
+        let progress = body.step.dot(toward).at_least(L::zero());
+        self.concession = (self.concession - progress * RECOVERY).at_least(L::zero());
+
+        let needed = ((distance - self.within) * tick_rate).within(L::zero(), speed);
+        // Leaning against the slide is what keeps a pawn on ice from orbiting its goal.
+        V2::select(has_goal, (toward * needed - slide).capped(speed), self.aim * speed)
+    }
+
+    /// Stops the pawns whose latest step came near enough to their goals, and gives which they are.
+    #[inline(always)]
+    pub fn arrive(&mut self, body: &Moving<L>) -> L::Mask {
+        let beyond = body.position - self.aim;
+        let overshoot = beyond.dot(body.step) / body.step.length_squared().nonzero();
+        let miss = beyond - body.step * overshoot.within(L::zero(), L::one());
+        let rounding = (self.aim.x.abs() + self.aim.y.abs()) * 2.4e-7;
+        let tolerance = body.slide.is_zero().select(L::splat(1.0e-4), L::splat(0.05)) + rounding;
+        let reach = self.within + self.concession + tolerance;
+        let arrives = self.has_goal() & miss.length_squared().is_le(reach * reach);
+        self.aim = V2::select(arrives, self.direction, self.aim);
+        self.speed = arrives.select(L::zero(), self.speed);
+        self.within = arrives.select(L::splat(Intent::ARRIVED), self.within);
+        arrives
+    }
+
+    /// Turns toward the way that it is going, by at most `most` turns.
+    #[inline(always)]
+    pub fn turn(&mut self, most: L) {
+        let wanted = atan2(self.direction.y, self.direction.x);
+        let error = wrap(wanted - self.yaw);
+        let turned =
+            error.abs().is_le(most).select(wanted, wrap(self.yaw + most.times_sign_of(error)));
+        self.yaw = self.direction.is_zero().select(self.yaw, turned);
+    }
+
+    #[inline(always)]
+    pub fn is_at_rest(&self) -> L::Mask {
+        (self.speed + (self.yaw - self.yaw_before).abs()).is_le(L::zero()) & !self.has_goal()
+    }
+
+    #[inline(always)]
+    fn has_goal(&self) -> L::Mask {
+        self.within.is_ge(L::zero())
+    }
+}
