@@ -1,6 +1,6 @@
 //! Classic ice. Each unit's turn sees the turns before it, so this is one loop in id order.
 
-use super::index::Grids;
+use super::index::{Area, Grids};
 use super::rows::{footing, plane};
 use super::step::Report;
 use super::{Context, Table, Units};
@@ -72,13 +72,8 @@ fn strike(
     let ahead = plane(&table.places[slot])
         + V2::new(own[0] / ice.units_per_cell, own[1] / ice.units_per_cell);
     found.clear();
-    grids.gather(
-        &table.places,
-        ahead,
-        ice.collision_range / ice.units_per_cell,
-        context.backend,
-        found,
-    );
+    let area = Area::of_centres(ahead, ice.collision_range / ice.units_per_cell);
+    grids.gather(&table.places, area, context.backend, found);
     let can_be_struck = |&other: &usize| {
         let groups = &table.groups[other / SHARD];
         let is_free = groups.colliders.contains(other) && !groups.struck.contains(other);

@@ -74,26 +74,43 @@ impl Grids {
         id & RESTING == 0 || self.rests[slot / SHARD].contains(slot)
     }
 
-    /// Appends the slots of the units whose centres are within `range`, in no order.
+    /// Appends the slots of the units in an area, in no order.
     #[inline]
-    pub fn gather(
-        &self,
-        places: &[Place],
-        centre: V2,
-        range: f32,
-        backend: Backend,
-        out: &mut Vec<u32>,
-    ) {
-        range_query(backend, self, places, centre, range, out);
+    pub fn gather(&self, places: &[Place], area: Area, backend: Backend, out: &mut Vec<u32>) {
+        range_query(backend, self, places, area, out);
+    }
+}
+
+/// A disc in the ground plane.
+#[derive(Clone, Copy)]
+pub(super) struct Area {
+    centre: V2,
+    range: f32,
+    /// 1 if a unit is in it when its edge is, and 0 if its centre must be.
+    edges: f32,
+}
+
+impl Area {
+    #[inline]
+    pub fn of_centres(centre: V2, range: f32) -> Self {
+        Self { centre, range, edges: 0.0 }
+    }
+
+    /// A removed unit has a negative radius.
+    #[inline(always)]
+    fn holds(self, place: &Place) -> bool {
+        let reach = self.range + self.edges * place[3];
+        ((plane(place) - self.centre).length_squared() <= reach * reach) & (place[3] >= 0.0)
     }
 }
 
 kernel! {
-    fn range_query(grids: &Grids, places: &[Place], centre: V2, range: f32, out: &mut Vec<u32>) = in_range
+    fn range_query(grids: &Grids, places: &[Place], area: Area, out: &mut Vec<u32>) = in_range
 }
 
 #[inline(always)]
-fn in_range<L: Lanes>(grids: &Grids, places: &[Place], centre: V2, range: f32, out: &mut Vec<u32>) {
+fn in_range<L: Lanes>(grids: &Grids, places: &[Place], area: Area, out: &mut Vec<u32>) {
+    let Area { centre, range, .. } = area;
     let rounding = (centre.x.abs() + centre.y.abs() + range) * 1.0e-6;
     let probe = Circle { x: centre.x, y: centre.y, radius: range + grids.slack + rounding, id: 0 };
     let first = out.len();
@@ -113,15 +130,9 @@ fn in_range<L: Lanes>(grids: &Grids, places: &[Place], centre: V2, range: f32, o
     let mut kept = first;
     for index in first..out.len() {
         out[kept] = out[index];
-        kept += usize::from(is_within(&places[out[index] as usize], centre, range));
+        kept += usize::from(area.holds(&places[out[index] as usize]));
     }
     out.truncate(kept);
-}
-
-/// A removed unit has a negative radius.
-#[inline(always)]
-fn is_within(place: &Place, centre: V2, range: f32) -> bool {
-    ((plane(place) - centre).length_squared() <= range * range) & (place[3] >= 0.0)
 }
 
 /// Gives each of a shard's `members` a circle that holds all of its latest step.
@@ -237,9 +248,25 @@ impl Index {
         backend: Backend,
         out: &mut Vec<u32>,
     ) {
+        self.find(table, Area::of_centres(centre, range), backend, out);
+    }
+
+    /// As [`Self::within`], for the units whose edges are within `range`.
+    pub fn touching(
+        &self,
+        table: &Table,
+        centre: V2,
+        range: f32,
+        backend: Backend,
+        out: &mut Vec<u32>,
+    ) {
+        self.find(table, Area { centre, range, edges: 1.0 }, backend, out);
+    }
+
+    fn find(&self, table: &Table, area: Area, backend: Backend, out: &mut Vec<u32>) {
         out.clear();
-        self.grids(table, backend).gather(&table.places, centre, range, backend, out);
-        let is_near = |slot: &&u32| is_within(&table.places[**slot as usize], centre, range);
+        self.grids(table, backend).gather(&table.places, area, backend, out);
+        let is_near = |slot: &&u32| area.holds(&table.places[**slot as usize]);
         out.extend(self.displaced.iter().filter(is_near));
         out.sort_unstable();
         if !self.displaced.is_empty() {

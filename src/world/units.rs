@@ -3,11 +3,11 @@
 use glam::{Vec2, Vec3};
 
 use super::World;
-use crate::lanes::{DefaultFloatMode, Lanes, V3, wrap};
+use crate::lanes::{Backend, DefaultFloatMode, Lanes, V2, V3, wrap};
 use crate::model::limits::{COORDINATE, MAGNITUDE, check_number, check_point, check_vector};
 use crate::model::{ControllerId, Result, Unit, UnitEvent, UnitId, UnitPose, UnitStatus};
 use crate::store::SHARD;
-use crate::unit::{Context, Index, Units};
+use crate::unit::{Context, Index, Table, Units};
 
 impl World {
     /// Adds a unit.
@@ -209,10 +209,30 @@ impl World {
     ///
     /// If the point is not within 65,536 cells, or the range is negative or NaN.
     pub fn units_within(&self, centre: Vec2, range: f32, out: &mut Vec<UnitId>) -> Result<()> {
+        self.find_units(centre, range, Index::within, out)
+    }
+
+    /// As [`Self::units_within`], for the units of which any part is within the range.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::units_within`].
+    pub fn units_touching(&self, centre: Vec2, range: f32, out: &mut Vec<UnitId>) -> Result<()> {
+        self.find_units(centre, range, Index::touching, out)
+    }
+
+    fn find_units(
+        &self,
+        centre: Vec2,
+        range: f32,
+        query: fn(&Index, &Table, V2, f32, Backend, &mut Vec<u32>),
+        out: &mut Vec<UnitId>,
+    ) -> Result<()> {
         let (_mode, table) = (DefaultFloatMode::enter(), &self.state.units.table);
         let range = check_query(centre, range)?;
         with_room(|slots| {
-            self.scratch.units.index.within(
+            query(
+                &self.scratch.units.index,
                 table,
                 centre.into(),
                 range,
