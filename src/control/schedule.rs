@@ -1,7 +1,8 @@
 //! Which tier each pawn is in, and in which tick of that tier's period it decides.
 //!
 //! Each such tick is a *turn*. A shard lists its pawns by turn, so finding those that are due takes
-//! one list from each tier. A pawn's distance is looked at when it is due, and only then.
+//! one list from each tier. A pawn's distance is looked at when it is due. A tier with a cap also
+//! has one more of its turns looked at in each tick, picked at random.
 
 use std::ops::Range;
 
@@ -28,7 +29,7 @@ pub(super) struct TierPlan {
     enter: f32,
     leave: f32,
     turns: Range<usize>,
-    cap: Option<usize>,
+    pub cap: Option<usize>,
     pub has_separation: bool,
     pub has_packets: bool,
 }
@@ -95,7 +96,7 @@ pub(super) fn squared_distance(point: V2, observers: &[V2]) -> f32 {
     distances.reduce(f32::at_most).unwrap_or(0.0)
 }
 
-/// A due pawn that belongs in another tier, or that must earn its place in a capped one.
+/// A pawn that belongs in another tier, or that must earn its place in a capped one.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Application {
     pub slot: u32,

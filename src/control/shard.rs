@@ -9,7 +9,7 @@ use super::crew::{Batch, Crew, Update};
 use super::outbox::Outbox;
 use super::schedule::{Application, Seat, Tiers, squared_distance};
 use crate::lanes::{Prefetch, V2};
-use crate::store::{SHARD, SlotSet, clone_reusing_buffers};
+use crate::store::{SHARD, SlotSet, clone_reusing_buffers, mix};
 use crate::unit::{Intent, Report, plane};
 
 #[derive(Default)]
@@ -96,7 +96,13 @@ impl Shard {
         if review.observers.is_empty() && !review.is_total {
             return;
         }
-        let chosen = if review.is_total { &snapshot.table.groups[index].pawns } else { &desk.due };
+        let mut chosen =
+            if review.is_total { snapshot.table.groups[index].pawns } else { desk.due };
+        for tier in review.tiers.0.iter().filter(|tier| tier.cap.is_some()) {
+            // Periods divide one another, so a pawn outside would always vie with the same few inside.
+            let listed = self.turns.get(tier.turn_at(mix(snapshot.tick))).into_iter().flatten();
+            listed.for_each(|&slot| chosen.insert(slot.into()));
+        }
         for slot in chosen.iter() {
             let (current, slot) = (self.seats[slot].tier, index * SHARD + slot);
             let squared_distance =
