@@ -10,7 +10,7 @@ use crate::model::{Order, UnitId};
 /// The weights of the rules, each of which gives up to about a unit vector.
 const SEPARATION: f32 = 2.5;
 const ALIGNMENT: f32 = 1.0;
-const COHESION: f32 = 0.8;
+const COHESION: f32 = 2.5;
 const HOMING: f32 = 1.0;
 /// The share of its range within which a pawn wants no other, and the ranges away at which home
 /// pulls with all its weight.
@@ -70,6 +70,10 @@ impl Flock {
         // One that is getting nowhere is up against something, and turns along it.
         let is_held = V2::from(pawn.velocity().truncate()).dot(heading) < 0.25 * pawn.speed();
         wish = wish + (heading.left() * 2.0).only(is_held);
+        // A wish that points back would hardly turn the heading, and the pawn would leave its flock.
+        if wish.dot(heading) < 0.0 {
+            wish = heading.left() * wish.length().times_sign_of(wish.dot(heading.left()));
+        }
         let turned = heading + wish.capped(4.0) * (AGILITY * pawn.elapsed()).at_most(1.0);
         pawn.head(if turned.is_zero() { heading } else { turned }.into(), speed);
     }
