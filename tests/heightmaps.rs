@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 
-use enfilade::{Error, Heightmap, Result, Terrain, vec2};
+use enfilade::{Error, Heightmap, Result, Surface, Terrain, vec2};
 use png::{BitDepth, ColorType, Encoder};
 
 fn load(heightmap: Heightmap, name: &str, bytes: &[u8]) -> Result<Terrain> {
@@ -113,4 +113,48 @@ fn a_side_beyond_the_limit_is_refused_before_the_samples_are_read() {
     let path = folder.path().join("huge.r16");
     File::create(&path).unwrap().set_len(2 * 8_194 * 8_194).unwrap();
     assert_refused(any.load(path), "8194 by 8194 samples");
+}
+
+/// The surfaces of a 3 by 2 mask, as the image shows them: the top row first.
+fn masked(bytes: &[u8]) -> Result<Vec<Surface>> {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, bytes).unwrap();
+    let mut terrain = Terrain::flat(12.0)?;
+    terrain.paint_image(&file)?;
+    let row = |y| [-4.0, 0.0, 4.0].map(|x| terrain.surface_at(vec2(x, y)));
+    Ok([row(3.0), row(-3.0)].concat())
+}
+
+#[test]
+fn a_mask_reads_as_it_looks_in_every_colour_type() {
+    use Surface::{Blocked, Ground, Ice};
+    let colours = [[0, 0, 0], [0, 0, 255], [255; 3], [153, 217, 234], [34, 177, 76], [60_u8; 3]];
+    let deep: Vec<_> = colours.concat().iter().flat_map(|&byte| [byte, 9]).collect();
+    for (depth, data) in [(BitDepth::Eight, colours.concat()), (BitDepth::Sixteen, deep)] {
+        let found = masked(&png(3, 2, ColorType::Rgb, depth, &data)).unwrap();
+        assert_eq!(found, [Blocked, Ice, Ground, Ice, Ground, Blocked]);
+    }
+    let alphas = [255, 0, 0, 0, 100, 200];
+    for (colour, depth, data) in [
+        (ColorType::Grayscale, BitDepth::One, vec![0b0110_0000, 0b1100_0000]),
+        (ColorType::Indexed, BitDepth::Eight, alphas.to_vec()),
+        (ColorType::GrayscaleAlpha, BitDepth::Eight, alphas.map(|alpha| [0, alpha]).concat()),
+        (ColorType::Rgba, BitDepth::Eight, alphas.map(|alpha| [0, 0, 0, alpha]).concat()),
+    ] {
+        let found = masked(&png(3, 2, colour, depth, &data)).unwrap();
+        assert_eq!(found, [Blocked, Ground, Ground, Ground, Ground, Blocked], "{colour:?}");
+    }
+}
+
+#[test]
+fn a_bad_mask_is_refused() {
+    let grey = |columns, data| png(columns, 1, ColorType::Grayscale, BitDepth::Eight, data);
+    for (bytes, expected) in [
+        (b"GIF89a".to_vec(), "not a PNG"),
+        (grey(9000, &[]), "at most 8193 a side"),
+        (grey(2, &[0, 0])[..45].to_vec(), "cut short"),
+    ] {
+        let error = masked(&bytes).unwrap_err().to_string();
+        assert!(error.contains(expected), "{error}");
+    }
 }

@@ -1,5 +1,6 @@
 //! Terrain from image files.
 
+mod mask;
 mod png;
 mod r16;
 

@@ -1,4 +1,4 @@
-//! Grey PNG images.
+//! PNG images.
 
 use std::io::{BufRead, ErrorKind, Seek};
 
@@ -8,19 +8,61 @@ use super::{Image, Size, check_size};
 
 pub(super) const SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";
 
-/// Reads an image whose pixels are all grey, in whatever colour type it was saved. Alpha and gamma
-/// are ignored, since the samples are not light.
+/// The pixels of an image of any colour type. Gamma is ignored, since they are not light.
+pub(super) struct Picture {
+    pub size: Size,
+    bytes: Vec<u8>,
+    /// The bytes in a channel.
+    width: usize,
+    channels: usize,
+}
+
+impl Picture {
+    /// Red, green, blue and alpha, up to `u16::MAX`, from the top row down.
+    pub fn pixels(&self) -> impl DoubleEndedIterator<Item = [u16; 4]> {
+        let Self { width, channels, .. } = *self;
+        self.bytes.chunks_exact(width * channels).map(move |pixel| {
+            // One byte twice over takes 255 to 65,535.
+            let channel = |at| u16::from_be_bytes([pixel[at * width], pixel[(at + 1) * width - 1]]);
+            let [red, green, blue] = if channels < 3 { [0; 3] } else { [0, 1, 2] }.map(channel);
+            let has_alpha = channels.is_multiple_of(2);
+            [red, green, blue, if has_alpha { channel(channels - 1) } else { u16::MAX }]
+        })
+    }
+}
+
+/// Reads an image whose pixels are all grey, in whatever colour type it was saved. Alpha is ignored.
 pub(super) fn read(file: impl BufRead + Seek, expected: Option<Size>) -> Result<Image, String> {
+    let picture = decode(file, |size @ (columns, rows)| {
+        check_size(size)?;
+        expected.filter(|&expected| expected != size).map_or(Ok(()), |(wide, high)| {
+            Err(format!("the image is {columns} by {rows} samples; expected {wide} by {high}"))
+        })
+    })?;
+    let size @ (columns, rows) = picture.size;
+    let mut samples = Vec::with_capacity(columns * rows);
+    for (index, [red, green, blue, _]) in picture.pixels().enumerate() {
+        if red != green || red != blue {
+            let (x, y) = (index % columns, index / columns);
+            return Err(format!("the pixel at {x}, {y} is in colour; save the image as greyscale"));
+        }
+        samples.push(red);
+    }
+    Ok(Image { size, samples })
+}
+
+/// `accept` sees the size before any memory is taken for the pixels.
+pub(super) fn decode(
+    file: impl BufRead + Seek,
+    accept: impl FnOnce(Size) -> Result<(), String>,
+) -> Result<Picture, String> {
     let mut decoder = Decoder::new(file);
     decoder.set_transformations(Transformations::EXPAND);
     decoder.set_ignore_text_chunk(true);
     decoder.set_ignore_iccp_chunk(true);
     let header = decoder.read_header_info().map_err(describe)?;
-    let size @ (columns, rows) = (header.width as usize, header.height as usize);
-    check_size(size)?;
-    if let Some((wide, high)) = expected.filter(|&expected| expected != size) {
-        return Err(format!("the image is {columns} by {rows} samples; expected {wide} by {high}"));
-    }
+    let size = (header.width as usize, header.height as usize);
+    accept(size)?;
 
     let mut reader = decoder.read_info().map_err(describe)?;
     let mut bytes = vec![0; reader.output_buffer_size().ok_or("the image is too large")?];
@@ -30,19 +72,7 @@ pub(super) fn read(file: impl BufRead + Seek, expected: Option<Size>) -> Result<
     }
 
     let width = if frame.bit_depth == BitDepth::Sixteen { 2 } else { 1 };
-    let channels = frame.color_type.samples();
-    let colours = if channels < 3 { 1 } else { 3 };
-    let mut samples = Vec::with_capacity(columns * rows);
-    for (index, pixel) in bytes.chunks_exact(width * channels).enumerate() {
-        let grey = &pixel[..width];
-        if pixel.chunks_exact(width).take(colours).any(|colour| colour != grey) {
-            let (x, y) = (index % columns, index / columns);
-            return Err(format!("the pixel at {x}, {y} is in colour; save the image as greyscale"));
-        }
-        // One byte twice over takes 255 to 65,535.
-        samples.push(u16::from_be_bytes([grey[0], grey[width - 1]]));
-    }
-    Ok(Image { size, samples })
+    Ok(Picture { size, bytes, width, channels: frame.color_type.samples() })
 }
 
 fn describe(error: DecodingError) -> String {
