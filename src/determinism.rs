@@ -6,14 +6,25 @@
 #[path = "../benches/missiles/workloads.rs"]
 mod workloads;
 
-use crate::{Event, EventMask, RunSettings, Scenario, Simd, Simulation, StateHash};
+use crate::{
+    Event, EventMask, Packet, RunSettings, Scenario, Simd, Simulation, StateHash, UnitEvent,
+};
 
 const TICKS: u64 = 48;
 
+fn scaled(name: &'static str, scale: f64) -> (&'static str, Scenario) {
+    (name, Scenario::builtin(name).unwrap().scale(scale).unwrap())
+}
+
 /// A scene of each built-in kind, scaled to this share of its size.
 fn built_in(scale: f64) -> impl Iterator<Item = (&'static str, Scenario)> {
-    let scaled = move |name| Scenario::builtin(name).unwrap().scale(scale).unwrap();
-    Scenario::builtin_names().map(move |name| (name, scaled(name)))
+    Scenario::builtin_names().map(move |name| scaled(name, scale))
+}
+
+/// Everything that can happen to bodies, on each model of ice.
+fn thaws() -> [(&'static str, Scenario); 2] {
+    let thaw = Scenario::parse("thaw", include_str!("../fixtures/scenes/thaw.toml")).unwrap();
+    [("thaw", thaw.clone()), ("classic thaw", thaw.set("ice.classic", "{}").unwrap())]
 }
 
 /// Small scenes, in which no count fills a whole number of vectors.
@@ -24,7 +35,8 @@ fn small_scenes() -> Vec<(&'static str, Scenario)> {
     let upheaval =
         Scenario::parse("upheaval", include_str!("../fixtures/scenes/upheaval.toml")).unwrap();
     let ambush = Scenario::parse("ambush", include_str!("../fixtures/scenes/ambush.toml")).unwrap();
-    workloads.chain(built_in(0.0173)).chain([("upheaval", upheaval), ("ambush", ambush)]).collect()
+    let fixtures = [("upheaval", upheaval), ("ambush", ambush)].into_iter().chain(thaws());
+    workloads.chain(built_in(0.0173)).chain(fixtures).collect()
 }
 
 fn start(scenario: &Scenario, settings: RunSettings) -> Simulation {
@@ -35,8 +47,19 @@ fn reference() -> RunSettings {
     RunSettings::new().simd(Simd::Scalar).threads(1)
 }
 
-fn step(simulation: &mut Simulation) -> (Vec<Event>, StateHash) {
-    (simulation.step().unwrap().to_vec(), simulation.world().state_hash())
+/// All that a host can see of a tick.
+#[derive(PartialEq)]
+struct Outcome {
+    events: Vec<Event>,
+    unit_events: Vec<UnitEvent>,
+    packets: Vec<Packet>,
+    hash: StateHash,
+}
+
+fn step(simulation: &mut Simulation) -> Outcome {
+    let (events, world) = (simulation.step().unwrap().to_vec(), simulation.world());
+    let (unit_events, packets) = (world.unit_events().to_vec(), world.packets().to_vec());
+    Outcome { events, unit_events, packets, hash: world.state_hash() }
 }
 
 /// Steps a plain run beside others that `meddle` may disturb before each tick.
@@ -48,14 +71,47 @@ fn assert_same(
 ) {
     let mut expected = start(scenario, reference());
     let mut runs: Vec<_> = others.iter().map(|other| start(scenario, other.clone())).collect();
-    for tick in 0..TICKS {
+    for tick in 0..expected.last_tick().min(TICKS) {
         let expected = step(&mut expected);
         for (run, settings) in runs.iter_mut().zip(others) {
             meddle(run);
             assert!(step(run) == expected, "{name} differs in tick {tick} with {settings:?}");
         }
     }
-    assert!(expected.world().stats().missile_steps > 0, "{name} did nothing");
+    let stats = expected.world().stats();
+    assert!(stats.missile_steps + stats.contacts > 0, "{name} did nothing");
+}
+
+#[test]
+fn the_thaws_have_all_that_they_are_there_to_test() {
+    for (name, scenario) in thaws() {
+        let mut run = start(&scenario, reference());
+        let (mut seen, mut asleep_before) = (std::collections::BTreeSet::new(), None);
+        for _ in 0..TICKS {
+            let Outcome { events, unit_events, packets, .. } = step(&mut run);
+            seen.extend(events.iter().map(|event| event.kind.name()));
+            seen.extend(packets.first().map(|_| "packet"));
+            seen.extend(unit_events.iter().map(|event| match event.kind {
+                crate::UnitEventKind::Footing { to, .. } => to.name(),
+                kind => kind.name(),
+            }));
+            let sleepers = run.group("sleepers").unwrap().iter();
+            let asleep = sleepers.filter(|&&unit| run.world().unit(unit).unwrap().asleep).count();
+            // After this tick the water rises, which wakes them all.
+            if run.tick() <= 14 && asleep_before.is_some_and(|before| asleep < before) {
+                seen.insert("struck awake");
+            }
+            asleep_before = Some(asleep);
+        }
+        let expected = ["launched", "packet", "waypoint", "lost_target"];
+        // Nothing sleeps on classic ice.
+        assert!(seen.contains("struck awake") || name == "classic thaw");
+        let footings = ["ground", "ice", "slipping", "swimming", "airborne", "flying"];
+        assert!(
+            expected.iter().chain(&footings).all(|what| seen.contains(what)),
+            "{name}: {seen:?}"
+        );
+    }
 }
 
 #[test]
@@ -73,15 +129,22 @@ fn every_back_end_gives_the_same_bits() {
 #[test]
 fn every_thread_count_gives_the_same_bits() {
     let counts = [1, 2, 7].map(|threads| RunSettings::new().threads(threads));
-    // Fewer missiles than this would not wake all seven.
-    for (name, scenario) in built_in(0.6001) {
+    // Fewer missiles or units than this would not wake all seven.
+    let large = [scaled("ice-rink", 2.9001), scaled("crowd", 1.4501)];
+    let large =
+        large.into_iter().chain(thaws().map(|(name, thaw)| (name, thaw.scale(126.0).unwrap())));
+    let brief = |(name, scene): (&'static str, Scenario)| {
+        let ticks = if name.ends_with("thaw") { "42" } else { "20" };
+        (name, scene.set("warm_up", "0").unwrap().set("ticks", ticks).unwrap())
+    };
+    for (name, scenario) in large.map(brief).chain([scaled("missile-storm", 0.6001)]) {
         assert_same(name, &scenario, &counts, |_| {});
     }
 }
 
 #[test]
 fn the_order_of_the_pools_never_shows() {
-    for (name, scenario) in small_scenes().into_iter().chain(built_in(0.1)) {
+    for (name, scenario) in small_scenes().into_iter().chain([scaled("missile-storm", 0.1)]) {
         assert_same(name, &scenario, &[RunSettings::new()], |run| {
             let seed = run.tick();
             run.world_mut().shuffle_pools(seed);
@@ -113,7 +176,10 @@ fn reading_the_world_and_masking_events_change_nothing() {
         for _ in 0..TICKS {
             watched.world().read_poses(0.3, &mut Vec::new());
             watched.world().read_missiles(&mut Vec::new());
-            assert_eq!(step(&mut watched), (Vec::new(), step(&mut plain).1), "{name}");
+            watched.world().read_unit_poses(0.3, &mut Vec::new());
+            watched.world().units_within(crate::Vec2::ZERO, 9.0, &mut Vec::new()).unwrap();
+            let unreported = Outcome { events: vec![], unit_events: vec![], ..step(&mut plain) };
+            assert!(step(&mut watched) == unreported, "{name}");
         }
     }
 }

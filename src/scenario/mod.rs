@@ -7,12 +7,21 @@
 
 mod command;
 mod draw;
+mod footprint;
 mod group;
+mod ice;
 mod launcher;
+mod lod;
+mod mirror;
+mod number_or;
+mod order;
+mod paint;
 mod place;
+mod rehearsal;
 mod scene;
 mod simulation;
 mod site;
+mod state;
 mod stress;
 mod terrain;
 
@@ -24,15 +33,20 @@ pub use simulation::{RunSettings, Simulation, SimulationCheckpoint};
 use site::Scale;
 pub use stress::Stress;
 
+use crate::control::Controller;
 use crate::formats::{Catalog, Document, Source, expected_one_of};
 use crate::lanes::DefaultFloatMode;
 use crate::model::{Diagnostic, Movers, Result};
 use crate::space::Terrain;
+use crate::world::WorldBuilder;
 
 const VERSION: u32 = 1;
 
-const BUILTIN: [(&str, &str); 1] =
-    [("missile-storm", include_str!("../../fixtures/scenes/missile-storm.toml"))];
+const BUILTIN: [(&str, &str); 3] = [
+    ("missile-storm", include_str!("../../fixtures/scenes/missile-storm.toml")),
+    ("ice-rink", include_str!("../../fixtures/scenes/ice-rink.toml")),
+    ("crowd", include_str!("../../fixtures/scenes/crowd.toml")),
+];
 
 /// The description of a world and of all that happens in it: terrain, movers, units, launchers and
 /// timed commands.
@@ -60,6 +74,8 @@ pub struct Scenario {
     /// Given by code, in place of what the text would name.
     movers: Option<Movers>,
     terrain: Option<Terrain>,
+    /// It holds the host's controllers, and nothing else.
+    base: WorldBuilder,
 }
 
 impl Scenario {
@@ -109,7 +125,9 @@ impl Scenario {
     }
 
     fn new(source: Source, folder: PathBuf) -> Result<Self> {
-        Self { source, folder, scale: Scale::ONE, movers: None, terrain: None }.if_well_formed()
+        let base = WorldBuilder::default();
+        Self { source, folder, scale: Scale::ONE, movers: None, terrain: None, base }
+            .if_well_formed()
     }
 
     fn if_well_formed(self) -> Result<Self> {
@@ -138,6 +156,11 @@ impl Scenario {
     /// is from a millionth to a million.
     pub fn scale(self, factor: f64) -> Result<Self> {
         Ok(Self { scale: self.scale.times(factor)?, ..self })
+    }
+
+    /// Registers a kind of controller, which groups and commands can then name.
+    pub fn controller(self, controller: impl Controller) -> Self {
+        Self { base: self.base.controller(controller), ..self }
     }
 
     /// The text as it was read, without overrides.

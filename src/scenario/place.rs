@@ -123,6 +123,10 @@ fn check_reach(centre: Vec3, reach: Vec2, site: Site<'_>) -> Result<()> {
 }
 
 impl Shape {
+    pub fn is_random(&self) -> bool {
+        matches!(self, Self::Disc(..) | Self::Rectangle(..))
+    }
+
     /// Spot number `index` of a layout of `count`, which is at least 1. Past the last, the layout
     /// starts again.
     #[inline]

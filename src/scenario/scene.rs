@@ -2,20 +2,24 @@
 
 use std::path::PathBuf;
 
+use glam::Vec3;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::command::{Action, CommandTable, TimedCommand};
 use super::group::{Group, GroupTable};
+use super::ice::IceTable;
 use super::launcher::{Launcher, LauncherTable, Surroundings};
+use super::lod::{LodTable, ObserverTable, Observers};
+use super::rehearsal::Rehearsal;
 use super::site::{Names, Site};
 use super::terrain::TerrainTable;
 use super::{Scenario, VERSION};
 use crate::formats::{Catalog, Document, Layers, Node, Source, builtin_movers, missile_default};
-use crate::model::limits::{ENTITIES, LONGEST_FLIGHT, TICK_RATE};
+use crate::model::limits::{COORDINATE, ENTITIES, GRAVITY, LONGEST_FLIGHT, TICK_RATE};
 use crate::model::{Error, Mover, MoverId, Movers, Result};
-use crate::space::Bounds;
+use crate::space::{Bounds, Terrain};
 use crate::world::{World, WorldBuilder};
 
 const DEFAULT_TICKS: u32 = 320;
@@ -50,6 +54,15 @@ pub(super) struct SceneTable {
     bounds: Option<BoundsTable>,
     /// The ground. By default there is none.
     terrain: Option<TerrainTable>,
+    /// The cells a second that a falling body gains each second. The default is 9.8.
+    gravity: Option<f32>,
+    /// How bodies behave on ice. The default is `physical`.
+    ice: Option<IceTable>,
+    /// How often pawns decide, by their distance from the observers.
+    lod: Option<LodTable>,
+    /// What that distance is measured from. With none, all pawns are in the nearest tier.
+    #[serde(default)]
+    observers: Vec<ObserverTable>,
     /// Catalog XML and mover files, relative to the scenario, each layered on those before it.
     #[serde(default)]
     #[schemars(length(max = CATALOGS))]
@@ -88,9 +101,20 @@ pub(super) struct Scene {
     pub groups: Vec<Group>,
     /// The groups that no command spawns.
     pub first_groups: Vec<usize>,
+    pub observers: Observers,
     pub launchers: Vec<Launcher>,
     /// By tick, and then as written.
     pub commands: Vec<TimedCommand>,
+}
+
+/// What the tables of groups and commands can refer to.
+pub(super) struct Setting<'a> {
+    pub groups: &'a Names<'a>,
+    pub launchers: &'a Names<'a>,
+    /// An empty world with the scene's controllers.
+    pub stage: &'a World,
+    pub terrain: Option<&'a Terrain>,
+    pub bounds: (Vec3, Vec3),
 }
 
 impl Scene {
@@ -107,25 +131,43 @@ impl Scene {
         let group_names = Names::new("group", groups().map(|(g, site)| (&*g.name, site)))?;
         let launcher_names = Names::new("launcher", launchers().map(|(l, site)| (&*l.name, site)))?;
 
+        let (terrain, bounds) = (table.terrain(scenario, site)?, table.bounds(site)?);
+        let world = table.rules(scenario.base.clone(), site)?.bounds(bounds.0, bounds.1);
+        let world = terrain.iter().cloned().fold(world, WorldBuilder::terrain);
+        let stage = world.clone().threads(1).build()?;
+        let setting = Setting {
+            groups: &group_names,
+            launchers: &launcher_names,
+            stage: &stage,
+            terrain: terrain.as_ref(),
+            bounds,
+        };
+
+        let observers = Observers::compile(&table.observers, &group_names, site.key("observers"))?;
         let mut commands = Vec::new();
-        let mut spawns = vec![0; table.units.len()];
+        let mut is_spawned = vec![false; table.units.len()];
+        let mut observing = observers.groups.to_vec();
         let mut is_commanded = vec![false; table.launchers.len()];
         for (command, site) in site.key("commands").items(&table.commands) {
-            let command = command.compile(&group_names, &launcher_names, site)?;
-            match command.action {
-                Action::Spawn(group) => spawns[group] += 1,
-                Action::Launch(launcher) => is_commanded[launcher] = true,
+            let command = command.compile(&setting, site)?;
+            match &command.action {
+                Action::Spawn(group) => is_spawned[*group] = true,
+                Action::Launch(launcher) => is_commanded[*launcher] = true,
+                Action::SetObservers(observers) => observing.extend(&*observers.groups),
                 _ => {}
             }
-            commands.push(command);
+            commands.push((command, site));
         }
-        commands.sort_by_key(|command| command.tick);
+        commands.sort_by_key(|(command, _)| command.tick);
+        observing.sort_unstable();
 
-        let groups =
-            groups().map(|(group, site)| group.compile(site)).collect::<Result<Vec<_>>>()?;
-        let spawned =
-            groups.iter().zip(&spawns).map(|(group, &n)| u64::from(group.count) * n.max(1));
-        check_total("the number of units in all", spawned.sum(), site.key("units"))?;
+        let mut groups = Vec::new();
+        for (index, (group, site)) in site.key("units").items(&table.units).enumerate() {
+            let is_observer = observing.binary_search(&index).is_ok();
+            groups.push(group.compile(is_observer, &groups, &setting, site)?);
+        }
+        let first_groups: Vec<_> = (0..groups.len()).filter(|&group| !is_spawned[group]).collect();
+        Rehearsal::new(stage, &groups, site).run(&first_groups, &observers, &commands)?;
 
         let default_movers = default_movers.into();
         let around =
@@ -135,16 +177,18 @@ impl Scene {
             .map(|(index, (table, site))| table.compile(index, is_commanded[index], &around, site))
             .collect::<Result<Vec<_>>>()?;
         let launched = launchers.iter().map(|launcher| u64::from(launcher.count));
-        check_total("the sum of `keep` and `salvo`", launched.sum(), site.key("launchers"))?;
+        let what = "the sum of `keep` and `salvo`";
+        site.key("launchers").at_most(what, launched.sum(), ENTITIES as u64)?;
 
         let scene = Self {
-            world: table.world(scenario, site)?.movers(movers),
+            world: world.movers(movers),
             ticks: table.ticks.unwrap_or(DEFAULT_TICKS).into(),
             warm_up: warm_up.into(),
-            first_groups: (0..groups.len()).filter(|&group| spawns[group] == 0).collect(),
             groups,
+            first_groups,
+            observers,
             launchers,
-            commands,
+            commands: commands.into_iter().map(|(command, _)| command).collect(),
         };
         Ok((scene, catalog))
     }
@@ -184,8 +228,9 @@ impl SceneTable {
         if diagnostics.is_empty() { Ok(catalog) } else { Err(Error::File { diagnostics }) }
     }
 
-    fn world(&self, scenario: &Scenario, site: Site<'_>) -> Result<WorldBuilder> {
-        let mut world = World::builder().seed(self.seed);
+    fn rules(&self, base: WorldBuilder, site: Site<'_>) -> Result<WorldBuilder> {
+        let lod = self.lod.as_ref().unwrap_or(&LodTable::default()).compile(site.key("lod"))?;
+        let mut world = base.seed(self.seed).lod(lod);
         if let Some(rate) = self.tick_rate {
             world = world.tick_rate(site.key("tick_rate").number(rate, TICK_RATE)?);
         }
@@ -193,17 +238,30 @@ impl SceneTable {
             world =
                 world.longest_flight(site.key("longest_flight").number(seconds, LONGEST_FLIGHT)?);
         }
-        if let Some(BoundsTable { low, high }) = self.bounds {
-            let site = site.key("bounds");
-            let (low, high) = (site.key("low").point(low)?, site.key("high").point(high)?);
-            site.key("high").blame_scaled(Bounds::new(low, high))?;
-            world = world.bounds(low, high);
+        if let Some(gravity) = self.gravity {
+            world = world.gravity(site.key("gravity").number(gravity, GRAVITY)?);
         }
-        let terrain = match &self.terrain {
-            Some(terrain) => Some(terrain.compile(&scenario.folder, site.key("terrain"))?),
-            None => scenario.terrain.clone(),
+        if let Some(ice) = &self.ice {
+            world = world.ice(ice.compile(site.key("ice"))?);
+        }
+        Ok(world)
+    }
+
+    fn bounds(&self, site: Site<'_>) -> Result<(Vec3, Vec3)> {
+        let Some(BoundsTable { low, high }) = self.bounds else {
+            return Ok((Vec3::splat(-COORDINATE), Vec3::splat(COORDINATE)));
         };
-        Ok(terrain.into_iter().fold(world, WorldBuilder::terrain))
+        let site = site.key("bounds");
+        let (low, high) = (site.key("low").point(low)?, site.key("high").point(high)?);
+        site.key("high").blame_scaled(Bounds::new(low, high)).map(|_| (low, high))
+    }
+
+    fn terrain(&self, scenario: &Scenario, site: Site<'_>) -> Result<Option<Terrain>> {
+        match &self.terrain {
+            Some(terrain) => terrain.compile(&scenario.folder, site.key("terrain")).map(Some),
+            None if self.ice.is_some() => Err(site.key("ice").fault("it needs `[terrain]`")),
+            None => Ok(scenario.terrain.clone()),
+        }
     }
 }
 
@@ -226,11 +284,4 @@ fn stock(given: Option<&Movers>, catalog: &Catalog) -> (Movers, Vec<MoverId>) {
         defaults.extend(add(mover).filter(|_| defines_none));
     }
     (movers, defaults)
-}
-
-fn check_total(what: &'static str, total: u64, site: Site<'_>) -> Result<()> {
-    if total <= ENTITIES as u64 {
-        return Ok(());
-    }
-    site.blame_scaled(Err(Error::invalid(what, total, format_args!("at most {ENTITIES}"))))
 }

@@ -1,16 +1,14 @@
 //! Playing a scene into a world.
 
 use std::fmt;
-use std::sync::Arc;
 use std::time::Duration;
 
-use super::command::Action;
-use super::launcher::{Launcher, Progress};
-use super::place::within_limits;
+use super::launcher::Launcher;
 use super::scene::Scene;
+use super::state::State;
 use crate::lanes::{DefaultFloatMode, Simd};
 use crate::model::{Event, EventKind, EventMask, Result, UnitId};
-use crate::store::{Stopwatch, clone_reusing_buffers};
+use crate::store::Stopwatch;
 use crate::world::{Checkpoint, World};
 
 /// How a [`Scenario`](super::Scenario) is run. Of these, only the seed affects what happens.
@@ -50,22 +48,12 @@ impl RunSettings {
         Self { timing, ..self }
     }
 
-    /// Chooses which events [`Simulation::step`] reports. The default is endings alone.
+    /// As [`WorldBuilder::event_mask`](crate::WorldBuilder::event_mask), for the events of both
+    /// missiles and units.
     pub fn event_mask(self, events: EventMask) -> Self {
         Self { events, ..self }
     }
 }
-
-/// All that changes in a simulation, beside its world.
-#[derive(Debug)]
-struct State {
-    scene: Arc<Scene>,
-    /// The units of each group, in the order in which they were spawned.
-    groups: Vec<Vec<UnitId>>,
-    launchers: Vec<Progress>,
-}
-
-clone_reusing_buffers!(State { scene, groups, launchers });
 
 /// A running [`Scenario`](super::Scenario): a world, and what is still to happen in it.
 pub struct Simulation {
@@ -87,13 +75,7 @@ impl Simulation {
             builder = builder.threads(threads);
         }
         let mut world = builder.build()?;
-
-        let mut groups = vec![Vec::new(); scene.groups.len()];
-        for &group in &scene.first_groups {
-            scene.groups[group].spawn(&mut world, &mut groups[group])?;
-        }
-        let launchers = vec![Progress::default(); scene.launchers.len()];
-        let state = State { scene: Arc::new(scene), groups, launchers };
+        let state = State::new(scene, &mut world)?;
         let mut simulation = Self { world, state, events, timing, commands_time: Duration::ZERO };
         for _ in 0..simulation.state.scene.warm_up {
             simulation.step()?;
@@ -102,14 +84,16 @@ impl Simulation {
         Ok(simulation)
     }
 
-    /// Issues the commands and the launches that are due, runs one tick, and gives its events.
+    /// Issues the commands and the launches that are due, runs one tick, and gives its missiles'
+    /// events. Those of units are in [`World::unit_events`].
     ///
     /// It can go on past [`Self::last_tick`].
     ///
     /// # Errors
     ///
-    /// [`Error::Full`](crate::Error::Full) if the world has no room for a launch or a unit. The
-    /// tick is then not run, and some of its commands have been issued.
+    /// [`Error::Full`](crate::Error::Full) if the world has no room for a launch or a unit, and
+    /// [`Error::OrderRefused`](crate::Error::OrderRefused) if a controller of the host's refuses a
+    /// command. The tick is then not run, and some of its commands have been issued.
     pub fn step(&mut self) -> Result<&[Event]> {
         let _mode = DefaultFloatMode::enter();
         let mut watch = Stopwatch::start(self.timing);
@@ -120,13 +104,19 @@ impl Simulation {
         let counts_endings = self.state.scene.launchers.iter().any(Launcher::keeps_a_number);
         let own_events = if counts_endings { EventMask::ENDINGS } else { EventMask::NONE };
         self.world.set_event_mask(self.events | own_events);
-        let events = self.world.step();
+        self.world.step();
         watch.lap();
 
-        let first_ending = events.partition_point(|e| !matches!(e.kind, EventKind::Ended(_)));
-        self.state.count_endings(&events[first_ending..]);
+        let (others, endings) = split_at_endings(self.world.events());
+        self.state.take_results(endings, &self.world);
         self.commands_time += watch.lap();
-        Ok(if self.events.contains(EventMask::ENDINGS) { events } else { &events[..first_ending] })
+        Ok(if self.events.contains(EventMask::ENDINGS) { self.world.events() } else { others })
+    }
+
+    /// Chooses which events the next ticks report. Use this in place of
+    /// [`World::set_event_mask`], which each step overrides so that launchers see what they need.
+    pub fn set_event_mask(&mut self, events: EventMask) {
+        self.events = events;
     }
 
     /// How many ticks are complete. Unlike the world's own count, this leaves out the warm-up.
@@ -151,8 +141,13 @@ impl Simulation {
 
     /// The units that the scenario has spawned in a group and not removed, if it has that group.
     pub fn group(&self, name: &str) -> Option<&[UnitId]> {
-        let index = self.state.scene.groups.iter().position(|group| group.name == name)?;
-        Some(&self.state.groups[index])
+        self.groups().find(|(known, _)| *known == name).map(|(_, members)| members)
+    }
+
+    /// Each group's name and units, in the order written.
+    pub fn groups(&self) -> impl Iterator<Item = (&str, &[UnitId])> {
+        let names = self.state.scene.groups.iter().map(|group| &*group.name);
+        names.zip(self.state.groups.iter().map(Vec::as_slice))
     }
 
     /// The name of the launcher whose missiles carry this tag. Launchers use tags from 2^63 up.
@@ -196,59 +191,9 @@ impl fmt::Debug for Simulation {
     }
 }
 
-impl State {
-    #[inline(never)]
-    fn issue_commands(&mut self, world: &mut World) -> Result<()> {
-        let Self { scene, groups, launchers } = self;
-        for (group, members) in scene.groups.iter().zip(&*groups) {
-            group.patrol(world, members)?;
-        }
-        for command in scene.commands_before(world.tick()) {
-            match command.action {
-                Action::Launch(index) => {
-                    let launcher = &scene.launchers[index];
-                    launcher.fire(launcher.count, &mut launchers[index], groups, world)?;
-                }
-                Action::Spawn(group) => scene.groups[group].spawn(world, &mut groups[group])?,
-                Action::Remove(group) => {
-                    world.remove_units(survivors(&mut groups[group], world))?;
-                    groups[group].clear();
-                }
-                Action::Move(group, ref shape) => {
-                    let members = survivors(&mut groups[group], world);
-                    let mut chance = scene.groups[group].chance(world, members);
-                    for (index, &unit) in (0..).zip(members) {
-                        let spot = shape.spot(index, members.len() as u32, &mut chance);
-                        world.move_unit(unit, within_limits(spot))?;
-                    }
-                }
-                Action::SetVelocity(group, velocity) => {
-                    for &unit in survivors(&mut groups[group], world) {
-                        world.set_velocity(unit, velocity)?;
-                    }
-                }
-            }
-        }
-        for (launcher, progress) in scene.launchers.iter().zip(launchers) {
-            launcher.fire(launcher.due(world.tick(), progress), progress, groups, world)?;
-        }
-        Ok(())
-    }
-
-    #[inline(never)]
-    fn count_endings(&mut self, endings: &[Event]) {
-        for run in endings.chunk_by(|one, next| one.tag == next.tag) {
-            if let Some(progress) = self.launchers.get_mut(Launcher::index_of(run[0].tag)) {
-                progress.in_air = progress.in_air.saturating_sub(run.len() as u32);
-            }
-        }
-    }
-}
-
-/// A group's members, less any that the host has removed.
-fn survivors<'a>(members: &'a mut Vec<UnitId>, world: &World) -> &'a [UnitId] {
-    members.retain(|&unit| world.position(unit).is_some());
-    members
+/// A tick's endings come after all its other events.
+fn split_at_endings(events: &[Event]) -> (&[Event], &[Event]) {
+    events.split_at(events.partition_point(|event| !matches!(event.kind, EventKind::Ended(_))))
 }
 
 /// A [`Simulation`]'s state at one moment, in memory.

@@ -6,7 +6,9 @@ use std::ops::RangeInclusive;
 use glam::{Vec2, Vec3};
 
 use crate::formats::{Node, expected_one_of, quoted};
-use crate::model::limits::{COORDINATE, ENTITIES, check_direction, check_number, check_vector};
+use crate::model::limits::{
+    COORDINATE, ENTITIES, check_direction, check_number, check_point, check_vector,
+};
 use crate::model::{Error, Result};
 
 /// How many times as large as written a scenario is.
@@ -52,6 +54,11 @@ impl<'a> Site<'a> {
         Self { node: self.node.get(key).unwrap_or(self.node), key, ..self }
     }
 
+    /// The same place, for a value that the scale is to leave alone.
+    pub fn unscaled(self) -> Self {
+        Self { scale: Scale::ONE, ..self }
+    }
+
     /// The items of the list that is here, each with what was read from it.
     pub fn items<T>(self, read: &[T]) -> impl Iterator<Item = (&T, Self)> {
         read.iter().zip(self.node.items().map(move |node| Self { node, ..self }))
@@ -59,6 +66,12 @@ impl<'a> Site<'a> {
 
     pub fn fault(self, message: impl Display) -> Error {
         self.node.diagnostic(format_args!("`{}`: {message}", self.key)).into()
+    }
+
+    /// Takes keys, each with whether it is at fault and why, and refuses the first that is.
+    pub fn refuse_any<const N: usize>(self, keys: [(&'static str, bool, &str); N]) -> Result<()> {
+        let fault = keys.into_iter().find(|(_, is_at_fault, _)| *is_at_fault);
+        fault.map_or(Ok(()), |(key, _, problem)| Err(self.key(key).fault(problem)))
     }
 
     /// Points the library's refusal of a value at this place.
@@ -109,14 +122,15 @@ impl<'a> Site<'a> {
     /// A number of entities, scaled.
     pub fn count(self, count: u32) -> Result<u32> {
         let count = self.scale.count(count);
-        if count <= ENTITIES as u64 {
-            return Ok(count as u32);
+        self.at_most("the count", count, ENTITIES as u64).map(|()| count as u32)
+    }
+
+    /// Refuses a scaled count that is over its limit.
+    pub fn at_most(self, what: &'static str, count: u64, limit: u64) -> Result<()> {
+        if count <= limit {
+            return Ok(());
         }
-        self.blame_scaled(Err(Error::invalid(
-            "the count",
-            count,
-            format_args!("at most {ENTITIES}"),
-        )))
+        self.blame_scaled(Err(Error::invalid(what, count, format_args!("at most {limit}"))))
     }
 
     /// A length in the plane, scaled.
@@ -130,6 +144,12 @@ impl<'a> Site<'a> {
     pub fn point(self, point: [f32; 3]) -> Result<Vec3> {
         let point = Vec3::from(point) * Vec2::splat(self.scale.stretch()).extend(1.0);
         self.blame_scaled(check_vector("the point", point, COORDINATE)).map(|()| point)
+    }
+
+    /// A place in the ground plane, scaled.
+    pub fn level_point(self, point: [f32; 2]) -> Result<Vec2> {
+        let point = Vec2::from(point) * self.scale.stretch();
+        self.blame_scaled(check_point("the point", point)).map(|()| point)
     }
 }
 

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use glam::Vec2;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::paint::PaintTable;
 use super::site::Site;
 use crate::formats::Heightmap;
 use crate::lanes::Lanes;
@@ -13,21 +13,39 @@ use crate::model::Result;
 use crate::model::limits::COORDINATE;
 use crate::space::{Hills, Terrain};
 
-/// The ground, from one of three sources.
+/// The ground. Its heights come from exactly one of `flat`, `hills`, `image` and `grid`.
 #[derive(Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
+#[serde(deny_unknown_fields)]
 #[schemars(rename = "Terrain")]
-pub(super) enum TerrainTable {
-    Hills(HillsTable),
-    Image(ImageTable),
-    Grid(GridTable),
+pub(super) struct TerrainTable {
+    flat: Option<FlatTable>,
+    hills: Option<HillsTable>,
+    image: Option<ImageTable>,
+    grid: Option<GridTable>,
+    /// The height of the water, in cells. By default there is none.
+    water_level: Option<f32>,
+    /// A PNG, relative to the scenario, that is stretched over the terrain: white is ground, blue
+    /// is ice and black is blocked. The top row has the greatest Y.
+    mask: Option<PathBuf>,
+    /// Regions that are painted over the mask, in the order written.
+    #[serde(default)]
+    surfaces: Vec<PaintTable>,
+}
+
+/// Level ground at height 0, on a square centred on the origin.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(inline)]
+struct FlatTable {
+    /// The side of the square, in cells.
+    size: f32,
 }
 
 /// Rolling hills on a square centred on the origin.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(inline)]
-pub(super) struct HillsTable {
+struct HillsTable {
     /// The side of the square, up to 8,192 cells.
     size: f32,
     /// The height that no hill exceeds, in cells. The default is 6.
@@ -43,7 +61,7 @@ pub(super) struct HillsTable {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(inline)]
-pub(super) struct ImageTable {
+struct ImageTable {
     /// The path, relative to the scenario.
     file: PathBuf,
     /// The height of black, in cells.
@@ -64,7 +82,7 @@ pub(super) struct ImageTable {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(inline)]
-pub(super) struct GridTable {
+struct GridTable {
     /// Rows of heights in cells. X grows along a row, and Y from one row to the next.
     heights: Vec<Vec<f32>>,
     /// Where the first sample is.
@@ -76,11 +94,29 @@ pub(super) struct GridTable {
 
 impl TerrainTable {
     pub fn compile(&self, folder: &Path, site: Site<'_>) -> Result<Terrain> {
-        match self {
-            Self::Hills(hills) => hills.compile(site.key("hills")),
-            Self::Image(image) => image.compile(folder, site.key("image")),
-            Self::Grid(grid) => grid.compile(site.key("grid")),
+        let mut terrain = match (&self.flat, &self.hills, &self.image, &self.grid) {
+            (Some(flat), None, None, None) => flat.compile(site.key("flat")),
+            (None, Some(hills), None, None) => hills.compile(site.key("hills")),
+            (None, None, Some(image), None) => image.compile(folder, site.key("image")),
+            (None, None, None, Some(grid)) => grid.compile(site.key("grid")),
+            _ => Err(site.fault("expected exactly one of `flat`, `hills`, `image` and `grid`")),
+        }?;
+        site.key("water_level").blame(terrain.set_water_level(self.water_level))?;
+        if let Some(mask) = &self.mask {
+            site.key("mask").blame(terrain.paint_image(folder.join(mask)))?;
         }
+        for (paint, site) in site.key("surfaces").items(&self.surfaces) {
+            let (region, surface) = paint.compile(&terrain, site)?;
+            terrain.paint(&region, surface)?;
+        }
+        Ok(terrain)
+    }
+}
+
+impl FlatTable {
+    fn compile(&self, site: Site<'_>) -> Result<Terrain> {
+        let size = site.key("size").number(self.size, 1.0..=2.0 * COORDINATE)?;
+        site.key("size").blame_scaled(Terrain::flat((size * site.scale.stretch()).at_least(1.0)))
     }
 }
 
@@ -130,11 +166,11 @@ impl GridTable {
 /// Given heights cannot be extended as hills can, so a scale stretches them.
 fn placed(
     terrain: Terrain,
-    [x, y]: [f32; 2],
+    origin: [f32; 2],
     spacing: Option<f32>,
     site: Site<'_>,
 ) -> Result<Terrain> {
-    let origin: Vec2 = site.key("origin").point([x, y, 0.0])?.truncate();
+    let origin = site.key("origin").level_point(origin)?;
     let spacing = spacing.unwrap_or(1.0) * site.scale.stretch();
     site.key("spacing").blame_scaled(terrain.placed(origin, spacing))
 }

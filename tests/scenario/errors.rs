@@ -9,7 +9,7 @@ const GUN: &str = "[[launchers]]\nname = 'gun'\nfrom.point = [0, 0, 0]\nat.point
 
 /// The fault must be on the last line of the text.
 #[track_caller]
-fn refused(text: &str, expected: &str) {
+pub fn refused(text: &str, expected: &str) {
     let Err(Error::File { diagnostics, .. }) = scenario(text).start(&RunSettings::new()) else {
         panic!("accepted:\n{text}");
     };
@@ -82,7 +82,7 @@ fn keys_that_would_have_no_effect() {
     refused("[[units]]\nname = 'a'\nplace.points = []", "at least one point");
     refused("[[units]]\nname = 'a'\nplace.around_target = [1, 2]", "only a launcher's `from`");
     refused("commands = [{ tick = 1 }]", "exactly one of");
-    refused("terrain = { hills.size = 4, grid.heights = [] }", "found 2 keys");
+    refused("terrain = { hills.size = 4, grid.heights = [] }", "exactly one of");
 }
 
 #[test]

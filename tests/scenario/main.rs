@@ -1,7 +1,10 @@
 //! Scenarios, through the library.
 
 mod errors;
+mod ground;
+mod ground_errors;
 mod launchers;
+mod pawns;
 mod running;
 mod setup;
 

@@ -56,6 +56,11 @@ impl de::Error for Problem {
             Unexpected::Signed(number) => number.to_string(),
             Unexpected::Float(number) => number.to_string(),
             Unexpected::Bool(flag) => flag.to_string(),
+            Unexpected::UnitVariant => {
+                return Self::custom(
+                    "found a name alone; expected `{ name = ... }` with its value",
+                );
+            }
             Unexpected::Seq => "a list".into(),
             Unexpected::Map => "a table".into(),
             other => other.to_string(),

@@ -150,7 +150,7 @@ impl LauncherTable {
         let (keeps, repeats) = (self.keep.is_some(), self.every.is_some());
         let aims_at_units = matches!(self.at, PlaceTable::Group(_));
         let stops_first = self.start.zip(self.stop).is_some_and(|(start, stop)| stop <= start);
-        let conflicts = [
+        site.refuse_any([
             ("salvo", keeps && self.salvo.is_some(), "a launcher with `keep` fires no salvos"),
             ("every", keeps && repeats, "a launcher with `keep` fires no salvos"),
             ("keep", keeps && is_commanded, "a `launch` command needs a launcher of salvos"),
@@ -158,10 +158,7 @@ impl LauncherTable {
             ("stop", !keeps && !repeats && self.stop.is_some(), "it needs `keep` or `every`"),
             ("stop", stops_first, "it must come after `start`"),
             ("at_height", aims_at_units && self.at_height.is_some(), "a group has its own height"),
-        ];
-        if let Some((key, _, problem)) = conflicts.into_iter().find(|(_, applies, _)| *applies) {
-            return Err(site.key(key).fault(problem));
-        }
+        ])?;
         Ok(match self.every {
             Some(period) => Schedule::Every(site.key("every").whole(period, 1..=u32::MAX)?),
             None if keeps => Schedule::Keep { ramp: self.ramp.unwrap_or(0).max(1) },

@@ -1,0 +1,85 @@
+//! The `[lod]` table and the observers, which together say how often pawns decide.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::site::{Names, Site};
+use crate::model::limits::TIERS;
+use crate::model::{Lod, Result, Target, Tier, UnitId};
+use crate::world::World;
+
+/// The tiers of detail. They take effect once there is an observer.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "Lod")]
+pub(super) struct LodTable {
+    /// The nearest first. By default they begin at 0, 32, 64, 96 and 128 cells.
+    #[schemars(length(min = 1, max = TIERS))]
+    tiers: Option<Vec<Tier>>,
+    /// The share by which a pawn must be past the start of a further tier to move out to it. The
+    /// default is 0.1.
+    hysteresis: Option<f32>,
+}
+
+impl LodTable {
+    pub fn compile(&self, site: Site<'_>) -> Result<Lod> {
+        let mut lod = self.tiers.clone().map_or_else(Lod::default, Lod::new);
+        if let Some(hysteresis) = self.hysteresis {
+            if lod.tiers.len() == 1 {
+                return Err(site.key("hysteresis").fault("it needs two tiers or more"));
+            }
+            lod.hysteresis = site.key("hysteresis").number(hysteresis, 0.0..=1.0)?;
+        }
+        let site = site.key("tiers");
+        lod.tiers.iter_mut().for_each(|tier| tier.distance *= site.scale.stretch());
+        for (index, (tier, site)) in site.items(self.tiers.as_deref().unwrap_or(&[])).enumerate() {
+            lod.check_tier(index).or_else(|(key, error)| site.key(key).blame_scaled(Err(error)))?;
+            lod.tiers[index].cap = tier.cap.map(|cap| site.key("cap").count(cap)).transpose()?;
+        }
+        site.blame_scaled(lod.check()).map(|()| lod)
+    }
+}
+
+/// What pawns' distances are measured from.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[schemars(rename = "Observer")]
+pub(super) enum ObserverTable {
+    /// A spot in the ground plane.
+    Point([f32; 2]),
+    /// Each unit of the group of this name. The scale then leaves its count alone.
+    Group(String),
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Observers {
+    pub points: Arc<[Vec3]>,
+    pub groups: Arc<[usize]>,
+}
+
+impl Observers {
+    pub fn compile(tables: &[ObserverTable], names: &Names<'_>, site: Site<'_>) -> Result<Self> {
+        let (mut points, mut groups) = (Vec::new(), Vec::new());
+        for (table, site) in site.items(tables) {
+            match table {
+                ObserverTable::Point(point) => {
+                    points.push(site.key("point").level_point(*point)?.extend(0.0));
+                }
+                ObserverTable::Group(name) => groups.push(names.find(name, site.key("group"))?),
+            }
+        }
+        Ok(Self { points: points.into(), groups: groups.into() })
+    }
+
+    /// Makes these the world's observers, with the units that their groups have now.
+    pub fn appoint(&self, groups: &[Vec<UnitId>], world: &mut World) -> Result<()> {
+        let units = self.groups.iter().flat_map(|&group| &groups[group]);
+        let units = units.filter(|&&unit| world.position(unit).is_some());
+        let points = self.points.iter().map(|&point| Target::Point(point));
+        let targets: Vec<_> = points.chain(units.map(|&unit| Target::Unit(unit))).collect();
+        world.set_observers(&targets)
+    }
+}
