@@ -6,6 +6,7 @@ mod fly;
 mod process;
 mod run;
 mod stress;
+mod units;
 
 use std::fs;
 use std::process::Command;

@@ -51,15 +51,19 @@ fn what_new_prints_runs_as_the_built_in_scene_does() {
 #[test]
 fn the_examples_in_the_comments_of_new_are_sound() {
     let desk = Desk::new();
-    let text = desk.text("new");
     let is_example = |line: &&str| {
         let key = line.split_once(" = ").map(|(key, _)| key);
         line.starts_with("[[") || key.is_some_and(|key| !key.contains(' '))
     };
-    let lines = text.lines().map(|line| line.strip_prefix("# ").filter(is_example).unwrap_or(line));
-    desk.write("mine.toml", lines.collect::<Vec<_>>().join("\n"));
     desk.write("MoverData.xml", desk.read("armoury.xml"));
-    assert_eq!(desk.text("check mine.toml"), "1 scenario, 1 mover, 0 errors, 0 warnings\n");
+    for scene in Scenario::builtin_names() {
+        let text = desk.text(&format!("new {scene}"));
+        let lines =
+            text.lines().map(|line| line.strip_prefix("# ").filter(is_example).unwrap_or(line));
+        desk.write("mine.toml", lines.collect::<Vec<_>>().join("\n"));
+        let report = desk.text("check mine.toml");
+        assert!(report.starts_with("1 scenario,") && report.ends_with(" 0 errors, 0 warnings\n"));
+    }
 }
 
 #[test]
@@ -76,9 +80,10 @@ fn events_and_traces_stream_in_both_formats() {
     assert_eq!(first, ["1", "\"Mortar\"", "\"pit\"", "0.0", "15.0", "1.0"]);
 
     let trace = desk.read("trace.CSV");
-    assert!(
-        trace.starts_with("tick,kind,id,mover,phase,x,y,z,vx,vy,vz\n1,unit,0v1,,,-17.921875,0.0,")
-    );
+    assert!(trace.starts_with(
+        "tick,kind,id,mover,phase,x,y,z,vx,vy,vz,group,radius,facing,footing,asleep,tier\n\
+             1,unit,0v1,,,-17.921875,0.0,"
+    ));
     let rows = |kind| trace.lines().filter(|row| row.contains(kind)).count() as f64;
     assert_eq!(rows(",unit,"), number(&plain["unit_steps"]));
     assert_eq!(rows(",missile,"), number(&plain["missile_steps"]) - 11.0);
@@ -86,7 +91,8 @@ fn events_and_traces_stream_in_both_formats() {
     desk.text("run ambush.toml --ticks 0 --events none.csv");
     assert_eq!(
         desk.read("none.csv"),
-        "tick,fraction,event,missile,mover,launcher,phase,from_unit,target,x,y,z,seconds\n"
+        "tick,fraction,event,missile,mover,launcher,phase,from_unit,target,x,y,z,seconds,\
+         kind,unit,group,number,from_footing,to_footing\n"
     );
 }
 
@@ -128,7 +134,7 @@ fn bad_input_exits_1_and_bad_usage_2() {
     desk.fails("run missing.toml", 1, "cannot read the file");
     desk.fails("run missile-strom", 1, "did you mean `missile-storm`?");
     desk.fails("run missile-storm --scale -1", 1, "the scale is -1");
-    desk.fails("run missile-storm --scale 1000", 1, "at most 16777216");
+    desk.fails("run missile-storm --scale 1000 --set terrain=", 1, "at most 16777216");
     desk.fails("run ambush.toml --threads 0", 1, "the number of threads");
     desk.fails("run", 2, "<SCENARIO>");
     desk.fails("run ambush.toml --set ticks", 2, "KEY=VALUE");

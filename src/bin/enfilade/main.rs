@@ -21,7 +21,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-/// Simulates very many missiles, with the same result on every machine.
+/// Simulates very many missiles and units, with the same result on every machine.
 ///
 /// With no command, runs the default scene.
 #[derive(Parser)]

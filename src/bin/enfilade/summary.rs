@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use enfilade::Simulation;
+use enfilade::{Footing, Simulation, World};
 use hdrhistogram::Histogram;
 use indicatif::HumanCount;
 use serde::{Serialize, Serializer};
@@ -34,6 +34,44 @@ pub struct Summary {
     pools: usize,
     lane_fill: f64,
     migrations_per_tick: f64,
+    asleep: usize,
+    /// The pawns in each, the nearest first.
+    tiers: Vec<usize>,
+    contacts: u64,
+    decisions: u64,
+    ns_per_unit_step: f64,
+    #[serde(skip)]
+    has: Contents,
+}
+
+/// What was in the run. The text leaves out the lines and stages of what was not.
+struct Contents {
+    missiles: bool,
+    bodies: bool,
+    pawns: bool,
+}
+
+impl Contents {
+    fn of(world: &World) -> Self {
+        let (stats, mut units) = (world.stats(), Vec::new());
+        world.read_units(&mut units);
+        let pawns = stats.decisions > 0 || units.iter().any(|unit| unit.controller.is_some());
+        let any_stands = units.iter().any(|unit| unit.footing != Footing::Flying);
+        Self {
+            missiles: stats.missile_steps > 0 || world.missile_count() > 0,
+            bodies: pawns || any_stands || stats.contacts > 0,
+            pawns,
+        }
+    }
+
+    fn has_work_for(&self, stage: &str) -> bool {
+        match stage {
+            "launch" | "missiles" | "resolve" => self.missiles,
+            "grid" | "contacts" => self.bodies,
+            "controllers" => self.pawns,
+            _ => true,
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -90,16 +128,64 @@ impl Summary {
             pools: stats.pools,
             lane_fill: stats.lane_fill(),
             migrations_per_tick: ratio(stats.migrations as f64, stats.ticks as f64),
+            asleep: stats.asleep,
+            tiers: world.tier_counts().into(),
+            contacts: stats.contacts,
+            decisions: stats.decisions,
+            ns_per_unit_step: ratio(stepping.as_nanos() as f64, stats.unit_steps as f64),
+            has: Contents::of(world),
         }
+    }
+
+    fn mean(&self, total: u64) -> HumanCount {
+        HumanCount(ratio(total as f64, self.ticks as f64).round() as u64)
+    }
+
+    fn write_missiles(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [launched, arrived, landed, expired] =
+            [self.launched, self.arrived, self.landed, self.expired].map(HumanCount);
+        writeln!(f, "  missiles  {} in the air on average", self.mean(self.missile_steps))?;
+        writeln!(
+            f,
+            "  flights   {launched} launched, {arrived} arrived, {landed} landed, {expired} expired"
+        )?;
+        writeln!(
+            f,
+            "  pools     {} in use, lanes {:.1}% full, {:.1} migrations a tick",
+            self.pools,
+            100.0 * self.lane_fill,
+            self.migrations_per_tick,
+        )
+    }
+
+    fn write_units(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [units, asleep] = [self.units, self.asleep].map(|count| HumanCount(count as u64));
+        if self.has.bodies {
+            writeln!(f, "  units     {units}, of which {asleep} asleep")?;
+            writeln!(f, "  contacts  {} a tick", self.mean(self.contacts))?;
+        } else {
+            writeln!(f, "  units     {units}")?;
+        }
+        if self.has.pawns {
+            let tiers: Vec<_> =
+                self.tiers.iter().map(|&count| HumanCount(count as u64).to_string()).collect();
+            writeln!(f, "  decisions {} a tick", self.mean(self.decisions))?;
+            writeln!(f, "  tiers     {} pawns, the nearest first", tiers.join(" / "))?;
+        }
+        // Beside missiles, the time is not the units' own.
+        if !self.has.missiles && self.unit_steps > 0 {
+            writeln!(f, "  cost      {:.1} ns a unit a tick", self.ns_per_unit_step)?;
+        }
+        Ok(())
     }
 
     fn write_stages(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let total: f64 = self.stages.iter().map(|(_, ms)| ms).sum();
-        writeln!(f, "  {:<10}{:>10}{:>11}{:>8}", "stage", "total ms", "ms a tick", "share")?;
-        for &(name, ms) in &self.stages {
+        writeln!(f, "  {:<12}{:>10}{:>11}{:>8}", "stage", "total ms", "ms a tick", "share")?;
+        for &(name, ms) in self.stages.iter().filter(|(name, _)| self.has.has_work_for(name)) {
             let (per_tick, share) = (ratio(ms, self.ticks as f64), 100.0 * ratio(ms, total));
             let bar = "#".repeat((share / 4.0).round() as usize);
-            let row = format!("  {name:<10}{ms:>10.1}{per_tick:>11.3}{share:>7.1}%  {bar}");
+            let row = format!("  {name:<12}{ms:>10.1}{per_tick:>11.3}{share:>7.1}%  {bar}");
             writeln!(f, "{}", row.trim_end())?;
         }
         Ok(())
@@ -110,9 +196,6 @@ impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { seconds, simulated_seconds, simd, seed, hash, .. } = self;
         let TickTimes { p50, p99, max } = self.tick_ms;
-        let [launched, arrived, landed, expired] =
-            [self.launched, self.arrived, self.landed, self.expired].map(HumanCount);
-        let in_air = ratio(self.missile_steps as f64, self.ticks as f64).round();
         writeln!(
             f,
             "{} ({simulated_seconds:.1} s) in {seconds:.3} s, {:.1} times real time, \
@@ -121,20 +204,11 @@ impl fmt::Display for Summary {
             ratio(*simulated_seconds, *seconds),
             counted(self.threads, "thread"),
         )?;
-        writeln!(f, "  missiles  {} in the air on average", HumanCount(in_air as u64))?;
-        writeln!(
-            f,
-            "  flights   {launched} launched, {arrived} arrived, {landed} landed, {expired} expired"
-        )?;
-        writeln!(f, "  units     {}", HumanCount(self.units as u64))?;
+        if self.has.missiles {
+            self.write_missiles(f)?;
+        }
+        self.write_units(f)?;
         writeln!(f, "  tick      {p50:.3} ms median, {p99:.3} ms p99, {max:.3} ms longest")?;
-        writeln!(
-            f,
-            "  pools     {} in use, lanes {:.1}% full, {:.1} migrations a tick",
-            self.pools,
-            100.0 * self.lane_fill,
-            self.migrations_per_tick,
-        )?;
         writeln!(f, "  hash      {hash} from seed {seed}\n")?;
         self.write_stages(f)
     }

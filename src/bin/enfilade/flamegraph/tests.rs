@@ -51,3 +51,17 @@ fn waiting_and_writing_are_set_apart() {
     assert_eq!(read(&MAIN[..3]), "tick");
     assert_eq!(read(&[MAIN[1], "enfilade::records::Records::write_tick"]), "between ticks");
 }
+
+#[test]
+fn a_helper_that_starts_inside_a_stage_lands_under_it() {
+    for (stage, function) in [
+        ("enfilade::control::Controllers::decide", "enfilade::control::shard::Shard::decide"),
+        ("enfilade::unit::Units::move_all", "enfilade::unit::motion::walk::avx2"),
+        ("enfilade::unit::Units::collide", "enfilade::unit::contact::touch::find_contacts::avx2"),
+        ("enfilade::space::grid::Grid::build", "enfilade::space::grid::build::sort_by_band::avx2"),
+    ] {
+        let on_the_caller =
+            read(&[&MAIN[..], &["enfilade::unit::Units::step", stage, function]].concat());
+        assert_eq!(read(&[&WORKER[..], &[function]].concat()), on_the_caller);
+    }
+}

@@ -6,7 +6,7 @@
 /// The functions that are stages, with their names in the summary's table.
 const STAGES: [(&str, &str); 13] = [
     ("State::issue_commands", "commands"),
-    ("State::count_endings", "commands"),
+    ("State::take_results", "commands"),
     ("Controllers::decide", "controllers"),
     ("Controllers::follow_up", "controllers"),
     ("Units::move_all", "units"),
@@ -19,9 +19,25 @@ const STAGES: [(&str, &str); 13] = [
     ("Shard::resolve", "resolve"),
     ("World::collect_events", "events"),
 ];
+/// A helper thread's stack starts inside a stage, and without debug information the stage's closure
+/// has no frame. The first of these modules that a function is in then tells the stage.
+const MODULES: [(&str, &str); 6] = [
+    ("enfilade::control::", "controllers"),
+    ("enfilade::unit::contact::", "contacts"),
+    ("enfilade::unit::classic::", "contacts"),
+    ("enfilade::unit::index::", "grid"),
+    ("enfilade::space::grid::", "grid"),
+    ("enfilade::unit::", "units"),
+];
 /// What only leads from a tick to its stages.
-const PLUMBING: [&str; 5] =
-    ["Simulation::step", "World::step", "Missiles::step", "Shard::step", "Workers::for_each"];
+const PLUMBING: [&str; 6] = [
+    "Simulation::step",
+    "World::step",
+    "Units::step",
+    "Missiles::step",
+    "Shard::step",
+    "Workers::for_each",
+];
 /// A kernel's entry points are named for these, inside a function that is named for the kernel.
 const BACK_ENDS: [&str; 3] = ["scalar", "portable", "avx2"];
 
@@ -41,7 +57,10 @@ pub fn readable_stack(functions: &[String]) -> Vec<String> {
     };
     let work = own[first..].iter().filter(|path| !is_plumbing(path));
     let names = work.map(|path| stage_of(path).map_or_else(|| short_name(path), Into::into));
-    let mut stack: Vec<_> = std::iter::once("tick".into()).chain(names).collect();
+    let has_stage = own.iter().any(|path| stage_of(path).is_some());
+    let implied = own[first..].iter().find_map(|path| stage_of_module(path)).filter(|_| !has_stage);
+    let roots = std::iter::once("tick").chain(implied).map(String::from);
+    let mut stack: Vec<_> = roots.chain(names).collect();
     stack.dedup();
     let is_last_in_rayon =
         functions.iter().rev().take_while(|f| own_path(f).is_none()).any(|f| f.contains("rayon"));
@@ -49,6 +68,10 @@ pub fn readable_stack(functions: &[String]) -> Vec<String> {
         stack.push("waiting for threads".into());
     }
     stack
+}
+
+fn stage_of_module(path: &str) -> Option<&'static str> {
+    MODULES.iter().find(|(module, _)| path.starts_with(module)).map(|(_, stage)| *stage)
 }
 
 fn is(path: &str, end: &str) -> bool {

@@ -1,0 +1,76 @@
+//! The rows of `--events`.
+
+use std::borrow::Cow;
+
+use anyhow::Result;
+use enfilade::{Simulation, UnitEventKind, UnitId};
+use serde::Serialize;
+
+use super::{Names, Table};
+
+#[derive(Default, Serialize)]
+pub struct EventRow<'a> {
+    tick: u64,
+    fraction: Option<f32>,
+    event: &'static str,
+    missile: Option<String>,
+    mover: Option<Cow<'a, str>>,
+    launcher: Option<Cow<'a, str>>,
+    phase: Option<u8>,
+    from_unit: Option<String>,
+    target: Option<String>,
+    x: f32,
+    y: f32,
+    z: f32,
+    seconds: Option<f32>,
+    kind: &'static str,
+    unit: Option<String>,
+    group: Option<Cow<'a, str>>,
+    number: Option<u32>,
+    from_footing: Option<&'static str>,
+    to_footing: Option<&'static str>,
+}
+
+/// Units come first, as they do in a tick.
+pub(super) fn write(simulation: &Simulation, names: &Names<'_>, table: &mut Table) -> Result<()> {
+    let (tick, world) = (simulation.tick(), simulation.world());
+    let row = |kind, event, [x, y, z]: [f32; 3]| EventRow {
+        tick,
+        kind,
+        event,
+        x,
+        y,
+        z,
+        ..EventRow::default()
+    };
+    for event in world.unit_events() {
+        let (number, footings) = match event.kind {
+            UnitEventKind::Waypoint(number) | UnitEventKind::Custom(number) => (Some(number), None),
+            UnitEventKind::Footing { from, to } => (None, Some((from.name(), to.name()))),
+            _ => (None, None),
+        };
+        let (from_footing, to_footing) = footings.unzip();
+        table.write(&EventRow {
+            unit: Some(event.unit.to_string()),
+            group: names.group(event.unit).map(|name| table.text(name)),
+            number,
+            from_footing,
+            to_footing,
+            ..row("unit", event.kind.name(), event.position.into())
+        })?;
+    }
+    for event in world.events() {
+        table.write(&EventRow {
+            fraction: Some(event.fraction),
+            missile: Some(event.missile.to_string()),
+            mover: names.mover(event.mover).map(|name| table.text(name)),
+            launcher: simulation.launcher_name(event.tag).map(|name| table.text(name)),
+            phase: Some(event.phase),
+            from_unit: event.launcher.as_ref().map(UnitId::to_string),
+            target: event.target.as_ref().map(UnitId::to_string),
+            seconds: Some(event.seconds),
+            ..row("missile", event.kind.name(), event.position.into())
+        })?;
+    }
+    Ok(())
+}

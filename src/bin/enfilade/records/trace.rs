@@ -1,0 +1,79 @@
+//! The rows of `--trace`.
+
+use std::borrow::Cow;
+
+use anyhow::Result;
+use enfilade::{MissileStatus, Simulation, UnitStatus};
+use serde::Serialize;
+
+use super::{Names, Table};
+
+#[derive(Default, Serialize)]
+pub struct TraceRow<'a> {
+    tick: u64,
+    kind: &'static str,
+    id: String,
+    mover: Option<Cow<'a, str>>,
+    phase: Option<u8>,
+    x: f32,
+    y: f32,
+    z: f32,
+    vx: f32,
+    vy: f32,
+    vz: f32,
+    group: Option<Cow<'a, str>>,
+    radius: Option<f32>,
+    facing: Option<f32>,
+    footing: Option<&'static str>,
+    asleep: Option<bool>,
+    tier: Option<u8>,
+}
+
+/// Buffers that last from tick to tick.
+#[derive(Default)]
+pub struct Readings {
+    units: Vec<UnitStatus>,
+    missiles: Vec<MissileStatus>,
+}
+
+pub(super) fn write(
+    simulation: &Simulation,
+    names: &Names<'_>,
+    Readings { units, missiles }: &mut Readings,
+    table: &mut Table,
+) -> Result<()> {
+    let (tick, world) = (simulation.tick(), simulation.world());
+    let row = |kind, id, [x, y, z]: [f32; 3], [vx, vy, vz]: [f32; 3]| TraceRow {
+        tick,
+        kind,
+        id,
+        x,
+        y,
+        z,
+        vx,
+        vy,
+        vz,
+        ..TraceRow::default()
+    };
+    world.read_units(units);
+    for unit in units {
+        table.write(&TraceRow {
+            group: names.group(unit.id).map(|name| table.text(name)),
+            radius: Some(unit.radius),
+            facing: Some(unit.facing),
+            footing: Some(unit.footing.name()),
+            asleep: Some(unit.asleep),
+            tier: unit.controller.map(|_| unit.tier),
+            ..row("unit", unit.id.to_string(), unit.position.into(), unit.velocity.into())
+        })?;
+    }
+    world.read_missiles(missiles);
+    for &MissileStatus { id, mover, phase, position, velocity, .. } in &*missiles {
+        table.write(&TraceRow {
+            mover: names.mover(mover).map(|name| table.text(name)),
+            phase: Some(phase),
+            ..row("missile", id.to_string(), position.into(), velocity.into())
+        })?;
+    }
+    Ok(())
+}
