@@ -28,6 +28,7 @@ pub use glam::{Quat, Vec2, Vec3, vec2, vec3};
 
 pub use control::{
     AiController, AiState, Controller, Pawn, Peer, PlayerController, RemoteController, RemoteState,
+    angle_of, direction_at,
 };
 pub use formats::{Catalog, Heightmap, builtin_movers, load_movers};
 pub use lanes::Simd;
@@ -48,4 +49,6 @@ pub use world::{Checkpoint, StateHash, Stats, World, WorldBuilder};
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/embedding.md")]
+#[doc = include_str!("../docs/ground.md")]
+#[doc = include_str!("../docs/controllers.md")]
 struct Manual;

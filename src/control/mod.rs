@@ -3,6 +3,7 @@
 //! Shards run side by side. A controller reads a snapshot of all units, and writes only its own
 //! pawn's intent and its shard's outbox. The outboxes are then acted on in id order.
 
+mod angles;
 mod controller;
 mod crew;
 mod kinds;
@@ -18,6 +19,7 @@ use std::any::Any;
 use std::cell::RefCell;
 use std::fmt;
 
+pub use angles::{angle_of, direction_at};
 pub use controller::Controller;
 pub(crate) use crew::Kind;
 use crew::{Crew, States};

@@ -18,8 +18,8 @@ use crate::unit::{Intent, plane};
 /// One pawn, as its [`Controller`](super::Controller) sees and steers it.
 ///
 /// What it shows of the world is a snapshot, which no controller's call changes. Lengths are in
-/// cells and speeds in cells a second. A number that is out of range is clamped, and NaN counts as
-/// the least that is allowed.
+/// cells and speeds in cells a second. A number that is out of range is clamped, NaN counts as 0,
+/// and a point with NaN in it as no point.
 pub struct Pawn<'a> {
     pub(super) slot: usize,
     /// The low bits of the tick of its previous decision.
@@ -65,6 +65,18 @@ impl<'a> Pawn<'a> {
     #[inline]
     pub fn velocity(&self) -> Vec3 {
         self.own().velocity()
+    }
+
+    /// Its slide on ice.
+    #[inline]
+    pub fn slide(&self) -> Vec2 {
+        self.snapshot.table.slide(self.slot, self.snapshot.context.physics).into()
+    }
+
+    /// Where it faces, from -180 to 180 degrees counter-clockwise from +X.
+    #[inline]
+    pub fn facing(&self) -> f32 {
+        self.intent.yaw * 360.0
     }
 
     /// Its size.
@@ -227,8 +239,15 @@ impl Pawn<'_> {
     /// One that a crowd holds back for as long as the rest of the way would take stops where it is.
     #[inline]
     pub fn go_to(&mut self, point: Vec2, speed: f32, within: f32) {
+        if point.is_nan() {
+            return self.halt();
+        }
         let goal = self.snapshot.context.physics.confine(point.into(), self.radius());
-        self.steer(goal, speed, length(within));
+        // Being sent to where it has come to must not wake it over and over.
+        let slack = 1.0e-3 + (goal.x.abs() + goal.y.abs()) * 1.0e-6;
+        if !(self.has_arrived() && (goal - self.place()).length() <= length(within) + slack) {
+            self.steer(goal, speed, length(within));
+        }
     }
 
     /// Has it go in a direction. At a speed of 0 it only turns to face that way.
@@ -287,7 +306,9 @@ impl Pawn<'_> {
     /// Puts it somewhere else, once all controllers have had their turn. In
     /// [`after_motion`](super::Controller::after_motion) that is before missiles or the host see it.
     pub fn set_position(&mut self, point: Vec2) {
-        self.outbox.borrow_mut().corrections.push((self.slot, point.into()));
+        if !point.is_nan() {
+            self.outbox.borrow_mut().corrections.push((self.slot, point.into()));
+        }
     }
 
     /// Has it decide after this many ticks, whatever its tier. It replaces any earlier such call, and

@@ -9,13 +9,15 @@ use bytemuck::cast;
 
 use super::{BLOCK, Column, Lanes, Mask, operator};
 
-/// Proof that this CPU has AVX2.
+/// Proof that this CPU has AVX2, and the instructions for bits that came with it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Detected(());
 
 impl Detected {
     pub fn new() -> Option<Self> {
-        is_x86_feature_detected!("avx2").then_some(Self(()))
+        let has_bits = is_x86_feature_detected!("bmi1") && is_x86_feature_detected!("bmi2");
+        (is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt") && has_bits)
+            .then_some(Self(()))
     }
 }
 

@@ -121,7 +121,9 @@ impl Column {
     /// The eight numbers from `first` on.
     #[inline(always)]
     pub fn of(numbers: &[f32], first: usize) -> Self {
-        bytemuck::pod_read_unaligned(bytemuck::cast_slice(&numbers[first..first + BLOCK]))
+        let mut eight = [0.0; BLOCK];
+        eight.copy_from_slice(&numbers[first..first + BLOCK]);
+        bytemuck::must_cast(eight)
     }
 
     #[inline(always)]

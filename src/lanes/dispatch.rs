@@ -92,7 +92,7 @@ macro_rules! kernel {
             }
 
             #[cfg(target_arch = "x86_64")]
-            #[target_feature(enable = "avx2")]
+            #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
             #[inline(never)]
             fn avx2($($arg: $type),*) {
                 $generic::<$crate::lanes::avx2::Avx2>($($arg),*);

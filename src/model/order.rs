@@ -57,7 +57,8 @@ impl Order {
         Self { amount: Some(amount), ..self }
     }
 
-    /// Has an AI go to a point, or to several in turn. The amount is how near counts as there.
+    /// Has an AI go to a point, or with [`Self::points`] to several in turn. The amount is how near
+    /// to the last counts as there.
     pub fn go_to(point: Vec2) -> Self {
         Self::named("go_to").points([point])
     }

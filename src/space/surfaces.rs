@@ -3,9 +3,11 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use bytemuck::cast;
 use glam::Vec2;
+use wide::u32x8;
 
-use crate::lanes::{Lanes, Mask};
+use crate::lanes::{BLOCK, Lanes, Mask, Prefetch};
 use crate::model::limits::TERRAIN_SIDE;
 use crate::model::{Region, Surface};
 use crate::store::mix;
@@ -69,6 +71,10 @@ impl Surfaces {
         !self.cells.is_empty()
     }
 
+    pub fn bytes(&self) -> usize {
+        self.cells.len()
+    }
+
     pub fn digest(&self) -> u64 {
         self.digest
     }
@@ -104,17 +110,32 @@ impl Surfaces {
         if !self.is_painted() {
             return Patch { ice: L::no_lanes(), clearance: L::splat(f32::MAX) };
         }
-        let (x, y) = ((x - self.origin.x) * self.per_length, (y - self.origin.y) * self.per_length);
-        let (_, columns) = x.within(L::zero(), L::splat((self.columns - 1) as f32)).whole();
-        let (_, rows) = y.within(L::zero(), L::splat((self.rows - 1) as f32)).whole();
-        let (cells, stride) = (self.cells.as_slice(), self.columns);
+        let (cells, indices) = (self.cells.as_slice(), self.indices(x, y));
         let cell = L::from_counts(
             #[inline(always)]
-            |lane| cells[rows[lane] as usize * stride + columns[lane] as usize].into(),
+            |lane| cells[indices[lane] as usize].into(),
         );
         let ice = cell.is_ge(L::splat(ICE.into()));
         let cells_away = ice.select(cell - f32::from(ICE), cell);
         Patch { ice, clearance: (cells_away - 1.0) * self.size }
+    }
+
+    #[inline(always)]
+    pub fn prefetch<L: Lanes>(&self, x: L, y: L) {
+        if self.is_painted() {
+            for &index in &self.indices(x, y)[..L::WIDTH] {
+                Prefetch::entry(&self.cells, index as usize).next::<1>();
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn indices<L: Lanes>(&self, x: L, y: L) -> [u32; BLOCK] {
+        let (x, y) = ((x - self.origin.x) * self.per_length, (y - self.origin.y) * self.per_length);
+        let (_, columns) = x.within(L::zero(), L::splat((self.columns as i32 - 1) as f32)).whole();
+        let (_, rows) = y.within(L::zero(), L::splat((self.rows as i32 - 1) as f32)).whole();
+        let [columns, rows]: [u32x8; 2] = cast([columns, rows]);
+        cast(rows * u32x8::splat(self.columns as u32) + columns)
     }
 
     /// Paints the cells whose middles are in a checked region.

@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use super::Surfaces;
 use super::ceiling::{Ceiling, TILE};
-use crate::lanes::{DefaultFloatMode, Lanes, Mask, V2};
+use crate::lanes::{DefaultFloatMode, Lanes, Mask, Prefetch, V2};
 use crate::model::limits::{COORDINATE, TERRAIN_SIDE, check_number};
 use crate::model::{Error, Region, Result, Surface};
 
@@ -238,6 +238,27 @@ impl Terrain {
                 in_y.select((northern - southern) * scale, L::zero()),
             ),
         }
+    }
+
+    /// Asks for the memory that a body near each point will look at.
+    #[inline(always)]
+    pub(crate) fn prefetch<L: Lanes>(&self, x: L, y: L) {
+        self.surfaces.prefetch(x, y);
+        if self.level().is_none() {
+            let (x, y) = self.to_grid(x, y);
+            let ((_, columns), (_, rows)) = (x.whole(), y.whole());
+            for lane in 0..L::WIDTH {
+                let corner = (rows[lane] * self.columns as u32 + columns[lane]) as usize;
+                Prefetch::entry(&self.heights, corner).next::<1>();
+                Prefetch::entry(&self.heights, corner + self.columns).next::<1>();
+            }
+        }
+    }
+
+    /// Whether it is too large to stay in cache while bodies stream past.
+    #[inline(always)]
+    pub(crate) fn is_large(&self) -> bool {
+        size_of_val(self.heights.as_slice()) + self.surfaces.bytes() > 1 << 16
     }
 
     /// A height that no ground within `radius` cells of the point exceeds. It is far cheaper than

@@ -73,7 +73,7 @@ fn strike(
         + V2::new(own[0] / ice.units_per_cell, own[1] / ice.units_per_cell);
     found.clear();
     let area = Area::of_centres(ahead, ice.collision_range / ice.units_per_cell);
-    grids.gather(&table.places, area, context.backend, found);
+    grids.gather(table, area, context.backend, found);
     let can_be_struck = |&other: &usize| {
         let groups = &table.groups[other / SHARD];
         let is_free = groups.colliders.contains(other) && !groups.struck.contains(other);

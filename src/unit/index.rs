@@ -6,19 +6,12 @@
 use std::ops::ControlFlow;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use wide::f32x4;
-
 use super::Table;
-use super::rows::{Groups, Motion, Place, plane};
+use super::circles::{RESTING, SLOT};
+use super::rows::{Groups, Place, plane};
 use crate::lanes::{Backend, Lanes, V2, kernel};
 use crate::space::{Circle, Grid, Intake};
 use crate::store::{SHARD, SlotSet, Workers};
-
-/// A circle's id is its unit's slot, and these flags.
-pub(super) const SLOT: u32 = (1 << 29) - 1;
-const RESTING: u32 = 1 << 29;
-pub(super) const ASLEEP: u32 = 1 << 30;
-pub(super) const INTANGIBLE: u32 = 1 << 31;
 
 #[derive(Debug, Default)]
 pub(super) struct Grids {
@@ -53,7 +46,13 @@ impl Grids {
             self.waste = 0;
             for (shard, groups) in table.groups.iter().enumerate() {
                 self.rests[shard] = groups.live() - groups.awake;
-                table.fill_intake(shard, &self.rests[shard], RESTING, &mut self.intakes[shard]);
+                table.encircle(
+                    shard,
+                    &self.rests[shard],
+                    RESTING,
+                    backend,
+                    &mut self.intakes[shard],
+                );
             }
             self.resting.build(&mut self.intakes, backend, workers);
         }
@@ -76,8 +75,8 @@ impl Grids {
 
     /// Appends the slots of the units in an area, in no order.
     #[inline]
-    pub fn gather(&self, places: &[Place], area: Area, backend: Backend, out: &mut Vec<u32>) {
-        range_query(backend, self, places, area, out);
+    pub fn gather(&self, table: &Table, area: Area, backend: Backend, out: &mut Vec<u32>) {
+        range_query(backend, self, table, area, out);
     }
 }
 
@@ -105,11 +104,11 @@ impl Area {
 }
 
 kernel! {
-    fn range_query(grids: &Grids, places: &[Place], area: Area, out: &mut Vec<u32>) = in_range
+    fn range_query(grids: &Grids, table: &Table, area: Area, out: &mut Vec<u32>) = in_range
 }
 
 #[inline(always)]
-fn in_range<L: Lanes>(grids: &Grids, places: &[Place], area: Area, out: &mut Vec<u32>) {
+fn in_range<L: Lanes>(grids: &Grids, table: &Table, area: Area, out: &mut Vec<u32>) {
     let Area { centre, range, .. } = area;
     let rounding = (centre.x.abs() + centre.y.abs() + range) * 1.0e-6;
     let probe = Circle { x: centre.x, y: centre.y, radius: range + grids.slack + rounding, id: 0 };
@@ -121,61 +120,19 @@ fn in_range<L: Lanes>(grids: &Grids, places: &[Place], area: Area, out: &mut Vec
             |circle| {
                 if grids.holds(circle.id) {
                     out.push(circle.id & SLOT);
+                    table.prefetch((circle.id & SLOT) as usize);
                 }
                 ControlFlow::Continue(())
             },
         );
     }
-    // In a loop of their own, these cache misses overlap.
+    // By now the places have been fetched, side by side.
     let mut kept = first;
     for index in first..out.len() {
         out[kept] = out[index];
-        kept += usize::from(area.holds(&places[out[index] as usize]));
+        kept += usize::from(area.holds(&table.places[out[index] as usize]));
     }
     out.truncate(kept);
-}
-
-/// Gives each of a shard's `members` a circle that holds all of its latest step.
-#[inline]
-pub(super) fn fill_intake(
-    first_slot: usize,
-    (places, motions, groups): (&[Place], &[Motion], &Groups),
-    members: &SlotSet,
-    flags: u32,
-    intake: &mut Intake,
-) {
-    intake.fill(members.len(), |circles| {
-        let mut circles = circles.iter_mut();
-        for (word, &bits) in members.0.iter().enumerate() {
-            let (asleep, ghosts, mut rest) =
-                (!groups.awake.0[word], !groups.colliders.0[word], bits);
-            while rest != 0 {
-                let bit = rest.trailing_zeros();
-                rest &= rest - 1;
-                let slot = word * 64 + bit as usize;
-                let ([x, y, _, radius], [east, north]) = (places[slot], motions[slot].step);
-                let run = (east * east + north * north).sqrt();
-                let swept =
-                    f32x4::from([x, y, radius, 0.0]) + f32x4::from([-east, -north, run, 0.0]) * 0.5;
-                let is_intangible = (ghosts >> bit & 1 == 1) | (radius <= 0.0);
-                let flags = flags
-                    | ((asleep >> bit & 1) as u32 * ASLEEP)
-                    | (u32::from(is_intangible) * INTANGIBLE);
-                if let Some(circle) = circles.next() {
-                    *circle =
-                        Circle { id: (first_slot + slot) as u32 | flags, ..bytemuck::cast(swept) };
-                }
-            }
-        }
-    });
-}
-
-impl Table {
-    fn fill_intake(&self, shard: usize, members: &SlotSet, flags: u32, intake: &mut Intake) {
-        let first = shard * SHARD;
-        let rows = (&self.places[first..], &self.motions[first..], &self.groups[shard]);
-        fill_intake(first, rows, members, flags, intake);
-    }
 }
 
 #[derive(Debug, Default)]
@@ -231,7 +188,7 @@ impl Index {
             grids.tidy(table, backend, &alone);
             for (shard, groups) in table.groups.iter().enumerate() {
                 let members = groups.live() - grids.rests[shard];
-                table.fill_intake(shard, &members, 0, &mut grids.intakes[shard]);
+                table.encircle(shard, &members, 0, backend, &mut grids.intakes[shard]);
             }
             grids.moving.build(&mut grids.intakes, backend, &alone);
             grids.slack = 0.0;
@@ -265,7 +222,7 @@ impl Index {
 
     fn find(&self, table: &Table, area: Area, backend: Backend, out: &mut Vec<u32>) {
         out.clear();
-        self.grids(table, backend).gather(&table.places, area, backend, out);
+        self.grids(table, backend).gather(table, area, backend, out);
         let is_near = |slot: &&u32| area.holds(&table.places[**slot as usize]);
         out.extend(self.displaced.iter().filter(is_near));
         out.sort_unstable();

@@ -6,6 +6,7 @@
 //! falling asleep or changing group moves no data.
 
 mod body;
+mod circles;
 mod classic;
 mod contact;
 mod floor;

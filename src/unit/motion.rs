@@ -6,7 +6,7 @@ use super::rows::{Motion, Rows, footing};
 use super::steering::Steering;
 use super::step::Shard;
 use super::{Context, Profile};
-use crate::lanes::{At, Column, Lanes, Mask, V2, V3, each_at_up_to, kernel};
+use crate::lanes::{At, BLOCK, Column, Lanes, Mask, Prefetch, V2, V3, each_at_up_to, kernel};
 use crate::model::{Ice, PhysicalIce};
 use crate::store::SlotList;
 
@@ -14,6 +14,8 @@ use crate::store::SlotList;
 const SLIP_SPEED: f32 = 4.0;
 /// A slide that is slowing stops below this many cells a second. Drag alone would never end it.
 const CRAWL: f32 = 1.0e-3;
+/// How many blocks ahead the ground is fetched.
+const AHEAD: usize = 2;
 
 kernel! {
     pub(super) fn drift(shard: &mut Shard, list: &SlotList, profiles: &[Profile], context: &Context) = move_spheres
@@ -83,7 +85,9 @@ fn move_passive<L: Lanes>(
     profiles: &[Profile],
     context: &Context,
 ) {
+    let mut later = list.blocks().skip(AHEAD);
     for (slots, len) in list.blocks() {
+        look_ahead::<L>(later.next(), shard, context);
         for at in each_at_up_to::<L>(len) {
             let mut body = Moving::load(at, slots, shard.places, shard.motions, profiles);
             let before = (body.z, body.footing);
@@ -101,7 +105,9 @@ fn move_pawns<L: Lanes>(
     context: &Context,
 ) {
     let physics = context.physics;
+    let mut later = list.blocks().skip(AHEAD);
     for (slots, len) in list.blocks() {
+        look_ahead::<L>(later.next(), shard, context);
         for at in each_at_up_to::<L>(len) {
             let mut body = Moving::load(at, slots, shard.places, shard.motions, profiles);
             let mut steering = Steering::load(at, slots, shard.intents);
@@ -114,6 +120,22 @@ fn move_pawns<L: Lanes>(
             steering.turn(body.turn_rate * physics.seconds);
             steering.store(at, slots, shard.intents);
             finish(&body, before, steering.is_at_rest(), at, slots, shard, context);
+        }
+    }
+}
+
+/// Fetches the ground under a later block's bodies, which are all over the map, and the rows of a
+/// block that is later still.
+#[inline(always)]
+fn look_ahead<L: Lanes>(block: Option<(&Column, usize)>, shard: &Shard, context: &Context) {
+    let Some((slots, len)) = block else { return };
+    let further = slots.0[0] as usize + 4 * AHEAD * BLOCK;
+    Prefetch::entry(shard.places, further).next::<2>();
+    Prefetch::entry(shard.motions, further).next::<4>();
+    if let Some(terrain) = context.terrain.filter(|terrain| terrain.is_large()) {
+        for at in each_at_up_to::<L>(len) {
+            let [x, y, ..] = at.gather(slots, shard.places, |place| *place);
+            terrain.prefetch(x, y);
         }
     }
 }

@@ -12,7 +12,7 @@ const PIECES: f32 = 256.0;
 /// The least and the greatest radius that walls see, and how far a body that is walled in is taken
 /// to get it out, all in the terrain's cells.
 const THINNEST: f32 = 1.0 / 16.0;
-const FATTEST: f32 = 16.0;
+const FATTEST: f32 = 12.0;
 const RESCUE: i32 = 32;
 
 pub(super) struct Traveller {

@@ -4,11 +4,22 @@
 //! turns exactly as a near one does.
 
 use super::body::Moving;
-use super::rows::{Intent, Rows, footing};
+use super::rows::{Intent, Motion, Place, Rows, footing, plane};
 use crate::lanes::{At, Column, Lanes, Mask, V2, atan2, wrap};
 
 /// How many cells of concession a cell of progress takes back.
-const RECOVERY: f32 = 8.0;
+const RECOVERY: f32 = 3.0;
+
+/// Counts a push against a pawn's progress, so that one that others hold back does not jostle for
+/// ever. Ground that it lost counts as ground gained does, or else being jiggled would be progress.
+#[inline(always)]
+pub(super) fn concede(intent: &mut Intent, place: &Place, motion: &Motion, push: V2) {
+    if intent.within >= 0.0 && motion.footing != footing::ICE {
+        let back = (plane(place) - V2::new(intent.aim[0], intent.aim[1])).direction();
+        let lost = back.dot(V2::new(motion.step[0], motion.step[1])).at_least(0.0);
+        intent.concession += back.dot(push).at_least(0.0) + lost * (RECOVERY - 1.0);
+    }
+}
 
 /// An [`Intent`] in lanes.
 pub(super) struct Steering<L> {

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use super::index::{Grids, fill_intake};
+use super::circles::{Members, encircle};
+use super::index::Grids;
 use super::rows::{Groups, Intent, Motion, Place, footing};
 use super::{Context, Index, Profile, Table, Units, classic, contact, motion};
 use crate::lanes::{At, Column, Lanes};
@@ -145,9 +146,14 @@ impl Units {
         };
         workers.for_each(useful_threads, shards.zip(intakes), |list, (mut shard, intake)| {
             shard.advance(list, profiles, context);
-            let members = shard.groups.live() - rests[shard.index];
-            let rows = (&*shard.places, &*shard.motions, &*shard.groups);
-            fill_intake(shard.index * SHARD, rows, &members, 0, intake);
+            let Shard { index, places, motions, groups, .. } = shard;
+            let (chosen, first_id) = (&(groups.live() - rests[index]), (index * SHARD) as u32);
+            encircle(
+                context.backend,
+                &Members { places, motions, groups, chosen, first_id },
+                list,
+                intake,
+            );
         });
     }
 

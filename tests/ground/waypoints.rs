@@ -115,7 +115,6 @@ fn a_small_crowd_sent_to_one_point_settles_without_piling_up() {
 }
 
 #[test]
-#[ignore = "a large crowd crushes those in its middle"]
 fn a_large_crowd_sent_to_one_point_settles_without_piling_up() {
     gather(30);
 }

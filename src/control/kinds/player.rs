@@ -3,8 +3,8 @@
 use glam::Vec2;
 
 use super::{amount, common_order};
-use crate::control::{Controller, Pawn};
-use crate::lanes::{Lanes, V2};
+use crate::control::{Controller, Pawn, direction_at};
+use crate::lanes::Lanes;
 use crate::model::{Order, Refusal};
 
 const ORDERS: &[&str] =
@@ -35,7 +35,7 @@ impl Controller for PlayerController {
             },
             "turn" => {
                 let degrees = order.amount.ok_or(Refusal::Needs("an amount in degrees"))?;
-                pawn.head(heading.rotate(V2::from_angle(degrees / 360.0).into()), speed);
+                pawn.head(heading.rotate(direction_at(degrees)), speed);
             }
             "faster" => {
                 let top = body.run_speed.at_least(pawn.pace());

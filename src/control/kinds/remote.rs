@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::control::{Controller, Pawn};
+use crate::control::{Controller, Pawn, direction_at};
 use crate::lanes::{Lanes, V2};
 use crate::model::{Command, Footing, Packet};
 
@@ -38,7 +38,7 @@ impl Controller for RemoteController {
 
     fn before_motion<'a>(&self, pawns: impl Iterator<Item = (Pawn<'a>, &'a mut RemoteState)>) {
         for (mut pawn, state) in pawns.filter(|(pawn, _)| pawn.has_arrived()) {
-            pawn.head(V2::from_angle(state.facing / 360.0).into(), 0.0);
+            pawn.head(direction_at(state.facing), 0.0);
         }
     }
 

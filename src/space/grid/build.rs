@@ -4,12 +4,13 @@
 //! first sorts its own by band, and then each band, which fits in cache, is sorted by bucket.
 
 use super::layout::{Census, Layout};
+use super::pairs::STROKE;
 use super::{Circle, Grid};
 use crate::lanes::{BLOCK, Backend, Lanes, Prefetch, kernel};
 use crate::store::{Mailbag, Runs, SHARD, Workers, counts_to_starts};
 
 /// The fewest buckets in a band, and the most bands.
-const BAND: usize = 8192;
+const BAND: usize = 4096;
 const BANDS: usize = 256;
 /// How many circles have their buckets found at once.
 const BATCH: usize = 256;
@@ -22,11 +23,12 @@ pub(crate) struct Intake {
 }
 
 impl Intake {
-    /// `fill` gets room for `count` circles, which is at most a shard.
+    /// `fill` gets room for `count` circles, which is at most a shard, rounded up to whole blocks.
     #[inline(always)]
     pub fn fill(&mut self, count: usize, fill: impl FnOnce(&mut [Circle])) {
-        self.bag.items.resize(count, Circle::default());
+        self.bag.items.resize(count.next_multiple_of(BLOCK), Circle::default());
         fill(&mut self.bag.items);
+        self.bag.items.truncate(count);
         self.census = Census::of(&self.bag.items);
     }
 }
@@ -78,10 +80,10 @@ impl Grid {
             band_starts.iter_mut().zip(intake.bag.starts()).for_each(|(sum, start)| *sum += start);
         }
         starts.resize(layout.buckets + 1, 0);
-        ids.resize(*len + BLOCK, 0);
+        ids.resize(*len + STROKE, 0);
         let offsets = band_starts.as_slice();
         let [xs, ys, radii] = [xs, ys, radii].map(|column| {
-            column.resize(*len + BLOCK, 0.0);
+            column.resize(*len + STROKE, 0.0);
             Runs { list: &mut column[..*len], offsets }
         });
         let columns = xs.zip(ys).zip(radii).zip(Runs { list: &mut ids[..*len], offsets });
@@ -126,6 +128,9 @@ fn by_bucket<L: Lanes>(band: Band, intakes: &[Intake], layout: &Layout) {
     let Band { index, first_bucket, first_circle, ends, columns: [xs, ys, radii], ids } = band;
     let (xs, ys, radii) = (&mut xs[..ids.len()], &mut ys[..ids.len()], &mut radii[..ids.len()]);
     let mut buckets = [0; BATCH];
+    // The circles land all over the band, where the CPU could not foresee.
+    [&*xs, &*ys, &*radii].into_iter().for_each(|column| Prefetch::of(column).all());
+    Prefetch::of(ids).all();
     ends.fill(0);
     for (sender, intake) in intakes.iter().enumerate() {
         if let Some(later) = intakes.get(sender + 2) {

@@ -34,10 +34,17 @@ impl Census {
     #[inline(always)]
     pub fn of(circles: &[Circle]) -> Self {
         let mut census = Self::default();
-        for &circle in circles {
+        // Four run side by side, since each step waits for the one before.
+        let (mut lows, mut highs) = ([census.low; 4], [census.high; 4]);
+        let mut take = |lane: usize, circle: Circle| {
             let row: f32x4 = bytemuck::cast(circle);
-            (census.low, census.high) = (row.fast_min(census.low), row.fast_max(census.high));
-        }
+            (lows[lane], highs[lane]) = (row.fast_min(lows[lane]), row.fast_max(highs[lane]));
+        };
+        let (fours, rest) = circles.as_chunks::<4>();
+        fours.iter().for_each(|four| (0..4).for_each(|lane| take(lane, four[lane])));
+        rest.iter().for_each(|&circle| take(0, circle));
+        census.low = lows.into_iter().fold(census.low, f32x4::fast_min);
+        census.high = highs.into_iter().fold(census.high, f32x4::fast_max);
         let (least, greatest) = (census.low.to_array()[2], census.high.to_array()[2]);
         if greatest <= 2.0 * least.at_least(SMALLEST) {
             census.count(greatest, circles.len() as u32);

@@ -1,14 +1,15 @@
 //! A spatial hash grid of circles with opaque ids.
 //!
 //! A cell's bucket is linear in its column and row. So the cells of a row are neighbours in memory,
-//! a row of candidates is one load into lanes, and the cells around a circle are always the same
-//! three runs of buckets away. Far cells may share a bucket; the test of distance tells them apart.
+//! and the cells around a circle are always the same three runs of buckets away.
+//! Far cells may share a bucket; the test of distance tells them apart.
 //!
 //! Circles of very different sizes go to different levels, each with cells to fit.
 //! The layout never shows in an answer, only in its order.
 
 mod build;
 mod layout;
+mod pairs;
 mod search;
 #[cfg(test)]
 mod tests;
@@ -16,7 +17,7 @@ mod tests;
 pub(crate) use build::Intake;
 use bytemuck::{Pod, Zeroable};
 use layout::Layout;
-pub(crate) use search::Overlaps;
+pub(crate) use pairs::Overlaps;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C)]
@@ -35,7 +36,7 @@ pub(crate) struct Grid {
     starts: Vec<u32>,
     /// The same for each band, which is a run of buckets that one task sorts.
     band_starts: Vec<u32>,
-    /// These have a block to spare at the end, so that lanes can load from anywhere.
+    /// These have some to spare at the end, so that lanes can load from anywhere.
     xs: Vec<f32>,
     ys: Vec<f32>,
     radii: Vec<f32>,
@@ -52,11 +53,5 @@ impl Grid {
     pub fn clear(&mut self) {
         self.len = 0;
         self.layout.levels.clear();
-    }
-
-    #[inline(always)]
-    fn circle(&self, index: usize) -> Circle {
-        let (x, y) = (self.xs[index], self.ys[index]);
-        Circle { x, y, radius: self.radii[index], id: self.ids[index] }
     }
 }

@@ -4,33 +4,8 @@ use std::ops::{ControlFlow, Range};
 
 use super::layout::Level;
 use super::{Circle, Grid};
-use crate::lanes::{BLOCK, Column, Lanes, each_at};
+use crate::lanes::{BLOCK, Column, Lanes, Prefetch, each_at};
 use crate::store::lanes_of;
-
-/// How many circles are sifted before the few that overlap something are looked at.
-const BATCH: usize = 128;
-
-/// Hears of the overlaps of one circle after another.
-pub(crate) trait Overlaps {
-    /// Whether a circle wants to hear of its overlaps.
-    fn seeks(&self, id: u32) -> bool;
-    /// All calls for one circle come together. `Break` skips the rest of them.
-    fn found(&mut self, own: Circle, other: Circle) -> ControlFlow<()>;
-}
-
-/// The overlaps of a circle in its own level, as the first index and a bit for each lane of the
-/// three rows around it.
-#[derive(Clone, Copy, Default)]
-struct Sifted {
-    index: u32,
-    firsts: [u32; 3],
-    /// [`Self::UNKNOWN`] if the rows do not fit in lanes.
-    hits: u32,
-}
-
-impl Sifted {
-    const UNKNOWN: u32 = u32::MAX;
-}
 
 impl Grid {
     /// Visits each circle that overlaps or touches `probe` once, the largest levels first.
@@ -51,120 +26,8 @@ impl Grid {
         self.layout.levels.first().map(|level| level.cell)
     }
 
-    /// For each of a run of this grid's circles, finds the others that it overlaps, here and in
-    /// `apart`. Going in the grid's order keeps all of them in cache.
     #[inline(always)]
-    pub fn overlaps_of<L: Lanes>(&self, run: Range<usize>, apart: &Self, out: &mut impl Overlaps) {
-        let is_alone = self.layout.levels.len() == 1 && apart.len == 0;
-        let mut sifted = [Sifted::default(); BATCH];
-        for level in &self.layout.levels {
-            let own = self.circles_of(level);
-            let (start, end) = (run.start.max(own.start), run.end.min(own.end));
-            for first in (start..end).step_by(BATCH) {
-                let count =
-                    self.sift::<L>(level, first..end.min(first + BATCH), is_alone, &mut sifted);
-                for sifted in &sifted[..count] {
-                    let circle = self.circle(sifted.index as usize);
-                    if out.seeks(circle.id) {
-                        _ = self.report::<L>(
-                            level,
-                            circle,
-                            sifted,
-                            (!is_alone).then_some(apart),
-                            out,
-                        );
-                    }
-                }
-            }
-        }
-    }
-
-    /// Tests each circle against its three rows with no branch on the result, which a CPU could
-    /// not predict. Gives how many it kept.
-    #[inline(always)]
-    fn sift<L: Lanes>(
-        &self,
-        level: &Level,
-        run: Range<usize>,
-        drops_the_lonely: bool,
-        out: &mut [Sifted; BATCH],
-    ) -> usize {
-        let starts = &self.starts[level.first as usize..][..level.buckets as usize + 1];
-        let (xs, ys, radii) =
-            (&self.xs[run.clone()], &self.ys[run.clone()], &self.radii[run.clone()]);
-        let mut buckets = [0; BATCH];
-        for ((bucket, &x), &y) in buckets.iter_mut().zip(xs).zip(ys) {
-            *bucket = level.bucket_at(x, y);
-        }
-        let (columns, mut count) = (self.columns(), 0);
-        for ((((index, &bucket), &x), &y), &radius) in run.zip(&buckets).zip(xs).zip(ys).zip(radii)
-        {
-            let probe = [L::splat(x), L::splat(y), L::splat(radius)];
-            let middles =
-                [bucket.wrapping_sub(level.stride), bucket, bucket.wrapping_add(level.stride)];
-            let (mut firsts, mut hits) = ([0; 3], 0);
-            for row in 0..3 {
-                let west = (middles[row] & level.mask).wrapping_sub(1) as usize;
-                match starts.get(west..).and_then(<[u32]>::first_chunk::<4>) {
-                    Some(&[first, _, _, end]) if end - first <= BLOCK as u32 => {
-                        let lanes = columns.touching(first as usize, probe);
-                        firsts[row] = first;
-                        hits |= (u32::from(lanes) & !(u32::MAX << (end - first))) << (row * BLOCK);
-                    }
-                    _ => hits = Sifted::UNKNOWN,
-                }
-            }
-            if hits != Sifted::UNKNOWN {
-                hits &= !(1 << (BLOCK as u32 + index as u32 - firsts[1]));
-            }
-            out[count % BATCH] = Sifted { index: index as u32, firsts, hits };
-            count += usize::from((hits != 0) | !drops_the_lonely);
-        }
-        count
-    }
-
-    #[inline(always)]
-    fn report<L: Lanes>(
-        &self,
-        own_level: &Level,
-        own: Circle,
-        sifted: &Sifted,
-        apart: Option<&Self>,
-        out: &mut impl Overlaps,
-    ) -> ControlFlow<()> {
-        let is_known = sifted.hits != Sifted::UNKNOWN;
-        let mut hits = if is_known { sifted.hits } else { 0 };
-        while hits != 0 {
-            let bit = hits.trailing_zeros() as usize;
-            out.found(own, self.circle(sifted.firsts[bit / BLOCK] as usize + bit % BLOCK))?;
-            hits &= hits - 1;
-        }
-        if is_known && apart.is_none() {
-            return ControlFlow::Continue(());
-        }
-        for grid in [Some(self), apart].into_iter().flatten() {
-            for level in grid.layout.levels.iter().rev() {
-                if !(is_known && std::ptr::eq(level, own_level)) {
-                    grid.search_level::<L>(
-                        level,
-                        own,
-                        #[inline(always)]
-                        |other| {
-                            if other.id == own.id {
-                                ControlFlow::Continue(())
-                            } else {
-                                out.found(own, other)
-                            }
-                        },
-                    )?;
-                }
-            }
-        }
-        ControlFlow::Continue(())
-    }
-
-    #[inline(always)]
-    fn search_level<L: Lanes>(
+    pub(super) fn search_level<L: Lanes>(
         &self,
         level: &Level,
         probe: Circle,
@@ -185,6 +48,17 @@ impl Grid {
         let starts = &self.starts[level.first as usize..];
         let (columns, lanes) =
             (self.columns(), [L::splat(probe.x), L::splat(probe.y), L::splat(probe.radius)]);
+        if !takes_all && rows <= 16 {
+            // Each row is a cache miss or two for each column, which had better overlap.
+            for row in south..south + rows {
+                let first = starts[level.bucket(west, row) as usize] as usize;
+                for column in
+                    [columns.xs, columns.ys, columns.radii, bytemuck::cast_slice(columns.ids)]
+                {
+                    Prefetch::entry(column, first).next::<1>();
+                }
+            }
+        }
         for row in south..south + rows {
             let (mut bucket, mut left) =
                 (if takes_all { 0 } else { level.bucket(west, row) }, width);
@@ -196,7 +70,7 @@ impl Grid {
                 while first < end {
                     let within = !(u32::MAX << (end - first).min(BLOCK)) as u8;
                     for lane in lanes_of(columns.touching(first, lanes) & within) {
-                        let circle = self.circle(first + lane);
+                        let circle = columns.circle(first + lane);
                         // Two of the rows may share buckets.
                         if !may_repeat || level.row(circle.y) == row {
                             visit(circle)?;
@@ -211,27 +85,47 @@ impl Grid {
     }
 
     #[inline(always)]
-    fn circles_of(&self, level: &Level) -> Range<usize> {
+    pub(super) fn circles_of(&self, level: &Level) -> Range<usize> {
         let start = |bucket: u32| self.starts[bucket as usize] as usize;
         start(level.first)..start(level.first + level.buckets)
     }
 
     #[inline(always)]
-    fn columns(&self) -> Columns<'_> {
+    pub(super) fn columns(&self) -> Columns<'_> {
         let len = self.xs.len();
-        Columns([&self.xs, &self.ys[..len], &self.radii[..len]])
+        Columns {
+            xs: &self.xs,
+            ys: &self.ys[..len],
+            radii: &self.radii[..len],
+            ids: &self.ids[..len],
+        }
     }
 }
 
-/// The Xs, the Ys and the radii, known to be of one length.
+/// The circles' fields, known to be of one length, so that one check covers them all.
 #[derive(Clone, Copy)]
-struct Columns<'a>([&'a [f32]; 3]);
+pub(super) struct Columns<'a> {
+    pub xs: &'a [f32],
+    pub ys: &'a [f32],
+    pub radii: &'a [f32],
+    pub ids: &'a [u32],
+}
 
 impl Columns<'_> {
+    #[inline(always)]
+    pub fn circle(self, index: usize) -> Circle {
+        Circle {
+            x: self.xs[index],
+            y: self.ys[index],
+            radius: self.radii[index],
+            id: self.ids[index],
+        }
+    }
+
     /// A bit for each of the eight circles from `first` on that touches the probe.
     #[inline(always)]
     fn touching<L: Lanes>(self, first: usize, [x, y, radius]: [L; 3]) -> u8 {
-        let [xs, ys, radii] = self.0;
+        let Self { xs, ys, radii, .. } = self;
         let (xs, ys, radii) =
             (Column::of(xs, first), Column::of(ys, first), Column::of(radii, first));
         let mut bits = 0;

@@ -19,7 +19,7 @@ impl Overlaps for Vec<(u32, u32)> {
 fn grid_of(circles: &[Circle], threads: usize) -> Grid {
     let intake = |circles: &[Circle]| {
         let mut intake = Intake::default();
-        intake.fill(circles.len(), |room| room.copy_from_slice(circles));
+        intake.fill(circles.len(), |room| room[..circles.len()].copy_from_slice(circles));
         intake
     };
     let mut intakes: Vec<_> = circles.chunks(SHARD / 8).map(intake).collect();

@@ -5,9 +5,8 @@ use crate::lanes::{Lanes, Prefetch, V2, each_at_up_to, kernel};
 use crate::model::Ice;
 use crate::store::{SHARD, SlotList, SlotSet};
 use crate::unit::body::Moving;
-use crate::unit::rows::plane;
 use crate::unit::step::Shard;
-use crate::unit::{Context, Profile};
+use crate::unit::{Context, Profile, steering};
 
 /// A thread's room to put a shard's nudges in order.
 pub(super) struct Inbox {
@@ -42,15 +41,6 @@ fn apply<L: Lanes>(
         Prefetch::entry(shard.motions, slot).next::<1>();
         Prefetch::entry(shard.published, slot).next::<1>();
     }
-    // Others' pushes count against a pawn's progress, so that it does not jostle for ever.
-    for slot in (nudged & shard.groups.pawns).iter() {
-        let (intent, [.., x, y]) = (&mut shard.intents[slot], inbox.changes[slot]);
-        if intent.within >= 0.0 {
-            let back =
-                (plane(&shard.places[slot]) - V2::new(intent.aim[0], intent.aim[1])).direction();
-            intent.concession += back.dot(V2::new(x, y)).at_least(0.0);
-        }
-    }
     inbox.list.fill(&nudged);
     for (slots, len) in inbox.list.blocks() {
         for at in each_at_up_to::<L>(len) {
@@ -73,6 +63,15 @@ fn apply<L: Lanes>(
                 .into_iter()
                 .fold(furthest, |most, bits| f32::from_bits(bits).at_least(most));
         }
+    }
+    for slot in (nudged & shard.groups.pawns).iter() {
+        let [.., x, y] = inbox.changes[slot];
+        steering::concede(
+            &mut shard.intents[slot],
+            &shard.places[slot],
+            &shard.motions[slot],
+            V2::new(x, y),
+        );
     }
     shard.groups.awake = shard.groups.awake | nudged;
     (shard.report.still, shard.report.pushed) = (shard.report.still - nudged, furthest);

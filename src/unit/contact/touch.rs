@@ -11,7 +11,7 @@ use crate::lanes::{At, BLOCK, Column, Lanes, Mask, V2, each_at, kernel};
 use crate::model::Ice;
 use crate::space::{Circle, Overlaps};
 use crate::store::{lanes_of, mix};
-use crate::unit::index::{ASLEEP, INTANGIBLE, SLOT};
+use crate::unit::circles::{ASLEEP, INTANGIBLE, SLOT};
 use crate::unit::rows::{Motion, Rows, footing};
 
 /// The most contacts that a body keeps.
@@ -25,7 +25,7 @@ const BATCH: usize = 512;
 /// that one tick undoes, and the overlap at which a walker can push no further into another.
 const SLOP: f32 = 0.002;
 const UNDONE: f32 = 0.3;
-const YIELD: f32 = 0.08;
+const YIELD: f32 = 0.03;
 
 /// One side of a collision.
 #[derive(Clone, Copy, Debug)]
@@ -39,6 +39,8 @@ pub(super) struct Contact {
     pub normal: V2,
     /// This side's share of keeping the two apart.
     pub push: V2,
+    /// The share of its own advance on the other that it must take back.
+    pub firmness: f32,
     /// How fast the slides close, or 0.
     pub approach: f32,
     pub restitution: f32,
@@ -152,7 +154,7 @@ impl Overlaps for Search<'_> {
         }
         if own.id & other.id & ASLEEP == 0 {
             self.task.pairs.push([slot, other.id]);
-            self.snapshot.table.prefetch((other.id & SLOT) as usize);
+            self.snapshot.table.prefetch(slot as usize);
         }
         ControlFlow::Continue(())
     }
@@ -197,7 +199,7 @@ fn test_pairs<L: Lanes>(pairs: &[[u32; 2]], snapshot: &Snapshot, contacts: &mut 
         let [own, other] = pairs[lane.min(pairs.len() - 1)];
         (owns.0[lane], others.0[lane]) = (own, other & SLOT);
     }
-    let (mut columns, mut touching, mut buried) = ([Column::default(); 10], 0, 0);
+    let (mut columns, mut touching, mut buried) = ([Column::default(); 11], 0, 0);
     for at in each_at::<L>() {
         let (own, other) = (Side::load(at, &owns, snapshot), Side::load(at, &others, snapshot));
         let (end, step, reach) =
@@ -234,17 +236,17 @@ fn test_pairs<L: Lanes>(pairs: &[[u32; 2]], snapshot: &Snapshot, contacts: &mut 
         let old_overlap = depth - intrusion;
         let by_mass = own.inverse_mass / (own.inverse_mass + other.inverse_mass);
         // Walkers shoulder each other aside, but one that is already well into another takes back
-        // its own advance. Otherwise the pressure of a crowd would crush those in its middle.
-        let (own_advance, other_advance) = (
+        // its own advance, and the overlap too. Otherwise the pressure of a crowd would crush those in its middle.
+        let walk = !(slides[0] | slides[1]);
+        let firmness = walk.select((old_overlap / (reach * YIELD)).at_most(L::one()), L::zero());
+        let (advance, other_advance) = (
             (-own.step.dot(normal)).at_least(L::zero()),
             other.step.dot(normal).at_least(L::zero()),
         );
-        let by_blame = own_advance / (own_advance + other_advance).nonzero();
-        let walk = !(slides[0] | slides[1]);
-        let firmness = walk.select((old_overlap / (reach * YIELD)).at_most(L::one()), L::zero());
-        let share = by_mass + (by_blame - by_mass) * firmness;
-        let mut push =
-            normal * (intrusion * share + (old_overlap * 0.8).at_most(reach * UNDONE) * by_mass);
+        let blame = (advance + by_mass * 1.0e-4) / (advance + other_advance + 1.0e-4);
+        let undone =
+            (old_overlap * 0.8).at_most(reach * UNDONE) * (by_mass + (blame - by_mass) * firmness);
+        let mut push = normal * (intrusion * by_mass * (L::one() - firmness) + undone);
         // Two that meet head on would otherwise lean on each other for ever.
         let sideways = step.dot(normal.left());
         let is_head_on = walk & (sideways.abs() * 8.0).is_lt(intrusion);
@@ -263,6 +265,7 @@ fn test_pairs<L: Lanes>(pairs: &[[u32; 2]], snapshot: &Snapshot, contacts: &mut 
             slides[1].select(other.inverse_mass, L::zero()),
             left * snapshot.context.physics.seconds,
             (L::one() - depth / reach).within(L::zero(), L::one()) * 250.0 + 1.0,
+            firmness,
         ];
         for (column, value) in columns.iter_mut().zip(values) {
             column.set(at, value);
@@ -276,6 +279,7 @@ fn test_pairs<L: Lanes>(pairs: &[[u32; 2]], snapshot: &Snapshot, contacts: &mut 
             rank: (value(9) as u32) << 24 | (own ^ other & SLOT),
             normal: V2::new(value(0), value(1)),
             push: V2::new(value(2), value(3)),
+            firmness: value(10),
             approach: value(4),
             restitution: value(5),
             inverse_masses: [value(6), value(7)],

@@ -1,0 +1,79 @@
+//! The circles that stand for units in the grids. Each holds all of its unit's latest step.
+
+use super::Table;
+use super::rows::{Groups, Motion, Place, Rows};
+use crate::lanes::{BLOCK, Backend, Column, Lanes, Mask, V2, each_at, kernel};
+use crate::space::Intake;
+use crate::store::{SHARD, SlotList, SlotSet};
+
+/// A circle's id is its unit's slot, and these flags.
+pub(super) const SLOT: u32 = (1 << 29) - 1;
+/// It is in the grid of sleepers.
+pub(super) const RESTING: u32 = 1 << 29;
+pub(super) const ASLEEP: u32 = 1 << 30;
+pub(super) const INTANGIBLE: u32 = 1 << 31;
+
+/// Some of a shard's units.
+pub(super) struct Members<'a> {
+    pub places: &'a [Place],
+    pub motions: &'a [Motion],
+    pub groups: &'a Groups,
+    pub chosen: &'a SlotSet,
+    /// The shard's first slot, and the flags that all have.
+    pub first_id: u32,
+}
+
+kernel! {
+    pub(super) fn encircle(members: &Members, list: &mut SlotList, intake: &mut Intake) = fill
+}
+
+#[inline(always)]
+fn fill<L: Lanes>(members: &Members, list: &mut SlotList, intake: &mut Intake) {
+    let &Members { places, motions, groups, chosen, first_id } = members;
+    let (asleep, intangible) = (*chosen - groups.awake, *chosen - groups.colliders);
+    let has_flags = !(asleep | intangible).is_empty();
+    list.fill(chosen);
+    intake.fill(
+        chosen.len(),
+        #[inline(always)]
+        |circles| {
+            for ((slots, _), circles) in list.blocks().zip(circles.as_chunks_mut::<BLOCK>().0) {
+                let mut ids = *slots;
+                ids.0.iter_mut().for_each(|id| *id |= first_id);
+                if has_flags {
+                    for (id, slot) in ids.0.iter_mut().zip(slots.0) {
+                        *id |= u32::from(asleep.contains(slot as usize)) * ASLEEP;
+                        *id |= u32::from(intangible.contains(slot as usize)) * INTANGIBLE;
+                    }
+                }
+                for at in each_at::<L>() {
+                    let [x, y, _, radius] = at.gather(slots, places, |place| *place);
+                    let [_, _, east, north] = at.gather(slots, motions, Motion::first);
+                    let (half, id) = (V2::new(east, north) * L::splat(0.5), ids.get(at));
+                    // A point touches nothing. That flag is the sign bit.
+                    let id = radius.is_le(L::zero()).select(-id.abs(), id);
+                    let rows = [x - half.x, y - half.y, radius + half.length(), id];
+                    let lanes = &Column([0, 1, 2, 3, 4, 5, 6, 7]);
+                    at.scatter(lanes, circles, rows, |circle, row| *circle = bytemuck::cast(row));
+                }
+            }
+        },
+    );
+}
+
+impl Table {
+    pub(super) fn encircle(
+        &self,
+        shard: usize,
+        chosen: &SlotSet,
+        flags: u32,
+        backend: Backend,
+        intake: &mut Intake,
+    ) {
+        let first = shard * SHARD;
+        let (places, motions, groups) =
+            (&self.places[first..], &self.motions[first..], &self.groups[shard]);
+        let members = Members { places, motions, groups, chosen, first_id: first as u32 | flags };
+        encircle(backend, &members, &mut SlotList::default(), intake);
+    }
+}
