@@ -2,11 +2,9 @@
 //!
 //! `cargo bench -- --profile-time 5 NAME` writes a flamegraph instead of measuring.
 
-#[cfg(unix)]
-mod profiler;
+#[path = "../harness/mod.rs"]
+mod harness;
 mod workloads;
-
-use std::time::Duration;
 
 use criterion::measurement::WallTime;
 use criterion::{BenchmarkGroup, BenchmarkId, Criterion, Throughput};
@@ -62,13 +60,7 @@ fn sizes(criterion: &mut Criterion) {
 }
 
 fn main() {
-    let criterion = Criterion::default()
-        .sample_size(20)
-        .warm_up_time(Duration::from_millis(500))
-        .measurement_time(Duration::from_secs(2));
-    #[cfg(unix)]
-    let criterion = criterion.with_profiler(profiler::Flamegraphs::default());
-    let mut criterion = criterion.configure_from_args();
+    let mut criterion = harness::criterion();
     parts(&mut criterion);
     back_ends(&mut criterion);
     sizes(&mut criterion);

@@ -3,8 +3,8 @@
 use glam::Vec3;
 use hecs::{Entity, World};
 
-use crate::components::{self, Guidance, Tag, Target, Transform, TurnLimit, Velocity, Wave};
-use crate::workload::{Engine, Shot, targets};
+use super::components::{self, Guidance, Tag, Target, Transform, TurnLimit, Velocity, Wave};
+use super::workload::{Engine, Shot, targets};
 
 struct Homing(Entity);
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::workload::{Engine, shots};
+use super::workload::{Engine, shots};
 
 const MISSILES: usize = 1000;
 /// The engines pace the core path slightly differently, so one may lead by part of a step.

@@ -3,7 +3,7 @@
 use enfilade::{Launch, Mover, MoverId, Overlay, Phase, Simd, TurnType, Unit, UnitId, World};
 use glam::Vec3;
 
-use crate::workload::{
+use super::workload::{
     DEGREES_A_SECOND, Engine, IMPACT_RANGE, SPEED, Shot, TARGET_RADIUS, TargetStart, WAVE_SCALE,
     WAVELENGTH, shots, targets,
 };

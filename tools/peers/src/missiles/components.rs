@@ -9,7 +9,7 @@ use std::f32::consts::TAU;
 use bevy_ecs::component::Component;
 use glam::{Quat, Vec3, Vec3A};
 
-use crate::workload::{
+use super::workload::{
     DEGREES_A_SECOND, IMPACT_RANGE, LONGEST_FLIGHT_TICKS, SPEED, Shot, TARGET_RADIUS, TICK,
     TargetStart, WAVE_SCALE, WAVELENGTH,
 };

@@ -3,8 +3,8 @@
 use bevy_ecs::prelude::*;
 use glam::Vec3;
 
-use crate::components::{self, Guidance, Tag, Target, Transform, TurnLimit, Velocity, Wave};
-use crate::workload::{Engine, Shot, targets};
+use super::components::{self, Guidance, Tag, Target, Transform, TurnLimit, Velocity, Wave};
+use super::workload::{Engine, Shot, targets};
 
 #[derive(Component)]
 struct Homing(Entity);
