@@ -11,6 +11,7 @@
 #[cfg(test)]
 extern crate self as enfilade;
 
+mod animation;
 mod control;
 #[cfg(test)]
 mod determinism;
@@ -18,10 +19,14 @@ mod formats;
 mod lanes;
 mod missile;
 mod model;
+mod navigation;
+mod platform;
 mod scenario;
+mod script;
 mod space;
 mod store;
 mod unit;
+mod vine;
 mod world;
 
 pub use glam::{Quat, Vec2, Vec3, vec2, vec3};

@@ -76,6 +76,21 @@ entity_id! {
     UnitId
 }
 
+entity_id! {
+    /// Names a solid.
+    SolidId
+}
+
+entity_id! {
+    /// Names a platform.
+    PlatformId
+}
+
+entity_id! {
+    /// Names a vine.
+    VineId
+}
+
 /// Names one of a world's movers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(transparent)]

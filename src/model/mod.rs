@@ -1,5 +1,6 @@
 //! The words that every layer shares: ids, definitions, commands, events and errors.
 
+pub(crate) mod animation;
 mod body;
 mod command;
 mod diagnostic;
@@ -12,9 +13,13 @@ pub(crate) mod limits;
 mod lod;
 pub(crate) mod mover;
 mod order;
+pub(crate) mod platform;
+pub(crate) mod solid;
 mod surface;
+pub(crate) mod trace;
 mod unit;
 mod unit_event;
+pub(crate) mod vine;
 
 pub use body::{Body, Footing, Gait};
 pub use command::{Applied, Command};
@@ -24,7 +29,7 @@ pub use error::{Error, Result};
 pub use event::{Event, EventKind, EventMask, Outcome};
 pub use ice::{ClassicIce, Ice, PhysicalIce};
 pub(crate) use id::Handle;
-pub use id::{ControllerId, MissileId, MoverId, UnitId};
+pub use id::{ControllerId, MissileId, MoverId, PlatformId, SolidId, UnitId, VineId};
 pub use launch::{Attachments, Launch, Target};
 pub use lod::{Feature, Lod, Tier};
 pub use mover::{

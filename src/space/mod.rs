@@ -7,6 +7,7 @@ mod hills;
 mod surfaces;
 mod targets;
 mod terrain;
+pub(crate) mod trace;
 
 pub(crate) use bounds::Bounds;
 pub(crate) use grid::{Circle, Grid, Intake, Overlaps};
