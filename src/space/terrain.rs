@@ -186,6 +186,11 @@ impl Terrain {
         (self.greatest_rise == 0.0).then(|| self.heights[0])
     }
 
+    /// The heights row by row, and how many are in a row.
+    pub(crate) fn samples(&self) -> (&[f32], usize) {
+        (&self.heights, self.columns)
+    }
+
     /// No slope is steeper than this, as a rise for each cell.
     #[inline(always)]
     pub(crate) fn steepest(&self) -> f32 {
