@@ -1,0 +1,133 @@
+//! A world's solids.
+
+use std::sync::Arc;
+
+use super::tree::{Leaf, Tree};
+use super::{Aabb, Shape, Sweep};
+use crate::lanes::V3;
+use crate::model::solid::{Form, Solid};
+use crate::model::trace::{Hit, Struck};
+use crate::model::{Error, Handle, Result, SolidId};
+use crate::store::{Digest, Slots};
+
+const MOST_SOLIDS: usize = 1 << 20;
+
+/// Every solid of a world. Checkpoints share them until one is added or removed.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Solids {
+    table: Arc<Table>,
+    index: Option<Tree>,
+    /// A sum over the slots that were ever used, so that hashing a world need not visit them.
+    hash: u64,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Table {
+    slots: Slots,
+    entries: Vec<(Solid, Shape)>,
+}
+
+impl Solids {
+    pub fn len(&self) -> usize {
+        self.table.slots.len()
+    }
+
+    /// The solid must have passed [`Solid::check`].
+    pub fn add(&mut self, solid: Solid) -> Result<SolidId> {
+        let table = Arc::make_mut(&mut self.table);
+        let full = Error::Full { what: "solids", limit: MOST_SOLIDS };
+        let (slot, generation) = table.slots.claim(MOST_SOLIDS).ok_or(full)?;
+        let entry = (solid, Shape::of(solid.form));
+        table.entries.resize(table.entries.len().max(slot + 1), entry);
+        table.entries[slot] = entry;
+        let leaf = Leaf(entry.1.bounds(), slot as u32);
+        match &mut self.index {
+            Some(index) => index.insert(leaf),
+            None => self.index = Some(Tree::build(&mut [leaf])),
+        }
+        self.rehash(share(slot, generation - 1, None), share(slot, generation, Some(solid)));
+        Ok(SolidId(Handle::new(slot, generation)))
+    }
+
+    /// Gives the solid, if it was there.
+    pub fn remove(&mut self, id: SolidId) -> Option<Solid> {
+        let (solid, slot, generation) = (self.get(id)?, id.0.slot(), id.0.generation());
+        let table = Arc::make_mut(&mut self.table);
+        table.slots.release(slot);
+        table.slots.recycle();
+        let leaf = Leaf(table.entries[slot].1.bounds(), slot as u32);
+        self.index.take_if(|index| !index.remove(leaf));
+        self.rehash(share(slot, generation, Some(solid)), share(slot, generation, None));
+        Some(solid)
+    }
+
+    pub fn get(&self, id: SolidId) -> Option<Solid> {
+        let slot = id.0.slot();
+        self.table.slots.holds(slot, id.0.generation()).then(|| self.table.entries[slot].0)
+    }
+
+    /// In the order of their ids.
+    pub fn iter(&self) -> impl Iterator<Item = (SolidId, Solid)> {
+        self.table.slots.iter().map(|slot| (self.id(slot), self.table.entries[slot].0))
+    }
+
+    #[inline]
+    pub fn trace(&self, sweep: &Sweep) -> Option<Hit> {
+        let mut first = None;
+        self.index.as_ref()?.along(sweep, |slot| {
+            let (solid, shape) = &self.table.entries[slot as usize];
+            if let Some(contact) = shape.sweep(sweep) {
+                let hit = contact.on(Struck::Solid(self.id(slot as usize)), solid.surface);
+                first = Hit::first(first, Some(hit));
+            }
+            first.map_or(sweep.length, |hit| hit.distance)
+        });
+        first
+    }
+
+    /// Replaces `out` with the solids whose bounding boxes overlap a box, in id order.
+    pub fn overlapping(&self, bounds: &Aabb, out: &mut Vec<SolidId>) {
+        out.clear();
+        if let Some(index) = &self.index {
+            index.overlapping(bounds, &mut |Leaf(_, slot)| out.push(self.id(slot as usize)));
+        }
+        out.sort_unstable();
+    }
+
+    /// Covers the solids and the ids that come next. It is 0 if there never was a solid.
+    pub fn hash(&self) -> u64 {
+        self.hash
+    }
+
+    fn rehash(&mut self, old: u64, new: u64) {
+        self.hash = self.hash.wrapping_sub(old).wrapping_add(new);
+    }
+
+    fn id(&self, slot: usize) -> SolidId {
+        SolidId(Handle::new(slot, self.table.slots.generation(slot)))
+    }
+}
+
+/// What one slot adds to the hash.
+fn share(slot: usize, generation: u32, occupant: Option<Solid>) -> u64 {
+    if generation == 0 {
+        return 0;
+    }
+    let mut digest = Digest::new(b"solid   ");
+    digest.add(slot as u64);
+    digest.add(generation);
+    if let Some(Solid { form, surface, tag }) = occupant {
+        let (kind, vectors) = match form {
+            Form::Box { centre, size, yaw, pitch, roll } => {
+                (0, [centre.into(), size.into(), V3::new(yaw, pitch, roll)])
+            }
+            Form::Sphere { centre, radius } => (1, [centre.into(), V3::zero(), V3::X * radius]),
+            Form::Capsule { ends: [from, to], radius } => {
+                (2, [from.into(), to.into(), V3::X * radius])
+            }
+        };
+        [kind, surface as u64, tag].into_iter().for_each(|word| digest.add(word));
+        vectors.into_iter().for_each(|vector| digest.add_vector(vector));
+    }
+    digest.finish()
+}
