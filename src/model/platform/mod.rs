@@ -1,0 +1,17 @@
+//! Platforms: their definition, the paths that they travel, and what they report.
+
+mod curve;
+mod definition;
+mod orient;
+mod path;
+mod piece;
+mod report;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use curve::Cubic;
+pub use definition::{Platform, PlatformKind, PlatformRotation, Stimulus};
+pub(crate) use orient::{level_frame, squared_up};
+pub use path::{Path, PathBuilder, Rumble};
+pub(crate) use piece::Piece;
+pub use report::{PlatformEvent, PlatformEventKind, PlatformPose, PlatformStatus};
