@@ -1,1 +1,232 @@
-//! To be written.
+//! Platforms: boxes that travel paths.
+//!
+//! Nearly every tick of a platform is quiet: it stays on one piece of its path, or waits. Lanes
+//! play those ticks (`run`). The rest go to plain code (`traveller`), which holds all the rules and
+//! then tells the lanes how long the next quiet run is. A platform at rest sleeps until a command.
+
+mod run;
+mod shard;
+#[cfg(test)]
+mod tests;
+mod traveller;
+
+use self::shard::{SHARD, Shard};
+use self::traveller::Traveller;
+use crate::lanes::{Backend, Frame, Lanes, V3};
+use crate::model::limits::ENTITIES;
+use crate::model::platform::{Platform, PlatformEvent, PlatformPose, PlatformStatus, Stimulus};
+use crate::model::{Error, Handle, PlatformId, Result};
+use crate::store::{Digest, Slots, Workers, clone_reusing_buffers};
+
+/// Fewer platforms than this are stepped sooner than another thread wakes.
+const AWAKE_FOR_A_THREAD: usize = 8192;
+
+const FULL: Error = Error::Full { what: "platforms", limit: ENTITIES };
+
+/// The true middle of a platform's top face, and its orthonormal frame.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Placement {
+    pub position: V3,
+    pub frame: Frame,
+}
+
+/// Every platform of a world, by slot. A removed one's box stays, still, until the slot is reused.
+#[derive(Default)]
+pub(crate) struct Platforms {
+    slots: Slots,
+    shards: Vec<Shard>,
+    /// That of the latest tick.
+    tick_rate: f32,
+    /// The side to which shakes went in the latest tick. Only drawing reads it.
+    shakes_positive: bool,
+    /// Whether any slot waits to be recycled.
+    released: bool,
+}
+
+clone_reusing_buffers!(Platforms { slots, shards, tick_rate, shakes_positive, released });
+
+impl Platforms {
+    pub fn len(&self) -> usize {
+        self.slots.len()
+    }
+
+    /// Refuses a number of spawns for which there are no slots.
+    pub fn check_room(&self, count: usize) -> Result<()> {
+        let is_roomy = count <= ENTITIES - self.shards.len() * SHARD;
+        if is_roomy || count <= ENTITIES - self.slots.taken() { Ok(()) } else { Err(FULL) }
+    }
+
+    /// The definition must have passed [`Platform::check`].
+    pub fn spawn(&mut self, platform: Platform) -> Result<PlatformId> {
+        let (slot, generation) = self.slots.claim(ENTITIES).ok_or(FULL)?;
+        if slot / SHARD >= self.shards.len() {
+            self.shards.resize_with(slot / SHARD + 1, Shard::default);
+        }
+        let id = PlatformId(Handle::new(slot, generation));
+        self.shards[slot / SHARD].insert(slot % SHARD, Traveller::new(id, platform));
+        Ok(id)
+    }
+
+    /// This and the other commands tell whether they changed anything. A stale id changes nothing.
+    pub fn remove(&mut self, id: PlatformId) -> bool {
+        let Some(slot) = self.slot(id) else { return false };
+        self.slots.release(slot);
+        self.shards[slot / SHARD].remove(slot % SHARD);
+        self.released = true;
+        true
+    }
+
+    /// Sends a moving platform to its end or its start. If it is held, the delay begins anew.
+    pub fn set_active(&mut self, id: PlatformId, active: bool) -> bool {
+        self.command(id, |traveller| traveller.set_active(active))
+    }
+
+    /// Stops or releases a platform of either kind, with its spin and any delay or pause.
+    pub fn set_frozen(&mut self, id: PlatformId, frozen: bool) -> bool {
+        self.command(id, |traveller| traveller.set_frozen(frozen))
+    }
+
+    /// Sets a platform off, if it is available and heeds the stimulus. A moving one is sent the
+    /// other way. A freezing one is frozen, or if it already is, a use releases it.
+    pub fn stimulate(&mut self, id: PlatformId, stimulus: Stimulus) -> bool {
+        self.command(id, |traveller| traveller.stimulate(stimulus))
+    }
+
+    fn command(&mut self, id: PlatformId, apply: impl FnOnce(&mut Traveller) -> bool) -> bool {
+        let Some(slot) = self.slot(id) else { return false };
+        let shard = &mut self.shards[slot / SHARD];
+        let changed = shard.travellers[slot % SHARD].as_mut().is_some_and(apply);
+        if changed {
+            shard.interrupt(slot % SHARD);
+        }
+        changed
+    }
+
+    /// Plays a tick, and appends its events by id and then by time. The rate must never change.
+    #[inline(never)]
+    pub fn step(
+        &mut self,
+        tick_rate: f32,
+        backend: Backend,
+        workers: &Workers,
+        events: &mut Vec<PlatformEvent>,
+    ) {
+        (self.tick_rate, self.shakes_positive) = (tick_rate, !self.shakes_positive);
+        let awake: usize = self.shards.iter().map(|shard| shard.awake).sum();
+        let busy = self.shards.iter_mut().filter(|shard| shard.awake > 0);
+        let step = |(): &mut (), shard: &mut Shard| shard.step(tick_rate, backend);
+        workers.for_each(awake / AWAKE_FOR_A_THREAD, busy, step);
+        self.shards.iter_mut().for_each(|shard| events.append(&mut shard.events));
+        if std::mem::take(&mut self.released) {
+            self.slots.recycle();
+        }
+    }
+
+    /// The slot of a platform that still exists.
+    #[inline]
+    pub fn slot(&self, id: PlatformId) -> Option<usize> {
+        self.slots.holds(id.0.slot(), id.0.generation()).then(|| id.0.slot())
+    }
+
+    /// The live slots, in order.
+    pub fn slots(&self) -> impl Iterator<Item = usize> {
+        self.slots.iter()
+    }
+
+    /// The latest occupant of a slot.
+    #[inline]
+    pub fn id(&self, slot: usize) -> PlatformId {
+        PlatformId(Handle::new(slot, self.slots.generation(slot)))
+    }
+
+    /// Where the platform in a slot was before the latest tick.
+    #[inline]
+    pub fn before(&self, slot: usize) -> Placement {
+        self.shards[slot / SHARD].before(slot % SHARD)
+    }
+
+    /// Where it is now.
+    #[inline]
+    pub fn after(&self, slot: usize) -> Placement {
+        self.shards[slot / SHARD].after(slot % SHARD)
+    }
+
+    /// Half of its box along `forward`, `left` and `up`. The centre is that far below the deck.
+    #[inline]
+    pub fn half_size(&self, slot: usize) -> V3 {
+        self.shards[slot / SHARD].half_sizes[slot % SHARD]
+    }
+
+    /// Whether [`Self::before`] and [`Self::after`] differ.
+    #[inline]
+    pub fn has_moved(&self, slot: usize) -> bool {
+        self.shards[slot / SHARD].has_moved(slot % SHARD)
+    }
+
+    /// The slots for which they do, in order.
+    pub fn moved(&self) -> impl Iterator<Item = usize> {
+        let shards = self.shards.iter().enumerate();
+        shards.flat_map(|(number, shard)| shard.moved().map(move |index| number * SHARD + index))
+    }
+
+    /// The definition, as it was spawned.
+    #[inline]
+    pub fn get(&self, id: PlatformId) -> Option<&Platform> {
+        self.traveller(self.slot(id)?).map(|traveller| &traveller.platform)
+    }
+
+    #[inline]
+    fn traveller(&self, slot: usize) -> Option<&Traveller> {
+        self.shards[slot / SHARD].travellers[slot % SHARD].as_ref()
+    }
+
+    pub fn status(&self, id: PlatformId) -> Option<PlatformStatus> {
+        let slot = self.slot(id)?;
+        let (traveller, lag) = (self.traveller(slot)?, self.shards[slot / SHARD].lag(slot % SHARD));
+        let (before, after) = (self.before(slot).position, self.after(slot).position);
+        Some(PlatformStatus {
+            position: after.into(),
+            velocity: ((after - before) * self.tick_rate).into(),
+            distance: (traveller.distance + traveller.step(self.tick_rate) * f64::from(lag)) as f32,
+            active: traveller.active,
+            frozen: traveller.frozen,
+            available: traveller.is_available(),
+            tag: traveller.platform.tag,
+        })
+    }
+
+    /// How to draw a platform at a fraction of the latest tick. Only this has the shake in it.
+    pub fn pose(&self, id: PlatformId, fraction: f32) -> Option<PlatformPose> {
+        let (slot, fraction) = (self.slot(id)?, fraction.within(0.0, 1.0));
+        let (traveller, before, after) =
+            (self.traveller(slot)?, self.before(slot), self.after(slot));
+        let turned = before.frame != after.frame;
+        let frame = if turned { before.frame.mixed(after.frame, fraction) } else { after.frame };
+        let shake = match traveller.piece().rumble {
+            _ if traveller.is_held() => frame.left() * traveller.platform.shake,
+            Some(rumble) if traveller.is_travelling() => {
+                V3::from(rumble.axis).normalized() * rumble.strength
+            }
+            _ => V3::zero(),
+        };
+        let swing = if self.shakes_positive { 2.0 * fraction - 1.0 } else { 1.0 - 2.0 * fraction };
+        let position = before.position.lerp(after.position, fraction) + shake * swing;
+        Some(PlatformPose::new(position, frame))
+    }
+
+    pub fn hash(&self) -> u64 {
+        let mut slots = Digest::new(b"pltslots");
+        self.slots.digest(&mut slots);
+        self.slots().fold(slots.finish(), |sum, slot| {
+            let mut digest = Digest::new(b"platform");
+            self.traveller(slot).inspect(|traveller| traveller.digest(&mut digest));
+            digest.add(self.shards[slot / SHARD].lag(slot % SHARD));
+            for Placement { position, frame } in [self.before(slot), self.after(slot)] {
+                for vector in [position, frame.forward, frame.up] {
+                    digest.add_vector(vector);
+                }
+            }
+            sum.wrapping_add(digest.finish())
+        })
+    }
+}
