@@ -1,0 +1,161 @@
+//! Which cells a kind of pawn can cross.
+
+use glam::Vec2;
+
+use super::cell::{Area, Cell, MOVES};
+use super::work::{self, Work};
+use crate::lanes::Lanes;
+use crate::model::Surface;
+use crate::space::{Surfaces, Terrain};
+
+/// The surfaces know clearances up to this many cells.
+const WIDEST_MARGIN: f32 = 14.0;
+/// The longest line that is looked along without a search, in cells.
+const LONGEST_LINE: u16 = 256;
+
+/// What decides where a pawn can go.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Passage {
+    pub radius: f32,
+    /// The steepest slope that it crosses, as a rise for each cell.
+    pub slope: f32,
+    /// The deepest water that it walks through.
+    pub wading: f32,
+    /// Whether it crosses deeper water, whatever the slope of the bed.
+    pub swims: bool,
+}
+
+impl Passage {
+    /// Whether the pawn can walk straight from one point to another. On terrain that can hinder
+    /// it, a line of over 256 cells is never taken to be clear.
+    pub fn is_clear(self, terrain: &Terrain, from: Vec2, to: Vec2) -> bool {
+        let ground = Ground::new(terrain, self);
+        let room = ground.surfaces.patch(from.x, from.y).clearance;
+        if !ground.relief_matters && room >= from.distance(to) + self.radius {
+            return true;
+        }
+        let (from, to) = (Cell::of(ground.surfaces, from), Cell::of(ground.surfaces, to));
+        from.moves_to(to) <= LONGEST_LINE && ground.sees(from, to, &mut Work::default())
+    }
+
+    /// Whether two kinds of pawn find the same cells open.
+    pub(super) fn is_like(self, other: Self, surfaces: &Surfaces) -> bool {
+        Self { radius: other.radius, ..self } == other
+            && self.margin(surfaces) == other.margin(surfaces)
+    }
+
+    /// The cells that must lie between a wall and a cell, for the pawn to fit at its middle.
+    pub(super) fn margin(self, surfaces: &Surfaces) -> i16 {
+        (self.radius / surfaces.size - 0.5).ceil().within(0.0, WIDEST_MARGIN) as i16
+    }
+}
+
+/// A terrain as one kind of pawn finds it.
+pub(super) struct Ground<'a> {
+    terrain: &'a Terrain,
+    pub surfaces: &'a Surfaces,
+    passage: Passage,
+    /// An open cell has more clearance than this.
+    tight: f32,
+    relief_matters: bool,
+}
+
+impl<'a> Ground<'a> {
+    pub fn new(terrain: &'a Terrain, passage: Passage) -> Self {
+        let surfaces = terrain.surfaces();
+        let may_drown = terrain.water_level().is_some() && !passage.swims;
+        Self {
+            terrain,
+            surfaces,
+            passage,
+            tight: (f32::from(passage.margin(surfaces)) - 0.5) * surfaces.size,
+            relief_matters: may_drown || terrain.steepest() > passage.slope,
+        }
+    }
+
+    #[inline]
+    pub fn is_open(&self, cell: Cell, work: &mut Work) -> bool {
+        self.room(cell, work).is_some_and(|room| room > self.tight)
+    }
+
+    pub fn sees(&self, from: Cell, to: Cell, work: &mut Work) -> bool {
+        from.sweep(to, |cell| self.is_open(cell, work))
+    }
+
+    /// The cell that a point is in, or the nearest one if it is past the edges.
+    pub fn cell_under(&self, point: Vec2) -> Cell {
+        self.on_terrain(Cell::of(self.surfaces, point))
+    }
+
+    /// The open cell by which a pawn at a point joins a way. A wide pawn can stand nearer to a
+    /// wall than any open cell, so this backs away from walls until it finds one.
+    pub fn footing(&self, point: Vec2, work: &mut Work) -> Option<Cell> {
+        let mut cell = self.cell_under(point);
+        let mut room = self.room(cell, work).unwrap_or(f32::MIN);
+        while room <= self.tight {
+            let is_wall = |step| {
+                let Cell { x, y } = cell.moved(step);
+                self.surfaces.get(x.into(), y.into()) == Surface::Blocked
+            };
+            let gap = |cell: Cell| cell.middle(self.surfaces).distance_squared(point);
+            (cell, room) = MOVES
+                .into_iter()
+                .filter(|&(x, y)| x == 0 || y == 0 || !(is_wall((x, 0)) || is_wall((0, y))))
+                .filter_map(|step| Some((cell.moved(step), self.room(cell.moved(step), work)?)))
+                .filter(|&(_, next_room)| next_room > room)
+                .min_by(|a, b| gap(a.0).total_cmp(&gap(b.0)))?;
+        }
+        Some(cell)
+    }
+
+    /// The end of the ways to a point, unless no pawn of this kind could be there.
+    pub fn goal(&self, point: Vec2, work: &mut Work) -> Option<Goal> {
+        self.room(self.cell_under(point), work)?;
+        let (cell, footing) = (Cell::of(self.surfaces, point), self.footing(point, work)?);
+        let approach = Area::between(cell, footing);
+        Some(Goal { point, footing, approach, is_on_footing: cell == footing })
+    }
+
+    fn on_terrain(&self, cell: Cell) -> Cell {
+        let (columns, rows) = (self.surfaces.columns as i16, self.surfaces.rows as i16);
+        Cell { x: cell.x.clamp(0, columns - 1), y: cell.y.clamp(0, rows - 1) }
+    }
+
+    /// A cell's clearance, unless it is off the terrain, blocked, too steep or too deep.
+    #[inline]
+    fn room(&self, cell: Cell, work: &mut Work) -> Option<f32> {
+        work.spent += if self.relief_matters { work::RELIEF } else { work::SURFACE };
+        let middle = cell.middle(self.surfaces);
+        let patch = self.surfaces.patch(middle.x, middle.y);
+        let bears = self.on_terrain(cell) == cell
+            && patch.clearance >= 0.0
+            && (!self.relief_matters || self.relief_allows(middle, patch.ice));
+        bears.then_some(patch.clearance)
+    }
+
+    /// A bilinear square is steepest and deepest at its corners.
+    fn relief_allows(&self, middle: Vec2, is_ice: bool) -> bool {
+        // Just inside them, so as not to meet the slope of the next square.
+        let reach = 0.49 * self.surfaces.size;
+        let Passage { slope, wading, swims, .. } = self.passage;
+        [(-reach, -reach), (reach, -reach), (-reach, reach), (reach, reach)].iter().all(|(x, y)| {
+            let relief = self.terrain.relief(middle.x + x, middle.y + y);
+            match self.terrain.water_level().map(|level| level - relief.height) {
+                Some(depth) if is_ice && depth > 0.0 => true,
+                Some(depth) if depth > wading => swims,
+                _ => Vec2::from(relief.slope).length_squared() <= slope * slope,
+            }
+        })
+    }
+}
+
+/// Where a way ends.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Goal {
+    pub point: Vec2,
+    /// The open cell that searches start from.
+    pub footing: Cell,
+    /// From these cells a pawn walks straight to the point, though they may not be open.
+    pub approach: Area,
+    pub is_on_footing: bool,
+}

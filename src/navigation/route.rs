@@ -1,0 +1,173 @@
+//! One pawn's route: an A* search, of which only the corners are kept.
+
+use glam::Vec2;
+
+use super::Guidance;
+use super::cell::{Area, Cell};
+use super::ground::{Goal, Ground, Passage};
+use super::search::{SIGHT, Search};
+use super::work::{self, Work};
+use crate::space::Terrain;
+
+/// Smoothing takes up to this many cells of a straight run at once.
+const STRIDE: u16 = 8;
+
+#[derive(Clone, Debug)]
+pub(super) struct Route {
+    pub passage: Passage,
+    from: Vec2,
+    to: Vec2,
+    stage: Stage,
+}
+
+#[derive(Clone, Debug)]
+enum Stage {
+    Waiting,
+    Searching {
+        goal: Goal,
+        search: Box<Search>,
+        start: Cell,
+    },
+    /// Following the search's cells from the start, as far as `at`.
+    Smoothing {
+        goal: Goal,
+        search: Box<Search>,
+        corners: Vec<Cell>,
+        at: Cell,
+    },
+    Found {
+        goal: Goal,
+        corners: Vec<Cell>,
+    },
+    Failed {
+        why: Guidance,
+        explored: Area,
+    },
+    /// The terrain has changed under it, and only the pawn knows where to start again.
+    Stale,
+}
+
+impl Route {
+    pub fn new(passage: Passage, from: Vec2, to: Vec2) -> Self {
+        Self { passage, from, to, stage: Stage::Waiting }
+    }
+
+    pub fn is_pending(&self) -> bool {
+        matches!(self.stage, Stage::Waiting | Stage::Searching { .. } | Stage::Smoothing { .. })
+    }
+
+    pub fn starting_at(&self, from: Vec2) -> Self {
+        Self::new(self.passage, from, self.to)
+    }
+
+    pub fn depends_on(&self, area: Area) -> bool {
+        match &self.stage {
+            Stage::Waiting | Stage::Stale => false,
+            Stage::Searching { search, .. } | Stage::Smoothing { search, .. } => {
+                search.explored.overlaps(area)
+            }
+            Stage::Found { corners, .. } => {
+                corners.windows(2).any(|leg| Area::between(leg[0], leg[1]).overlaps(area))
+            }
+            Stage::Failed { explored, .. } => explored.overlaps(area),
+        }
+    }
+
+    /// The route with all that it has found forgotten.
+    pub fn afresh(&self) -> Self {
+        Self { stage: if self.is_pending() { Stage::Waiting } else { Stage::Stale }, ..*self }
+    }
+
+    /// Takes one step of the search.
+    pub fn advance(&mut self, ground: &Ground, work: &mut Work) {
+        match &mut self.stage {
+            Stage::Waiting => self.stage = self.begin(ground, work),
+            Stage::Searching { goal, search, start } => match search.advance(ground, work) {
+                Ok(Some(at)) if at == *start => {
+                    let (goal, search) = (*goal, std::mem::take(search));
+                    self.stage = Stage::Smoothing { goal, search, corners: vec![at], at };
+                }
+                Ok(_) => {}
+                Err(why) => self.stage = Stage::Failed { why, explored: search.explored },
+            },
+            Stage::Smoothing { goal, corners, at, .. } if *at == goal.footing => {
+                corners.push(*at);
+                self.stage = Stage::Found { goal: *goal, corners: std::mem::take(corners) };
+            }
+            Stage::Smoothing { search, corners, at, .. } => {
+                work.spent += work::ERRAND;
+                let (corner, next) = (corners[corners.len() - 1], end_of_run(search, *at));
+                if corner.moves_to(next) > SIGHT || !ground.sees(corner, next, work) {
+                    corners.push(*at);
+                }
+                *at = next;
+            }
+            Stage::Found { .. } | Stage::Failed { .. } | Stage::Stale => {}
+        }
+    }
+
+    fn begin(&self, ground: &Ground, work: &mut Work) -> Stage {
+        let Some((goal, start)) = ground.goal(self.to, work).zip(ground.footing(self.from, work))
+        else {
+            let explored = Area::between(ground.cell_under(self.from), ground.cell_under(self.to));
+            return Stage::Failed { why: Guidance::Unreachable, explored };
+        };
+        let search = Box::new(Search::new(goal.footing, Some(start), work));
+        Stage::Searching { goal, search, start }
+    }
+
+    /// `leg` is the index of the corner that the pawn was last sent to.
+    pub fn guide(&self, terrain: &Terrain, position: Vec2, leg: &mut u32) -> Guidance {
+        let guidance = match &self.stage {
+            Stage::Found { goal, corners } => {
+                follow(&Ground::new(terrain, self.passage), goal, corners, position, leg)
+            }
+            Stage::Failed { why, .. } => *why,
+            Stage::Stale => Guidance::Astray,
+            _ => Guidance::Pending,
+        };
+        if !matches!(guidance, Guidance::Corner(_) | Guidance::Goal(_)) {
+            *leg = 0;
+        }
+        guidance
+    }
+}
+
+/// Where the search's way from a cell first turns, within a stride.
+fn end_of_run(search: &Search, from: Cell) -> Cell {
+    let heading = |cell: Cell| cell.heading(search.tiles.get(cell).toward);
+    let step = heading(from);
+    let mut end = from.moved(step);
+    while from.moves_to(end) < STRIDE && heading(end) == step {
+        end = end.moved(step);
+    }
+    end
+}
+
+fn follow(
+    ground: &Ground,
+    goal: &Goal,
+    corners: &[Cell],
+    position: Vec2,
+    leg: &mut u32,
+) -> Guidance {
+    let (cell, work) = (Cell::of(ground.surfaces, position), &mut Work::default());
+    if goal.approach.contains(cell) {
+        return Guidance::Goal(goal.point);
+    }
+    match ground.footing(position, work) {
+        Some(footing) if footing == cell => {}
+        Some(footing) => return Guidance::Corner(footing.middle(ground.surfaces)),
+        None => return Guidance::Unreachable,
+    }
+    // The furthest corner in sight, of those near the one that it was sent to.
+    let present = (*leg as usize).min(corners.len() - 1);
+    let candidates = present.saturating_sub(1)..corners.len().min(present + 3);
+    let Some(index) = candidates.rev().find(|&index| {
+        cell.moves_to(corners[index]) <= 2 * SIGHT && ground.sees(cell, corners[index], work)
+    }) else {
+        return Guidance::Astray;
+    };
+    *leg = index as u32;
+    Guidance::toward(corners[index], goal, ground.surfaces)
+}

@@ -1,0 +1,94 @@
+//! What a search knows of each cell, kept in tiles that are made as it reaches them.
+
+use std::sync::Arc;
+
+use super::cell::Cell;
+use super::work::{self, Work};
+
+const SIDE: usize = 32;
+const CELLS: usize = SIDE * SIDE;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum Mark {
+    #[default]
+    Unknown,
+    Closed,
+    /// It can be crossed, but a cheaper way from it may yet be found.
+    Open,
+    Settled,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Node {
+    pub mark: Mark,
+    /// The cost of the best way to the goal that is known.
+    pub cost: u32,
+    /// A later cell of that way, which can be walked to in a straight line.
+    pub toward: Cell,
+}
+
+/// A column for each field, which saves the padding.
+#[derive(Clone, Debug)]
+struct Tile {
+    marks: [Mark; CELLS],
+    costs: [u32; CELLS],
+    towards: [Cell; CELLS],
+}
+
+/// Clones share each tile until it is written, so a checkpoint copies only a search's frontier.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Tiles {
+    rows: Vec<Vec<Option<Arc<Tile>>>>,
+    len: usize,
+}
+
+impl Tiles {
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline(always)]
+    pub fn get(&self, cell: Cell) -> Node {
+        let (row, column, at) = locate(cell);
+        let Some(Some(tile)) = self.rows.get(row).and_then(|row| row.get(column)) else {
+            return Node::default();
+        };
+        Node { mark: tile.marks[at], cost: tile.costs[at], toward: tile.towards[at] }
+    }
+
+    /// Drops what is said of a cell before the first column or row, which is never open.
+    #[inline]
+    pub fn set(&mut self, cell: Cell, node: Node, work: &mut Work) {
+        if cell.x < 0 || cell.y < 0 {
+            return;
+        }
+        let (row, column, at) = locate(cell);
+        let tile = match self.rows.get_mut(row).and_then(|row| row.get_mut(column)) {
+            Some(Some(tile)) => tile,
+            _ => self.allocate(row, column, work),
+        };
+        let tile = Arc::make_mut(tile);
+        (tile.marks[at], tile.costs[at], tile.towards[at]) = (node.mark, node.cost, node.toward);
+    }
+
+    #[cold]
+    fn allocate(&mut self, row: usize, column: usize, work: &mut Work) -> &mut Arc<Tile> {
+        work.spent += work::TILE;
+        self.len += 1;
+        self.rows.resize(self.rows.len().max(row + 1), Vec::new());
+        let row = &mut self.rows[row];
+        row.resize(row.len().max(column + 1), None);
+        row[column].insert(Arc::new(Tile {
+            marks: [Mark::Unknown; CELLS],
+            costs: [0; CELLS],
+            towards: [Cell::default(); CELLS],
+        }))
+    }
+}
+
+/// A tile's row and column, and the cell's place in it. Negative cells fall past the last tile.
+#[inline]
+fn locate(cell: Cell) -> (usize, usize, usize) {
+    let (x, y) = (usize::from(cell.x as u16), usize::from(cell.y as u16));
+    (y / SIDE, x / SIDE, y % SIDE * SIDE + x % SIDE)
+}
