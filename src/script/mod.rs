@@ -1,1 +1,123 @@
-//! To be written.
+//! The language of scripted controllers: a compiler, and an interpreter that keeps no state.
+
+mod compile;
+mod cursor;
+mod flow;
+mod host;
+mod line;
+mod program;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+pub(crate) use cursor::{Cursor, Wait};
+pub(crate) use host::{Argument, Host, Node};
+pub(crate) use program::{Mention, NameKind};
+
+use crate::model::{Diagnostic, Error, Result};
+use program::Program;
+
+/// The most errors, or warnings, that are reported of one script.
+const DIAGNOSTICS: usize = 20;
+
+/// A compiled script. Clones share it, and it serialises as its name and its text.
+///
+/// A line holds a label or a command. `#`, `;` or `//` starts a comment, and a name with spaces
+/// goes in double quotes. Keywords and labels may be in any letter case.
+///
+/// ```text
+/// ontrigger Alarm gotolabel Chase
+/// :Patrol
+/// gotoactor Gate
+/// sleep 2
+/// gotoactor "North tower"
+/// gotolabel Patrol
+///
+/// :Chase
+/// gotoactor intruder run
+/// attack Dart
+/// sleep 1
+/// if sees intruder gotolabel Chase
+/// gotolabel Patrol
+/// ```
+#[derive(Clone, Debug)]
+pub struct Script(Arc<Program>);
+
+impl Script {
+    /// Compiles a text. Messages call it `name`.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::File`], with up to 20 faults, or if the text is over 1 MB or 10,000 lines.
+    pub fn compile(name: &str, text: &str) -> Result<Self> {
+        compile::compile(name, text).map(|program| Self(Arc::new(program)))
+    }
+
+    /// The name that it was compiled under.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// The text that it was compiled from.
+    pub fn text(&self) -> &str {
+        &self.0.text
+    }
+
+    /// A hash of the words on each line. Line endings, spacing and comments do not change it.
+    pub fn hash(&self) -> u64 {
+        self.0.hash
+    }
+
+    /// Up to 20 commands that are never reached and loops that never wait.
+    pub fn warnings(&self) -> Vec<Diagnostic> {
+        flow::warnings(&self.0)
+    }
+
+    /// The names of one kind that it uses. A [`Host`] is given indices into this list.
+    pub(crate) fn mentions(&self, kind: NameKind) -> &[Mention] {
+        &self.0.mentions[kind as usize]
+    }
+
+    /// The place in `known` of each of the [mentions](Self::mentions) of one kind.
+    pub(crate) fn resolve(&self, kind: NameKind, known: &[&str]) -> Result<Vec<usize>> {
+        let (mut indices, mut diagnostics) = (Vec::new(), Vec::new());
+        for Mention { name, place } in self.mentions(kind) {
+            if let Some(index) = known.iter().position(|other| other == name) {
+                indices.push(index);
+            } else if diagnostics.len() < DIAGNOSTICS {
+                let message = line::unknown(kind.noun(), name, known.iter().copied());
+                diagnostics.push(self.0.diagnostic(place, message));
+            }
+        }
+        if diagnostics.is_empty() { Ok(indices) } else { Err(Error::File { diagnostics }) }
+    }
+}
+
+impl PartialEq for Script {
+    fn eq(&self, other: &Self) -> bool {
+        self.name() == other.name() && self.text() == other.text()
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Script", deny_unknown_fields)]
+struct Source<Text> {
+    name: Text,
+    text: Text,
+}
+
+impl Serialize for Script {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Source { name: self.name(), text: self.text() }.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Script {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let Source::<String> { name, text } = Source::deserialize(deserializer)?;
+        Self::compile(&name, &text).map_err(de::Error::custom)
+    }
+}
