@@ -5,6 +5,9 @@
 //! [`Launch`]es, [step](World::step) it, and read its [`Event`]s and [`Pose`]s. A [`Scenario`] sets
 //! up and plays a world from a file.
 //!
+//! The stage is what they act on: [`Solid`]s, [`Platform`]s, [`Vine`]s and [`Trigger`]s. A [`Trace`]
+//! finds what is in the way.
+//!
 //! Lengths are in cells, times in seconds and angles in degrees. +Z is up.
 
 // The benchmarks' workloads name this crate, and the determinism tests include them.
@@ -25,6 +28,7 @@ mod scenario;
 mod script;
 mod space;
 mod store;
+mod trigger;
 mod unit;
 mod vine;
 mod world;
@@ -39,16 +43,20 @@ pub use formats::{Catalog, Heightmap, builtin_movers, load_movers};
 pub use lanes::Simd;
 pub use missile::{MissileStatus, Pose};
 pub use model::{
-    Applied, ArcAccelerations, ArcStretches, Arrival, Attachments, Axes, Band, Blend, Body,
+    Action, Applied, ArcAccelerations, ArcStretches, Arrival, Attachments, Axes, Band, Blend, Body,
     ClassicIce, Command, ControllerId, Diagnostic, Driver, Error, Event, EventKind, EventMask,
-    Feature, FlightRotation, Footing, Gait, Ice, Launch, LaunchRotation, Lod, MissileId, Mover,
-    MoverBuilder, MoverId, Movers, Order, Outcome, Outro, Overlay, Packet, Phase, PhysicalIce,
-    Polarity, Refusal, Region, Result, Surface, Target, ThrowFacing, Tier, Tracking, TurnType,
-    Unit, UnitEvent, UnitEventKind, UnitId, UnitPose, UnitStatus, Varied,
+    Feature, FlightRotation, Footing, Form, Gait, Hit, Ice, Launch, LaunchRotation, Lod, MissileId,
+    Mover, MoverBuilder, MoverId, Movers, Order, Outcome, Outro, Overlay, Packet, Path,
+    PathBuilder, Phase, PhysicalIce, Platform, PlatformEvent, PlatformEventKind, PlatformId,
+    PlatformKind, PlatformPose, PlatformRotation, PlatformStatus, Polarity, Refusal, Region,
+    Result, Rumble, Sensor, Solid, SolidId, StageEvent, Struck, Surface, Target, ThrowFacing, Tier,
+    Trace, Tracking, Trigger, TriggerEvent, TriggerEventKind, TriggerId, TurnType, Unit, UnitEvent,
+    UnitEventKind, UnitId, UnitPose, UnitStatus, Varied, Vine, VineEvent, VineEventKind, VineId,
+    VineStop,
 };
 pub use scenario::{RunSettings, Scenario, Simulation, SimulationCheckpoint, Stress};
 pub use space::{Hills, Terrain};
-pub use world::{Checkpoint, StateHash, Stats, World, WorldBuilder};
+pub use world::{Advance, Checkpoint, StateHash, Stats, World, WorldBuilder};
 
 /// Runs the manual's code as tests.
 #[cfg(doctest)]

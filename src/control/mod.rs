@@ -238,6 +238,7 @@ impl Controllers {
         out.extend(self.observers.iter().filter_map(|observer| match *observer {
             Target::Point(point) => Some(point.truncate().into()),
             Target::Unit(unit) => table.find(unit).map(|slot| plane(&table.places[slot])),
+            Target::Platform(platform) => table.targets.locate(platform.into()),
         }));
     }
 

@@ -36,7 +36,7 @@ pub use status::MissileStatus;
 
 use crate::lanes::Backend;
 use crate::model::limits::ENTITIES;
-use crate::model::{Error, Event, EventMask, Launch, MissileId, Result};
+use crate::model::{Error, Event, EventMask, Launch, MissileId, Outcome, Result};
 use crate::space::{Bounds, Targets, Terrain};
 use crate::store::{Digest, Workers, clone_reusing_buffers};
 
@@ -169,6 +169,13 @@ impl Missiles {
         self.len -= (tally.arrived + tally.landed + tally.expired) as usize;
         self.first_open = 0;
         tally
+    }
+
+    /// The target row and the outcome of each flight that ended in the latest tick. Their order is
+    /// that of the pools, so it must not show in what is done with them.
+    pub fn endings(&self) -> impl Iterator<Item = (u32, Outcome)> {
+        let endings = self.shards.iter().flat_map(|shard| &shard.endings);
+        endings.map(|ending| (ending.trail.target, ending.outcome))
     }
 
     pub fn status(&self, id: MissileId, context: &Context) -> Option<MissileStatus> {

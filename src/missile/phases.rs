@@ -51,7 +51,7 @@ impl Missile {
             position: origin.from,
             previous: origin.from,
             aim: origin.point,
-            target: origin.target_row(),
+            target: origin.target_row(context.targets),
             pace: 1.0,
             slot: origin.slot() as u32,
             ..Core::default()

@@ -50,7 +50,7 @@ pub(super) struct Trail {
     pub position: V3,
     frames: [Frame; 2],
     aim: V3,
-    target: u32,
+    pub target: u32,
     phase: u32,
 }
 

@@ -111,7 +111,7 @@ impl Shard {
         }
         // A short loop first, in which many launches wait for memory and for division at once.
         for origin in &mut self.booked {
-            origin.aim(context.targets.before(origin.target_row()));
+            origin.aim(context.targets.before(origin.target_row(context.targets)));
         }
         let (mut booked, mut missile) = (std::mem::take(&mut self.booked), Missile::blank());
         booked.iter().take(AHEAD).for_each(|origin| self.prefetch_launch(origin, context.plans));

@@ -7,7 +7,7 @@ use super::layout::Layout;
 use super::plan::{PhasePlan, Plans};
 use super::shard::SLOTS;
 use crate::lanes::{Column, Frame, V3};
-use crate::model::{Launch, MissileId, MoverId, Target, UnitId};
+use crate::model::{Handle, Launch, MissileId, MoverId, PlatformId, Target, UnitId};
 use crate::space::Targets;
 use crate::store::{Digest, Record, record, view_mut};
 
@@ -118,9 +118,11 @@ pub(super) struct Origin {
     pub key: u64,
     pub tag: u64,
     pub launcher: Option<UnitId>,
-    pub target: Option<UnitId>,
+    /// The id of its target, unless that is a point. The kind is apart, where it fills padding.
+    pub target: Option<Handle>,
+    target_kind: TargetKind,
     pub from: V3,
-    /// Where the target was. For a unit it is filled in as the first tick begins.
+    /// Where the target was. Unless it is a point, this is filled in as the first tick begins.
     pub point: V3,
     pub target_radius: f32,
     /// The way that the launcher faced. Until the first tick, zero means toward the target.
@@ -134,12 +136,22 @@ pub(super) struct Origin {
     pub has_attachments: bool,
 }
 
+const _: () = assert!(size_of::<Origin>() == 96);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum TargetKind {
+    Point,
+    Unit,
+    Platform,
+}
+
 impl Origin {
     #[inline(always)]
     pub fn new(id: MissileId, launch: &Launch, key: u64, tick: u64) -> Self {
-        let (target, point) = match launch.target {
-            Target::Unit(unit) => (Some(unit), V3::zero()),
-            Target::Point(point) => (None, point.into()),
+        let (target_kind, target, point) = match launch.target {
+            Target::Unit(unit) => (TargetKind::Unit, Some(unit.0), V3::zero()),
+            Target::Platform(platform) => (TargetKind::Platform, Some(platform.0), V3::zero()),
+            Target::Point(point) => (TargetKind::Point, None, point.into()),
         };
         Self {
             id,
@@ -147,6 +159,7 @@ impl Origin {
             tag: launch.tag,
             launcher: launch.launcher,
             target,
+            target_kind,
             from: launch.from.into(),
             point,
             target_radius: 0.0,
@@ -165,17 +178,30 @@ impl Origin {
         self.id.0.slot() % SLOTS
     }
 
-    /// The row of the target table that shows its target.
     #[inline(always)]
-    pub fn target_row(&self) -> u32 {
-        self.target.map_or(Targets::FIXED_POINT, |unit| Targets::row_of(unit.0.slot()))
+    pub fn target_unit(&self) -> Option<UnitId> {
+        self.target.filter(|_| self.target_kind == TargetKind::Unit).map(UnitId)
+    }
+
+    #[inline(always)]
+    pub fn target_platform(&self) -> Option<PlatformId> {
+        self.target.filter(|_| self.target_kind == TargetKind::Platform).map(PlatformId)
+    }
+
+    /// The row of the target table that shows its target in its first tick.
+    #[inline(always)]
+    pub fn target_row(&self, targets: &Targets) -> u32 {
+        self.target.map_or(Targets::FIXED_POINT, |target| match self.target_kind {
+            TargetKind::Platform => targets.row_of_guest(PlatformId(target).into()),
+            _ => Targets::row_of(target.slot()),
+        })
     }
 
     /// Fills in what depends on where its target is as its first tick begins.
     #[inline(always)]
-    pub fn aim(&mut self, (unit_position, radius): (V3, f32)) {
+    pub fn aim(&mut self, (position, radius): (V3, f32)) {
         if self.target.is_some() {
-            (self.point, self.target_radius) = (unit_position, radius);
+            (self.point, self.target_radius) = (position, radius);
         }
         let toward = (self.point - self.from).flat();
         self.facing =
@@ -196,10 +222,12 @@ impl Origin {
 
     pub fn digest(&self, digest: &mut Digest) {
         let bits = |unit: Option<UnitId>| unit.map_or(0, UnitId::to_bits);
-        for word in [self.id.to_bits(), self.key, self.tag, bits(self.launcher), bits(self.target)]
+        for word in
+            [self.id.to_bits(), self.key, self.tag, bits(self.launcher), bits(self.target_unit())]
         {
             digest.add(word);
         }
+        self.target_platform().inspect(|platform| digest.add(platform.to_bits()));
         [self.from, self.point, self.facing]
             .into_iter()
             .for_each(|vector| digest.add_vector(vector));

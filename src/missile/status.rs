@@ -6,7 +6,7 @@ use super::Context;
 use super::shard::Shard;
 use super::state::{Missile, Origin};
 use crate::lanes::V3;
-use crate::model::{Driver, MissileId, MoverId, UnitId};
+use crate::model::{Driver, MissileId, MoverId, PlatformId, UnitId};
 
 /// A missile as the latest tick left it, or as it was launched if it has not flown yet.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,6 +18,8 @@ pub struct MissileStatus {
     pub mover: MoverId,
     /// The unit that it was fired at, if any. It may have been removed since.
     pub target: Option<UnitId>,
+    /// The platform that it was fired at, if any. It may have been removed since.
+    pub target_platform: Option<PlatformId>,
     /// The tag of its launch.
     pub tag: u64,
     /// Its phase, from 0; during a blend, the outgoing one.
@@ -57,7 +59,7 @@ impl Shard {
             let (missile, position) = self.read(slot, context.plans);
             return status(&self.origins[slot], &missile, position, context);
         };
-        origin.aim(context.targets.after(origin.target_row()));
+        origin.aim(context.targets.after(origin.target_row(context.targets)));
         let mut missile = Missile::blank();
         missile.launch(&origin, context);
         status(&origin, &missile, origin.from, context)
@@ -70,7 +72,8 @@ fn status(origin: &Origin, missile: &Missile, position: V3, context: &Context) -
     MissileStatus {
         id: origin.id,
         mover: origin.mover,
-        target: origin.target,
+        target: origin.target_unit(),
+        target_platform: origin.target_platform(),
         tag: origin.tag,
         phase: phase.index as u8,
         driver: phase.driver.kind().driver(),

@@ -4,7 +4,8 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    ControllerId, Launch, MissileId, Order, Packet, Region, Surface, Target, Unit, UnitId,
+    ControllerId, Launch, MissileId, Order, Packet, Platform, PlatformId, Region, Solid, SolidId,
+    Surface, Target, Trigger, TriggerId, Unit, UnitId, Vine, VineId,
 };
 
 /// One change to a world, as data that can be stored or sent to a peer.
@@ -37,6 +38,28 @@ pub enum Command {
     Paint(Region, Surface),
     /// Raises, lowers or drains the water.
     SetWaterLevel(Option<f32>),
+    /// Adds a solid.
+    AddSolid(Solid),
+    /// Removes a solid.
+    RemoveSolid(SolidId),
+    /// Adds a platform.
+    AddPlatform(Platform),
+    /// Removes a platform.
+    RemovePlatform(PlatformId),
+    /// Activates or deactivates a moving platform.
+    SetActive(PlatformId, bool),
+    /// Freezes or releases a platform.
+    SetFrozen(PlatformId, bool),
+    /// Adds a vine.
+    AddVine(Vine),
+    /// Removes a vine.
+    RemoveVine(VineId),
+    /// Adds a trigger.
+    AddTrigger(Trigger),
+    /// Removes a trigger.
+    RemoveTrigger(TriggerId),
+    /// Fires a trigger, for a unit or for none.
+    Fire(TriggerId, Option<UnitId>),
 }
 
 /// What a [`Command`] made.
@@ -49,4 +72,12 @@ pub enum Applied {
     Unit(UnitId),
     /// It fired this missile.
     Missile(MissileId),
+    /// It added this solid.
+    Solid(SolidId),
+    /// It added this platform.
+    Platform(PlatformId),
+    /// It added this vine.
+    Vine(VineId),
+    /// It added this trigger.
+    Trigger(TriggerId),
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Diagnostic, UnitId};
+use super::{Diagnostic, PlatformId, SolidId, TriggerId, UnitId, VineId};
 
 /// The result of a call that can be refused.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -72,6 +72,18 @@ pub enum Error {
     /// The unit was removed, or never belonged to this world.
     #[error("unit {0} does not exist")]
     NoSuchUnit(UnitId),
+    /// The solid was removed, or never belonged to this world.
+    #[error("solid {0} does not exist")]
+    NoSuchSolid(SolidId),
+    /// The platform was removed, or never belonged to this world.
+    #[error("platform {0} does not exist")]
+    NoSuchPlatform(PlatformId),
+    /// The vine was removed, or never belonged to this world.
+    #[error("vine {0} does not exist")]
+    NoSuchVine(VineId),
+    /// The trigger was removed, or never belonged to this world.
+    #[error("trigger {0} does not exist")]
+    NoSuchTrigger(TriggerId),
     /// The world holds as many of these as it can.
     #[error("a world holds at most {limit} {what}")]
     #[non_exhaustive]

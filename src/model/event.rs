@@ -5,7 +5,7 @@ use std::ops::BitOr;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{MissileId, MoverId, UnitId};
+use super::{MissileId, MoverId, PlatformId, UnitId};
 
 /// Something that happened to a missile in a tick.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -23,6 +23,8 @@ pub struct Event {
     pub launcher: Option<UnitId>,
     /// The unit that it was fired at, if any. It may have been removed since.
     pub target: Option<UnitId>,
+    /// The platform that it was fired at, if any. It may have been removed since.
+    pub target_platform: Option<PlatformId>,
     /// The tag of its launch.
     pub tag: u64,
     /// Its true position at the time, in cells.
@@ -96,6 +98,8 @@ impl EventMask {
     pub const PAWNS: Self = Self(8);
     /// [`UnitEventKind::Footing`](super::UnitEventKind::Footing).
     pub const FOOTING: Self = Self(16);
+    /// Every [`StageEvent`](super::StageEvent). They are on by default.
+    pub const STAGE: Self = Self(32);
     /// Every kind.
     pub const ALL: Self = Self(u32::MAX);
 
@@ -108,7 +112,7 @@ impl EventMask {
 
 impl Default for EventMask {
     fn default() -> Self {
-        Self::ENDINGS | Self::PAWNS
+        Self::ENDINGS | Self::PAWNS | Self::STAGE
     }
 }
 

@@ -91,6 +91,11 @@ entity_id! {
     VineId
 }
 
+entity_id! {
+    /// Names a trigger.
+    TriggerId
+}
+
 /// Names one of a world's movers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(transparent)]

@@ -4,10 +4,10 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::limits::{COORDINATE, check_direction, check_number, check_vector};
-use super::{MoverId, Result, UnitId};
+use super::{MoverId, PlatformId, Result, UnitId};
 use crate::lanes::{DefaultFloatMode, cos, sin};
 
-/// What a missile flies at.
+/// What a missile flies at, or where an observer or a sensor is.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Target {
@@ -15,6 +15,9 @@ pub enum Target {
     Point(Vec3),
     /// A unit, wherever it goes. If it is removed, its last position.
     Unit(UnitId),
+    /// A platform, likewise. To a missile it is the largest ball about the middle of its box that
+    /// fits inside.
+    Platform(PlatformId),
 }
 
 impl From<Vec3> for Target {
@@ -28,6 +31,13 @@ impl From<UnitId> for Target {
     #[inline]
     fn from(unit: UnitId) -> Self {
         Self::Unit(unit)
+    }
+}
+
+impl From<PlatformId> for Target {
+    #[inline]
+    fn from(platform: PlatformId) -> Self {
+        Self::Platform(platform)
     }
 }
 
@@ -48,7 +58,7 @@ pub struct Launch {
 }
 
 impl Launch {
-    /// Fires from a place at a point or a unit, facing it in the plane.
+    /// Fires from a place at a point, a unit or a platform, facing it in the plane.
     #[inline]
     pub fn new(mover: MoverId, from: Vec3, target: impl Into<Target>) -> Self {
         Self {
@@ -120,13 +130,11 @@ impl Launch {
         Self { attachments: Some(attachments), ..self }
     }
 
+    /// Checks all but the mover and the target, which only a world can.
     #[inline]
     pub(crate) fn check(&self) -> Result<()> {
         check_vector("the launch position", self.from, COORDINATE)?;
         check_number("the impact range", self.impact_range, 0.0, COORDINATE)?;
-        if let Target::Point(point) = self.target {
-            check_vector("the target point", point, COORDINATE)?;
-        }
         if let Some(facing) = self.facing {
             check_direction("the launch facing", facing)?;
         }

@@ -15,8 +15,10 @@ pub(crate) mod mover;
 mod order;
 pub(crate) mod platform;
 pub(crate) mod solid;
+mod stage_event;
 mod surface;
 pub(crate) mod trace;
+mod trigger;
 mod unit;
 mod unit_event;
 pub(crate) mod vine;
@@ -29,7 +31,7 @@ pub use error::{Error, Result};
 pub use event::{Event, EventKind, EventMask, Outcome};
 pub use ice::{ClassicIce, Ice, PhysicalIce};
 pub(crate) use id::Handle;
-pub use id::{ControllerId, MissileId, MoverId, PlatformId, SolidId, UnitId, VineId};
+pub use id::{ControllerId, MissileId, MoverId, PlatformId, SolidId, TriggerId, UnitId, VineId};
 pub use launch::{Attachments, Launch, Target};
 pub use lod::{Feature, Lod, Tier};
 pub use mover::{
@@ -38,6 +40,15 @@ pub use mover::{
     Tracking, TurnType, Varied,
 };
 pub use order::{Order, Refusal};
+pub use platform::{
+    Path, PathBuilder, Platform, PlatformEvent, PlatformEventKind, PlatformKind, PlatformPose,
+    PlatformRotation, PlatformStatus, Rumble,
+};
+pub use solid::{Form, Solid};
+pub use stage_event::{StageEvent, TriggerEvent, TriggerEventKind};
 pub use surface::{Region, Surface};
+pub use trace::{Hit, Struck, Trace};
+pub use trigger::{Action, Sensor, Trigger};
 pub use unit::{Unit, UnitPose, UnitStatus};
 pub use unit_event::{Packet, UnitEvent, UnitEventKind};
+pub use vine::{Vine, VineEvent, VineEventKind, VineStop};

@@ -85,6 +85,17 @@ impl Region {
         }
     }
 
+    /// Whether a point is inside, by the same rule at the edges as [`Self::crossings`].
+    pub(crate) fn contains(&self, point: Vec2) -> bool {
+        match self {
+            &Self::Rectangle(low, high) => point.cmpge(low).all() && point.cmplt(high).all(),
+            &Self::Disc(centre, radius) => point.distance_squared(centre) < radius * radius,
+            Self::Polygon(corners) => {
+                edge_crossings(corners, point.y).filter(|&x| x <= point.x).count() % 2 == 1
+            }
+        }
+    }
+
     /// Replaces `out` with the Xs, in order, at which the line at `y` goes in and out by turns.
     pub(crate) fn crossings(&self, y: f32, out: &mut Vec<f32>) {
         out.clear();
@@ -97,12 +108,17 @@ impl Region {
                 out.extend([centre.x - half, centre.x + half]);
             }
             Self::Polygon(corners) => {
-                let edges = corners.iter().zip(corners.iter().cycle().skip(1));
-                let crossed = edges.filter(|(from, to)| (from.y <= y) != (to.y <= y));
-                out.extend(crossed.map(|(a, b)| a.x + (b.x - a.x) * ((y - a.y) / (b.y - a.y))));
+                out.extend(edge_crossings(corners, y));
                 out.sort_unstable_by(f32::total_cmp);
             }
             _ => {}
         }
     }
+}
+
+/// The Xs at which a polygon's edges cross the line at `y`.
+fn edge_crossings(corners: &[Vec2], y: f32) -> impl Iterator<Item = f32> {
+    let edges = corners.iter().zip(corners.iter().cycle().skip(1));
+    let crossed = edges.filter(move |(from, to)| (from.y <= y) != (to.y <= y));
+    crossed.map(move |(a, b)| a.x + (b.x - a.x) * ((y - a.y) / (b.y - a.y)))
 }

@@ -10,25 +10,21 @@ mod shard;
 mod tests;
 mod traveller;
 
+use std::fmt;
+
 use self::shard::{SHARD, Shard};
 use self::traveller::Traveller;
-use crate::lanes::{Backend, Frame, Lanes, V3};
+use crate::lanes::{Backend, Lanes, V3};
 use crate::model::limits::ENTITIES;
 use crate::model::platform::{Platform, PlatformEvent, PlatformPose, PlatformStatus, Stimulus};
-use crate::model::{Error, Handle, PlatformId, Result};
+use crate::model::{Error, Handle, PlatformId, Result, Surface};
+use crate::space::{Deck, DeckSource, Placement};
 use crate::store::{Digest, Slots, Workers, clone_reusing_buffers};
 
 /// Fewer platforms than this are stepped sooner than another thread wakes.
 const AWAKE_FOR_A_THREAD: usize = 8192;
 
 const FULL: Error = Error::Full { what: "platforms", limit: ENTITIES };
-
-/// The true middle of a platform's top face, and its orthonormal frame.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Placement {
-    pub position: V3,
-    pub frame: Frame,
-}
 
 /// Every platform of a world, by slot. A removed one's box stays, still, until the slot is reused.
 #[derive(Default)]
@@ -157,13 +153,7 @@ impl Platforms {
         self.shards[slot / SHARD].half_sizes[slot % SHARD]
     }
 
-    /// Whether [`Self::before`] and [`Self::after`] differ.
-    #[inline]
-    pub fn has_moved(&self, slot: usize) -> bool {
-        self.shards[slot / SHARD].has_moved(slot % SHARD)
-    }
-
-    /// The slots for which they do, in order.
+    /// The slots for which [`Self::before`] and [`Self::after`] differ, in order.
     pub fn moved(&self) -> impl Iterator<Item = usize> {
         let shards = self.shards.iter().enumerate();
         shards.flat_map(|(number, shard)| shard.moved().map(move |index| number * SHARD + index))
@@ -214,7 +204,11 @@ impl Platforms {
         Some(PlatformPose::new(position, frame))
     }
 
+    /// It is 0 if there never was a platform.
     pub fn hash(&self) -> u64 {
+        if self.shards.is_empty() {
+            return 0;
+        }
         let mut slots = Digest::new(b"pltslots");
         self.slots.digest(&mut slots);
         self.slots().fold(slots.finish(), |sum, slot| {
@@ -228,5 +222,35 @@ impl Platforms {
             }
             sum.wrapping_add(digest.finish())
         })
+    }
+}
+
+impl DeckSource for Platforms {
+    fn count(&self) -> usize {
+        self.len()
+    }
+
+    fn for_each_slot(&self, visit: &mut dyn FnMut(usize)) {
+        self.slots().for_each(visit);
+    }
+
+    #[inline]
+    fn deck(&self, slot: usize) -> Option<Deck> {
+        self.slots.is_live(slot).then(|| Deck {
+            id: self.id(slot),
+            half_size: self.half_size(slot),
+            before: self.before(slot),
+            after: self.after(slot),
+        })
+    }
+
+    fn surface(&self, id: PlatformId) -> Surface {
+        self.get(id).map(|platform| platform.surface).unwrap_or_default()
+    }
+}
+
+impl fmt::Debug for Platforms {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Platforms").field("len", &self.len()).finish_non_exhaustive()
     }
 }

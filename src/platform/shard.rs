@@ -96,11 +96,6 @@ impl Shard {
         Placement { position, frame: Frame::read(&self.turns[block].after, lane) }
     }
 
-    #[inline]
-    pub fn has_moved(&self, index: usize) -> bool {
-        self.flags[index / BLOCK].moved >> (index % BLOCK) & 1 == 1
-    }
-
     pub fn moved(&self) -> impl Iterator<Item = usize> {
         // What has moved is awake for at least one more tick.
         let flags = if self.awake > 0 { &self.flags[..] } else { &[] };

@@ -1,7 +1,8 @@
-//! The world's geometry: the ground, its bounds, and where targets are.
+//! The world's geometry: the ground, its bounds, solids, platforms' boxes, and where targets are.
 
 mod bounds;
 mod ceiling;
+mod decks;
 mod grid;
 mod hills;
 mod surfaces;
@@ -10,8 +11,9 @@ mod terrain;
 pub(crate) mod trace;
 
 pub(crate) use bounds::Bounds;
+pub(crate) use decks::{Deck, DeckIndex, DeckSource, Decks, Placement};
 pub(crate) use grid::{Circle, Grid, Intake, Overlaps};
 pub use hills::Hills;
 pub(crate) use surfaces::Surfaces;
-pub(crate) use targets::{TargetView, Targets};
+pub(crate) use targets::{Guest, Shown, TargetView, Targets};
 pub use terrain::Terrain;

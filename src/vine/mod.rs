@@ -113,10 +113,6 @@ pub(crate) struct Vines {
 clone_reusing_buffers!(Vines { slots, plants, growing });
 
 impl Vines {
-    pub fn len(&self) -> usize {
-        self.slots.len()
-    }
-
     /// The vine must have passed [`Vine::check`]. It takes root in the next step.
     pub fn add(&mut self, vine: Vine) -> Result<VineId> {
         let full = Error::Full { what: "vines", limit: MOST_VINES };

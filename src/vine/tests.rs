@@ -4,7 +4,7 @@ use glam::{Vec3, vec3};
 
 use super::*;
 use crate::model::solid::Solid;
-use crate::space::trace::{Solids, trace_scenery};
+use crate::space::trace::{Solids, trace_fixtures};
 use crate::space::{Hills, Terrain};
 use crate::store::Dice;
 
@@ -24,7 +24,7 @@ impl Garden {
     }
 
     fn trace(&self, trace: &Trace) -> Option<Hit> {
-        trace_scenery(trace, self.0.as_ref(), &self.1)
+        trace_fixtures(trace, self.0.as_ref(), &self.1)
     }
 
     /// Grows a vine until it stops, and checks that it clings to surfaces and enters nothing.
@@ -180,7 +180,7 @@ fn events_keep_the_rate_and_the_order_of_ids_and_replay_from_a_clone() {
     let (log, hash) = run(&mut vines);
     assert_eq!(log, [(0, 1), (0, 2), (6, 1), (6, 2), (12, 1), (12, 1), (12, 2), (12, 2)]);
     assert_eq!(vines.iter().map(|(id, _)| id).collect::<Vec<_>>(), [first, second]);
-    assert!(vines.len() == 2 && vines.growing.is_empty() && hash != saved.hash());
+    assert!(vines.growing.is_empty() && hash != saved.hash());
     vines.clone_from(&saved);
     assert_eq!(run(&mut vines), (log, hash));
 }

@@ -130,7 +130,8 @@ impl WorldBuilder {
         Self { threads: None, thread_pool: Some(pool), ..self }
     }
 
-    /// Chooses which events are reported. The default is missiles' endings and pawns' reports.
+    /// Chooses which events are reported. The default is missiles' endings, pawns' reports and
+    /// the stage's events.
     pub fn event_mask(self, events: EventMask) -> Self {
         Self { events, ..self }
     }
@@ -176,8 +177,15 @@ impl WorldBuilder {
             units: Default::default(),
             controllers: Default::default(),
             missiles: Default::default(),
+            stage: Default::default(),
         };
         let settings = Settings { backend, workers, events, timing };
-        Ok(World { state, settings, scratch: Scratch::default(), stats: Stats::default() })
+        Ok(World {
+            state,
+            settings,
+            scratch: Scratch::default(),
+            stats: Stats::default(),
+            leftover: 0.0,
+        })
     }
 }

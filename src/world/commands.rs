@@ -2,6 +2,7 @@
 //! before it acts.
 
 use super::World;
+use crate::model::limits::{COORDINATE, check_vector};
 use crate::model::{Applied, Command, Error, Launch, MissileId, Result, Target};
 
 impl World {
@@ -14,6 +15,14 @@ impl World {
         match *command {
             Command::Spawn(unit) => return self.spawn(unit).map(Applied::Unit),
             Command::Launch(launch) => return self.launch(launch).map(Applied::Missile),
+            Command::AddSolid(solid) => return self.add_solid(solid).map(Applied::Solid),
+            Command::AddPlatform(ref platform) => {
+                return self.add_platform(platform.clone()).map(Applied::Platform);
+            }
+            Command::AddVine(vine) => return self.add_vine(vine).map(Applied::Vine),
+            Command::AddTrigger(ref trigger) => {
+                return self.add_trigger(trigger.clone()).map(Applied::Trigger);
+            }
             Command::RemoveUnit(unit) => self.remove_unit(unit)?,
             Command::MoveUnit(unit, position) => self.move_unit(unit, position)?,
             Command::SetVelocity(unit, velocity) => self.set_velocity(unit, velocity)?,
@@ -24,6 +33,13 @@ impl World {
             Command::SetObservers(ref observers) => self.set_observers(observers)?,
             Command::Paint(ref region, surface) => self.paint(region, surface)?,
             Command::SetWaterLevel(level) => self.set_water_level(level)?,
+            Command::RemoveSolid(solid) => self.remove_solid(solid)?,
+            Command::RemovePlatform(platform) => self.remove_platform(platform)?,
+            Command::SetActive(platform, active) => self.set_active(platform, active)?,
+            Command::SetFrozen(platform, frozen) => self.set_frozen(platform, frozen)?,
+            Command::RemoveVine(vine) => self.remove_vine(vine)?,
+            Command::RemoveTrigger(trigger) => self.remove_trigger(trigger)?,
+            Command::Fire(trigger, by) => self.fire(trigger, by)?,
         }
         Ok(Applied::Done)
     }
@@ -37,7 +53,7 @@ impl World {
     pub fn launch(&mut self, launch: Launch) -> Result<MissileId> {
         self.check_launch(&launch)?;
         self.state.missiles.check_room(1)?;
-        Ok(self.state.missiles.launch(&launch, &self.state.rules.plans, self.state.tick))
+        Ok(self.book(&launch))
     }
 
     /// Fires all of the missiles and appends their ids to `ids`, or fires none.
@@ -48,10 +64,14 @@ impl World {
     pub fn launch_all(&mut self, launches: &[Launch], ids: &mut Vec<MissileId>) -> Result<()> {
         self.state.missiles.check_room(launches.len())?;
         launches.iter().try_for_each(|launch| self.check_launch(launch))?;
-        let state = &mut self.state;
-        let launch = |launch| state.missiles.launch(launch, &state.rules.plans, state.tick);
-        ids.extend(launches.iter().map(launch));
+        ids.extend(launches.iter().map(|launch| self.book(launch)));
         Ok(())
+    }
+
+    #[inline]
+    fn book(&mut self, launch: &Launch) -> MissileId {
+        self.state.follow(launch.target);
+        self.state.missiles.launch(launch, &self.state.rules.plans, self.state.tick)
     }
 
     #[inline]
@@ -61,9 +81,17 @@ impl World {
             let expected = format_args!("one of this world's {movers} movers");
             return Err(Error::invalid("the mover's id", launch.mover.index(), expected));
         }
-        if let Target::Unit(unit) = launch.target {
-            self.state.units.table.slot(unit)?;
-        }
+        self.check_target("the target point", launch.target)?;
         launch.check()
+    }
+
+    /// `what` names it if it is a point.
+    #[inline]
+    pub(super) fn check_target(&self, what: &'static str, target: Target) -> Result<()> {
+        match target {
+            Target::Point(point) => check_vector(what, point, COORDINATE),
+            Target::Unit(unit) => self.state.units.table.slot(unit).map(drop),
+            Target::Platform(platform) => self.check_platform(platform),
+        }
     }
 }

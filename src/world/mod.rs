@@ -1,18 +1,27 @@
 //! The world: commands in, the order of a tick, events out.
 
+mod advance;
 mod builder;
 mod commands;
 mod ground;
 mod pawns;
+mod platforms;
 mod queries;
+mod solids;
+mod stage;
 mod stats;
 mod tick;
+mod traces;
+mod triggers;
 mod units;
+mod vines;
 
 use std::fmt;
 use std::sync::Arc;
 
+pub use advance::Advance;
 pub use builder::WorldBuilder;
+use stage::{Stage, StageScratch};
 pub use stats::Stats;
 
 use crate::control::{self, Controllers, Roster};
@@ -43,9 +52,10 @@ struct State {
     units: Units,
     controllers: Controllers,
     missiles: Missiles,
+    stage: Stage,
 }
 
-clone_reusing_buffers!(State { rules, tick, terrain, units, controllers, missiles });
+clone_reusing_buffers!(State { rules, tick, terrain, units, controllers, missiles, stage });
 
 /// How a world is run. None of it affects the state.
 #[derive(Debug)]
@@ -62,10 +72,22 @@ struct Scratch {
     controllers: control::Scratch,
     units: unit::Scratch,
     missiles: missile::Scratch,
+    stage: StageScratch,
     commands: Vec<(UnitId, Command)>,
     events: Vec<Event>,
     unit_events: Vec<UnitEvent>,
     packets: Vec<Packet>,
+    /// Those of one tick, on their way to `packets`.
+    new_packets: Vec<Packet>,
+}
+
+impl Scratch {
+    fn clear_reports(&mut self) {
+        self.events.clear();
+        self.unit_events.clear();
+        self.stage.events.clear();
+        self.packets.clear();
+    }
 }
 
 /// A simulation.
@@ -93,6 +115,8 @@ pub struct World {
     settings: Settings,
     scratch: Scratch,
     stats: Stats,
+    /// The share of a tick that [`Self::advance`] has been given and has not run.
+    leftover: f64,
 }
 
 impl World {
@@ -106,7 +130,7 @@ impl World {
     ///
     /// It is computed on request, and takes longer than a tick does.
     pub fn state_hash(&self) -> StateHash {
-        let State { rules, tick, terrain, units, controllers, missiles } = &self.state;
+        let State { rules, tick, terrain, units, controllers, missiles, stage } = &self.state;
         let mut digest = Digest::new(b"enfilade");
         digest.add_serialised(
             &terrain.as_ref().map(|terrain| (terrain.surfaces().digest(), terrain.water_level())),
@@ -118,6 +142,7 @@ impl World {
             controllers.hash(&rules.roster),
             missiles.hash(&rules.plans),
         ]);
+        stage.digest(&units.table.targets, &mut digest);
         StateHash(digest.finish())
     }
 
@@ -135,13 +160,13 @@ impl World {
     /// hashes as before.
     ///
     /// A checkpoint of another world brings that world's movers, controllers and terrain with it. Threads, the
-    /// back end, the event mask and the [`Stats`] stay as they are.
+    /// back end, the event mask, the [`Stats`] and the time left over by [`Self::advance`]
+    /// stay as they are.
     pub fn restore(&mut self, checkpoint: &Checkpoint) {
         self.state.clone_from(&checkpoint.0);
         self.scratch.units.index.reset();
-        self.scratch.events.clear();
-        self.scratch.unit_events.clear();
-        self.scratch.packets.clear();
+        self.scratch.stage.decks.expire();
+        self.scratch.clear_reports();
     }
 
     /// Chooses which events [`Self::step`] reports.

@@ -3,7 +3,7 @@
 use super::{Scratch, State, World};
 use crate::control::{self, Controller, Controllers};
 use crate::lanes::DefaultFloatMode;
-use crate::model::limits::{COORDINATE, OBSERVERS, check_vector};
+use crate::model::limits::OBSERVERS;
 use crate::model::{ControllerId, Error, Order, Packet, Result, Target, UnitId};
 use crate::store::Workers;
 use crate::unit::Report;
@@ -134,20 +134,25 @@ impl World {
         Ok(())
     }
 
-    /// Replaces the points and units from which pawns' tiers are measured. They are simulated input,
-    /// so peers must agree on them. A unit that is removed ceases to observe.
+    /// Replaces the points, units and platforms from which pawns' tiers are measured. They are
+    /// simulated input, so peers must agree on them. One that is removed ceases to observe.
     ///
     /// # Errors
     ///
-    /// If there are more than 256, a unit does not exist, or a point is not within 65,536 cells.
+    /// If there are more than 256, a unit or a platform does not exist, or a point is not within
+    /// 65,536 cells.
     pub fn set_observers(&mut self, observers: &[Target]) -> Result<()> {
         if observers.len() > OBSERVERS {
             return Err(Error::Full { what: "observers", limit: OBSERVERS });
         }
-        observers.iter().try_for_each(|&observer| match observer {
-            Target::Point(point) => check_vector("an observer's position", point, COORDINATE),
-            Target::Unit(unit) => self.state.units.table.slot(unit).map(drop),
-        })?;
+        let check = |&observer| self.check_target("an observer's position", observer);
+        observers.iter().try_for_each(check)?;
+        for &observer in &self.state.controllers.observers {
+            if let Target::Platform(platform) = observer {
+                self.state.units.table.targets.unfollow(platform.into());
+            }
+        }
+        observers.iter().for_each(|&observer| self.state.follow(observer));
         observers.clone_into(&mut self.state.controllers.observers);
         Ok(())
     }
@@ -190,7 +195,8 @@ impl World {
         work: impl FnOnce(&mut Controllers, &mut control::Context, Parts) -> T,
     ) -> T {
         let State { rules, tick, terrain, units, controllers, .. } = &mut self.state;
-        let Scratch { units: unit_scratch, controllers: scratch, packets, .. } = &mut self.scratch;
+        let Scratch { units: unit_scratch, controllers: scratch, new_packets: packets, .. } =
+            &mut self.scratch;
         let mut context = control::Context {
             roster: &rules.roster,
             units,

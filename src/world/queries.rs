@@ -46,7 +46,8 @@ impl World {
         self.movers().id(name)
     }
 
-    /// What the latest [`Self::step`] returned, or nothing after a restore.
+    /// What the latest [`Self::step`] returned, or nothing after a restore. After
+    /// [`Self::advance`] it is the events of all of its ticks.
     pub fn events(&self) -> &[Event] {
         &self.scratch.events
     }

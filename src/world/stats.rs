@@ -6,7 +6,9 @@ use crate::missile::Tally;
 use crate::unit;
 
 #[derive(Clone, Copy)]
-pub(super) enum Stage {
+pub(super) enum Timed {
+    Platforms,
+    Vines,
     Controllers,
     Units,
     Grid,
@@ -15,10 +17,22 @@ pub(super) enum Stage {
     Missiles,
     Resolve,
     Events,
+    Triggers,
 }
 
-const STAGE_NAMES: [&str; 8] =
-    ["controllers", "units", "grid", "contacts", "launch", "missiles", "resolve", "events"];
+const STAGE_NAMES: [&str; 11] = [
+    "platforms",
+    "vines",
+    "controllers",
+    "units",
+    "grid",
+    "contacts",
+    "launch",
+    "missiles",
+    "resolve",
+    "events",
+    "triggers",
+];
 
 /// The work that a world has done. Ticks that were rolled back and run again count twice.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -66,7 +80,7 @@ impl Stats {
         STAGE_NAMES.into_iter().zip(self.times)
     }
 
-    pub(super) fn add_time(&mut self, stage: Stage, time: Duration) {
+    pub(super) fn add_time(&mut self, stage: Timed, time: Duration) {
         self.times[stage as usize] += time;
     }
 
@@ -74,7 +88,7 @@ impl Stats {
         self.unit_steps += units as u64;
         self.contacts += tally.contacts;
         for (stage, time) in
-            [Stage::Units, Stage::Grid, Stage::Contacts].into_iter().zip(tally.times)
+            [Timed::Units, Timed::Grid, Timed::Contacts].into_iter().zip(tally.times)
         {
             self.add_time(stage, time);
         }
@@ -95,7 +109,7 @@ impl Stats {
         let busy: Duration = tally.busy.iter().sum();
         if !busy.is_zero() {
             for (stage, own) in
-                [Stage::Launch, Stage::Missiles, Stage::Resolve].into_iter().zip(tally.busy)
+                [Timed::Launch, Timed::Missiles, Timed::Resolve].into_iter().zip(tally.busy)
             {
                 self.add_time(stage, missile_time.mul_f64(own.div_duration_f64(busy)));
             }

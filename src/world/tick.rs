@@ -1,27 +1,48 @@
 //! The order of a tick.
 
-use super::stats::Stage;
+use super::stats::Timed;
 use super::{State, World};
 use crate::lanes::DefaultFloatMode;
-use crate::model::{Event, UnitEvent, UnitEventKind};
+use crate::model::platform::Stimulus;
+use crate::model::{Event, Outcome, UnitEvent, UnitEventKind};
+use crate::space::{Guest, Shown};
 use crate::store::{SHARD, Stopwatch};
 
 impl World {
     /// Runs one tick, and gives its missiles' events: launches, then phase changes, then endings, each
-    /// in the order of their missiles' ids. See also [`Self::unit_events`] and [`Self::packets`].
+    /// in the order of their missiles' ids. See also [`Self::unit_events`], [`Self::stage_events`]
+    /// and [`Self::packets`].
     pub fn step(&mut self) -> &[Event] {
         let _mode = DefaultFloatMode::enter();
+        self.scratch.clear_reports();
+        self.run_tick();
+        &self.scratch.events
+    }
+
+    /// Appends its events and packets to those that are there.
+    pub(super) fn run_tick(&mut self) {
         let mut watch = Stopwatch::start(self.settings.timing);
+        self.move_platforms();
+        self.stats.add_time(Timed::Platforms, watch.lap());
+        self.grow_vines();
+        self.stats.add_time(Timed::Vines, watch.lap());
+        self.hand_signals_to_scripts();
         self.decide();
-        self.stats.add_time(Stage::Controllers, watch.lap());
+        self.stats.add_time(Timed::Controllers, watch.lap());
         self.move_units_on(&mut watch);
         self.follow_up();
-        self.stats.add_time(Stage::Controllers, watch.lap());
+        self.stats.add_time(Timed::Controllers, watch.lap());
+        self.publish_guests();
         self.fly_missiles(&mut watch);
+        self.act_on_arrivals();
+        self.act_on_uses();
+        self.stats.add_time(Timed::Resolve, watch.lap());
         self.collect_events();
-        self.stats.add_time(Stage::Events, watch.lap());
+        self.stats.add_time(Timed::Events, watch.lap());
+        // What triggers do falls between two ticks, just as a host's commands do.
         self.state.tick += 1;
-        &self.scratch.events
+        self.run_triggers();
+        self.stats.add_time(Timed::Triggers, watch.lap());
     }
 
     fn decide(&mut self) {
@@ -42,7 +63,7 @@ impl World {
     }
 
     fn move_units_on(&mut self, watch: &mut Stopwatch) {
-        let Self { state, settings, scratch, stats } = self;
+        let Self { state, settings, scratch, stats, .. } = self;
         let context = state.rules.for_units(&state.terrain, settings);
         let tally = state.units.step(&context, &mut scratch.units, &settings.workers, watch);
         stats.add_unit_tick(&tally, state.units.len());
@@ -65,6 +86,7 @@ impl World {
                 parts.packets,
             );
         });
+        self.scratch.packets.append(&mut self.scratch.new_packets);
     }
 
     fn fly_missiles(&mut self, watch: &mut Stopwatch) {
@@ -73,18 +95,43 @@ impl World {
             settings,
             scratch,
             stats,
+            ..
         } = self;
         let context = rules.for_missiles(terrain, &units.table.targets, *tick, settings);
         let tally = missiles.step(&context, &mut scratch.missiles, &settings.workers);
         stats.add_missile_tick(&tally, watch.lap());
     }
 
+    /// Wakes the pawns and sets off the platforms that missiles arrived at.
+    fn act_on_arrivals(&mut self) {
+        let State { units, controllers, missiles, stage, rules, .. } = &mut self.state;
+        let has_pawns = controllers.counts(&rules.roster).iter().any(|&count| count > 0);
+        let table = &mut units.table;
+        if !has_pawns && !table.targets.has_guests() {
+            return;
+        }
+        for (row, outcome) in missiles.endings() {
+            let arrived = outcome == Outcome::Arrived;
+            match table.targets.shown_in(row) {
+                Shown::Unit(slot) if arrived && controllers.seat(slot, table).is_some() => {
+                    controllers.wake(slot);
+                }
+                Shown::Guest(guest @ Guest::Platform(platform)) => {
+                    if arrived {
+                        stage.platforms.stimulate(platform, Stimulus::Missile);
+                    }
+                    table.targets.unfollow(guest);
+                }
+                Shown::Unit(_) | Shown::FixedPoint => {}
+            }
+        }
+        table.targets.dismiss_guests();
+    }
+
     #[inline(never)]
     fn collect_events(&mut self) {
         let (scratch, mask) = (&mut self.scratch, self.settings.events);
-        scratch.events.clear();
         scratch.missiles.collect_events(&mut scratch.events);
-        scratch.unit_events.clear();
         let events = self.state.controllers.mail.events.drain(..);
         scratch.unit_events.extend(events.filter(|event| mask.contains(event.kind.mask())));
     }

@@ -275,7 +275,7 @@ fn check_query(centre: Vec2, range: f32) -> Result<f32> {
 }
 
 /// Lends a list that lasts, so that queries from any number of threads allocate nothing.
-fn with_room<T>(work: impl FnOnce(&mut Vec<u32>) -> T) -> T {
+pub(super) fn with_room<T>(work: impl FnOnce(&mut Vec<u32>) -> T) -> T {
     thread_local!(static ROOM: std::cell::Cell<Vec<u32>> = const { std::cell::Cell::new(Vec::new()) });
     let mut room = ROOM.take();
     let result = work(&mut room);

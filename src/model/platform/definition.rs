@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::path::SLOWEST;
 use super::{Cubic, Path, Piece, PlatformPose, level_frame, squared_up};
-use crate::lanes::{Frame, wrap};
+use crate::lanes::{DefaultFloatMode, Frame, wrap};
 use crate::model::limits::{COORDINATE, MAGNITUDE, check_number, check_vector};
 use crate::model::{Result, Surface};
 
@@ -46,10 +46,8 @@ pub enum PlatformRotation {
 }
 
 /// What can set a platform off.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Stimulus {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stimulus {
     /// A missile arrived at it, or hit it.
     Missile,
     /// Something used it.
@@ -86,9 +84,11 @@ pub struct Platform {
     pub pause: f32,
     /// Which way it faces.
     pub rotation: PlatformRotation,
-    /// Whether a missile sets it off.
+    /// Whether a missile that arrives at it sets it off. That sends a moving platform the other way,
+    /// and freezes a freezing one.
     pub on_missile: bool,
-    /// Whether a use sets it off.
+    /// Whether a pawn's use sets it off, as a missile does. A use also releases a freezing platform.
+    /// It goes to the nearest such platform within 1 cell of the pawn's sphere.
     pub on_use: bool,
     /// What its deck is like to stand on.
     pub surface: Surface,
@@ -172,6 +172,7 @@ impl Platform {
     ///
     /// If a number is out of range.
     pub fn preview(&self) -> Result<Vec<PlatformPose>> {
+        let _mode = DefaultFloatMode::enter();
         self.check()?;
         let pieces = self.path.pieces();
         let closing = &pieces[pieces.len() - 1];

@@ -10,7 +10,8 @@ mod report;
 mod tests;
 
 pub(crate) use curve::Cubic;
-pub use definition::{Platform, PlatformKind, PlatformRotation, Stimulus};
+pub(crate) use definition::Stimulus;
+pub use definition::{Platform, PlatformKind, PlatformRotation};
 pub(crate) use orient::{level_frame, squared_up};
 pub use path::{Path, PathBuilder, Rumble};
 pub(crate) use piece::Piece;

@@ -8,6 +8,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::piece::{Piece, compile};
+use crate::lanes::DefaultFloatMode;
 use crate::model::limits::{
     COORDINATE, CORNERS, MAGNITUDE, check_direction, check_number, check_vector,
 };
@@ -131,6 +132,7 @@ impl PathBuilder {
     ///
     /// If it has no points or too many, a number is out of range, or a rumble has no stretch.
     pub fn build(self) -> Result<Path> {
+        let _mode = DefaultFloatMode::enter();
         self.check()?;
         let widen = |[low, high]: [Vec3; 2], &point: &Vec3| {
             [

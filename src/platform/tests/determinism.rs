@@ -67,7 +67,8 @@ fn play(
         let first = events.len();
         platforms.step(RATE, backend, &workers, &mut events);
         assert!(events[first..].is_sorted_by_key(|event| (event.platform, event.fraction)));
-        assert!(platforms.moved().eq(platforms.slots().filter(|&slot| platforms.has_moved(slot))));
+        let has_moved = |&slot: &usize| platforms.before(slot) != platforms.after(slot);
+        assert!(platforms.moved().eq(platforms.slots().filter(has_moved)));
         before.into_iter().for_each(|(slot, placement)| check_tick(platforms, slot, placement));
     }
     (platforms.hash(), events)

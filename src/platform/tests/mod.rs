@@ -6,7 +6,7 @@ mod travel;
 use glam::{Vec3, vec3};
 
 use super::*;
-use crate::lanes::Simd;
+use crate::lanes::{Frame, Simd};
 use crate::model::platform::PlatformEventKind::{self, *};
 use crate::model::platform::{Path, PathBuilder, PlatformKind, PlatformRotation, Rumble};
 
@@ -36,6 +36,7 @@ impl Rig {
             let before = self.platforms.after(0);
             self.platforms.step(self.rate, backend, &workers, &mut self.events);
             check_tick(&self.platforms, 0, before);
+            assert_eq!(self.platforms.moved().next() == Some(0), before != self.platforms.after(0));
         }
         self.events.iter().map(|event| event.kind).collect()
     }
@@ -63,7 +64,6 @@ impl Rig {
 fn check_tick(platforms: &Platforms, slot: usize, before: Placement) {
     let after = platforms.after(slot);
     assert_eq!(platforms.before(slot), before);
-    assert_eq!(platforms.has_moved(slot), before != after);
     assert!(Vec3::from(after.position).is_finite());
     let Frame { forward, up } = after.frame;
     let errors = [forward.length() - 1.0, up.length() - 1.0, forward.dot(up)];

@@ -1,4 +1,4 @@
-//! Sweeps of rays and spheres through the terrain and solids.
+//! Sweeps of rays and spheres through the terrain, solids and platforms.
 
 mod aabb;
 mod ground;
@@ -15,11 +15,27 @@ pub(crate) use shape::Shape;
 pub(crate) use solids::Solids;
 pub(crate) use sweep::{Contact, Sweep};
 
-use super::Terrain;
+use super::{Decks, Terrain};
 use crate::model::trace::{Hit, Trace};
 
-/// The first hit on the things that never move. Platforms and units join it by [`Hit::first`].
-pub(crate) fn trace_scenery(
+/// All that a trace can strike but units. It only reads, so any number of threads can share it.
+#[derive(Clone, Copy)]
+pub(crate) struct Scenery<'a> {
+    pub terrain: Option<&'a Terrain>,
+    pub solids: &'a Solids,
+    pub decks: Decks<'a>,
+}
+
+impl Scenery<'_> {
+    /// The trace must have passed [`Trace::check`].
+    pub fn trace(&self, trace: &Trace) -> Option<Hit> {
+        let first = trace_fixtures(trace, self.terrain, self.solids);
+        if trace.platforms { self.decks.trace(&Sweep::of(trace), first) } else { first }
+    }
+}
+
+/// The first hit on the things that never move.
+pub(crate) fn trace_fixtures(
     trace: &Trace,
     terrain: Option<&Terrain>,
     solids: &Solids,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::tree::{Leaf, Tree};
-use super::{Aabb, Shape, Sweep};
+use super::{Shape, Sweep};
 use crate::lanes::V3;
 use crate::model::solid::{Form, Solid};
 use crate::model::trace::{Hit, Struck};
@@ -11,6 +11,7 @@ use crate::model::{Error, Handle, Result, SolidId};
 use crate::store::{Digest, Slots};
 
 const MOST_SOLIDS: usize = 1 << 20;
+const FULL: Error = Error::Full { what: "solids", limit: MOST_SOLIDS };
 
 /// Every solid of a world. Checkpoints share them until one is added or removed.
 #[derive(Clone, Debug, Default)]
@@ -32,11 +33,15 @@ impl Solids {
         self.table.slots.len()
     }
 
+    /// Refuses a number of solids for which there are no slots.
+    pub fn check_room(&self, count: usize) -> Result<()> {
+        if count <= MOST_SOLIDS - self.len() { Ok(()) } else { Err(FULL) }
+    }
+
     /// The solid must have passed [`Solid::check`].
     pub fn add(&mut self, solid: Solid) -> Result<SolidId> {
         let table = Arc::make_mut(&mut self.table);
-        let full = Error::Full { what: "solids", limit: MOST_SOLIDS };
-        let (slot, generation) = table.slots.claim(MOST_SOLIDS).ok_or(full)?;
+        let (slot, generation) = table.slots.claim(MOST_SOLIDS).ok_or(FULL)?;
         let entry = (solid, Shape::of(solid.form));
         table.entries.resize(table.entries.len().max(slot + 1), entry);
         table.entries[slot] = entry;
@@ -83,15 +88,6 @@ impl Solids {
             first.map_or(sweep.length, |hit| hit.distance)
         });
         first
-    }
-
-    /// Replaces `out` with the solids whose bounding boxes overlap a box, in id order.
-    pub fn overlapping(&self, bounds: &Aabb, out: &mut Vec<SolidId>) {
-        out.clear();
-        if let Some(index) = &self.index {
-            index.overlapping(bounds, &mut |Leaf(_, slot)| out.push(self.id(slot as usize)));
-        }
-        out.sort_unstable();
     }
 
     /// Covers the solids and the ids that come next. It is 0 if there never was a solid.

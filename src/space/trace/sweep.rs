@@ -1,9 +1,14 @@
 //! The geometry of a trace, and the stretches of it that lie between planes.
 
-use super::Aabb;
-use crate::lanes::{Lanes, V3};
+use super::aabb::rounding_error;
+use crate::lanes::{Lanes, V2, V3};
 use crate::model::Surface;
 use crate::model::trace::{Hit, Struck, Trace};
+
+/// The least ground that one search of a grid covers along a sweep, in cells.
+const SHORTEST_PIECE: f32 = 8.0;
+/// A piece is at least this share of the way already gone, so no sweep has over 500 of them.
+const PIECE_GROWTH: f32 = 1.0 / 64.0;
 
 /// A sphere that moves along a line. Places on the line are distances from its start.
 #[derive(Clone, Copy, Debug)]
@@ -38,11 +43,28 @@ impl Sweep {
         self.from + self.direction * distance
     }
 
-    /// A box around all that it passes through.
-    #[inline]
-    pub fn bounds(&self) -> Aabb {
-        let ball = |centre| Aabb::around(centre, V3::new(self.radius, self.radius, self.radius));
-        ball(self.from).union(ball(self.at(self.length)))
+    /// Improves on the `first` hit so far among things that are found by discs of the ground plane.
+    /// `search` gets a centre and a range for each piece of the way, until no piece is nearer than a
+    /// hit, and gives the first hit on whatever reaches into that disc.
+    pub fn in_pieces(
+        &self,
+        mut first: Option<Hit>,
+        mut search: impl FnMut(V2, f32) -> Option<Hit>,
+    ) -> Option<Hit> {
+        let (level_share, mut enter) = (self.direction.flat_length(), 0.0);
+        let least = SHORTEST_PIECE.at_least(self.radius) / level_share.at_least(1.0e-6);
+        loop {
+            let end = first.map_or(self.length, |hit| hit.distance);
+            let exit = (enter + least.at_least(enter * PIECE_GROWTH)).at_most(end);
+            let middle = self.at(0.5 * (enter + exit));
+            let rounding = rounding_error(self.from) + rounding_error(V3::X * exit);
+            let range = 0.5 * (exit - enter) * level_share + self.radius + rounding;
+            first = Hit::first(first, search(V2::new(middle.x, middle.y), range));
+            if exit >= first.map_or(self.length, |hit| hit.distance) {
+                return first;
+            }
+            enter = exit;
+        }
     }
 
     #[inline]

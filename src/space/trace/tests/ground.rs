@@ -4,10 +4,10 @@ use super::{Draws, assert_hit, assert_matches, assert_sound};
 use crate::model::trace::{Hit, Struck, Trace};
 use crate::model::{Region, Surface};
 use crate::space::Terrain;
-use crate::space::trace::{Solids, trace_scenery};
+use crate::space::trace::{Solids, trace_fixtures};
 
 fn strike(terrain: &Terrain, trace: Trace) -> Option<Hit> {
-    trace_scenery(&trace, Some(terrain), &Solids::default())
+    trace_fixtures(&trace, Some(terrain), &Solids::default())
 }
 
 fn rough(draws: &mut Draws, side: usize, height: f32, spacing: f32) -> Terrain {

@@ -4,12 +4,12 @@ use super::{Draws, assert_hit, assert_matches, assert_sound};
 use crate::model::Surface;
 use crate::model::solid::{Form, Solid};
 use crate::model::trace::{Hit, Struck, Trace};
-use crate::space::trace::{Shape, Solids, Sweep, trace_scenery};
+use crate::space::trace::{Shape, Solids, Sweep, trace_fixtures};
 
 fn strike(solid: Solid, trace: Trace) -> Option<Hit> {
     let mut solids = Solids::default();
     solids.add(solid).unwrap();
-    trace_scenery(&trace, None, &solids)
+    trace_fixtures(&trace, None, &solids)
 }
 
 fn any_solid(draws: &mut Draws, spread: f32) -> Solid {
@@ -103,7 +103,7 @@ fn sweeps_match_marched_distances() {
 
 #[test]
 fn the_index_matches_brute_force_through_changes() {
-    let (mut solids, mut ids, mut found, mut hits) = (Solids::default(), Vec::new(), Vec::new(), 0);
+    let (mut solids, mut ids, mut hits) = (Solids::default(), Vec::new(), 0);
     for trial in 0..6000 {
         let mut draws = Draws::new(trial);
         if draws.unit() < if trial < 3000 { 0.7 } else { 0.25 } {
@@ -122,10 +122,6 @@ fn the_index_matches_brute_force_through_changes() {
         });
         assert_eq!(solids.trace(&sweep), each.fold(None, Hit::first));
         hits += usize::from(solids.trace(&sweep).is_some());
-
-        solids.overlapping(&sweep.bounds(), &mut found);
-        let near = shapes.iter().filter(|(_, shape)| shape.bounds().overlaps(&sweep.bounds()));
-        assert_eq!(found, near.map(|&(id, _)| id).collect::<Vec<_>>());
     }
     assert!(hits > 1000, "{hits}");
 }

@@ -1,4 +1,13 @@
 //! The table through which missiles see what they fly at.
+//!
+//! Row 0 stands for a fixed point, and each unit slot has a row above it. Anything else is a
+//! [`Guest`], which has a row below 0 only while something follows it. So both ends can grow with no
+//! missile's row changing, and a kernel pays one addition for it.
+
+mod guests;
+
+pub(crate) use guests::Guest;
+use guests::Guests;
 
 use crate::lanes::{At, Column, Lanes, Mask, V3};
 use crate::store::clone_reusing_buffers;
@@ -13,9 +22,21 @@ const FIXED: f32 = -2.0;
 pub(crate) struct Targets {
     before: Vec<[f32; 4]>,
     after: Vec<[f32; 4]>,
+    /// Where row 0 is in those lists.
+    zero: u32,
+    guests: Guests,
 }
 
-clone_reusing_buffers!(Targets { before, after });
+clone_reusing_buffers!(Targets { before, after, zero, guests });
+
+/// What a row shows.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Shown {
+    FixedPoint,
+    /// The unit in this slot.
+    Unit(usize),
+    Guest(Guest),
+}
 
 /// Where each lane's target is at the end of the tick.
 pub(crate) struct Sighting<L: Lanes> {
@@ -38,7 +59,7 @@ impl<L: Lanes> Sighting<L> {
 impl Default for Targets {
     fn default() -> Self {
         let rows = vec![V3::zero().row(FIXED)];
-        Self { before: rows.clone(), after: rows }
+        Self { before: rows.clone(), after: rows, zero: 0, guests: Guests::default() }
     }
 }
 
@@ -59,7 +80,7 @@ impl Targets {
 
     /// Shows a new target, which has been standing still.
     pub fn introduce(&mut self, slot: usize, row: [f32; 4]) {
-        let index = Self::row_of(slot) as usize;
+        let index = self.index(Self::row_of(slot));
         for rows in [&mut self.before, &mut self.after] {
             rows.resize(rows.len().max(index + 1), row);
             rows[index] = row;
@@ -74,36 +95,56 @@ impl Targets {
     /// Where this tick leaves each slot's target.
     #[inline]
     pub fn rows_mut(&mut self) -> &mut [[f32; 4]] {
-        &mut self.after[1..]
+        &mut self.after[self.zero as usize + 1..]
     }
 
     /// Where a target was as the latest tick began, and its radius.
     #[inline]
     pub fn before(&self, row: u32) -> (V3, f32) {
-        sphere(self.before[row as usize])
+        sphere(self.before[self.index(row)])
     }
 
     /// Where the latest tick left a target, and its radius.
     #[inline]
     pub fn after(&self, row: u32) -> (V3, f32) {
-        sphere(self.after[row as usize])
+        sphere(self.after[self.index(row)])
     }
 
     #[inline(always)]
     pub fn view(&self) -> TargetView<'_> {
-        TargetView(&self.after)
+        TargetView { rows: &self.after, zero: self.zero }
+    }
+
+    #[inline]
+    pub fn shown_in(&self, row: u32) -> Shown {
+        match row.cast_signed() {
+            0 => Shown::FixedPoint,
+            1.. => Shown::Unit(row as usize - 1),
+            _ => Shown::Guest(self.guests.in_row(row)),
+        }
+    }
+
+    #[inline(always)]
+    fn index(&self, row: u32) -> usize {
+        row.wrapping_add(self.zero) as usize
     }
 }
 
 /// The targets at the end of the tick. A kernel keeps this in registers.
 #[derive(Clone, Copy)]
-pub(crate) struct TargetView<'a>(&'a [[f32; 4]]);
+pub(crate) struct TargetView<'a> {
+    rows: &'a [[f32; 4]],
+    zero: u32,
+}
 
 impl TargetView<'_> {
     /// Looks up each lane's row. Fixed points stay where they were `remembered`.
     #[inline(always)]
     pub fn sight<L: Lanes>(self, at: At<L>, rows: &Column, remembered: V3<L>) -> Sighting<L> {
-        let [x, y, z, radius] = at.gather(rows, self.0, |row| *row);
+        let [x, y, z, radius] = at.gather_with(
+            #[inline(always)]
+            |lane| self.rows[rows.0[lane].wrapping_add(self.zero) as usize],
+        );
         let fixed = radius.is_le(L::splat(FIXED));
         Sighting {
             position: fixed.select3(remembered, V3::new(x, y, z)),

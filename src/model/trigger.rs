@@ -1,0 +1,204 @@
+//! The definition of a trigger: what sets it off, and what it does.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::limits::{COORDINATE, MAGNITUDE, NAME_BYTES, check_number};
+use super::{Command, Error, Launch, PlatformId, Region, Result, Target, UnitId};
+
+const MOST_ACTIONS: usize = 256;
+/// How deep triggers that add triggers can go.
+const DEEPEST: u32 = 8;
+
+/// A named list of actions, and the sensor that fires them.
+///
+/// Triggers run last in a tick. All sensors look first. Then come the firings that were
+/// [asked for](crate::World::fire), in that order, and then the sensors', by trigger id and unit id.
+/// Each runs its actions in order, and a trigger that it fires runs in full before its next action.
+///
+/// ```
+/// use enfilade::{Command, Path, Platform, Region, Sensor, Trigger, Unit, Vec2, Vec3, World};
+///
+/// let mut world = World::builder().build()?;
+/// let lift = world.add_platform(Platform::on(Path::through([Vec3::ZERO, Vec3::Z]).build()?))?;
+/// let plate = Sensor::Enter(Region::Disc(Vec2::ZERO, 2.0));
+/// world.add_trigger(Trigger::new("plate", plate).then(Command::SetActive(lift, true)))?;
+/// world.spawn(Unit::at(Vec3::X))?;
+/// world.step();
+/// assert!(world.platform(lift).is_some_and(|lift| lift.active));
+/// # Ok::<(), enfilade::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+#[must_use]
+pub struct Trigger {
+    /// From 1 to 256 bytes, which no other trigger of the world has. Each firing signals it to
+    /// scripts.
+    pub name: Arc<str>,
+    /// What sets it off.
+    pub sensor: Sensor,
+    /// Whether its sensor notices only units that have a controller.
+    pub only_pawns: bool,
+    /// The tag that a unit must have for its sensor to notice it.
+    pub only_tag: Option<u64>,
+    /// The one unit that its sensor notices.
+    pub only_unit: Option<UnitId>,
+    /// Whether it fires only the first time.
+    pub once: bool,
+    /// The seconds after a firing, rounded up to whole ticks, in which nothing sets it off.
+    pub cool_down: f32,
+    /// What it does. There are at most 256.
+    pub actions: Vec<Action>,
+    /// A number of the host's choosing.
+    pub tag: u64,
+}
+
+/// What sets a [`Trigger`] off. One that notices units fires once for each.
+///
+/// Sensors look at where a tick leaves the units, so one that crosses a whole region within a tick
+/// is missed. Ranges are in cells, to a unit's centre. Times are rounded up to whole ticks.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Sensor {
+    /// Nothing but the host, a script or another trigger, which can fire any trigger.
+    None,
+    /// A unit's centre comes into a region, at any height. One that starts there counts.
+    Enter(Region),
+    /// A unit's centre goes out of a region. One that is removed there counts.
+    Leave(Region),
+    /// A pawn uses what is near it, within this range of a place.
+    Use(Target, f32),
+    /// A unit comes into sight of a place, within this range. The terrain, solids and platforms
+    /// block the view. A unit sees, and is seen, at the top of its sphere.
+    Sight(Target, f32),
+    /// This many seconds have passed since the trigger was added.
+    After(f32),
+    /// As [`Self::After`], over and over.
+    Every(f32),
+}
+
+/// Something that a [`Trigger`] does. Any [`Command`] converts into one.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Action {
+    /// Applies a command, such as one that activates or freezes a platform, or launches a missile.
+    Apply(Command),
+    /// Flips whether a moving platform is active, or whether a freezing one is frozen.
+    Toggle(PlatformId),
+    /// Launches at the unit that set the trigger off. If there is none, or it has been removed, the
+    /// launch keeps its own target.
+    LaunchAtCause(Launch),
+    /// Signals this name to scripts, with the unit that set the trigger off.
+    Signal(Arc<str>),
+    /// Fires the trigger that has this name at the time, for the same unit.
+    Fire(Arc<str>),
+}
+
+impl From<Command> for Action {
+    fn from(command: Command) -> Self {
+        Self::Apply(command)
+    }
+}
+
+impl Trigger {
+    /// A trigger with no actions yet, which notices every unit and fires every time.
+    pub fn new(name: impl Into<Arc<str>>, sensor: Sensor) -> Self {
+        Self {
+            name: name.into(),
+            sensor,
+            only_pawns: false,
+            only_tag: None,
+            only_unit: None,
+            once: false,
+            cool_down: 0.0,
+            actions: Vec::new(),
+            tag: 0,
+        }
+    }
+
+    /// Adds an action after those that it has.
+    pub fn then(mut self, action: impl Into<Action>) -> Self {
+        self.actions.push(action.into());
+        self
+    }
+
+    /// Has its sensor notice only units that have a controller.
+    pub fn only_pawns(self) -> Self {
+        Self { only_pawns: true, ..self }
+    }
+
+    /// Has its sensor notice only units that have this tag.
+    pub fn only_tag(self, tag: u64) -> Self {
+        Self { only_tag: Some(tag), ..self }
+    }
+
+    /// Has its sensor notice only this unit.
+    pub fn only_unit(self, unit: UnitId) -> Self {
+        Self { only_unit: Some(unit), ..self }
+    }
+
+    /// Has it fire only the first time.
+    pub fn once(self) -> Self {
+        Self { once: true, ..self }
+    }
+
+    /// Sets the seconds after a firing in which nothing sets it off.
+    pub fn cool_down(self, seconds: f32) -> Self {
+        Self { cool_down: seconds, ..self }
+    }
+
+    /// Sets the host's tag.
+    pub fn tag(self, tag: u64) -> Self {
+        Self { tag, ..self }
+    }
+
+    /// Checks all but the sensor's place, which only a world can. Commands and launches are checked
+    /// when they are applied.
+    pub(crate) fn check(&self) -> Result<()> {
+        self.check_at(1)
+    }
+
+    fn check_at(&self, depth: u32) -> Result<()> {
+        if depth > DEEPEST {
+            let expected = format_args!("at most {DEEPEST}");
+            return Err(Error::invalid("the depth of triggers within triggers", depth, expected));
+        }
+        check_name("a trigger's name", &self.name)?;
+        check_number("a trigger's cool-down", self.cool_down, 0.0, MAGNITUDE)?;
+        self.sensor.check()?;
+        if self.actions.len() > MOST_ACTIONS {
+            let (count, expected) = (self.actions.len(), format_args!("at most {MOST_ACTIONS}"));
+            return Err(Error::invalid("the number of a trigger's actions", count, expected));
+        }
+        self.actions.iter().try_for_each(|action| match action {
+            Action::Signal(name) => check_name("a signal's name", name),
+            Action::Fire(name) => check_name("a trigger's name", name),
+            Action::Apply(Command::AddTrigger(inner)) => inner.check_at(depth + 1),
+            Action::Apply(_) | Action::Toggle(_) | Action::LaunchAtCause(_) => Ok(()),
+        })
+    }
+}
+
+impl Sensor {
+    fn check(&self) -> Result<()> {
+        match *self {
+            Self::None => Ok(()),
+            Self::Enter(ref region) | Self::Leave(ref region) => region.check(),
+            Self::Use(_, range) | Self::Sight(_, range) => {
+                check_number("a sensor's range", range, 0.0, 4.0 * COORDINATE)
+            }
+            Self::After(seconds) | Self::Every(seconds) => {
+                check_number("a timer's seconds", seconds, 0.0, MAGNITUDE)
+            }
+        }
+    }
+}
+
+fn check_name(what: &'static str, name: &str) -> Result<()> {
+    if (1..=NAME_BYTES).contains(&name.len()) {
+        return Ok(());
+    }
+    let found = format_args!("{} bytes long", name.len());
+    Err(Error::invalid(what, found, format_args!("1 to {NAME_BYTES} bytes")))
+}

@@ -1,0 +1,168 @@
+//! The targets that are not units. Few of them are ever aimed at, so they get rows on demand.
+
+use std::collections::HashMap;
+
+use super::{GONE, Targets};
+use crate::lanes::{V2, V3};
+use crate::model::PlatformId;
+use crate::store::{Digest, Slots, clone_reusing_buffers};
+
+/// More than there can be missiles and observers to follow them, and few enough for a row's sign.
+const MOST_GUESTS: usize = 1 << 30;
+
+/// Something other than a unit that a missile can fly at.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Guest {
+    Platform(PlatformId),
+}
+
+impl From<PlatformId> for Guest {
+    #[inline]
+    fn from(platform: PlatformId) -> Self {
+        Self::Platform(platform)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Visit {
+    guest: Guest,
+    /// The missiles and observers that need its row.
+    followers: u32,
+    /// Its latest row.
+    sphere: [f32; 4],
+}
+
+/// Slot 0 has row -1, slot 1 has row -2, and so on.
+#[derive(Debug, Default)]
+pub(super) struct Guests {
+    slots: Slots,
+    visits: Vec<Visit>,
+    /// Only ever looked up, so its order cannot show.
+    slot_of: HashMap<Guest, usize>,
+}
+
+clone_reusing_buffers!(Guests { slots, visits, slot_of });
+
+impl Guests {
+    pub fn in_row(&self, row: u32) -> Guest {
+        self.visits[!row as usize].guest
+    }
+}
+
+fn row_of(slot: usize) -> u32 {
+    !(slot as u32)
+}
+
+impl Targets {
+    #[inline]
+    pub fn has_guests(&self) -> bool {
+        self.guests.slots.len() > 0
+    }
+
+    /// A guest that nothing follows has no row, and is a fixed point.
+    #[inline(never)]
+    pub fn row_of_guest(&self, guest: Guest) -> u32 {
+        self.guests.slot_of.get(&guest).map_or(Self::FIXED_POINT, |&slot| row_of(slot))
+    }
+
+    /// Where a guest was last published, if it is followed and was still there.
+    pub fn locate(&self, guest: Guest) -> Option<V2> {
+        let [x, y, _, radius] = self.guests.visits[*self.guests.slot_of.get(&guest)?].sphere;
+        (radius != GONE).then(|| V2::new(x, y))
+    }
+
+    /// Counts one more follower of a guest. The first gets it a row, which shows this sphere.
+    pub fn follow(&mut self, guest: Guest, (centre, radius): (V3, f32)) {
+        let Guests { slots, visits, slot_of } = &mut self.guests;
+        if let Some(&slot) = slot_of.get(&guest) {
+            return visits[slot].followers += 1;
+        }
+        let Some((slot, _)) = slots.claim(MOST_GUESTS) else { return };
+        let visit = Visit { guest, followers: 1, sphere: centre.row(radius) };
+        visits.resize(visits.len().max(slot + 1), visit);
+        visits[slot] = visit;
+        slot_of.insert(guest, slot);
+
+        // Making room moves every unit's row, so it is done seldom.
+        if slot >= self.zero as usize {
+            let room = (slot + 1).max(64);
+            for rows in [&mut self.before, &mut self.after] {
+                rows.splice(..0, std::iter::repeat_n(Self::row(V3::zero(), None), room));
+            }
+            self.zero += room as u32;
+        }
+        let index = self.index(row_of(slot));
+        (self.before[index], self.after[index]) = (visit.sphere, visit.sphere);
+    }
+
+    /// Does nothing to a guest that was dismissed because it is gone.
+    pub fn unfollow(&mut self, guest: Guest) {
+        if let Some(&slot) = self.guests.slot_of.get(&guest) {
+            self.guests.visits[slot].followers -= 1;
+        }
+    }
+
+    /// Brings the guests' rows up to date for a tick. `find` gives the sphere of one that exists.
+    pub fn publish_guests(&mut self, find: impl Fn(Guest) -> Option<(V3, f32)>) {
+        // Until now, the missiles that ended in the tick before were drawn by these rows.
+        self.guests.slots.recycle();
+        for slot in self.guests.slots.iter() {
+            let index = self.index(row_of(slot));
+            let Visit { guest, sphere, .. } = &mut self.guests.visits[slot];
+            self.before[index] = *sphere;
+            match find(*guest) {
+                Some((centre, radius)) => *sphere = centre.row(radius),
+                None => sphere[3] = GONE,
+            }
+            self.after[index] = *sphere;
+        }
+    }
+
+    /// Frees the rows that are no longer needed. Missiles must have flown since they were published,
+    /// and so have let go of the guests that are gone.
+    pub fn dismiss_guests(&mut self) {
+        let Guests { slots, visits, slot_of } = &mut self.guests;
+        for (slot, visit) in visits.iter().enumerate() {
+            if slots.is_live(slot) && (visit.followers == 0 || visit.sphere[3] == GONE) {
+                slots.release(slot);
+                slot_of.remove(&visit.guest);
+            }
+        }
+    }
+
+    /// It is 0 if there never was a guest.
+    pub fn hash_guests(&self) -> u64 {
+        if self.guests.visits.is_empty() {
+            return 0;
+        }
+        let mut digest = Digest::new(b"guests  ");
+        self.guests.slots.digest(&mut digest);
+        for slot in self.guests.slots.iter() {
+            let Visit { guest: Guest::Platform(id), followers, sphere } = self.guests.visits[slot];
+            digest.add_words(&[id.to_bits(), followers.into()]);
+            digest.add_words(&sphere);
+        }
+        digest.finish()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Handle;
+
+    #[test]
+    fn a_guest_has_a_row_only_while_it_is_followed() {
+        let guest = |slot| Guest::Platform(PlatformId(Handle::new(slot, 1)));
+        let mut targets = Targets::default();
+        targets.introduce(0, V3::Z.row(2.0));
+        (0..200).for_each(|slot| targets.follow(guest(slot), (V3::X, slot as f32)));
+        assert_eq!(targets.after(Targets::row_of(0)), (V3::Z, 2.0));
+        assert_eq!(targets.after(targets.row_of_guest(guest(7))), (V3::X, 7.0));
+
+        (0..200).for_each(|slot| targets.unfollow(guest(slot)));
+        targets.dismiss_guests();
+        assert!(!targets.has_guests());
+        assert_eq!(targets.row_of_guest(guest(7)), Targets::FIXED_POINT);
+    }
+}

@@ -1,0 +1,119 @@
+//! Firing triggers in order, depth first, on a stack of its own so that no chain is too long.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use super::{Cause, Clock, Lookout, Triggers};
+use crate::model::TriggerEventKind::{self, Fired, LoopCut, Overrun, Refused};
+use crate::model::{Action, Command, Trigger, TriggerEvent, TriggerId, UnitId};
+
+/// The most firings and actions in a tick. Cutting loops is not enough, since triggers that each fire
+/// the next one twice double the work at every link.
+pub(super) const MOST_STEPS: usize = 1 << 20;
+
+/// One action of one firing.
+#[derive(Clone, Debug)]
+pub(crate) struct Deed {
+    id: TriggerId,
+    /// Kept here, so that a trigger that is removed as it fires still finishes.
+    trigger: Arc<Trigger>,
+    index: usize,
+    pub by: Option<UnitId>,
+}
+
+impl Deed {
+    pub fn action(&self) -> &Action {
+        &self.trigger.actions[self.index]
+    }
+
+    fn event(&self, kind: TriggerEventKind) -> TriggerEvent {
+        TriggerEvent { kind, trigger: self.id, tag: self.trigger.tag, by: self.by }
+    }
+}
+
+/// The firings of one tick.
+#[derive(Debug, Default)]
+pub(crate) struct Cascade {
+    causes: VecDeque<Cause>,
+    /// The next action of each firing that is under way, the innermost last.
+    stack: Vec<Deed>,
+    steps: usize,
+    pub events: Vec<TriggerEvent>,
+}
+
+impl Cascade {
+    /// Takes the firings that were asked for, and then those that the sensors found.
+    pub fn begin(&mut self, triggers: &mut Triggers, lookouts: &[Lookout]) {
+        self.steps = 0;
+        self.causes.extend(triggers.requests.drain(..));
+        let sensed = lookouts.iter().flat_map(|lookout| &lookout.causes);
+        self.causes.extend(sensed.take(MOST_STEPS + 1));
+    }
+
+    /// Runs on to the next action that concerns more than triggers and signals.
+    pub fn next_deed(&mut self, triggers: &mut Triggers, clock: Clock) -> Option<Deed> {
+        loop {
+            let Some(next) = self.stack.last_mut() else {
+                let cause = self.causes.pop_front()?;
+                self.fire(cause, triggers, clock);
+                continue;
+            };
+            if next.index == next.trigger.actions.len() || self.steps > MOST_STEPS {
+                triggers.get_mut(next.id).into_iter().for_each(|armed| armed.firing = false);
+                self.stack.pop();
+                continue;
+            }
+            let deed = next.clone();
+            next.index += 1;
+            if !self.take_step(&deed) {
+                continue;
+            }
+            let cause = match *deed.action() {
+                Action::Signal(ref name) => {
+                    triggers.signals.push((name.clone(), deed.by));
+                    continue;
+                }
+                Action::Fire(ref name) => triggers.find(name).map(|id| (id, deed.by)),
+                // Left to the world, this would wait a tick and so hide a loop.
+                Action::Apply(Command::Fire(id, by)) => triggers.get(id).ok().map(|_| (id, by)),
+                _ => return Some(deed),
+            };
+            match cause {
+                Some(cause) => self.fire(cause, triggers, clock),
+                None => self.report_refusal(&deed),
+            }
+        }
+    }
+
+    pub fn report_refusal(&mut self, deed: &Deed) {
+        self.events.push(deed.event(Refused(deed.index as u32)));
+    }
+
+    fn fire(&mut self, (id, by): Cause, triggers: &mut Triggers, clock: Clock) {
+        let Some(armed) = triggers.get_mut(id) else { return };
+        let first = Deed { id, trigger: armed.trigger.clone(), index: 0, by };
+        if !self.take_step(&first) {
+            return;
+        }
+        if armed.firing {
+            self.events.push(first.event(LoopCut));
+        } else if clock.tick >= armed.ready {
+            let Trigger { once, cool_down, ref name, .. } = *first.trigger;
+            armed.ready = if once { u64::MAX } else { clock.tick + clock.ticks_in(cool_down) };
+            armed.firing = true;
+            triggers.signals.push((name.clone(), by));
+            self.events.push(first.event(Fired));
+            self.stack.push(first);
+        }
+    }
+
+    /// Tells whether the tick has room for one more step. If not, all that waits is dropped.
+    fn take_step(&mut self, deed: &Deed) -> bool {
+        self.steps += 1;
+        if self.steps == MOST_STEPS + 1 {
+            self.events.push(deed.event(Overrun));
+            self.causes.clear();
+        }
+        self.steps <= MOST_STEPS
+    }
+}

@@ -1,0 +1,93 @@
+//! What the tests of the stage share.
+
+pub use enfilade::*;
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
+
+pub fn builder() -> WorldBuilder {
+    let rocket = Mover::builder("Rocket").phase(Phase::guidance().speed(16.0)).build().unwrap();
+    World::builder().movers([rocket]).threads(1)
+}
+
+pub fn world() -> World {
+    builder().build().unwrap()
+}
+
+pub fn rocket(world: &World, from: Vec3, target: impl Into<Target>) -> Launch {
+    Launch::new(world.mover("Rocket").unwrap(), from, target)
+}
+
+/// A moving platform that goes 8 cells north.
+pub fn ferry(from: Vec3) -> Platform {
+    Platform::on(Path::through([from, from + 8.0 * Vec3::Y]).build().unwrap())
+}
+
+pub fn pawn(position: Vec3) -> Unit {
+    Unit::at(position).radius(0.5).controller(ControllerId::PLAYER)
+}
+
+pub fn manual(name: &str) -> Trigger {
+    Trigger::new(name, Sensor::None)
+}
+
+/// Runs a tick, and gives its triggers' events.
+pub fn trigger_events(world: &mut World) -> Vec<TriggerEvent> {
+    world.step();
+    let of_trigger = |event: &StageEvent| match *event {
+        StageEvent::Trigger(event) => Some(event),
+        _ => None,
+    };
+    world.stage_events().iter().filter_map(of_trigger).collect()
+}
+
+/// Runs a tick, and gives the triggers that fired and who set them off.
+pub fn fired(world: &mut World) -> Vec<(TriggerId, Option<UnitId>)> {
+    let events = trigger_events(world);
+    assert!(events.iter().all(|event| event.kind == TriggerEventKind::Fired), "{events:?}");
+    events.iter().map(|event| (event.trigger, event.by)).collect()
+}
+
+/// Runs until every missile has ended, and gives the endings.
+pub fn land_all(world: &mut World) -> Vec<Event> {
+    let mut endings = Vec::new();
+    while world.missile_count() > 0 {
+        endings.extend(world.step());
+    }
+    endings
+}
+
+pub struct Draws(Xoshiro256PlusPlus);
+
+impl Draws {
+    pub fn new(seed: u64) -> Self {
+        Self(Xoshiro256PlusPlus::seed_from_u64(seed))
+    }
+
+    pub fn between(&mut self, low: f32, high: f32) -> f32 {
+        low + (high - low) * (self.0.next_u32() >> 8) as f32 / (1 << 24) as f32
+    }
+
+    pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+        choices[self.0.next_u32() as usize % choices.len()]
+    }
+
+    /// A point in a flat slab of this half width.
+    pub fn point(&mut self, half: f32) -> Vec3 {
+        vec3(self.between(-half, half), self.between(-half, half), self.between(0.0, 4.0))
+    }
+
+    pub fn size(&mut self) -> Vec3 {
+        vec3(self.between(0.1, 6.0), self.between(0.1, 3.0), self.between(0.1, 2.0))
+    }
+
+    /// A platform that keeps going and turning.
+    pub fn platform(&mut self, half: f32) -> Platform {
+        let path = Path::through([(); 3].map(|()| self.point(half))).spline(true).closed(true);
+        let spinning = PlatformRotation::Own { yaw: 10.0, spin: 90.0 };
+        Platform::on(path.build().unwrap())
+            .kind(PlatformKind::Freezing)
+            .size(self.size())
+            .speed(self.between(1.0, 40.0))
+            .rotation(self.pick(&[spinning, PlatformRotation::Path, PlatformRotation::PathYaw]))
+    }
+}
