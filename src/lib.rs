@@ -36,25 +36,27 @@ mod world;
 pub use glam::{Quat, Vec2, Vec3, vec2, vec3};
 
 pub use control::{
-    AiController, AiState, Controller, Pawn, Peer, PlayerController, RemoteController, RemoteState,
-    angle_of, direction_at,
+    AiController, AiState, Controller, InputId, Pawn, Peer, PlayerController, RemoteController,
+    RemoteState, ScriptState, ScriptedController, Travel, angle_of, direction_at,
 };
 pub use formats::{Catalog, Heightmap, builtin_movers, load_movers};
 pub use lanes::Simd;
 pub use missile::{MissileStatus, Pose};
 pub use model::{
-    Action, Applied, ArcAccelerations, ArcStretches, Arrival, Attachments, Axes, Band, Blend, Body,
-    ClassicIce, Command, ControllerId, Diagnostic, Driver, Error, Event, EventKind, EventMask,
-    Feature, FlightRotation, Footing, Form, Gait, Hit, Ice, Launch, LaunchRotation, Lod, MissileId,
-    Mover, MoverBuilder, MoverId, Movers, Order, Outcome, Outro, Overlay, Packet, Path,
-    PathBuilder, Phase, PhysicalIce, Platform, PlatformEvent, PlatformEventKind, PlatformId,
-    PlatformKind, PlatformPose, PlatformRotation, PlatformStatus, Polarity, Refusal, Region,
-    Result, Rumble, Sensor, Solid, SolidId, StageEvent, Struck, Surface, Target, ThrowFacing, Tier,
-    Trace, Tracking, Trigger, TriggerEvent, TriggerEventKind, TriggerId, TurnType, Unit, UnitEvent,
+    Action, Activity, Agent, AgentInput, Animation, Applied, ArcAccelerations, ArcStretches,
+    Arrival, Attachments, Axes, Band, Blend, Body, ChannelClip, ClassicIce, Clip, Command,
+    ControllerId, Diagnostic, Driver, Error, Event, EventKind, EventMask, Feature, FlightRotation,
+    Footing, Form, Gait, Hit, Ice, Launch, LaunchRotation, Lod, MissileId, Mover, MoverBuilder,
+    MoverId, Movers, Order, Outcome, Outro, Overlay, Pace, Packet, Path, PathBuilder, Phase,
+    PhysicalIce, Platform, PlatformEvent, PlatformEventKind, PlatformId, PlatformKind,
+    PlatformPose, PlatformRotation, PlatformStatus, Polarity, Refusal, Region, Result, Rumble,
+    Sensor, Solid, SolidId, StageEvent, Struck, Surface, Target, ThrowFacing, Tier, Trace,
+    Tracking, Trigger, TriggerEvent, TriggerEventKind, TriggerId, TurnType, Unit, UnitEvent,
     UnitEventKind, UnitId, UnitPose, UnitStatus, Varied, Vine, VineEvent, VineEventKind, VineId,
     VineStop,
 };
 pub use scenario::{RunSettings, Scenario, Simulation, SimulationCheckpoint, Stress};
+pub use script::Script;
 pub use space::{Hills, Terrain};
 pub use world::{Advance, Checkpoint, StateHash, Stats, World, WorldBuilder};
 

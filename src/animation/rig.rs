@@ -11,6 +11,9 @@ const INPUTS: usize = u64::BITS as usize;
 const SHORTEST: f32 = 0.001;
 const LONGEST: f32 = 3600.0;
 
+/// The seconds that a landing lasts if it has no clip.
+const LANDING: f32 = 0.25;
+
 /// Clips and inputs are in order of name.
 #[derive(Clone, Debug)]
 pub(crate) struct Rig {
@@ -19,6 +22,7 @@ pub(crate) struct Rig {
     pub(super) activities: [Option<u16>; Activity::ALL.len()],
     pub(super) pace: Pace,
     pub(super) tick_rate: f32,
+    landing_ticks: u64,
 }
 
 /// Times are in ticks.
@@ -59,13 +63,19 @@ impl Rig {
         }
         let clips = clips.iter().map(|(name, clip)| RigClip::new(name, clip, parts, tick_rate));
         let inputs = inputs.iter().map(|(name, input)| RigInput::new(name, input, agent));
+        let landing = agent.activities.get(&Activity::Land).and_then(|clip| agent.clips.get(clip));
         Ok(Self {
+            landing_ticks: (landing.map_or(LANDING, |clip| clip.length) * tick_rate).ceil() as u64,
             clips: clips.collect::<Result<_>>()?,
             inputs: inputs.collect::<Result<_>>()?,
             activities: activities.map(|clip| clip.or(activities[Activity::Idle as usize])),
             pace: *pace,
             tick_rate,
         })
+    }
+
+    pub fn landing_ticks(&self) -> u64 {
+        self.landing_ticks
     }
 
     pub fn clip(&self, name: &str) -> Option<u16> {

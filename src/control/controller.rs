@@ -16,7 +16,8 @@ use crate::model::{Order, Packet, Refusal};
 /// there, and deals with gravity, water, ice, slopes, walls and other bodies. So a controller that
 /// decides seldom still moves its pawn smoothly.
 ///
-/// To change part of another kind, hold one and pass it the calls that you do not want:
+/// To change part of another kind, hold one and pass it the calls that you do not want. An entry
+/// point that you leave out does nothing, so pass on all that the other kind uses:
 ///
 /// ```
 /// use enfilade::{AiController, AiState, Controller, Order, Pawn, Refusal};
@@ -57,6 +58,10 @@ pub trait Controller: Send + Sync + 'static {
 
     /// Called once, when it is attached to a pawn.
     fn constructed(&self, pawn: &mut Pawn, state: &mut Self::State) {}
+
+    /// Called when its pawn gets an animation agent or that is reloaded, and after `constructed` if
+    /// the pawn has one already. This is where to bind [inputs](Pawn::input).
+    fn agent_ready(&self, pawn: &mut Pawn, state: &mut Self::State) {}
 
     /// Takes an order. The pawn then decides in the next tick, whatever its tier.
     ///

@@ -48,6 +48,7 @@ pub(crate) enum Update {
 pub(crate) trait States: Any + Send + Sync {
     fn add(&mut self, rank: usize, pawn: &mut Pawn);
     fn remove(&mut self, rank: usize);
+    fn agent_ready(&mut self, rank: usize, pawn: &mut Pawn);
     /// Leaves the state as it was if the order is refused, or is only a `trial`.
     fn behave(
         &mut self,
@@ -77,6 +78,10 @@ impl<C: Controller> States for Typed<C> {
 
     fn remove(&mut self, rank: usize) {
         self.states.remove(rank);
+    }
+
+    fn agent_ready(&mut self, rank: usize, pawn: &mut Pawn) {
+        self.kind.agent_ready(pawn, &mut self.states[rank]);
     }
 
     fn behave(

@@ -4,33 +4,44 @@
 //! pawn's intent and its shard's outbox. The outboxes are then acted on in id order.
 
 mod angles;
+mod animations;
 mod controller;
 mod crew;
 mod kinds;
+mod library;
 mod outbox;
 mod pawn;
 mod peer;
 mod roster;
 mod schedule;
 mod shard;
+mod shared;
 mod stages;
+mod ways;
 
 use std::any::Any;
 use std::cell::RefCell;
 use std::fmt;
 
 pub use angles::{angle_of, direction_at};
+pub use animations::InputId;
 pub use controller::Controller;
 pub(crate) use crew::Kind;
 use crew::{Crew, States};
-pub use kinds::{AiController, AiState, PlayerController, RemoteController, RemoteState};
+pub use kinds::{
+    AiController, AiState, PlayerController, RemoteController, RemoteState, ScriptState,
+    ScriptedController,
+};
 use outbox::{Mail, Outbox};
 pub use pawn::Pawn;
 pub use peer::Peer;
 use peer::Snapshot;
+pub(crate) use peer::Surroundings;
 pub(crate) use roster::Roster;
 use schedule::{Application, Loads, Seat, squared_distance};
 use shard::{Desk, Shard};
+use shared::Shared;
+pub use ways::Travel;
 
 use crate::lanes::V2;
 use crate::model::{ControllerId, Order, Packet, Result, Target};
@@ -43,6 +54,7 @@ pub(crate) struct Context<'a> {
     pub units: &'a mut Units,
     pub index: &'a mut Index,
     pub physical: unit::Context<'a>,
+    pub surroundings: Surroundings<'a>,
     pub seed: u64,
     pub tick: u64,
 }
@@ -66,9 +78,10 @@ pub(crate) struct Controllers {
     /// How many of them existed when tiers were last looked at.
     observed: usize,
     pub mail: Mail,
+    pub shared: Shared,
 }
 
-clone_reusing_buffers!(Controllers { shards, loads, observers, observed, mail });
+clone_reusing_buffers!(Controllers { shards, loads, observers, observed, mail, shared });
 
 impl Controllers {
     /// How many pawns are in each tier.
@@ -121,13 +134,15 @@ impl Controllers {
             self.loads.with_room(&roster.tiers, wanted)
         };
         self.take_seat(slot, tier, context);
-        _ = self.call(slot, false, context, scratch, |states, rank, pawn| {
-            states.add(rank, pawn);
-            Ok::<_, ()>(())
-        });
+        self.notify(slot, context, scratch, |states, rank, pawn| states.add(rank, pawn));
+        self.announce_agent(slot, context, scratch);
     }
 
-    pub fn detach(&mut self, slot: usize, units: &mut Units) {
+    pub fn detach(&mut self, slot: usize, keeps_agent: bool, units: &mut Units) {
+        self.shared.ways.release(slot);
+        if !keeps_agent {
+            self.shared.animations.set_agent(slot, None, 0);
+        }
         self.leave_seat(slot);
         let shard = &mut self.shards[slot / SHARD];
         let seat = std::mem::take(&mut shard.seats[slot % SHARD]);
@@ -137,6 +152,7 @@ impl Controllers {
         }
         shard.woken.set(slot, false);
         shard.senders.set(slot, false);
+        shard.listeners.set(slot, false);
         units.set_pawn(slot, false);
     }
 
@@ -163,15 +179,34 @@ impl Controllers {
         context: &mut Context,
         scratch: &mut Scratch,
     ) {
-        _ = self.call(slot, false, context, scratch, |states, rank, pawn| {
-            states.receive(rank, pawn, packet);
-            Ok::<_, ()>(())
+        self.notify(slot, context, scratch, |states, rank, pawn| {
+            states.receive(rank, pawn, packet)
         });
     }
 
     #[inline]
     pub fn wake(&mut self, slot: usize) {
         self.shards[slot / SHARD].woken.insert(slot);
+    }
+
+    /// Calls an entry point that cannot fail.
+    fn notify(
+        &mut self,
+        slot: usize,
+        context: &mut Context,
+        scratch: &mut Scratch,
+        entry: impl FnOnce(&mut dyn States, usize, &mut Pawn),
+    ) {
+        let Ok(()) = self.call::<std::convert::Infallible>(
+            slot,
+            false,
+            context,
+            scratch,
+            |states, rank, pawn| {
+                entry(states, rank, pawn);
+                Ok(())
+            },
+        );
     }
 
     /// Calls an entry point for one pawn, on copies that are kept only if it succeeds.
@@ -186,7 +221,7 @@ impl Controllers {
         let shard = &mut self.shards[slot / SHARD];
         let (mut intent, mut seat) = (context.units.intents[slot], shard.seats[slot % SHARD]);
         let Some(crew) = &mut shard.crews[usize::from(seat.kind)] else { return Ok(()) };
-        let (snapshot, _) = context.split();
+        let (snapshot, _) = context.split(&self.shared);
         let outbox = RefCell::new(std::mem::take(&mut scratch.outbox));
         let decided = seat.decided;
         let mut pawn = Pawn {
@@ -216,6 +251,7 @@ impl Controllers {
         for (slot, to) in outbox.corrections.drain(..) {
             context.units.correct(slot, to, &context.physical, context.index);
         }
+        outbox.requests.drain(..).for_each(|(slot, request)| self.grant(slot, request, context));
         self.mail.take_from(&mut outbox.mail);
     }
 
@@ -225,6 +261,7 @@ impl Controllers {
         (seat.tier, seat.turn) = (tier, self.loads.book(tiers, tier));
         shard.list(slot % SHARD, tiers);
         context.units.set_separation(slot, tiers.0[usize::from(tier)].has_separation);
+        self.unsettle(slot);
     }
 
     fn leave_seat(&mut self, slot: usize) {
@@ -245,24 +282,41 @@ impl Controllers {
     pub fn hash(&self, roster: &Roster) -> u64 {
         let mut digest = Digest::new(b"controls");
         digest.add_serialised(&(&self.observers, self.observed, &self.mail));
+        self.shared.digest(&mut digest);
         let mut sum = digest.finish();
         for (index, shard) in self.shards.iter().enumerate() {
             for (crew, kind) in shard.crews.iter().zip(&roster.digests) {
                 let Some(crew) = crew else { continue };
                 for (rank, slot) in crew.members.iter().enumerate() {
-                    let Seat { kind: _, tier: _, gait, turn, decided, alarm } = shard.seats[slot];
+                    let Seat {
+                        kind: _,
+                        tier: _,
+                        gait,
+                        is_dormant,
+                        turn,
+                        has_journey,
+                        is_on_last_leg,
+                        leg,
+                        decided,
+                        alarm,
+                    } = shard.seats[slot];
+                    let flags = [
+                        is_dormant,
+                        has_journey,
+                        is_on_last_leg,
+                        shard.woken.contains(slot),
+                        shard.listeners.contains(slot),
+                    ];
+                    let flags = flags
+                        .into_iter()
+                        .fold(gait as u32, |bits, flag| bits << 1 | u32::from(flag));
                     let mut digest = Digest::new(b"pawns   ");
                     digest.add_words(&[
                         *kind,
                         (index * SHARD + slot) as u64,
                         alarm.map_or(u64::MAX, u64::from),
                     ]);
-                    digest.add_words(&[
-                        gait as u32,
-                        turn.into(),
-                        decided,
-                        shard.woken.contains(slot).into(),
-                    ]);
+                    digest.add_words(&[flags, turn.into(), decided, leg]);
                     crew.states.digest(rank, &mut digest);
                     sum = sum.wrapping_add(digest.finish());
                 }
@@ -273,10 +327,17 @@ impl Controllers {
 }
 
 impl Context<'_> {
-    fn split(&mut self) -> (Snapshot<'_>, &mut [unit::Intent]) {
-        let Self { units, index, physical, seed, tick, .. } = self;
-        let snapshot =
-            Snapshot { table: &units.table, index, context: physical, seed: *seed, tick: *tick };
+    fn split<'s>(&'s mut self, shared: &'s Shared) -> (Snapshot<'s>, &'s mut [unit::Intent]) {
+        let Self { units, index, physical, surroundings, seed, tick, .. } = self;
+        let snapshot = Snapshot {
+            table: &units.table,
+            index,
+            context: physical,
+            surroundings,
+            shared,
+            seed: *seed,
+            tick: *tick,
+        };
         (snapshot, &mut units.intents)
     }
 }

@@ -35,6 +35,23 @@ impl Mail {
     }
 }
 
+/// A change to what all pawns share.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Request {
+    /// For a way to a goal, with whether it may be a shared field.
+    Ask(V2, bool),
+    Rejoin,
+    Release,
+    /// Whether it wants triggers' signals.
+    Listen(bool),
+    Play {
+        clip: u16,
+        channel: u8,
+        alpha: f32,
+    },
+    Input(u8, bool),
+}
+
 /// What one shard's controllers have asked for.
 #[derive(Debug, Default)]
 pub(super) struct Outbox {
@@ -43,6 +60,7 @@ pub(super) struct Outbox {
     pub stirred: SlotSet,
     /// Slots, and where their bodies are to be put.
     pub corrections: Vec<(usize, V2)>,
+    pub requests: Vec<(usize, Request)>,
     /// Slots whose alarms were set.
     pub alarms: Vec<usize>,
     /// Room for the results of a query.
@@ -54,6 +72,7 @@ impl Outbox {
         self.mail.clone_from(&Mail::default());
         self.stirred = SlotSet::default();
         self.corrections.clear();
+        self.requests.clear();
         self.alarms.clear();
     }
 }

@@ -5,7 +5,7 @@ use std::fmt;
 
 use glam::{Vec2, Vec3};
 
-use super::outbox::Outbox;
+use super::outbox::{Outbox, Request};
 use super::schedule::Seat;
 use super::{Peer, Snapshot};
 use crate::lanes::{Lanes, V2};
@@ -246,6 +246,7 @@ impl Pawn<'_> {
         // Being sent to where it has come to must not wake it over and over.
         let slack = 1.0e-3 + (goal.x.abs() + goal.y.abs()) * 1.0e-6;
         if !(self.has_arrived() && (goal - self.place()).length() <= length(within) + slack) {
+            self.leave_the_way();
             self.steer(goal, speed, length(within));
         }
     }
@@ -253,6 +254,12 @@ impl Pawn<'_> {
     /// Has it go in a direction. At a speed of 0 it only turns to face that way.
     #[inline]
     pub fn head(&mut self, direction: Vec2, speed: f32) {
+        self.leave_the_way();
+        self.steer_along(direction, speed);
+    }
+
+    #[inline]
+    fn steer_along(&mut self, direction: Vec2, speed: f32) {
         let way = V2::from(direction).direction();
         let is_direction = (way.length_squared() - 1.0).abs() < 0.01;
         self.steer(way.only(is_direction), if is_direction { speed } else { 0.0 }, Intent::HEADING);
@@ -261,15 +268,27 @@ impl Pawn<'_> {
     /// Has it stop walking.
     #[inline]
     pub fn halt(&mut self) {
+        self.leave_the_way();
+        self.stand();
+    }
+
+    #[inline]
+    fn leave_the_way(&mut self) {
+        self.end_journey();
+        self.seat.is_on_last_leg = false;
+    }
+
+    #[inline]
+    pub(super) fn stand(&mut self) {
         if self.intent.within >= 0.0 {
-            self.head(self.heading(), 0.0);
+            self.steer_along(self.heading(), 0.0);
         } else {
             self.steer(V2::new(self.intent.aim[0], self.intent.aim[1]), 0.0, Intent::HEADING);
         }
     }
 
     #[inline]
-    fn steer(&mut self, aim: V2, speed: f32, within: f32) {
+    pub(super) fn steer(&mut self, aim: V2, speed: f32, within: f32) {
         let (intent, aim, speed) =
             (&mut *self.intent, [aim.x, aim.y], speed.within(0.0, BODY_SPEED));
         if (intent.aim, intent.speed, intent.within) != (aim, speed, within) {
@@ -282,7 +301,9 @@ impl Pawn<'_> {
     /// Sets the gait, which [`Self::pace`] follows.
     #[inline]
     pub fn set_gait(&mut self, gait: Gait) {
-        self.seat.gait = gait;
+        if std::mem::replace(&mut self.seat.gait, gait) != gait {
+            self.stir();
+        }
     }
 
     /// Has it jump, if it is on firm ground or ice when the next motion begins.
@@ -320,6 +341,12 @@ impl Pawn<'_> {
         }
     }
 
+    /// Has it pass up its tier's turns, at no cost, until it is woken: by a command, a missile,
+    /// reaching its goal or [`Self::wake_in`].
+    pub fn rest(&mut self) {
+        self.seat.is_dormant = true;
+    }
+
     /// Reports an event of this pawn's to the host.
     pub fn report(&mut self, kind: UnitEventKind) {
         let event = UnitEvent { kind, unit: self.id(), tag: self.tag(), position: self.position() };
@@ -338,13 +365,18 @@ impl Pawn<'_> {
     }
 
     #[inline]
+    pub(super) fn request(&self, request: Request) {
+        self.outbox.borrow_mut().requests.push((self.slot, request));
+    }
+
+    #[inline]
     fn stir(&self) {
         self.outbox.borrow_mut().stirred.insert(self.slot);
     }
 }
 
 #[inline]
-fn length(cells: f32) -> f32 {
+pub(super) fn length(cells: f32) -> f32 {
     cells.within(0.0, 4.0 * COORDINATE)
 }
 

@@ -4,9 +4,19 @@ use std::fmt;
 
 use glam::Vec3;
 
-use crate::model::UnitId;
+use super::Shared;
+use crate::model::{Movers, UnitId};
+use crate::space::trace::Scenery;
 use crate::store::SHARD;
+use crate::trigger::Triggers;
 use crate::unit::{Context, Index, Table};
+
+/// What scripts see of the world, beside its units.
+pub(crate) struct Surroundings<'a> {
+    pub scenery: Scenery<'a>,
+    pub triggers: &'a Triggers,
+    pub movers: &'a Movers,
+}
 
 /// All that controllers read. None of it changes while they run.
 #[derive(Clone, Copy)]
@@ -14,6 +24,8 @@ pub(crate) struct Snapshot<'a> {
     pub table: &'a Table,
     pub index: &'a Index,
     pub context: &'a Context<'a>,
+    pub surroundings: &'a Surroundings<'a>,
+    pub shared: &'a Shared,
     pub seed: u64,
     pub tick: u64,
 }

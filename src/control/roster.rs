@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::schedule::Tiers;
-use super::{AiController, Kind, PlayerController, RemoteController};
+use super::{AiController, Kind, PlayerController, RemoteController, ScriptedController};
 use crate::model::limits::{CONTROLLERS, NAME_BYTES};
 use crate::model::{ControllerId, Error, Lod, Order, Refusal, Result, nearest_name};
 use crate::store::Digest;
@@ -20,8 +20,12 @@ pub(crate) struct Roster {
 impl Roster {
     pub fn new(custom: Vec<Arc<dyn Kind>>, lod: &Lod, tick_rate: f32) -> Result<Self> {
         lod.check()?;
-        let mut kinds: Vec<Arc<dyn Kind>> =
-            vec![Arc::new(PlayerController), Arc::new(AiController), Arc::new(RemoteController)];
+        let mut kinds: Vec<Arc<dyn Kind>> = vec![
+            Arc::new(PlayerController),
+            Arc::new(AiController),
+            Arc::new(RemoteController),
+            Arc::new(ScriptedController),
+        ];
         for kind in custom {
             let name = kind.name();
             if name.is_empty()

@@ -17,7 +17,13 @@ pub(crate) struct Seat {
     pub kind: u8,
     pub tier: u8,
     pub gait: Gait,
+    /// Whether it passes up its turns until it is woken.
+    pub(super) is_dormant: bool,
     pub(super) turn: u16,
+    /// Whether it has asked for a way, whether its goal is its journey's end, and how far it has got.
+    pub(super) has_journey: bool,
+    pub(super) is_on_last_leg: bool,
+    pub(super) leg: u32,
     /// The low bits of the ticks of its latest decision and of its alarm.
     pub(super) decided: u32,
     pub(super) alarm: Option<u32>,
@@ -32,6 +38,7 @@ pub(super) struct TierPlan {
     pub cap: Option<usize>,
     pub has_separation: bool,
     pub has_packets: bool,
+    pub has_animation: bool,
 }
 
 impl TierPlan {
@@ -60,6 +67,7 @@ impl Tiers {
                 cap: tier.cap.map(|cap| cap as usize),
                 has_separation: !tier.drops.contains(&Feature::Separation),
                 has_packets: !tier.drops.contains(&Feature::Packets),
+                has_animation: !tier.drops.contains(&Feature::Animation),
             }
         });
         Self(plans.collect())

@@ -20,6 +20,10 @@ pub(super) struct Shard {
     pub crews: Vec<Option<Crew>>,
     /// The slots that have each turn, in no order.
     turns: Vec<Vec<u16>>,
+    /// The pawns in those lists. One that is dormant is dropped from its list when its turn comes.
+    listed: SlotSet,
+    /// Pawns that want triggers' signals.
+    pub listeners: SlotSet,
     /// Pawns that decide in the next tick, in turn or not.
     pub woken: SlotSet,
     /// Pawns whose bodies have a packet interval.
@@ -28,7 +32,7 @@ pub(super) struct Shard {
     alarms: BinaryHeap<Reverse<(u64, u16)>>,
 }
 
-clone_reusing_buffers!(Shard { seats, crews, turns, woken, senders, alarms });
+clone_reusing_buffers!(Shard { seats, crews, turns, listed, listeners, woken, senders, alarms });
 
 /// What a shard's task leaves for the serial part of the stage.
 #[derive(Debug, Default)]
@@ -50,9 +54,14 @@ impl Shard {
     pub fn list(&mut self, slot: usize, tiers: &Tiers) {
         self.turns.resize_with(tiers.turns(), Vec::new);
         self.turns[usize::from(self.seats[slot].turn)].push(slot as u16);
+        self.listed.insert(slot);
     }
 
     pub fn unlist(&mut self, slot: usize) {
+        if !self.listed.contains(slot) {
+            return;
+        }
+        self.listed.set(slot, false);
         let list = &mut self.turns[usize::from(self.seats[slot].turn)];
         if let Some(index) = list.iter().rposition(|&listed| usize::from(listed) == slot) {
             list.swap_remove(index);
@@ -69,10 +78,6 @@ impl Shard {
         snapshot: &Snapshot,
     ) {
         desk.due = std::mem::take(&mut self.woken);
-        for tier in &review.tiers.0 {
-            let listed = self.turns.get(tier.turn_at(snapshot.tick)).into_iter().flatten();
-            listed.for_each(|&slot| desk.due.insert(slot.into()));
-        }
         while let Some(&Reverse((tick, slot))) =
             self.alarms.peek().filter(|alarm| alarm.0.0 <= snapshot.tick)
         {
@@ -83,9 +88,24 @@ impl Shard {
             }
         }
         for slot in desk.due.iter() {
+            self.seats[slot].is_dormant = false;
+            if !self.listed.contains(slot) {
+                self.list(slot, review.tiers);
+            }
+        }
+        for tier in &review.tiers.0 {
+            let Some(turn) = self.turns.get_mut(tier.turn_at(snapshot.tick)) else { continue };
+            turn.iter().for_each(|&slot| Prefetch::entry(&self.seats, slot.into()).next::<1>());
+            turn.retain(|&slot| {
+                let is_active = !self.seats[usize::from(slot)].is_dormant;
+                desk.due.set(slot.into(), is_active);
+                self.listed.set(slot.into(), is_active);
+                is_active
+            });
+        }
+        for slot in desk.due.iter() {
             snapshot.table.prefetch(index * SHARD + slot);
             Prefetch::entry(intents, slot).next::<1>();
-            Prefetch::entry(&self.seats, slot).next::<1>();
         }
         self.review(index, desk, review, snapshot);
         self.update(Update::BeforeMotion, index, &desk.due, intents, &mut desk.outbox, snapshot);
@@ -98,6 +118,9 @@ impl Shard {
         }
         let mut chosen =
             if review.is_total { snapshot.table.groups[index].pawns } else { desk.due };
+        // The dormant never fall due, so a few of them are looked at in each tick.
+        let word = snapshot.tick as usize % chosen.0.len();
+        chosen.0[word] |= snapshot.table.groups[index].pawns.0[word] & !self.listed.0[word];
         for tier in review.tiers.0.iter().filter(|tier| tier.cap.is_some()) {
             // Periods divide one another, so a pawn outside would always vie with the same few inside.
             let listed = self.turns.get(tier.turn_at(mix(snapshot.tick))).into_iter().flatten();

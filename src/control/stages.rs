@@ -1,10 +1,11 @@
 //! The controllers' two stages of a tick.
 
+use super::animations::Motions;
 use super::shard::{Desk, Review};
 use super::{Context, Controllers, Scratch};
 use crate::model::Packet;
 use crate::store::{SHARD, Workers};
-use crate::unit::Report;
+use crate::unit::{Report, Units};
 
 /// Fewer decisions than this are not worth a thread.
 const DECISIONS: usize = 512;
@@ -27,7 +28,7 @@ impl Controllers {
         }
         desks.resize_with(self.shards.len(), Desk::default);
         let review = Review { tiers, observers, is_total };
-        let (snapshot, intents) = context.split();
+        let (snapshot, intents) = context.split(&self.shared);
         let shards =
             self.shards.iter_mut().zip(intents.chunks_mut(SHARD)).zip(&mut *desks).enumerate();
         workers.for_each(
@@ -86,7 +87,7 @@ impl Controllers {
     ) {
         let tiers = &context.roster.tiers;
         scratch.desks.resize_with(self.shards.len(), Desk::default);
-        let (snapshot, intents) = context.split();
+        let (snapshot, intents) = context.split(&self.shared);
         let groups = &snapshot.table.groups;
         let busy = groups.iter().filter(|groups| !(groups.pawns & groups.awake).is_empty()).count();
         let shards = self
@@ -102,6 +103,25 @@ impl Controllers {
             self.absorb(shard, &mut desk.outbox, context);
         }
 
+        self.animate(reports, context, workers);
+        self.send_packets(context, packets);
+    }
+
+    fn animate(&mut self, reports: &[Report], context: &Context, workers: &Workers) {
+        let (Units { table, intents }, tiers) = (&*context.units, &context.roster.tiers);
+        let (physics, tick, casts) =
+            (context.physical.physics, context.tick + 1, self.shared.animations.casts());
+        workers.for_each(casts.len() / 2, casts, |(), cast| {
+            let (seats, changed) = (
+                &self.shards[cast.shard].seats,
+                table.groups[cast.shard].awake | reports[cast.shard].still,
+            );
+            let motions = Motions { table, intents, seats, changed, physics, tick };
+            cast.follow(&motions, |seat| tiers.0[usize::from(seat.tier)].has_animation);
+        });
+    }
+
+    fn send_packets(&mut self, context: &Context, packets: &mut Vec<Packet>) {
         self.mail.senders.sort_unstable();
         self.mail.senders.dedup();
         let table = &context.units.table;

@@ -111,6 +111,13 @@ pub(crate) trait Lanes:
     }
 
     #[inline(always)]
+    fn first(self) -> f32 {
+        let mut column = Column::default();
+        self.store(&mut column, 0);
+        column.lane(0)
+    }
+
+    #[inline(always)]
     fn no_lanes() -> Self::Mask {
         Self::one().is_lt(Self::zero())
     }

@@ -4,8 +4,8 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    ControllerId, Launch, MissileId, Order, Packet, Platform, PlatformId, Region, Solid, SolidId,
-    Surface, Target, Trigger, TriggerId, Unit, UnitId, Vine, VineId,
+    Agent, ControllerId, Launch, MissileId, Order, Packet, Platform, PlatformId, Region, Solid,
+    SolidId, Surface, Target, Trigger, TriggerId, Unit, UnitId, Vine, VineId,
 };
 
 /// One change to a world, as data that can be stored or sent to a peer.
@@ -60,6 +60,18 @@ pub enum Command {
     RemoveTrigger(TriggerId),
     /// Fires a trigger, for a unit or for none.
     Fire(TriggerId, Option<UnitId>),
+    /// Names places, units or platforms for scripts.
+    SetNodes(String, Vec<Target>),
+    /// Compiles the script with this name and this text, and adds it.
+    AddScript(String, String),
+    /// Adds or reloads an animation agent.
+    AddAgent(Box<Agent>),
+    /// Gives a pawn the agent of this name, or none.
+    SetAgent(UnitId, Option<String>),
+    /// Has a pawn play a clip, on a channel and with an alpha.
+    Play(UnitId, String, u8, f32),
+    /// Sets or clears an input of a pawn's agent.
+    SetInput(UnitId, String, bool),
 }
 
 /// What a [`Command`] made.

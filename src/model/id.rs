@@ -121,4 +121,6 @@ impl ControllerId {
     pub const AI: Self = Self(1);
     /// [`RemoteController`](crate::RemoteController), which every world has as `remote`.
     pub const REMOTE: Self = Self(2);
+    /// [`ScriptedController`](crate::ScriptedController), which every world has as `scripted`.
+    pub const SCRIPTED: Self = Self(3);
 }

@@ -20,6 +20,11 @@ pub(crate) const PERIOD: u32 = 4096;
 pub(crate) const OBSERVERS: usize = 256;
 /// The most kinds of controller, the built-in ones included.
 pub(crate) const CONTROLLERS: usize = 255;
+pub(crate) const AGENTS: usize = 1024;
+/// The most scripts, replaced ones included.
+pub(crate) const SCRIPTS: usize = 1 << 16;
+/// The most names of nodes, and the most nodes of one name.
+pub(crate) const NODES: usize = 1 << 16;
 /// The most missiles in the air, and the most units.
 pub(crate) const ENTITIES: usize = 1 << 24;
 /// The most terrain samples along a side.
@@ -51,6 +56,14 @@ pub(crate) fn check_vector(what: &'static str, value: Vec3, limit: f32) -> Resul
         return Ok(());
     }
     Err(Error::invalid(what, value, format_args!("components from -{limit} to {limit}")))
+}
+
+/// Refuses a name that is empty or too long.
+pub(crate) fn check_name(what: &'static str, name: &str) -> Result<()> {
+    if (1..=NAME_BYTES).contains(&name.len()) {
+        return Ok(());
+    }
+    Err(Error::invalid(what, name.len(), format_args!("1 to {NAME_BYTES} bytes")))
 }
 
 /// Refuses a point of the ground plane that is out of the world.

@@ -8,7 +8,8 @@ use super::{Error, Result};
 
 /// The tiers that pawns are sorted into. They thin out decisions, never motion.
 ///
-/// The default has five, which begin at 0, 32, 64, 96 and 128 cells.
+/// The default has five, which begin at 0, 32, 64, 96 and 128 cells. The last two drop
+/// animation.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 #[must_use]
@@ -48,6 +49,8 @@ pub enum Feature {
     Separation,
     /// Movement packets on the way. It still sends one when it stops.
     Packets,
+    /// Following its motion with an animation, and showing that. Clips still take their time.
+    Animation,
 }
 
 impl Tier {
@@ -75,7 +78,8 @@ impl Tier {
 
 impl Default for Lod {
     fn default() -> Self {
-        Self::new([0.0, 32.0, 64.0, 96.0, 128.0].map(Tier::beyond))
+        let far = [96.0, 128.0].map(|distance| Tier::beyond(distance).without(Feature::Animation));
+        Self::new([0.0, 32.0, 64.0].map(Tier::beyond).into_iter().chain(far))
     }
 }
 

@@ -23,6 +23,7 @@ mod unit;
 mod unit_event;
 pub(crate) mod vine;
 
+pub use animation::{Activity, Agent, AgentInput, Animation, ChannelClip, Clip, Pace};
 pub use body::{Body, Footing, Gait};
 pub use command::{Applied, Command};
 pub use diagnostic::Diagnostic;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::limits::{CORNERS, MAGNITUDE, NAME_BYTES, check_number, check_point};
+use super::limits::{CORNERS, MAGNITUDE, check_name, check_number, check_point};
 use super::{Error, Result, UnitId};
 
 /// A named command for a pawn's controller, which gives it its meaning.
@@ -24,6 +24,8 @@ pub struct Order {
     pub unit: Option<UnitId>,
     /// A number that it takes.
     pub amount: Option<f32>,
+    /// A name that it takes, such as a script's.
+    pub text: Option<Arc<str>>,
 }
 
 /// Why a controller did not take an [`Order`].
@@ -39,7 +41,7 @@ pub enum Refusal {
 impl Order {
     /// An order with a name and nothing else.
     pub fn named(name: impl Into<Cow<'static, str>>) -> Self {
-        Self { name: name.into(), points: Arc::default(), unit: None, amount: None }
+        Self { name: name.into(), points: Arc::default(), unit: None, amount: None, text: None }
     }
 
     /// Sets the points.
@@ -55,6 +57,21 @@ impl Order {
     /// Sets the number.
     pub fn amount(self, amount: f32) -> Self {
         Self { amount: Some(amount), ..self }
+    }
+
+    /// Sets the text.
+    pub fn text(self, text: impl Into<Arc<str>>) -> Self {
+        Self { text: Some(text.into()), ..self }
+    }
+
+    /// Has a scripted pawn run the script of this name, from the top.
+    pub fn script(name: impl Into<Arc<str>>) -> Self {
+        Self::named("script").text(name)
+    }
+
+    /// Tells a scripted pawn of an event, as a trigger would. The unit becomes its `intruder`.
+    pub fn signal(event: impl Into<Arc<str>>) -> Self {
+        Self::named("signal").text(event)
     }
 
     /// Has an AI go to a point, or with [`Self::points`] to several in turn. The amount is how near
@@ -151,10 +168,8 @@ impl Order {
     }
 
     pub(crate) fn check(&self) -> Result<()> {
-        if self.name.len() > NAME_BYTES {
-            let expected = format_args!("at most {NAME_BYTES} bytes");
-            return Err(Error::invalid("the length of an order's name", self.name.len(), expected));
-        }
+        check_name("the length of an order's name", &self.name)?;
+        self.text.iter().try_for_each(|text| check_name("the length of an order's text", text))?;
         if self.points.len() > CORNERS {
             let expected = format_args!("at most {CORNERS}");
             return Err(Error::invalid(

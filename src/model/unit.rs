@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::limits::{COORDINATE, MAGNITUDE, check_number, check_vector};
-use super::{Body, ControllerId, Footing, Gait, Result, UnitId};
+use super::{Body, ControllerId, Footing, Gait, PlatformId, Result, UnitId};
 
 /// Something that missiles can target.
 ///
@@ -102,8 +102,8 @@ pub struct UnitStatus {
     pub id: UnitId,
     /// Its centre, in cells.
     pub position: Vec3,
-    /// In cells a second: a sphere's drift, or how a body moved in the latest tick, walking, sliding
-    /// and pushes together. For a body, Z is 0 unless it is off the ground.
+    /// In cells a second: a sphere's drift, or how a body moved in the latest tick, walking, sliding,
+    /// riding and pushes together. For a body, Z is 0 unless it is off the ground.
     pub velocity: Vec3,
     /// A body's slide on ice, in cells a second.
     pub slide: Vec2,
@@ -113,6 +113,8 @@ pub struct UnitStatus {
     pub facing: f32,
     /// What holds it up.
     pub footing: Footing,
+    /// The platform that it rides.
+    pub platform: Option<PlatformId>,
     /// Whether it is at rest, and costs next to nothing until something disturbs it.
     pub asleep: bool,
     /// Its controller, if it is a pawn.

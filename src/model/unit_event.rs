@@ -24,12 +24,19 @@ pub struct UnitEvent {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum UnitEventKind {
-    /// It reached the point of its order that has this index.
+    /// It reached the point of its order, or the one of its script's [nodes](crate::Script::nodes),
+    /// that has this index.
     Waypoint(u32),
     /// It came to the end of its path, or caught up with the unit that it was after.
     Arrived,
     /// The unit that its order named is gone.
     LostTarget,
+    /// No way leads to where it was sent.
+    Unreachable,
+    /// Its script came to its end.
+    ScriptEnded,
+    /// Its script is in a loop that never waits, which was cut at this line until its next decision.
+    ScriptLooped(u32),
     /// It used what is near it.
     Used,
     /// A command that its controller issued was refused, as an unknown order is.
@@ -46,12 +53,16 @@ pub enum UnitEventKind {
 }
 
 impl UnitEventKind {
-    /// `waypoint`, `arrived`, `lost_target`, `used`, `refused`, `custom` or `footing`.
+    /// `waypoint`, `arrived`, `lost_target`, `unreachable`, `script_ended`, `script_looped`, `used`,
+    /// `refused`, `custom` or `footing`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Waypoint(_) => "waypoint",
             Self::Arrived => "arrived",
             Self::LostTarget => "lost_target",
+            Self::Unreachable => "unreachable",
+            Self::ScriptEnded => "script_ended",
+            Self::ScriptLooped(_) => "script_looped",
             Self::Used => "used",
             Self::Refused => "refused",
             Self::Custom(_) => "custom",

@@ -90,6 +90,12 @@ impl Navigator {
         Ok(id)
     }
 
+    pub fn has_field(&self, goal: Vec2) -> bool {
+        self.fields.iter().any(
+            |&id| matches!(self.way(id), Some(Way::Field { field, .. }) if field.point == goal),
+        )
+    }
+
     /// Searches again for a pawn that is astray: a route starts anew, and a field grows.
     pub fn rejoin(&mut self, terrain: &Terrain, id: WayId, from: Vec2) {
         match self.way_mut(id) {

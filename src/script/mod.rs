@@ -76,6 +76,11 @@ impl Script {
         flow::warnings(&self.0)
     }
 
+    /// The nodes that it names, in the order of their first use.
+    pub fn nodes(&self) -> impl Iterator<Item = &str> {
+        self.mentions(NameKind::Node).iter().map(|node| &*node.name)
+    }
+
     /// The names of one kind that it uses. A [`Host`] is given indices into this list.
     pub(crate) fn mentions(&self, kind: NameKind) -> &[Mention] {
         &self.0.mentions[kind as usize]

@@ -47,7 +47,7 @@ impl Deck {
     }
 
     /// A circle that holds the box at both ends of the tick, with room for rounding.
-    fn circle(&self) -> Circle {
+    pub fn circle(&self) -> Circle {
         let (from, to) = (self.centre(self.before), self.centre(self.after));
         let V3 { x, y, .. } = from.lerp(to, 0.5);
         let radius = self.half_size.length() + 0.5 * (to - from).flat_length();
@@ -100,7 +100,7 @@ impl DeckIndex {
             });
             intakes.resize_with(circles.len().div_ceil(SHARD), Intake::default);
             for (intake, circles) in intakes.iter_mut().zip(circles.chunks(SHARD)) {
-                intake.fill(circles.len(), |room| room.copy_from_slice(circles));
+                intake.fill(circles.len(), |room| room[..circles.len()].copy_from_slice(circles));
             }
             // The other threads may be waiting for this very call.
             grid.build(intakes, backend, &Workers::new(1));

@@ -50,7 +50,7 @@ impl<L: Lanes> Moving<L> {
             inverse_mass,
             footing,
             profile,
-            limits: at.look_up(&index, profiles, |profile| profile.limits).into(),
+            limits: Limits::new(at.look_up(&index, profiles, |profile| profile.limits), z),
             turn_rate,
             swim_speed,
             fly_speed,
@@ -80,7 +80,7 @@ impl<L: Lanes> Moving<L> {
     pub fn travel(&mut self, at: At<L>, step: V2<L>, context: &Context) -> Floor<L> {
         let (from, run) = (self.position, step.length());
         let mut to = from + step;
-        let mut floor = Floor::at(to, &self.limits, context.terrain);
+        let mut floor = Floor::at(to, &self.limits, context);
         let hindered = at.bits(self.may_be_hindered(to, run, &floor, context));
         if hindered != 0 {
             // Few lanes are near anything, and what those need is full of branches.
@@ -98,7 +98,7 @@ impl<L: Lanes> Moving<L> {
             }
             to = V2::new(columns[0].get(at), columns[1].get(at));
             self.slide = V2::new(columns[2].get(at), columns[3].get(at));
-            floor = Floor::at(to, &self.limits, context.terrain);
+            floor = Floor::at(to, &self.limits, context);
         }
         (self.position, self.step) = (to, self.step + (to - from));
         floor
@@ -147,8 +147,9 @@ impl<L: Lanes> Moving<L> {
         let values = [
             position.x, position.y, self.feet(), self.radius, slide.x, slide.y, self.footing,
             self.swim_speed, self.restitution, limits.slope, limits.step_height, limits.swim_depth,
+            limits.ceiling,
         ];
-        let mut columns = [Column::default(); 12];
+        let mut columns = [Column::default(); 13];
         for (column, value) in columns.iter_mut().zip(values) {
             column.set(at, value);
         }
@@ -156,7 +157,7 @@ impl<L: Lanes> Moving<L> {
     }
 }
 
-struct Spilled([Column; 12]);
+struct Spilled([Column; 13]);
 
 impl Spilled {
     #[inline(always)]
@@ -164,7 +165,7 @@ impl Spilled {
         #[rustfmt::skip]
         let [
             x, y, feet, radius, slide_x, slide_y, footing,
-            swim_speed, restitution, slope, step_height, swim_depth,
+            swim_speed, restitution, slope, step_height, swim_depth, ceiling,
         ] = std::array::from_fn(|column| self.0[column].lane(lane));
         obstacles::Traveller {
             position: V2::new(x, y),
@@ -174,7 +175,7 @@ impl Spilled {
             footing,
             swims: swim_speed > 0.0,
             restitution,
-            limits: Limits { slope, step_height, hover: 0.0, swim_depth },
+            limits: Limits { slope, step_height, hover: 0.0, swim_depth, ceiling },
         }
     }
 }

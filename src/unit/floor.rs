@@ -1,8 +1,13 @@
 //! What a body would stand on, or float at.
 
+use super::Context;
 use super::rows::footing;
-use crate::lanes::{Lanes, Mask, V2};
-use crate::space::Terrain;
+use crate::lanes::{Lanes, Mask, V2, V3};
+use crate::model::{PlatformId, Surface};
+use crate::space::{Deck, Decks, Placement, Terrain};
+
+/// A deck that is no more than this below the ground, in cells, counts as above it.
+pub(super) const DECK_ALLOWANCE: f32 = 1.0e-3;
 
 /// What a body can walk over. See `Profile::limits`.
 #[derive(Clone, Copy)]
@@ -11,12 +16,71 @@ pub(super) struct Limits<L> {
     pub step_height: L,
     pub hover: L,
     pub swim_depth: L,
+    /// The highest deck that it can step onto from where it is.
+    pub ceiling: L,
 }
 
-impl<L> From<[L; 4]> for Limits<L> {
+impl<L: Lanes> Limits<L> {
+    /// For a body whose centre is at height `z`.
     #[inline(always)]
-    fn from([slope, step_height, hover, swim_depth]: [L; 4]) -> Self {
-        Self { slope, step_height, hover, swim_depth }
+    pub fn new([slope, step_height, hover, swim_depth]: [L; 4], z: L) -> Self {
+        Self {
+            slope,
+            step_height,
+            hover,
+            swim_depth,
+            ceiling: z - hover + step_height + DECK_ALLOWANCE,
+        }
+    }
+}
+
+/// The top face of a platform, at a point.
+#[derive(Clone, Copy)]
+pub(super) struct Top {
+    pub platform: PlatformId,
+    pub height: f32,
+    /// Along the deck's forward and left.
+    pub local: V2,
+    slope: V2,
+    pub is_ice: bool,
+}
+
+impl Top {
+    /// The highest that is over a point. `view` says how to place a deck, and how high it may be.
+    pub fn highest(
+        decks: Decks,
+        point: V2,
+        view: impl Fn(&Deck) -> (Placement, f32),
+    ) -> Option<Self> {
+        let mut highest: Option<Self> = None;
+        decks.near(point, 0.0, |deck| {
+            let (Placement { position, frame }, ceiling) = view(&deck);
+            let slope = V2::new(frame.up.x, frame.up.y) * (-1.0 / frame.up.z.at_least(0.1));
+            let away = point - V2::new(position.x, position.y);
+            let offset = V3::new(away.x, away.y, away.dot(slope));
+            let (local, height) = (
+                V2::new(offset.dot(frame.forward), offset.dot(frame.left())),
+                position.z + offset.z,
+            );
+            let is_on_it = frame.up.z >= 0.1
+                && local.x.abs() <= deck.half_size.x
+                && local.y.abs() <= deck.half_size.y;
+            let is_higher =
+                highest.is_none_or(|top| (height, top.platform) > (top.height, deck.id));
+            if is_on_it && height <= ceiling && is_higher {
+                let (platform, surface) = (deck.id, decks.source.surface(deck.id));
+                if surface != Surface::Blocked {
+                    highest = Some(Self {
+                        platform,
+                        height,
+                        local,
+                        slope,
+                        is_ice: surface == Surface::Ice,
+                    });
+                }
+            }
+        });
+        highest
     }
 }
 
@@ -31,11 +95,37 @@ pub(super) struct Floor<L: Lanes> {
     pub steep: L::Mask,
     /// No blocked cell is nearer than this.
     pub clearance: L,
+    /// The platform that it is, which only the one-lane back end looks for.
+    pub deck: Option<Top>,
 }
 
 impl<L: Lanes> Floor<L> {
     #[inline(always)]
-    pub fn at(point: V2<L>, limits: &Limits<L>, terrain: Option<&Terrain>) -> Self {
+    pub fn at(point: V2<L>, limits: &Limits<L>, context: &Context) -> Self {
+        let floor = Self::of_terrain(point, limits, context.terrain);
+        let Some(decks) = context.decks.filter(|_| L::WIDTH == 1) else { return floor };
+        // A lift that has risen past the ceiling in this very tick has still caught the body.
+        let rise = |deck: &Deck| (deck.after.position.z - deck.before.position.z).at_least(0.0);
+        let (point, ceiling) = (V2::new(point.x.first(), point.y.first()), limits.ceiling.first());
+        let top = Top::highest(decks, point, |deck| (deck.after, ceiling + rise(deck)));
+        let Some(top) = top.filter(|top| top.height + DECK_ALLOWANCE >= floor.height.first())
+        else {
+            return floor;
+        };
+        let slope = V2::new(L::splat(top.slope.x), L::splat(top.slope.y));
+        Self {
+            height: L::splat(top.height),
+            slope,
+            ice: if top.is_ice { !L::no_lanes() } else { L::no_lanes() },
+            deep: L::no_lanes(),
+            steep: slope.length_squared().is_gt(limits.slope * limits.slope),
+            clearance: L::splat(f32::MAX),
+            deck: Some(top),
+        }
+    }
+
+    #[inline(always)]
+    fn of_terrain(point: V2<L>, limits: &Limits<L>, terrain: Option<&Terrain>) -> Self {
         let (none, clearance) = (L::no_lanes(), L::splat(f32::MAX));
         let mut floor = Self {
             height: L::zero(),
@@ -44,6 +134,7 @@ impl<L: Lanes> Floor<L> {
             deep: none,
             steep: none,
             clearance,
+            deck: None,
         };
         let Some(terrain) = terrain else { return floor };
         let patch = terrain.surfaces().patch(point.x, point.y);

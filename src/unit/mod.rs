@@ -15,6 +15,7 @@ mod motion;
 mod obstacles;
 mod physics;
 mod profile;
+mod riding;
 mod rows;
 mod steering;
 mod step;
@@ -102,9 +103,19 @@ impl Units {
         table.slots.release(slot);
         table.profiles.release(table.motions[slot].profile);
         table.places[slot] = Targets::row(table.position(slot).into(), None);
-        let Groups { spheres, bodies, pawns, colliders, awake, lagging: _, skaters, struck } =
-            &mut table.groups[slot / SHARD];
-        for group in [spheres, bodies, pawns, colliders, skaters, struck] {
+        let Groups {
+            spheres,
+            bodies,
+            pawns,
+            colliders,
+            awake,
+            riders,
+            placed,
+            lagging: _,
+            skaters,
+            struck,
+        } = &mut table.groups[slot / SHARD];
+        for group in [spheres, bodies, pawns, colliders, riders, placed, skaters, struck] {
             group.set(slot, false);
         }
         awake.insert(slot);
@@ -122,7 +133,8 @@ impl Units {
         index.displace(slot);
         position.write_to_slice(&mut self.table.places[slot]);
         if self.table.is_body(slot) {
-            self.table.edit_body(slot, context, 0.0, |body| {
+            self.table.unseat(slot);
+            self.table.edit_body(slot, &context.without_decks(), 0.0, |body| {
                 body.position = context.physics.confine(body.position, body.radius);
                 body.step = V2::zero();
                 if body.footing == footing::AIRBORNE {
@@ -139,6 +151,9 @@ impl Units {
             let motion = &mut self.table.motions[slot];
             return (motion.slide, motion.rise) = (velocity.truncate().into(), velocity.z);
         }
+        // Looking for a deck sorts them all, which only a rider has need of.
+        let context =
+            &if self.table.platform(slot).is_some() { *context } else { context.without_decks() };
         self.table.edit_body(slot, context, 0.0, |body| {
             body.slide = context.physics.slide_for(velocity.truncate().into());
             if body.footing == footing::AIRBORNE
@@ -154,6 +169,7 @@ impl Units {
     pub fn correct(&mut self, slot: usize, to: V2, context: &Context, index: &mut Index) {
         let to = context.physics.confine(to, self.table.places[slot][3]);
         self.table.shift(slot, to, context);
+        self.table.unseat(slot);
         self.table.groups[slot / SHARD].lagging.insert(slot);
         self.wake(slot);
         index.displace(slot);
@@ -202,10 +218,21 @@ impl Units {
         let table = &self.table;
         let mut digest = Digest::new(b"untslots");
         table.slots.digest(&mut digest);
-        for Groups { spheres, bodies, pawns, colliders, awake, lagging: _, skaters, struck } in
-            &table.groups
+        for Groups {
+            spheres,
+            bodies,
+            pawns,
+            colliders,
+            awake,
+            riders,
+            placed,
+            lagging: _,
+            skaters,
+            struck,
+        } in &table.groups
         {
-            for group in [spheres, bodies, pawns, colliders, awake, skaters, struck] {
+            for group in [spheres, bodies, pawns, colliders, awake, riders, placed, skaters, struck]
+            {
                 group.digest(&mut digest);
             }
         }
@@ -218,6 +245,13 @@ impl Units {
                 digest.add_words(&Motion { profile: 0, ..table.motions[slot] });
                 digest.add_words(&self.intents[slot]);
                 digest.add_words(&[table.profile(slot).digest, table.tags[slot]]);
+                if let Some(platform) = table.platform(slot) {
+                    digest.add_serialised(&(
+                        platform,
+                        table.rides[slot].local.x,
+                        table.rides[slot].local.y,
+                    ));
+                }
             }
             sum.wrapping_add(digest.finish())
         })

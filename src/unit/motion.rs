@@ -148,8 +148,10 @@ fn advance<L: Lanes>(body: &mut Moving<L>, at: At<L>, walk: V2<L>, altitude: L, 
     let (on_ice, slips) =
         (footing::is(body.footing, footing::ICE), footing::is(body.footing, footing::SLIPPING));
     let mut pull = V2::zero();
-    if context.terrain.is_some_and(|terrain| terrain.level().is_none()) && (on_ice | slips).any() {
-        let slope = Floor::at(body.position, &body.limits, context.terrain).slope;
+    let may_slope =
+        context.decks.is_some() || context.terrain.is_some_and(|terrain| terrain.level().is_none());
+    if may_slope && (on_ice | slips).any() {
+        let slope = Floor::at(body.position, &body.limits, context).slope;
         let cosine_squared = L::one() / (slope.length_squared() + 1.0);
         pull = V2::select(on_ice, -slope * (cosine_squared * physics.gravity), pull);
         let slip = slope.direction() * (cosine_squared.sqrt() * (SLIP_SPEED * seconds));

@@ -31,7 +31,7 @@ pub(super) struct Traveller {
 pub(super) fn get_past(mut body: Traveller, step: V2, context: &Context) -> (V2, V2) {
     let (slide, room) = (body.slide, context.physics.room_for(body.radius));
     match context.terrain.filter(|_| body.footing != footing::FLYING) {
-        Some(terrain) => body.cross(terrain, step, room),
+        Some(terrain) => body.cross(terrain, step, room, context),
         None => body.position = body.confine(body.position + step, room),
     }
     // Classic ice has its own rule for the edge of the map.
@@ -39,8 +39,16 @@ pub(super) fn get_past(mut body: Traveller, step: V2, context: &Context) -> (V2,
 }
 
 impl Traveller {
-    fn cross(&mut self, terrain: &Terrain, step: V2, room: (V2, V2)) {
+    fn cross(&mut self, terrain: &Terrain, step: V2, room: (V2, V2), context: &Context) {
         let cells = terrain.surfaces();
+        if Floor::at(self.position, &self.limits, context).deck.is_some() {
+            // A deck may pass over walls. All that they do is keep its riders from getting off.
+            let next = self.confine(self.position + step, room);
+            let floor = Floor::at(next, &self.limits, context);
+            let is_barred = floor.clearance < 0.0 || (floor.steep && floor.height > self.feet);
+            self.position = if is_barred { self.position } else { next };
+            return;
+        }
         let radius = self.radius.within(THINNEST * cells.size, FATTEST * cells.size);
         if cells.at(self.position.into()) == Surface::Blocked {
             let way_out = nearest_opening(cells, self.position);
@@ -56,36 +64,39 @@ impl Traveller {
         let pieces = ((step.length() / stride) as u32 + 1).min(PIECES as u32);
         let piece = (step * (1.0 / pieces as f32)).capped(stride);
         for _ in 0..pieces {
-            let piece = if minds_relief { self.along_relief(terrain, piece) } else { piece };
+            let piece = if minds_relief { self.along_relief(context, piece) } else { piece };
             let next = self.confine(self.position + piece, room);
             let next = self.clear_of_walls(cells, next, radius);
             self.position = self.confine(next, room);
             if minds_relief && self.footing < footing::AIRBORNE {
-                self.feet = Floor::at(self.position, &self.limits, Some(terrain)).height;
+                self.feet = Floor::at(self.position, &self.limits, context).height;
             }
         }
     }
 
     /// The piece, or its part along the foot of a cliff or the edge of deep water, or nothing.
-    fn along_relief(&mut self, terrain: &Terrain, piece: V2) -> V2 {
-        let Some(normal) = self.barrier(terrain, piece) else { return piece };
+    fn along_relief(&mut self, context: &Context, piece: V2) -> V2 {
+        let Some(normal) = self.barrier(context, piece) else { return piece };
         self.bounce(normal);
         // Leaning away keeps it from catching where the contour curves.
         let along = piece - normal * piece.dot(normal).at_most(0.0);
         let leaning = along + normal * (0.2 * along.length());
-        let is_open = |piece: &V2| self.barrier(terrain, *piece).is_none();
+        let is_open = |piece: &V2| self.barrier(context, *piece).is_none();
         [along, leaning].into_iter().find(is_open).unwrap_or_default()
     }
 
     /// The way back from ground that it may not go onto.
-    fn barrier(&self, terrain: &Terrain, piece: V2) -> Option<V2> {
+    fn barrier(&self, context: &Context, piece: V2) -> Option<V2> {
         let point = self.position + piece;
-        let floor = Floor::at(point, &self.limits, Some(terrain));
+        let floor = Floor::at(point, &self.limits, context);
         if floor.steep && floor.height > self.feet {
             return Some(-floor.slope.direction());
         }
         let is_shy = floor.deep && !self.swims && self.footing == footing::GROUND;
-        is_shy.then(|| terrain.relief(point.x, point.y).slope.direction())
+        context
+            .terrain
+            .filter(|_| is_shy)
+            .map(|terrain| terrain.relief(point.x, point.y).slope.direction())
     }
 
     fn confine(&mut self, point: V2, (low, high): (V2, V2)) -> V2 {

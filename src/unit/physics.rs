@@ -2,7 +2,8 @@
 
 use crate::lanes::{Backend, Lanes, V2};
 use crate::model::{Ice, Surface};
-use crate::space::{Bounds, Terrain};
+use crate::space::{Bounds, Decks, Terrain};
+use crate::store::SlotSet;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Physics {
@@ -56,11 +57,31 @@ impl Physics {
 pub(crate) struct Context<'a> {
     pub physics: &'a Physics,
     pub terrain: Option<&'a Terrain>,
+    /// `None` if there are no platforms.
+    pub decks: Option<Decks<'a>>,
     pub backend: Backend,
     pub reports_footing: bool,
 }
 
 impl Context<'_> {
+    #[inline]
+    pub(super) fn without_decks(&self) -> Self {
+        Self { decks: None, ..*self }
+    }
+
+    /// Splits a shard's bodies into those that go in lanes, and those near decks, which go singly.
+    #[inline]
+    pub(super) fn split(
+        &self,
+        bodies: SlotSet,
+        near_decks: SlotSet,
+    ) -> impl Iterator<Item = (SlotSet, Self)> {
+        let singly = Self { backend: Backend::Scalar, ..*self };
+        [(bodies - near_decks, self.without_decks()), (bodies & near_decks, singly)]
+            .into_iter()
+            .filter(|(set, _)| !set.is_empty())
+    }
+
     /// Far below everything if there is none.
     #[inline(always)]
     pub(super) fn water_level(&self) -> f32 {

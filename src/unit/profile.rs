@@ -54,6 +54,11 @@ impl Profile {
         }
     }
 
+    /// The steepest rise for each cell that it can climb.
+    pub fn slope(&self) -> f32 {
+        self.limits[0]
+    }
+
     /// The height of its centre above its feet.
     pub fn hover(&self) -> f32 {
         self.limits[2].at_least(0.0)

@@ -114,6 +114,9 @@ pub(crate) struct Groups {
     pub colliders: SlotSet,
     /// Those that moved in the latest tick or were disturbed since, if only by being removed.
     pub awake: SlotSet,
+    /// Bodies that stand on a platform, and those that were put somewhere since the latest tick.
+    pub riders: SlotSet,
+    pub placed: SlotSet,
     /// Those that are out of date in the older half of the target table.
     pub lagging: SlotSet,
     /// On classic ice: those that were there after their last turn, and those flagged as hit.

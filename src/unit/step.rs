@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::circles::{Members, encircle};
 use super::index::Grids;
+use super::riding::Footprints;
 use super::rows::{Groups, Intent, Motion, Place, footing};
 use super::{Context, Index, Profile, Table, Units, classic, contact, motion};
 use crate::lanes::{At, Column, Lanes};
@@ -19,6 +20,8 @@ pub(crate) struct Report {
     pub arrived: SlotSet,
     /// The slot in the shard, and the footing before and after.
     pub footings: Vec<(u32, Footing, Footing)>,
+    /// Bodies that may be on a platform, or come onto one.
+    pub(super) near_decks: SlotSet,
     /// The furthest that contacts pushed any, squared.
     pub(super) pushed: f32,
 }
@@ -54,6 +57,7 @@ pub(crate) struct Scratch {
     pub index: Index,
     pub reports: Vec<Report>,
     contacts: contact::Scratch,
+    footprints: Footprints,
     found: Vec<u32>,
 }
 
@@ -87,9 +91,16 @@ impl Units {
         workers: &Workers,
         watch: &mut Stopwatch,
     ) -> Tally {
-        let Scratch { index, reports, contacts, found } = scratch;
+        let Scratch { index, reports, contacts, footprints, found } = scratch;
         let mut tally = Tally::default();
         reports.resize_with(self.table.groups.len(), Report::default);
+        let may_ride = self.may_ride(context);
+        if may_ride {
+            self.carry_riders(context, footprints, reports, workers);
+        } else {
+            reports.iter_mut().for_each(|report| report.near_decks = SlotSet::default());
+        }
+        tally.times[0] = watch.lap();
         let any =
             |set: fn(&Groups) -> SlotSet| self.table.groups.iter().any(|g| !set(g).is_empty());
         let is_classic = matches!(context.physics.ice, Ice::Classic(_));
@@ -105,7 +116,7 @@ impl Units {
         let mut grids = grids.filter(|_| collides);
         tally.times[1] = watch.lap();
         self.move_all(context, reports, grids.as_deref_mut(), workers);
-        tally.times[0] = watch.lap();
+        tally.times[0] += watch.lap();
 
         if let Some(grids) = grids {
             grids.moving.build(&mut grids.intakes, context.backend, workers);
@@ -117,8 +128,12 @@ impl Units {
             index.offer();
             tally.times[2] = watch.lap();
         }
+        if may_ride {
+            self.seat_riders(context, reports, workers);
+            tally.times[0] += watch.lap();
+        }
         for (groups, report) in self.table.groups.iter_mut().zip(&*reports) {
-            groups.lagging = groups.awake;
+            (groups.lagging, groups.placed) = (groups.awake, SlotSet::default());
             groups.awake = (groups.awake & groups.live()) - report.still;
         }
         // Missiles see the removed units' rows in this very tick, and let go of them.
@@ -192,10 +207,10 @@ impl Shard<'_> {
             (bodies - pawns, motion::slide),
             (pawns, motion::walk),
         ];
-        for (members, kernel) in kernels.map(|(members, kernel)| (members & awake, kernel)) {
-            if !members.is_empty() {
+        for (members, kernel) in kernels {
+            for (members, context) in context.split(members & awake, self.report.near_decks) {
                 list.fill(&members);
-                kernel(context.backend, self, list, profiles, context);
+                kernel(context.backend, self, list, profiles, &context);
             }
         }
         // A run with any change is copied whole, which costs less than picking through it.

@@ -5,10 +5,11 @@ use glam::Vec3;
 use super::body::Moving;
 use super::floor::Floor;
 use super::profile::Profiles;
+use super::riding::Ride;
 use super::rows::{Groups, Motion, Place, footing, plane};
 use super::{Context, Physics, Profile};
 use crate::lanes::{At, BLOCK, Column, Prefetch, V2, V3};
-use crate::model::{Error, Footing, Handle, Result, UnitId};
+use crate::model::{Error, Footing, Handle, PlatformId, Result, UnitId};
 use crate::space::Targets;
 use crate::store::{SHARD, Slots, clone_reusing_buffers};
 
@@ -19,13 +20,15 @@ pub(crate) struct Table {
     pub places: Vec<Place>,
     pub(super) motions: Vec<Motion>,
     pub tags: Vec<u64>,
+    /// It is empty in a world that has had no platforms, and means something only for riders.
+    pub(super) rides: Vec<Ride>,
     /// By shard.
     pub groups: Vec<Groups>,
     pub(super) profiles: Profiles,
     pub targets: Targets,
 }
 
-clone_reusing_buffers!(Table { slots, places, motions, tags, groups, profiles, targets });
+clone_reusing_buffers!(Table { slots, places, motions, tags, rides, groups, profiles, targets });
 
 impl Table {
     /// The slot of a unit that exists.
@@ -81,6 +84,18 @@ impl Table {
         footing::decode(self.motions[slot].footing)
     }
 
+    /// The platform that it rides.
+    #[inline]
+    pub fn platform(&self, slot: usize) -> Option<PlatformId> {
+        self.groups[slot / SHARD].riders.contains(slot).then(|| self.rides[slot].platform)?
+    }
+
+    /// Has a body that is being put somewhere board whatever platform is there as the next tick begins.
+    pub(super) fn unseat(&mut self, slot: usize) {
+        self.groups[slot / SHARD].riders.set(slot, false);
+        self.groups[slot / SHARD].placed.insert(slot);
+    }
+
     #[inline(always)]
     pub fn mass(&self, slot: usize) -> f32 {
         1.0 / self.motions[slot].inverse_mass
@@ -118,7 +133,7 @@ impl Table {
         let (at, slots) = (At::FIRST, Column([slot as u32; BLOCK]));
         let mut body = Moving::load(at, &slots, &self.places, &self.motions, self.profiles.all());
         edit(&mut body);
-        body.settle(&Floor::at(body.position, &body.limits, context.terrain), run);
+        body.settle(&Floor::at(body.position, &body.limits, context), run);
         body.store(at, &slots, &mut self.places, &mut self.motions);
     }
 }

@@ -3,7 +3,8 @@
 
 use super::World;
 use crate::model::limits::{COORDINATE, check_vector};
-use crate::model::{Applied, Command, Error, Launch, MissileId, Result, Target};
+use crate::model::{Agent, Applied, Command, Error, Launch, MissileId, Result, Target};
+use crate::script::Script;
 
 impl World {
     /// Does what a command says.
@@ -40,6 +41,16 @@ impl World {
             Command::RemoveVine(vine) => self.remove_vine(vine)?,
             Command::RemoveTrigger(trigger) => self.remove_trigger(trigger)?,
             Command::Fire(trigger, by) => self.fire(trigger, by)?,
+            Command::SetNodes(ref name, ref nodes) => self.set_nodes(name, nodes)?,
+            Command::AddScript(ref name, ref text) => {
+                self.add_script(Script::compile(name, text)?)?
+            }
+            Command::AddAgent(ref agent) => self.add_agent(Agent::clone(agent))?,
+            Command::SetAgent(pawn, ref agent) => self.set_agent(pawn, agent.as_deref())?,
+            Command::Play(pawn, ref clip, channel, alpha) => {
+                self.play(pawn, clip, channel, alpha)?
+            }
+            Command::SetInput(pawn, ref input, is_set) => self.set_input(pawn, input, is_set)?,
         }
         Ok(Applied::Done)
     }

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::World;
+use super::{State, World};
 use crate::model::{Error, Region, Result, Surface};
 use crate::space::Terrain;
 
@@ -27,7 +27,7 @@ impl World {
             (terrain.surfaces().size, terrain.extent(), region.extent());
         let low = Vec2::select((low - margin).cmple(first), Vec2::MIN, low - margin);
         let high = Vec2::select((high + margin).cmpge(last), Vec2::MAX, high + margin);
-        self.state.units.wake_within(low.into(), high.into());
+        self.ground_changed(low, high);
         Ok(())
     }
 
@@ -38,8 +38,16 @@ impl World {
     /// If the world has no terrain, or the level is not within 65,536 cells.
     pub fn set_water_level(&mut self, level: Option<f32>) -> Result<()> {
         self.terrain_mut()?.set_water_level(level)?;
-        self.state.units.wake_within(Vec2::MIN.into(), Vec2::MAX.into());
+        self.ground_changed(Vec2::MIN, Vec2::MAX);
         Ok(())
+    }
+
+    fn ground_changed(&mut self, low: Vec2, high: Vec2) {
+        let State { terrain, units, controllers, .. } = &mut self.state;
+        units.wake_within(low.into(), high.into());
+        terrain.iter().for_each(|terrain| {
+            controllers.shared.ways.navigator.terrain_changed(terrain, low, high)
+        });
     }
 
     fn terrain_mut(&mut self) -> Result<&mut Terrain> {

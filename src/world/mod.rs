@@ -1,12 +1,14 @@
 //! The world: commands in, the order of a tick, events out.
 
 mod advance;
+mod animations;
 mod builder;
 mod commands;
 mod ground;
 mod pawns;
 mod platforms;
 mod queries;
+mod scripts;
 mod solids;
 mod stage;
 mod stats;
@@ -28,7 +30,7 @@ use crate::control::{self, Controllers, Roster};
 use crate::lanes::Backend;
 use crate::missile::{self, Missiles, Plans};
 use crate::model::{Command, Event, EventMask, Movers, Packet, UnitEvent, UnitId};
-use crate::space::{Targets, Terrain};
+use crate::space::{DeckIndex, Decks, Targets, Terrain};
 use crate::store::{Digest, Workers, clone_reusing_buffers};
 use crate::unit::{self, Physics, Units};
 
@@ -74,6 +76,7 @@ struct Scratch {
     missiles: missile::Scratch,
     stage: StageScratch,
     commands: Vec<(UnitId, Command)>,
+    travellers: Vec<([u32; 2], u32)>,
     events: Vec<Event>,
     unit_events: Vec<UnitEvent>,
     packets: Vec<Packet>,
@@ -200,11 +203,15 @@ impl Rules {
     fn for_units<'a>(
         &'a self,
         terrain: &'a Option<Terrain>,
+        stage: &'a Stage,
+        index: &'a DeckIndex,
         settings: &Settings,
     ) -> unit::Context<'a> {
+        let decks = Decks { source: &stage.platforms, index, backend: settings.backend };
         unit::Context {
             physics: &self.physics,
             terrain: terrain.as_ref(),
+            decks: (!decks.is_empty()).then_some(decks),
             backend: settings.backend,
             reports_footing: settings.events.contains(EventMask::FOOTING),
         }

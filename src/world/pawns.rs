@@ -1,10 +1,12 @@
 //! Controllers, orders, packets and observers.
 
 use super::{Scratch, State, World};
-use crate::control::{self, Controller, Controllers};
+use crate::control::{self, Controller, Controllers, Surroundings};
 use crate::lanes::DefaultFloatMode;
 use crate::model::limits::OBSERVERS;
 use crate::model::{ControllerId, Error, Order, Packet, Result, Target, UnitId};
+use crate::space::Decks;
+use crate::space::trace::Scenery;
 use crate::store::Workers;
 use crate::unit::Report;
 
@@ -54,7 +56,7 @@ impl World {
             }
         }
         for slot in units.iter().map(|unit| unit.0.slot()) {
-            self.detach(slot);
+            self.detach(slot, controller.is_some());
             controller.into_iter().for_each(|kind| self.attach(slot, kind));
         }
         Ok(())
@@ -167,7 +169,7 @@ impl World {
         self.state.controllers.counts(&self.state.rules.roster)
     }
 
-    fn pawn_slot(&self, unit: UnitId) -> Result<usize> {
+    pub(super) fn pawn_slot(&self, unit: UnitId) -> Result<usize> {
         let (table, slot) = (&self.state.units.table, self.state.units.table.slot(unit)?);
         self.state
             .controllers
@@ -183,10 +185,10 @@ impl World {
     }
 
     /// Does nothing to a unit that is no pawn.
-    pub(super) fn detach(&mut self, slot: usize) {
+    pub(super) fn detach(&mut self, slot: usize, keeps_agent: bool) {
         let State { controllers, units, .. } = &mut self.state;
         if controllers.seat(slot, &units.table).is_some() {
-            controllers.detach(slot, units);
+            controllers.detach(slot, keeps_agent, units);
         }
     }
 
@@ -194,14 +196,30 @@ impl World {
         &mut self,
         work: impl FnOnce(&mut Controllers, &mut control::Context, Parts) -> T,
     ) -> T {
-        let State { rules, tick, terrain, units, controllers, .. } = &mut self.state;
-        let Scratch { units: unit_scratch, controllers: scratch, new_packets: packets, .. } =
-            &mut self.scratch;
+        let State { rules, tick, terrain, units, controllers, stage, .. } = &mut self.state;
+        let Scratch {
+            units: unit_scratch,
+            stage: stage_scratch,
+            controllers: scratch,
+            new_packets: packets,
+            ..
+        } = &mut self.scratch;
+        let decks = Decks {
+            source: &stage.platforms,
+            index: &stage_scratch.decks,
+            backend: self.settings.backend,
+        };
+        let scenery = Scenery { terrain: terrain.as_ref(), solids: &stage.solids, decks };
         let mut context = control::Context {
             roster: &rules.roster,
             units,
             index: &mut unit_scratch.index,
-            physical: rules.for_units(terrain, &self.settings),
+            physical: rules.for_units(terrain, stage, &stage_scratch.decks, &self.settings),
+            surroundings: Surroundings {
+                scenery,
+                triggers: &stage.triggers,
+                movers: &rules.movers,
+            },
             seed: rules.seed,
             tick: *tick,
         };

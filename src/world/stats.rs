@@ -10,6 +10,7 @@ pub(super) enum Timed {
     Platforms,
     Vines,
     Controllers,
+    Navigation,
     Units,
     Grid,
     Contacts,
@@ -20,10 +21,11 @@ pub(super) enum Timed {
     Triggers,
 }
 
-const STAGE_NAMES: [&str; 11] = [
+const STAGE_NAMES: [&str; 12] = [
     "platforms",
     "vines",
     "controllers",
+    "navigation",
     "units",
     "grid",
     "contacts",

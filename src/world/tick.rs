@@ -29,6 +29,8 @@ impl World {
         self.hand_signals_to_scripts();
         self.decide();
         self.stats.add_time(Timed::Controllers, watch.lap());
+        self.search_ways();
+        self.stats.add_time(Timed::Navigation, watch.lap());
         self.move_units_on(&mut watch);
         self.follow_up();
         self.stats.add_time(Timed::Controllers, watch.lap());
@@ -62,9 +64,17 @@ impl World {
         self.scratch.commands = commands;
     }
 
+    fn search_ways(&mut self) {
+        let State { terrain, units, controllers, .. } = &mut self.state;
+        if let Some(terrain) = terrain {
+            controllers.shared.ways.step(&units.table, terrain, &mut self.scratch.travellers);
+        }
+    }
+
     fn move_units_on(&mut self, watch: &mut Stopwatch) {
         let Self { state, settings, scratch, stats, .. } = self;
-        let context = state.rules.for_units(&state.terrain, settings);
+        let context =
+            state.rules.for_units(&state.terrain, &state.stage, &scratch.stage.decks, settings);
         let tally = state.units.step(&context, &mut scratch.units, &settings.workers, watch);
         stats.add_unit_tick(&tally, state.units.len());
         for (shard, report) in scratch.units.reports.iter_mut().enumerate() {

@@ -75,11 +75,6 @@ impl World {
         self.state.stage.triggers.present(trigger).map(|units| !units.is_empty())
     }
 
-    /// Takes the signals of the tick before. No script listens yet, so they are dropped.
-    pub(super) fn hand_signals_to_scripts(&mut self) {
-        self.state.stage.triggers.signals.clear();
-    }
-
     pub(super) fn run_triggers(&mut self) {
         if self.state.stage.triggers.is_idle() {
             return;

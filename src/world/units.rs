@@ -20,7 +20,12 @@ impl World {
         let _mode = DefaultFloatMode::enter();
         self.check_unit(&unit)?;
         let (state, index) = (&mut self.state, &mut self.scratch.units.index);
-        let context = state.rules.for_units(&state.terrain, &self.settings);
+        let context = state.rules.for_units(
+            &state.terrain,
+            &state.stage,
+            &self.scratch.stage.decks,
+            &self.settings,
+        );
         let slot = state.units.spawn(&unit, &context, index)?;
         if let Some(kind) = unit.controller {
             self.attach(slot, kind);
@@ -63,7 +68,7 @@ impl World {
         units.iter().try_for_each(|&unit| self.state.units.table.slot(unit).map(drop))?;
         for &unit in units {
             if let Some(slot) = self.state.units.table.find(unit) {
-                self.detach(slot);
+                self.detach(slot, false);
                 self.state.units.remove(slot);
             }
         }
@@ -126,7 +131,12 @@ impl World {
             state.units.table.slot(unit)?;
             check_vector(what, value, limit)?;
         }
-        let context = state.rules.for_units(&state.terrain, &self.settings);
+        let context = state.rules.for_units(
+            &state.terrain,
+            &state.stage,
+            &self.scratch.stage.decks,
+            &self.settings,
+        );
         for (slot, value) in values.iter().map(|&(unit, value)| (unit.0.slot(), value)) {
             set(&mut state.units, slot, value, &context, &mut self.scratch.units.index);
             if state.controllers.seat(slot, &state.units.table).is_some() {
@@ -171,6 +181,7 @@ impl World {
             radius: table.places[slot][3],
             facing: self.state.units.intents[slot].yaw * 360.0,
             footing: table.footing(slot),
+            platform: table.platform(slot),
             asleep: !table.groups[slot / SHARD].awake.contains(slot),
             controller: seat.map(|seat| ControllerId(seat.kind)),
             gait: seat.map(|seat| seat.gait).unwrap_or_default(),

@@ -92,7 +92,7 @@ impl Task {
         const LOST: Option<UnitEventKind> = Some(UnitEventKind::LostTarget);
         match self {
             Self::Idle => {}
-            Self::Path(path) => return path.follow(pawn).then_some(UnitEventKind::Arrived),
+            Self::Path(path) => return path.follow(pawn),
             Self::Pursue(unit, pursuit) => {
                 let Some(quarry) = pawn.unit(*unit) else { return LOST };
                 pursuit.close_in(pawn, quarry);

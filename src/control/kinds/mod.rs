@@ -6,10 +6,12 @@ mod path;
 mod player;
 mod pursuit;
 mod remote;
+mod scripted;
 
 pub use ai::{AiController, AiState};
 pub use player::PlayerController;
 pub use remote::{RemoteController, RemoteState};
+pub use scripted::{ScriptState, ScriptedController};
 
 use super::Pawn;
 use crate::model::{Gait, Order, Refusal, UnitEventKind};

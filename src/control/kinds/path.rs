@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use crate::control::Pawn;
+use crate::control::{Pawn, Travel};
 use crate::model::{Refusal, UnitEventKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -40,26 +40,47 @@ impl Path {
         Ok(Self { points: points.clone(), goal, amount, next: 0, style })
     }
 
-    /// Gives whether the pawn is at the end.
+    /// Gives how the path ended, if it has. One that has no end passes over what it cannot reach.
     #[inline]
-    pub fn follow(&mut self, pawn: &mut Pawn) -> bool {
-        if pawn.has_arrived() {
-            pawn.report(UnitEventKind::Waypoint(self.next.into()));
-            if self.is_at_last() {
-                return true;
+    pub fn follow(&mut self, pawn: &mut Pawn) -> Option<UnitEventKind> {
+        match self.steer(pawn) {
+            Travel::Underway => return None,
+            Travel::Unreachable if self.style == Style::Once => {
+                return Some(UnitEventKind::Unreachable);
             }
-            self.next = (self.next + 1) % self.points.len() as u16;
-            let point = self.points[usize::from(self.next)];
-            self.goal = if self.style == Style::Moves { self.goal + point } else { point };
-            pawn.halt();
-            if self.style != Style::Once {
-                pawn.wake_in((self.amount * pawn.tick_rate()).round() as u32);
+            Travel::Unreachable => pawn.report(UnitEventKind::Unreachable),
+            Travel::Arrived => pawn.report(UnitEventKind::Waypoint(self.next.into())),
+        }
+        if self.is_at_last() {
+            return Some(UnitEventKind::Arrived);
+        }
+        self.next = (self.next + 1) % self.points.len() as u16;
+        let point = self.points[usize::from(self.next)];
+        self.goal = if self.style == Style::Moves { self.goal + point } else { point };
+        pawn.halt();
+        if self.style != Style::Once {
+            pawn.wake_in((self.amount * pawn.tick_rate()).round() as u32);
+        }
+        self.steer(pawn);
+        None
+    }
+
+    #[inline]
+    fn steer(&self, pawn: &mut Pawn) -> Travel {
+        match self.style {
+            _ if pawn.is_waiting() => {}
+            // A pattern is a shape to walk, not a way to somewhere.
+            Style::Moves if pawn.has_arrived() => return Travel::Arrived,
+            Style::Moves => pawn.go_to(self.goal, pawn.pace(), 0.0),
+            _ => {
+                return pawn.travel_to(
+                    self.goal,
+                    pawn.pace(),
+                    if self.is_at_last() { self.amount } else { 0.0 },
+                );
             }
         }
-        if !pawn.is_waiting() {
-            pawn.go_to(self.goal, pawn.pace(), if self.is_at_last() { self.amount } else { 0.0 });
-        }
-        false
+        Travel::Underway
     }
 
     fn is_at_last(&self) -> bool {

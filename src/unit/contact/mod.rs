@@ -103,7 +103,7 @@ impl Units {
         });
         let (shards, profiles) = self.shards(reports);
         workers.for_each(useful_threads, shards, |inbox, mut shard| {
-            nudge::apply_nudges(context.backend, &mut shard, tasks, inbox, profiles, context);
+            shard.take_nudges(tasks, inbox, profiles, context);
         });
         grids.slack = reports.iter().fold(0.0, |most, report| report.pushed.at_least(most)).sqrt();
         tasks.iter().map(|task| task.agreed).sum::<u64>() / 2

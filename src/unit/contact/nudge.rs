@@ -20,28 +20,50 @@ impl Default for Inbox {
     }
 }
 
+impl Shard<'_> {
+    #[inline(never)]
+    pub(super) fn take_nudges(
+        &mut self,
+        tasks: &[Task],
+        inbox: &mut Inbox,
+        profiles: &[Profile],
+        context: &Context,
+    ) {
+        let mut nudged = SlotSet::default();
+        for nudge in tasks.iter().flat_map(|task| task.mail.addressed_to(self.index)) {
+            let slot = nudge.slot as usize % SHARD;
+            inbox.changes[slot] = nudge.change;
+            nudged.insert(slot);
+            Prefetch::entry(self.places, slot).next::<1>();
+            Prefetch::entry(self.motions, slot).next::<1>();
+            Prefetch::entry(self.published, slot).next::<1>();
+        }
+        self.report.pushed = 0.0;
+        for (members, context) in context.split(nudged, self.report.near_decks) {
+            inbox.list.fill(&members);
+            nudges(context.backend, self, inbox, profiles, &context);
+        }
+        for slot in (nudged & self.groups.pawns).iter() {
+            let [.., x, y] = inbox.changes[slot];
+            steering::concede(
+                &mut self.intents[slot],
+                &self.places[slot],
+                &self.motions[slot],
+                V2::new(x, y),
+            );
+        }
+        (self.groups.awake, self.report.still) =
+            (self.groups.awake | nudged, self.report.still - nudged);
+    }
+}
+
 kernel! {
-    pub(super) fn apply_nudges(shard: &mut Shard, tasks: &[Task], inbox: &mut Inbox, profiles: &[Profile], context: &Context) = apply
+    fn nudges(shard: &mut Shard, inbox: &Inbox, profiles: &[Profile], context: &Context) = apply
 }
 
 #[inline(always)]
-fn apply<L: Lanes>(
-    shard: &mut Shard,
-    tasks: &[Task],
-    inbox: &mut Inbox,
-    profiles: &[Profile],
-    context: &Context,
-) {
-    let (mut nudged, mut furthest) = (SlotSet::default(), 0.0);
-    for nudge in tasks.iter().flat_map(|task| task.mail.addressed_to(shard.index)) {
-        let slot = nudge.slot as usize % SHARD;
-        inbox.changes[slot] = nudge.change;
-        nudged.insert(slot);
-        Prefetch::entry(shard.places, slot).next::<1>();
-        Prefetch::entry(shard.motions, slot).next::<1>();
-        Prefetch::entry(shard.published, slot).next::<1>();
-    }
-    inbox.list.fill(&nudged);
+fn apply<L: Lanes>(shard: &mut Shard, inbox: &Inbox, profiles: &[Profile], context: &Context) {
+    let mut furthest = shard.report.pushed;
     for (slots, len) in inbox.list.blocks() {
         for at in each_at_up_to::<L>(len) {
             let mut body = Moving::load(at, slots, shard.places, shard.motions, profiles);
@@ -64,15 +86,5 @@ fn apply<L: Lanes>(
                 .fold(furthest, |most, bits| f32::from_bits(bits).at_least(most));
         }
     }
-    for slot in (nudged & shard.groups.pawns).iter() {
-        let [.., x, y] = inbox.changes[slot];
-        steering::concede(
-            &mut shard.intents[slot],
-            &shard.places[slot],
-            &shard.motions[slot],
-            V2::new(x, y),
-        );
-    }
-    shard.groups.awake = shard.groups.awake | nudged;
-    (shard.report.still, shard.report.pushed) = (shard.report.still - nudged, furthest);
+    shard.report.pushed = furthest;
 }

@@ -1,0 +1,218 @@
+//! What a script's commands and conditions mean for a pawn.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use crate::animation::Animator;
+use crate::control::{Pawn, Travel};
+use crate::lanes::Lanes;
+use crate::model::{Command, Gait, Launch, Order, Target, Trace, UnitEventKind};
+use crate::script::{Argument, Host, NameKind, Node, Script};
+use crate::store::Dice;
+
+/// In cells: how near to touching a unit counts as reaching it, and how high a point is seen.
+const NEAR: f32 = 0.25;
+
+/// Where a node is, and its radius.
+fn locate(pawn: &Pawn, target: Target) -> Option<(Vec3, f32)> {
+    match target {
+        Target::Point(point) => Some((point, 0.0)),
+        Target::Unit(unit) => pawn.unit(unit).map(|unit| (unit.position(), unit.radius())),
+        Target::Platform(platform) => {
+            let deck = pawn.snapshot.surroundings.scenery.decks.get(platform)?;
+            Some((deck.after.position.into(), 0.0))
+        }
+    }
+}
+
+fn distance(pawn: &Pawn, target: Target) -> Option<f32> {
+    locate(pawn, target).map(|(place, _)| (place - pawn.position()).truncate().length())
+}
+
+/// A `gotoactor` that is under way.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Walk {
+    target: Target,
+    /// The node's place among the script's, unless it is the intruder.
+    node: Option<u32>,
+}
+
+impl Walk {
+    /// Steers the pawn on, or reports how the walk ended.
+    pub fn is_over(&self, pawn: &mut Pawn) -> bool {
+        let reached = self.node.map_or(UnitEventKind::Arrived, UnitEventKind::Waypoint);
+        let ending = match (self.target, locate(pawn, self.target)) {
+            (_, None) => UnitEventKind::LostTarget,
+            (Target::Point(point), _) => match pawn.travel_to(point.truncate(), pawn.pace(), 0.0) {
+                Travel::Underway => return false,
+                Travel::Arrived => reached,
+                Travel::Unreachable => UnitEventKind::Unreachable,
+            },
+            (_, Some((place, radius))) => {
+                let reach = pawn.radius() + radius;
+                if (place - pawn.position()).truncate().length() <= reach + NEAR {
+                    reached
+                } else {
+                    // It may have arrived where the node no longer is.
+                    if pawn.has_arrived() && pawn.seat.is_on_last_leg {
+                        pawn.halt();
+                    }
+                    match pawn.travel_to(place.truncate(), pawn.pace(), reach) {
+                        Travel::Unreachable => UnitEventKind::Unreachable,
+                        _ => return false,
+                    }
+                }
+            }
+        };
+        pawn.halt();
+        pawn.report(ending);
+        true
+    }
+}
+
+pub(super) struct PawnHost<'p, 'a> {
+    pawn: &'p mut Pawn<'a>,
+    script: &'p Script,
+    walk: &'p mut Option<Walk>,
+    pub has_set_out: bool,
+    /// A copy with the clips of this run, which the world has yet to hear of.
+    animator: Option<Animator>,
+}
+
+impl<'p, 'a> PawnHost<'p, 'a> {
+    pub fn new(pawn: &'p mut Pawn<'a>, script: &'p Script, walk: &'p mut Option<Walk>) -> Self {
+        Self { pawn, script, walk, has_set_out: false, animator: None }
+    }
+
+    fn name(&self, kind: NameKind, index: usize) -> &'p str {
+        &self.script.mentions(kind)[index].name
+    }
+
+    /// Of several nodes with one name, the nearest is meant.
+    fn target(&self, node: Node) -> Option<Target> {
+        let index = match node {
+            Node::Unit(unit) => return self.pawn.unit(unit).map(|_| unit.into()),
+            Node::Named(index) => index,
+        };
+        let nodes = self.pawn.snapshot.shared.library.nodes(self.name(NameKind::Node, index));
+        let others = nodes.iter().filter(|&&node| node != Target::Unit(self.pawn.id()));
+        let distances = others.filter_map(|&node| Some((distance(self.pawn, node)?, node)));
+        distances.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, node)| node)
+    }
+
+    /// The top of a unit, or a point that is no lower than just above the ground.
+    fn sighted(&self, target: Target) -> Option<Vec3> {
+        let (place, radius) = locate(self.pawn, target)?;
+        let ground =
+            self.pawn.terrain().map_or(f32::MIN, |terrain| terrain.height_at(place.truncate()));
+        Some(place.with_z((place.z + radius.at_least(NEAR)).at_least(ground + NEAR)))
+    }
+
+    fn command(&mut self, command: Option<Command>) {
+        match command {
+            Some(command) => self.pawn.command(command),
+            None => self.pawn.report(UnitEventKind::Refused),
+        }
+    }
+}
+
+impl Host for PawnHost<'_, '_> {
+    fn tick(&self) -> u64 {
+        self.pawn.tick()
+    }
+
+    fn tick_rate(&self) -> f32 {
+        self.pawn.tick_rate()
+    }
+
+    fn draw(&self, counter: u32) -> f32 {
+        Dice::new(self.pawn.snapshot.seed.rotate_left(32), !self.pawn.id().to_bits())
+            .unit(0_u32, counter)
+    }
+
+    fn distance_to(&self, node: Node) -> Option<f32> {
+        distance(self.pawn, self.target(node)?)
+    }
+
+    fn sees(&self, node: Node) -> bool {
+        let ends = self
+            .sighted(self.pawn.id().into())
+            .zip(self.target(node).and_then(|node| self.sighted(node)));
+        ends.map(|(eye, seen)| Trace::ray(eye, seen)).is_some_and(|ray| {
+            ray.check().is_ok() && self.pawn.snapshot.surroundings.scenery.trace(&ray).is_none()
+        })
+    }
+
+    fn is_occupied(&self, trigger: usize) -> bool {
+        let triggers = self.pawn.snapshot.surroundings.triggers;
+        let trigger = triggers.find(self.name(NameKind::Trigger, trigger));
+        trigger
+            .is_some_and(|trigger| triggers.present(trigger).is_ok_and(|units| !units.is_empty()))
+    }
+
+    fn is_walking(&self) -> bool {
+        self.walk.is_some()
+    }
+
+    fn animation_end(&self, channel: u8) -> Option<u64> {
+        let stored =
+            || self.pawn.snapshot.shared.animations.of(self.pawn.slot).map(|(own, _)| own.animator);
+        self.animator.or_else(stored)?.end_of(channel)
+    }
+
+    fn walk(&mut self, node: Node, run: bool) {
+        let index = if let Node::Named(index) = node { Some(index as u32) } else { None };
+        *self.walk = self.target(node).map(|target| Walk { target, node: index });
+        self.has_set_out = true;
+        if self.walk.is_none() {
+            self.pawn.report(UnitEventKind::LostTarget);
+        }
+        if run || self.pawn.gait() == Gait::Run {
+            self.pawn.set_gait(if run { Gait::Run } else { Gait::Walk });
+        }
+    }
+
+    fn play(&mut self, clip: usize, channel: u8) {
+        let (name, tick) = (self.name(NameKind::Clip, clip), self.tick());
+        let Some((own, rig)) = self.pawn.snapshot.shared.animations.of(self.pawn.slot) else {
+            return;
+        };
+        match rig.clip(name).filter(|_| self.pawn.play(name, channel, 1.0)) {
+            Some(clip) => {
+                self.animator.get_or_insert(own.animator).play(rig, clip, channel, 1.0, tick)
+            }
+            None => self.command(None),
+        }
+    }
+
+    fn fire(&mut self, trigger: usize) {
+        let trigger =
+            self.pawn.snapshot.surroundings.triggers.find(self.name(NameKind::Trigger, trigger));
+        self.command(trigger.map(|trigger| Command::Fire(trigger, Some(self.pawn.id()))));
+    }
+
+    /// It goes through the world, so that a kind that wraps this one can take it.
+    fn behave(&mut self, behaviour: usize, argument: Argument) {
+        let order = Order::named(self.name(NameKind::Behaviour, behaviour).to_owned());
+        let order = match argument {
+            Argument::None => Some(order),
+            Argument::Number(amount) => Some(order.amount(amount)),
+            Argument::Node(node) => self.target(node).and_then(|target| match target {
+                Target::Unit(unit) => Some(order.unit(unit)),
+                _ => locate(self.pawn, target).map(|(place, _)| order.points([place.truncate()])),
+            }),
+        };
+        self.command(order.map(|order| Command::Order(self.pawn.id(), order)));
+    }
+
+    fn attack(&mut self, mover: usize, node: Node) {
+        let (Some(target), Some(muzzle)) = (self.target(node), self.sighted(self.pawn.id().into()))
+        else {
+            return;
+        };
+        let mover =
+            self.pawn.snapshot.surroundings.movers.id(self.name(NameKind::Mover, mover)).ok();
+        let launch = mover.map(|mover| Launch::new(mover, muzzle, target).launcher(self.pawn.id()));
+        self.command(launch.map(Command::Launch));
+    }
+}

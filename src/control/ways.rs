@@ -1,0 +1,218 @@
+//! Taking pawns round what is in their way.
+
+use std::collections::VecDeque;
+
+use glam::Vec2;
+
+use super::Pawn;
+use super::outbox::Request;
+use super::pawn::length;
+use crate::lanes::V2;
+use crate::navigation::{Guidance, Navigator, Passage, WayId};
+use crate::space::Terrain;
+use crate::store::{Digest, clone_reusing_buffers};
+use crate::unit::{Table, plane};
+
+/// The most pawns that are given a way in one tick.
+const JOINS: usize = 512;
+/// This many that ask for one goal together share a field.
+const GROUP: usize = 8;
+/// A way still serves a goal that has moved by this share of its distance.
+const DRIFT: f32 = 0.25;
+
+/// How a pawn's journey stands. See [`Pawn::travel_to`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Travel {
+    /// It is walking, or waiting for its way to be found.
+    Underway,
+    /// It is there.
+    Arrived,
+    /// No way leads there. It has stopped.
+    Unreachable,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+enum Journey {
+    #[default]
+    None,
+    /// With whether it may share a field.
+    Queued(V2, bool),
+    /// With whether the way is a field.
+    On(V2, WayId, bool),
+    Refused(V2),
+}
+
+/// The routes and fields, and which pawn is on which.
+#[derive(Debug, Default)]
+pub(crate) struct Ways {
+    pub navigator: Navigator,
+    /// By slot, up to the last pawn that has needed one.
+    journeys: Vec<Journey>,
+    queue: VecDeque<u32>,
+}
+
+clone_reusing_buffers!(Ways { navigator, journeys, queue });
+
+impl Ways {
+    pub(super) fn ask(&mut self, slot: usize, goal: V2, may_share: bool) {
+        self.journeys.resize(self.journeys.len().max(slot + 1), Journey::None);
+        if !matches!(self.journeys[slot], Journey::Queued(..)) {
+            self.release(slot);
+            self.queue.push_back(slot as u32);
+        }
+        self.journeys[slot] = Journey::Queued(goal, may_share);
+    }
+
+    pub(super) fn release(&mut self, slot: usize) {
+        if let Some(Journey::On(_, way, _)) = self.journeys.get_mut(slot).map(std::mem::take) {
+            self.navigator.release(way);
+        }
+    }
+
+    pub(super) fn rejoin(&mut self, slot: usize, table: &Table, terrain: Option<&Terrain>) {
+        if let (Some(&Journey::On(_, way, _)), Some(terrain)) = (self.journeys.get(slot), terrain) {
+            self.navigator.rejoin(terrain, way, plane(&table.places[slot]).into());
+        }
+    }
+
+    /// Does a tick's share of the searching. `batch` is only room to work in.
+    #[inline(never)]
+    pub fn step(&mut self, table: &Table, terrain: &Terrain, batch: &mut Vec<([u32; 2], u32)>) {
+        batch.clear();
+        for slot in self.queue.drain(..self.queue.len().min(JOINS)) {
+            if let Journey::Queued(goal, _) = self.journeys[slot as usize] {
+                batch.push(([goal.x.to_bits(), goal.y.to_bits()], slot));
+            }
+        }
+        batch.sort_unstable();
+        for group in batch.chunk_by(|one, next| one.0 == next.0) {
+            for slot in group.iter().map(|&(_, slot)| slot as usize) {
+                let Journey::Queued(goal, may_share) = self.journeys[slot] else { continue };
+                let (passage, from, to) =
+                    (passage(table, slot), plane(&table.places[slot]).into(), goal.into());
+                let shares = may_share && (group.len() >= GROUP || self.navigator.has_field(to));
+                let field =
+                    shares.then(|| self.navigator.field(terrain, passage, from, to).ok()).flatten();
+                let way = field.or_else(|| self.navigator.route(passage, from, to).ok());
+                self.journeys[slot] = way
+                    .map_or(Journey::Refused(goal), |way| Journey::On(goal, way, field.is_some()));
+            }
+        }
+        self.navigator.step(terrain, Navigator::DEFAULT_BUDGET);
+    }
+
+    pub(super) fn digest(&self, digest: &mut Digest) {
+        // The navigator has hashed every journey that it was asked for.
+        digest.add(self.navigator.hash());
+        for &slot in &self.queue {
+            if let Journey::Queued(goal, may_share) = self.journeys[slot as usize] {
+                digest.add_words(&[slot, goal.x.to_bits(), goal.y.to_bits(), may_share.into()]);
+            }
+        }
+    }
+}
+
+fn passage(table: &Table, slot: usize) -> Passage {
+    let (profile, radius) = (table.profile(slot), table.places[slot][3]);
+    Passage {
+        radius,
+        slope: profile.slope(),
+        wading: profile.body.swim_depth,
+        swims: profile.body.swim_speed > 0.0,
+    }
+}
+
+impl Pawn<'_> {
+    /// As [`Self::go_to`], but round walls, steep slopes and any water that it cannot swim. Call it at
+    /// each decision until it is no longer [`Travel::Underway`]. Any other steering ends the journey.
+    ///
+    /// If the straight line is not clear it waits while a way is searched for. Pawns that set out for
+    /// one point together share the search. One that flies or rides a platform goes straight.
+    pub fn travel_to(&mut self, point: Vec2, speed: f32, within: f32) -> Travel {
+        if point.is_nan() {
+            self.halt();
+            return Travel::Unreachable;
+        }
+        if self.seat.is_on_last_leg && self.has_arrived() {
+            self.end_journey();
+            return Travel::Arrived;
+        }
+        let (snapshot, place) = (self.snapshot, self.place());
+        let goal = snapshot.context.physics.confine(point.into(), self.radius());
+        let is_grounded = self.intent.lift <= 0.0 && snapshot.table.platform(self.slot).is_none();
+        let Some(terrain) = snapshot.context.terrain.filter(|_| is_grounded) else {
+            self.end_journey();
+            return self.take_leg(goal, speed, within, true);
+        };
+        let was_going = self.seat.is_on_last_leg
+            && self.intent.within >= 0.0
+            && self.intent.aim == [goal.x, goal.y];
+        let is_stuck =
+            was_going && self.velocity().truncate().dot(self.heading()) < 0.1 * self.speed();
+        let (cell, radius) = (terrain.surfaces().size, self.radius());
+        if is_stuck
+            && (goal - place).length() <= radius + cell
+            && terrain.surfaces().patch(goal.x, goal.y).clearance < radius
+        {
+            // The goal is nearer to a wall than the pawn can get.
+            self.halt();
+            return Travel::Arrived;
+        }
+
+        let ways = &snapshot.shared.ways;
+        let serves = |old: V2| (old - goal).length() <= DRIFT * (goal - place).length();
+        let journey =
+            if self.seat.has_journey { ways.journeys.get(self.slot).copied() } else { None };
+        match journey.unwrap_or_default() {
+            Journey::Queued(old, _) if serves(old) => {}
+            Journey::Refused(old) if serves(old) => return Travel::Unreachable,
+            Journey::On(old, way, is_field) if serves(old) => {
+                match ways.navigator.guide(terrain, way, place.into(), &mut self.seat.leg) {
+                    Guidance::Pending => {}
+                    Guidance::Astray => self.request(Request::Rejoin),
+                    Guidance::Corner(corner) => {
+                        return self.take_leg(corner.into(), speed, cell / 4.0, false);
+                    }
+                    Guidance::Goal(_) => return self.take_leg(goal, speed, within, true),
+                    Guidance::TooFar if is_field => self.ask_the_way(goal, false),
+                    Guidance::TooFar | Guidance::Unreachable => {
+                        self.stand();
+                        return Travel::Unreachable;
+                    }
+                }
+            }
+            _ if (was_going && !is_stuck)
+                || passage(snapshot.table, self.slot).is_clear(
+                    terrain,
+                    place.into(),
+                    goal.into(),
+                ) =>
+            {
+                self.end_journey();
+                return self.take_leg(goal, speed, within, true);
+            }
+            _ => self.ask_the_way(goal, true),
+        }
+        Travel::Underway
+    }
+
+    fn take_leg(&mut self, to: V2, speed: f32, within: f32, is_last: bool) -> Travel {
+        self.steer(to, speed, length(within));
+        self.seat.is_on_last_leg = is_last;
+        Travel::Underway
+    }
+
+    fn ask_the_way(&mut self, goal: V2, may_share: bool) {
+        self.stand();
+        (self.seat.has_journey, self.seat.is_on_last_leg, self.seat.leg) = (true, false, 0);
+        self.request(Request::Ask(goal, may_share));
+    }
+
+    #[inline]
+    pub(super) fn end_journey(&mut self) {
+        if std::mem::take(&mut self.seat.has_journey) {
+            self.request(Request::Release);
+        }
+    }
+}

@@ -1,0 +1,250 @@
+//! Bodies on platforms.
+//!
+//! A rider's place is kept in its deck's frame, and is worked out anew only when it has moved by
+//! itself, so it cannot drift. The few bodies that are near a deck go through the same kernels as
+//! the rest, but one at a time and with the decks as floors.
+
+use super::floor::{DECK_ALLOWANCE, Floor, Limits, Top};
+use super::rows::{Groups, footing, plane};
+use super::step::{Report, Shard};
+use super::{Context, Profile, Units};
+use crate::lanes::{V2, V3, atan2, wrap};
+use crate::model::PlatformId;
+use crate::space::{Deck, Decks, Placement};
+use crate::store::{SHARD, SlotSet, Workers};
+
+/// The side of a tile of [`Footprints`], and how far round a deck they are marked, in cells.
+const TILE: f32 = 8.0;
+const MARGIN: f32 = 2.0;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Ride {
+    pub platform: Option<PlatformId>,
+    /// Along the deck's forward and left.
+    pub local: V2,
+}
+
+impl Ride {
+    fn on(&self, Placement { position, frame }: Placement) -> V3 {
+        position + frame.forward * self.local.x + frame.left() * self.local.y
+    }
+
+    fn deck(&self, context: &Context) -> Option<Deck> {
+        context.decks?.get(self.platform?)
+    }
+}
+
+/// A hashed set of the tiles that have a deck near them. It only spares the others a query.
+#[derive(Debug, Default)]
+pub(super) struct Footprints(Vec<u64>);
+
+impl Footprints {
+    fn mark(&mut self, decks: Decks) {
+        self.0.clear();
+        self.0.resize((4 * decks.source.count()).next_power_of_two().max(64), 0);
+        let mut is_everywhere = false;
+        decks.source.for_each_slot(&mut |slot| {
+            let Some(circle) = decks.source.deck(slot).map(|deck| deck.circle()) else { return };
+            let reach = circle.radius + MARGIN;
+            is_everywhere |= reach > 32.0 * TILE;
+            if !is_everywhere {
+                for row in tile(circle.y - reach)..=tile(circle.y + reach) {
+                    for column in tile(circle.x - reach)..=tile(circle.x + reach) {
+                        let bit = self.bit(column, row);
+                        self.0[bit / 64] |= 1 << (bit % 64);
+                    }
+                }
+            }
+        });
+        if is_everywhere {
+            self.0.fill(u64::MAX);
+        }
+    }
+
+    #[inline]
+    fn bit(&self, column: i32, row: i32) -> usize {
+        (row as u32).wrapping_mul(0x9e37_79b9).wrapping_add(column as u32) as usize
+            & (64 * self.0.len() - 1)
+    }
+
+    #[inline]
+    fn covers(&self, point: V2) -> bool {
+        let bit = self.bit(tile(point.x), tile(point.y));
+        self.0[bit / 64] >> (bit % 64) & 1 == 1
+    }
+}
+
+#[inline]
+fn tile(coordinate: f32) -> i32 {
+    // The shift makes the cast round down.
+    (coordinate / TILE + 1_048_576.0) as i32
+}
+
+impl Units {
+    /// Whether the tick has anything to do for riders.
+    pub(super) fn may_ride(&self, context: &Context) -> bool {
+        let mut groups = self.table.groups.iter();
+        groups.any(|groups| {
+            !if context.decks.is_some() { groups.bodies } else { groups.riders }.is_empty()
+        })
+    }
+
+    /// Takes riders along with their decks, and finds which bodies are near one.
+    #[inline(never)]
+    pub(super) fn carry_riders(
+        &mut self,
+        context: &Context,
+        footprints: &mut Footprints,
+        reports: &mut [Report],
+        workers: &Workers,
+    ) {
+        self.table.rides.resize(self.table.places.len(), Ride::default());
+        context.decks.into_iter().for_each(|decks| footprints.mark(decks));
+        self.for_rides(reports, workers, |shard, rides, profiles| {
+            shard.board_the_placed(rides, profiles, context);
+            shard.carry(rides, profiles, context);
+            shard.report.near_decks = SlotSet::default();
+            if context.decks.is_some() {
+                shard.find_the_near(footprints, profiles, context);
+            }
+        });
+    }
+
+    /// Notes where on which deck the tick has left each body.
+    #[inline(never)]
+    pub(super) fn seat_riders(
+        &mut self,
+        context: &Context,
+        reports: &mut [Report],
+        workers: &Workers,
+    ) {
+        self.for_rides(reports, workers, |shard, rides, profiles| {
+            for slot in (shard.report.near_decks & shard.groups.awake).iter() {
+                shard.seat(slot, &mut rides[slot], profiles, context);
+            }
+        });
+    }
+
+    fn for_rides(
+        &mut self,
+        reports: &mut [Report],
+        workers: &Workers,
+        work: impl Fn(&mut Shard, &mut [Ride], &[Profile]) + Sync,
+    ) {
+        let (useful_threads, mut rides) =
+            (self.len() / SHARD, std::mem::take(&mut self.table.rides));
+        let (shards, profiles) = self.shards(reports);
+        workers.for_each(
+            useful_threads,
+            shards.zip(rides.chunks_mut(SHARD)),
+            |(), (mut shard, rides)| {
+                work(&mut shard, rides, profiles);
+            },
+        );
+        self.table.rides = rides;
+    }
+}
+
+impl Shard<'_> {
+    fn limits(&self, slot: usize, profiles: &[Profile]) -> Limits<f32> {
+        Limits::new(profiles[self.motions[slot].profile as usize].limits, self.places[slot][2])
+    }
+
+    /// A body that was put on a deck since the last tick rides it from this one.
+    fn board_the_placed(&mut self, rides: &mut [Ride], profiles: &[Profile], context: &Context) {
+        let Some(decks) = context.decks else { return };
+        for slot in (self.groups.placed & self.groups.bodies).iter() {
+            let (limits, motion) = (self.limits(slot, profiles), &mut self.motions[slot]);
+            let is_aloft = motion.footing == footing::AIRBORNE;
+            let lowest = self.places[slot][2]
+                - limits.hover
+                - if is_aloft { limits.step_height } else { DECK_ALLOWANCE };
+            let top = Top::highest(decks, plane(&self.places[slot]), |deck| {
+                (deck.before, limits.ceiling)
+            });
+            if let Some(top) = top.filter(|top| {
+                top.height >= lowest && motion.rise <= 0.0 && motion.footing != footing::FLYING
+            }) {
+                rides[slot] = Ride { platform: Some(top.platform), local: top.local };
+                self.groups.riders.insert(slot);
+                self.places[slot][2] = top.height + limits.hover;
+                (motion.footing, motion.rise) =
+                    (if top.is_ice { footing::ICE } else { footing::GROUND }, 0.0);
+            }
+        }
+    }
+
+    fn carry(&mut self, rides: &[Ride], profiles: &[Profile], context: &Context) {
+        for slot in { self.groups.riders }.iter() {
+            match rides[slot].deck(context) {
+                Some(deck) if deck.before == deck.after => continue,
+                Some(deck) => {
+                    let (to, hover) =
+                        (rides[slot].on(deck.after), self.limits(slot, profiles).hover);
+                    self.places[slot] = to.with_z(to.z + hover).row(self.places[slot][3]);
+                }
+                None => self.groups.riders.set(slot, false),
+            }
+            self.groups.awake.insert(slot);
+        }
+    }
+
+    fn find_the_near(&mut self, footprints: &Footprints, profiles: &[Profile], context: &Context) {
+        let (physics, Groups { bodies, riders, pawns, awake, .. }) =
+            (context.physics, *self.groups);
+        self.report.near_decks = riders;
+        for slot in (bodies - riders).iter() {
+            let is_fast = || {
+                let [x, y] = self.motions[slot].slide;
+                let walk = if pawns.contains(slot) { self.intents[slot].speed } else { 0.0 };
+                ((x.abs() + y.abs()) * physics.slide_unit + walk) * physics.seconds > MARGIN / 2.0
+            };
+            let (place, is_awake) = (plane(&self.places[slot]), awake.contains(slot));
+            if footprints.covers(place) || (is_awake && is_fast()) {
+                self.report.near_decks.insert(slot);
+                if !is_awake
+                    && Floor::at(place, &self.limits(slot, profiles), context).deck.is_some()
+                {
+                    self.groups.awake.insert(slot);
+                }
+            }
+        }
+    }
+
+    fn seat(&mut self, slot: usize, ride: &mut Ride, profiles: &[Profile], context: &Context) {
+        let (limits, place) = (self.limits(slot, profiles), self.places[slot]);
+        let (motion, intent) = (&mut self.motions[slot], &mut self.intents[slot]);
+        if !self.groups.pawns.contains(slot) {
+            intent.yaw_before = intent.yaw;
+        }
+        let is_held = motion.footing < footing::AIRBORNE;
+        let mut has_kept_its_place = false;
+        if let Some(deck) = ride.deck(context).filter(|_| self.groups.riders.contains(slot)) {
+            let (from, to) = (ride.on(deck.before), ride.on(deck.after));
+            let is_level_with_it = (place[2] - limits.hover - to.z).abs() <= DECK_ALLOWANCE;
+            has_kept_its_place = is_held && motion.step == [0.0; 2] && is_level_with_it;
+            if deck.before != deck.after {
+                // Only now is this added, so that riders meet each other as if the deck were still.
+                motion.step = [motion.step[0] + (to.x - from.x), motion.step[1] + (to.y - from.y)];
+                let [before, after] = [deck.before, deck.after]
+                    .map(|at| V2::new(at.frame.forward.x, at.frame.forward.y));
+                let turn = atan2(before.left().dot(after), before.dot(after));
+                intent.yaw = wrap(intent.yaw + turn);
+                if intent.within < 0.0 && turn != 0.0 {
+                    let (aim, by) = (V2::new(intent.aim[0], intent.aim[1]), V2::from_angle(turn));
+                    let turned = (aim * by.x + aim.left() * by.y).direction();
+                    intent.aim = [turned.x, turned.y];
+                }
+                self.report.still.set(slot, false);
+            }
+        }
+        if !has_kept_its_place {
+            let top = is_held.then(|| Floor::at(plane(&place), &limits, context).deck).flatten();
+            self.groups.riders.set(slot, top.is_some());
+            *ride = top.map_or_else(Ride::default, |top| Ride {
+                platform: Some(top.platform),
+                local: top.local,
+            });
+        }
+    }
+}
