@@ -1,9 +1,13 @@
-//! Deterministic simulation of very many missiles, in SIMD lanes on all cores.
+//! Deterministic simulation of very many missiles, units and platforms, in SIMD lanes on all cores.
 //!
 //! A [`Mover`] says how a kind of missile flies. Build one, [load](load_movers) some from files, or
 //! take the [built-in](builtin_movers) ones. A [`World`] holds units and missiles: give it
 //! [`Launch`]es, [step](World::step) it, and read its [`Event`]s and [`Pose`]s. A [`Scenario`] sets
 //! up and plays a world from a file.
+//!
+//! A [`Unit`] with a [`Body`] stands on the [`Terrain`], slides on [`Ice`] and collides. With a
+//! [`Controller`] it is a pawn, which takes [`Order`]s or runs a [`Script`]. [`Solid`]s, [`Platform`]s,
+//! [`Vine`]s and [`Trigger`]s make up the stage, and a [`Trace`] finds what is in the way.
 //!
 //! The stage is what they act on: [`Solid`]s, [`Platform`]s, [`Vine`]s and [`Trigger`]s. A [`Trace`]
 //! finds what is in the way.

@@ -35,6 +35,14 @@ fn a_steady_tick_allocates_nothing() {
         assert_eq!(allocations(&mut simulation, step), (0, 0));
     }
 
+    // Lists of contacts, events and the like still grow whenever they reach a new peak.
+    for name in ["ice-rink", "crowd", "platforms"] {
+        let scenario = Scenario::builtin(name).unwrap().scale(0.1).unwrap();
+        let (count, _) =
+            allocations(&mut scenario.start(&RunSettings::new().threads(1)).unwrap(), step);
+        assert!(count < TICKS / 20, "{name} allocated {count} times");
+    }
+
     // rayon boxes the one job that wakes the helper, and renews its queue every 63 jobs.
     let mut simulation = stress.start(&RunSettings::new().threads(2)).unwrap();
     let (count, kept) = allocations(&mut simulation, step);

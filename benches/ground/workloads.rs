@@ -51,9 +51,13 @@ pub fn heap(bodies: usize, world: WorldBuilder) -> Result<World> {
     Ok(world)
 }
 
+pub fn crowd_scene(pawns: usize) -> Result<Scenario> {
+    Scenario::builtin("crowd")?.scale(pawns as f64 / CROWD)
+}
+
 /// The scene `crowd`. With no observer, every pawn is in the nearest tier.
 pub fn crowd(pawns: usize, is_observed: bool, settings: &RunSettings) -> Result<Simulation> {
-    let mut scenario = Scenario::builtin("crowd")?.scale(pawns as f64 / CROWD)?;
+    let mut scenario = crowd_scene(pawns)?;
     if !is_observed {
         scenario = scenario.set("observers", "")?;
     }

@@ -241,13 +241,12 @@ impl Controllers {
         (context.units.intents[slot], shard.seats[slot % SHARD]) = (intent, seat);
         shard.woken.insert(slot);
         shard.set_alarms(&mut scratch.outbox, context.tick);
-        self.absorb(slot / SHARD, &mut scratch.outbox, context);
+        self.absorb(&mut scratch.outbox, context);
         Ok(())
     }
 
-    fn absorb(&mut self, shard: usize, outbox: &mut Outbox, context: &mut Context) {
-        let groups = &mut context.units.table.groups[shard];
-        groups.awake = groups.awake | std::mem::take(&mut outbox.stirred);
+    fn absorb(&mut self, outbox: &mut Outbox, context: &mut Context) {
+        outbox.stirred.drain(..).for_each(|slot| context.units.wake(slot as usize));
         for (slot, to) in outbox.corrections.drain(..) {
             context.units.correct(slot, to, &context.physical, context.index);
         }

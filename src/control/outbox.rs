@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::lanes::V2;
 use crate::model::{Command, UnitEvent, UnitId};
-use crate::store::{SlotSet, clone_reusing_buffers};
+use crate::store::clone_reusing_buffers;
 
 /// What waits for the world to act on it, or to report it. It can wait from one tick to the next,
 /// so it is state.
@@ -56,8 +56,8 @@ pub(super) enum Request {
 #[derive(Debug, Default)]
 pub(super) struct Outbox {
     pub mail: Mail,
-    /// Bodies that were given something to do.
-    pub stirred: SlotSet,
+    /// The slots of bodies that were given something to do.
+    pub stirred: Vec<u32>,
     /// Slots, and where their bodies are to be put.
     pub corrections: Vec<(usize, V2)>,
     pub requests: Vec<(usize, Request)>,
@@ -70,7 +70,7 @@ pub(super) struct Outbox {
 impl Outbox {
     pub fn discard(&mut self) {
         self.mail.clone_from(&Mail::default());
-        self.stirred = SlotSet::default();
+        self.stirred.clear();
         self.corrections.clear();
         self.requests.clear();
         self.alarms.clear();

@@ -12,7 +12,7 @@ use crate::lanes::{Lanes, V2};
 use crate::model::limits::{BODY_SPEED, COORDINATE};
 use crate::model::{Body, Command, Footing, Gait, UnitEvent, UnitEventKind, UnitId};
 use crate::space::Terrain;
-use crate::store::Dice;
+use crate::store::{Dice, SHARD};
 use crate::unit::{Intent, plane};
 
 /// One pawn, as its [`Controller`](super::Controller) sees and steers it.
@@ -371,7 +371,9 @@ impl Pawn<'_> {
 
     #[inline]
     fn stir(&self) {
-        self.outbox.borrow_mut().stirred.insert(self.slot);
+        if !self.snapshot.table.groups[self.slot / SHARD].awake.contains(self.slot) {
+            self.outbox.borrow_mut().stirred.push(self.slot as u32);
+        }
     }
 }
 

@@ -40,8 +40,8 @@ impl Controllers {
         );
 
         applications.clear();
-        for (shard, desk) in desks.iter_mut().enumerate() {
-            self.absorb(shard, &mut desk.outbox, context);
+        for desk in &mut *desks {
+            self.absorb(&mut desk.outbox, context);
             applications.extend(&desk.applications);
         }
         if !observers.is_empty() {
@@ -52,6 +52,11 @@ impl Controllers {
         applications.iter().for_each(|one| self.leave_seat(one.slot as usize));
         applications.iter().for_each(|one| self.take_seat(one.slot as usize, one.wanted, context));
         self.even_out(desks, context);
+        if is_total {
+            // Lists that every pawn has been on are far longer than any other tick needs.
+            *applications = Vec::new();
+            desks.iter_mut().for_each(|desk| desk.applications = Vec::new());
+        }
         desks.iter().map(|desk| desk.due.len()).sum()
     }
 
@@ -99,8 +104,8 @@ impl Controllers {
         workers.for_each(busy / 2, shards, |(), (index, ((shard, intents), desk))| {
             shard.follow_up(index, intents, &mut desk.outbox, &reports[index], tiers, &snapshot);
         });
-        for (shard, desk) in scratch.desks.iter_mut().enumerate() {
-            self.absorb(shard, &mut desk.outbox, context);
+        for desk in &mut scratch.desks {
+            self.absorb(&mut desk.outbox, context);
         }
 
         self.animate(reports, context, workers);

@@ -67,6 +67,43 @@ impl<L: Lanes> At<L> {
         )
     }
 
+    /// As [`Self::gather`], for indices that rise until the last is repeated. They are often
+    /// consecutive, and then one check and one address serve all.
+    #[inline(always)]
+    pub fn gather_rising<T>(
+        self,
+        index: &Column,
+        table: &[T],
+        pick: impl Fn(&T) -> [f32; 4],
+    ) -> [L; 4] {
+        match index.run().and_then(|first| table.get(first..)?.first_chunk::<BLOCK>()) {
+            Some(run) => self.gather_with(
+                #[inline(always)]
+                |lane| pick(&run[lane]),
+            ),
+            None => self.gather(index, table, pick),
+        }
+    }
+
+    /// The reverse of [`Self::gather_rising`].
+    #[inline(always)]
+    pub fn scatter_rising<T>(
+        self,
+        index: &Column,
+        table: &mut [T],
+        values: [L; 4],
+        put: impl Fn(&mut T, [f32; 4]),
+    ) {
+        match index.run().and_then(|first| table.get_mut(first..)?.first_chunk_mut::<BLOCK>()) {
+            Some(run) => L::to_rows(
+                values,
+                #[inline(always)]
+                |lane, row| put(&mut run[self.first + lane], row),
+            ),
+            None => self.scatter(index, table, values, put),
+        }
+    }
+
     /// Four numbers for each lane, from its place in the block.
     #[inline(always)]
     pub fn gather_with(self, row: impl Fn(usize) -> [f32; 4]) -> [L; 4] {
@@ -118,12 +155,11 @@ impl<L: Lanes> At<L> {
 }
 
 impl Column {
-    /// The eight numbers from `first` on.
+    /// The first of a block of rising indices, if they are consecutive.
     #[inline(always)]
-    pub fn of(numbers: &[f32], first: usize) -> Self {
-        let mut eight = [0.0; BLOCK];
-        eight.copy_from_slice(&numbers[first..first + BLOCK]);
-        bytemuck::must_cast(eight)
+    fn run(&self) -> Option<usize> {
+        let [first, .., next_to_last, last] = self.0;
+        (next_to_last == first + 6 && last == first + 7).then_some(first as usize)
     }
 
     #[inline(always)]

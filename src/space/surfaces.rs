@@ -26,6 +26,8 @@ pub(crate) struct Surfaces {
     pub columns: usize,
     pub rows: usize,
     per_length: f32,
+    /// The last column and row.
+    last: Vec2,
     /// Row by row, or nothing while all is ground. Checkpoints share it until it is painted.
     cells: Arc<Vec<u8>>,
     /// A sum over the cells that are not ground, so that hashing a world need not visit them.
@@ -56,6 +58,7 @@ impl Surfaces {
             columns,
             rows,
             per_length: 1.0 / size,
+            last: Vec2::new((columns - 1) as f32, (rows - 1) as f32),
             cells: Arc::default(),
             digest: 0,
         }
@@ -132,8 +135,8 @@ impl Surfaces {
     #[inline(always)]
     fn indices<L: Lanes>(&self, x: L, y: L) -> [u32; BLOCK] {
         let (x, y) = ((x - self.origin.x) * self.per_length, (y - self.origin.y) * self.per_length);
-        let (_, columns) = x.within(L::zero(), L::splat((self.columns as i32 - 1) as f32)).whole();
-        let (_, rows) = y.within(L::zero(), L::splat((self.rows as i32 - 1) as f32)).whole();
+        let (_, columns) = x.within(L::zero(), L::splat(self.last.x)).whole();
+        let (_, rows) = y.within(L::zero(), L::splat(self.last.y)).whole();
         let [columns, rows]: [u32x8; 2] = cast([columns, rows]);
         cast(rows * u32x8::splat(self.columns as u32) + columns)
     }

@@ -30,6 +30,8 @@ pub struct Terrain {
     origin: Vec2,
     spacing: f32,
     samples_per_cell: f32,
+    /// The last column and row.
+    last: Vec2,
     /// No slope is steeper than this, as a rise from one sample to the next.
     greatest_rise: f32,
     surfaces: Surfaces,
@@ -73,6 +75,7 @@ impl Terrain {
             origin: Vec2::ZERO,
             spacing: 1.0,
             samples_per_cell: 1.0,
+            last: extent,
         })
     }
 
@@ -115,8 +118,7 @@ impl Terrain {
         let surfaces = if self.surfaces.is_painted() {
             self.surfaces.placed(origin, spacing / self.spacing)
         } else {
-            let last = Vec2::new((self.columns - 1) as f32, (self.rows - 1) as f32);
-            Surfaces::new(origin, last * spacing, spacing)
+            Surfaces::new(origin, self.last * spacing, spacing)
         };
         Ok(Self { origin, spacing, samples_per_cell: 1.0 / spacing, surfaces, ..self })
     }
@@ -199,8 +201,7 @@ impl Terrain {
 
     /// The corners with the least and the greatest coordinates, in cells.
     pub fn extent(&self) -> (Vec2, Vec2) {
-        let last = Vec2::new((self.columns - 1) as f32, (self.rows - 1) as f32);
-        (self.origin, self.origin + last * self.spacing)
+        (self.origin, self.origin + self.last * self.spacing)
     }
 
     /// The height of the ground at a point, in cells.
@@ -218,8 +219,8 @@ impl Terrain {
     pub(crate) fn relief<L: Lanes>(&self, x: L, y: L) -> Relief<L> {
         let (unclamped_x, unclamped_y) = self.to_samples(x, y);
         let (x, y) = self.to_grid(x, y);
-        let (west, columns) = x.at_most(L::splat((self.columns - 2) as f32)).whole();
-        let (south, rows) = y.at_most(L::splat((self.rows - 2) as f32)).whole();
+        let (west, columns) = x.at_most(L::splat(self.last.x - 1.0)).whole();
+        let (south, rows) = y.at_most(L::splat(self.last.y - 1.0)).whole();
         let (heights, stride) = (self.heights.as_slice(), self.columns);
         let [south_west, south_east, north_west, north_east] = L::from_rows(
             #[inline(always)]
@@ -282,10 +283,7 @@ impl Terrain {
     #[inline(always)]
     fn to_grid<L: Lanes>(&self, x: L, y: L) -> (L, L) {
         let (x, y) = self.to_samples(x, y);
-        (
-            x.within(L::zero(), L::splat((self.columns - 1) as f32)),
-            y.within(L::zero(), L::splat((self.rows - 1) as f32)),
-        )
+        (x.within(L::zero(), L::splat(self.last.x)), y.within(L::zero(), L::splat(self.last.y)))
     }
 }
 

@@ -28,6 +28,15 @@ pub(crate) fn reserve_at_once<T>(list: &mut Vec<T>, len: usize, likely: usize) {
     list.reserve(wanted.saturating_sub(list.len()));
 }
 
+/// Lengthens a list by slot to hold `len`. Doubling would leave up to half of a world's memory unused.
+#[inline]
+pub(crate) fn lengthen<T>(list: &mut Vec<T>, len: usize, filler: impl FnMut() -> T) {
+    if len > list.capacity() {
+        list.reserve_exact(len + (len / 16).max(16) - list.len());
+    }
+    list.resize_with(len.max(list.len()), filler);
+}
+
 /// Implements `Clone` so that `clone_from` keeps each field's buffer, which the derive does not.
 /// Checkpoints rely on it to allocate nothing.
 macro_rules! clone_reusing_buffers {

@@ -1,10 +1,15 @@
 //! Runs fixed chunks of work on a world's threads.
 
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::lanes::DefaultFloatMode;
+
+/// How often the caller yields to the helpers before it sleeps until they are done.
+const PATIENCE: usize = 512;
 
 /// The calling thread, and a rayon pool of helpers. The global pool is not used, because it hangs
 /// after a `fork`.
@@ -57,11 +62,19 @@ impl Workers {
                 work(&mut scratch, chunk);
             }
         };
+        let busy = AtomicUsize::new(helpers);
         pool.in_place_scope(|scope| {
             for _ in 0..helpers {
-                scope.spawn(|_| drain(false));
+                scope.spawn(|_| {
+                    drain(false);
+                    busy.fetch_sub(1, Relaxed);
+                });
             }
             drain(true);
+            // The scope would go to sleep, and waking takes longer than the last chunk is likely to.
+            (0..PATIENCE)
+                .take_while(|_| busy.load(Relaxed) > 0)
+                .for_each(|_| std::thread::yield_now());
         });
     }
 

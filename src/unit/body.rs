@@ -34,9 +34,10 @@ impl<L: Lanes> Moving<L> {
         motions: &[Motion],
         profiles: &[Profile],
     ) -> Self {
-        let [x, y, z, radius] = at.gather(slots, places, |place| *place);
-        let [slide_x, slide_y, step_x, step_y] = at.gather(slots, motions, Motion::first);
-        let [rise, inverse_mass, footing, profile] = at.gather(slots, motions, Motion::second);
+        let [x, y, z, radius] = at.gather_rising(slots, places, |place| *place);
+        let [slide_x, slide_y, step_x, step_y] = at.gather_rising(slots, motions, Motion::first);
+        let [rise, inverse_mass, footing, profile] =
+            at.gather_rising(slots, motions, Motion::second);
         let index = at.spill(profile);
         let [turn_rate, swim_speed, fly_speed, restitution] =
             at.look_up(&index, profiles, |profile| profile.agility);
@@ -61,12 +62,15 @@ impl<L: Lanes> Moving<L> {
     #[inline(always)]
     pub fn store(&self, at: At<L>, slots: &Column, places: &mut [Place], motions: &mut [Motion]) {
         let Self { position, slide, step, .. } = *self;
-        at.scatter(slots, places, [position.x, position.y, self.z, self.radius], |to, row| {
-            *to = row
-        });
-        at.scatter(slots, motions, [slide.x, slide.y, step.x, step.y], Motion::set_first);
+        at.scatter_rising(
+            slots,
+            places,
+            [position.x, position.y, self.z, self.radius],
+            |to, row| *to = row,
+        );
+        at.scatter_rising(slots, motions, [slide.x, slide.y, step.x, step.y], Motion::set_first);
         let second = [self.rise, self.inverse_mass, self.footing, self.profile];
-        at.scatter(slots, motions, second, Motion::set_second);
+        at.scatter_rising(slots, motions, second, Motion::set_second);
     }
 
     #[inline(always)]

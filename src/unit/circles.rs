@@ -1,4 +1,4 @@
-//! The circles that stand for units in the grids. Each holds all of its unit's latest step.
+//! The circles that stand for units in the grids. Each holds its unit, and the way that it came.
 
 use super::Table;
 use super::rows::{Groups, Motion, Place, Rows};
@@ -12,6 +12,10 @@ pub(super) const SLOT: u32 = (1 << 29) - 1;
 pub(super) const RESTING: u32 = 1 << 29;
 pub(super) const ASLEEP: u32 = 1 << 30;
 pub(super) const INTANGIBLE: u32 = 1 << 31;
+
+/// The share of its radius that is left off the start of a unit's way. A graze there is too slight
+/// to matter, and without it the circles of slow units overlap only where the units do.
+const UNSWEPT: f32 = 0.25;
 
 /// Some of a shard's units.
 pub(super) struct Members<'a> {
@@ -47,12 +51,15 @@ fn fill<L: Lanes>(members: &Members, list: &mut SlotList, intake: &mut Intake) {
                     }
                 }
                 for at in each_at::<L>() {
-                    let [x, y, _, radius] = at.gather(slots, places, |place| *place);
-                    let [_, _, east, north] = at.gather(slots, motions, Motion::first);
-                    let (half, id) = (V2::new(east, north) * L::splat(0.5), ids.get(at));
+                    let [x, y, _, radius] = at.gather_rising(slots, places, |place| *place);
+                    let [_, _, east, north] = at.gather_rising(slots, motions, Motion::first);
+                    let (step, id) = (V2::new(east, north), ids.get(at));
+                    let run = step.length();
+                    let half_run = (run - radius * UNSWEPT).at_least(L::zero()) * 0.5;
+                    let half = step * (half_run / run.nonzero());
                     // A point touches nothing. That flag is the sign bit.
                     let id = radius.is_le(L::zero()).select(-id.abs(), id);
-                    let rows = [x - half.x, y - half.y, radius + half.length(), id];
+                    let rows = [x - half.x, y - half.y, radius + half_run, id];
                     let lanes = &Column([0, 1, 2, 3, 4, 5, 6, 7]);
                     at.scatter(lanes, circles, rows, |circle, row| *circle = bytemuck::cast(row));
                 }

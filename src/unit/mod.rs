@@ -34,7 +34,7 @@ use crate::lanes::{Lanes, V2, V3, wrap};
 use crate::model::limits::{BODY_SPEED, ENTITIES};
 use crate::model::{Error, Result, Unit};
 use crate::space::Targets;
-use crate::store::{Digest, SHARD, clone_reusing_buffers};
+use crate::store::{Digest, SHARD, clone_reusing_buffers, lengthen};
 
 const FULL: Error = Error::Full { what: "units", limit: ENTITIES };
 
@@ -65,11 +65,11 @@ impl Units {
         let table = &mut self.table;
         let (slot, _) = table.slots.claim(ENTITIES).ok_or(FULL)?;
         if slot >= table.places.len() {
-            table.places.resize(slot + 1, Targets::row(V3::zero(), None));
-            table.motions.resize(slot + 1, Motion::default());
-            table.tags.resize(slot + 1, 0);
+            lengthen(&mut table.places, slot + 1, || Targets::row(V3::zero(), None));
+            lengthen(&mut table.motions, slot + 1, Motion::default);
+            lengthen(&mut table.tags, slot + 1, || 0);
             table.groups.resize(slot / SHARD + 1, Groups::default());
-            self.intents.resize(slot + 1, Intent::standing(0.0));
+            lengthen(&mut self.intents, slot + 1, || Intent::standing(0.0));
         }
         let body = unit.body.or(unit.controller.map(|_| Default::default()));
         table.places[slot][3] = unit.radius;

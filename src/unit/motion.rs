@@ -39,21 +39,27 @@ fn move_spheres<L: Lanes>(
     let (bounds, seconds) = (context.physics.bounds, context.physics.seconds);
     for (slots, len) in list.blocks() {
         for at in each_at_up_to::<L>(len) {
-            let [x, y, z, radius] = at.gather(slots, shard.places, |place| *place);
-            let [east, north, ..] = at.gather(slots, shard.motions, Motion::first);
-            let [up, unused, flying, profile] = at.gather(slots, shard.motions, Motion::second);
+            let [x, y, z, radius] = at.gather_rising(slots, shard.places, |place| *place);
+            let [east, north, ..] = at.gather_rising(slots, shard.motions, Motion::first);
+            let [up, unused, flying, profile] =
+                at.gather_rising(slots, shard.motions, Motion::second);
             let (x, y, mut z) = (x + east * seconds, y + north * seconds, z + up * seconds);
             if (!bounds.contains(V3::new(x, y, z))).any() {
                 let east = inward(east, x, bounds.low.x, bounds.high.x);
                 let north = inward(north, y, bounds.low.y, bounds.high.y);
-                at.scatter(
+                at.scatter_rising(
                     slots,
                     shard.motions,
                     [east, north, L::zero(), L::zero()],
                     Motion::set_first,
                 );
                 let up = inward(up, z, bounds.low.z, bounds.high.z);
-                at.scatter(slots, shard.motions, [up, unused, flying, profile], Motion::set_second);
+                at.scatter_rising(
+                    slots,
+                    shard.motions,
+                    [up, unused, flying, profile],
+                    Motion::set_second,
+                );
             }
             let [_, _, hover, _] =
                 at.look_up(&at.spill(profile), profiles, |profile| profile.limits);
@@ -65,7 +71,7 @@ fn move_spheres<L: Lanes>(
                 };
                 z = hovers.select(ground + hover, z);
             }
-            at.scatter(slots, shard.places, [x, y, z, radius], |place, row| *place = row);
+            at.scatter_rising(slots, shard.places, [x, y, z, radius], |place, row| *place = row);
             let is_still = (east.abs() + north.abs() + up.abs()).is_le(L::zero());
             shard.report.still.insert_lanes(slots, at.bits(is_still));
         }
@@ -132,9 +138,10 @@ fn look_ahead<L: Lanes>(block: Option<(&Column, usize)>, shard: &Shard, context:
     let further = slots.0[0] as usize + 4 * AHEAD * BLOCK;
     Prefetch::entry(shard.places, further).next::<2>();
     Prefetch::entry(shard.motions, further).next::<4>();
+    Prefetch::entry(shard.published, further).next::<2>();
     if let Some(terrain) = context.terrain.filter(|terrain| terrain.is_large()) {
         for at in each_at_up_to::<L>(len) {
-            let [x, y, ..] = at.gather(slots, shard.places, |place| *place);
+            let [x, y, ..] = at.gather_rising(slots, shard.places, |place| *place);
             terrain.prefetch(x, y);
         }
     }
@@ -165,9 +172,11 @@ fn advance<L: Lanes>(body: &mut Moving<L>, at: At<L>, walk: V2<L>, altitude: L, 
     }
 
     let falls = footing::is(body.footing, footing::AIRBORNE);
-    let gain = physics.gravity * seconds;
-    body.z = falls.select(body.z + (body.rise - gain / 2.0) * seconds, body.z);
-    body.rise = falls.select(body.rise - gain, body.rise);
+    if falls.any() {
+        let gain = physics.gravity * seconds;
+        body.z = falls.select(body.z + (body.rise - gain / 2.0) * seconds, body.z);
+        body.rise = falls.select(body.rise - gain, body.rise);
+    }
     body.step = V2::zero();
     let floor = body.travel(at, step, context);
     let flies = footing::is(body.footing, footing::FLYING);

@@ -37,22 +37,22 @@ pub(super) struct Steering<L> {
 impl<L: Lanes> Steering<L> {
     #[inline(always)]
     pub fn load(at: At<L>, slots: &Column, intents: &[Intent]) -> Self {
-        let [x, y, speed, within] = at.gather(slots, intents, Intent::first);
-        let [yaw, _, lift, concession] = at.gather(slots, intents, Intent::second);
+        let [x, y, speed, within] = at.gather_rising(slots, intents, Intent::first);
+        let [yaw, _, lift, concession] = at.gather_rising(slots, intents, Intent::second);
         let aim = V2::new(x, y);
         Self { aim, speed, within, yaw, yaw_before: yaw, lift, concession, direction: aim }
     }
 
     #[inline(always)]
     pub fn store(&self, at: At<L>, slots: &Column, intents: &mut [Intent]) {
-        at.scatter(
+        at.scatter_rising(
             slots,
             intents,
             [self.aim.x, self.aim.y, self.speed, self.within],
             Intent::set_first,
         );
         let second = [self.yaw, self.yaw_before, self.lift, self.concession];
-        at.scatter(slots, intents, second, Intent::set_second);
+        at.scatter_rising(slots, intents, second, Intent::set_second);
     }
 
     /// Starts a jump or a flight, or ends a flight.

@@ -7,7 +7,7 @@ use super::layout::{Census, Layout};
 use super::pairs::STROKE;
 use super::{Circle, Grid};
 use crate::lanes::{BLOCK, Backend, Lanes, Prefetch, kernel};
-use crate::store::{Mailbag, Runs, SHARD, Workers, counts_to_starts};
+use crate::store::{Mailbag, Runs, SHARD, Workers, counts_to_starts, lengthen};
 
 /// The fewest buckets in a band, and the most bands.
 const BAND: usize = 4096;
@@ -52,14 +52,13 @@ struct Band<'a> {
     first_circle: u32,
     /// Where each of its buckets ends, which is where the next starts.
     ends: &'a mut [u32],
-    columns: [&'a mut [f32]; 3],
-    ids: &'a mut [u32],
+    circles: &'a mut [Circle],
 }
 
 impl Grid {
     #[inline(never)]
     pub fn build(&mut self, intakes: &mut [Intake], backend: Backend, workers: &Workers) {
-        let Self { layout, starts, band_starts, xs, ys, radii, ids, len } = self;
+        let Self { layout, starts, band_starts, circles, len } = self;
         let mut census = Census::default();
         let filled = intakes.iter().filter(|intake| !intake.bag.items.is_empty());
         filled.for_each(|intake| census.add(&intake.census));
@@ -79,19 +78,13 @@ impl Grid {
         for intake in &*intakes {
             band_starts.iter_mut().zip(intake.bag.starts()).for_each(|(sum, start)| *sum += start);
         }
-        starts.resize(layout.buckets + 1, 0);
-        ids.resize(*len + STROKE, 0);
-        let offsets = band_starts.as_slice();
-        let [xs, ys, radii] = [xs, ys, radii].map(|column| {
-            column.resize(*len + STROKE, 0.0);
-            Runs { list: &mut column[..*len], offsets }
-        });
-        let columns = xs.zip(ys).zip(radii).zip(Runs { list: &mut ids[..*len], offsets });
-        let bands = starts[1..].chunks_mut(band_size).zip(columns).enumerate();
-        workers.for_each(useful_threads, bands, |(), (index, (ends, (((xs, ys), radii), ids)))| {
-            let (first_bucket, first_circle) = ((index * band_size) as u32, offsets[index]);
-            let band =
-                Band { index, first_bucket, first_circle, ends, columns: [xs, ys, radii], ids };
+        lengthen(starts, layout.buckets + 1, || 0);
+        lengthen(circles, *len + STROKE, Circle::default);
+        let runs = Runs { list: &mut circles[..*len], offsets: band_starts };
+        let bands = starts[1..=layout.buckets].chunks_mut(band_size).zip(runs).enumerate();
+        workers.for_each(useful_threads, bands, |(), (index, (ends, circles))| {
+            let (first_bucket, first_circle) = ((index * band_size) as u32, band_starts[index]);
+            let band = Band { index, first_bucket, first_circle, ends, circles };
             sort_by_bucket(backend, band, intakes, layout);
         });
     }
@@ -125,12 +118,10 @@ fn by_band<L: Lanes>(
 #[allow(clippy::extra_unused_type_parameters)]
 #[inline(always)]
 fn by_bucket<L: Lanes>(band: Band, intakes: &[Intake], layout: &Layout) {
-    let Band { index, first_bucket, first_circle, ends, columns: [xs, ys, radii], ids } = band;
-    let (xs, ys, radii) = (&mut xs[..ids.len()], &mut ys[..ids.len()], &mut radii[..ids.len()]);
+    let Band { index, first_bucket, first_circle, ends, circles: sorted } = band;
     let mut buckets = [0; BATCH];
     // The circles land all over the band, where the CPU could not foresee.
-    [&*xs, &*ys, &*radii].into_iter().for_each(|column| Prefetch::of(column).all());
-    Prefetch::of(ids).all();
+    let mut room = Prefetch::of(sorted);
     ends.fill(0);
     for (sender, intake) in intakes.iter().enumerate() {
         if let Some(later) = intakes.get(sender + 2) {
@@ -138,6 +129,7 @@ fn by_bucket<L: Lanes>(band: Band, intakes: &[Intake], layout: &Layout) {
         }
         for circles in intake.bag.addressed_to(index).chunks(BATCH) {
             layout.find_buckets(circles, &mut buckets);
+            (0..circles.len().div_ceil(16)).for_each(|_| room.next::<4>());
             for bucket in &buckets[..circles.len()] {
                 ends[(bucket - first_bucket) as usize] += 1;
             }
@@ -149,10 +141,8 @@ fn by_bucket<L: Lanes>(band: Band, intakes: &[Intake], layout: &Layout) {
             layout.find_buckets(circles, &mut buckets);
             for (circle, bucket) in circles.iter().zip(&buckets) {
                 let end = &mut ends[(bucket - first_bucket) as usize];
-                let place = (*end - first_circle) as usize;
+                sorted[(*end - first_circle) as usize] = *circle;
                 *end += 1;
-                (ids[place], xs[place], ys[place]) = (circle.id, circle.x, circle.y);
-                radii[place] = circle.radius;
             }
         }
     }

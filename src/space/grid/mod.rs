@@ -19,6 +19,8 @@ use bytemuck::{Pod, Zeroable};
 use layout::Layout;
 pub(crate) use pairs::Overlaps;
 
+use crate::lanes::{At, BLOCK, Lanes};
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Circle {
@@ -36,11 +38,8 @@ pub(crate) struct Grid {
     starts: Vec<u32>,
     /// The same for each band, which is a run of buckets that one task sorts.
     band_starts: Vec<u32>,
-    /// These have some to spare at the end, so that lanes can load from anywhere.
-    xs: Vec<f32>,
-    ys: Vec<f32>,
-    radii: Vec<f32>,
-    ids: Vec<u32>,
+    /// There are some to spare at the end, so that lanes can load from anywhere.
+    circles: Vec<Circle>,
     len: usize,
 }
 
@@ -54,4 +53,21 @@ impl Grid {
         self.len = 0;
         self.layout.levels.clear();
     }
+}
+
+/// Eight circles, in lanes.
+#[inline(always)]
+fn load<L: Lanes>(at: At<L>, circles: &[Circle; BLOCK]) -> [L; 3] {
+    let [x, y, radius, _] = at.gather_with(
+        #[inline(always)]
+        |lane| bytemuck::must_cast(circles[lane]),
+    );
+    [x, y, radius]
+}
+
+/// Which lanes' circles overlap or touch another. It does not matter which of two is in the lanes.
+#[inline(always)]
+fn touch<L: Lanes>([x, y, radius]: [L; 3], other: &Circle) -> L::Mask {
+    let (east, north, reach) = (x - other.x, y - other.y, radius + other.radius);
+    (east * east + north * north).is_le(reach * reach)
 }

@@ -9,8 +9,8 @@ use bytemuck::cast;
 use wide::{i8x16, u64x2};
 
 use super::layout::Level;
-use super::{Circle, Grid};
-use crate::lanes::{BLOCK, Column, Lanes, Prefetch, each_at};
+use super::{Circle, Grid, load, touch};
+use crate::lanes::{BLOCK, Lanes, Prefetch, each_at};
 use crate::store::lanes_of;
 
 /// The most circles that a block is tested against so.
@@ -19,7 +19,9 @@ const CANDIDATES: usize = 128;
 pub(super) const STROKE: usize = 12;
 
 /// How many circles ahead memory is asked for.
-const AHEAD: usize = 48;
+const AHEAD: usize = 64;
+/// How many blocks are sifted before any is looked at. Reading bytes back as words at once would stall.
+const BLOCKS: usize = 8;
 
 /// Hears of the overlaps of one circle after another.
 pub(crate) trait Overlaps {
@@ -30,6 +32,7 @@ pub(crate) trait Overlaps {
 }
 
 /// The circles around a block: three runs, end to end.
+#[derive(Clone, Copy)]
 struct Candidates {
     /// For each, a bit for each circle of the block that it overlaps.
     hits: [u8; CANDIDATES + 16],
@@ -37,9 +40,21 @@ struct Candidates {
     ends: [usize; 3],
     /// What to add to a place in each run to get its index in the grid.
     shifts: [usize; 3],
+    /// Whether the rest means anything.
+    is_sifted: bool,
 }
 
 impl Candidates {
+    const NONE: Self = Self { hits: [0; _], ends: [0; 3], shifts: [0; 3], is_sifted: false };
+
+    /// In the middle run, each circle of the block at `first` has met itself.
+    #[inline(always)]
+    fn strike_out_selves(&mut self, first: usize) {
+        if let Some(selves) = self.hits[first.wrapping_sub(self.shifts[1])..].first_chunk_mut() {
+            *selves = (u64::from_le_bytes(*selves) & !0x8040_2010_0804_0201).to_le_bytes();
+        }
+    }
+
     /// A bit for each of the block that has any hit.
     #[inline(always)]
     fn any(&self) -> u8 {
@@ -80,33 +95,52 @@ impl Grid {
     /// `apart`. Going in the grid's order keeps all of them in cache.
     #[inline(always)]
     pub fn overlaps_of<L: Lanes>(&self, run: Range<usize>, apart: &Self, out: &mut impl Overlaps) {
-        let is_only_level = self.layout.levels.len() == 1 && apart.len == 0;
-        let mut near = Candidates { hits: [0; _], ends: [0; 3], shifts: [0; 3] };
-        let columns = self.columns();
+        let mut blocks = [Candidates::NONE; BLOCKS];
         for level in &self.layout.levels {
             let own = self.circles_of(level);
             let (start, end) = (run.start.max(own.start), run.end.min(own.end));
-            for first in (start..end).step_by(BLOCK) {
-                let len = (end - first).min(BLOCK);
-                let sifted = self.sift::<L>(level, first, len, &mut near).map(|()| level);
-                let is_done = sifted.is_some() && is_only_level;
-                let lanes = if is_done { near.any() } else { u8::MAX };
-                'seekers: for lane in lanes_of(lanes & !(u32::MAX << len) as u8) {
-                    let own = columns.circle(first + lane);
-                    if !out.seeks(own.id) {
-                        continue;
-                    }
-                    if sifted.is_some() {
-                        for other in near.of(lane) {
-                            if out.found(own, columns.circle(other)).is_break() {
-                                continue 'seekers;
-                            }
-                        }
-                    }
-                    if !is_done {
-                        _ = self.search_others::<L>(own, sifted, apart, out);
+            for start in (start..end).step_by(BLOCKS * BLOCK) {
+                let spans = (start..end).step_by(BLOCK).map(|first| first..end.min(first + BLOCK));
+                for (span, near) in spans.clone().zip(&mut blocks) {
+                    near.is_sifted = self.sift::<L>(level, span, near).is_some();
+                }
+                for (span, near) in spans.clone().zip(&mut blocks) {
+                    if near.is_sifted {
+                        near.strike_out_selves(span.start);
                     }
                 }
+                for (span, near) in spans.zip(&blocks) {
+                    self.report::<L>(level, span, near, apart, out);
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn report<L: Lanes>(
+        &self,
+        level: &Level,
+        span: Range<usize>,
+        near: &Candidates,
+        apart: &Self,
+        out: &mut impl Overlaps,
+    ) {
+        let is_done = near.is_sifted && self.layout.levels.len() == 1 && apart.len == 0;
+        let lanes = if is_done { near.any() } else { u8::MAX };
+        'seekers: for lane in lanes_of(lanes & !(u32::MAX << span.len()) as u8) {
+            let own = self.circles[span.start + lane];
+            if !out.seeks(own.id) {
+                continue;
+            }
+            if near.is_sifted {
+                for other in near.of(lane) {
+                    if out.found(own, self.circles[other]).is_break() {
+                        continue 'seekers;
+                    }
+                }
+            }
+            if !is_done {
+                _ = self.search_others::<L>(own, near.is_sifted.then_some(level), apart, out);
             }
         }
     }
@@ -117,14 +151,13 @@ impl Grid {
     fn sift<L: Lanes>(
         &self,
         level: &Level,
-        first: usize,
-        len: usize,
+        span: Range<usize>,
         near: &mut Candidates,
     ) -> Option<()> {
-        let columns = self.columns();
-        let last = first + len - 1;
-        let west = level.bucket_at(columns.xs[first], columns.ys[first]);
-        let width = level.bucket_at(columns.xs[last], columns.ys[last]) - west + 3;
+        let block = self.block(span.start);
+        let (first, last) = (block[0], block[(span.len() - 1) % BLOCK]);
+        let west = level.bucket_at(first.x, first.y);
+        let width = level.bucket_at(last.x, last.y) - west + 3;
         if width > level.stride.min(level.mask / 5) {
             return None;
         }
@@ -139,45 +172,40 @@ impl Grid {
             return None;
         }
 
-        let (xs, ys) = (Column::of(columns.xs, first), Column::of(columns.ys, first));
-        let (radii, mut place) = (Column::of(columns.radii, first), 0);
+        Prefetch::entry(&self.circles, runs[2].0 + AHEAD).next::<2>();
         near.hits = [0; _];
+        let mut place = 0;
         for (index, (start, count)) in runs.into_iter().enumerate() {
-            let mut done = 0;
-            // The ids are read too seldom for the CPU to see that they are read in order.
-            Prefetch::entry(columns.ids, start + AHEAD).next::<1>();
             // What a stroke finds past the end of its run is written over.
-            loop {
-                let stroke = start + done..start + done + STROKE;
-                let (other_xs, other_ys) =
-                    (&columns.xs[stroke.clone()], &columns.ys[stroke.clone()]);
-                let (other_radii, hits) =
-                    (&columns.radii[stroke], &mut near.hits[place + done..][..STROKE]);
-                for other in 0..STROKE {
-                    let (x, y, radius, mut lanes) =
-                        (other_xs[other], other_ys[other], other_radii[other], 0);
-                    for at in each_at::<L>() {
-                        let (east, north, reach) =
-                            (xs.get(at) - x, ys.get(at) - y, radii.get(at) + radius);
-                        lanes |= at.bits((east * east + north * north).is_le(reach * reach));
-                    }
-                    hits[other] = lanes;
-                }
-                done += STROKE;
-                if done >= count {
-                    break;
-                }
+            self.stroke::<L, STROKE>(block, start, &mut near.hits[place..]);
+            let mut done = STROKE;
+            while done < count {
+                self.stroke::<L, 4>(block, start + done, &mut near.hits[place + done..]);
+                done += 4;
             }
             near.shifts[index] = start.wrapping_sub(place);
             place += count;
             near.ends[index] = place;
         }
         near.hits[place..][..STROKE].fill(0);
-        // In the middle run, each of the block has met itself.
-        let itself = near.hits[first.wrapping_sub(near.shifts[1])..].first_chunk_mut()?;
-        let diagonal = 0x8040_2010_0804_0201_u64;
-        *itself = (u64::from_le_bytes(*itself) & !diagonal).to_le_bytes();
         Some(())
+    }
+
+    /// Tests a block against each of the `N` circles from `first` on.
+    #[inline(always)]
+    fn stroke<L: Lanes, const N: usize>(
+        &self,
+        block: &[Circle; BLOCK],
+        first: usize,
+        hits: &mut [u8],
+    ) {
+        let (others, hits) = (&self.circles[first..first + N], &mut hits[..N]);
+        for (position, at) in each_at::<L>().enumerate() {
+            let own = load(at, block);
+            for (other, hit) in others.iter().zip(&mut *hits) {
+                *hit = at.bits(touch(own, other)) | if position == 0 { 0 } else { *hit };
+            }
+        }
     }
 
     /// Searches every level but the one that is `done`.

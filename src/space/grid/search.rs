@@ -3,8 +3,8 @@
 use std::ops::{ControlFlow, Range};
 
 use super::layout::Level;
-use super::{Circle, Grid};
-use crate::lanes::{BLOCK, Column, Lanes, Prefetch, each_at};
+use super::{Circle, Grid, load, touch};
+use crate::lanes::{BLOCK, Lanes, Prefetch, each_at};
 use crate::store::lanes_of;
 
 impl Grid {
@@ -46,17 +46,11 @@ impl Grid {
         let (width, rows) = if takes_all { (level.buckets, 1) } else { (width, rows) };
         let may_repeat = level.mask != u32::MAX && !takes_all;
         let starts = &self.starts[level.first as usize..];
-        let (columns, lanes) =
-            (self.columns(), [L::splat(probe.x), L::splat(probe.y), L::splat(probe.radius)]);
         if !takes_all && rows <= 16 {
-            // Each row is a cache miss or two for each column, which had better overlap.
+            // Each row is a cache miss or two, and they had better overlap.
             for row in south..south + rows {
                 let first = starts[level.bucket(west, row) as usize] as usize;
-                for column in
-                    [columns.xs, columns.ys, columns.radii, bytemuck::cast_slice(columns.ids)]
-                {
-                    Prefetch::entry(column, first).next::<1>();
-                }
+                Prefetch::entry(&self.circles, first).next::<2>();
             }
         }
         for row in south..south + rows {
@@ -69,8 +63,12 @@ impl Grid {
                     (starts[bucket as usize] as usize, starts[(bucket + taken) as usize] as usize);
                 while first < end {
                     let within = !(u32::MAX << (end - first).min(BLOCK)) as u8;
-                    for lane in lanes_of(columns.touching(first, lanes) & within) {
-                        let circle = columns.circle(first + lane);
+                    let (block, mut lanes) = (self.block(first), 0);
+                    for at in each_at::<L>() {
+                        lanes |= at.bits(touch(load(at, block), &probe));
+                    }
+                    for lane in lanes_of(lanes & within) {
+                        let circle = block[lane];
                         // Two of the rows may share buckets.
                         if !may_repeat || level.row(circle.y) == row {
                             visit(circle)?;
@@ -90,49 +88,9 @@ impl Grid {
         start(level.first)..start(level.first + level.buckets)
     }
 
+    /// The eight circles from `first` on.
     #[inline(always)]
-    pub(super) fn columns(&self) -> Columns<'_> {
-        let len = self.xs.len();
-        Columns {
-            xs: &self.xs,
-            ys: &self.ys[..len],
-            radii: &self.radii[..len],
-            ids: &self.ids[..len],
-        }
-    }
-}
-
-/// The circles' fields, known to be of one length, so that one check covers them all.
-#[derive(Clone, Copy)]
-pub(super) struct Columns<'a> {
-    pub xs: &'a [f32],
-    pub ys: &'a [f32],
-    pub radii: &'a [f32],
-    pub ids: &'a [u32],
-}
-
-impl Columns<'_> {
-    #[inline(always)]
-    pub fn circle(self, index: usize) -> Circle {
-        Circle {
-            x: self.xs[index],
-            y: self.ys[index],
-            radius: self.radii[index],
-            id: self.ids[index],
-        }
-    }
-
-    /// A bit for each of the eight circles from `first` on that touches the probe.
-    #[inline(always)]
-    fn touching<L: Lanes>(self, first: usize, [x, y, radius]: [L; 3]) -> u8 {
-        let Self { xs, ys, radii, .. } = self;
-        let (xs, ys, radii) =
-            (Column::of(xs, first), Column::of(ys, first), Column::of(radii, first));
-        let mut bits = 0;
-        for at in each_at::<L>() {
-            let (east, north, reach) = (xs.get(at) - x, ys.get(at) - y, radii.get(at) + radius);
-            bits |= at.bits((east * east + north * north).is_le(reach * reach));
-        }
-        bits
+    pub(super) fn block(&self, first: usize) -> &[Circle; BLOCK] {
+        &self.circles[first..first + BLOCK].as_chunks().0[0]
     }
 }

@@ -10,7 +10,7 @@ pub(crate) use guests::Guest;
 use guests::Guests;
 
 use crate::lanes::{At, Column, Lanes, Mask, V3};
-use crate::store::clone_reusing_buffers;
+use crate::store::{clone_reusing_buffers, lengthen};
 
 /// The radius of a target that has been removed. Its row still holds its last position.
 const GONE: f32 = -1.0;
@@ -82,7 +82,7 @@ impl Targets {
     pub fn introduce(&mut self, slot: usize, row: [f32; 4]) {
         let index = self.index(Self::row_of(slot));
         for rows in [&mut self.before, &mut self.after] {
-            rows.resize(rows.len().max(index + 1), row);
+            lengthen(rows, index + 1, || row);
             rows[index] = row;
         }
     }

@@ -17,7 +17,7 @@ use super::index::Grids;
 use super::step::Report;
 use super::{Context, Table, Units};
 use crate::lanes::Lanes;
-use crate::store::{Mailbag, SHARD, Workers};
+use crate::store::{Mailbag, SHARD, Workers, lengthen};
 
 /// The fewest bodies in one task, and the most tasks. Each shard reads from every task.
 const RUN: usize = 2048;
@@ -66,12 +66,12 @@ impl Units {
         workers: &Workers,
     ) -> u64 {
         let Scratch { summaries, tasks, sleepers } = scratch;
-        summaries.resize_with(self.table.places.len(), AtomicU64::default);
+        lengthen(summaries, self.table.places.len(), AtomicU64::default);
         let snapshot = Snapshot { table: &self.table, grids, summaries, context };
         let (len, shards) = (grids.moving.len(), reports.len());
         let (run, useful_threads) = (len.div_ceil(TASKS).max(RUN), len / SHARD);
         let awake_tasks = len.div_ceil(run);
-        grow(tasks, awake_tasks);
+        lengthen(tasks, awake_tasks, Task::default);
         workers.for_each(
             useful_threads,
             tasks[..awake_tasks].iter_mut().enumerate(),
@@ -88,7 +88,7 @@ impl Units {
         sleepers.dedup();
         let runs = sleepers.chunks(sleepers.len().div_ceil(TASKS).max(RUN / 4));
         let used = awake_tasks + runs.len();
-        grow(tasks, used);
+        lengthen(tasks, used, Task::default);
         workers.for_each(
             runs.len(),
             tasks[awake_tasks..used].iter_mut().zip(runs),
@@ -108,9 +108,4 @@ impl Units {
         grids.slack = reports.iter().fold(0.0, |most, report| report.pushed.at_least(most)).sqrt();
         tasks.iter().map(|task| task.agreed).sum::<u64>() / 2
     }
-}
-
-/// Tasks that are not needed now keep their buffers.
-fn grow(tasks: &mut Vec<Task>, len: usize) {
-    tasks.resize_with(len.max(tasks.len()), Task::default);
 }

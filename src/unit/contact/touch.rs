@@ -7,7 +7,7 @@ use std::ops::{ControlFlow, Range};
 
 use super::impulse::{Nudge, Summary};
 use super::{Snapshot, Task};
-use crate::lanes::{At, BLOCK, Column, Lanes, Mask, V2, each_at, kernel};
+use crate::lanes::{At, BLOCK, Column, Lanes, Mask, Prefetch, V2, each_at, kernel};
 use crate::model::Ice;
 use crate::space::{Circle, Overlaps};
 use crate::store::{lanes_of, mix};
@@ -155,6 +155,7 @@ impl Overlaps for Search<'_> {
         if own.id & other.id & ASLEEP == 0 {
             self.task.pairs.push([slot, other.id]);
             self.snapshot.table.prefetch(slot as usize);
+            Prefetch::entry(self.snapshot.summaries, slot as usize).next::<1>();
         }
         ControlFlow::Continue(())
     }

@@ -45,24 +45,18 @@ fn contender(mut world: World) -> Contender {
 
 fn against_rapier() -> Result<()> {
     let ours = rink(UNITS, SPEED, 1)?;
-    let peers =
-        [1, 4].map(|iterations| on_rapier::copy_of(&ours, workloads::half_side(UNITS), iterations));
-    let peers = peers.map(|peer| Rc::new(RefCell::new(peer)));
-    let [lean, usual] = peers.clone().map(|peer| -> Contender {
-        Box::new(move || {
-            peer.borrow_mut().step();
-            UNITS
-        })
-    });
-    let [ours, lean, usual] = race([contender(ours), lean, usual]);
+    let peer = Rc::new(RefCell::new(on_rapier::copy_of(&ours, workloads::half_side(UNITS))));
+    let stepped = peer.clone();
+    let rapier = move || {
+        stepped.borrow_mut().step();
+        UNITS
+    };
+    let [ours, rapier] = race([contender(ours), Box::new(rapier)]);
     println!("\n{UNITS} discs on ice, one thread");
     row("Enfilade", ours, ours);
-    row("Rapier, 1 solver iteration", lean, ours);
-    row("Rapier, its default of 4", usual, ours);
-    let [lean, usual] = peers.map(|peer| on_rapier::mean_speed(&peer.borrow()));
-    println!(
-        "  Rapier's discs set off at {SPEED} cells a second, and ended at {lean:.1} and {usual:.1}."
-    );
+    row("Rapier", rapier, ours);
+    let speed = on_rapier::mean_speed(&peer.borrow());
+    println!("  Rapier's discs set off at {SPEED} cells a second, and ended at {speed:.1}.");
     Ok(())
 }
 
@@ -114,18 +108,22 @@ fn tiers() -> Result<()> {
     Ok(())
 }
 
-/// All that the world has allocated, used or not, the terrain included.
+/// All that a world has allocated, used or not, beyond what it would with no units.
 fn memory() -> Result<()> {
-    fn bytes_of_a_unit<T>(name: &str, make: impl FnOnce() -> Result<T>) -> Result<()> {
+    fn bytes<T>(make: impl FnOnce() -> Result<T>) -> Result<usize> {
         let region = Region::new(crate::ALLOCATOR);
         let _kept = make()?;
-        let change = region.change();
-        println!("  {name:32}{:8}", (change.bytes_allocated - change.bytes_deallocated) / UNITS);
-        Ok(())
+        Ok(region.change().bytes_allocated - region.change().bytes_deallocated)
     }
+    let one_thread = RunSettings::new().threads(1);
+    let no_crowd = || {
+        workloads::crowd_scene(UNITS)?.set("observers", "")?.set("units", "")?.start(&one_thread)
+    };
+    let pawns = bytes(|| workloads::crowd(UNITS, true, &one_thread))? - bytes(no_crowd)?;
     println!("\nBytes for each of {UNITS} units");
-    bytes_of_a_unit("discs", || rink(UNITS, SPEED, 1))?;
-    bytes_of_a_unit("pawns", || workloads::crowd(UNITS, true, &RunSettings::new().threads(1)))
+    println!("  {:32}{:8}", "discs, with their terrain", bytes(|| rink(UNITS, SPEED, 1))? / UNITS);
+    println!("  {:32}{:8}", "pawns, with their paths", pawns / UNITS);
+    Ok(())
 }
 
 fn heap() -> Result<()> {

@@ -4,11 +4,11 @@ use enfilade::World;
 use rapier2d::prelude::*;
 
 /// The discs have their places and velocities from `rink`. They do not turn, rub or sleep.
-pub fn copy_of(rink: &World, half_side: f32, solver_iterations: usize) -> PhysicsWorld {
+pub fn copy_of(rink: &World, half_side: f32) -> PhysicsWorld {
     let mut world = PhysicsWorld::new();
     world.gravity = Vector::ZERO;
     world.integration_parameters.dt = 1.0 / rink.tick_rate();
-    world.integration_parameters.num_solver_iterations = solver_iterations;
+    world.integration_parameters.num_solver_iterations = 1;
     world.integration_parameters.max_ccd_substeps = 0;
     let elastic = |collider: ColliderBuilder| collider.restitution(1.0).friction(0.0);
     for side in [Vector::X, Vector::Y, -Vector::X, -Vector::Y] {
