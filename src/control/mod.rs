@@ -5,6 +5,7 @@
 
 mod angles;
 mod animations;
+mod calls;
 mod controller;
 mod crew;
 mod kinds;
@@ -17,17 +18,17 @@ mod schedule;
 mod shard;
 mod shared;
 mod stages;
+mod steering;
 mod ways;
 
 use std::any::Any;
-use std::cell::RefCell;
 use std::fmt;
 
 pub use angles::{angle_of, direction_at};
 pub use animations::InputId;
 pub use controller::Controller;
+use crew::Crew;
 pub(crate) use crew::Kind;
-use crew::{Crew, States};
 pub use kinds::{
     AiController, AiState, PlayerController, RemoteController, RemoteState, ScriptState,
     ScriptedController,
@@ -44,7 +45,7 @@ use shared::Shared;
 pub use ways::Travel;
 
 use crate::lanes::V2;
-use crate::model::{ControllerId, Order, Packet, Result, Target};
+use crate::model::{ControllerId, Target};
 use crate::store::{Digest, SHARD, SlotSet, clone_reusing_buffers};
 use crate::unit::{self, Index, Table, Units, plane};
 
@@ -156,102 +157,9 @@ impl Controllers {
         units.set_pawn(slot, false);
     }
 
-    /// A `trial` only finds out whether the order would be taken.
-    pub fn order(
-        &mut self,
-        slot: usize,
-        order: &Order,
-        trial: bool,
-        context: &mut Context,
-        scratch: &mut Scratch,
-    ) -> Result<()> {
-        let kind = self.shards[slot / SHARD].seats[slot % SHARD].kind;
-        self.call(slot, trial, context, scratch, |states, rank, pawn| {
-            states.behave(rank, pawn, order, trial)
-        })
-        .map_err(|refusal| context.roster.explain(kind, order, refusal))
-    }
-
-    pub fn deliver(
-        &mut self,
-        slot: usize,
-        packet: &Packet,
-        context: &mut Context,
-        scratch: &mut Scratch,
-    ) {
-        self.notify(slot, context, scratch, |states, rank, pawn| {
-            states.receive(rank, pawn, packet)
-        });
-    }
-
     #[inline]
     pub fn wake(&mut self, slot: usize) {
         self.shards[slot / SHARD].woken.insert(slot);
-    }
-
-    /// Calls an entry point that cannot fail.
-    fn notify(
-        &mut self,
-        slot: usize,
-        context: &mut Context,
-        scratch: &mut Scratch,
-        entry: impl FnOnce(&mut dyn States, usize, &mut Pawn),
-    ) {
-        let Ok(()) = self.call::<std::convert::Infallible>(
-            slot,
-            false,
-            context,
-            scratch,
-            |states, rank, pawn| {
-                entry(states, rank, pawn);
-                Ok(())
-            },
-        );
-    }
-
-    /// Calls an entry point for one pawn, on copies that are kept only if it succeeds.
-    fn call<E>(
-        &mut self,
-        slot: usize,
-        trial: bool,
-        context: &mut Context,
-        scratch: &mut Scratch,
-        entry: impl FnOnce(&mut dyn States, usize, &mut Pawn) -> Result<(), E>,
-    ) -> Result<(), E> {
-        let shard = &mut self.shards[slot / SHARD];
-        let (mut intent, mut seat) = (context.units.intents[slot], shard.seats[slot % SHARD]);
-        let Some(crew) = &mut shard.crews[usize::from(seat.kind)] else { return Ok(()) };
-        let (snapshot, _) = context.split(&self.shared);
-        let outbox = RefCell::new(std::mem::take(&mut scratch.outbox));
-        let decided = seat.decided;
-        let mut pawn = Pawn {
-            slot,
-            decided,
-            intent: &mut intent,
-            seat: &mut seat,
-            snapshot: &snapshot,
-            outbox: &outbox,
-        };
-        let result = entry(&mut *crew.states, crew.members.rank(slot), &mut pawn);
-        scratch.outbox = outbox.into_inner();
-        if result.is_err() || trial {
-            scratch.outbox.discard();
-            return result;
-        }
-        (context.units.intents[slot], shard.seats[slot % SHARD]) = (intent, seat);
-        shard.woken.insert(slot);
-        shard.set_alarms(&mut scratch.outbox, context.tick);
-        self.absorb(&mut scratch.outbox, context);
-        Ok(())
-    }
-
-    fn absorb(&mut self, outbox: &mut Outbox, context: &mut Context) {
-        outbox.stirred.drain(..).for_each(|slot| context.units.wake(slot as usize));
-        for (slot, to) in outbox.corrections.drain(..) {
-            context.units.correct(slot, to, &context.physical, context.index);
-        }
-        outbox.requests.drain(..).for_each(|(slot, request)| self.grant(slot, request, context));
-        self.mail.take_from(&mut outbox.mail);
     }
 
     fn take_seat(&mut self, slot: usize, tier: u8, context: &mut Context) {
@@ -287,35 +195,10 @@ impl Controllers {
             for (crew, kind) in shard.crews.iter().zip(&roster.digests) {
                 let Some(crew) = crew else { continue };
                 for (rank, slot) in crew.members.iter().enumerate() {
-                    let Seat {
-                        kind: _,
-                        tier: _,
-                        gait,
-                        is_dormant,
-                        turn,
-                        has_journey,
-                        is_on_last_leg,
-                        leg,
-                        decided,
-                        alarm,
-                    } = shard.seats[slot];
-                    let flags = [
-                        is_dormant,
-                        has_journey,
-                        is_on_last_leg,
-                        shard.woken.contains(slot),
-                        shard.listeners.contains(slot),
-                    ];
-                    let flags = flags
-                        .into_iter()
-                        .fold(gait as u32, |bits, flag| bits << 1 | u32::from(flag));
                     let mut digest = Digest::new(b"pawns   ");
-                    digest.add_words(&[
-                        *kind,
-                        (index * SHARD + slot) as u64,
-                        alarm.map_or(u64::MAX, u64::from),
-                    ]);
-                    digest.add_words(&[flags, turn.into(), decided, leg]);
+                    let flags = [shard.woken.contains(slot), shard.listeners.contains(slot)];
+                    digest.add_words(&[*kind, (index * SHARD + slot) as u64]);
+                    digest.add_serialised(&(&shard.seats[slot], flags));
                     crew.states.digest(rank, &mut digest);
                     sum = sum.wrapping_add(digest.finish());
                 }

@@ -12,7 +12,7 @@ use crate::model::{Feature, Gait, Lod};
 use crate::store::clone_reusing_buffers;
 
 /// What the world keeps of a pawn, beside its controller's state.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, serde::Serialize)]
 pub(crate) struct Seat {
     pub kind: u8,
     pub tier: u8,

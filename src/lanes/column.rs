@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{Frame, Lanes, Mask, V3};
+use super::{Frame, Lanes, Mask, V2, V3};
 
 /// How many entities share a block of columns.
 pub(crate) const BLOCK: usize = 8;
@@ -13,6 +13,14 @@ pub(crate) const BLOCK: usize = 8;
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C, align(32))]
 pub(crate) struct Column(pub [u32; BLOCK]);
+
+/// One level vector field of each entity in a block.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Column2 {
+    pub x: Column,
+    pub y: Column,
+}
 
 /// One vector field of each entity in a block.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
@@ -175,6 +183,14 @@ impl Column {
     #[inline(always)]
     pub fn set<L: Lanes>(&mut self, at: At<L>, value: L) {
         value.store(self, at.first);
+    }
+}
+
+impl Column2 {
+    #[inline(always)]
+    pub fn set<L: Lanes>(&mut self, at: At<L>, value: V2<L>) {
+        self.x.set(at, value.x);
+        self.y.set(at, value.y);
     }
 }
 

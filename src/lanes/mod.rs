@@ -24,7 +24,9 @@ mod vector;
 
 use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 
-pub(crate) use column::{At, BLOCK, Column, Column3, FrameColumns, each_at, each_at_up_to};
+pub(crate) use column::{
+    At, BLOCK, Column, Column2, Column3, FrameColumns, each_at, each_at_up_to,
+};
 pub use dispatch::Simd;
 pub(crate) use dispatch::{Backend, kernel};
 pub(crate) use float_mode::DefaultFloatMode;

@@ -2,7 +2,7 @@
 
 use bytemuck::Pod;
 
-use crate::lanes::{Column, Column3, Frame, FrameColumns, V3};
+use crate::lanes::{Column, Column2, Column3, Frame, FrameColumns, V2, V3};
 
 /// A value that a block stores in columns.
 pub(crate) trait Record: Sized {
@@ -92,6 +92,7 @@ macro_rules! record {
 }
 pub(crate) use record;
 
+record!(impl V2 / Column2 { x, y });
 record!(impl V3 / Column3 { x, y, z });
 record!(impl Frame / FrameColumns { forward, up });
 

@@ -13,8 +13,9 @@ use super::{Circle, Grid, load, touch};
 use crate::lanes::{BLOCK, Lanes, Prefetch, each_at};
 use crate::store::lanes_of;
 
-/// The most circles that a block is tested against so.
+/// The most circles that a block is tested against so, and a number that is seldom passed.
 const CANDIDATES: usize = 128;
+const USUAL: usize = 48;
 /// How many are tested at a stroke. Most runs are no longer, so most take no branch.
 pub(super) const STROKE: usize = 12;
 
@@ -35,7 +36,7 @@ pub(crate) trait Overlaps {
 #[derive(Clone, Copy)]
 struct Candidates {
     /// For each, a bit for each circle of the block that it overlaps.
-    hits: [u8; CANDIDATES + 16],
+    hits: [u8; CANDIDATES + USUAL],
     /// Where the second and the third run start here, and where the third ends.
     ends: [usize; 3],
     /// What to add to a place in each run to get its index in the grid.
@@ -86,7 +87,7 @@ impl Candidates {
     /// Enough of `hits` to hold them all. Having only two sizes keeps the loops predictable.
     #[inline(always)]
     fn span(&self) -> usize {
-        if self.ends[2] <= 48 { 48 } else { CANDIDATES }
+        if self.ends[2] <= USUAL { USUAL } else { CANDIDATES }
     }
 }
 
@@ -173,7 +174,6 @@ impl Grid {
         }
 
         Prefetch::entry(&self.circles, runs[2].0 + AHEAD).next::<2>();
-        near.hits = [0; _];
         let mut place = 0;
         for (index, (start, count)) in runs.into_iter().enumerate() {
             // What a stroke finds past the end of its run is written over.
@@ -187,7 +187,10 @@ impl Grid {
             place += count;
             near.ends[index] = place;
         }
-        near.hits[place..][..STROKE].fill(0);
+        near.hits[place..][..USUAL].fill(0);
+        if place > USUAL {
+            near.hits[place..].fill(0);
+        }
         Some(())
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::touch::Contact;
+use super::touch::{Contact, Response};
 use super::{Snapshot, Task};
 use crate::lanes::{Lanes, Prefetch, V2};
 use crate::store::{SHARD, mix};
@@ -97,7 +97,7 @@ impl Pushes {
 #[inline(always)]
 fn sum(contacts: &[Contact], snapshot: &Snapshot) -> (Nudge, u64) {
     let slot = contacts[0].own;
-    let own_approach = contacts.iter().fold(0.0, |sum, contact| sum + contact.approach);
+    let own_approach = contacts.iter().fold(0.0, |sum, contact| sum + contact.response.approach);
     let (mut kick, mut push, mut retreat) = (V2::zero(), Pushes::default(), Pushes::default());
     let (mut agreed, mut buried, mut blockers) = (0, 0, 0.0);
     let step = || V2::from(glam::Vec2::from(snapshot.table.motions[slot as usize].step));
@@ -109,8 +109,10 @@ fn sum(contacts: &[Contact], snapshot: &Snapshot) -> (Nudge, u64) {
         }
         // Each body's mass is split among its contacts by their speeds of approach. Then however
         // many act at once they cannot add energy, and a lone one is exact.
-        let (&Contact { approach, normal, .. }, [own_w, other_w]) =
-            (contact, contact.inverse_masses);
+        let contact = &contact.response;
+        let Response {
+            approach, normal, own_inverse_mass: own_w, other_inverse_mass: other_w, ..
+        } = *contact;
         let split = (own_w * own_approach + other_w * other.approach).nonzero();
         let impulse = (1.0 + contact.restitution) * approach * (approach / split);
         kick = kick + normal * (impulse * own_w);

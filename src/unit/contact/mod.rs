@@ -6,12 +6,14 @@
 
 mod impulse;
 mod nudge;
+mod search;
 mod touch;
 
 use std::sync::atomic::AtomicU64;
 
 use impulse::Nudge;
-use touch::{Contact, Seekers};
+use search::Seekers;
+use touch::Contact;
 
 use super::index::Grids;
 use super::step::Report;
@@ -77,7 +79,7 @@ impl Units {
             tasks[..awake_tasks].iter_mut().enumerate(),
             |(), (index, task)| {
                 let seekers = Seekers::Awake(index * run..len.min((index + 1) * run));
-                touch::find_contacts(context.backend, task, seekers, &snapshot);
+                search::find_contacts(context.backend, task, seekers, &snapshot);
             },
         );
 
@@ -93,7 +95,7 @@ impl Units {
             runs.len(),
             tasks[awake_tasks..used].iter_mut().zip(runs),
             |(), (task, slots)| {
-                touch::find_contacts(context.backend, task, Seekers::Asleep(slots), &snapshot);
+                search::find_contacts(context.backend, task, Seekers::Asleep(slots), &snapshot);
             },
         );
 

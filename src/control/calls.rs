@@ -1,0 +1,104 @@
+//! Calling one pawn's controller, and acting on what controllers have asked for.
+
+use std::cell::RefCell;
+
+use super::crew::States;
+use super::outbox::Outbox;
+use super::{Context, Controllers, Pawn, Scratch};
+use crate::model::{Order, Packet, Result};
+use crate::store::SHARD;
+
+impl Controllers {
+    /// A `trial` only finds out whether the order would be taken.
+    pub fn order(
+        &mut self,
+        slot: usize,
+        order: &Order,
+        trial: bool,
+        context: &mut Context,
+        scratch: &mut Scratch,
+    ) -> Result<()> {
+        let kind = self.shards[slot / SHARD].seats[slot % SHARD].kind;
+        self.call(slot, trial, context, scratch, |states, rank, pawn| {
+            states.behave(rank, pawn, order, trial)
+        })
+        .map_err(|refusal| context.roster.explain(kind, order, refusal))
+    }
+
+    pub fn deliver(
+        &mut self,
+        slot: usize,
+        packet: &Packet,
+        context: &mut Context,
+        scratch: &mut Scratch,
+    ) {
+        self.notify(slot, context, scratch, |states, rank, pawn| {
+            states.receive(rank, pawn, packet)
+        });
+    }
+
+    /// Calls an entry point that cannot fail.
+    pub(super) fn notify(
+        &mut self,
+        slot: usize,
+        context: &mut Context,
+        scratch: &mut Scratch,
+        entry: impl FnOnce(&mut dyn States, usize, &mut Pawn),
+    ) {
+        let Ok(()) = self.call::<std::convert::Infallible>(
+            slot,
+            false,
+            context,
+            scratch,
+            |states, rank, pawn| {
+                entry(states, rank, pawn);
+                Ok(())
+            },
+        );
+    }
+
+    /// Calls an entry point for one pawn, on copies that are kept only if it succeeds.
+    pub(super) fn call<E>(
+        &mut self,
+        slot: usize,
+        trial: bool,
+        context: &mut Context,
+        scratch: &mut Scratch,
+        entry: impl FnOnce(&mut dyn States, usize, &mut Pawn) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let shard = &mut self.shards[slot / SHARD];
+        let (mut intent, mut seat) = (context.units.intents[slot], shard.seats[slot % SHARD]);
+        let Some(crew) = &mut shard.crews[usize::from(seat.kind)] else { return Ok(()) };
+        let (snapshot, _) = context.split(&self.shared);
+        let outbox = RefCell::new(std::mem::take(&mut scratch.outbox));
+        let decided = seat.decided;
+        let mut pawn = Pawn {
+            slot,
+            decided,
+            intent: &mut intent,
+            seat: &mut seat,
+            snapshot: &snapshot,
+            outbox: &outbox,
+        };
+        let result = entry(&mut *crew.states, crew.members.rank(slot), &mut pawn);
+        scratch.outbox = outbox.into_inner();
+        if result.is_err() || trial {
+            scratch.outbox.discard();
+            return result;
+        }
+        (context.units.intents[slot], shard.seats[slot % SHARD]) = (intent, seat);
+        shard.woken.insert(slot);
+        shard.set_alarms(&mut scratch.outbox, context.tick);
+        self.absorb(&mut scratch.outbox, context);
+        Ok(())
+    }
+
+    pub(super) fn absorb(&mut self, outbox: &mut Outbox, context: &mut Context) {
+        outbox.stirred.drain(..).for_each(|slot| context.units.wake(slot as usize));
+        for (slot, to) in outbox.corrections.drain(..) {
+            context.units.correct(slot, to, &context.physical, context.index);
+        }
+        outbox.requests.drain(..).for_each(|(slot, request)| self.grant(slot, request, context));
+        self.mail.take_from(&mut outbox.mail);
+    }
+}
