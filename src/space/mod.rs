@@ -12,7 +12,7 @@ pub(crate) mod trace;
 
 pub(crate) use bounds::Bounds;
 pub(crate) use decks::{Deck, DeckIndex, DeckSource, Decks, Placement};
-pub(crate) use grid::{Circle, Grid, Intake, Overlaps};
+pub(crate) use grid::{Bench, Circle, Grid, Intake, Overlaps};
 pub use hills::Hills;
 pub(crate) use surfaces::Surfaces;
 pub(crate) use targets::{Guest, Shown, TargetView, Targets};

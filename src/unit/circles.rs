@@ -3,7 +3,7 @@
 use super::Table;
 use super::rows::{Groups, Motion, Place, Rows};
 use crate::lanes::{BLOCK, Backend, Column, Lanes, Mask, V2, each_at, kernel};
-use crate::space::Intake;
+use crate::space::{Bench, Grid, Intake};
 use crate::store::{SHARD, SlotList, SlotSet};
 
 /// A circle's id is its unit's slot, and these flags.
@@ -27,17 +27,31 @@ pub(super) struct Members<'a> {
     pub first_id: u32,
 }
 
+/// A thread's room to work on a shard in.
+#[derive(Default)]
+pub(super) struct Room {
+    pub list: SlotList,
+    bench: Bench,
+}
+
 kernel! {
-    pub(super) fn encircle(members: &Members, list: &mut SlotList, intake: &mut Intake) = fill
+    pub(super) fn encircle(members: &Members, grid: &Grid, room: &mut Room, intake: &mut Intake) = fill
 }
 
 #[inline(always)]
-fn fill<L: Lanes>(members: &Members, list: &mut SlotList, intake: &mut Intake) {
+fn fill<L: Lanes>(
+    members: &Members,
+    grid: &Grid,
+    Room { list, bench }: &mut Room,
+    intake: &mut Intake,
+) {
     let &Members { places, motions, groups, chosen, first_id } = members;
     let (asleep, intangible) = (*chosen - groups.awake, *chosen - groups.colliders);
     let has_flags = !(asleep | intangible).is_empty();
     list.fill(chosen);
-    intake.fill(
+    intake.refill(
+        grid,
+        bench,
         chosen.len(),
         #[inline(always)]
         |circles| {
@@ -69,18 +83,22 @@ fn fill<L: Lanes>(members: &Members, list: &mut SlotList, intake: &mut Intake) {
 }
 
 impl Table {
+    /// Fills each shard's intake with its `chosen` units, on this thread.
     pub(super) fn encircle(
         &self,
-        shard: usize,
-        chosen: &SlotSet,
+        chosen: impl Fn(usize) -> SlotSet,
         flags: u32,
+        grid: &Grid,
         backend: Backend,
-        intake: &mut Intake,
+        intakes: &mut [Intake],
     ) {
-        let first = shard * SHARD;
-        let (places, motions, groups) =
-            (&self.places[first..], &self.motions[first..], &self.groups[shard]);
-        let members = Members { places, motions, groups, chosen, first_id: first as u32 | flags };
-        encircle(backend, &members, &mut SlotList::default(), intake);
+        let mut room = Room::default();
+        for (shard, (groups, intake)) in self.groups.iter().zip(intakes).enumerate() {
+            let (first, chosen) = (shard * SHARD, &chosen(shard));
+            let (places, motions) = (&self.places[first..], &self.motions[first..]);
+            let members =
+                Members { places, motions, groups, chosen, first_id: first as u32 | flags };
+            encircle(backend, &members, grid, &mut room, intake);
+        }
     }
 }

@@ -46,14 +46,14 @@ impl Grids {
             self.waste = 0;
             for (shard, groups) in table.groups.iter().enumerate() {
                 self.rests[shard] = groups.live() - groups.awake;
-                table.encircle(
-                    shard,
-                    &self.rests[shard],
-                    RESTING,
-                    backend,
-                    &mut self.intakes[shard],
-                );
             }
+            table.encircle(
+                |shard| self.rests[shard],
+                RESTING,
+                &self.resting,
+                backend,
+                &mut self.intakes,
+            );
             self.resting.build(&mut self.intakes, backend, workers);
         }
     }
@@ -186,10 +186,8 @@ impl Index {
             // The other threads may be waiting for this very call.
             let alone = Workers::new(1);
             grids.tidy(table, backend, &alone);
-            for (shard, groups) in table.groups.iter().enumerate() {
-                let members = groups.live() - grids.rests[shard];
-                table.encircle(shard, &members, 0, backend, &mut grids.intakes[shard]);
-            }
+            let unrested = |shard: usize| table.groups[shard].live() - grids.rests[shard];
+            table.encircle(unrested, 0, &grids.moving, backend, &mut grids.intakes);
             grids.moving.build(&mut grids.intakes, backend, &alone);
             grids.slack = 0.0;
             grids

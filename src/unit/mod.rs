@@ -10,6 +10,7 @@ mod circles;
 mod classic;
 mod contact;
 mod floor;
+mod ice;
 mod index;
 mod motion;
 mod obstacles;

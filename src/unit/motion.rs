@@ -2,18 +2,17 @@
 
 use super::body::Moving;
 use super::floor::Floor;
+use super::ice::{Rink, glide};
 use super::rows::{Motion, Rows, footing};
 use super::steering::Steering;
 use super::step::Shard;
 use super::{Context, Profile};
 use crate::lanes::{At, BLOCK, Column, Lanes, Mask, Prefetch, V2, V3, each_at_up_to, kernel};
-use crate::model::{Ice, PhysicalIce};
+use crate::model::Ice;
 use crate::store::SlotList;
 
 /// The cells a second at which a body goes down a slope that is too steep for it.
 const SLIP_SPEED: f32 = 4.0;
-/// A slide that is slowing stops below this many cells a second. Drag alone would never end it.
-const CRAWL: f32 = 1.0e-3;
 /// How many blocks ahead the ground is fetched.
 const AHEAD: usize = 2;
 
@@ -91,10 +90,16 @@ fn move_passive<L: Lanes>(
     profiles: &[Profile],
     context: &Context,
 ) {
+    let rink = Rink::of(context);
     let mut later = list.blocks().skip(AHEAD);
     for (slots, len) in list.blocks() {
         look_ahead::<L>(later.next(), shard, context);
         for at in each_at_up_to::<L>(len) {
+            if let Some(rink) = rink
+                && rink.coast(at, slots, shard, profiles, context)
+            {
+                continue;
+            }
             let mut body = Moving::load(at, slots, shard.places, shard.motions, profiles);
             let before = (body.z, body.footing);
             advance(&mut body, at, V2::zero(), L::zero(), context);
@@ -188,21 +193,6 @@ fn advance<L: Lanes>(body: &mut Moving<L>, at: At<L>, walk: V2<L>, altitude: L, 
         body.z = flies.select(body.z + climb, body.z);
     }
     body.settle(&floor, step.length());
-}
-
-/// The slide after a tick of being pushed at `push` cells a second each second, and how far it
-/// takes the body. The trapezoidal rule makes a slide's length all but independent of the tick rate.
-#[inline(always)]
-fn glide<L: Lanes>(slide: V2<L>, push: V2<L>, ice: &PhysicalIce, seconds: f32) -> (V2<L>, V2<L>) {
-    let pushed = slide + push * L::splat(seconds);
-    let (speed, pushed_speed) = (slide.length(), pushed.length());
-    let loss = speed * (ice.drag * seconds / 2.0) + ice.friction * seconds;
-    let kept = (pushed_speed - loss) * (1.0 / (1.0 + ice.drag * seconds / 2.0));
-    let stops = kept.is_le(L::zero()) | (kept.is_lt(L::splat(CRAWL)) & kept.is_lt(speed));
-    let after =
-        (pushed * (kept.at_most(L::splat(ice.top_speed)) / pushed_speed.nonzero())).only(!stops);
-    let share_of_tick = stops.select((speed / loss.nonzero()).at_most(L::one()), L::one());
-    (after, (slide + after) * (share_of_tick * (seconds / 2.0)))
 }
 
 /// Stores a body, and notes whether its footing changed and whether it could sleep.

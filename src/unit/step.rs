@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::circles::{Members, encircle};
+use super::circles::{Members, Room, encircle};
 use super::index::Grids;
 use super::riding::Footprints;
 use super::rows::{Groups, Intent, Motion, Place, footing};
@@ -153,23 +153,28 @@ impl Units {
         let useful_threads = busy.min(self.len() / SHARD);
         self.table.targets.begin_tick();
         let (shards, profiles) = self.shards(reports);
-        let Some(Grids { intakes, rests, .. }) = grids else {
+        let Some(Grids { moving, intakes, rests, .. }) = grids else {
             // With no grid to fill, a shard of spheres is too little work to wake a thread for.
             return workers.for_each(useful_threads / 4, shards, |list, mut shard| {
                 shard.advance(list, profiles, context);
             });
         };
-        workers.for_each(useful_threads, shards.zip(intakes), |list, (mut shard, intake)| {
-            shard.advance(list, profiles, context);
-            let Shard { index, places, motions, groups, .. } = shard;
-            let (chosen, first_id) = (&(groups.live() - rests[index]), (index * SHARD) as u32);
-            encircle(
-                context.backend,
-                &Members { places, motions, groups, chosen, first_id },
-                list,
-                intake,
-            );
-        });
+        workers.for_each(
+            useful_threads,
+            shards.zip(intakes),
+            |room: &mut Room, (mut shard, intake)| {
+                shard.advance(&mut room.list, profiles, context);
+                let Shard { index, places, motions, groups, .. } = shard;
+                let (chosen, first_id) = (&(groups.live() - rests[index]), (index * SHARD) as u32);
+                encircle(
+                    context.backend,
+                    &Members { places, motions, groups, chosen, first_id },
+                    moving,
+                    room,
+                    intake,
+                );
+            },
+        );
     }
 
     pub(super) fn shards<'a>(

@@ -9,9 +9,6 @@ use super::{Circle, Grid};
 use crate::lanes::{BLOCK, Backend, Lanes, Prefetch, kernel};
 use crate::store::{Mailbag, Runs, SHARD, Workers, counts_to_starts, lengthen};
 
-/// The fewest buckets in a band, and the most bands.
-const BAND: usize = 4096;
-const BANDS: usize = 256;
 /// How many circles have their buckets found at once.
 const BATCH: usize = 256;
 
@@ -20,6 +17,8 @@ const BATCH: usize = 256;
 pub(crate) struct Intake {
     bag: Mailbag<Circle>,
     census: Census,
+    /// Whether it is sorted by the bands that the grid had when it was filled.
+    is_sorted: bool,
 }
 
 impl Intake {
@@ -29,12 +28,32 @@ impl Intake {
         self.bag.items.resize(count.next_multiple_of(BLOCK), Circle::default());
         fill(&mut self.bag.items);
         self.bag.items.truncate(count);
-        self.census = Census::of(&self.bag.items);
+        (self.census, self.is_sorted) = (Census::of(&self.bag.items), false);
+    }
+
+    /// As [`Self::fill`], for a grid that is built over and over. Its layout seldom changes, so the
+    /// first pass is done at once, while the circles are in cache.
+    #[inline(always)]
+    pub fn refill(
+        &mut self,
+        grid: &Grid,
+        bench: &mut Bench,
+        count: usize,
+        fill: impl FnOnce(&mut [Circle]),
+    ) {
+        fill(&mut bench.circles[..count.next_multiple_of(BLOCK)]);
+        self.census = Census::of(&bench.circles[..count]);
+        self.is_sorted = grid.layout.admits(&self.census);
+        if self.is_sorted {
+            bench.sort_into(&mut self.bag, count, &grid.layout);
+        } else {
+            bench.circles[..count].clone_into(&mut self.bag.items);
+        }
     }
 }
 
 /// A thread's room to sort a shard in.
-struct Bench {
+pub(crate) struct Bench {
     circles: [Circle; SHARD],
     buckets: [u32; SHARD],
 }
@@ -42,6 +61,17 @@ struct Bench {
 impl Default for Bench {
     fn default() -> Self {
         Self { circles: [Circle::default(); SHARD], buckets: [0; SHARD] }
+    }
+}
+
+impl Bench {
+    #[inline(always)]
+    fn sort_into(&mut self, bag: &mut Mailbag<Circle>, count: usize, layout: &Layout) {
+        let (circles, buckets, band_size) =
+            (&self.circles[..count], &mut self.buckets[..count], layout.band_size());
+        layout.find_buckets(circles, buckets);
+        let (bands, shift) = (layout.buckets.div_ceil(band_size), band_size.trailing_zeros());
+        bag.sort(circles, bands, |index| buckets[index] as usize >> shift);
     }
 }
 
@@ -62,16 +92,19 @@ impl Grid {
         let mut census = Census::default();
         let filled = intakes.iter().filter(|intake| !intake.bag.items.is_empty());
         filled.for_each(|intake| census.add(&intake.census));
-        layout.fit(&census);
         *len = intakes.iter().map(|intake| intake.bag.items.len()).sum();
+        let is_kept = layout.adapt(&census, *len);
         if *len == 0 {
             return;
         }
-        let band_size = layout.buckets.div_ceil(BANDS).max(BAND).next_power_of_two();
-        let (layout, useful_threads) = (&*layout, *len / SHARD);
-        workers.for_each(useful_threads, intakes.iter_mut(), |bench, intake| {
-            sort_by_band(backend, &mut intake.bag, layout, band_size, bench);
-        });
+        let (layout, band_size, useful_threads) = (&*layout, layout.band_size(), *len / SHARD);
+        let is_unsorted = |intake: &Intake| !(is_kept && intake.is_sorted);
+        if intakes.iter().any(is_unsorted) {
+            let unsorted = intakes.iter_mut().filter(|intake| is_unsorted(intake));
+            workers.for_each(useful_threads, unsorted, |bench, intake| {
+                sort_by_band(backend, &mut intake.bag, layout, bench);
+            });
+        }
 
         band_starts.clear();
         band_starts.resize(layout.buckets.div_ceil(band_size) + 1, 0);
@@ -91,7 +124,7 @@ impl Grid {
 }
 
 kernel! {
-    fn sort_by_band(bag: &mut Mailbag<Circle>, layout: &Layout, band_size: usize, bench: &mut Bench) = by_band
+    fn sort_by_band(bag: &mut Mailbag<Circle>, layout: &Layout, bench: &mut Bench) = by_band
 }
 
 kernel! {
@@ -101,18 +134,10 @@ kernel! {
 // These two are plain loops, which the compiler vectorises for the back end.
 #[allow(clippy::extra_unused_type_parameters)]
 #[inline(always)]
-fn by_band<L: Lanes>(
-    bag: &mut Mailbag<Circle>,
-    layout: &Layout,
-    band_size: usize,
-    bench: &mut Bench,
-) {
-    let len = bag.items.len();
-    let (circles, buckets) = (&mut bench.circles[..len], &mut bench.buckets[..len]);
-    circles.copy_from_slice(&bag.items);
-    layout.find_buckets(circles, buckets);
-    let (bands, shift) = (layout.buckets.div_ceil(band_size), band_size.trailing_zeros());
-    bag.sort(circles, bands, |index| buckets[index] as usize >> shift);
+fn by_band<L: Lanes>(bag: &mut Mailbag<Circle>, layout: &Layout, bench: &mut Bench) {
+    let count = bag.items.len();
+    bench.circles[..count].copy_from_slice(&bag.items);
+    bench.sort_into(bag, count, layout);
 }
 
 #[allow(clippy::extra_unused_type_parameters)]

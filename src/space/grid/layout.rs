@@ -13,6 +13,14 @@ const CLASSES: usize = 64;
 /// that each circle would need.
 const OVERSIZE: f32 = 6.0;
 
+/// The fewest buckets in a band, and the most bands.
+const BAND: usize = 4096;
+const BANDS: usize = 256;
+/// How many builds a layout serves at most, and the cells round the circles that it leaves for them
+/// to move into.
+const BUILDS: u32 = 32;
+const MARGIN: f32 = 4.0;
+
 /// Where a set of circles is, and what sizes it has.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Census {
@@ -74,6 +82,8 @@ impl Census {
 pub(super) struct Level {
     pub largest: f32,
     pub cell: f32,
+    /// The largest radius that the cells have room for.
+    room: f32,
     per_length: f32,
     /// The column and the row before the first that is used.
     corner: [u32; 2],
@@ -89,7 +99,7 @@ impl Level {
     fn new(largest: f32, count: u32, low: [f32; 2], high: [f32; 2], first: u32) -> Self {
         let furthest = low.iter().chain(&high).fold(0.0, |most, at| at.abs().at_least(most));
         // The margins outweigh rounding, and keep the numbers of the cells small enough to round.
-        let least = 2.002 * largest.at_least(SMALLEST) + furthest * 1.0e-6;
+        let least = 2.002 * (1.05 * largest).at_least(SMALLEST) + furthest * 1.0e-6;
         // Where circles are sparse, larger cells save a query many rows. They may be only clustered,
         // though, so the cells must not grow much.
         let most = if largest < SMALLEST { least + 4.0 } else { 3.0 * least };
@@ -107,7 +117,8 @@ impl Level {
                 let buckets = (count + count / 2).max(64).next_power_of_two();
                 (buckets, (f64::from(buckets) * 0.618_033_988_75) as u32 | 1, buckets - 1)
             };
-        Self { largest, cell, per_length, corner, stride, mask, first, buckets }
+        let room = (cell - furthest * 1.0e-6) / 2.002;
+        Self { largest, cell, room, per_length, corner, stride, mask, first, buckets }
     }
 
     #[inline(always)]
@@ -142,17 +153,48 @@ fn whole(number: f32) -> u32 {
 pub(super) struct Layout {
     /// From the smallest circles up.
     pub levels: Vec<Level>,
-    /// The least and the greatest coordinates of any centre.
+    /// No centre is outside these.
     pub low: [f32; 2],
     pub high: [f32; 2],
     pub buckets: usize,
+    /// How many circles it was made for, and how many more builds it may serve.
+    count: usize,
+    builds_left: u32,
 }
 
 impl Layout {
-    pub fn fit(&mut self, census: &Census) {
+    /// Whether it has a place for all of these circles.
+    #[inline]
+    pub fn admits(&self, census: &Census) -> bool {
+        let ([low_x, low_y, ..], [high_x, high_y, largest, _]) =
+            (census.low.to_array(), census.high.to_array());
+        let is_inside = low_x >= self.low[0]
+            && low_y >= self.low[1]
+            && high_x <= self.high[0]
+            && high_y <= self.high[1];
+        self.builds_left > 0
+            && is_inside
+            && matches!(*self.levels, [level] if largest <= level.room)
+    }
+
+    /// Makes it suit `count` circles, and gives whether their buckets are what they would have been.
+    pub fn adapt(&mut self, census: &Census, count: usize) -> bool {
+        let is_kept = self.admits(census) && count.abs_diff(self.count) <= self.count / 8;
+        if is_kept {
+            self.levels[0].largest = census.high.to_array()[2];
+            self.builds_left -= 1;
+        } else {
+            self.fit(census);
+            (self.count, self.builds_left) = (count, BUILDS);
+        }
+        is_kept
+    }
+
+    fn fit(&mut self, census: &Census) {
         let ([low_x, low_y, ..], [high_x, high_y, ..]) =
             (census.low.to_array(), census.high.to_array());
-        (self.low, self.high, self.buckets) = ([low_x, low_y], [high_x, high_y], 0);
+        (self.low, self.high, self.buckets) =
+            ([low_x - MARGIN, low_y - MARGIN], [high_x + MARGIN, high_y + MARGIN], 0);
         self.levels.clear();
         let (mut count, mut largest, mut per_area) = (0, 0.0, 0.0);
         for &(more, radius) in census.classes.iter().filter(|class| class.0 > 0) {
@@ -175,6 +217,12 @@ impl Layout {
         let level = Level::new(largest, count, self.low, self.high, self.buckets as u32);
         self.buckets += level.buckets as usize;
         self.levels.push(level);
+    }
+
+    /// How many buckets one task sorts.
+    #[inline]
+    pub fn band_size(&self) -> usize {
+        self.buckets.div_ceil(BANDS).max(BAND).next_power_of_two()
     }
 
     /// Sets each circle's bucket.

@@ -14,7 +14,7 @@ mod search;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use build::Intake;
+pub(crate) use build::{Bench, Intake};
 use bytemuck::{Pod, Zeroable};
 use layout::Layout;
 pub(crate) use pairs::Overlaps;
