@@ -5,11 +5,13 @@ use std::sync::Arc;
 use super::outbox::Request;
 use super::{Pawn, Seat};
 use crate::animation::{Animator, Rig};
-use crate::lanes::Lanes;
 use crate::model::limits::AGENTS;
 use crate::model::{Activity, Agent, Animation, Error, Footing, Gait, Result};
 use crate::store::{Digest, SHARD, SlotSet, clone_reusing_buffers};
 use crate::unit::{Intent, Physics, Table};
+
+/// A pawn that makes this share of its speed is not held back.
+const FULL_STRIDE: f32 = 0.95;
 
 #[derive(Clone, Debug)]
 struct Loaded {
@@ -174,9 +176,22 @@ pub(super) struct Motions<'a> {
     pub seats: &'a [Seat],
     /// Those that moved or have just stopped.
     pub changed: SlotSet,
+    /// Those that reached their goals.
+    pub arrived: SlotSet,
     pub physics: &'a Physics,
     /// How many ticks are complete after it.
     pub tick: u64,
+}
+
+impl Motions<'_> {
+    /// The speed that a pawn's legs go at: the one that it tries for, unless it is held back.
+    fn stride(&self, slot: usize) -> f32 {
+        let (table, tried) = (self.table, self.intents[slot].speed);
+        let made = table.velocity(slot, self.physics).truncate().length();
+        // Ice or a deck may cancel its walk, and rounding must not take it below a threshold.
+        let is_carried = table.footing(slot) == Footing::Ice || table.platform(slot).is_some();
+        if is_carried || made >= FULL_STRIDE * tried { tried } else { made }
+    }
 }
 
 impl Cast<'_> {
@@ -192,10 +207,11 @@ impl Cast<'_> {
         {
             let (slot, seat) = (self.shard * SHARD + own, &motions.seats[own]);
             if !is_animated(seat) {
+                // Or it would land from a jump of long ago when it is next seen.
+                performer.activity = Activity::Idle;
                 continue;
             }
-            let (intent, rig) =
-                (&motions.intents[slot], &self.agents[usize::from(performer.agent)].rig);
+            let rig = &self.agents[usize::from(performer.agent)].rig;
             let (footing, velocity) =
                 (motions.table.footing(slot), motions.table.velocity(slot, motions.physics));
             if matches!(performer.activity, Activity::Jump | Activity::Fall) {
@@ -211,16 +227,12 @@ impl Cast<'_> {
                 _ => Activity::Walk,
             };
             // The short step onto a waypoint must not break the stride.
-            let is_pausing = intent.within == Intent::ARRIVED
-                && velocity.truncate() != glam::Vec2::ZERO
-                && !seat.is_dormant;
+            let is_pausing = motions.arrived.contains(own);
             if !is_pausing || activity != performer.activity {
-                // Sliding, riding and being pushed do not move the legs.
-                let speed = velocity.truncate().length().at_most(intent.speed);
-                performer.animator.set_motion(rig, activity, speed, tick);
+                performer.animator.set_motion(rig, activity, motions.stride(slot), tick);
             }
             performer.activity = activity;
-            unsettled.set(own, activity == Activity::Land);
+            unsettled.set(own, is_pausing || activity == Activity::Land);
         }
     }
 }

@@ -51,10 +51,9 @@ impl Controllers {
 
     pub fn add_script(&mut self, script: Script, table: &Table) -> Result<()> {
         if self.library_mut().add_script(script)? {
-            // Which of those at rest run it is known only to their controllers.
+            // Which pawns run it is known only to their controllers.
             for (shard, groups) in self.shards.iter_mut().zip(&table.groups) {
-                let resting = groups.pawns.iter().filter(|&slot| shard.seats[slot].is_dormant);
-                resting.for_each(|slot| shard.woken.insert(slot));
+                shard.woken = shard.woken | groups.pawns;
             }
         }
         Ok(())

@@ -121,7 +121,8 @@ impl Controllers {
                 &self.shards[cast.shard].seats,
                 table.groups[cast.shard].awake | reports[cast.shard].still,
             );
-            let motions = Motions { table, intents, seats, changed, physics, tick };
+            let arrived = reports[cast.shard].arrived;
+            let motions = Motions { table, intents, seats, changed, arrived, physics, tick };
             cast.follow(&motions, |seat| tiers.0[usize::from(seat.tier)].has_animation);
         });
     }

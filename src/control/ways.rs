@@ -38,6 +38,8 @@ enum Journey {
     None,
     /// With whether it may share a field.
     Queued(V2, bool),
+    /// Still in the queue, so that no slot is in it twice however often its orders change.
+    Withdrawn,
     /// With whether the way is a field.
     On(V2, WayId, bool),
     Refused(V2),
@@ -57,7 +59,7 @@ clone_reusing_buffers!(Ways { navigator, journeys, queue });
 impl Ways {
     pub(super) fn ask(&mut self, slot: usize, goal: V2, may_share: bool) {
         self.journeys.resize(self.journeys.len().max(slot + 1), Journey::None);
-        if !matches!(self.journeys[slot], Journey::Queued(..)) {
+        if !matches!(self.journeys[slot], Journey::Queued(..) | Journey::Withdrawn) {
             self.release(slot);
             self.queue.push_back(slot as u32);
         }
@@ -65,8 +67,11 @@ impl Ways {
     }
 
     pub(super) fn release(&mut self, slot: usize) {
-        if let Some(Journey::On(_, way, _)) = self.journeys.get_mut(slot).map(std::mem::take) {
-            self.navigator.release(way);
+        let Some(journey) = self.journeys.get_mut(slot) else { return };
+        match std::mem::take(journey) {
+            Journey::Queued(..) | Journey::Withdrawn => *journey = Journey::Withdrawn,
+            Journey::On(_, way, _) => self.navigator.release(way),
+            Journey::None | Journey::Refused(_) => {}
         }
     }
 
@@ -81,8 +86,9 @@ impl Ways {
     pub fn step(&mut self, table: &Table, terrain: &Terrain, batch: &mut Vec<([u32; 2], u32)>) {
         batch.clear();
         for slot in self.queue.drain(..self.queue.len().min(JOINS)) {
-            if let Journey::Queued(goal, _) = self.journeys[slot as usize] {
-                batch.push(([goal.x.to_bits(), goal.y.to_bits()], slot));
+            match &mut self.journeys[slot as usize] {
+                Journey::Queued(goal, _) => batch.push(([goal.x, goal.y].map(f32::to_bits), slot)),
+                withdrawn => *withdrawn = Journey::None,
             }
         }
         batch.sort_unstable();
@@ -106,8 +112,9 @@ impl Ways {
         // The navigator has hashed every journey that it was asked for.
         digest.add(self.navigator.hash());
         for &slot in &self.queue {
+            digest.add(slot);
             if let Journey::Queued(goal, may_share) = self.journeys[slot as usize] {
-                digest.add_words(&[slot, goal.x.to_bits(), goal.y.to_bits(), may_share.into()]);
+                digest.add_words(&[goal.x.to_bits(), goal.y.to_bits(), may_share.into()]);
             }
         }
     }

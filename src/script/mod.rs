@@ -86,18 +86,18 @@ impl Script {
         &self.0.mentions[kind as usize]
     }
 
-    /// The place in `known` of each of the [mentions](Self::mentions) of one kind.
-    pub(crate) fn resolve(&self, kind: NameKind, known: &[&str]) -> Result<Vec<usize>> {
-        let (mut indices, mut diagnostics) = (Vec::new(), Vec::new());
-        for Mention { name, place } in self.mentions(kind) {
-            if let Some(index) = known.iter().position(|other| other == name) {
-                indices.push(index);
-            } else if diagnostics.len() < DIAGNOSTICS {
-                let message = line::unknown(kind.noun(), name, known.iter().copied());
-                diagnostics.push(self.0.diagnostic(place, message));
-            }
+    /// Refuses the names of these kinds that it uses and that are not listed.
+    pub(crate) fn check_names(&self, known: &[(NameKind, Vec<&str>)]) -> Result<()> {
+        let mut diagnostics = Vec::new();
+        for (kind, names) in known {
+            let missing = self.mentions(*kind).iter().filter(|used| !names.contains(&&*used.name));
+            diagnostics.extend(missing.take(DIAGNOSTICS).map(|Mention { name, place }| {
+                self.0.diagnostic(place, line::unknown(kind.noun(), name, names.iter().copied()))
+            }));
         }
-        if diagnostics.is_empty() { Ok(indices) } else { Err(Error::File { diagnostics }) }
+        diagnostics.sort_by_key(|diagnostic| diagnostic.line);
+        diagnostics.truncate(DIAGNOSTICS);
+        if diagnostics.is_empty() { Ok(()) } else { Err(Error::File { diagnostics }) }
     }
 }
 

@@ -229,12 +229,15 @@ fn every_error_names_its_place_and_what_was_expected() {
 }
 
 #[test]
-fn names_are_listed_once_and_resolved() {
+fn names_are_listed_once_and_checked() {
     let script = script(GUARD);
     let nodes = script.mentions(NameKind::Node).iter().map(|node| (&*node.name, node.place.line));
     assert_eq!(nodes.collect::<Vec<_>>(), [("Gate", 4), ("North tower", 8)]);
-    assert_eq!(script.resolve(NameKind::Node, &["North tower", "Well", "Gate"]), Ok(vec![2, 0]));
-    let error = script.resolve(NameKind::Mover, &["Darts"]).unwrap_err();
+    assert_eq!(
+        script.check_names(&[(NameKind::Node, vec!["North tower", "Well", "Gate"])]),
+        Ok(())
+    );
+    let error = script.check_names(&[(NameKind::Mover, vec!["Darts"])]).unwrap_err();
     assert_eq!(error.to_string(), "s:13:8: there is no mover `Dart`; did you mean `Darts`?");
 }
 

@@ -21,6 +21,7 @@ impl World {
 
     /// Adds a script, which [`Order::script`] starts. If there is one of its name, the pawns that run
     /// that go on in this, from the label that they were under if it has it, and else from the top.
+    /// Every pawn then decides in the next tick.
     ///
     /// # Errors
     ///
@@ -29,13 +30,11 @@ impl World {
     pub fn add_script(&mut self, script: Script) -> Result<()> {
         check_name("the length of a script's name", script.name())?;
         let state = &mut self.state;
-        script.resolve(
-            NameKind::Node,
-            &state.controllers.shared.library.node_names().collect::<Vec<_>>(),
-        )?;
-        script.resolve(NameKind::Trigger, &state.stage.triggers.names().collect::<Vec<_>>())?;
-        let movers = state.rules.movers.iter().map(|(_, mover)| mover.name());
-        script.resolve(NameKind::Mover, &movers.collect::<Vec<_>>())?;
+        script.check_names(&[
+            (NameKind::Node, state.controllers.shared.library.node_names().collect()),
+            (NameKind::Trigger, state.stage.triggers.names().collect()),
+            (NameKind::Mover, state.rules.movers.iter().map(|(_, mover)| mover.name()).collect()),
+        ])?;
         state.controllers.add_script(script, &state.units.table)
     }
 
