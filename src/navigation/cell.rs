@@ -1,5 +1,7 @@
 //! Cells of the terrain's surfaces, and the cells that lie between two of them.
 
+use std::ops::Range;
+
 use glam::Vec2;
 
 use crate::space::Surfaces;
@@ -62,11 +64,29 @@ impl Cell {
 
     /// Whether all the cells pass that this one's square overlaps as it slides to another. If they
     /// do, any point of the one sees any point of the other.
-    pub fn sweep(self, to: Self, mut passes: impl FnMut(Self) -> bool) -> bool {
+    pub fn sweep(self, to: Self, passes: impl FnMut(Self) -> bool) -> bool {
+        self.sweep_part(to, 0..u32::from(self.moves_to(to)) + 1, passes)
+    }
+
+    /// The cell that is nearest to the line to another, this many moves along it. The cells that a
+    /// sweep takes in at `n` moves further are within `n + 2` of it.
+    pub fn partway(self, to: Self, moves: u32) -> Self {
+        let (long, (sign_x, sign_y)) = (u32::from(self.moves_to(to)).max(1), self.heading(to));
+        let share = |gap: u16| ((moves * u32::from(gap) + long / 2) / long) as i16;
+        self.moved((sign_x * share(self.x.abs_diff(to.x)), sign_y * share(self.y.abs_diff(to.y))))
+    }
+
+    /// As [`Self::sweep`], for the cells that are these numbers of moves along the way.
+    pub fn sweep_part(
+        self,
+        to: Self,
+        mut part: Range<u32>,
+        mut passes: impl FnMut(Self) -> bool,
+    ) -> bool {
         let (across, up) = (u32::from(self.x.abs_diff(to.x)), u32::from(self.y.abs_diff(to.y)));
         let (long, short) = (across.max(up), across.min(up));
         let (sign_x, sign_y) = self.heading(to);
-        (0..=long).all(|along| {
+        part.all(|along| {
             let first = along.saturating_sub(1) * short / long.max(1);
             let last = ((along + 1).min(long) * short).div_ceil(long.max(1));
             (first..last + 1).all(|aside| {

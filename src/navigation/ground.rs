@@ -78,8 +78,24 @@ impl<'a> Ground<'a> {
         self.room(cell, work).is_some_and(|room| room > self.tight)
     }
 
+    /// Whether a [sweep](Cell::sweep) meets only open cells. Where only walls matter, it strides
+    /// down the middle by their clearance, and sweeps just the part that passes close to one.
     pub fn sees(&self, from: Cell, to: Cell, work: &mut Work) -> bool {
-        from.sweep(to, |cell| self.is_open(cell, work))
+        if self.relief_matters || self.on_terrain(to) != to {
+            return from.sweep(to, |cell| self.is_open(cell, work));
+        }
+        let (mut along, mut narrows) = (0, 0..0);
+        while along <= from.moves_to(to).into() {
+            let room = self.room(from.partway(to, along), work);
+            let Some(room) = room.filter(|&room| room > self.tight) else { return false };
+            // Every cell within this many moves is open too.
+            let spare = u32::from(((room - self.tight) / self.surfaces.size) as u16);
+            if spare < 2 {
+                narrows = if narrows.is_empty() { along } else { narrows.start }..along + 1;
+            }
+            along += spare.max(2) - 1;
+        }
+        from.sweep_part(to, narrows, |cell| self.is_open(cell, work))
     }
 
     /// The cell that a point is in, or the nearest one if it is past the edges.

@@ -323,3 +323,23 @@ fn a_copy_taken_in_mid_search_goes_the_same_way() {
     assert_eq!(ids.map(|id| walk(&mut copy, &terrain, id, from)), walked);
     assert_eq!(copy.hash(), navigator.hash());
 }
+
+#[test]
+fn striding_by_clearance_sees_what_a_sweep_sees() {
+    let mut clear = 0;
+    for seed in 0..40 {
+        let draw = |counter| Dice::new(seed, 0).unit(0_u32, counter) * 104.0 - 2.0;
+        let point = |index: u32| vec2(draw(2 * index), draw(2 * index + 1));
+        let mut terrain = level(100);
+        (0..20).for_each(|at| paint(&mut terrain, point(at), point(at) + 1.0, Surface::Blocked));
+        let ground = Ground::new(&terrain, Passage { radius: 0.4 + (seed % 3) as f32, ..WALKER });
+        for line in 10..510 {
+            let [from, to] = [0, 1].map(|end| Cell::of(ground.surfaces, point(2 * line + end)));
+            let work = &mut Work::default();
+            let expected = from.sweep(to, |cell| ground.is_open(cell, work));
+            assert_eq!(ground.sees(from, to, work), expected, "{seed} {from:?} {to:?}");
+            clear += usize::from(expected);
+        }
+    }
+    assert!((5_000..15_000).contains(&clear), "{clear}");
+}
