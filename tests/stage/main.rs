@@ -1,10 +1,22 @@
-//! Solids, traces, platforms, vines and triggers, through the public API.
+//! Solids, traces, platforms and their riders, vines, triggers, ways, scripts and animation, through
+//! the public API.
 
 mod actions;
 mod advance;
+mod agents;
+mod animation;
+mod boarding;
+#[allow(dead_code, reason = "the tests of the ground use the rest")]
+#[path = "../ground/support.rs"]
+mod ground;
+mod pawn_state;
 mod platforms;
 mod refusals;
+mod riders;
 mod rollback;
+mod script_commands;
+mod script_running;
 mod sensors;
 mod support;
 mod traces;
+mod ways;

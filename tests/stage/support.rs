@@ -4,6 +4,11 @@ pub use enfilade::*;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
+pub use crate::ground::{
+    SECOND, Shorthand, ai_at, assert_at, assert_near, body_at, field, flooded, kinds, painted,
+    player_at, rectangle, relief,
+};
+
 pub fn builder() -> WorldBuilder {
     let rocket = Mover::builder("Rocket").phase(Phase::guidance().speed(16.0)).build().unwrap();
     World::builder().movers([rocket]).threads(1)
@@ -24,6 +29,58 @@ pub fn ferry(from: Vec3) -> Platform {
 
 pub fn pawn(position: Vec3) -> Unit {
     Unit::at(position).radius(0.5).controller(ControllerId::PLAYER)
+}
+
+pub fn world_on(terrain: Terrain) -> World {
+    builder().terrain(terrain).build().unwrap()
+}
+
+/// Puts every pawn near the origin in this one of the default tiers, or with 4 in the furthest.
+pub fn observe_from_tier(world: &mut World, tier: u8) {
+    let distance = if tier == 4 { 1000.0 } else { 32.0 * f32::from(tier) + 16.0 };
+    world.set_observers(&[vec3(0.0, -distance, 0.0).into()]).unwrap();
+}
+
+/// An inactive platform of 8 by 8 cells that leaves with no delay.
+pub fn deck(points: impl IntoIterator<Item = Vec3>) -> Platform {
+    Platform::on(Path::through(points).build().unwrap()).size(vec3(8.0, 8.0, 0.25)).delay(0.0)
+}
+
+pub fn set_node(world: &mut World, name: &str, node: impl Into<Target>) {
+    world.set_nodes(name, &[node.into()]).unwrap();
+}
+
+/// Adds or replaces the script `main`.
+pub fn load(world: &mut World, text: &str) {
+    world.add_script(Script::compile("main", text).unwrap()).unwrap();
+}
+
+/// A pawn that runs the script `main`.
+pub fn actor(world: &mut World, x: f32, y: f32) -> UnitId {
+    world.add_with(body_at(x, y).controller(ControllerId::SCRIPTED), Order::script("main"))
+}
+
+/// A pawn at the origin that runs this text.
+pub fn perform(world: &mut World, text: &str) -> UnitId {
+    load(world, text);
+    actor(world, 0.0, 0.0)
+}
+
+/// Its clips, in order of name, are `land`, `punch` and `wave`.
+pub fn boxer() -> Agent {
+    Agent::new("boxer")
+        .part("legs")
+        .part("arms")
+        .clip("land", Clip::new(0.25))
+        .clip("punch", Clip::new(1.0).fades(0.25, 0.25).part("arms"))
+        .clip("wave", Clip::new(0.5))
+        .activity(Activity::Land, "land")
+        .input("greet", AgentInput::new("wave", 2).alpha(0.5))
+}
+
+pub fn make_boxer(world: &mut World, pawn: UnitId) {
+    world.add_agent(boxer()).unwrap();
+    world.set_agent(pawn, Some("boxer")).unwrap();
 }
 
 pub fn manual(name: &str) -> Trigger {
