@@ -3,6 +3,7 @@
 //! ```sh
 //! cargo run --release --manifest-path tools/peers/Cargo.toml -- missiles [CATALOG]...
 //! cargo run --release --manifest-path tools/peers/Cargo.toml -- ground
+//! cargo run --release --manifest-path tools/peers/Cargo.toml -- stage
 //! ```
 
 #![allow(clippy::disallowed_methods, reason = "peers need not give the same bits everywhere")]
@@ -11,6 +12,7 @@
 mod ground;
 mod missiles;
 mod race;
+mod stage;
 
 use std::alloc::System;
 use std::error::Error;
@@ -32,11 +34,14 @@ enum Contest {
     },
     /// Discs on ice, beside Rapier, and pawns with and without tiers of detail
     Ground,
+    /// Platforms beside missiles, sleeping scripts, a crowd in a maze, and traces
+    Stage,
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
     match Contest::parse() {
         Contest::Missiles { catalogs } => missiles::run(catalogs),
         Contest::Ground => Ok(ground::run()?),
+        Contest::Stage => Ok(stage::run()?),
     }
 }

@@ -36,6 +36,12 @@ pub fn run(catalogs: Vec<PathBuf>) -> Result<(), Box<dyn Error>> {
     against_itself(&movers)
 }
 
+/// Enfilade's guided missiles at long range, for other contests to measure against.
+pub fn guided(missiles: usize) -> enfilade::Result<Contender> {
+    let mut barrage = Barrage::warmed_up(Box::new(Enfilade::new(Simd::Auto)?), missiles, 400.0);
+    Ok(Box::new(move || barrage.tick()))
+}
+
 fn check_paths() -> Result<(), Box<dyn Error>> {
     for range in [400.0, 10.0] {
         let peers: [(_, Box<dyn Engine>); 2] =
