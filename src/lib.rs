@@ -70,4 +70,6 @@ pub use world::{Advance, Checkpoint, StateHash, Stats, World, WorldBuilder};
 #[doc = include_str!("../docs/embedding.md")]
 #[doc = include_str!("../docs/ground.md")]
 #[doc = include_str!("../docs/controllers.md")]
+#[doc = include_str!("../docs/stage.md")]
+#[doc = include_str!("../docs/scripts.md")]
 struct Manual;
