@@ -103,6 +103,31 @@ fn the_legs_follow_a_riders_own_walk_and_not_its_decks() {
     (0..SECOND).for_each(|_| assert_strides(&mut world, rider, Walk, 2.0));
 }
 
+/// Takes one walk, and never steers again.
+struct Stroller;
+
+impl Controller for Stroller {
+    type State = ();
+
+    fn name(&self) -> &str {
+        "stroller"
+    }
+
+    fn constructed(&self, pawn: &mut Pawn, (): &mut ()) {
+        assert_eq!(pawn.travel_to(Vec2::NAN, 2.0, 0.0), Travel::Unreachable);
+        assert_eq!(pawn.travel_to(2.0 * Vec2::Y, 2.0, 0.5), Travel::Underway);
+    }
+}
+
+#[test]
+fn a_rider_that_has_arrived_stands_although_its_deck_goes_on() {
+    let mut world = builder().controller(Stroller).build().unwrap();
+    world.add_platform(deck([Vec3::Z, vec3(99.0, 0.0, 1.0)]).active(true)).unwrap();
+    let rider = world.add(pawn(Vec3::Z).controller(world.controller("stroller").unwrap()));
+    make_boxer(&mut world, rider);
+    assert_eq!(activities(&mut world, rider, 3 * SECOND), [Walk, Idle]);
+}
+
 #[test]
 fn a_pawn_that_slides_or_walks_into_a_wall_stands() {
     let rink = painted(field(), &rectangle([-30.0; 2], [-1.0, 30.0]), Surface::Ice);

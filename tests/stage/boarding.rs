@@ -86,6 +86,8 @@ fn a_jumper_leaves_its_deck_and_lands_on_it_again() {
     world.run(SECOND);
     let status = world.status(jumper);
     assert_eq!((status.platform, status.position.z), (Some(platform), 1.0));
+    // The deck went on beneath it for the second that it was in the air.
+    assert_near(world.platform(platform).unwrap().position.x - status.position.x, 1.0, 0.07);
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! Solids, traces, platforms and their riders, vines, triggers, ways, scripts and animation, through
 //! the public API.
 
+#![allow(clippy::disallowed_methods, reason = "reference values need not have the same bits")]
+
 mod actions;
 mod advance;
 mod agents;

@@ -113,6 +113,29 @@ fn a_goal_that_is_walled_off_or_in_a_wall_is_reported() {
 }
 
 #[test]
+fn a_wide_pawn_passes_up_a_gap_that_a_narrow_one_takes() {
+    for (radius, goes_round) in [(0.5, false), (1.4, true)] {
+        let gap = rectangle([-1.0, 3.0], [1.0, 5.0]);
+        let mut world = world_on(painted(walled(), &gap, Surface::Ground));
+        let pawn = world.add_with(ai_at(-12.0, 0.0).radius(radius), Order::go_to(GOAL));
+        assert_eq!(finish(&mut world, &[pawn], Arrived) > 12.0, goes_round);
+    }
+}
+
+#[test]
+fn a_goal_that_hugs_a_wall_is_reached_at_the_wall() {
+    for (radius, start) in [(0.5, -12.0), (0.5, 12.0), (2.0, -12.0), (2.0, 12.0)] {
+        let mut world = world_on(walled());
+        let pawn = world.add_with(ai_at(start, 0.0).radius(radius), Order::go_to(vec2(1.1, 0.0)));
+        let events = kinds(world.watch(pawn, 25 * SECOND));
+        assert_eq!(events, [Waypoint(0), Arrived], "{radius} {start}");
+        // It stops when sliding gains it under a tenth of its speed, which leaves 1 / sqrt(0.9).
+        let share = world.place(pawn).distance(vec2(1.1, 0.0)) / (radius - 0.1);
+        assert!((0.999..1.055).contains(&share), "{radius} {start} {share}");
+    }
+}
+
+#[test]
 fn a_patrol_passes_over_a_point_that_it_cannot_reach() {
     let mut world = world_on(walled());
     let points = [vec2(-4.0, 0.0), Vec2::ZERO, vec2(-4.0, 4.0)];
