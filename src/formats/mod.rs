@@ -4,6 +4,7 @@ mod builtin;
 mod catalog;
 mod heightmap;
 mod input;
+mod script_file;
 mod text;
 mod toml_file;
 

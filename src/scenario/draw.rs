@@ -45,6 +45,10 @@ pub(super) fn identity(kind: &str, name: &str) -> u64 {
 pub(super) struct Draw(u64);
 
 impl Draw {
+    pub fn bits(self) -> u64 {
+        self.0
+    }
+
     /// An index below `count`. The bits are read as a fraction and multiplied by the count: the
     /// whole part is the choice, and the rest is left for the next.
     #[inline]

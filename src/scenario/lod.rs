@@ -6,9 +6,11 @@ use glam::Vec3;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::site::{Names, Site};
+use super::members::{Members, Party};
+use super::scene::Directory;
+use super::site::Site;
 use crate::model::limits::TIERS;
-use crate::model::{Lod, Result, Target, Tier, UnitId};
+use crate::model::{Lod, Result, Target, Tier};
 use crate::world::World;
 
 /// The tiers of detail. They take effect once there is an observer.
@@ -52,34 +54,43 @@ pub(super) enum ObserverTable {
     Point([f32; 2]),
     /// Each unit of the group of this name. The scale then leaves its count alone.
     Group(String),
+    /// Each platform of the set of this name, likewise.
+    Platforms(String),
 }
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Observers {
     pub points: Arc<[Vec3]>,
-    pub groups: Arc<[usize]>,
+    pub parties: Arc<[Party]>,
 }
 
 impl Observers {
-    pub fn compile(tables: &[ObserverTable], names: &Names<'_>, site: Site<'_>) -> Result<Self> {
-        let (mut points, mut groups) = (Vec::new(), Vec::new());
+    pub fn compile(
+        tables: &[ObserverTable],
+        names: &Directory<'_>,
+        site: Site<'_>,
+    ) -> Result<Self> {
+        let (mut points, mut parties) = (Vec::new(), Vec::new());
         for (table, site) in site.items(tables) {
             match table {
                 ObserverTable::Point(point) => {
                     points.push(site.key("point").level_point(*point)?.extend(0.0));
                 }
-                ObserverTable::Group(name) => groups.push(names.find(name, site.key("group"))?),
+                ObserverTable::Group(name) => {
+                    parties.push(Party::Group(names.groups.find(name, site.key("group"))?))
+                }
+                ObserverTable::Platforms(name) => parties
+                    .push(Party::Platforms(names.platforms.find(name, site.key("platforms"))?)),
             }
         }
-        Ok(Self { points: points.into(), groups: groups.into() })
+        Ok(Self { points: points.into(), parties: parties.into() })
     }
 
-    /// Makes these the world's observers, with the units that their groups have now.
-    pub fn appoint(&self, groups: &[Vec<UnitId>], world: &mut World) -> Result<()> {
-        let units = self.groups.iter().flat_map(|&group| &groups[group]);
-        let units = units.filter(|&&unit| world.position(unit).is_some());
+    /// Makes these the world's observers, with the members that there are now.
+    pub fn appoint(&self, members: &Members, world: &mut World) -> Result<()> {
+        let followed = self.parties.iter().flat_map(|&party| members.living(party, world));
         let points = self.points.iter().map(|&point| Target::Point(point));
-        let targets: Vec<_> = points.chain(units.map(|&unit| Target::Unit(unit))).collect();
+        let targets: Vec<_> = points.chain(followed).collect();
         world.set_observers(&targets)
     }
 }

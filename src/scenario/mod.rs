@@ -12,6 +12,7 @@ mod group;
 mod ice;
 mod launcher;
 mod lod;
+mod members;
 mod mirror;
 mod number_or;
 mod order;
@@ -21,6 +22,7 @@ mod rehearsal;
 mod scene;
 mod simulation;
 mod site;
+mod stage;
 mod state;
 mod stress;
 mod terrain;
@@ -42,14 +44,17 @@ use crate::world::WorldBuilder;
 
 const VERSION: u32 = 1;
 
-const BUILTIN: [(&str, &str); 3] = [
+const BUILTIN: [(&str, &str); 6] = [
     ("missile-storm", include_str!("../../fixtures/scenes/missile-storm.toml")),
     ("ice-rink", include_str!("../../fixtures/scenes/ice-rink.toml")),
     ("crowd", include_str!("../../fixtures/scenes/crowd.toml")),
+    ("platforms", include_str!("../../fixtures/scenes/platforms.toml")),
+    ("patrol", include_str!("../../fixtures/scenes/patrol.toml")),
+    ("vines", include_str!("../../fixtures/scenes/vines.toml")),
 ];
 
-/// The description of a world and of all that happens in it: terrain, movers, units, launchers and
-/// timed commands.
+/// The description of a world and of all that happens in it: terrain, movers, units, launchers,
+/// the stage and timed commands.
 ///
 /// Reading one checks only that it is TOML of a known version, since overrides may yet change it.
 /// [`Self::check`] and [`Self::start`] check the rest.
@@ -177,7 +182,7 @@ impl Scenario {
     }
 
     /// Checks everything, and the files that it names, without running it. Gives the movers of its
-    /// catalogs and its own, with their errors and warnings.
+    /// catalogs and its own, with their errors and warnings, and its scripts' warnings too.
     ///
     /// # Errors
     ///

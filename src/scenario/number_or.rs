@@ -11,6 +11,12 @@ pub(super) trait Word {
     const WORD: &str;
 }
 
+pub(super) struct Random;
+
+impl Word for Random {
+    const WORD: &str = "random";
+}
+
 /// An untagged enum would read the same, but could not say what it expected.
 pub(super) struct NumberOr<W> {
     /// `None` if the word was written.

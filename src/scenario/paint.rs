@@ -55,7 +55,6 @@ impl PaintTable {
         };
         let site = site.key(surface.name());
         let region = region.compile(site)?;
-        site.blame_scaled(region.check())?;
         let ((low, high), (first, last)) = (region.extent(), terrain.extent());
         if low.cmpgt(last).any() || high.cmplt(first).any() {
             let problem = format_args!("the region is off the terrain, from {first} to {last}");
@@ -66,8 +65,8 @@ impl PaintTable {
 }
 
 impl RegionTable {
-    fn compile(&self, site: Site<'_>) -> Result<Region> {
-        Ok(match self {
+    pub fn compile(&self, site: Site<'_>) -> Result<Region> {
+        let region = match self {
             Self::Rectangle { centre, size } => {
                 let site = site.key("rectangle");
                 let centre = site.key("centre").level_point(*centre)?;
@@ -85,6 +84,7 @@ impl RegionTable {
                 let corners = corners.map(|(&corner, site)| site.level_point(corner));
                 Region::Polygon(corners.collect::<Result<_>>()?)
             }
-        })
+        };
+        site.blame_scaled(region.check()).map(|()| region)
     }
 }

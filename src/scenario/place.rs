@@ -5,12 +5,15 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::draw::{Chance, direction};
+use super::members::Party;
+use super::scene::Directory;
 use super::site::Site;
 use crate::lanes::Lanes;
 use crate::model::Result;
 use crate::model::limits::{COORDINATE, check_vector};
+use crate::world::World;
 
-/// A shape, in cells. A launcher may also name a group, or fire from around its target.
+/// A shape, in cells. Some tables can also name a group or platforms.
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 #[schemars(rename = "Place")]
@@ -31,6 +34,8 @@ pub(super) enum PlaceTable {
     Rectangle(Oblong),
     /// The units of a group: in turn for a launcher's `from`, and at random for its `at`.
     Group(String),
+    /// A set of platforms, as `group` is. As a group's place, their decks.
+    Platforms(String),
     /// For a launcher's `from`: in any direction from the target, between these two distances.
     AroundTarget([f32; 2]),
 }
@@ -84,10 +89,26 @@ impl PlaceTable {
             Self::Disc(round) => round.shape(site.key("disc"), Shape::Disc)?,
             Self::Grid(oblong) => oblong.shape(site.key("grid"), Shape::Grid)?,
             Self::Rectangle(oblong) => oblong.shape(site.key("rectangle"), Shape::Rectangle)?,
-            Self::Group(_) => return Err(site.fault("only a launcher's place can be a `group`")),
+            Self::Group(_) => {
+                return Err(
+                    site.fault("only a launcher's, a node's or a sensor's place can be a `group`")
+                );
+            }
+            Self::Platforms(_) => return Err(site.fault("this place cannot be `platforms`")),
             Self::AroundTarget(_) => {
                 return Err(site.fault("only a launcher's `from` can be `around_target`"));
             }
+        })
+    }
+
+    /// The group or the platforms that it names, if it is no shape.
+    pub fn party(&self, names: &Directory<'_>, site: Site<'_>) -> Result<Option<Party>> {
+        Ok(match self {
+            Self::Group(name) => Some(Party::Group(names.groups.find(name, site.key("group"))?)),
+            Self::Platforms(name) => {
+                Some(Party::Platforms(names.platforms.find(name, site.key("platforms"))?))
+            }
+            _ => None,
         })
     }
 
@@ -127,6 +148,22 @@ impl Shape {
         matches!(self, Self::Disc(..) | Self::Rectangle(..))
     }
 
+    /// How far from the origin a spot can be, along each axis.
+    pub fn reach(&self) -> Vec3 {
+        let further =
+            |one: Vec3, other: &Vec3| Vec3::select(one.cmpgt(other.abs()), one, other.abs());
+        match *self {
+            Self::Points(ref points) => points.iter().fold(Vec3::ZERO, further),
+            Self::Line(from, to) => further(from.abs(), &to),
+            Self::Ring(centre, radius) | Self::Disc(centre, radius) => {
+                centre.abs() + Vec3::new(radius, radius, 0.0)
+            }
+            Self::Grid(centre, size) | Self::Rectangle(centre, size) => {
+                centre.abs() + size.extend(0.0) / 2.0
+            }
+        }
+    }
+
     /// Spot number `index` of a layout of `count`, which is at least 1. Past the last, the layout
     /// starts again.
     #[inline]
@@ -159,6 +196,15 @@ impl Shape {
         };
         centre + offset.extend(0.0)
     }
+}
+
+/// The point, put at a height above the ground if one is given.
+#[inline(always)]
+pub(super) fn lifted(mut point: Vec3, height: Option<f32>, world: &World) -> Vec3 {
+    if let Some(height) = height {
+        point.z = world.terrain().map_or(0.0, |ground| ground.height_at(point.truncate())) + height;
+    }
+    within_limits(point)
 }
 
 /// The nearest point that a world accepts. Rounding, drift or a launch distance can pass the limit.

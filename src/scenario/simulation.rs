@@ -4,10 +4,13 @@ use std::fmt;
 use std::time::Duration;
 
 use super::launcher::Launcher;
+use super::members::set_of;
 use super::scene::Scene;
 use super::state::State;
 use crate::lanes::{DefaultFloatMode, Simd};
-use crate::model::{Event, EventKind, EventMask, Result, UnitId};
+use crate::model::{
+    Event, EventKind, EventMask, PlatformId, Result, StageEvent, TriggerId, UnitId, VineId,
+};
 use crate::store::Stopwatch;
 use crate::world::{Checkpoint, World};
 
@@ -48,8 +51,8 @@ impl RunSettings {
         Self { timing, ..self }
     }
 
-    /// As [`WorldBuilder::event_mask`](crate::WorldBuilder::event_mask), for the events of both
-    /// missiles and units.
+    /// As [`WorldBuilder::event_mask`](crate::WorldBuilder::event_mask), for the events of
+    /// missiles, units and the stage.
     pub fn event_mask(self, events: EventMask) -> Self {
         Self { events, ..self }
     }
@@ -85,7 +88,7 @@ impl Simulation {
     }
 
     /// Issues the commands and the launches that are due, runs one tick, and gives its missiles'
-    /// events. Those of units are in [`World::unit_events`].
+    /// events. Those of units are in [`World::unit_events`], and the rest in [`Self::stage_events`].
     ///
     /// It can go on past [`Self::last_tick`].
     ///
@@ -93,7 +96,8 @@ impl Simulation {
     ///
     /// [`Error::Full`](crate::Error::Full) if the world has no room for a launch or a unit, and
     /// [`Error::OrderRefused`](crate::Error::OrderRefused) if a controller of the host's refuses a
-    /// command. The tick is then not run, and some of its commands have been issued.
+    /// command. The tick is then not run, and some of its commands have been issued. A
+    /// trigger's action can fail in the same ways, after the tick has been run.
     pub fn step(&mut self) -> Result<&[Event]> {
         let _mode = DefaultFloatMode::enter();
         let mut watch = Stopwatch::start(self.timing);
@@ -103,14 +107,25 @@ impl Simulation {
         // A launcher that keeps a number in the air must see endings, whether or not the host does.
         let counts_endings = self.state.scene.launchers.iter().any(Launcher::keeps_a_number);
         let own_events = if counts_endings { EventMask::ENDINGS } else { EventMask::NONE };
-        self.world.set_event_mask(self.events | own_events);
+        let reacts = self.state.scene.stage.needs_events();
+        let stage_events = if reacts { EventMask::STAGE } else { EventMask::NONE };
+        self.world.set_event_mask(self.events | own_events | stage_events);
         self.world.step();
         watch.lap();
 
-        let (others, endings) = split_at_endings(self.world.events());
-        self.state.take_results(endings, &self.world);
+        self.state.take_results(split_at_endings(self.world.events()).1, &self.world);
+        if reacts {
+            self.state.react(&mut self.world)?;
+        }
+        let (others, _) = split_at_endings(self.world.events());
         self.commands_time += watch.lap();
         Ok(if self.events.contains(EventMask::ENDINGS) { self.world.events() } else { others })
+    }
+
+    /// As [`World::stage_events`], but none unless the mask asks for them. The world's own are there
+    /// whenever the scenario needs them.
+    pub fn stage_events(&self) -> &[StageEvent] {
+        if self.events.contains(EventMask::STAGE) { self.world.stage_events() } else { &[] }
     }
 
     /// Chooses which events the next ticks report. Use this in place of
@@ -147,7 +162,41 @@ impl Simulation {
     /// Each group's name and units, in the order written.
     pub fn groups(&self) -> impl Iterator<Item = (&str, &[UnitId])> {
         let names = self.state.scene.groups.iter().map(|group| &*group.name);
-        names.zip(self.state.groups.iter().map(Vec::as_slice))
+        names.zip(self.state.members.units.iter().map(Vec::as_slice))
+    }
+
+    /// Each set of platforms, in the order written: its name, and its platforms in id order.
+    pub fn platform_sets(&self) -> impl Iterator<Item = (&str, &[PlatformId])> {
+        let names = self.state.scene.stage.platforms.iter().map(|set| &*set.name);
+        names.zip(self.state.members.platforms.iter().map(Vec::as_slice))
+    }
+
+    /// Each set of vines, in the order written: its name, and its vines in id order.
+    pub fn vine_sets(&self) -> impl Iterator<Item = (&str, &[VineId])> {
+        let names = self.state.scene.stage.vines.iter().map(|set| &*set.name);
+        names.zip(self.state.members.vines.iter().map(Vec::as_slice))
+    }
+
+    /// The name of a platform's set, if the scenario added it and has not removed it.
+    pub fn platform_name(&self, platform: PlatformId) -> Option<&str> {
+        let set = set_of(&self.state.members.platforms, platform)?;
+        Some(&self.state.scene.stage.platforms[set].name)
+    }
+
+    /// The name of a vine's set, if the scenario added it and has not removed it.
+    pub fn vine_name(&self, vine: VineId) -> Option<&str> {
+        Some(&self.state.scene.stage.vines[set_of(&self.state.members.vines, vine)?].name)
+    }
+
+    /// The names of the scenario's triggers, in the order written, whether they are there now or not.
+    pub fn trigger_names(&self) -> impl Iterator<Item = &str> {
+        self.state.scene.stage.triggers.iter().map(|plan| &*plan.template.name)
+    }
+
+    /// The name of a trigger that the scenario added.
+    pub fn trigger_name(&self, trigger: TriggerId) -> Option<&str> {
+        let index = self.state.members.trigger_index(trigger)?;
+        Some(&self.state.scene.stage.triggers[index].template.name)
     }
 
     /// The name of the launcher whose missiles carry this tag. Launchers use tags from 2^63 up.

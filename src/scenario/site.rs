@@ -40,8 +40,8 @@ impl Scale {
 /// A value in the file, or the table that would hold it if it were written.
 #[derive(Clone, Copy)]
 pub(super) struct Site<'a> {
-    node: Node<'a>,
-    key: &'static str,
+    pub node: Node<'a>,
+    key: &'a str,
     pub scale: Scale,
 }
 
@@ -52,6 +52,17 @@ impl<'a> Site<'a> {
 
     pub fn key(self, key: &'static str) -> Self {
         Self { node: self.node.get(key).unwrap_or(self.node), key, ..self }
+    }
+
+    /// As [`Self::key`], for a key of the user's own choosing.
+    pub fn entry(self, key: &str) -> Self {
+        let found = self.node.keys().find(|&written| written == key).zip(self.node.get(key));
+        found.map_or(self, |(key, node)| Self { node, key, ..self })
+    }
+
+    /// One item of the list that is here.
+    pub fn item(self, index: usize) -> Self {
+        Self { node: self.node.item(index).unwrap_or(self.node), ..self }
     }
 
     /// The same place, for a value that the scale is to leave alone.
@@ -92,6 +103,18 @@ impl<'a> Site<'a> {
             }
             result => self.blame(result),
         }
+    }
+
+    /// Gives a sound definition the value that is here, if there is one, and has the library judge it.
+    pub fn set<Definition, T>(
+        self,
+        definition: Definition,
+        value: Option<T>,
+        setter: fn(Definition, T) -> Definition,
+        check: fn(&Definition) -> Result<()>,
+    ) -> Result<Definition> {
+        let definition = value.into_iter().fold(definition, setter);
+        self.blame(check(&definition)).map(|()| definition)
     }
 
     pub fn number(self, value: f32, range: RangeInclusive<f32>) -> Result<f32> {
@@ -167,16 +190,25 @@ impl<'a> Names<'a> {
         let mut indices = indexmap::IndexSet::new();
         for (name, site) in items {
             if !indices.insert(name) {
-                let message = format_args!("there is already a {what} {}", quoted(name));
+                let article = if what.starts_with('a') { "an" } else { "a" };
+                let message = format_args!("there is already {article} {what} {}", quoted(name));
                 return Err(site.key("name").fault(message));
             }
         }
         Ok(Self { what, indices })
     }
 
+    pub fn all(&self) -> impl Iterator<Item = &'a str> {
+        self.indices.iter().copied()
+    }
+
+    pub fn name(&self, index: usize) -> &'a str {
+        self.indices[index]
+    }
+
     pub fn find(&self, name: &str, site: Site<'_>) -> Result<usize> {
         self.indices.get_index_of(name).ok_or_else(|| {
-            let known: Vec<_> = self.indices.iter().copied().collect();
+            let known: Vec<_> = self.all().collect();
             let expected = if known.is_empty() {
                 "the scenario has none".into()
             } else {

@@ -3,28 +3,31 @@
 use std::sync::Arc;
 
 use super::command::Action;
-use super::group::Layout;
+use super::group::{Group, Layout, Spots};
 use super::launcher::{Launcher, Progress};
 use super::lod::Observers;
+use super::members::{Members, Party};
 use super::mirror::Relay;
 use super::order::GroupOrder;
 use super::scene::Scene;
-use crate::model::{Event, Result, UnitId};
+use super::stage::{NodeSet, load_script};
+use crate::model::{Event, Order, Result, StageEvent, TriggerEventKind, UnitId, VineEventKind};
 use crate::store::clone_reusing_buffers;
 use crate::world::World;
 
 #[derive(Debug)]
 pub(super) struct State {
     pub scene: Arc<Scene>,
-    /// The units of each group, in the order in which they were spawned.
-    pub groups: Vec<Vec<UnitId>>,
+    pub members: Members,
+    /// What each name of nodes stands for now.
+    pub nodes: Vec<Arc<NodeSet>>,
     /// By group. Only a mirror's holds anything.
     relays: Vec<Relay>,
     launchers: Vec<Progress>,
     observers: Observers,
 }
 
-clone_reusing_buffers!(State { scene, groups, relays, launchers, observers });
+clone_reusing_buffers!(State { scene, members, nodes, relays, launchers, observers });
 
 impl State {
     /// Puts into the world all that is there from the start.
@@ -32,34 +35,50 @@ impl State {
         let scene = Arc::new(scene);
         let mut state = Self {
             scene: Arc::clone(&scene),
-            groups: vec![Vec::new(); scene.groups.len()],
+            members: Members::none(&scene),
+            nodes: Vec::new(),
             relays: vec![Relay::default(); scene.groups.len()],
             launchers: vec![Progress::default(); scene.launchers.len()],
-            observers: scene.observers.clone(),
+            observers: Observers::default(),
         };
-        // Orders can be about a group that is written later.
+        let (stage, (scenery, triggers)) = (&scene.stage, scene.stage.first_pieces());
+        scenery.iter().try_for_each(|&piece| state.add(piece, world))?;
+        // Triggers, nodes, scripts and orders can each name what comes before them here.
         scene.first_groups.iter().try_for_each(|&group| state.spawn(group, world))?;
+        triggers.iter().try_for_each(|&piece| state.add(piece, world))?;
+        state.nodes.clone_from(&stage.nodes);
+        stage.nodes.iter().try_for_each(|nodes| nodes.publish(&state.members, world))?;
+        stage.scripts.iter().try_for_each(|script| load_script(script, world))?;
+        stage.agents.iter().try_for_each(|agent| world.add_agent(agent.clone()))?;
         scene
             .first_groups
             .iter()
             .try_for_each(|&group| state.give_first_orders(group, 0, world))?;
-        state.observers.appoint(&state.groups, world)?;
+        state.observers = scene.observers.clone();
+        state.observers.appoint(&state.members, world)?;
         Ok(state)
     }
 
     #[inline(never)]
     pub fn issue_commands(&mut self, world: &mut World) -> Result<()> {
         let scene = Arc::clone(&self.scene);
-        for ((group, members), relay) in scene.groups.iter().zip(&self.groups).zip(&mut self.relays)
+        for ((group, members), relay) in
+            scene.groups.iter().zip(&self.members.units).zip(&mut self.relays)
         {
             group.steer(members, world)?;
             group.mirror().map_or(Ok(()), |mirror| mirror.deliver(relay, world))?;
         }
         for (serial, command) in scene.commands_before(world.tick()).iter().enumerate() {
-            self.act(&command.action, serial, world)?;
+            self.act(&command.action, ("command", serial), None, world)?;
         }
         for (launcher, progress) in scene.launchers.iter().zip(&mut self.launchers) {
-            launcher.fire(launcher.due(world.tick(), progress), progress, &self.groups, world)?;
+            launcher.fire(
+                launcher.due(world.tick(), progress),
+                None,
+                progress,
+                &self.members,
+                world,
+            )?;
         }
         Ok(())
     }
@@ -79,36 +98,87 @@ impl State {
         }
     }
 
-    /// `serial` is the command's place among those of its tick.
-    fn act(&mut self, action: &Action, serial: usize, world: &mut World) -> Result<()> {
-        let Self { scene, groups, launchers, .. } = self;
-        match *action {
-            Action::Launch(index) => {
-                let launcher = &scene.launchers[index];
-                launcher.fire(launcher.count, &mut launchers[index], groups, world)
+    /// Does what the stage's events of the tick that has just been run call for.
+    #[inline(never)]
+    pub fn react(&mut self, world: &mut World) -> Result<()> {
+        let (scene, mut serial) = (Arc::clone(&self.scene), 0);
+        // No command changes the events of a tick that is over.
+        for index in 0..world.stage_events().len() {
+            match world.stage_events()[index] {
+                StageEvent::Vine(event) if matches!(event.kind, VineEventKind::Stopped(_)) => {
+                    self.mount(event.vine, world)?;
+                }
+                StageEvent::Trigger(event) if event.kind == TriggerEventKind::Fired => {
+                    let Some(trigger) = self.members.trigger_index(event.trigger) else { continue };
+                    for action in scene.stage.triggers[trigger].reactions() {
+                        self.act(action, ("trigger", serial), event.by, world)?;
+                        serial += 1;
+                    }
+                }
+                _ => {}
             }
+        }
+        Ok(())
+    }
+
+    /// Has the observers and the nodes take in a party's new members.
+    pub fn follow_newcomers(&self, party: Party, world: &mut World) -> Result<()> {
+        if self.observers.parties.contains(&party) {
+            self.observers.appoint(&self.members, world)?;
+        }
+        let mut following = self.nodes.iter().filter(|nodes| nodes.party() == Some(party));
+        following.try_for_each(|nodes| nodes.publish(&self.members, world))
+    }
+
+    /// `occasion` tells it from the tick's other actions, and `cause` is what set its trigger off.
+    fn act(
+        &mut self,
+        action: &Action,
+        occasion: (&str, usize),
+        cause: Option<UnitId>,
+        world: &mut World,
+    ) -> Result<()> {
+        let Self { scene, members, launchers, .. } = self;
+        let groups = &mut members.units;
+        match *action {
+            Action::Launch(index) | Action::LaunchAtCause(index) => {
+                let aims = matches!(action, Action::LaunchAtCause(_));
+                let cause = cause.filter(|&unit| aims && world.position(unit).is_some());
+                let launcher = &scene.launchers[index];
+                launcher.fire(launcher.count, cause, &mut launchers[index], members, world)
+            }
+            // Only a trigger has this, and the world does it.
+            Action::Signal(_) => Ok(()),
+            Action::Stage(ref change) => self.change_stage(change, world),
             Action::Spawn(group) => {
                 let first_new = groups[group].len();
                 self.spawn(group, world)?;
-                if self.observers.groups.contains(&group) {
-                    self.observers.appoint(&self.groups, world)?;
-                }
+                self.follow_newcomers(Party::Group(group), world)?;
                 self.give_first_orders(group, first_new, world)
+            }
+            Action::Board(group, set) => {
+                let riders = survivors(&mut groups[group], world);
+                let seats = scene.stage.platforms[set].seats(
+                    riders.len() as u32,
+                    &members.platforms[set],
+                    world,
+                );
+                scene.groups[group].lay_out(Spots::Seats(&seats), riders, world)
             }
             Action::Remove(group) => {
                 world.remove_units(survivors(&mut groups[group], world))?;
                 groups[group].clear();
                 Ok(())
             }
-            Action::Move(group, ref shape) => {
-                scene.groups[group].lay_out(shape, survivors(&mut groups[group], world), world)
-            }
+            Action::Move(group, ref shape) => scene.groups[group].lay_out(
+                Spots::Shape(shape),
+                survivors(&mut groups[group], world),
+                world,
+            ),
             Action::SetVelocity(group, velocity) => survivors(&mut groups[group], world)
                 .iter()
                 .try_for_each(|&unit| world.set_velocity(unit, velocity)),
-            Action::Order(group, ref order) => {
-                self.give(order, (group, 0), ("command", serial), world)
-            }
+            Action::Order(group, ref order) => self.give(order, (group, 0), occasion, world),
             Action::SetController(group, controller) => {
                 world.set_controllers(survivors(&mut groups[group], world), controller)
             }
@@ -118,7 +188,7 @@ impl State {
             }),
             Action::SetObservers(ref observers) => {
                 self.observers = observers.clone();
-                observers.appoint(groups, world)
+                observers.appoint(members, world)
             }
             Action::Paint(ref region, surface) => world.paint(region, surface),
             Action::SetWaterLevel(level) => world.set_water_level(level),
@@ -129,19 +199,34 @@ impl State {
         let group = &self.scene.groups[index];
         match &group.layout {
             Layout::Place(shape, count) => {
-                group.spawn(shape, *count, &mut self.groups[index], world)
+                group.spawn(Spots::Shape(shape), *count, &mut self.members.units[index], world)
+            }
+            &Layout::Decks(set, count) => {
+                let seats = self.scene.stage.platforms[set].seats(
+                    count,
+                    &self.members.platforms[set],
+                    world,
+                );
+                group.spawn(Spots::Seats(&seats), count, &mut self.members.units[index], world)
             }
             Layout::Mirror(mirror) => {
-                let senders = &self.groups[mirror.source];
+                let senders = &self.members.units[mirror.source];
                 let receivers = mirror.spawn(group, senders, &mut self.relays[index], world)?;
-                self.groups[index].extend(receivers);
+                self.members.units[index].extend(receivers);
                 Ok(())
             }
         }
     }
 
     fn give_first_orders(&self, group: usize, first_new: usize, world: &mut World) -> Result<()> {
-        let orders = &self.scene.groups[group].orders;
+        let (stage, pawns) = (&self.scene.stage, &self.members.units[group][first_new..]);
+        let Group { agent, script, ref orders, .. } = self.scene.groups[group];
+        if let Some(agent) = agent {
+            world.set_agents(pawns, Some(&stage.agents[agent].name))?;
+        }
+        if let Some(script) = script {
+            world.order_all(pawns, &Order::script(stage.scripts[script].name()))?;
+        }
         (first_new * orders.len()..).zip(orders).try_for_each(|(serial, order)| {
             self.give(order, (group, first_new), ("orders", serial), world)
         })
@@ -156,9 +241,15 @@ impl State {
         world: &mut World,
     ) -> Result<()> {
         let group = &self.scene.groups[index];
-        let subjects = order.about.map_or(&[][..], |about| &self.groups[about]);
+        let subjects = order.about.map_or(&[][..], |about| &self.members.units[about]);
         let mut chance = group.chance(purpose, serial, world);
-        order.give(&self.groups[index][first..], subjects, &group.footprint, &mut chance, world)
+        order.give(
+            &self.members.units[index][first..],
+            subjects,
+            &group.footprint,
+            &mut chance,
+            world,
+        )
     }
 }
 

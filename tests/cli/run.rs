@@ -81,7 +81,7 @@ fn events_and_traces_stream_in_both_formats() {
 
     let trace = desk.read("trace.CSV");
     assert!(trace.starts_with(
-        "tick,kind,id,mover,phase,x,y,z,vx,vy,vz,group,radius,facing,footing,asleep,tier\n\
+        "tick,kind,id,mover,phase,x,y,z,vx,vy,vz,group,radius,facing,footing,asleep,tier,platform\n\
              1,unit,0v1,,,-17.921875,0.0,"
     ));
     let rows = |kind| trace.lines().filter(|row| row.contains(kind)).count() as f64;
@@ -92,7 +92,7 @@ fn events_and_traces_stream_in_both_formats() {
     assert_eq!(
         desk.read("none.csv"),
         "tick,fraction,event,missile,mover,launcher,phase,from_unit,target,x,y,z,seconds,\
-         kind,unit,group,number,from_footing,to_footing\n"
+         kind,unit,group,number,from_footing,to_footing,target_platform,id,name\n"
     );
 }
 

@@ -5,17 +5,18 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::Args;
-use enfilade::{Catalog, Diagnostic, Error, Scenario};
+use enfilade::{Catalog, Diagnostic, Error, Scenario, Script};
 use serde::{Serialize, Serializer};
 
 use crate::messages::{self, Reported};
 use crate::output::{print, print_json};
 use crate::summary::counted;
 
-/// Find the errors in catalogs, mover files and scenarios
+/// Find the errors in catalogs, mover files, scenarios and scripts
 #[derive(Args)]
 pub struct Check {
-    /// Catalogs and mover files are layered in order. Each scenario is checked alone
+    /// Catalogs and mover files are layered in order. Each scenario, and each .script file, is
+    /// checked alone
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     /// Print one JSON object in place of the messages
@@ -27,6 +28,7 @@ pub struct Check {
 struct Report {
     movers: usize,
     scenarios: usize,
+    scripts: usize,
     #[serde(serialize_with = "as_rows")]
     errors: Vec<Diagnostic>,
     #[serde(serialize_with = "as_rows")]
@@ -38,6 +40,12 @@ impl Check {
         let mut report = Report::default();
         let mut catalogs = Vec::new();
         for file in &self.files {
+            if file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("script")) {
+                report.scripts += 1;
+                let script = report.unless_broken(Script::load(file))?;
+                report.warnings.extend(script.iter().flat_map(Script::warnings));
+                continue;
+            }
             match as_scenario(file) {
                 Some(scenario) => {
                     report.scenarios += 1;
@@ -49,7 +57,7 @@ impl Check {
         if !catalogs.is_empty() {
             report.add(Catalog::load(catalogs))?;
         }
-        // Scenarios may share a catalog.
+        // Scenarios may share a catalog or a script.
         for list in [&mut report.errors, &mut report.warnings] {
             let mut seen = HashSet::new();
             list.retain(|diagnostic| seen.insert(diagnostic.to_string()));
@@ -68,29 +76,38 @@ fn as_scenario(file: &Path) -> Option<Scenario> {
 
 impl Report {
     fn add(&mut self, checked: enfilade::Result<Catalog>) -> Result<()> {
-        match checked {
-            Ok(catalog) => {
-                self.movers = catalog.last_file_names().len();
-                self.errors.extend_from_slice(catalog.errors());
-                self.warnings.extend_from_slice(catalog.warnings());
-            }
-            Err(Error::File { diagnostics, .. }) => self.errors.extend(diagnostics),
-            Err(error) => return Err(error.into()),
+        if let Some(catalog) = self.unless_broken(checked)? {
+            self.movers = catalog.last_file_names().len();
+            self.errors.extend_from_slice(catalog.errors());
+            self.warnings.extend_from_slice(catalog.warnings());
         }
         Ok(())
+    }
+
+    /// Gives what was read, or else notes its errors.
+    fn unless_broken<T>(&mut self, read: enfilade::Result<T>) -> Result<Option<T>> {
+        match read {
+            Err(Error::File { diagnostics, .. }) => {
+                self.errors.extend(diagnostics);
+                Ok(None)
+            }
+            read => Ok(Some(read?)),
+        }
     }
 
     fn show(&self) -> Result<()> {
         messages::warnings(&self.warnings);
         messages::errors(&self.errors);
+        let has_only_scripts = self.scripts > 0 && self.scenarios + self.movers == 0;
         let counts = [
-            (self.scenarios, "scenario"),
-            (self.movers, "mover"),
-            (self.errors.len(), "error"),
-            (self.warnings.len(), "warning"),
+            (self.scenarios > 0, self.scenarios, "scenario"),
+            (self.scripts > 0, self.scripts, "script"),
+            (!has_only_scripts, self.movers, "mover"),
+            (true, self.errors.len(), "error"),
+            (true, self.warnings.len(), "warning"),
         ];
-        let shown = counts.into_iter().skip(usize::from(self.scenarios == 0));
-        let counts: Vec<_> = shown.map(|(count, noun)| counted(count, noun)).collect();
+        let shown = counts.into_iter().filter(|&(is_shown, ..)| is_shown);
+        let counts: Vec<_> = shown.map(|(_, count, noun)| counted(count, noun)).collect();
         print(format_args!("{}\n", counts.join(", ")))
     }
 }

@@ -17,6 +17,7 @@ const WHAT_NEXT: &str = "
 Try next (from a checkout, write `cargo run --release --` for `enfilade`):
   enfilade stress --missiles 1000000           how many missiles this machine can hold
   enfilade run crowd                           20,000 pawns; or ice-rink, 10,000 colliding discs
+  enfilade run patrol                          scripted guards among walls; or platforms, or vines
   enfilade fly --all --catalog MoverData.xml   fly each mover of your own catalog
   enfilade new > scene.toml                    a scenario to change, for `enfilade run scene.toml`
   enfilade --help                              every command
@@ -25,7 +26,8 @@ Try next (from a checkout, write `cargo run --release --` for `enfilade`):
 /// Run a scenario
 #[derive(Args, Default)]
 pub struct Run {
-    /// A TOML file, or the name of a built-in scene: missile-storm, ice-rink or crowd
+    /// A TOML file, or the name of a built-in scene: missile-storm, ice-rink, crowd, platforms,
+    /// patrol or vines
     scenario: PathBuf,
     /// Multiply the counts and the area, keeping the density
     #[arg(long, value_name = "K", allow_negative_numbers = true)]

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use clap::Args;
-use enfilade::{RunSettings, Scenario, Simulation};
+use enfilade::{RunSettings, Scenario, Simulation, StageEvent, TriggerEventKind};
 use hdrhistogram::Histogram;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
@@ -57,13 +57,15 @@ impl RunOptions {
         let bar = progress_bar(last_tick, "ticks");
         // A histogram takes the same memory however long the run is.
         let mut tick_nanoseconds = Histogram::new(3)?;
-        let mut stepping = Duration::ZERO;
+        let (mut stepping, mut firings) = (Duration::ZERO, 0);
         while simulation.tick() < last_tick && !INTERRUPTED.load(Ordering::Relaxed) {
             let start = Instant::now();
             simulation.step()?;
             let time = start.elapsed();
             stepping += time;
             tick_nanoseconds.record(time.as_nanos() as u64)?;
+            firings +=
+                simulation.stage_events().iter().filter(|event| is_firing(event)).count() as u64;
             records.write_tick(simulation)?;
             bar.inc(1);
         }
@@ -77,6 +79,10 @@ impl RunOptions {
             flamegraph.finish(simulation.world())?;
         }
         records.commit()?;
-        Ok(Summary::new(simulation, stepping, &tick_nanoseconds, interrupted))
+        Ok(Summary::new(simulation, stepping, &tick_nanoseconds, firings, interrupted))
     }
+}
+
+fn is_firing(event: &StageEvent) -> bool {
+    matches!(event, StageEvent::Trigger(event) if event.kind == TriggerEventKind::Fired)
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use enfilade::{Footing, Simulation, World};
+use enfilade::{Footing, Simulation, UnitStatus};
 use hdrhistogram::Histogram;
 use indicatif::HumanCount;
 use serde::{Serialize, Serializer};
@@ -40,6 +40,12 @@ pub struct Summary {
     contacts: u64,
     decisions: u64,
     ns_per_unit_step: f64,
+    platforms: usize,
+    riders: usize,
+    vines: usize,
+    vine_points: usize,
+    triggers: usize,
+    firings: u64,
     #[serde(skip)]
     has: Contents,
 }
@@ -49,18 +55,23 @@ struct Contents {
     missiles: bool,
     bodies: bool,
     pawns: bool,
+    platforms: bool,
+    vines: bool,
+    triggers: bool,
 }
 
 impl Contents {
-    fn of(world: &World) -> Self {
-        let (stats, mut units) = (world.stats(), Vec::new());
-        world.read_units(&mut units);
+    fn of(simulation: &Simulation, units: &[UnitStatus]) -> Self {
+        let (world, stats) = (simulation.world(), simulation.world().stats());
         let pawns = stats.decisions > 0 || units.iter().any(|unit| unit.controller.is_some());
         let any_stands = units.iter().any(|unit| unit.footing != Footing::Flying);
         Self {
             missiles: stats.missile_steps > 0 || world.missile_count() > 0,
             bodies: pawns || any_stands || stats.contacts > 0,
             pawns,
+            platforms: simulation.platform_sets().next().is_some(),
+            vines: simulation.vine_sets().next().is_some(),
+            triggers: simulation.trigger_names().next().is_some(),
         }
     }
 
@@ -68,7 +79,10 @@ impl Contents {
         match stage {
             "launch" | "missiles" | "resolve" => self.missiles,
             "grid" | "contacts" => self.bodies,
-            "controllers" => self.pawns,
+            "controllers" | "navigation" => self.pawns,
+            "platforms" => self.platforms,
+            "vines" => self.vines,
+            "triggers" => self.triggers,
             _ => true,
         }
     }
@@ -100,10 +114,13 @@ impl Summary {
         simulation: &Simulation,
         stepping: Duration,
         tick_nanoseconds: &Histogram<u64>,
+        firings: u64,
         interrupted: bool,
     ) -> Self {
         let world = simulation.world();
-        let stats = world.stats();
+        let (stats, mut units) = (world.stats(), Vec::new());
+        world.read_units(&mut units);
+        let vines = || simulation.vine_sets().flat_map(|(_, vines)| vines);
         let quantile = |share| tick_nanoseconds.value_at_quantile(share) as f64 / 1.0e6;
         let in_ms = |(name, time): (_, Duration)| (name, time.as_nanos() as f64 / 1.0e6);
         Self {
@@ -133,7 +150,13 @@ impl Summary {
             contacts: stats.contacts,
             decisions: stats.decisions,
             ns_per_unit_step: ratio(stepping.as_nanos() as f64, stats.unit_steps as f64),
-            has: Contents::of(world),
+            platforms: world.platform_count(),
+            riders: units.iter().filter(|unit| unit.platform.is_some()).count(),
+            vines: vines().count(),
+            vine_points: vines().filter_map(|&vine| world.vine_points(vine)).map(<[_]>::len).sum(),
+            triggers: simulation.trigger_names().count(),
+            firings,
+            has: Contents::of(simulation, &units),
         }
     }
 
@@ -172,9 +195,26 @@ impl Summary {
             writeln!(f, "  decisions {} a tick", self.mean(self.decisions))?;
             writeln!(f, "  tiers     {} pawns, the nearest first", tiers.join(" / "))?;
         }
-        // Beside missiles, the time is not the units' own.
-        if !self.has.missiles && self.unit_steps > 0 {
+        // Beside these, the time is not the units' own.
+        if !(self.has.missiles || self.has.platforms || self.has.vines) && self.unit_steps > 0 {
             writeln!(f, "  cost      {:.1} ns a unit a tick", self.ns_per_unit_step)?;
+        }
+        Ok(())
+    }
+
+    fn write_scenery(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let lines = [
+            (self.has.platforms, "platforms", self.platforms, counted(self.riders, "rider")),
+            (self.has.vines, "vines", self.vines, counted(self.vine_points, "point")),
+            (
+                self.has.triggers,
+                "triggers",
+                self.triggers,
+                counted(self.firings as usize, "firing"),
+            ),
+        ];
+        for (_, label, count, detail) in lines.into_iter().filter(|&(is_shown, ..)| is_shown) {
+            writeln!(f, "  {label:<10}{}, with {detail}", HumanCount(count as u64))?;
         }
         Ok(())
     }
@@ -208,6 +248,7 @@ impl fmt::Display for Summary {
             self.write_missiles(f)?;
         }
         self.write_units(f)?;
+        self.write_scenery(f)?;
         writeln!(f, "  tick      {p50:.3} ms median, {p99:.3} ms p99, {max:.3} ms longest")?;
         writeln!(f, "  hash      {hash} from seed {seed}\n")?;
         self.write_stages(f)

@@ -110,4 +110,9 @@ impl Catalog {
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings
     }
+
+    /// For a scenario, whose scripts' warnings are reported with its movers'.
+    pub(crate) fn add_warnings(&mut self, warnings: impl IntoIterator<Item = Diagnostic>) {
+        self.warnings.extend(warnings);
+    }
 }

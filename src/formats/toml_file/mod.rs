@@ -1,6 +1,7 @@
 //! The project's TOML files: any serde type from text, with errors that point at the line.
 
 mod de;
+mod embedded;
 mod overrides;
 mod write;
 
@@ -120,6 +121,11 @@ impl<'a> Node<'a> {
     pub(crate) fn items(self) -> impl Iterator<Item = Self> {
         let items = self.value.get_ref().as_array().into_iter().flat_map(|list| list.iter());
         items.map(move |value| Self { value, ..self })
+    }
+
+    /// One item, if this is a list that has it.
+    pub(crate) fn item(self, index: usize) -> Option<Self> {
+        self.value.get_ref().as_array()?.get(index).map(|value| Self { value, ..self })
     }
 
     pub(crate) fn is_list(self) -> bool {

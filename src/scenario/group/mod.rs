@@ -9,7 +9,7 @@ use super::draw::{Chance, identity};
 use super::footprint::Footprint;
 use super::mirror::Mirror;
 use super::order::GroupOrder;
-use super::place::Shape;
+use super::place::{Shape, within_limits};
 use crate::model::{Result, Unit, UnitId, Varied};
 use crate::world::World;
 
@@ -26,13 +26,25 @@ pub(super) struct Group {
     /// With the ticks from one of a unit's turns to the next.
     steering: Option<(Steering, u32)>,
     pub orders: Vec<GroupOrder>,
+    pub script: Option<usize>,
+    pub agent: Option<usize>,
 }
 
 #[derive(Debug)]
 pub(super) enum Layout {
     /// With the number of units.
     Place(Shape, u32),
+    /// A set of platforms, and the number of units.
+    Decks(usize, u32),
     Mirror(Mirror),
+}
+
+/// Where units are put.
+#[derive(Clone, Copy)]
+pub(super) enum Spots<'a> {
+    Shape(&'a Shape),
+    /// A point on a deck for each.
+    Seats(&'a [Vec3]),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -56,22 +68,22 @@ impl Group {
     pub fn mirror(&self) -> Option<&Mirror> {
         match &self.layout {
             Layout::Mirror(mirror) => Some(mirror),
-            Layout::Place(..) => None,
+            Layout::Place(..) | Layout::Decks(..) => None,
         }
     }
 
     /// Adds units to the world and to `members`.
     pub fn spawn(
         &self,
-        shape: &Shape,
+        spots: Spots<'_>,
         count: u32,
         members: &mut Vec<UnitId>,
         world: &mut World,
     ) -> Result<()> {
         let mut chance = self.layout_chance(world, members.len());
         for index in 0..count {
-            let mut unit = self.template;
-            unit.position = self.footprint.spot(shape, index, count, &mut chance, world);
+            let Some(position) = self.spot(spots, index, count, &mut chance, world) else { break };
+            let mut unit = Unit { position, ..self.template };
             unit.velocity = self.draw_velocity(&mut chance);
             if self.faces_at_random {
                 unit.facing = 360.0 * chance.draw().fraction(23);
@@ -82,13 +94,30 @@ impl Group {
     }
 
     /// Lays out members that all exist.
-    pub fn lay_out(&self, shape: &Shape, members: &[UnitId], world: &mut World) -> Result<()> {
-        let mut chance = self.layout_chance(world, members.len());
+    pub fn lay_out(&self, spots: Spots<'_>, members: &[UnitId], world: &mut World) -> Result<()> {
+        let (mut chance, count) = (self.layout_chance(world, members.len()), members.len() as u32);
         for (index, &unit) in (0..).zip(members) {
-            let spot = self.footprint.spot(shape, index, members.len() as u32, &mut chance, world);
+            let Some(spot) = self.spot(spots, index, count, &mut chance, world) else { break };
             world.move_unit(unit, spot)?;
         }
         Ok(())
+    }
+
+    fn spot(
+        &self,
+        spots: Spots<'_>,
+        index: u32,
+        count: u32,
+        chance: &mut Chance,
+        world: &World,
+    ) -> Option<Vec3> {
+        match spots {
+            Spots::Shape(shape) => Some(self.footprint.spot(shape, index, count, chance, world)),
+            Spots::Seats(seats) => {
+                let hover = self.template.hover.unwrap_or(0.0);
+                seats.get(index as usize).map(|&feet| within_limits(feet + Vec3::Z * hover))
+            }
+        }
     }
 
     fn draw_velocity(&self, chance: &mut Chance) -> Vec3 {

@@ -10,11 +10,12 @@ use crate::model::{Body, Result, Unit, Varied};
 use crate::scenario::draw::identity;
 use crate::scenario::footprint::Footprint;
 use crate::scenario::mirror::MirrorTable;
-use crate::scenario::number_or::{NumberOr, Word};
+use crate::scenario::number_or::{NumberOr, Random};
 use crate::scenario::order::OrderTable;
 use crate::scenario::place::PlaceTable;
 use crate::scenario::scene::Setting;
-use crate::scenario::site::Site;
+use crate::scenario::site::{Names, Site};
+use crate::scenario::stage::PlatformSet;
 
 /// A group of like units. It is there from the start, unless a command spawns it.
 #[derive(Deserialize, JsonSchema)]
@@ -25,7 +26,7 @@ pub(in crate::scenario) struct GroupTable {
     pub name: String,
     /// Where its units start. Only a mirror has none.
     place: Option<PlaceTable>,
-    /// How many there are. The default is 1, or one for each of a list of points.
+    /// How many there are. The default is 1, or one for each of a list of points or platforms.
     count: Option<u32>,
     /// The size of each, in cells.
     #[serde(default)]
@@ -44,8 +45,13 @@ pub(in crate::scenario) struct GroupTable {
     facing: Option<NumberOr<Random>>,
     /// Makes them physical.
     body: Option<Body>,
-    /// Makes them pawns: `ai`, `player`, `remote` or a name of the host's. It implies a body.
+    /// Makes them pawns: `ai`, `player`, `remote`, `scripted` or a name of the host's. It implies a
+    /// body.
     controller: Option<String>,
+    /// The script that each runs. It implies the `scripted` controller.
+    script: Option<String>,
+    /// The animation agent that each pawn has.
+    agent: Option<String>,
     /// What each pawn is told when it is spawned, in order.
     #[serde(default)]
     orders: Vec<OrderTable>,
@@ -56,17 +62,12 @@ pub(in crate::scenario) struct GroupTable {
     tag: u64,
 }
 
-struct Random;
-
-impl Word for Random {
-    const WORD: &str = "random";
-}
-
 impl GroupTable {
     pub fn compile(
         &self,
         is_observer: bool,
         earlier: &[Group],
+        platforms: &[PlatformSet],
         setting: &Setting<'_>,
         site: Site<'_>,
     ) -> Result<Group> {
@@ -78,12 +79,27 @@ impl GroupTable {
         for speed in [drift.base, drift.base + drift.range] {
             site.key("drift").number(speed, 0.0..=fastest)?;
         }
+        let count_site = if is_observer { site.unscaled() } else { site }.key("count");
         let layout = match (&self.place, &self.mirror) {
-            (_, Some(mirror)) => {
-                Layout::Mirror(mirror.compile(setting.groups, earlier, site.key("mirror"))?)
+            (_, Some(mirror)) => Layout::Mirror(mirror.compile(
+                &setting.names.groups,
+                earlier,
+                site.key("mirror"),
+            )?),
+            (Some(PlaceTable::Platforms(name)), None) => {
+                let site = site.key("place").key("platforms");
+                let set = setting.names.platforms.find(name, site)?;
+                if template.body.is_none() {
+                    return Err(site.fault("only a group with a `body` can ride"));
+                }
+                if self.count.is_none() && platforms[set].vines().is_some() {
+                    return Err(site.fault("riders of platforms on vines need a `count`"));
+                }
+                let count =
+                    self.count.map_or(Ok(platforms[set].count()), |count| count_site.count(count));
+                Layout::Decks(set, count?)
             }
             (Some(place), None) => {
-                let count_site = if is_observer { site.unscaled() } else { site }.key("count");
                 let count = count_site.count(self.count.unwrap_or(place.natural_count()))?;
                 Layout::Place(place.shape(site.key("place"))?, count)
             }
@@ -96,8 +112,13 @@ impl GroupTable {
             (None, None) => None,
         };
         let orders = site.key("orders").items(&self.orders);
-        let orders = orders.map(|(order, site)| order.compile(setting.groups, site));
+        let orders = orders.map(|(order, site)| order.compile(setting.names, site));
+        let find = |key, name: &Option<String>, known: &Names<'_>| {
+            name.as_ref().map(|name| known.find(name, site.key(key))).transpose()
+        };
         Ok(Group {
+            script: find("script", &self.script, &setting.names.scripts)?,
+            agent: find("agent", &self.agent, &setting.names.agents)?,
             name: self.name.clone(),
             identity: identity("units", &self.name),
             layout,
@@ -121,8 +142,10 @@ impl GroupTable {
         for (key, result) in self.body.iter().flat_map(Body::check_each) {
             site.key("body").key(key).blame(result)?;
         }
-        let controller = self.controller.as_deref().or(self.mirror.as_ref().map(|_| "remote"));
-        let find = |name| site.key("controller").blame(setting.stage.controller(name));
+        let implied =
+            self.mirror.as_ref().map(|_| "remote").or(self.script.as_ref().map(|_| "scripted"));
+        let controller = self.controller.as_deref().or(implied);
+        let find = |name| site.key("controller").blame(setting.world.controller(name));
         unit.controller = controller.map(find).transpose()?;
         unit.body = self.body.or(controller.map(|_| Body::new()));
         Ok(unit)
@@ -133,8 +156,11 @@ impl GroupTable {
         const MIRRORED: &str = "a mirror takes this from the group that it follows";
         let (mirrors, redrifts) = (self.mirror.is_some(), self.drift_every.is_some());
         let (drifts, turns_back) = (self.drift.is_some(), self.turn_back_every.is_some());
-        let is_pawn = mirrors || self.controller.is_some();
-        let ignores_packets = matches!(self.controller.as_deref(), Some("ai" | "player"));
+        let is_pawn = mirrors || self.controller.is_some() || self.script.is_some();
+        let ignores_packets =
+            matches!(self.controller.as_deref(), Some("ai" | "player" | "scripted"));
+        let ignores_scripts =
+            mirrors || matches!(self.controller.as_deref(), Some("ai" | "player" | "remote"));
         site.refuse_any([
             ("place", mirrors && self.place.is_some(), MIRRORED),
             ("count", mirrors && self.count.is_some(), MIRRORED),
@@ -145,6 +171,12 @@ impl GroupTable {
             ("controller", mirrors && ignores_packets, "a mirror needs one that follows packets"),
             ("drift_every", redrifts && !drifts, "it needs `drift`"),
             ("turn_back_every", redrifts && turns_back, "it cannot go with `drift_every`"),
+            (
+                "script",
+                ignores_scripts && self.script.is_some(),
+                "it needs the `scripted` controller",
+            ),
+            ("agent", !is_pawn && self.agent.is_some(), "it needs a `controller` or a `script`"),
             ("orders", !is_pawn && !self.orders.is_empty(), "they need a `controller`"),
         ])
     }

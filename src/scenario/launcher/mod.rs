@@ -8,7 +8,8 @@ use glam::Vec3;
 
 pub(super) use self::table::{LauncherTable, Surroundings};
 use super::draw::{Chance, Draw};
-use super::place::{Shape, within_limits};
+use super::members::{Members, Party, position_of};
+use super::place::{Shape, lifted};
 use crate::model::{Launch, MoverId, Result, Target, UnitId};
 use crate::world::World;
 
@@ -39,14 +40,14 @@ pub(super) struct Launcher {
 #[derive(Debug)]
 enum Origin {
     Shape(Shape),
-    Group(usize),
+    Party(Party),
     AroundTarget { nearest: f32, spread: f32 },
 }
 
 #[derive(Debug)]
 enum Aim {
     Shape(Shape),
-    Group(usize),
+    Party(Party),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -95,15 +96,16 @@ impl Launcher {
         }
     }
 
-    /// Fires a salvo. A launch from or at a unit that is gone is left out.
+    /// Fires a salvo, at `cause` if there is one. A launch from or at what is gone is left out.
     ///
     /// This is the serial part of every benchmark: a launch takes one draw and allocates nothing.
     #[inline(never)]
     pub fn fire(
         &self,
         missiles: u32,
+        cause: Option<UnitId>,
         progress: &mut Progress,
-        groups: &[Vec<UnitId>],
+        members: &Members,
         world: &mut World,
     ) -> Result<()> {
         if missiles == 0 {
@@ -120,11 +122,11 @@ impl Launcher {
             let batch = &mut batch[..BATCH.min((missiles - first) as usize)];
             let numbers = || first_number + u64::from(first)..;
             for (shot, number) in batch.iter_mut().zip(numbers()) {
-                *shot = self.choose_target(number, &mut chance, groups, world);
+                *shot = self.choose_target(number, cause, &mut chance, members, world);
             }
             for shot in &mut *batch {
-                if let Some(Shot { target: Target::Unit(unit), aim, .. }) = shot {
-                    match world.position(*unit) {
+                if let Some(Shot { target, aim, .. }) = shot {
+                    match position_of(*target, world) {
                         Some(position) => *aim = position,
                         None => *shot = None,
                     }
@@ -132,7 +134,7 @@ impl Launcher {
             }
             for (shot, number) in batch.iter().zip(numbers()) {
                 let launch =
-                    shot.and_then(|shot| self.launch(shot, number, &mut chance, groups, world));
+                    shot.and_then(|shot| self.launch(shot, number, &mut chance, members, world));
                 if let Some(launch) = launch {
                     world.launch(launch.attack(attack, (number - first_number) as u32))?;
                     progress.in_air = progress.in_air.wrapping_add(1);
@@ -146,22 +148,20 @@ impl Launcher {
     fn choose_target(
         &self,
         number: u64,
+        cause: Option<UnitId>,
         chance: &mut Chance,
-        groups: &[Vec<UnitId>],
+        members: &Members,
         world: &World,
     ) -> Option<Shot> {
         let mut draw = chance.draw();
-        let (target, aim) = match &self.at {
-            Aim::Group(group) => {
-                let members = &groups[*group];
-                (Target::Unit(*members.get(draw.below(members.len()))?), Vec3::ZERO)
-            }
-            Aim::Shape(shape) => {
-                let point = lifted(shape.spot(number, self.count, chance), self.at_height, world);
-                (Target::Point(point), point)
+        let target = match (cause, &self.at) {
+            (Some(unit), _) => Target::Unit(unit),
+            (None, Aim::Party(party)) => members.pick(*party, |count| draw.below(count))?,
+            (None, Aim::Shape(shape)) => {
+                Target::Point(lifted(shape.spot(number, self.count, chance), self.at_height, world))
             }
         };
-        Some(Shot { draw, target, aim })
+        Some(Shot { draw, target, aim: Vec3::ZERO })
     }
 
     #[inline(always)]
@@ -170,7 +170,7 @@ impl Launcher {
         Shot { mut draw, target, aim }: Shot,
         number: u64,
         chance: &mut Chance,
-        groups: &[Vec<UnitId>],
+        members: &Members,
         world: &World,
     ) -> Option<Launch> {
         let mover = self.movers[draw.below(self.movers.len())];
@@ -179,10 +179,13 @@ impl Launcher {
                 let offset = draw.direction() * (nearest + spread * draw.fraction(10));
                 (aim + offset.extend(0.0), None)
             }
-            Origin::Group(group) => {
-                let members = &groups[*group];
-                let unit = members[number.checked_rem(members.len() as u64)? as usize];
-                (world.position(unit)?, Some(unit))
+            Origin::Party(party) => {
+                let turn = |count| number.checked_rem(count as u64).unwrap_or(0) as usize;
+                let member = members.pick(*party, turn)?;
+                (
+                    position_of(member, world)?,
+                    if let Target::Unit(unit) = member { Some(unit) } else { None },
+                )
             }
             Origin::Shape(shape) => (shape.spot(number, self.count, chance), None),
         };
@@ -200,13 +203,4 @@ struct Shot {
     target: Target,
     /// Where the target is, once that has been looked up.
     aim: Vec3,
-}
-
-/// The point, put at a height above the ground if one is given.
-#[inline(always)]
-fn lifted(mut point: Vec3, height: Option<f32>, world: &World) -> Vec3 {
-    if let Some(height) = height {
-        point.z = world.terrain().map_or(0.0, |ground| ground.height_at(point.truncate())) + height;
-    }
-    within_limits(point)
 }

@@ -11,7 +11,8 @@ use crate::model::limits::COORDINATE;
 use crate::model::{Attachments, Launch, MoverId, Movers, Result};
 use crate::scenario::draw::identity;
 use crate::scenario::place::PlaceTable;
-use crate::scenario::site::{Names, Site};
+use crate::scenario::scene::Directory;
+use crate::scenario::site::Site;
 
 /// A source of missiles. With none of `keep`, `every` and `start`, it fires one salvo at tick 0, or
 /// else when commands say so.
@@ -77,7 +78,7 @@ struct AttachmentsTable {
 pub(in crate::scenario) struct Surroundings<'a> {
     pub movers: &'a Movers,
     pub default_movers: Arc<[MoverId]>,
-    pub groups: &'a Names<'a>,
+    pub names: &'a Directory<'a>,
     pub warm_up: u32,
 }
 
@@ -103,12 +104,10 @@ impl LauncherTable {
             },
             template: self.template(movers[0], site)?.tag(FIRST_TAG + index as u64),
             movers,
-            from: self.origin(around.groups, site.key("from"))?,
-            at: match &self.at {
-                PlaceTable::Group(name) => {
-                    Aim::Group(around.groups.find(name, site.key("at").key("group"))?)
-                }
-                place => Aim::Shape(place.shape(site.key("at"))?),
+            from: self.origin(around.names, site.key("from"))?,
+            at: match self.at.party(around.names, site.key("at"))? {
+                Some(party) => Aim::Party(party),
+                None => Aim::Shape(self.at.shape(site.key("at"))?),
             },
             from_height: height("from_height", self.from_height)?,
             at_height: height("at_height", self.at_height)?,
@@ -132,9 +131,11 @@ impl LauncherTable {
         Ok(movers)
     }
 
-    fn origin(&self, groups: &Names<'_>, site: Site<'_>) -> Result<Origin> {
+    fn origin(&self, names: &Directory<'_>, site: Site<'_>) -> Result<Origin> {
+        if let Some(party) = self.from.party(names, site)? {
+            return Ok(Origin::Party(party));
+        }
         Ok(match &self.from {
-            PlaceTable::Group(name) => Origin::Group(groups.find(name, site.key("group"))?),
             &PlaceTable::AroundTarget([nearest, furthest]) => {
                 let site = site.key("around_target");
                 let nearest = site.cells(nearest)?;
@@ -148,7 +149,7 @@ impl LauncherTable {
     /// Also refuses each key that the others would leave without effect.
     fn schedule(&self, is_commanded: bool, site: Site<'_>) -> Result<Schedule> {
         let (keeps, repeats) = (self.keep.is_some(), self.every.is_some());
-        let aims_at_units = matches!(self.at, PlaceTable::Group(_));
+        let follows = matches!(self.at, PlaceTable::Group(_) | PlaceTable::Platforms(_));
         let stops_first = self.start.zip(self.stop).is_some_and(|(start, stop)| stop <= start);
         site.refuse_any([
             ("salvo", keeps && self.salvo.is_some(), "a launcher with `keep` fires no salvos"),
@@ -157,7 +158,11 @@ impl LauncherTable {
             ("ramp", !keeps && self.ramp.is_some(), "it needs `keep`"),
             ("stop", !keeps && !repeats && self.stop.is_some(), "it needs `keep` or `every`"),
             ("stop", stops_first, "it must come after `start`"),
-            ("at_height", aims_at_units && self.at_height.is_some(), "a group has its own height"),
+            (
+                "at_height",
+                follows && self.at_height.is_some(),
+                "a group has its own height, as platforms do",
+            ),
         ])?;
         Ok(match self.every {
             Some(period) => Schedule::Every(site.key("every").whole(period, 1..=u32::MAX)?),

@@ -20,6 +20,8 @@ pub(super) struct GroupOrder {
     route: Route,
     /// The group from which each pawn gets the order's unit.
     pub about: Option<usize>,
+    /// The script that it starts.
+    pub script: Option<usize>,
 }
 
 /// How a pawn comes by its points.
@@ -32,6 +34,11 @@ enum Route {
 }
 
 impl GroupOrder {
+    /// The event that it tells scripts of.
+    pub fn signal(&self) -> Option<&str> {
+        self.shared.text.as_deref().filter(|_| self.shared.name == "signal")
+    }
+
     fn point_count(&self) -> usize {
         match self.route {
             Route::Spots { count, .. } | Route::Nearby { count, .. } => count as usize,

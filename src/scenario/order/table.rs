@@ -8,6 +8,7 @@ use super::{GroupOrder, Route};
 use crate::model::limits::{COORDINATE, CORNERS, MAGNITUDE, check_point};
 use crate::model::{Order, Result, Varied};
 use crate::scenario::place::PlaceTable;
+use crate::scenario::scene::Directory;
 use crate::scenario::site::{Names, Site};
 
 /// An order for each pawn of a group.
@@ -83,6 +84,15 @@ pub(in crate::scenario) enum OrderTable {
     Use,
     /// Has a pawn stop, and forget what it was doing.
     Halt,
+    /// Has a scripted pawn run the script of this name, from the top.
+    Script(String),
+    /// Tells a scripted pawn of an event, as a trigger would.
+    Signal {
+        /// What its `ontrigger` lines know it by.
+        event: String,
+        /// Each pawn gets a unit of the group of this name as its `intruder`.
+        group: Option<String>,
+    },
     /// Any order, for a controller of the host's own.
     Custom {
         /// What the controller knows it by.
@@ -93,6 +103,8 @@ pub(in crate::scenario) enum OrderTable {
         group: Option<String>,
         /// Its number.
         amount: Option<f32>,
+        /// A name that it takes.
+        text: Option<String>,
     },
 }
 
@@ -132,8 +144,8 @@ pub(in crate::scenario) enum RouteTable {
 }
 
 impl OrderTable {
-    pub fn compile(&self, groups: &Names<'_>, site: Site<'_>) -> Result<GroupOrder> {
-        let draft = |name| Draft::new(name, groups, site.key(name));
+    pub fn compile(&self, names: &Directory<'_>, site: Site<'_>) -> Result<GroupOrder> {
+        let draft = |name| Draft::new(name, &names.groups, site.key(name));
         let draft = match self {
             Self::GoTo { to, within } => {
                 draft("go_to").route("to", Some(to))?.amount("within", *within)?
@@ -173,8 +185,16 @@ impl OrderTable {
             Self::Jump => draft("jump"),
             Self::Use => draft("use"),
             Self::Halt => draft("halt"),
-            Self::Custom { name, at, group, amount } => {
-                let mut custom = draft("custom").route("at", at.as_ref())?;
+            Self::Script(name) => {
+                let mut script = draft("script").text(Some(name));
+                script.order.script = Some(names.scripts.find(name, script.site)?);
+                script
+            }
+            Self::Signal { event, group } => {
+                draft("signal").text(Some(event)).group("group", group.as_ref())?
+            }
+            Self::Custom { name, at, group, amount, text } => {
+                let mut custom = draft("custom").route("at", at.as_ref())?.text(text.as_ref());
                 custom.order.shared.name = name.clone().into();
                 custom.group("group", group.as_ref())?.signed_amount("amount", *amount)?
             }
@@ -192,7 +212,12 @@ struct Draft<'a> {
 
 impl<'a> Draft<'a> {
     fn new(name: &'static str, groups: &'a Names<'a>, site: Site<'a>) -> Self {
-        let order = GroupOrder { shared: Order::named(name), route: Route::Shared, about: None };
+        let order = GroupOrder {
+            shared: Order::named(name),
+            route: Route::Shared,
+            about: None,
+            script: None,
+        };
         Self { order, groups, site }
     }
 
@@ -211,6 +236,11 @@ impl<'a> Draft<'a> {
         let find = |name: &String| self.groups.find(name, self.site.key(key));
         self.order.about = name.map(find).transpose()?;
         Ok(self)
+    }
+
+    fn text(mut self, text: Option<&String>) -> Self {
+        self.order.shared.text = text.map(|text| text.as_str().into());
+        self
     }
 
     fn points(mut self, points: impl IntoIterator<Item = Vec2>) -> Self {

@@ -65,3 +65,19 @@ fn a_helper_that_starts_inside_a_stage_lands_under_it() {
         assert_eq!(read(&[&WORKER[..], &[function]].concat()), on_the_caller);
     }
 }
+
+#[test]
+fn the_stage_has_its_own_names_and_riders_belong_to_units() {
+    for (function, expected) in [
+        ("enfilade::world::platforms::<impl enfilade::world::World>::move_platforms", "platforms"),
+        ("enfilade::world::vines::<impl enfilade::world::World>::grow_vines", "vines"),
+        ("<enfilade::world::World>::search_ways", "navigation"),
+        ("<enfilade::world::World>::run_triggers", "triggers"),
+        ("<enfilade::unit::Units>::carry_riders", "units"),
+    ] {
+        let above = ["<enfilade::world::World>::run_tick", function];
+        assert_eq!(read(&[&MAIN[..], &above].concat()), format!("tick > {expected}"));
+    }
+    let sensor = "enfilade::trigger::sensors::look";
+    assert_eq!(read(&[&WORKER[..], &[sensor]].concat()), "tick > triggers > look");
+}

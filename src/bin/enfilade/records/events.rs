@@ -3,9 +3,10 @@
 use std::borrow::Cow;
 
 use anyhow::Result;
-use enfilade::{Simulation, UnitEventKind, UnitId};
+use enfilade::{PlatformId, Simulation, UnitEventKind, UnitId, Vec3};
 use serde::Serialize;
 
+use super::stage::Happening;
 use super::{Names, Table};
 
 #[derive(Default, Serialize)]
@@ -19,9 +20,9 @@ pub struct EventRow<'a> {
     phase: Option<u8>,
     from_unit: Option<String>,
     target: Option<String>,
-    x: f32,
-    y: f32,
-    z: f32,
+    x: Option<f32>,
+    y: Option<f32>,
+    z: Option<f32>,
     seconds: Option<f32>,
     kind: &'static str,
     unit: Option<String>,
@@ -29,23 +30,28 @@ pub struct EventRow<'a> {
     number: Option<u32>,
     from_footing: Option<&'static str>,
     to_footing: Option<&'static str>,
+    target_platform: Option<String>,
+    id: Option<String>,
+    name: Option<Cow<'a, str>>,
 }
 
-/// Units come first, as they do in a tick.
+/// Units come first, then missiles, then the stage.
 pub(super) fn write(simulation: &Simulation, names: &Names<'_>, table: &mut Table) -> Result<()> {
     let (tick, world) = (simulation.tick(), simulation.world());
-    let row = |kind, event, [x, y, z]: [f32; 3]| EventRow {
+    let row = |kind, event, position: Option<Vec3>| EventRow {
         tick,
         kind,
         event,
-        x,
-        y,
-        z,
+        x: position.map(|at| at.x),
+        y: position.map(|at| at.y),
+        z: position.map(|at| at.z),
         ..EventRow::default()
     };
     for event in world.unit_events() {
         let (number, footings) = match event.kind {
-            UnitEventKind::Waypoint(number) | UnitEventKind::Custom(number) => (Some(number), None),
+            UnitEventKind::Waypoint(number)
+            | UnitEventKind::Custom(number)
+            | UnitEventKind::ScriptLooped(number) => (Some(number), None),
             UnitEventKind::Footing { from, to } => (None, Some((from.name(), to.name()))),
             _ => (None, None),
         };
@@ -56,7 +62,7 @@ pub(super) fn write(simulation: &Simulation, names: &Names<'_>, table: &mut Tabl
             number,
             from_footing,
             to_footing,
-            ..row("unit", event.kind.name(), event.position.into())
+            ..row("unit", event.kind.name(), Some(event.position))
         })?;
     }
     for event in world.events() {
@@ -68,8 +74,23 @@ pub(super) fn write(simulation: &Simulation, names: &Names<'_>, table: &mut Tabl
             phase: Some(event.phase),
             from_unit: event.launcher.as_ref().map(UnitId::to_string),
             target: event.target.as_ref().map(UnitId::to_string),
+            target_platform: event.target_platform.as_ref().map(PlatformId::to_string),
             seconds: Some(event.seconds),
-            ..row("missile", event.kind.name(), event.position.into())
+            ..row("missile", event.kind.name(), Some(event.position))
+        })?;
+    }
+    for happening in
+        simulation.stage_events().iter().filter_map(|&event| Happening::of(event, simulation))
+    {
+        let Happening { kind, event, id, name, number, position, fraction, by } = happening;
+        table.write(&EventRow {
+            fraction,
+            unit: by.as_ref().map(UnitId::to_string),
+            group: by.and_then(|unit| names.group(unit)).map(|name| table.text(name)),
+            number,
+            id: Some(id),
+            name: name.map(|name| table.text(name)),
+            ..row(kind, event, position)
         })?;
     }
     Ok(())

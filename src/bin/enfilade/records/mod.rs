@@ -1,6 +1,7 @@
 //! The files of `--events` and `--trace`, which grow by rows as a run goes on.
 
 mod events;
+mod stage;
 mod table;
 mod trace;
 
@@ -16,10 +17,10 @@ use self::trace::{Readings, TraceRow};
 
 #[derive(Args, Default)]
 pub struct RecordOptions {
-    /// Write every event of missiles and units, as .csv or .jsonl
+    /// Write every event of missiles, units and the stage, as .csv or .jsonl
     #[arg(long, value_name = "FILE", value_parser = Destination::parse)]
     events: Option<Destination>,
-    /// Write where every unit and missile is after each tick, as .csv or .jsonl
+    /// Write where every platform, unit and missile is after each tick, as .csv or .jsonl
     #[arg(long, value_name = "FILE", value_parser = Destination::parse)]
     trace: Option<Destination>,
 }

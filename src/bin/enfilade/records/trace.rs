@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use anyhow::Result;
-use enfilade::{MissileStatus, Simulation, UnitStatus};
+use enfilade::{MissileStatus, PlatformId, PlatformPose, Simulation, UnitStatus, angle_of};
 use serde::Serialize;
 
 use super::{Names, Table};
@@ -27,11 +27,13 @@ pub struct TraceRow<'a> {
     footing: Option<&'static str>,
     asleep: Option<bool>,
     tier: Option<u8>,
+    platform: Option<String>,
 }
 
 /// Buffers that last from tick to tick.
 #[derive(Default)]
 pub struct Readings {
+    platforms: Vec<(PlatformId, PlatformPose)>,
     units: Vec<UnitStatus>,
     missiles: Vec<MissileStatus>,
 }
@@ -39,7 +41,7 @@ pub struct Readings {
 pub(super) fn write(
     simulation: &Simulation,
     names: &Names<'_>,
-    Readings { units, missiles }: &mut Readings,
+    Readings { platforms, units, missiles }: &mut Readings,
     table: &mut Table,
 ) -> Result<()> {
     let (tick, world) = (simulation.tick(), simulation.world());
@@ -55,6 +57,16 @@ pub(super) fn write(
         vz,
         ..TraceRow::default()
     };
+    world.read_platform_poses(1.0, platforms);
+    for &(id, pose) in &*platforms {
+        // The pose's own position shakes.
+        let Some(status) = world.platform(id) else { continue };
+        table.write(&TraceRow {
+            group: simulation.platform_name(id).map(|name| table.text(name)),
+            facing: Some(angle_of(pose.forward.truncate())),
+            ..row("platform", id.to_string(), status.position.into(), status.velocity.into())
+        })?;
+    }
     world.read_units(units);
     for unit in units {
         table.write(&TraceRow {
@@ -63,6 +75,7 @@ pub(super) fn write(
             facing: Some(unit.facing),
             footing: Some(unit.footing.name()),
             asleep: Some(unit.asleep),
+            platform: unit.platform.map(|id| id.to_string()),
             tier: unit.controller.map(|_| unit.tier),
             ..row("unit", unit.id.to_string(), unit.position.into(), unit.velocity.into())
         })?;

@@ -4,9 +4,21 @@
 //! name, so a new kernel needs no entry and a renamed stage is not lost.
 
 /// The functions that are stages, with their names in the summary's table.
-const STAGES: [(&str, &str); 13] = [
+const STAGES: [(&str, &str); 25] = [
     ("State::issue_commands", "commands"),
     ("State::take_results", "commands"),
+    ("State::react", "commands"),
+    ("World::move_platforms", "platforms"),
+    ("World::grow_vines", "vines"),
+    ("World::hand_signals_to_scripts", "controllers"),
+    ("World::decide", "controllers"),
+    ("World::follow_up", "controllers"),
+    ("World::search_ways", "navigation"),
+    ("Units::carry_riders", "units"),
+    ("Units::seat_riders", "units"),
+    ("World::act_on_arrivals", "resolve"),
+    ("World::act_on_uses", "resolve"),
+    ("World::run_triggers", "triggers"),
     ("Controllers::decide", "controllers"),
     ("Controllers::follow_up", "controllers"),
     ("Units::move_all", "units"),
@@ -21,7 +33,9 @@ const STAGES: [(&str, &str); 13] = [
 ];
 /// A helper thread's stack starts inside a stage, and without debug information the stage's closure
 /// has no frame. The first of these modules that a function is in then tells the stage.
-const MODULES: [(&str, &str); 6] = [
+const MODULES: [(&str, &str); 8] = [
+    ("enfilade::platform::", "platforms"),
+    ("enfilade::trigger::", "triggers"),
     ("enfilade::control::", "controllers"),
     ("enfilade::unit::contact::", "contacts"),
     ("enfilade::unit::classic::", "contacts"),
@@ -30,9 +44,14 @@ const MODULES: [(&str, &str); 6] = [
     ("enfilade::unit::", "units"),
 ];
 /// What only leads from a tick to its stages.
-const PLUMBING: [&str; 6] = [
+const PLUMBING: [&str; 11] = [
     "Simulation::step",
     "World::step",
+    "World::run_tick",
+    "World::with_controllers",
+    "World::move_units_on",
+    "World::fly_missiles",
+    "Platforms::step",
     "Units::step",
     "Missiles::step",
     "Shard::step",

@@ -1,0 +1,203 @@
+//! The top of a scenario file, and the keys that describe the world itself.
+
+use std::path::PathBuf;
+
+use glam::Vec3;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use crate::formats::{Catalog, Layers, Node, Source, builtin_movers, missile_default};
+use crate::model::limits::{COORDINATE, GRAVITY, LONGEST_FLIGHT, TICK_RATE};
+use crate::model::{Agent, Error, Mover, MoverId, Movers, Result};
+use crate::scenario::command::CommandTable;
+use crate::scenario::group::GroupTable;
+use crate::scenario::ice::IceTable;
+use crate::scenario::launcher::LauncherTable;
+use crate::scenario::lod::{LodTable, ObserverTable};
+use crate::scenario::site::Site;
+use crate::scenario::stage::{
+    MarkerTable, NodeTable, PlatformTable, ScriptTable, SolidTable, TriggerTable, VineTable,
+};
+use crate::scenario::terrain::TerrainTable;
+use crate::scenario::{Scenario, VERSION};
+use crate::space::{Bounds, Terrain};
+use crate::world::WorldBuilder;
+
+/// The longest warm-up. It runs inside one call, which must not seem to hang.
+pub(super) const WARM_UP_TICKS: u32 = 10_000;
+/// Each is held in memory until all are layered.
+const CATALOGS: usize = 64;
+
+/// A world and all that happens in it. Lengths are in cells, with +Z up.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "Enfilade scenario")]
+pub(in crate::scenario) struct SceneTable {
+    /// The version of the format.
+    #[serde(rename = "version")]
+    #[schemars(with = "u32", range(min = VERSION, max = VERSION))]
+    _version: IgnoredAny,
+    /// What all chance is drawn from.
+    #[serde(default)]
+    seed: u64,
+    /// The tick to stop at. The default is 320.
+    pub(super) ticks: Option<u32>,
+    /// Ticks that are run as part of the set-up, before tick 0.
+    #[serde(default)]
+    #[schemars(range(max = WARM_UP_TICKS))]
+    pub(super) warm_up: u32,
+    /// The ticks in a second. The default is 32.
+    tick_rate: Option<f32>,
+    /// The seconds after which any missile expires. The default is 60.
+    longest_flight: Option<f32>,
+    /// The box outside which missiles expire, and off which units bounce.
+    bounds: Option<BoundsTable>,
+    /// The ground. By default there is none.
+    terrain: Option<TerrainTable>,
+    /// The cells a second that a falling body gains each second. The default is 9.8.
+    gravity: Option<f32>,
+    /// How bodies behave on ice. The default is `physical`.
+    ice: Option<IceTable>,
+    /// How often pawns decide, by their distance from the observers.
+    lod: Option<LodTable>,
+    /// What that distance is measured from. With none, all pawns are in the nearest tier.
+    #[serde(default)]
+    pub(super) observers: Vec<ObserverTable>,
+    /// Catalog XML and mover files, relative to the scenario, each layered on those before it.
+    #[serde(default)]
+    #[schemars(length(max = CATALOGS))]
+    catalogs: Vec<PathBuf>,
+    /// Movers of the scenario's own, which replace any others of the same names.
+    #[serde(rename = "movers")]
+    #[schemars(with = "Option<Vec<Mover>>")]
+    _movers: Option<IgnoredAny>,
+    /// Groups of units.
+    #[serde(default)]
+    pub(super) units: Vec<GroupTable>,
+    /// Sources of missiles.
+    #[serde(default)]
+    pub(super) launchers: Vec<LauncherTable>,
+    /// Sets of obstacles to traces.
+    #[serde(default)]
+    pub(super) solids: Vec<SolidTable>,
+    /// Sets of platforms.
+    #[serde(default)]
+    pub(super) platforms: Vec<PlatformTable>,
+    /// Points of platforms' paths.
+    #[serde(default)]
+    pub(super) markers: Vec<MarkerTable>,
+    /// Sets of vines.
+    #[serde(default)]
+    pub(super) vines: Vec<VineTable>,
+    /// Sensors, and what they set off.
+    #[serde(default)]
+    pub(super) triggers: Vec<TriggerTable>,
+    /// Names for scripts to go to, look for and attack.
+    #[serde(default)]
+    pub(super) nodes: Vec<NodeTable>,
+    /// Scripts for pawns to run.
+    #[serde(default)]
+    pub(super) scripts: Vec<ScriptTable>,
+    /// Animation agents.
+    #[serde(default)]
+    pub(super) agents: Vec<Agent>,
+    /// Things done at given ticks.
+    #[serde(default)]
+    pub(super) commands: Vec<CommandTable>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "Bounds")]
+struct BoundsTable {
+    /// The corner with the least coordinates.
+    low: [f32; 3],
+    /// The corner with the greatest.
+    high: [f32; 3],
+}
+
+impl SceneTable {
+    /// Layers the catalogs and then the scenario's own movers, none of which may be broken.
+    pub(super) fn catalog(
+        &self,
+        scenario: &Scenario,
+        own: Option<Node<'_>>,
+        site: Site<'_>,
+    ) -> Result<Catalog> {
+        let site = site.key("catalogs");
+        if self.catalogs.len() > CATALOGS {
+            return Err(site.fault(format_args!("there are more than the limit of {CATALOGS}")));
+        }
+        let sources = site
+            .items(&self.catalogs)
+            .map(|(path, site)| site.blame(Source::read(&scenario.folder.join(path))))
+            .collect::<Result<Vec<_>>>()?;
+        let mut layers = Layers::default();
+        sources.iter().try_for_each(|source| layers.add_file(source))?;
+        if own.is_some() {
+            layers.add_inline(&scenario.source, own)?;
+        }
+        let catalog = layers.finish();
+        let own_errors = catalog.errors().iter().filter(|e| e.file == scenario.source.name());
+        let diagnostics: Vec<_> = own_errors.cloned().collect();
+        if diagnostics.is_empty() { Ok(catalog) } else { Err(Error::File { diagnostics }) }
+    }
+
+    pub(super) fn rules(&self, base: WorldBuilder, site: Site<'_>) -> Result<WorldBuilder> {
+        let lod = self.lod.as_ref().unwrap_or(&LodTable::default()).compile(site.key("lod"))?;
+        let mut world = base.seed(self.seed).lod(lod);
+        if let Some(rate) = self.tick_rate {
+            world = world.tick_rate(site.key("tick_rate").number(rate, TICK_RATE)?);
+        }
+        if let Some(seconds) = self.longest_flight {
+            world =
+                world.longest_flight(site.key("longest_flight").number(seconds, LONGEST_FLIGHT)?);
+        }
+        if let Some(gravity) = self.gravity {
+            world = world.gravity(site.key("gravity").number(gravity, GRAVITY)?);
+        }
+        if let Some(ice) = &self.ice {
+            world = world.ice(ice.compile(site.key("ice"))?);
+        }
+        Ok(world)
+    }
+
+    pub(super) fn bounds(&self, site: Site<'_>) -> Result<(Vec3, Vec3)> {
+        let Some(BoundsTable { low, high }) = self.bounds else {
+            return Ok((Vec3::splat(-COORDINATE), Vec3::splat(COORDINATE)));
+        };
+        let site = site.key("bounds");
+        let (low, high) = (site.key("low").point(low)?, site.key("high").point(high)?);
+        site.key("high").blame_scaled(Bounds::new(low, high)).map(|_| (low, high))
+    }
+
+    pub(super) fn terrain(&self, scenario: &Scenario, site: Site<'_>) -> Result<Option<Terrain>> {
+        match &self.terrain {
+            Some(terrain) => terrain.compile(&scenario.folder, site.key("terrain")).map(Some),
+            None if self.ice.is_some() => Err(site.key("ice").fault("it needs `[terrain]`")),
+            None => Ok(scenario.terrain.clone()),
+        }
+    }
+}
+
+/// The world's movers, and those of them that a launcher draws from if it names none.
+///
+/// The built-in movers come last, so that a new one changes no other's id.
+pub(super) fn stock(given: Option<&Movers>, catalog: &Catalog) -> (Movers, Vec<MoverId>) {
+    let mut movers = given.unwrap_or(catalog.movers()).clone();
+    let mut defaults: Vec<_> = match given {
+        Some(given) => given.iter().map(|(id, _)| id).collect(),
+        None => catalog.names().iter().filter_map(|name| movers.id(name).ok()).collect(),
+    };
+    let defines_none = given.is_none() && catalog.names().is_empty();
+    let mut add = |mover: &Mover| {
+        let is_new = matches!(movers.id(mover.name()), Err(Error::UnknownName { .. }));
+        is_new.then(|| movers.insert(mover.clone()))
+    };
+    add(&missile_default());
+    for (_, mover) in builtin_movers().iter() {
+        defaults.extend(add(mover).filter(|_| defines_none));
+    }
+    (movers, defaults)
+}
