@@ -7,7 +7,8 @@
 mod workloads;
 
 use crate::{
-    Event, EventMask, Packet, RunSettings, Scenario, Simd, Simulation, StateHash, UnitEvent,
+    Event, EventMask, Packet, RunSettings, Scenario, Simd, Simulation, StageEvent, StateHash,
+    UnitEvent,
 };
 
 const TICKS: u64 = 48;
@@ -27,6 +28,37 @@ fn thaws() -> [(&'static str, Scenario); 2] {
     [("thaw", thaw.clone()), ("classic thaw", thaw.set("ice.classic", "{}").unwrap())]
 }
 
+/// Everything that a scenario can do to the stage.
+fn pageant() -> Scenario {
+    Scenario::parse("pageant", include_str!("../fixtures/scenes/pageant.toml")).unwrap()
+}
+
+/// Just enough platforms and triggers to wake seven threads.
+fn thronged_stage() -> Scenario {
+    let sensor = |index| {
+        let x = index % 40 - 20;
+        format!(
+            "[[triggers]]\nname = '{index}'\non.enter.disc = {{ centre = [{x}, 0], radius = 2 }}\n"
+        )
+    };
+    let text = "version = 1
+        ticks = 6
+        [[platforms]]
+        name = 'shuttles'
+        kind = 'freezing'
+        count = 57401
+        place.grid.size = [900, 900]
+        path.points = [[0, 0, 0], [1, 0, 1], [2, 0, 0]]
+        start = 'random'
+        [[units]]
+        name = 'balls'
+        count = 29
+        place.disc.radius = 5
+        drift = 20\n";
+    Scenario::parse("throng", &(0..1801).map(sensor).fold(text.to_owned(), |all, one| all + &one))
+        .unwrap()
+}
+
 /// Small scenes, in which no count fills a whole number of vectors.
 fn small_scenes() -> Vec<(&'static str, Scenario)> {
     let few_targets = |scenario: Scenario| scenario.set("units.targets.count", "29").unwrap();
@@ -35,7 +67,9 @@ fn small_scenes() -> Vec<(&'static str, Scenario)> {
     let upheaval =
         Scenario::parse("upheaval", include_str!("../fixtures/scenes/upheaval.toml")).unwrap();
     let ambush = Scenario::parse("ambush", include_str!("../fixtures/scenes/ambush.toml")).unwrap();
-    let fixtures = [("upheaval", upheaval), ("ambush", ambush)].into_iter().chain(thaws());
+    let fixtures = [("upheaval", upheaval), ("ambush", ambush), ("pageant", pageant())]
+        .into_iter()
+        .chain(thaws());
     workloads.chain(built_in(0.0173)).chain(fixtures).collect()
 }
 
@@ -52,6 +86,7 @@ fn reference() -> RunSettings {
 struct Outcome {
     events: Vec<Event>,
     unit_events: Vec<UnitEvent>,
+    stage_events: Vec<StageEvent>,
     packets: Vec<Packet>,
     hash: StateHash,
 }
@@ -59,7 +94,8 @@ struct Outcome {
 fn step(simulation: &mut Simulation) -> Outcome {
     let (events, world) = (simulation.step().unwrap().to_vec(), simulation.world());
     let (unit_events, packets) = (world.unit_events().to_vec(), world.packets().to_vec());
-    Outcome { events, unit_events, packets, hash: world.state_hash() }
+    let stage_events = simulation.stage_events().to_vec();
+    Outcome { events, unit_events, stage_events, packets, hash: world.state_hash() }
 }
 
 /// Steps a plain run beside others that `meddle` may disturb before each tick.
@@ -69,17 +105,18 @@ fn assert_same(
     others: &[RunSettings],
     meddle: impl Fn(&mut Simulation),
 ) {
-    let mut expected = start(scenario, reference());
+    let (mut expected, mut stage_events) = (start(scenario, reference()), 0);
     let mut runs: Vec<_> = others.iter().map(|other| start(scenario, other.clone())).collect();
     for tick in 0..expected.last_tick().min(TICKS) {
         let expected = step(&mut expected);
+        stage_events += expected.stage_events.len() as u64;
         for (run, settings) in runs.iter_mut().zip(others) {
             meddle(run);
             assert!(step(run) == expected, "{name} differs in tick {tick} with {settings:?}");
         }
     }
     let stats = expected.world().stats();
-    assert!(stats.missile_steps + stats.contacts > 0, "{name} did nothing");
+    assert!(stats.missile_steps + stats.contacts + stage_events > 0, "{name} did nothing");
 }
 
 #[test]
@@ -115,9 +152,26 @@ fn the_thaws_have_all_that_they_are_there_to_test() {
 }
 
 #[test]
-fn every_back_end_gives_the_same_bits() {
+fn the_pageant_has_all_that_it_is_there_to_test() {
+    let (mut run, mut seen) = (start(&pageant(), reference()), std::collections::BTreeSet::new());
+    for _ in 0..TICKS {
+        let names = step(&mut run).stage_events.into_iter().filter_map(|event| match event {
+            StageEvent::Platform(event) => run.platform_name(event.platform),
+            StageEvent::Vine(event) => run.vine_name(event.vine),
+            StageEvent::Trigger(event) => run.trigger_name(event.trigger),
+        });
+        seen.extend(names.map(str::to_owned));
+    }
+    let expected = "beads clock crane eye in ivy lever lifts out relay";
+    assert_eq!(Vec::from_iter(seen).join(" "), expected);
+}
+
+#[test]
+fn every_back_end_gives_the_same_bits_at_any_thread_count() {
     let available = [Simd::Portable, Simd::Avx2].into_iter().filter(|simd| simd.is_available());
-    let back_ends: Vec<_> = available.map(|simd| reference().simd(simd)).collect();
+    let back_ends = available.map(|simd| reference().simd(simd));
+    let back_ends: Vec<_> =
+        back_ends.chain([2, 7].map(|threads| RunSettings::new().threads(threads))).collect();
     for (name, scenario) in small_scenes() {
         assert_same(name, &scenario, &back_ends, |_| {});
     }
@@ -127,18 +181,20 @@ fn every_back_end_gives_the_same_bits() {
 }
 
 #[test]
-fn every_thread_count_gives_the_same_bits() {
-    let counts = [1, 2, 7].map(|threads| RunSettings::new().threads(threads));
-    // Fewer missiles or units than this would not wake all seven.
-    let large = [scaled("ice-rink", 2.9001), scaled("crowd", 1.4501)];
-    let large =
-        large.into_iter().chain(thaws().map(|(name, thaw)| (name, thaw.scale(126.0).unwrap())));
-    let brief = |(name, scene): (&'static str, Scenario)| {
-        let ticks = if name.ends_with("thaw") { "42" } else { "20" };
-        (name, scene.set("warm_up", "0").unwrap().set("ticks", ticks).unwrap())
-    };
-    for (name, scenario) in large.map(brief).chain([scaled("missile-storm", 0.6001)]) {
-        assert_same(name, &scenario, &counts, |_| {});
+fn scenes_that_wake_seven_threads_give_the_same_bits() {
+    // One for each system: missiles, bodies with their controllers, and the stage.
+    let [(_, thaw), _] = thaws();
+    let thaw = thaw.scale(126.0).unwrap().set("ticks", "42").unwrap();
+    let storm = scaled("missile-storm", 0.6001).1.set("ticks", "16").unwrap();
+    for (name, scenario) in [("storm", storm), ("thaw", thaw), ("throng", thronged_stage())] {
+        let [mut expected, mut others @ ..] =
+            [1, 2, 7].map(|threads| start(&scenario, RunSettings::new().threads(threads)));
+        for tick in 0..expected.last_tick() {
+            let expected = step(&mut expected);
+            for run in &mut others {
+                assert!(step(run) == expected, "{name} differs in tick {tick}");
+            }
+        }
     }
 }
 
@@ -178,7 +234,14 @@ fn reading_the_world_and_masking_events_change_nothing() {
             watched.world().read_missiles(&mut Vec::new());
             watched.world().read_unit_poses(0.3, &mut Vec::new());
             watched.world().units_within(crate::Vec2::ZERO, 9.0, &mut Vec::new()).unwrap();
-            let unreported = Outcome { events: vec![], unit_events: vec![], ..step(&mut plain) };
+            watched.world().read_platform_poses(0.3, &mut Vec::new());
+            watched.world().read_animations(&mut Vec::new());
+            let unreported = Outcome {
+                events: vec![],
+                unit_events: vec![],
+                stage_events: vec![],
+                ..step(&mut plain)
+            };
             assert!(step(&mut watched) == unreported, "{name}");
         }
     }

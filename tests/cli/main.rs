@@ -5,6 +5,7 @@ mod fly;
 #[cfg(unix)]
 mod process;
 mod run;
+mod stage;
 mod stress;
 mod units;
 

@@ -6,7 +6,10 @@ mod ground_errors;
 mod launchers;
 mod pawns;
 mod running;
+mod scripts;
 mod setup;
+mod stage;
+mod stage_errors;
 
 use enfilade::{Event, EventKind, EventMask, RunSettings, Scenario, Simulation, UnitStatus, Vec3};
 

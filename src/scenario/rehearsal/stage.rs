@@ -161,10 +161,10 @@ impl<'a> Rehearsal<'a> {
             return Ok(());
         };
         if cast.controllers == [Some(ControllerId::SCRIPTED)] {
-            script.resolve(NameKind::Behaviour, BEHAVIOURS)?;
+            script.check_names(NameKind::Behaviour, BEHAVIOURS)?;
         }
         let clips = cast.agent.map(|agent| self.now.agents[agent].clips.keys().map(String::as_str));
-        clips.map_or(Ok(()), |clips| script.resolve(NameKind::Clip, clips))
+        clips.map_or(Ok(()), |clips| script.check_names(NameKind::Clip, clips))
     }
 
     fn agent(&self, group: usize, site: Site<'_>) -> Result<&'a Agent> {

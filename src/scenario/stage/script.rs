@@ -40,9 +40,10 @@ impl ScriptTable {
         };
         let script = script.map_err(locate)?;
         let written = Written { script: &script, folder: setting.folder, site };
-        written.resolve(NameKind::Node, setting.names.nodes.all())?;
-        written.resolve(NameKind::Trigger, setting.names.triggers.all())?;
-        written.resolve(NameKind::Mover, setting.movers.iter().map(|(_, mover)| mover.name()))?;
+        written.check_names(NameKind::Node, setting.names.nodes.all())?;
+        written.check_names(NameKind::Trigger, setting.names.triggers.all())?;
+        written
+            .check_names(NameKind::Mover, setting.movers.iter().map(|(_, mover)| mover.name()))?;
         Ok(script)
     }
 }
@@ -57,13 +58,13 @@ pub(in crate::scenario) struct Written<'a> {
 
 impl Written<'_> {
     /// Refuses the names of one kind that are not among those known.
-    pub fn resolve<'n>(
+    pub fn check_names<'n>(
         self,
         kind: NameKind,
         known: impl IntoIterator<Item = &'n str>,
     ) -> Result<()> {
-        let resolved = self.script.resolve(kind, &Vec::from_iter(known));
-        resolved.map(drop).map_err(|error| relocated(error, self.folder, self.site))
+        let checked = self.script.check_names(&[(kind, Vec::from_iter(known))]);
+        checked.map_err(|error| relocated(error, self.folder, self.site))
     }
 
     /// An event that nothing in the scenario signals is only a warning, since a host can signal it.
@@ -71,7 +72,7 @@ impl Written<'_> {
         let own = self.script.warnings().into_iter();
         let mut warnings: Vec<_> = own.map(|own| relocate(own, self.folder, self.site)).collect();
         if let Err(Error::File { diagnostics }) =
-            self.resolve(NameKind::Event, events.iter().copied())
+            self.check_names(NameKind::Event, events.iter().copied())
         {
             warnings.extend(diagnostics);
         }
