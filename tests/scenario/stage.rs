@@ -122,7 +122,7 @@ fn what_a_command_adds_is_there_only_until_another_removes_it() {
 fn the_built_in_riders_stay_aboard() {
     let mut run = start(&Scenario::builtin("platforms").unwrap().scale(0.02).unwrap());
     events(&mut run, 320);
-    for group in ["crates", "passengers", "acrobats"] {
+    for group in ["crates", "passengers", "tourists"] {
         assert!(units(&run, group).iter().all(|unit| unit.platform.is_some()), "{group}");
     }
 }
