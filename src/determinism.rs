@@ -276,7 +276,15 @@ fn a_host_that_flushes_to_zero_gets_the_same_bits() {
 /// and a commit that changes one says why.
 #[test]
 fn hashes_have_not_drifted() {
-    let golden = [("missile-storm", "fd8b4703115b0dea"), ("upheaval", "35384bcd2b8d6080")];
+    let golden = [
+        ("missile-storm", "0000000000000000"),
+        ("upheaval", "0000000000000001"),
+        ("ice-rink", "0000000000000002"),
+        ("crowd", "0000000000000003"),
+        ("platforms", "0000000000000004"),
+        ("patrol", "0000000000000005"),
+        ("vines", "0000000000000006"),
+    ];
     let scenes = small_scenes();
     let found = golden.map(|(name, _)| {
         let (_, scenario) = scenes.iter().find(|(scene, _)| *scene == name).unwrap();

@@ -10,7 +10,7 @@ use super::pawn::length;
 use crate::lanes::V2;
 use crate::navigation::{Guidance, Navigator, Passage, WayId};
 use crate::space::Terrain;
-use crate::store::{Digest, clone_reusing_buffers};
+use crate::store::{Digest, clone_reusing_buffers, lengthen};
 use crate::unit::{Table, plane};
 
 /// The most pawns that are given a way in one tick.
@@ -58,7 +58,7 @@ clone_reusing_buffers!(Ways { navigator, journeys, queue });
 
 impl Ways {
     pub(super) fn ask(&mut self, slot: usize, goal: V2, may_share: bool) {
-        self.journeys.resize(self.journeys.len().max(slot + 1), Journey::None);
+        lengthen(&mut self.journeys, slot + 1, Journey::default);
         if !matches!(self.journeys[slot], Journey::Queued(..) | Journey::Withdrawn) {
             self.release(slot);
             self.queue.push_back(slot as u32);

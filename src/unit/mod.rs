@@ -152,9 +152,9 @@ impl Units {
             let motion = &mut self.table.motions[slot];
             return (motion.slide, motion.rise) = (velocity.truncate().into(), velocity.z);
         }
-        // Looking for a deck sorts them all, which only a rider has need of.
-        let context =
-            &if self.table.platform(slot).is_some() { *context } else { context.without_decks() };
+        // Looking for a deck sorts them all, which a still body that is being spawned has no need of.
+        let may_be_on_deck = self.table.platform(slot).is_some() || velocity != Vec3::ZERO;
+        let context = &if may_be_on_deck { *context } else { context.without_decks() };
         self.table.edit_body(slot, context, 0.0, |body| {
             body.slide = context.physics.slide_for(velocity.truncate().into());
             if body.footing == footing::AIRBORNE

@@ -179,9 +179,12 @@ impl Shard<'_> {
             match rides[slot].deck(context) {
                 Some(deck) if deck.before == deck.after => continue,
                 Some(deck) => {
-                    let (to, hover) =
-                        (rides[slot].on(deck.after), self.limits(slot, profiles).hover);
-                    self.places[slot] = to.with_z(to.z + hover).row(self.places[slot][3]);
+                    let (from, to) = (rides[slot].on(deck.before), rides[slot].on(deck.after));
+                    let ([_, _, z, radius], hover) =
+                        (self.places[slot], self.limits(slot, profiles).hover);
+                    let is_aloft = self.motions[slot].footing == footing::AIRBORNE;
+                    self.places[slot] =
+                        to.with_z(to.z + if is_aloft { z - from.z } else { hover }).row(radius);
                 }
                 None => self.groups.riders.set(slot, false),
             }
@@ -239,7 +242,13 @@ impl Shard<'_> {
             }
         }
         if !has_kept_its_place {
-            let top = is_held.then(|| Floor::at(plane(&place), &limits, context).deck).flatten();
+            // One that jumps goes on with its deck for as long as it is above it.
+            let jumped_from = ride.platform.filter(|_| {
+                self.groups.riders.contains(slot) && motion.footing == footing::AIRBORNE
+            });
+            let top = (is_held || jumped_from.is_some())
+                .then(|| Floor::at(plane(&place), &limits, context).deck);
+            let top = top.flatten().filter(|top| is_held || Some(top.platform) == jumped_from);
             self.groups.riders.set(slot, top.is_some());
             *ride = top.map_or_else(Ride::default, |top| Ride {
                 platform: Some(top.platform),

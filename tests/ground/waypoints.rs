@@ -115,7 +115,6 @@ fn a_small_crowd_sent_to_one_point_settles_without_piling_up() {
 }
 
 #[test]
-#[ignore = "the contacts take about 100 s to ease 900 bodies apart and let them sleep"]
 fn a_large_crowd_sent_to_one_point_settles_without_piling_up() {
     gather(30);
 }

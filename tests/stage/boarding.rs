@@ -74,7 +74,7 @@ fn a_lift_catches_a_sleeper_from_below_and_sets_it_down_again() {
 }
 
 #[test]
-fn a_jumper_leaves_its_deck_and_lands_on_it_again() {
+fn a_jumper_goes_on_with_its_deck_and_lands_where_it_took_off() {
     let mut world = world();
     let platform = world.add_platform(deck([Vec3::Z, vec3(99.0, 0.0, 1.0)]).active(true)).unwrap();
     let jumper = world.add(pawn(Vec3::Z));
@@ -82,12 +82,12 @@ fn a_jumper_leaves_its_deck_and_lands_on_it_again() {
     world.tell(jumper, Order::jump());
     world.run(SECOND / 2);
     let status = world.status(jumper);
-    assert_eq!((status.platform, status.footing), (None, Footing::Airborne));
+    assert_eq!((status.platform, status.footing), (Some(platform), Footing::Airborne));
+    assert_near(status.position.z, 1.0 + 5.0 * 0.5 - 9.8 * 0.25 / 2.0, 1.0e-4);
     world.run(SECOND);
     let status = world.status(jumper);
     assert_eq!((status.platform, status.position.z), (Some(platform), 1.0));
-    // The deck went on beneath it for the second that it was in the air.
-    assert_near(world.platform(platform).unwrap().position.x - status.position.x, 1.0, 0.07);
+    assert_near(world.platform(platform).unwrap().position.x - status.position.x, 0.0, 1.0e-4);
 }
 
 #[test]

@@ -179,7 +179,6 @@ fn a_puck_slides_as_far_on_a_moving_icy_deck_as_on_a_rink() {
 }
 
 #[test]
-#[ignore = "`Units::set_velocity` sees no deck under a body that has yet to board, so drops its slide"]
 fn a_puck_that_is_spawned_on_an_icy_deck_keeps_its_slide() {
     let mut world = world();
     world.add_platform(deck([Vec3::Z]).surface(Surface::Ice)).unwrap();

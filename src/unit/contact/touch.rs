@@ -11,9 +11,10 @@ use crate::unit::circles::SLOT;
 use crate::unit::rows::{Motion, Rows, footing};
 
 /// These are shares of the sum of the radii: an overlap that is let be, the most of an old overlap
-/// that one tick undoes, and the overlap at which a walker can push no further into another.
+/// that one tick undoes, the gap that that leaves, and the overlap at which a walker can push no further into another.
 const SLOP: f32 = 0.002;
 const UNDONE: f32 = 0.3;
+const GAP: f32 = 0.02;
 const YIELD: f32 = 0.03;
 
 /// One side of a collision.
@@ -137,8 +138,11 @@ impl<L: Lanes> Meeting<L> {
         let advance = (-own.step.dot(normal)).at_least(L::zero());
         let other_advance = other.step.dot(normal).at_least(L::zero());
         let by_blame = (advance + by_mass * 1.0e-4) / (advance + other_advance + 1.0e-4);
-        let undone = (old_overlap * 0.8).at_most(reach * UNDONE)
-            * (by_mass + (by_blame - by_mass) * firmness);
+        // Two at rest part a little further than they need, which lets a jam settle far sooner.
+        let are_at_rest = both_walk & own.step.is_zero() & other.step.is_zero();
+        let gap = are_at_rest.select((old_overlap * 4.0).at_most(reach * GAP), L::zero());
+        let parting = old_overlap * 0.8 + gap;
+        let undone = parting.at_most(reach * UNDONE) * (by_mass + (by_blame - by_mass) * firmness);
         let apart = intrusion * by_mass * (L::one() - firmness) + undone;
 
         // Two that meet head on would otherwise lean on each other for ever.
