@@ -277,13 +277,13 @@ fn a_host_that_flushes_to_zero_gets_the_same_bits() {
 #[test]
 fn hashes_have_not_drifted() {
     let golden = [
-        ("missile-storm", "0000000000000000"),
-        ("upheaval", "0000000000000001"),
-        ("ice-rink", "0000000000000002"),
-        ("crowd", "0000000000000003"),
-        ("platforms", "0000000000000004"),
-        ("patrol", "0000000000000005"),
-        ("vines", "0000000000000006"),
+        ("missile-storm", "a98508e8c0b3e52b"),
+        ("upheaval", "fbf78113ebc6a10a"),
+        ("ice-rink", "d4e524ad5f35f006"),
+        ("crowd", "175ce81af88665b6"),
+        ("platforms", "cf51061b87d9e329"),
+        ("patrol", "cdec8417d2d5e896"),
+        ("vines", "c127bebc9f4af98d"),
     ];
     let scenes = small_scenes();
     let found = golden.map(|(name, _)| {

@@ -90,16 +90,17 @@ fn all_of_a_crowd_finish_a_course_in_order() {
     for unit in world.all() {
         let own: Vec<_> = events.iter().filter(|event| event.unit == unit.id).collect();
         assert_eq!(own.iter().map(|event| event.kind).collect::<Vec<_>>(), whole_course());
-        // Packed tight, the crowd reaches about 3 cells from its middle.
+        // Latecomers stop on the near side, where the crowd fills a half disc of radius 5.
         for (event, point) in own.iter().zip(COURSE) {
-            assert_at(event.position.truncate(), point, 5.0);
+            assert_at(event.position.truncate(), point, 6.0);
         }
     }
 }
 
 fn gather(side: usize) {
     let mut world = crowd(side, &Order::go_to(Vec2::ZERO));
-    for second in 0..60 {
+    // That is twice as long as the furthest of 900 would take alone.
+    for second in 0..74 {
         world.run(SECOND);
         let closest = closest_pair(&world.all());
         assert!(closest > 0.7, "two are {closest} apart after {second} s");
