@@ -280,7 +280,7 @@ fn hashes_have_not_drifted() {
         ("missile-storm", "a98508e8c0b3e52b"),
         ("upheaval", "fbf78113ebc6a10a"),
         ("ice-rink", "d4e524ad5f35f006"),
-        ("crowd", "175ce81af88665b6"),
+        ("crowd", "f6885e96c2ab8d1a"),
         ("platforms", "cf51061b87d9e329"),
         ("patrol", "cdec8417d2d5e896"),
         ("vines", "c127bebc9f4af98d"),

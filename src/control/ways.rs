@@ -4,12 +4,13 @@ use std::collections::VecDeque;
 
 use glam::Vec2;
 
-use super::Pawn;
 use super::outbox::Request;
 use super::pawn::length;
+use super::{Pawn, Snapshot};
 use crate::lanes::V2;
+use crate::model::Footing;
 use crate::navigation::{Guidance, Navigator, Passage, WayId};
-use crate::space::Terrain;
+use crate::space::{Bounds, Terrain};
 use crate::store::{Digest, clone_reusing_buffers, lengthen};
 use crate::unit::{Table, plane};
 
@@ -83,7 +84,13 @@ impl Ways {
 
     /// Does a tick's share of the searching. `batch` is only room to work in.
     #[inline(never)]
-    pub fn step(&mut self, table: &Table, terrain: &Terrain, batch: &mut Vec<([u32; 2], u32)>) {
+    pub fn step(
+        &mut self,
+        table: &Table,
+        terrain: &Terrain,
+        bounds: Bounds,
+        batch: &mut Vec<([u32; 2], u32)>,
+    ) {
         batch.clear();
         for slot in self.queue.drain(..self.queue.len().min(JOINS)) {
             match &mut self.journeys[slot as usize] {
@@ -96,7 +103,7 @@ impl Ways {
             for slot in group.iter().map(|&(_, slot)| slot as usize) {
                 let Journey::Queued(goal, may_share) = self.journeys[slot] else { continue };
                 let (passage, from, to) =
-                    (passage(table, slot), plane(&table.places[slot]).into(), goal.into());
+                    (passage(table, slot, bounds), plane(&table.places[slot]).into(), goal.into());
                 let shares = may_share && (group.len() >= GROUP || self.navigator.has_field(to));
                 let field =
                     shares.then(|| self.navigator.field(terrain, passage, from, to).ok()).flatten();
@@ -120,13 +127,14 @@ impl Ways {
     }
 }
 
-fn passage(table: &Table, slot: usize) -> Passage {
+fn passage(table: &Table, slot: usize, Bounds { low, high }: Bounds) -> Passage {
     let (profile, radius) = (table.profile(slot), table.places[slot][3]);
     Passage {
         radius,
         slope: profile.slope(),
         wading: profile.body.swim_depth,
         swims: profile.body.swim_speed > 0.0,
+        bounds: [Vec2::new(low.x, low.y), Vec2::new(high.x, high.y)],
     }
 }
 
@@ -137,16 +145,30 @@ impl Pawn<'_> {
     /// If the straight line is not clear it waits while a way is searched for. Pawns that set out for
     /// one point together share the search. One that flies or rides a platform goes straight.
     pub fn travel_to(&mut self, point: Vec2, speed: f32, within: f32) -> Travel {
-        if point.is_nan() {
+        let (snapshot, place, footing) = (self.snapshot, self.place(), self.footing());
+        let goal = snapshot.context.physics.confine(point.into(), self.radius());
+        // NaN fails this too. A corner is the radius times the root of 2 from where a body fits.
+        let is_in_bounds = (goal - point.into()).length() <= 1.5 * self.radius() + length(within);
+        if !is_in_bounds
+            || (footing == Footing::Swimming
+                && self.intent.lift <= 0.0
+                && self.body().swim_speed == 0.0)
+        {
             self.halt();
             return Travel::Unreachable;
         }
-        if self.seat.is_on_last_leg && self.has_arrived() {
+        if self.seat.is_on_last_leg
+            && self.has_arrived()
+            && self.is_as_near_as_it_can_get(goal, length(within))
+        {
             self.end_journey();
             return Travel::Arrived;
         }
-        let (snapshot, place) = (self.snapshot, self.place());
-        let goal = snapshot.context.physics.confine(point.into(), self.radius());
+        if footing == Footing::Slipping {
+            // No way starts from here, so it sets out from wherever it comes to rest.
+            self.halt();
+            return Travel::Underway;
+        }
         let is_grounded = self.intent.lift <= 0.0 && snapshot.table.platform(self.slot).is_none();
         let Some(terrain) = snapshot.context.terrain.filter(|_| is_grounded) else {
             self.end_journey();
@@ -179,7 +201,8 @@ impl Pawn<'_> {
                     Guidance::Pending => {}
                     Guidance::Astray => self.request(Request::Rejoin),
                     Guidance::Corner(corner) => {
-                        return self.take_leg(corner.into(), speed, cell / 4.0, false);
+                        let corner = snapshot.context.physics.confine(corner.into(), radius);
+                        return self.take_leg(corner, speed, cell / 4.0, false);
                     }
                     Guidance::Goal(_) => return self.take_leg(goal, speed, within, true),
                     Guidance::TooFar if is_field => self.ask_the_way(goal, false),
@@ -190,11 +213,8 @@ impl Pawn<'_> {
                 }
             }
             _ if (was_going && !is_stuck)
-                || passage(snapshot.table, self.slot).is_clear(
-                    terrain,
-                    place.into(),
-                    goal.into(),
-                ) =>
+                || passage(snapshot.table, self.slot, snapshot.context.physics.bounds)
+                    .is_clear(terrain, place.into(), goal.into()) =>
             {
                 self.end_journey();
                 return self.take_leg(goal, speed, within, true);
@@ -202,6 +222,19 @@ impl Pawn<'_> {
             _ => self.ask_the_way(goal, true),
         }
         Travel::Underway
+    }
+
+    /// A pawn that others hold back stops short. That is arriving if they reach all the way to the
+    /// goal, and not if it is only in a queue on the way there.
+    fn is_as_near_as_it_can_get(&self, goal: V2, within: f32) -> bool {
+        let (Snapshot { table, index, context, .. }, place) = (*self.snapshot, self.place());
+        let step = self.velocity().truncate().length() / self.tick_rate();
+        let (near, found) = (3.0 * self.radius() + step + 0.1, &mut self.outbox.borrow_mut().found);
+        (goal - place).length() <= within + near
+            || [goal, (goal + place) * 0.5].into_iter().all(|point| {
+                index.touching(table, point, near + within, context.backend, found);
+                found.iter().any(|&slot| slot as usize != self.slot)
+            })
     }
 
     fn take_leg(&mut self, to: V2, speed: f32, within: f32, is_last: bool) -> Travel {

@@ -23,6 +23,8 @@ pub(crate) struct Passage {
     pub wading: f32,
     /// Whether it crosses deeper water, whatever the slope of the bed.
     pub swims: bool,
+    /// The least and the greatest corner of the world, whose sides are walls too.
+    pub bounds: [Vec2; 2],
 }
 
 impl Passage {
@@ -137,16 +139,23 @@ impl<'a> Ground<'a> {
         Cell { x: cell.x.clamp(0, columns - 1), y: cell.y.clamp(0, rows - 1) }
     }
 
-    /// A cell's clearance, unless it is off the terrain, blocked, too steep or too deep.
+    /// A cell's clearance, unless it is off the terrain or out of bounds, blocked, too steep or too deep.
     #[inline]
     fn room(&self, cell: Cell, work: &mut Work) -> Option<f32> {
         work.spent += if self.relief_matters { work::RELIEF } else { work::SURFACE };
         let middle = cell.middle(self.surfaces);
         let patch = self.surfaces.patch(middle.x, middle.y);
+        let [low, high] = self.passage.bounds;
+        let (along_x, along_y) = (
+            (middle.x - low.x).at_most(high.x - middle.x),
+            (middle.y - low.y).at_most(high.y - middle.y),
+        );
+        let to_bounds = along_x.at_most(along_y) - self.surfaces.size / 2.0;
         let bears = self.on_terrain(cell) == cell
+            && to_bounds > -self.surfaces.size
             && patch.clearance >= 0.0
             && (!self.relief_matters || self.relief_allows(middle, patch.ice));
-        bears.then_some(patch.clearance)
+        bears.then_some(patch.clearance.at_most(to_bounds))
     }
 
     /// A bilinear square is steepest and deepest at its corners.

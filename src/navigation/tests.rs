@@ -14,7 +14,8 @@ use crate::model::{Error, Region, Surface};
 use crate::space::Terrain;
 use crate::store::Dice;
 
-const WALKER: Passage = Passage { radius: 0.4, slope: 1.0, wading: 0.5, swims: false };
+const WALKER: Passage =
+    Passage { radius: 0.4, slope: 1.0, wading: 0.5, swims: false, bounds: [Vec2::MIN, Vec2::MAX] };
 const SIDE: usize = 48;
 
 fn level(side: usize) -> Terrain {

@@ -77,7 +77,8 @@ impl WorldBuilder {
         Self { longest_flight: seconds, ..self }
     }
 
-    /// Sets the corners of the box outside which missiles expire, and which units cannot leave.
+    /// Sets the corners of the box outside which missiles expire. Spheres bounce off it, and its
+    /// sides are walls to bodies.
     /// By default it is as large as it can be: 65,536 cells each way.
     pub fn bounds(self, low: Vec3, high: Vec3) -> Self {
         Self { bounds: (low, high), ..self }

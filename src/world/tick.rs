@@ -65,9 +65,14 @@ impl World {
     }
 
     fn search_ways(&mut self) {
-        let State { terrain, units, controllers, .. } = &mut self.state;
+        let State { rules, terrain, units, controllers, .. } = &mut self.state;
         if let Some(terrain) = terrain {
-            controllers.shared.ways.step(&units.table, terrain, &mut self.scratch.travellers);
+            controllers.shared.ways.step(
+                &units.table,
+                terrain,
+                rules.physics.bounds,
+                &mut self.scratch.travellers,
+            );
         }
     }
 

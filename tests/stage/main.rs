@@ -11,6 +11,7 @@ mod boarding;
 #[allow(dead_code, reason = "the tests of the ground use the rest")]
 #[path = "../ground/support.rs"]
 mod ground;
+mod hindered_ways;
 mod pawn_state;
 mod platforms;
 mod refusals;
