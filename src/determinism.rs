@@ -283,7 +283,7 @@ fn hashes_have_not_drifted() {
         ("crowd", "f6885e96c2ab8d1a"),
         ("platforms", "cf51061b87d9e329"),
         ("patrol", "cdec8417d2d5e896"),
-        ("vines", "c127bebc9f4af98d"),
+        ("vines", "04871a09c6aa07fc"),
     ];
     let scenes = small_scenes();
     let found = golden.map(|(name, _)| {

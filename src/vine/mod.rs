@@ -11,7 +11,7 @@ use crate::lanes::V3;
 use crate::model::trace::{Hit, Trace};
 use crate::model::vine::{Vine, VineEvent, VineEventKind, VineStop};
 use crate::model::{Error, Handle, Result, VineId};
-use crate::store::{Digest, Slots, clone_reusing_buffers};
+use crate::store::{Digest, Slots, clone_reusing_buffers, mix};
 
 const MOST_VINES: usize = 1 << 16;
 
@@ -70,7 +70,10 @@ impl Plant {
         mut report: impl FnMut(VineEventKind),
     ) {
         // Counting from the start, unlike adding up each tick's share, cannot drift.
-        let due = 1 + (self.age as f64 * f64::from(self.vine.rate) / f64::from(tick_rate)) as u64;
+        let grown = self.age as f64 * f64::from(self.vine.rate) / f64::from(tick_rate);
+        // Vines that are planted together would otherwise all grow in the same few ticks.
+        let head_start = (mix(self.vine.seed) >> 56) as f64 / 256.0;
+        let due = 1 + (grown + head_start) as u64;
         self.age += 1;
         while self.stop.is_none() && (self.points.len() as u64) < due {
             self.stop = self.grow(trace, &mut report).err();
