@@ -9,9 +9,6 @@
 //! [`Controller`] it is a pawn, which takes [`Order`]s or runs a [`Script`]. [`Solid`]s, [`Platform`]s,
 //! [`Vine`]s and [`Trigger`]s make up the stage, and a [`Trace`] finds what is in the way.
 //!
-//! The stage is what they act on: [`Solid`]s, [`Platform`]s, [`Vine`]s and [`Trigger`]s. A [`Trace`]
-//! finds what is in the way.
-//!
 //! Lengths are in cells, times in seconds and angles in degrees. +Z is up.
 
 // The benchmarks' workloads name this crate, and the determinism tests include them.

@@ -112,6 +112,7 @@ impl World {
         }
     }
 
+    #[inline(never)]
     pub(super) fn move_platforms(&mut self) {
         let (tick_rate, settings) = (self.tick_rate(), &self.settings);
         let (platforms, scratch) = (&mut self.state.stage.platforms, &mut self.scratch.stage);
@@ -130,6 +131,7 @@ impl World {
     }
 
     /// Lists this tick's users for the sensors, and has each set off a platform in its reach.
+    #[inline(never)]
     pub(super) fn act_on_uses(&mut self) {
         let State { units, controllers, stage, .. } = &mut self.state;
         let (table, scratch) = (&units.table, &mut self.scratch.stage);

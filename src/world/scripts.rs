@@ -39,6 +39,7 @@ impl World {
     }
 
     /// Gives the signals of the tick before to the pawns whose scripts listen for any.
+    #[inline(never)]
     pub(super) fn hand_signals_to_scripts(&mut self) {
         let mut signals = std::mem::take(&mut self.state.stage.triggers.signals);
         for (name, by) in signals.drain(..) {

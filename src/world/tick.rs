@@ -47,6 +47,7 @@ impl World {
         self.stats.add_time(Timed::Triggers, watch.lap());
     }
 
+    #[inline(never)]
     fn decide(&mut self) {
         let decisions = self.with_controllers(|controllers, context, parts| {
             controllers.decide(context, parts.scratch, parts.workers)
@@ -64,6 +65,7 @@ impl World {
         self.scratch.commands = commands;
     }
 
+    #[inline(never)]
     fn search_ways(&mut self) {
         let State { rules, terrain, units, controllers, .. } = &mut self.state;
         if let Some(terrain) = terrain {
@@ -91,6 +93,7 @@ impl World {
         }
     }
 
+    #[inline(never)]
     fn follow_up(&mut self) {
         self.with_controllers(|controllers, context, parts| {
             controllers.follow_up(
@@ -118,6 +121,7 @@ impl World {
     }
 
     /// Wakes the pawns and sets off the platforms that missiles arrived at.
+    #[inline(never)]
     fn act_on_arrivals(&mut self) {
         let State { units, controllers, missiles, stage, rules, .. } = &mut self.state;
         let has_pawns = controllers.counts(&rules.roster).iter().any(|&count| count > 0);

@@ -75,6 +75,7 @@ impl World {
         self.state.stage.triggers.present(trigger).map(|units| !units.is_empty())
     }
 
+    #[inline(never)]
     pub(super) fn run_triggers(&mut self) {
         if self.state.stage.triggers.is_idle() {
             return;

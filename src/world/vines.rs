@@ -43,6 +43,7 @@ impl World {
         Path::through(points.iter().copied()).spline(true).build()
     }
 
+    #[inline(never)]
     pub(super) fn grow_vines(&mut self) {
         let (tick_rate, scratch) = (self.tick_rate(), &mut self.scratch.stage);
         let State { terrain, stage: Stage { solids, vines, .. }, .. } = &mut self.state;

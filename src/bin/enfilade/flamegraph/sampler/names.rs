@@ -3,7 +3,8 @@
 //! Only the library's own functions are kept. One that is not listed here shows under its own
 //! name, so a new kernel needs no entry and a renamed stage is not lost.
 
-/// The functions that are stages, with their names in the summary's table.
+/// The functions that are stages, with their names in the summary's table. Each must be
+/// `#[inline(never)]`, or a release build has no frame for it.
 const STAGES: [(&str, &str); 25] = [
     ("State::issue_commands", "commands"),
     ("State::take_results", "commands"),
