@@ -2,12 +2,16 @@
 
 mod catalogs;
 mod fly;
+mod picture;
+mod plot;
 #[cfg(unix)]
 mod process;
 mod run;
 mod stage;
 mod stress;
 mod units;
+#[cfg(unix)]
+mod watch;
 
 use std::fs;
 use std::process::Command;

@@ -5,8 +5,13 @@ use std::time::Duration;
 
 use crate::{Desk, number, parse};
 
-fn spawn(desk: &Desk, arguments: &str) -> Child {
+pub fn spawn(desk: &Desk, arguments: &str) -> Child {
     desk.command(arguments).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+pub fn press_ctrl_c(child: &Child) {
+    let kill = format!("kill -INT {}", child.id());
+    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
 }
 
 #[test]
@@ -31,8 +36,7 @@ fn ctrl_c_stops_at_a_tick_and_still_writes() {
         assert_eq!(child.try_wait().unwrap(), None);
         std::thread::sleep(Duration::from_millis(1));
     }
-    let kill = format!("kill -INT {}", child.id());
-    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    press_ctrl_c(&child);
     let output = child.wait_with_output().unwrap();
     let report = parse(str::from_utf8(&output.stdout).unwrap());
     assert_eq!((output.status.code(), &report["interrupted"]), (Some(0), &true.into()));

@@ -1,6 +1,9 @@
 //! `stress`.
 
-use crate::{Desk, number, parse};
+use roxmltree::Document;
+
+use crate::picture::{Ruler, all, assert_near, one, pixels};
+use crate::{Desk, column, number, parse};
 
 #[test]
 fn it_keeps_the_number_in_the_air_and_derives_its_figures() {
@@ -54,4 +57,51 @@ fn a_broken_mover_is_left_out_unless_it_is_named() {
     desk.fails("stress --missiles 10 --mover Rockit", 1, "did you mean `Rocket`?");
     desk.fails("stress --missiles 99999999999", 1, "1 to 16777216");
     desk.fails("stress --missiles 10 --range -1", 1, "the range is -1");
+}
+
+#[test]
+fn a_series_is_the_runs_of_its_counts_from_the_least_up() {
+    let desk = Desk::new();
+    let report = desk.json("stress --missiles 900,30,900,200 --ticks 4");
+    assert_eq!(column(&report["series"], "missiles"), [30, 200, 900]);
+    assert_eq!(report["interrupted"], false);
+    let (alone, middle) = (desk.json("stress --missiles 200 --ticks 4"), &report["series"][1]);
+    assert_eq!(alone["hash"], middle["hash"]);
+    assert!(alone.as_object().unwrap().keys().eq(middle.as_object().unwrap().keys()));
+
+    let table = desk.text("stress --missiles 30,1200 --ticks 0 --plot plot.svg");
+    let rows = table.lines().skip(3).filter_map(|row| row.split_whitespace().next());
+    assert_eq!(rows.collect::<Vec<_>>(), ["30", "1,200", "nothing"]);
+    assert!(all(Document::parse(&desk.read("plot.svg")).unwrap().root(), "solid").is_empty());
+}
+
+#[test]
+fn its_plot_has_the_reported_times_and_the_real_time_line() {
+    let desk = Desk::new();
+    let report = desk.json("stress --missiles 20,500,3000 --ticks 4 --plot plot.svg");
+    let svg = desk.read("plot.svg");
+    let svg = Document::parse(&svg).unwrap();
+    let [across, up] = Ruler::of(svg.root(), f64::log10);
+    let read = |[x, y]: [f64; 2]| [across.read(x), up.read(y)];
+    for (index, run) in report["series"].as_array().unwrap().iter().enumerate() {
+        let times = [1000.0 * number(&run["seconds"]) / 4.0, number(&run["tick_ms"]["p99"])];
+        for (curve, time) in ["mean", "p99"].into_iter().zip(times) {
+            let dot = pixels(all(one(svg.root(), curve), "solid")[index])[0];
+            assert_near(read(dot), [number(&run["missiles"]), time].map(f64::log10), 0.005);
+        }
+    }
+    // The legend's sample of the line comes first.
+    let limit = read(pixels(all(svg.root(), "limit")[1])[0]);
+    assert_near(limit, [10.0, 31.25].map(f64::log10), 0.005);
+}
+
+#[test]
+fn a_bad_series_is_refused_before_any_run() {
+    let desk = Desk::new();
+    let endless = "stress --ticks 99999999999 --missiles";
+    desk.fails(&format!("{endless} 10,99999999999"), 1, "1 to 16777216");
+    desk.fails(&format!("{endless} 10,0"), 1, "1 to 16777216");
+    desk.fails(&format!("{endless} 50,000"), 2, "write 50,000 as 50000");
+    desk.fails(&format!("{endless} 10,20 --flamegraph profile.svg"), 1, "one count");
+    desk.fails(&format!("{endless} 10,20 --plot nowhere/plot.svg"), 1, "no folder");
 }

@@ -5,11 +5,14 @@ use clap::{ArgGroup, Args, ValueEnum};
 use enfilade::{Catalog, Launch, Movers, Target, Terrain, Unit, Vec2, Vec3, World, vec3};
 
 use crate::flights::{Flight, Flights};
+use crate::interrupt;
 use crate::messages::{self, Reported};
 use crate::movers::CatalogOptions;
 use crate::options::{SimulationOptions, TerrainOptions};
 use crate::output::{print, print_json};
+use crate::plot::{Course, PlotFile, Recording};
 use crate::runner::progress_bar;
+use crate::watch::watch;
 
 const MOST_FLIGHTS: usize = 1_000_000;
 /// A path can take 23 kB.
@@ -54,6 +57,12 @@ pub struct Fly {
     /// Give the position at launch and after every tick
     #[arg(long)]
     path: bool,
+    /// Draw the flights from above, from the side and as speed over time
+    #[arg(long, value_name = "FILE.svg", value_parser = PlotFile::parse)]
+    plot: Option<PlotFile>,
+    /// Fly again whenever a catalog is saved, until Ctrl-C
+    #[arg(long, requires = "catalogs")]
+    watch: bool,
     #[command(flatten)]
     simulation: SimulationOptions,
 }
@@ -70,6 +79,11 @@ impl Fly {
             self.target == TargetKind::Unit || self.target_velocity.is_none(),
             "a point cannot move; leave out --target point or --target-velocity"
         );
+        self.plot.iter().try_for_each(PlotFile::check)?;
+        if self.watch { watch(self.catalogs.paths(), || self.fly()) } else { self.fly() }
+    }
+
+    fn fly(&self) -> Result<()> {
         let stock = self.catalogs.load()?;
         let names = self
             .mover
@@ -87,8 +101,14 @@ impl Fly {
         let failed = !self.all && movers.is_empty();
 
         let mut world = self.world(movers)?;
-        let mut flights = self.launch(&names, &mut world)?;
-        fly_to_the_end(&mut world, &mut flights);
+        let course = self.course(&mut world)?;
+        let mut recording =
+            self.plot.is_some().then(|| Recording::new(&names, self.count as usize, course));
+        let mut flights = self.launch(&names, course, &mut world, &mut recording)?;
+        fly_to_the_end(&mut world, &mut flights, &mut recording)?;
+        if let Some((file, recording)) = self.plot.as_ref().zip(recording).filter(|_| !failed) {
+            file.write(&recording.draw(&world))?;
+        }
         let flights = Flights::new(flights, self.count as usize, &world);
         if self.simulation.json { print_json(&flights) } else { print(flights) }?;
         if failed { Err(Reported.into()) } else { Ok(()) }
@@ -116,8 +136,7 @@ impl Fly {
         Ok(builder.build()?)
     }
 
-    /// Launches everything at once. A missile's tag is its place in the list.
-    fn launch<'a>(&self, names: &'a [String], world: &mut World) -> Result<Vec<Flight<'a>>> {
+    fn course(&self, world: &mut World) -> Result<Course> {
         let from = end("--from", self.from, DEFAULT_FROM, world.terrain());
         let to = end("--to", self.to, DEFAULT_TO, world.terrain());
         let target: Target = match self.target {
@@ -126,6 +145,17 @@ impl Fly {
                 world.spawn(Unit::at(to).velocity(self.target_velocity.unwrap_or_default()))?.into()
             }
         };
+        Ok(Course { from, to, target })
+    }
+
+    /// Launches everything at once. A missile's tag is its place in the list.
+    fn launch<'a>(
+        &self,
+        names: &'a [String],
+        Course { from, target, .. }: Course,
+        world: &mut World,
+        recording: &mut Option<Recording<'_>>,
+    ) -> Result<Vec<Flight<'a>>> {
         let mut flights = Vec::new();
         for name in names {
             let mover = world.mover(name).ok();
@@ -134,7 +164,11 @@ impl Fly {
                     // Keys start again for each mover, so no flight depends on the other movers.
                     let launch = Launch::new(mover, from, target).key(index.into());
                     let launch = launch.attack(index, index).tag(flights.len() as u64);
-                    world.launch(self.facing.into_iter().fold(launch, Launch::heading))?;
+                    let missile =
+                        world.launch(self.facing.into_iter().fold(launch, Launch::heading))?;
+                    if let Some(recording) = recording {
+                        recording.launched(missile, flights.len(), world);
+                    }
                 }
                 flights.push(Flight::at_launch(name, from, self.path));
             }
@@ -155,11 +189,17 @@ fn end(flag: &str, given: Option<Vec3>, default: Vec3, terrain: Option<&Terrain>
     given.unwrap_or(default + Vec3::Z * ground)
 }
 
-fn fly_to_the_end(world: &mut World, flights: &mut [Flight<'_>]) {
+fn fly_to_the_end(
+    world: &mut World,
+    flights: &mut [Flight<'_>],
+    recording: &mut Option<Recording<'_>>,
+) -> Result<()> {
     let wants_paths = flights.iter().any(|flight| flight.path.is_some());
     let bar = progress_bar(world.missile_count() as u64, "flights");
     let mut in_air = Vec::new();
     while world.missile_count() > 0 {
+        // Only a watch listens for Ctrl-C.
+        ensure!(!interrupt::was_pressed(), Reported);
         let endings = world.step();
         endings.iter().for_each(|ending| flights[ending.tag as usize].finish(ending));
         bar.inc(endings.len() as u64);
@@ -167,7 +207,11 @@ fn fly_to_the_end(world: &mut World, flights: &mut [Flight<'_>]) {
             world.read_missiles(&mut in_air);
             in_air.iter().for_each(|missile| flights[missile.tag as usize].pass(missile.position));
         }
+        if let Some(recording) = recording {
+            recording.stepped(world);
+        }
     }
+    Ok(())
 }
 
 fn number(text: &str) -> Result<f32, String> {

@@ -9,13 +9,16 @@ mod stress;
 
 mod flamegraph;
 mod flights;
+mod interrupt;
 mod messages;
 mod movers;
 mod options;
 mod output;
+mod plot;
 mod records;
 mod runner;
 mod summary;
+mod watch;
 
 use std::process::ExitCode;
 

@@ -14,6 +14,10 @@ pub struct CatalogOptions {
 }
 
 impl CatalogOptions {
+    pub fn paths(&self) -> &[PathBuf] {
+        &self.catalogs
+    }
+
     pub fn load(&self) -> Result<Stock> {
         let catalog = (!self.catalogs.is_empty()).then(|| Catalog::load(&self.catalogs));
         let catalog = catalog.transpose()?;

@@ -1,21 +1,19 @@
 //! Stepping a simulation to its end, for `run` and `stress`.
 
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::Args;
 use enfilade::{RunSettings, Scenario, Simulation, StageEvent, TriggerEventKind};
 use hdrhistogram::Histogram;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::flamegraph::Flamegraph;
+use crate::interrupt;
 use crate::messages;
 use crate::records::Records;
 use crate::summary::Summary;
-
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 #[derive(Args, Default)]
 pub struct RunOptions {
@@ -24,7 +22,7 @@ pub struct RunOptions {
     ticks: Option<u64>,
     /// Profile the ticks, and draw where the time went
     #[arg(long, value_name = "FILE.svg")]
-    flamegraph: Option<PathBuf>,
+    pub flamegraph: Option<PathBuf>,
 }
 
 /// Sets a scenario up. Ctrl-C still ends the program at once, as there is nothing to write yet.
@@ -49,8 +47,7 @@ impl RunOptions {
         simulation: &mut Simulation,
         open_records: impl FnOnce() -> Result<Records>,
     ) -> Result<Summary> {
-        ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed))
-            .context("cannot listen for Ctrl-C")?;
+        interrupt::listen()?;
         let mut records = open_records()?;
         let flamegraph = self.flamegraph.as_deref().map(Flamegraph::start).transpose()?;
         let last_tick = self.ticks.unwrap_or(simulation.last_tick());
@@ -58,7 +55,7 @@ impl RunOptions {
         // A histogram takes the same memory however long the run is.
         let mut tick_nanoseconds = Histogram::new(3)?;
         let (mut stepping, mut firings) = (Duration::ZERO, 0);
-        while simulation.tick() < last_tick && !INTERRUPTED.load(Ordering::Relaxed) {
+        while simulation.tick() < last_tick && !interrupt::was_pressed() {
             let start = Instant::now();
             simulation.step()?;
             let time = start.elapsed();

@@ -11,15 +11,15 @@ use serde::{Serialize, Serializer};
 #[derive(Serialize)]
 pub struct Summary {
     pub ticks: u64,
-    interrupted: bool,
+    pub interrupted: bool,
     seed: u64,
     hash: String,
-    simd: &'static str,
-    threads: usize,
+    pub simd: &'static str,
+    pub threads: usize,
     /// The wall time spent stepping.
     pub seconds: f64,
     simulated_seconds: f64,
-    tick_ms: TickTimes,
+    pub tick_ms: TickTimes,
     /// Each stage's total, in milliseconds.
     #[serde(serialize_with = "as_object")]
     stages: Vec<(&'static str, f64)>,
@@ -89,9 +89,9 @@ impl Contents {
 }
 
 #[derive(Serialize)]
-struct TickTimes {
-    p50: f64,
-    p99: f64,
+pub struct TickTimes {
+    pub p50: f64,
+    pub p99: f64,
     max: f64,
 }
 

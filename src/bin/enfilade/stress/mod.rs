@@ -1,15 +1,21 @@
 //! `enfilade stress`.
 
-use anyhow::Result;
+mod series;
+
+use std::collections::BTreeSet;
+
+use anyhow::{Result, ensure};
 use clap::Args;
-use enfilade::{Catalog, Movers};
+use enfilade::{Catalog, Movers, Scenario};
 use indicatif::HumanCount;
 use serde::Serialize;
 
+use self::series::Series;
 use crate::messages::{self, Reported};
 use crate::movers::CatalogOptions;
 use crate::options::{SimulationOptions, TerrainOptions};
 use crate::output::{print, print_json};
+use crate::plot::PlotFile;
 use crate::records::Records;
 use crate::runner::{self, RunOptions};
 use crate::summary::{Summary, counted, ratio};
@@ -21,9 +27,9 @@ const TARGETS_REACH: f32 = 160.0;
 /// Keep N missiles in the air among 4,096 moving targets, and time it
 #[derive(Args)]
 pub struct Stress {
-    /// How many to keep in the air
-    #[arg(long, value_name = "N")]
-    missiles: usize,
+    /// How many to keep in the air. Give several, as in 1000,10000,100000, to time each in turn
+    #[arg(long, value_name = "N[,N...]", required = true, value_delimiter = ',', value_parser = count)]
+    missiles: Vec<usize>,
     #[command(flatten)]
     catalogs: CatalogOptions,
     /// A mover to launch. Repeat it for a mix [default: the catalogs', else the built-in ones]
@@ -34,6 +40,9 @@ pub struct Stress {
     range: f32,
     #[command(flatten)]
     terrain: TerrainOptions,
+    /// Draw tick time against the number of missiles
+    #[arg(long, value_name = "FILE.svg", value_parser = PlotFile::parse, conflicts_with = "flamegraph")]
+    plot: Option<PlotFile>,
     #[command(flatten)]
     run: RunOptions,
     #[command(flatten)]
@@ -54,24 +63,61 @@ struct Report {
 
 impl Stress {
     pub fn run(self) -> Result<()> {
-        let movers = self.mix()?;
-        let mover_count = movers.len();
-        let mut stress = enfilade::Stress::new(self.missiles).range(self.range).movers(movers);
-        if let Some(terrain) = self.terrain.load(TARGETS_REACH + 1.5 * self.range)? {
-            stress = stress.terrain(terrain);
+        let is_series = self.missiles.len() > 1;
+        ensure!(
+            !is_series || self.run.flamegraph.is_none(),
+            "a flamegraph is of one run; give --missiles one count"
+        );
+        self.plot.iter().try_for_each(PlotFile::check)?;
+        let series = self.time_each()?;
+        if let Some(file) = &self.plot {
+            file.write(&series.draw())?;
         }
-        let mut simulation = runner::start(&stress.scenario()?, &self.simulation.settings())?;
+        match (is_series, self.simulation.json) {
+            (true, true) => print_json(&series),
+            (true, false) => print(series),
+            (false, true) => print_json(series.first()),
+            (false, false) => print(series.first()),
+        }
+    }
+
+    /// The least count goes first, so that no run's memory is that of a larger one before it.
+    fn time_each(&self) -> Result<Series> {
+        let movers = self.mix()?;
+        let terrain = self.terrain.load(TARGETS_REACH + 1.5 * self.range)?;
+        let scenario = |missiles| {
+            let stress = enfilade::Stress::new(missiles).range(self.range).movers(movers.clone());
+            terrain.clone().into_iter().fold(stress, enfilade::Stress::terrain).scenario()
+        };
+        let counts = BTreeSet::from_iter(self.missiles.iter().copied());
+        // A count that is too large is refused before the others take their time.
+        counts.last().map(|&most| scenario(most)).transpose()?;
+        let mut reports = Vec::new();
+        for missiles in counts {
+            let report = self.time(&scenario(missiles)?, missiles, movers.len())?;
+            let Summary { interrupted, ticks, .. } = report.summary;
+            if reports.is_empty() || !interrupted || ticks > 0 {
+                reports.push(report);
+            }
+            if interrupted {
+                return Ok(Series::new(reports, true));
+            }
+        }
+        Ok(Series::new(reports, false))
+    }
+
+    fn time(&self, scenario: &Scenario, missiles: usize, movers: usize) -> Result<Report> {
+        let mut simulation = runner::start(scenario, &self.simulation.settings())?;
         let summary = self.run.run(&mut simulation, || Ok(Records::default()))?;
         let steps = summary.missile_steps as f64;
-        let report = Report {
-            missiles: self.missiles,
-            movers: mover_count,
+        Ok(Report {
+            missiles,
+            movers,
             ns_per_missile_step: ratio(summary.seconds * 1.0e9, steps),
             memory_bytes: memory_stats::memory_stats().map(|memory| memory.physical_mem),
             real_time_missiles: (ratio(steps, summary.seconds) / REAL_TIME_TICKS) as u64,
             summary,
-        };
-        if self.simulation.json { print_json(&report) } else { print(report) }
+        })
     }
 
     /// A broken mover is an error if it was named, and is otherwise left out with a warning.
@@ -93,6 +139,20 @@ impl Stress {
     }
 }
 
+fn count(text: &str) -> Result<usize, String> {
+    let text = text.trim();
+    if text.len() > 1 && text.starts_with('0') {
+        return Err("a comma goes between counts, so write 50,000 as 50000".into());
+    }
+    text.parse().map_err(|_| "expected a whole number".into())
+}
+
+/// An estimate of capacity, to the two figures that it is good for.
+fn roughly(missiles: u64) -> HumanCount {
+    let step = 10_u64.pow(missiles.max(10).ilog10() - 1);
+    HumanCount(missiles / step * step)
+}
+
 impl std::fmt::Display for Report {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         writeln!(f, "stress of {}: {}", counted(self.movers, "mover"), self.summary)?;
@@ -102,9 +162,7 @@ impl std::fmt::Display for Report {
         if self.summary.ticks == 0 {
             return Ok(());
         }
-        // Two figures are all that such an estimate is good for.
-        let step = 10_u64.pow(self.real_time_missiles.max(10).ilog10() - 1);
-        let capacity = HumanCount(self.real_time_missiles / step * step);
+        let capacity = roughly(self.real_time_missiles);
         writeln!(f, "  cost      {:.1} ns a missile a tick", self.ns_per_missile_step)?;
         writeln!(f, "  capacity  about {capacity} missiles at {REAL_TIME_TICKS} ticks a second")
     }
