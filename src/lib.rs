@@ -16,6 +16,7 @@
 extern crate self as enfilade;
 
 mod animation;
+mod archive;
 mod control;
 #[cfg(test)]
 mod determinism;
@@ -36,6 +37,7 @@ mod world;
 
 pub use glam::{Quat, Vec2, Vec3, vec2, vec3};
 
+pub use archive::Difference;
 pub use control::{
     AiController, AiState, Controller, InputId, Pawn, Peer, PlayerController, RemoteController,
     RemoteState, ScriptState, ScriptedController, Travel, angle_of, direction_at,
@@ -51,15 +53,17 @@ pub use model::{
     MoverId, Movers, Order, Outcome, Outro, Overlay, Pace, Packet, Path, PathBuilder, Phase,
     PhysicalIce, Platform, PlatformEvent, PlatformEventKind, PlatformId, PlatformKind,
     PlatformPose, PlatformRotation, PlatformStatus, Polarity, Refusal, Region, Result, Rumble,
-    Sensor, Solid, SolidId, StageEvent, Struck, Surface, Target, ThrowFacing, Tier, Trace,
-    Tracking, Trigger, TriggerEvent, TriggerEventKind, TriggerId, TurnType, Unit, UnitEvent,
+    SaveFault, Sensor, Solid, SolidId, StageEvent, Struck, Surface, Target, ThrowFacing, Tier,
+    Trace, Tracking, Trigger, TriggerEvent, TriggerEventKind, TriggerId, TurnType, Unit, UnitEvent,
     UnitEventKind, UnitId, UnitPose, UnitStatus, Varied, Vine, VineEvent, VineEventKind, VineId,
     VineStop,
 };
 pub use scenario::{RunSettings, Scenario, Simulation, SimulationCheckpoint, Stress};
 pub use script::Script;
 pub use space::{Hills, Terrain};
-pub use world::{Advance, Checkpoint, StateHash, Stats, World, WorldBuilder};
+pub use world::{
+    Advance, Checkpoint, Playback, Replay, StateHash, Stats, World, WorldBuilder, diff,
+};
 
 /// Runs the manual's code as tests.
 #[cfg(doctest)]

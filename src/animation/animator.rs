@@ -6,7 +6,9 @@ use super::Rig;
 use super::cycle::Cycle;
 use super::layer::Layer;
 use crate::lanes::Lanes;
+use crate::model::Result;
 use crate::model::animation::{Activity, Animation, CHANNELS};
+use crate::model::limits::{MAGNITUDE, check_number};
 use crate::store::set_bits;
 
 /// A channel, a clip or an input that the rig does not have is ignored.
@@ -85,6 +87,13 @@ impl Animator {
         for channel in 1..=CHANNELS {
             self.put(channel, carried(channel).or(self.stored(channel)));
         }
+    }
+
+    /// Refuses one from a save that would show a number out of range.
+    pub fn check(&self) -> Result<()> {
+        check_number("its animation's speed", self.cycle.speed, 0.0, MAGNITUDE)?;
+        let mut layers = self.layers.iter().flatten();
+        layers.try_for_each(|layer| check_number("a clip's alpha", layer.alpha, 0.0, 1.0))
     }
 
     /// When a clip ends, the first input that is still set for its channel takes over.

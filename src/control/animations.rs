@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::outbox::Request;
 use super::{Pawn, Seat};
 use crate::animation::{Animator, Rig};
 use crate::model::limits::AGENTS;
-use crate::model::{Activity, Agent, Animation, Error, Footing, Gait, Result};
+use crate::model::{Activity, Agent, Animation, Error, Footing, Gait, Result, ensure};
 use crate::store::{Digest, SHARD, SlotSet, clone_reusing_buffers};
 use crate::unit::{Intent, Physics, Table};
 
@@ -20,7 +22,7 @@ struct Loaded {
     digest: u64,
 }
 
-#[derive(Clone, Copy, Debug, Default, serde::Serialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Performer {
     agent: u16,
     activity: Activity,
@@ -50,10 +52,13 @@ pub(crate) struct Animations {
 clone_reusing_buffers!(Animations { agents, troupes });
 
 impl Animations {
+    pub(super) fn agents(&self) -> impl Iterator<Item = &Agent> {
+        self.agents.iter().map(|loaded| &loaded.agent)
+    }
+
     pub fn agent(&self, name: &str) -> Result<(u16, &Agent)> {
-        let agents = || self.agents.iter().map(|loaded| &loaded.agent);
-        let found = (0..).zip(agents()).find(|(_, agent)| agent.name == name);
-        found.ok_or_else(|| Error::unknown("agent", name, agents().map(|agent| &*agent.name)))
+        let found = (0..).zip(self.agents()).find(|(_, agent)| agent.name == name);
+        found.ok_or_else(|| Error::unknown("agent", name, self.agents().map(|agent| &*agent.name)))
     }
 
     /// Adds an agent or reloads the one of its name, and gives the slots of the pawns that have it.
@@ -102,6 +107,23 @@ impl Animations {
             );
             troupe.performers.insert(troupe.members.rank(slot), performer);
         }
+    }
+
+    /// Adds a saved performer, whose slot is past all others.
+    pub(super) fn load_next(
+        &mut self,
+        slot: usize,
+        performer: Performer,
+        is_unsettled: bool,
+    ) -> Result<()> {
+        ensure(usize::from(performer.agent) < self.agents.len(), "its agent is missing")?;
+        performer.animator.check()?;
+        self.troupes.resize_with(slot / SHARD + 1, Troupe::default);
+        let troupe = &mut self.troupes[slot / SHARD];
+        troupe.members.insert(slot);
+        troupe.unsettled.set(slot, is_unsettled);
+        troupe.performers.push(performer);
+        Ok(())
     }
 
     pub(super) fn of(&self, slot: usize) -> Option<(&Performer, &Rig)> {
@@ -238,7 +260,7 @@ impl Cast<'_> {
 }
 
 /// Names an input of a pawn's [`Agent`]. It holds until the agent is next ready.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct InputId(u8);
 
 /// Animation. These do nothing for a pawn with no agent.

@@ -43,15 +43,15 @@ use crate::model::{Order, Packet, Refusal};
 /// ```
 #[allow(unused_variables)]
 pub trait Controller: Send + Sync + 'static {
-    /// What it keeps for each pawn. The world stores it, clones it for checkpoints, and hashes it
-    /// as it serialises.
+    /// What it keeps for each pawn. The world stores it, clones it for checkpoints, and hashes and
+    /// saves it as it serialises.
     type State: Clone + Default + Serialize + DeserializeOwned + Send + Sync + 'static;
 
     /// What it is registered as.
     fn name(&self) -> &str;
 
     /// Raise this when its state or its behaviour changes. It is part of the state hash, so peers
-    /// that differ find out at once.
+    /// that differ find out at once, and a save of another version is refused.
     fn version(&self) -> u32 {
         1
     }

@@ -8,8 +8,8 @@ use std::sync::Arc;
 use super::outbox::Outbox;
 use super::schedule::Seat;
 use super::{Controller, Pawn, Snapshot};
-use crate::model::{Order, Packet, Refusal};
-use crate::store::{Digest, SHARD, SlotSet};
+use crate::model::{Order, Packet, Refusal, Result};
+use crate::store::{Digest, SHARD, SlotSet, Untyped};
 use crate::unit::Intent;
 
 pub(crate) trait Kind: Send + Sync {
@@ -61,6 +61,10 @@ pub(crate) trait States: Any + Send + Sync {
     fn update(&mut self, update: Update, batch: Batch);
     fn state(&self, rank: usize) -> &dyn Any;
     fn digest(&self, rank: usize, digest: &mut Digest);
+    /// `None` if loading it would not give the same state.
+    fn save(&self, rank: usize) -> Option<Untyped>;
+    /// Adds a saved state after all others.
+    fn load_next(&mut self, state: &Untyped) -> Result<()>;
     fn clone_boxed(&self) -> Box<dyn States>;
     fn clone_onto(&self, other: &mut Box<dyn States>);
 }
@@ -117,6 +121,20 @@ impl<C: Controller> States for Typed<C> {
 
     fn digest(&self, rank: usize, digest: &mut Digest) {
         digest.add_serialised(&self.states[rank]);
+    }
+
+    fn save(&self, rank: usize) -> Option<Untyped> {
+        let hash = |state: &C::State| {
+            let mut digest = Digest::new(b"state   ");
+            digest.add_serialised(state);
+            digest.finish()
+        };
+        let saved = Untyped::new(&self.states[rank]).ok()?;
+        (hash(&saved.typed().ok()?) == hash(&self.states[rank])).then_some(saved)
+    }
+
+    fn load_next(&mut self, state: &Untyped) -> Result<()> {
+        state.typed().map(|state| self.states.push(state))
     }
 
     fn clone_boxed(&self) -> Box<dyn States> {

@@ -10,12 +10,12 @@ use crate::store::Digest;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Library {
     /// Each with the version that replaced it. A pawn catches up when it next runs, so old ones stay.
-    versions: Vec<(Script, Option<u32>)>,
+    pub(super) versions: Vec<(Script, Option<u32>)>,
     latest: BTreeMap<String, u32>,
-    nodes: BTreeMap<String, Vec<Target>>,
+    pub(super) nodes: BTreeMap<String, Vec<Target>>,
     events: BTreeSet<String>,
     /// Of every change so far.
-    history: u64,
+    pub(super) history: u64,
 }
 
 impl Library {

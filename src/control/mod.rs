@@ -14,6 +14,7 @@ mod outbox;
 mod pawn;
 mod peer;
 mod roster;
+mod saved;
 mod schedule;
 mod shard;
 mod shared;
@@ -27,7 +28,7 @@ use std::fmt;
 pub use angles::{angle_of, direction_at};
 pub use animations::InputId;
 pub use controller::Controller;
-use crew::Crew;
+
 pub(crate) use crew::Kind;
 pub use kinds::{
     AiController, AiState, PlayerController, RemoteController, RemoteState, ScriptState,
@@ -39,6 +40,7 @@ pub use peer::Peer;
 use peer::Snapshot;
 pub(crate) use peer::Surroundings;
 pub(crate) use roster::Roster;
+pub(crate) use saved::SavedControl;
 use schedule::{Application, Loads, Seat, squared_distance};
 use shard::{Desk, Shard};
 use shared::Shared;
@@ -46,7 +48,7 @@ pub use ways::Travel;
 
 use crate::lanes::V2;
 use crate::model::{ControllerId, Target};
-use crate::store::{Digest, SHARD, SlotSet, clone_reusing_buffers};
+use crate::store::{Digest, SHARD, clone_reusing_buffers};
 use crate::unit::{self, Index, Table, Units, plane};
 
 /// The rest of the world, as controllers need it.
@@ -110,21 +112,11 @@ impl Controllers {
         context: &mut Context,
         scratch: &mut Scratch,
     ) {
-        let (roster, own, kind) = (context.roster, slot % SHARD, usize::from(kind.0));
         context.units.set_pawn(slot, true);
-        let table = &context.units.table;
+        let (roster, table) = (context.roster, &context.units.table);
         self.shards.resize_with(self.shards.len().max(slot / SHARD + 1), Shard::default);
-        let shard = &mut self.shards[slot / SHARD];
-        shard.seats.resize(shard.seats.len().max(own + 1), Seat::default());
-        shard.seats[own] =
-            Seat { kind: kind as u8, decided: context.tick as u32, ..Seat::default() };
-        shard.crews.resize_with(shard.crews.len().max(kind + 1), || None);
-        let new_crew = || Crew {
-            members: SlotSet::default(),
-            states: roster.kinds[kind].clone().new_states(),
-        };
-        shard.crews[kind].get_or_insert_with(new_crew).members.insert(slot);
-        shard.senders.set(slot, table.profile(slot).body.packet_interval > 0.0);
+        let seat = Seat { kind: kind.0, decided: context.tick as u32, ..Seat::default() };
+        self.shards[slot / SHARD].enrol(slot, seat, table, roster);
 
         self.locate_observers(table, &mut scratch.observers);
         let distance = squared_distance(plane(&table.places[slot]), &scratch.observers);

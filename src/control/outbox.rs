@@ -1,6 +1,6 @@
 //! What controllers ask for, beyond their own pawns' intents.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::lanes::V2;
 use crate::model::{Command, UnitEvent, UnitId};
@@ -8,7 +8,7 @@ use crate::store::clone_reusing_buffers;
 
 /// What waits for the world to act on it, or to report it. It can wait from one tick to the next,
 /// so it is state.
-#[derive(Debug, Default, Serialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Mail {
     /// Each with the pawn that issued it.
     pub commands: Vec<(UnitId, Command)>,

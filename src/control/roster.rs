@@ -56,6 +56,11 @@ impl Roster {
         })
     }
 
+    /// The kinds that the host registered, in id order.
+    pub fn custom(&self) -> &[Arc<dyn Kind>] {
+        &self.kinds[usize::from(ControllerId::SCRIPTED.0) + 1..]
+    }
+
     pub fn id(&self, name: &str) -> Result<ControllerId> {
         let names = || self.kinds.iter().map(|kind| kind.name());
         let index = names().position(|known| known == name);

@@ -6,13 +6,15 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 use crate::lanes::{Lanes, V2};
 use crate::model::limits::{PERIOD, TIERS};
 use crate::model::{Feature, Gait, Lod};
 use crate::store::clone_reusing_buffers;
 
 /// What the world keeps of a pawn, beside its controller's state.
-#[derive(Clone, Copy, Debug, Default, serde::Serialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Seat {
     pub kind: u8,
     pub tier: u8,
@@ -77,6 +79,10 @@ impl Tiers {
         self.0.last().map_or(0, |tier| tier.turns.end)
     }
 
+    pub(super) fn has_turn(&self, tier: u8, turn: u16) -> bool {
+        self.0.get(usize::from(tier)).is_some_and(|tier| tier.turns.contains(&turn.into()))
+    }
+
     /// The tier for a pawn at this squared distance, that is in tier `current` if in any.
     #[inline]
     pub(super) fn for_distance(&self, squared: f32, current: Option<u8>) -> u8 {
@@ -131,6 +137,13 @@ impl Loads {
         self.by_turn[turn] += 1;
         self.by_tier[usize::from(tier)] += 1;
         turn as u16
+    }
+
+    /// Books the turn that a seat has already.
+    pub fn count(&mut self, tiers: &Tiers, seat: &Seat) {
+        self.by_turn.resize(tiers.turns(), 0);
+        self.by_turn[usize::from(seat.turn)] += 1;
+        self.by_tier[usize::from(seat.tier)] += 1;
     }
 
     pub fn cancel(&mut self, seat: &Seat) {

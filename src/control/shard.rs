@@ -4,13 +4,13 @@ use std::cell::RefCell;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::Snapshot;
 use super::crew::{Batch, Crew, Update};
 use super::outbox::Outbox;
 use super::schedule::{Application, Seat, Tiers, squared_distance};
+use super::{Roster, Snapshot};
 use crate::lanes::{Prefetch, V2};
 use crate::store::{SHARD, SlotSet, clone_reusing_buffers, mix};
-use crate::unit::{Intent, Report, plane};
+use crate::unit::{Intent, Report, Table, plane};
 
 #[derive(Default)]
 pub(super) struct Shard {
@@ -21,7 +21,7 @@ pub(super) struct Shard {
     /// The slots that have each turn, in no order.
     turns: Vec<Vec<u16>>,
     /// The pawns in those lists. One that is dormant is dropped from its list when its turn comes.
-    listed: SlotSet,
+    pub listed: SlotSet,
     /// Pawns that want triggers' signals.
     pub listeners: SlotSet,
     /// Pawns that decide in the next tick, in turn or not.
@@ -51,6 +51,21 @@ pub(super) struct Review<'a> {
 }
 
 impl Shard {
+    /// Gives a world's slot a seat and a place in a crew, to which its state must then be added.
+    pub fn enrol(&mut self, slot: usize, seat: Seat, table: &Table, roster: &Roster) -> &mut Crew {
+        let (own, kind) = (slot % SHARD, usize::from(seat.kind));
+        self.seats.resize(self.seats.len().max(own + 1), Seat::default());
+        self.seats[own] = seat;
+        self.senders.set(slot, table.profile(slot).body.packet_interval > 0.0);
+        self.crews.resize_with(self.crews.len().max(kind + 1), || None);
+        let crew = self.crews[kind].get_or_insert_with(|| Crew {
+            members: SlotSet::default(),
+            states: roster.kinds[kind].clone().new_states(),
+        });
+        crew.members.insert(slot);
+        crew
+    }
+
     pub fn list(&mut self, slot: usize, tiers: &Tiers) {
         self.turns.resize_with(tiers.turns(), Vec::new);
         self.turns[usize::from(self.seats[slot].turn)].push(slot as u16);
@@ -191,15 +206,23 @@ impl Shard {
     }
 
     pub fn set_alarms(&mut self, outbox: &mut Outbox, tick: u64) {
-        let entry = |slot: usize| {
-            let ahead = self.seats[slot].alarm?.wrapping_sub(tick as u32);
-            Some(Reverse((tick + u64::from(ahead), slot as u16)))
-        };
-        self.alarms.extend(outbox.alarms.drain(..).filter_map(|slot| entry(slot % SHARD)));
+        let slots = outbox.alarms.drain(..);
+        self.alarms.extend(slots.filter_map(|slot| alarm(&self.seats, slot % SHARD, tick)));
         // Alarms that were put off or cancelled would otherwise pile up.
         if self.alarms.len() > 2 * SHARD {
-            self.alarms.clear();
-            self.alarms.extend((0..self.seats.len()).filter_map(entry));
+            self.list_alarms(tick);
         }
     }
+
+    /// Makes the heap anew from the seats.
+    pub fn list_alarms(&mut self, tick: u64) {
+        self.alarms.clear();
+        self.alarms.extend((0..self.seats.len()).filter_map(|slot| alarm(&self.seats, slot, tick)));
+    }
+}
+
+#[inline]
+fn alarm(seats: &[Seat], slot: usize, tick: u64) -> Option<Reverse<(u64, u16)>> {
+    let ahead = seats[slot].alarm?.wrapping_sub(tick as u32);
+    Some(Reverse((tick + u64::from(ahead), slot as u16)))
 }

@@ -34,7 +34,7 @@ pub enum Travel {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-enum Journey {
+pub(super) enum Journey {
     #[default]
     None,
     /// With whether it may share a field.
@@ -51,16 +51,20 @@ enum Journey {
 pub(crate) struct Ways {
     pub navigator: Navigator,
     /// By slot, up to the last pawn that has needed one.
-    journeys: Vec<Journey>,
-    queue: VecDeque<u32>,
+    pub(super) journeys: Vec<Journey>,
+    pub(super) queue: VecDeque<u32>,
 }
 
 clone_reusing_buffers!(Ways { navigator, journeys, queue });
 
 impl Ways {
-    pub(super) fn ask(&mut self, slot: usize, goal: V2, may_share: bool) {
+    pub(super) fn journey_mut(&mut self, slot: usize) -> &mut Journey {
         lengthen(&mut self.journeys, slot + 1, Journey::default);
-        if !matches!(self.journeys[slot], Journey::Queued(..) | Journey::Withdrawn) {
+        &mut self.journeys[slot]
+    }
+
+    pub(super) fn ask(&mut self, slot: usize, goal: V2, may_share: bool) {
+        if !matches!(self.journey_mut(slot), Journey::Queued(..) | Journey::Withdrawn) {
             self.release(slot);
             self.queue.push_back(slot as u32);
         }

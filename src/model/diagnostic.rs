@@ -27,7 +27,7 @@ pub struct Diagnostic {
 
 impl Diagnostic {
     /// A message about a whole file.
-    pub(crate) fn of_file(file: impl fmt::Display, message: impl fmt::Display) -> Self {
+    pub fn of_file(file: impl fmt::Display, message: impl fmt::Display) -> Self {
         Self {
             file: file.to_string(),
             line: None,

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Diagnostic, PlatformId, SolidId, TriggerId, UnitId, VineId};
+use super::{Diagnostic, PlatformId, SaveFault, SolidId, TriggerId, UnitId, VineId};
 
 /// The result of a call that can be refused.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -93,6 +93,24 @@ pub enum Error {
         /// How many fit.
         limit: usize,
     },
+    /// A save or a replay cannot be read.
+    #[error(transparent)]
+    Save(#[from] SaveFault),
+
+    /// A world cannot be saved, since a custom controller's state would not come back as it is.
+    #[error("the world cannot be saved: {0}")]
+    Unsavable(String),
+
+    /// Playing a replay did not give what was recorded.
+    #[error("the replay diverges at tick {tick}: {reason}")]
+    #[non_exhaustive]
+    Diverged {
+        /// How many ticks were complete when it showed.
+        tick: u64,
+        /// The hashes that differ, or why a command was refused.
+        reason: String,
+    },
+
     /// The machine cannot do what was asked, such as run AVX2.
     #[error("{0}")]
     Unsupported(String),

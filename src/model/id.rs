@@ -3,11 +3,10 @@
 use std::fmt;
 use std::num::NonZeroU64;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 /// A slot, and which of its occupants is meant. Handles order by slot.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(transparent)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Handle(NonZeroU64);
 
 impl Handle {
@@ -30,11 +29,63 @@ impl Handle {
     }
 }
 
+impl fmt::Display for Handle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}v{}", self.slot(), self.generation())
+    }
+}
+
+impl Serialize for Handle {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if serializer.is_human_readable() {
+            serializer.collect_str(self)
+        } else {
+            self.0.serialize(serializer)
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Handle {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        // Serde claims to be human-readable whenever it buffers, so a number is taken there too.
+        if deserializer.is_human_readable() {
+            deserializer.deserialize_any(HandleVisitor)
+        } else {
+            deserializer.deserialize_u64(HandleVisitor)
+        }
+    }
+}
+
+struct HandleVisitor;
+
+impl de::Visitor<'_> for HandleVisitor {
+    type Value = Handle;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an id such as 12v3")
+    }
+
+    fn visit_u64<E: de::Error>(self, bits: u64) -> Result<Handle, E> {
+        NonZeroU64::new(bits)
+            .map(Handle)
+            .ok_or_else(|| E::invalid_value(de::Unexpected::Unsigned(0), &self))
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Handle, E> {
+        let half = |digits: &str| digits.parse::<u32>().ok().map(u64::from);
+        let bits = text
+            .split_once('v')
+            .and_then(|(slot, generation)| Some(half(slot)? << 32 | half(generation)?));
+        self.visit_u64(bits.ok_or_else(|| E::invalid_value(de::Unexpected::Str(text), &Self))?)
+    }
+}
+
 macro_rules! entity_id {
     ($(#[$doc:meta])* $name:ident) => {
         $(#[$doc])*
         ///
-        /// An id outlives its entity safely: it never comes to mean another one.
+        /// An id outlives its entity safely: it never comes to mean another one. It serialises as
+        /// it displays, such as `12v3`, or in a compact format as its bits.
         #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
         #[serde(transparent)]
         pub struct $name(pub(crate) Handle);
@@ -54,7 +105,7 @@ macro_rules! entity_id {
 
         impl fmt::Display for $name {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                write!(f, "{}v{}", self.0.slot(), self.0.generation())
+                self.0.fmt(f)
             }
         }
 

@@ -20,6 +20,13 @@ pub enum Target {
     Platform(PlatformId),
 }
 
+impl Target {
+    /// Refuses a point that is out of the world. Whether an entity exists only a world can tell.
+    pub(crate) fn check_if_point(self, what: &'static str) -> Result<()> {
+        if let Self::Point(point) = self { check_vector(what, point, COORDINATE) } else { Ok(()) }
+    }
+}
+
 impl From<Vec3> for Target {
     #[inline]
     fn from(point: Vec3) -> Self {

@@ -10,6 +10,9 @@ use super::{Error, Result};
 pub(crate) const COORDINATE: f32 = 65_536.0;
 /// The largest size of any number in a mover, and of a velocity.
 pub(crate) const MAGNITUDE: f32 = 1.0e6;
+/// No component of a unit vector is larger, with room for rounding.
+pub(crate) const UNIT_VECTOR: f32 = 1.01;
+
 /// The greatest speed of a body, in cells a second.
 pub(crate) const BODY_SPEED: f32 = 1000.0;
 /// The cells a second that a falling body gains each second.
@@ -29,6 +32,9 @@ pub(crate) const NODES: usize = 1 << 16;
 pub(crate) const ENTITIES: usize = 1 << 24;
 /// The most terrain samples along a side.
 pub(crate) const TERRAIN_SIDE: usize = 8_193;
+/// The latest tick that a save can be of: 35 years at the highest rate.
+pub(crate) const LAST_TICK: u64 = 1 << 40;
+
 /// The ticks in a second.
 pub(crate) const TICK_RATE: RangeInclusive<f32> = 1.0..=1000.0;
 /// The seconds after which any missile expires.

@@ -14,6 +14,7 @@ mod lod;
 pub(crate) mod mover;
 mod order;
 pub(crate) mod platform;
+mod save_fault;
 pub(crate) mod solid;
 mod stage_event;
 mod surface;
@@ -45,6 +46,8 @@ pub use platform::{
     Path, PathBuilder, Platform, PlatformEvent, PlatformEventKind, PlatformKind, PlatformPose,
     PlatformRotation, PlatformStatus, Rumble,
 };
+pub use save_fault::SaveFault;
+pub(crate) use save_fault::{ensure, in_record, malformed};
 pub use solid::{Form, Solid};
 pub use stage_event::{StageEvent, TriggerEvent, TriggerEventKind};
 pub use surface::{Region, Surface};

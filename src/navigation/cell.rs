@@ -3,28 +3,46 @@
 use std::ops::Range;
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 use crate::space::Surfaces;
 
 /// The cost of a move along an axis. 99/70 is the square root of 2 to four places.
 pub(super) const STRAIGHT: u32 = 70;
 pub(super) const DIAGONAL: u32 = 99;
+/// Beyond any terrain, yet near enough that no difference overflows.
+const FAR: i32 = 16_000;
+
 /// The eight moves in order round the compass. Each odd one is a diagonal between its neighbours.
 pub(super) const MOVES: [(i16, i16); 8] =
     [(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)];
 
 /// A column and a row, which may be past the terrain's edges.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "(i16, i16)", into = "(i16, i16)")]
 pub(super) struct Cell {
     pub x: i16,
     pub y: i16,
 }
 
+impl From<Cell> for (i16, i16) {
+    fn from(cell: Cell) -> Self {
+        (cell.x, cell.y)
+    }
+}
+
+impl TryFrom<(i16, i16)> for Cell {
+    type Error = &'static str;
+
+    fn try_from((x, y): (i16, i16)) -> Result<Self, Self::Error> {
+        let is_near = [x, y].into_iter().all(|at| i32::from(at).abs() <= FAR);
+        is_near.then_some(Self { x, y }).ok_or("a cell is far beyond any terrain")
+    }
+}
+
 impl Cell {
     #[inline]
     pub fn of(surfaces: &Surfaces, point: Vec2) -> Self {
-        // Beyond any terrain, yet near enough that no difference overflows.
-        const FAR: i32 = 16_000;
         let (x, y) = surfaces.cell_of(point);
         Self { x: x.clamp(-FAR, FAR) as i16, y: y.clamp(-FAR, FAR) as i16 }
     }
@@ -98,7 +116,7 @@ impl Cell {
 }
 
 /// A rectangle of cells, which includes both its corners.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Area {
     low: Cell,
     high: Cell,

@@ -1,6 +1,7 @@
 //! A flow field: the next corner from every cell, out as far as the pawns that use it.
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 use super::Guidance;
 use super::cell::{Area, Cell, STRAIGHT};
@@ -13,21 +14,21 @@ use crate::space::Terrain;
 /// A field grows this far past its furthest pawn, so that a jostled one is still on it.
 const SPARE_COST: u32 = 16 * STRAIGHT;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Field {
     pub passage: Passage,
     pub point: Vec2,
     /// Known once the search has begun, if a pawn can be there.
-    goal: Option<Goal>,
-    search: Search,
+    pub goal: Option<Goal>,
+    pub search: Search,
     /// Places that it has yet to cover, and the footing of the last one.
-    wanted: Vec<Vec2>,
+    pub wanted: Vec<Vec2>,
     sought: Option<Cell>,
     /// The cost of the last cell settled, and the cost up to which it is to grow.
     reached: u32,
     horizon: u32,
     /// The answer for a pawn that it does not cover.
-    beyond: Guidance,
+    pub beyond: Guidance,
 }
 
 impl Field {

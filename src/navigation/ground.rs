@@ -1,6 +1,7 @@
 //! Which cells a kind of pawn can cross.
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 use super::cell::{Area, Cell, MOVES};
 use super::work::{self, Work};
@@ -14,7 +15,7 @@ const WIDEST_MARGIN: f32 = 14.0;
 const LONGEST_LINE: u16 = 256;
 
 /// What decides where a pawn can go.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Passage {
     pub radius: f32,
     /// The steepest slope that it crosses, as a rise for each cell.
@@ -175,7 +176,7 @@ impl<'a> Ground<'a> {
 }
 
 /// Where a way ends.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Goal {
     pub point: Vec2,
     /// The open cell that searches start from.

@@ -8,6 +8,8 @@ mod field;
 mod ground;
 mod navigator;
 mod route;
+mod saved;
+mod saved_search;
 mod search;
 #[cfg(test)]
 mod tests;
@@ -19,6 +21,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use ground::Passage;
 pub(crate) use navigator::Navigator;
+pub(crate) use saved::SavedNavigator;
 
 use crate::model::Handle;
 use crate::space::Surfaces;
@@ -29,7 +32,7 @@ use crate::space::Surfaces;
 pub(crate) struct WayId(Handle);
 
 /// What a pawn on a way should do next.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Guidance {
     /// Wait: the search has not come this far.
     Pending,

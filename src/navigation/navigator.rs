@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 use super::cell::{Area, Cell};
 use super::field::Field;
@@ -24,8 +25,8 @@ const ROUTES_AT_ONCE: usize = 8;
 const TURN: u32 = 4096;
 
 /// Checkpoints share a way until it next changes.
-#[derive(Clone, Debug)]
-enum Way {
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) enum Way {
     Route(Arc<Route>),
     Field { field: Arc<Field>, users: usize },
 }
@@ -33,16 +34,16 @@ enum Way {
 /// All the routes and fields of a world, found or not.
 #[derive(Debug, Default)]
 pub(crate) struct Navigator {
-    slots: Slots,
-    ways: Vec<Option<Way>>,
-    fields: Vec<WayId>,
+    pub(super) slots: Slots,
+    pub(super) ways: Vec<Option<Way>>,
+    pub(super) fields: Vec<WayId>,
     /// Routes that wait to begin, oldest first. Released ones are dropped as they come up.
-    waiting: VecDeque<WayId>,
+    pub(super) waiting: VecDeque<WayId>,
     /// The searches under way, which take turns.
-    searching: VecDeque<WayId>,
-    has_released: bool,
+    pub(super) searching: VecDeque<WayId>,
+    pub(super) has_released: bool,
     /// A hash of every change so far, which saves visiting the ways.
-    history: u64,
+    pub(super) history: u64,
 }
 
 clone_reusing_buffers!(Navigator {

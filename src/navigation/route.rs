@@ -1,6 +1,7 @@
 //! One pawn's route: an A* search, of which only the corners are kept.
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 use super::Guidance;
 use super::cell::{Area, Cell};
@@ -12,16 +13,16 @@ use crate::space::Terrain;
 /// Smoothing takes up to this many cells of a straight run at once.
 const STRIDE: u16 = 8;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Route {
     pub passage: Passage,
-    from: Vec2,
-    to: Vec2,
-    stage: Stage,
+    pub from: Vec2,
+    pub to: Vec2,
+    pub stage: Stage,
 }
 
-#[derive(Clone, Debug)]
-enum Stage {
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) enum Stage {
     Waiting,
     Searching {
         goal: Goal,

@@ -10,7 +10,7 @@ use super::tiles::{Mark, Node, Tiles};
 use super::work::{self, Work};
 
 /// A search gives up when it has more tiles: 18 MB, which covers a square of 1,440 cells.
-const TILES: usize = 2048;
+pub(super) const TILES: usize = 2048;
 /// The longest line that smoothing looks along, in cells.
 pub(super) const SIGHT: u16 = 64;
 
@@ -19,10 +19,10 @@ pub(super) struct Search {
     pub tiles: Tiles,
     /// The bounds of its ends and of the cells that it has settled.
     pub explored: Area,
-    aim: Option<Cell>,
+    pub aim: Option<Cell>,
     /// The estimate of the whole way, then of the part that is left, then the cell. No two entries
     /// are equal, so the order does not depend on how the heap is built.
-    frontier: BinaryHeap<Reverse<u128>>,
+    pub frontier: BinaryHeap<Reverse<u128>>,
 }
 
 impl Search {
@@ -73,9 +73,7 @@ impl Search {
 
     fn offer(&mut self, cell: Cell, cost: u32, toward: Cell, work: &mut Work) {
         self.tiles.set(cell, Node { mark: Mark::Open, cost, toward }, work);
-        let left = self.aim.map_or(0, |aim| cell.least_cost_to(aim));
-        let entry = u128::from(cost + left) << 64 | u128::from(left) << 32;
-        self.frontier.push(Reverse(entry | u128::from(cell.to_bits())));
+        self.frontier.push(entry(cell, cost, self.aim));
     }
 
     /// Asks the terrain about a cell, which a search does only once.
@@ -106,4 +104,11 @@ impl Search {
         let sees = is_inherited || (cell.moves_to(corner) <= SIGHT && cell.sweep(corner, is_open));
         if sees { corner } else { parent }
     }
+}
+
+/// What a frontier holds for a cell that is reached at a cost.
+#[inline]
+pub(super) fn entry(cell: Cell, cost: u32, aim: Option<Cell>) -> Reverse<u128> {
+    let left = aim.map_or(0, |aim| cell.least_cost_to(aim));
+    Reverse(u128::from(cost + left) << 64 | u128::from(left) << 32 | u128::from(cell.to_bits()))
 }

@@ -56,6 +56,16 @@ impl Tiles {
         Node { mark: tile.marks[at], cost: tile.costs[at], toward: tile.towards[at] }
     }
 
+    /// The cells that are not unknown, row by row.
+    pub fn known(&self) -> impl Iterator<Item = (Cell, Node)> {
+        let cells = (0..self.rows.len() * SIDE).flat_map(|y| {
+            let tiles = self.rows[y / SIDE].iter().enumerate().filter(|(_, tile)| tile.is_some());
+            let columns = tiles.flat_map(|(column, _)| column * SIDE..(column + 1) * SIDE);
+            columns.map(move |x| Cell { x: x as i16, y: y as i16 })
+        });
+        cells.map(|cell| (cell, self.get(cell))).filter(|(_, node)| node.mark != Mark::Unknown)
+    }
+
     /// Drops what is said of a cell before the first column or row, which is never open.
     #[inline]
     pub fn set(&mut self, cell: Cell, node: Node, work: &mut Work) {

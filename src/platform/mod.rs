@@ -5,6 +5,7 @@
 //! then tells the lanes how long the next quiet run is. A platform at rest sleeps until a command.
 
 mod run;
+mod saved;
 mod shard;
 #[cfg(test)]
 mod tests;
@@ -12,6 +13,7 @@ mod traveller;
 
 use std::fmt;
 
+pub(crate) use self::saved::SavedPlatforms;
 use self::shard::{SHARD, Shard};
 use self::traveller::Traveller;
 use crate::lanes::{Backend, Lanes, V3};

@@ -1,5 +1,7 @@
 //! A stretch of slots that one thread steps, and that stays in cache while it does.
 
+use std::ops::Range;
+
 use bytemuck::Zeroable;
 
 use super::Placement;
@@ -49,6 +51,30 @@ impl Shard {
         self.set_awake(index, true);
     }
 
+    /// Puts a platform that was just inserted back in a run, of which the ticks in `left` are to come.
+    pub fn resume(
+        &mut self,
+        index: usize,
+        [before, after]: [Placement; 2],
+        left: Range<u32>,
+        awake: bool,
+        tick_rate: f32,
+    ) {
+        let (block, lane) = (index / BLOCK, index % BLOCK);
+        let Some(traveller) = &self.travellers[index] else { return };
+        let (step, spin) = (traveller.step(tick_rate), traveller.spin(tick_rate));
+        let course = if step != 0.0 {
+            traveller.platform.course(traveller.piece(), traveller.distance, step)
+        } else {
+            Cubic::line(after.position, V3::zero())
+        };
+        let travel = Travel::new(course, left.end, before.position, after.position);
+        Travel { ticks: left.start as f32, ..travel }.write(&mut self.travels[block], lane);
+        let turn = Turn::still(before.frame, after.frame).following(traveller, step, spin);
+        turn.write(&mut self.turns[block], lane);
+        self.set_awake(index, awake);
+    }
+
     pub fn remove(&mut self, index: usize) {
         self.rest(index, self.after(index));
         self.travellers[index] = None;
@@ -74,6 +100,15 @@ impl Shard {
         let (bits, lane) = (&mut self.flags[index / BLOCK].awake, index % BLOCK);
         self.awake = self.awake + usize::from(awake) - usize::from(*bits >> lane & 1);
         set_bit(bits, lane, awake);
+    }
+
+    pub fn is_awake(&self, index: usize) -> bool {
+        self.flags[index / BLOCK].awake >> (index % BLOCK) & 1 == 1
+    }
+
+    /// Whether any ticks of a platform's run are left.
+    pub fn is_running(&self, index: usize) -> bool {
+        self.lag(index) < f32::read(&self.travels[index / BLOCK].length, index % BLOCK) as u32
     }
 
     /// How many ticks a platform's traveller is behind.
@@ -131,10 +166,11 @@ impl Shard {
 
         // What stood still keeps its very bits, which working them out afresh might not give.
         let before = V3::read(&self.travels[block].before, lane);
-        let course = if travelled || step != 0.0 {
+        let course = if step != 0.0 {
             platform.course(piece, *distance, step)
         } else {
-            Cubic::line(before, V3::zero())
+            let at = if travelled { platform.course(piece, *distance, 0.0).0[0] } else { before };
+            Cubic::line(at, V3::zero())
         };
         let mut moved = before != course.0[0];
         let travel = Travel::new(course, quiet.unwrap_or(0), before, course.0[0]);

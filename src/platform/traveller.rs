@@ -28,20 +28,20 @@ pub(super) struct Traveller {
     pub distance: f64,
     /// How far it has spun, as a fraction of a turn.
     pub spun: f64,
-    piece: u32,
+    pub piece: u32,
     /// The ticks left of a delay or a pause.
-    wait: u32,
+    pub wait: u32,
     /// Whether it is bound away from the first point.
-    forward: bool,
-    travelling: bool,
+    pub forward: bool,
+    pub travelling: bool,
     /// Whether the latest tick was part of a delay.
-    held: bool,
+    pub held: bool,
     /// Whether it was frozen in the latest tick.
-    stopped: bool,
+    pub stopped: bool,
     /// Commands write only these three, which the next tick acts on.
     pub active: bool,
     pub frozen: bool,
-    changed: bool,
+    pub changed: bool,
 }
 
 impl Traveller {

@@ -1,6 +1,7 @@
 //! What a scenario has put into its world, by the index of the table that describes it.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use super::scene::Scene;
 use crate::model::{PlatformId, SolidId, Target, TriggerId, UnitId, VineId};
@@ -8,7 +9,7 @@ use crate::store::clone_reusing_buffers;
 use crate::world::World;
 
 /// A host may have removed any of these.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Members {
     /// In the order in which they were spawned.
     pub units: Vec<Vec<UnitId>>,
@@ -22,7 +23,7 @@ pub(super) struct Members {
 clone_reusing_buffers!(Members { units, solids, platforms, vines, triggers });
 
 /// Things that move, and that missiles, nodes, sensors and observers can follow.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(super) enum Party {
     Group(usize),
     Platforms(usize),

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use glam::{Vec2, Vec3};
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::group::Group;
 use super::place::within_limits;
@@ -41,7 +41,7 @@ pub(super) struct Mirror {
 }
 
 /// All that changes about a mirror.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(super) struct Relay {
     /// Each sender with a unit that follows it, in order.
     links: Vec<(UnitId, UnitId)>,
@@ -50,6 +50,12 @@ pub(super) struct Relay {
 }
 
 clone_reusing_buffers!(Relay { links, on_the_way });
+
+impl Relay {
+    pub fn packets(&self) -> impl Iterator<Item = &Packet> {
+        self.on_the_way.iter().map(|(_, packet)| packet)
+    }
+}
 
 impl MirrorTable {
     pub fn compile(&self, names: &Names<'_>, earlier: &[Group], site: Site<'_>) -> Result<Mirror> {

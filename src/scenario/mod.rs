@@ -10,6 +10,7 @@ mod draw;
 mod footprint;
 mod group;
 mod ice;
+mod inputs;
 mod launcher;
 mod lod;
 mod members;
@@ -19,6 +20,7 @@ mod order;
 mod paint;
 mod place;
 mod rehearsal;
+mod saved;
 mod scene;
 mod simulation;
 mod site;
@@ -133,6 +135,10 @@ impl Scenario {
         let base = WorldBuilder::default();
         Self { source, folder, scale: Scale::ONE, movers: None, terrain: None, base }
             .if_well_formed()
+    }
+
+    fn overrides(&self) -> Vec<(String, String)> {
+        self.source.overrides().map(|(key, value, _)| (key.into(), value.into())).collect()
     }
 
     fn if_well_formed(self) -> Result<Self> {

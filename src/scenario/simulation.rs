@@ -3,16 +3,18 @@
 use std::fmt;
 use std::time::Duration;
 
+use super::Scenario;
 use super::launcher::Launcher;
 use super::members::set_of;
 use super::scene::Scene;
+use super::site::Scale;
 use super::state::State;
 use crate::lanes::{DefaultFloatMode, Simd};
 use crate::model::{
-    Event, EventKind, EventMask, PlatformId, Result, StageEvent, TriggerId, UnitId, VineId,
+    Error, Event, EventKind, EventMask, PlatformId, Result, StageEvent, TriggerId, UnitId, VineId,
 };
 use crate::store::Stopwatch;
-use crate::world::{Checkpoint, World};
+use crate::world::{Checkpoint, Replay, World};
 
 /// How a [`Scenario`](super::Scenario) is run. Of these, only the seed affects what happens.
 #[derive(Clone, Debug, Default)]
@@ -61,7 +63,7 @@ impl RunSettings {
 /// A running [`Scenario`](super::Scenario): a world, and what is still to happen in it.
 pub struct Simulation {
     world: World,
-    state: State,
+    pub(super) state: State,
     events: EventMask,
     timing: bool,
     commands_time: Duration,
@@ -70,7 +72,8 @@ pub struct Simulation {
 impl Simulation {
     pub(super) fn start(mut scene: Scene, settings: &RunSettings) -> Result<Self> {
         let &RunSettings { seed, threads, simd, timing, events } = settings;
-        let mut builder = std::mem::take(&mut scene.world).simd(simd).timing(timing);
+        let mut builder =
+            std::mem::take(&mut scene.world).simd(simd).timing(timing).event_mask(events);
         if let Some(seed) = seed {
             builder = builder.seed(seed);
         }
@@ -79,12 +82,17 @@ impl Simulation {
         }
         let mut world = builder.build()?;
         let state = State::new(scene, &mut world)?;
-        let mut simulation = Self { world, state, events, timing, commands_time: Duration::ZERO };
+        let mut simulation = Self::of(world, state);
         for _ in 0..simulation.state.scene.warm_up {
             simulation.step()?;
         }
         simulation.reset_stats();
         Ok(simulation)
+    }
+
+    pub(super) fn of(world: World, state: State) -> Self {
+        let (events, timing) = world.reporting();
+        Self { world, state, events, timing, commands_time: Duration::ZERO }
     }
 
     /// Issues the commands and the launches that are due, runs one tick, and gives its missiles'
@@ -116,6 +124,7 @@ impl Simulation {
         self.state.take_results(split_at_endings(self.world.events()).1, &self.world);
         if reacts {
             self.state.react(&mut self.world)?;
+            self.world.record_as_reactions();
         }
         let (others, _) = split_at_endings(self.world.events());
         self.commands_time += watch.lap();
@@ -214,6 +223,54 @@ impl Simulation {
     pub fn reset_stats(&mut self) {
         self.world.reset_stats();
         self.commands_time = Duration::ZERO;
+    }
+
+    /// Whether it has a scenario. One that was [loaded](Self::load) from a world's save has none.
+    pub fn has_scenario(&self) -> bool {
+        self.state.scene.scenario.is_some()
+    }
+
+    /// Tells whether a save was made from a scenario, once it has been [loaded](Self::load).
+    ///
+    /// # Errors
+    ///
+    /// If the text is not its own scenario's, or the scenario has overrides or a scale and those are not.
+    pub fn check_scenario(&self, scenario: &Scenario) -> Result<()> {
+        let Some(own) = &self.state.scene.scenario else {
+            return Err(Error::Lacks { owner: "the save".into(), what: "scenario" });
+        };
+        let listed = |scenario: &Scenario| {
+            let overrides =
+                scenario.overrides().into_iter().map(|(key, value)| format!("`{key}={value}`"));
+            overrides.reduce(|all, next| format!("{all}, {next}"))
+        };
+        if scenario.text() != own.text() {
+            let found = format_args!("`{}`", scenario.source.name());
+            Err(Error::invalid("the scenario", found, "the text that the save was made from"))
+        } else if ![Scale::ONE, own.scale].contains(&scenario.scale) {
+            Err(Error::invalid(
+                "the scale",
+                scenario.scale.factor(),
+                format_args!("the save's, {}", own.scale.factor()),
+            ))
+        } else if let Some(found) =
+            listed(scenario).filter(|found| Some(found) != listed(own).as_ref())
+        {
+            let expected = format!("the save's: {}", listed(own).as_deref().unwrap_or("none"));
+            Err(Error::invalid("the list of overrides", found, expected))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// As [`World::replay`], with ticks that leave out the warm-up. It holds the world and not the
+    /// scenario. Start recording through [`Self::world_mut`].
+    ///
+    /// # Errors
+    ///
+    /// As for [`World::replay`].
+    pub fn replay(&self) -> Result<Replay> {
+        self.world.replay_after(self.state.scene.warm_up)
     }
 
     /// Copies the state, the world's included, to [restore](Self::restore) it later.

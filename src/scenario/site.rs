@@ -26,6 +26,10 @@ impl Scale {
         Err(Error::invalid("the scale", product, "a number from 0.000001 to 1000000"))
     }
 
+    pub fn factor(self) -> f64 {
+        self.0
+    }
+
     /// Nothing that was there scales away to nothing.
     fn count(self, count: u32) -> u64 {
         ((f64::from(count) * self.0).round() as u64).max(count.min(1).into())

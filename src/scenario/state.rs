@@ -10,7 +10,7 @@ use super::members::{Members, Party};
 use super::mirror::Relay;
 use super::order::GroupOrder;
 use super::scene::Scene;
-use super::stage::{NodeSet, load_script};
+use super::stage::load_script;
 use crate::model::{Event, Order, Result, StageEvent, TriggerEventKind, UnitId, VineEventKind};
 use crate::store::clone_reusing_buffers;
 use crate::world::World;
@@ -19,34 +19,39 @@ use crate::world::World;
 pub(super) struct State {
     pub scene: Arc<Scene>,
     pub members: Members,
-    /// What each name of nodes stands for now.
-    pub nodes: Vec<Arc<NodeSet>>,
+    /// The party that each name of nodes follows now, if any.
+    pub nodes: Vec<Option<Party>>,
     /// By group. Only a mirror's holds anything.
-    relays: Vec<Relay>,
-    launchers: Vec<Progress>,
-    observers: Observers,
+    pub relays: Vec<Relay>,
+    pub launchers: Vec<Progress>,
+    pub observers: Observers,
 }
 
 clone_reusing_buffers!(State { scene, members, nodes, relays, launchers, observers });
 
 impl State {
-    /// Puts into the world all that is there from the start.
-    pub fn new(scene: Scene, world: &mut World) -> Result<Self> {
-        let scene = Arc::new(scene);
-        let mut state = Self {
-            scene: Arc::clone(&scene),
+    /// That of a scene which has done nothing yet.
+    pub fn idle(scene: Scene) -> Self {
+        Self {
             members: Members::none(&scene),
             nodes: Vec::new(),
             relays: vec![Relay::default(); scene.groups.len()],
             launchers: vec![Progress::default(); scene.launchers.len()],
             observers: Observers::default(),
-        };
+            scene: Arc::new(scene),
+        }
+    }
+
+    /// Puts into the world all that is there from the start.
+    pub fn new(scene: Scene, world: &mut World) -> Result<Self> {
+        let mut state = Self::idle(scene);
+        let scene = Arc::clone(&state.scene);
         let (stage, (scenery, triggers)) = (&scene.stage, scene.stage.first_pieces());
         scenery.iter().try_for_each(|&piece| state.add(piece, world))?;
         // Triggers, nodes, scripts and orders can each name what comes before them here.
         scene.first_groups.iter().try_for_each(|&group| state.spawn(group, world))?;
         triggers.iter().try_for_each(|&piece| state.add(piece, world))?;
-        state.nodes.clone_from(&stage.nodes);
+        state.nodes = stage.nodes.iter().map(|nodes| nodes.party()).collect();
         stage.nodes.iter().try_for_each(|nodes| nodes.publish(&state.members, world))?;
         stage.scripts.iter().try_for_each(|script| load_script(script, world))?;
         stage.agents.iter().try_for_each(|agent| world.add_agent(agent.clone()))?;
@@ -126,8 +131,10 @@ impl State {
         if self.observers.parties.contains(&party) {
             self.observers.appoint(&self.members, world)?;
         }
-        let mut following = self.nodes.iter().filter(|nodes| nodes.party() == Some(party));
-        following.try_for_each(|nodes| nodes.publish(&self.members, world))
+        let named = self.scene.stage.nodes.iter().zip(&self.nodes);
+        named.filter(|&(_, &followed)| followed == Some(party)).try_for_each(|(nodes, _)| {
+            world.set_nodes(&nodes.name, &Vec::from_iter(self.members.living(party, world)))
+        })
     }
 
     /// `occasion` tells it from the tick's other actions, and `cause` is what set its trigger off.

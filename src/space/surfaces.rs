@@ -51,7 +51,10 @@ impl Surfaces {
         while count(extent.x.at_least(extent.y), size) >= TERRAIN_SIDE {
             size *= 2.0;
         }
-        let (columns, rows) = (count(extent.x, size), count(extent.y, size));
+        Self::blank(origin, size, count(extent.x, size), count(extent.y, size))
+    }
+
+    pub fn blank(origin: Vec2, size: f32, columns: usize, rows: usize) -> Self {
         Self {
             origin,
             size,

@@ -23,17 +23,17 @@ use crate::model::{Error, Region, Result, Surface};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Terrain {
-    heights: Arc<Vec<f32>>,
+    pub(super) heights: Arc<Vec<f32>>,
     ceiling: Arc<Ceiling>,
     columns: usize,
     origin: Vec2,
     spacing: f32,
     samples_per_cell: f32,
     /// The last column and row.
-    last: Vec2,
+    pub(super) last: Vec2,
     /// No slope is steeper than this, as a rise from one sample to the next.
     greatest_rise: f32,
-    surfaces: Surfaces,
+    pub(super) surfaces: Surfaces,
     water: Option<f32>,
 }
 

@@ -1,5 +1,6 @@
 //! How entities are kept and worked on: paged pools, id slots, dice, hashes and threads.
 
+mod codec;
 mod dice;
 mod digest;
 mod mailbag;
@@ -10,13 +11,14 @@ mod slots;
 mod stopwatch;
 mod workers;
 
+pub(crate) use codec::{Untyped, decode, encode, split_value};
 pub(crate) use dice::Dice;
 pub(crate) use digest::{Digest, mix};
 pub(crate) use mailbag::{Mailbag, Runs, counts_to_starts};
 pub(crate) use pools::{BlockSet, PAGE_COLUMNS, Page, Place, Pools};
 pub(crate) use record::{Record, record, split, view, view_mut};
 pub(crate) use slot_set::{SHARD, SlotList, SlotSet, lanes_of};
-pub(crate) use slots::{Slots, set_bits};
+pub(crate) use slots::{Roll, Slots, set_bits};
 pub(crate) use stopwatch::Stopwatch;
 pub(crate) use workers::Workers;
 

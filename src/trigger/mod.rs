@@ -2,12 +2,14 @@
 //! [`cascade`] then fires them one at a time, and hands the world each action that is its to do.
 
 mod cascade;
+mod saved;
 mod sensors;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub(crate) use cascade::{Cascade, Deed};
+pub(crate) use saved::SavedTriggers;
 pub(crate) use sensors::{Lookout, Passer, Surroundings};
 
 use crate::model::{Error, Handle, Result, Sensor, Trigger, TriggerId, UnitId};
@@ -42,6 +44,15 @@ struct Armed {
 
 clone_reusing_buffers!(Armed { id, trigger, hash, present, born, ready, firing });
 
+impl Armed {
+    fn new(id: TriggerId, trigger: Arc<Trigger>, tick: u64) -> Self {
+        let mut digest = Digest::new(b"trigger ");
+        digest.add_serialised(&trigger);
+        let (hash, present) = (digest.finish(), Vec::new());
+        Self { id, trigger, hash, present, born: tick, ready: tick, firing: false }
+    }
+}
+
 /// Every trigger of a world.
 #[derive(Debug, Default)]
 pub(crate) struct Triggers {
@@ -74,18 +85,8 @@ impl Triggers {
         let (slot, generation) = self.slots.claim(MOST_TRIGGERS).ok_or(full)?;
         let id = TriggerId(Handle::new(slot, generation));
         Arc::make_mut(&mut self.names).insert(trigger.name.clone(), id);
-        let mut digest = Digest::new(b"trigger ");
-        digest.add_serialised(&trigger);
         self.armed.resize_with(self.armed.len().max(slot + 1), || None);
-        self.armed[slot] = Some(Armed {
-            id,
-            trigger: Arc::new(trigger),
-            hash: digest.finish(),
-            present: Vec::new(),
-            born: tick,
-            ready: tick,
-            firing: false,
-        });
+        self.armed[slot] = Some(Armed::new(id, Arc::new(trigger), tick));
         Ok(id)
     }
 
@@ -110,6 +111,11 @@ impl Triggers {
 
     pub fn find(&self, name: &str) -> Option<TriggerId> {
         self.names.get(name).copied()
+    }
+
+    /// In the order of their ids.
+    pub fn iter(&self) -> impl Iterator<Item = (TriggerId, &Trigger)> {
+        self.armed.iter().flatten().map(|armed| (armed.id, &*armed.trigger))
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {

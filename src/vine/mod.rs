@@ -1,11 +1,13 @@
 //! Vines: lines of points that grow over surfaces.
 
+mod saved;
 #[cfg(test)]
 mod tests;
 mod tip;
 
 use glam::Vec3;
 
+pub(crate) use self::saved::SavedVine;
 use self::tip::Tip;
 use crate::lanes::V3;
 use crate::model::trace::{Hit, Trace};

@@ -29,11 +29,11 @@ pub(super) struct Tip {
     pub point: V3,
     pub normal: V3,
     /// The direction of growth, along the surface.
-    heading: V3,
+    pub heading: V3,
     /// The sum of its turns to the left, in turns.
-    bearing: f32,
+    pub bearing: f32,
     /// The length grown, in steps.
-    steps: f32,
+    pub steps: f32,
 }
 
 impl Tip {

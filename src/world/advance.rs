@@ -40,7 +40,7 @@ impl World {
         let ticks = due as u32;
         self.leftover = due - f64::from(ticks);
         self.scratch.clear_reports();
-        (0..ticks).for_each(|_| self.run_tick());
+        (0..ticks).for_each(|_| self.run_and_record_tick());
         let fraction = (self.leftover as f32).at_most(1.0_f32.next_down());
         Ok(Advance { ticks, fraction, dropped: seconds - taken })
     }

@@ -5,7 +5,7 @@ use crate::animation::Rig;
 use crate::lanes::DefaultFloatMode;
 use crate::model::animation::CHANNELS;
 use crate::model::limits::check_number;
-use crate::model::{Agent, Animation, Error, Result, UnitId};
+use crate::model::{Agent, Animation, Command, Error, Result, UnitId};
 
 impl World {
     /// Adds an agent. If there is one of its name, that is reloaded: its pawns keep the clips and the
@@ -17,8 +17,10 @@ impl World {
     pub fn add_agent(&mut self, agent: Agent) -> Result<()> {
         let _mode = DefaultFloatMode::enter();
         self.with_controllers(|controllers, context, parts| {
-            controllers.load_agent(agent, context, parts.scratch)
-        })
+            controllers.load_agent(agent.clone(), context, parts.scratch)
+        })?;
+        self.record(|| Command::AddAgent(agent.into()));
+        Ok(())
     }
 
     /// Gives a pawn the agent of this name, or with `None` leaves it without. It keeps it when its
@@ -39,13 +41,14 @@ impl World {
     pub fn set_agents(&mut self, pawns: &[UnitId], agent: Option<&str>) -> Result<()> {
         let (_mode, animations) =
             (DefaultFloatMode::enter(), &self.state.controllers.shared.animations);
-        let agent = agent.map(|name| animations.agent(name).map(|(index, _)| index)).transpose()?;
+        let index = agent.map(|name| animations.agent(name).map(|(index, _)| index)).transpose()?;
         pawns.iter().try_for_each(|&pawn| self.pawn_slot(pawn).map(drop))?;
         self.with_controllers(|controllers, context, parts| {
             pawns.iter().for_each(|pawn| {
-                controllers.set_agent(pawn.0.slot(), agent, context, parts.scratch)
+                controllers.set_agent(pawn.0.slot(), index, context, parts.scratch)
             });
         });
+        self.record_all(pawns.iter().map(|&pawn| Command::SetAgent(pawn, agent.map(Into::into))));
         Ok(())
     }
 
@@ -64,15 +67,17 @@ impl World {
             (DefaultFloatMode::enter(), self.performer(pawn)?, self.tick());
         check_number("a channel", channel.into(), 1.0, CHANNELS.into())?;
         check_number("a clip's alpha", alpha, 0.0, 1.0)?;
-        let clip = rig
+        let index = rig
             .clip(clip)
             .ok_or_else(|| Error::unknown("clip", clip, agent.clips.keys().map(String::as_str)))?;
         self.state
             .controllers
             .shared
             .animations
-            .edit(slot, |animator, rig| animator.play(rig, clip, channel, alpha, tick));
-        self.wake(pawn)
+            .edit(slot, |animator, rig| animator.play(rig, index, channel, alpha, tick));
+        self.state.controllers.wake(slot);
+        self.record(|| Command::Play(pawn, clip.into(), channel, alpha));
+        Ok(())
     }
 
     /// Sets or clears an input of a pawn's agent.
@@ -83,15 +88,17 @@ impl World {
     pub fn set_input(&mut self, pawn: UnitId, input: &str, is_set: bool) -> Result<()> {
         let (_mode, (slot, agent, rig), tick) =
             (DefaultFloatMode::enter(), self.performer(pawn)?, self.tick());
-        let input = rig.input(input).ok_or_else(|| {
+        let index = rig.input(input).ok_or_else(|| {
             Error::unknown("input", input, agent.inputs.keys().map(String::as_str))
         })?;
         self.state
             .controllers
             .shared
             .animations
-            .edit(slot, |animator, rig| animator.set_input(rig, input, is_set, tick));
-        self.wake(pawn)
+            .edit(slot, |animator, rig| animator.set_input(rig, index, is_set, tick));
+        self.state.controllers.wake(slot);
+        self.record(|| Command::SetInput(pawn, input.into(), is_set));
+        Ok(())
     }
 
     /// What a pawn plays now, unless it has no agent or its tier drops animation.

@@ -22,21 +22,21 @@ const MOST_THREADS: usize = 1024;
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct WorldBuilder {
-    seed: u64,
-    tick_rate: f32,
-    longest_flight: f32,
-    bounds: (Vec3, Vec3),
-    movers: Movers,
-    terrain: Option<Terrain>,
-    gravity: f32,
-    ice: Ice,
-    lod: Lod,
-    controllers: Vec<Arc<dyn Kind>>,
-    simd: Simd,
-    threads: Option<usize>,
-    thread_pool: Option<Arc<ThreadPool>>,
-    events: EventMask,
-    timing: bool,
+    pub(super) seed: u64,
+    pub(super) tick_rate: f32,
+    pub(super) longest_flight: f32,
+    pub(super) bounds: (Vec3, Vec3),
+    pub(super) movers: Movers,
+    pub(super) terrain: Option<Terrain>,
+    pub(super) gravity: f32,
+    pub(super) ice: Ice,
+    pub(super) lod: Lod,
+    pub(super) controllers: Vec<Arc<dyn Kind>>,
+    pub(super) simd: Simd,
+    pub(super) threads: Option<usize>,
+    pub(super) thread_pool: Option<Arc<ThreadPool>>,
+    pub(super) events: EventMask,
+    pub(super) timing: bool,
 }
 
 impl Default for WorldBuilder {
@@ -169,10 +169,11 @@ impl WorldBuilder {
             _ => Workers::new(std::thread::available_parallelism().map_or(1, NonZeroUsize::get)),
         };
 
-        let Self { seed, tick_rate, movers, terrain, events, timing, .. } = self;
-        let plans = Plans::new(&movers, tick_rate, self.longest_flight, terrain.is_some());
+        let Self { seed, tick_rate, longest_flight, lod, movers, terrain, events, timing, .. } =
+            self;
+        let plans = Plans::new(&movers, tick_rate, longest_flight, terrain.is_some());
         let state = State {
-            rules: Arc::new(Rules { seed, physics, roster, movers, plans }),
+            rules: Arc::new(Rules { seed, physics, roster, movers, plans, longest_flight, lod }),
             tick: 0,
             terrain,
             units: Default::default(),
@@ -187,6 +188,7 @@ impl WorldBuilder {
             scratch: Scratch::default(),
             stats: Stats::default(),
             leftover: 0.0,
+            recording: None,
         })
     }
 }

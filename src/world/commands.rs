@@ -81,6 +81,7 @@ impl World {
 
     #[inline]
     fn book(&mut self, launch: &Launch) -> MissileId {
+        self.record(|| Command::Launch(*launch));
         self.state.follow(launch.target);
         self.state.missiles.launch(launch, &self.state.rules.plans, self.state.tick)
     }

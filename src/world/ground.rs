@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::{State, World};
-use crate::model::{Error, Region, Result, Surface};
+use crate::model::{Command, Error, Region, Result, Surface};
 use crate::space::Terrain;
 
 impl World {
@@ -28,6 +28,7 @@ impl World {
         let low = Vec2::select((low - margin).cmple(first), Vec2::MIN, low - margin);
         let high = Vec2::select((high + margin).cmpge(last), Vec2::MAX, high + margin);
         self.ground_changed(low, high);
+        self.record(|| Command::Paint(region.clone(), surface));
         Ok(())
     }
 
@@ -39,6 +40,7 @@ impl World {
     pub fn set_water_level(&mut self, level: Option<f32>) -> Result<()> {
         self.terrain_mut()?.set_water_level(level)?;
         self.ground_changed(Vec2::MIN, Vec2::MAX);
+        self.record(|| Command::SetWaterLevel(level));
         Ok(())
     }
 

@@ -4,10 +4,13 @@ mod advance;
 mod animations;
 mod builder;
 mod commands;
+mod diff;
 mod ground;
 mod pawns;
 mod platforms;
 mod queries;
+mod replay;
+mod saved;
 mod scripts;
 mod solids;
 mod stage;
@@ -23,13 +26,18 @@ use std::sync::Arc;
 
 pub use advance::Advance;
 pub use builder::WorldBuilder;
+pub use diff::diff;
+use replay::Recording;
+pub use replay::{Playback, Replay};
+pub(crate) use saved::Loaded;
+use serde::{Deserialize, Serialize};
 use stage::{Stage, StageScratch};
 pub use stats::Stats;
 
 use crate::control::{self, Controllers, Roster};
 use crate::lanes::Backend;
 use crate::missile::{self, Missiles, Plans};
-use crate::model::{Command, Event, EventMask, Movers, Packet, UnitEvent, UnitId};
+use crate::model::{Command, Event, EventMask, Lod, Movers, Packet, UnitEvent, UnitId};
 use crate::space::{DeckIndex, Decks, Targets, Terrain};
 use crate::store::{Digest, Workers, clone_reusing_buffers};
 use crate::unit::{self, Physics, Units};
@@ -42,6 +50,9 @@ struct Rules {
     roster: Roster,
     movers: Movers,
     plans: Plans,
+    /// What `plans` and `roster` were made with, for saves.
+    longest_flight: f32,
+    lod: Lod,
 }
 
 /// All that decides a world's future.
@@ -120,6 +131,7 @@ pub struct World {
     stats: Stats,
     /// The share of a tick that [`Self::advance`] has been given and has not run.
     leftover: f64,
+    recording: Option<Recording>,
 }
 
 impl World {
@@ -151,12 +163,13 @@ impl World {
 
     /// Copies the state, to [restore](Self::restore) it later.
     pub fn checkpoint(&self) -> Checkpoint {
-        Checkpoint(self.state.clone())
+        Checkpoint { state: self.state.clone(), recording: self.recording.clone() }
     }
 
     /// As [`Self::checkpoint`], into the buffers of an earlier one.
     pub fn checkpoint_into(&self, checkpoint: &mut Checkpoint) {
-        checkpoint.0.clone_from(&self.state);
+        checkpoint.state.clone_from(&self.state);
+        checkpoint.recording.clone_from(&self.recording);
     }
 
     /// Goes back to a checkpoint. From there, the same commands give the same ids, events and
@@ -166,7 +179,10 @@ impl World {
     /// back end, the event mask, the [`Stats`] and the time left over by [`Self::advance`]
     /// stay as they are.
     pub fn restore(&mut self, checkpoint: &Checkpoint) {
-        self.state.clone_from(&checkpoint.0);
+        self.state.clone_from(&checkpoint.state);
+        if let Some(recording) = &mut self.recording {
+            recording.restore(&checkpoint.state, checkpoint.recording.as_ref());
+        }
         self.scratch.units.index.reset();
         self.scratch.stage.decks.expire();
         self.scratch.clear_reports();
@@ -175,6 +191,11 @@ impl World {
     /// Chooses which events [`Self::step`] reports.
     pub fn set_event_mask(&mut self, events: EventMask) {
         self.settings.events = events;
+    }
+
+    /// Its event mask, and whether it times its stages.
+    pub(crate) fn reporting(&self) -> (EventMask, bool) {
+        (self.settings.events, self.settings.timing)
     }
 
     #[cfg(test)]
@@ -240,12 +261,16 @@ impl Rules {
 
 /// A world's state at one moment, in memory.
 #[derive(Clone)]
-pub struct Checkpoint(State);
+pub struct Checkpoint {
+    state: State,
+    /// The history that led to it, if that was being recorded.
+    recording: Option<Recording>,
+}
 
 impl Checkpoint {
     /// How many ticks were complete when it was taken.
     pub fn tick(&self) -> u64 {
-        self.0.tick
+        self.state.tick
     }
 }
 
@@ -256,7 +281,8 @@ impl fmt::Debug for Checkpoint {
 }
 
 /// The hash of a world's state. It displays as 16 hexadecimal digits.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
 pub struct StateHash(u64);
 
 impl StateHash {

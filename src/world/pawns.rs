@@ -4,7 +4,7 @@ use super::{Scratch, State, World};
 use crate::control::{self, Controller, Controllers, Surroundings};
 use crate::lanes::DefaultFloatMode;
 use crate::model::limits::OBSERVERS;
-use crate::model::{ControllerId, Error, Order, Packet, Result, Target, UnitId};
+use crate::model::{Command, ControllerId, Error, Order, Packet, Result, Target, UnitId};
 use crate::space::Decks;
 use crate::space::trace::Scenery;
 use crate::store::Workers;
@@ -59,6 +59,7 @@ impl World {
             self.detach(slot, controller.is_some());
             controller.into_iter().for_each(|kind| self.attach(slot, kind));
         }
+        self.record_all(units.iter().map(|&unit| Command::SetController(unit, controller)));
         Ok(())
     }
 
@@ -87,13 +88,19 @@ impl World {
         order.check()?;
         order.unit.map(|unit| self.state.units.table.slot(unit)).transpose()?;
         pawns.iter().try_for_each(|&pawn| self.pawn_slot(pawn).map(drop))?;
-        self.with_controllers(|controllers, context, parts| {
+        // A pawn that is listed twice can refuse the second time, although it passed its trial.
+        let mut obeyed = 0;
+        let result = self.with_controllers(|controllers, context, parts| {
             // If the first refuses, nothing has been done yet, so it needs no trial.
             let trials = pawns.iter().skip(1).map(|pawn| (pawn, true));
             trials.chain(pawns.iter().map(|pawn| (pawn, false))).try_for_each(|(pawn, trial)| {
-                controllers.order(pawn.0.slot(), order, trial, context, parts.scratch)
+                controllers
+                    .order(pawn.0.slot(), order, trial, context, parts.scratch)
+                    .map(|()| obeyed += usize::from(!trial))
             })
-        })
+        });
+        self.record_all(pawns[..obeyed].iter().map(|&pawn| Command::Order(pawn, order.clone())));
+        result
     }
 
     /// Has a pawn decide in the next tick, whatever its tier. Any command for it does so too.
@@ -102,7 +109,9 @@ impl World {
     ///
     /// If the unit does not exist or has no controller.
     pub fn wake(&mut self, pawn: UnitId) -> Result<()> {
-        self.pawn_slot(pawn).map(|slot| self.state.controllers.wake(slot))
+        self.state.controllers.wake(self.pawn_slot(pawn)?);
+        self.record(|| Command::Wake(pawn));
+        Ok(())
     }
 
     /// The packets that pawns sent in the latest tick, in id order. A pawn whose body has a
@@ -133,6 +142,7 @@ impl World {
                 controllers.deliver(pawn.0.slot(), packet, context, parts.scratch);
             }
         });
+        self.record_all(packets.iter().map(|&(pawn, packet)| Command::Deliver(pawn, packet)));
         Ok(())
     }
 
@@ -156,6 +166,7 @@ impl World {
         }
         observers.iter().for_each(|&observer| self.state.follow(observer));
         observers.clone_into(&mut self.state.controllers.observers);
+        self.record(|| Command::SetObservers(observers.into()));
         Ok(())
     }
 

@@ -4,8 +4,8 @@ use super::{State, World, stage};
 use crate::lanes::{DefaultFloatMode, V2, V3};
 use crate::model::platform::Stimulus;
 use crate::model::{
-    Error, Platform, PlatformId, PlatformKind, PlatformPose, PlatformStatus, Result, StageEvent,
-    Target, UnitEventKind,
+    Command, Error, Platform, PlatformId, PlatformKind, PlatformPose, PlatformStatus, Result,
+    StageEvent, Target, UnitEventKind,
 };
 use crate::platform::Platforms;
 use crate::space::trace::Sweep;
@@ -24,7 +24,9 @@ impl World {
         let _mode = DefaultFloatMode::enter();
         platform.check()?;
         self.scratch.stage.decks.expire();
-        self.state.stage.platforms.spawn(platform)
+        let id = self.state.stage.platforms.spawn(platform.clone())?;
+        self.record(|| Command::AddPlatform(platform));
+        Ok(id)
     }
 
     /// Adds all of the platforms and appends their ids to `ids`, or adds none.
@@ -51,6 +53,7 @@ impl World {
     pub fn remove_platform(&mut self, platform: PlatformId) -> Result<()> {
         self.check_platform(platform)?;
         self.state.stage.platforms.remove(platform);
+        self.record(|| Command::RemovePlatform(platform));
         Ok(())
     }
 
@@ -64,6 +67,7 @@ impl World {
     pub fn set_active(&mut self, platform: PlatformId, active: bool) -> Result<()> {
         self.check_platform(platform)?;
         self.state.stage.platforms.set_active(platform, active);
+        self.record(|| Command::SetActive(platform, active));
         Ok(())
     }
 
@@ -75,6 +79,7 @@ impl World {
     pub fn set_frozen(&mut self, platform: PlatformId, frozen: bool) -> Result<()> {
         self.check_platform(platform)?;
         self.state.stage.platforms.set_frozen(platform, frozen);
+        self.record(|| Command::SetFrozen(platform, frozen));
         Ok(())
     }
 

@@ -2,7 +2,7 @@
 
 use super::World;
 use crate::model::limits::check_name;
-use crate::model::{Order, Result, Target};
+use crate::model::{Command, Order, Result, Target};
 use crate::script::{NameKind, Script};
 
 impl World {
@@ -16,7 +16,9 @@ impl World {
     pub fn set_nodes(&mut self, name: &str, nodes: &[Target]) -> Result<()> {
         check_name("the length of a node's name", name)?;
         nodes.iter().try_for_each(|&node| self.check_target("a node's position", node))?;
-        self.state.controllers.library_mut().set_nodes(name, nodes)
+        self.state.controllers.library_mut().set_nodes(name, nodes)?;
+        self.record(|| Command::SetNodes(name.into(), nodes.into()));
+        Ok(())
     }
 
     /// Adds a script, which [`Order::script`] starts. If there is one of its name, the pawns that run
@@ -35,7 +37,9 @@ impl World {
             (NameKind::Trigger, state.stage.triggers.names().collect()),
             (NameKind::Mover, state.rules.movers.iter().map(|(_, mover)| mover.name()).collect()),
         ])?;
-        state.controllers.add_script(script, &state.units.table)
+        state.controllers.add_script(script.clone(), &state.units.table)?;
+        self.record(|| Command::AddScript(script.name().into(), script.text().into()));
+        Ok(())
     }
 
     /// Gives the signals of the tick before to the pawns whose scripts listen for any.

@@ -2,7 +2,7 @@
 
 use super::World;
 use crate::lanes::DefaultFloatMode;
-use crate::model::{Error, Result, Solid, SolidId};
+use crate::model::{Command, Error, Result, Solid, SolidId};
 
 impl World {
     /// Adds a solid. Traces meet it at once.
@@ -13,7 +13,9 @@ impl World {
     pub fn add_solid(&mut self, solid: Solid) -> Result<SolidId> {
         let _mode = DefaultFloatMode::enter();
         solid.check()?;
-        self.state.stage.solids.add(solid)
+        let id = self.state.stage.solids.add(solid)?;
+        self.record(|| Command::AddSolid(solid));
+        Ok(id)
     }
 
     /// Adds all of the solids and appends their ids to `ids`, or adds none.
@@ -35,7 +37,9 @@ impl World {
     /// If it does not exist.
     pub fn remove_solid(&mut self, solid: SolidId) -> Result<()> {
         let _mode = DefaultFloatMode::enter();
-        self.state.stage.solids.remove(solid).map(drop).ok_or(Error::NoSuchSolid(solid))
+        self.state.stage.solids.remove(solid).ok_or(Error::NoSuchSolid(solid))?;
+        self.record(|| Command::RemoveSolid(solid));
+        Ok(())
     }
 
     /// A solid as it was added, or `None` if it was removed.

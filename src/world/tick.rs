@@ -15,7 +15,7 @@ impl World {
     pub fn step(&mut self) -> &[Event] {
         let _mode = DefaultFloatMode::enter();
         self.scratch.clear_reports();
-        self.run_tick();
+        self.run_and_record_tick();
         &self.scratch.events
     }
 

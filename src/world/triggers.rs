@@ -7,7 +7,8 @@ use super::units::with_room;
 use super::{Scratch, Stage, State, World, stage};
 use crate::lanes::{DefaultFloatMode, V3};
 use crate::model::{
-    Action, Error, Launch, Result, Sensor, StageEvent, Target, Trace, Trigger, TriggerId, UnitId,
+    Action, Command, Error, Launch, Result, Sensor, StageEvent, Target, Trace, Trigger, TriggerId,
+    UnitId,
 };
 use crate::space::Decks;
 use crate::space::trace::Scenery;
@@ -33,7 +34,9 @@ impl World {
             self.check_target("a sensor's position", place)?;
         }
         trigger.only_unit.map(|unit| self.state.units.table.slot(unit)).transpose()?;
-        self.state.stage.triggers.add(trigger, self.state.tick)
+        let id = self.state.stage.triggers.add(trigger.clone(), self.state.tick)?;
+        self.record(|| Command::AddTrigger(trigger));
+        Ok(id)
     }
 
     /// Removes a trigger, with any firing that waits for a tick. Its name is free again.
@@ -42,7 +45,9 @@ impl World {
     ///
     /// If it does not exist.
     pub fn remove_trigger(&mut self, trigger: TriggerId) -> Result<()> {
-        self.state.stage.triggers.remove(trigger)
+        self.state.stage.triggers.remove(trigger)?;
+        self.record(|| Command::RemoveTrigger(trigger));
+        Ok(())
     }
 
     /// Finds a trigger by its name.
@@ -55,6 +60,11 @@ impl World {
         triggers.find(name).ok_or_else(|| Error::unknown("trigger", name, triggers.names()))
     }
 
+    /// Every trigger as it was added, in id order.
+    pub fn triggers(&self) -> impl Iterator<Item = (TriggerId, &Trigger)> {
+        self.state.stage.triggers.iter()
+    }
+
     /// Has a trigger fire at the end of the next tick, as if `by` had set it off, whatever its sensor
     /// would notice. One that is spent or cooling down by then does not.
     ///
@@ -63,7 +73,9 @@ impl World {
     /// If the trigger or the unit does not exist, or 65,536 firings are waiting.
     pub fn fire(&mut self, trigger: TriggerId, by: Option<UnitId>) -> Result<()> {
         by.map(|unit| self.state.units.table.slot(unit)).transpose()?;
-        self.state.stage.triggers.request(trigger, by)
+        self.state.stage.triggers.request(trigger, by)?;
+        self.record(|| Command::Fire(trigger, by));
+        Ok(())
     }
 
     /// Whether the latest tick left a unit that a trigger notices in its region, or in its sight.

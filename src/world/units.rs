@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3};
 use super::World;
 use crate::lanes::{Backend, DefaultFloatMode, Lanes, V2, V3, wrap};
 use crate::model::limits::{COORDINATE, MAGNITUDE, check_number, check_point, check_vector};
-use crate::model::{ControllerId, Result, Unit, UnitEvent, UnitId, UnitPose, UnitStatus};
+use crate::model::{Command, ControllerId, Result, Unit, UnitEvent, UnitId, UnitPose, UnitStatus};
 use crate::store::SHARD;
 use crate::unit::{Context, Index, Table, Units};
 
@@ -30,6 +30,7 @@ impl World {
         if let Some(kind) = unit.controller {
             self.attach(slot, kind);
         }
+        self.record(|| Command::Spawn(unit));
         Ok(self.state.units.table.id(slot))
     }
 
@@ -70,6 +71,7 @@ impl World {
             if let Some(slot) = self.state.units.table.find(unit) {
                 self.detach(slot, false);
                 self.state.units.remove(slot);
+                self.record(|| Command::RemoveUnit(unit));
             }
         }
         Ok(())
@@ -91,7 +93,9 @@ impl World {
     ///
     /// As for [`Self::move_unit`].
     pub fn move_units(&mut self, moves: &[(UnitId, Vec3)]) -> Result<()> {
-        self.set_vectors(moves, "a unit's position", COORDINATE, Units::set_position)
+        self.set_vectors(moves, "a unit's position", COORDINATE, Units::set_position)?;
+        self.record_all(moves.iter().map(|&(unit, position)| Command::MoveUnit(unit, position)));
+        Ok(())
     }
 
     /// Sets a sphere's drift or a body's slide, as [`Unit::velocity`](Unit#structfield.velocity) does.
@@ -116,7 +120,11 @@ impl World {
             |units, slot, velocity, context, _| {
                 units.set_velocity(slot, velocity, context);
             },
-        )
+        )?;
+        self.record_all(
+            velocities.iter().map(|&(unit, velocity)| Command::SetVelocity(unit, velocity)),
+        );
+        Ok(())
     }
 
     fn set_vectors(

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::{Stage, State, World, stage};
 use crate::lanes::DefaultFloatMode;
-use crate::model::{Error, Path, Result, StageEvent, Vine, VineId};
+use crate::model::{Command, Error, Path, Result, StageEvent, Vine, VineId};
 use crate::space::trace::trace_fixtures;
 
 impl World {
@@ -16,7 +16,9 @@ impl World {
     pub fn add_vine(&mut self, vine: Vine) -> Result<VineId> {
         let _mode = DefaultFloatMode::enter();
         vine.check()?;
-        self.state.stage.vines.add(vine)
+        let id = self.state.stage.vines.add(vine)?;
+        self.record(|| Command::AddVine(vine));
+        Ok(id)
     }
 
     /// Removes a vine. Paths that were made from it stay as they are.
@@ -25,12 +27,19 @@ impl World {
     ///
     /// If it does not exist.
     pub fn remove_vine(&mut self, vine: VineId) -> Result<()> {
-        self.state.stage.vines.remove(vine).map(drop).ok_or(Error::NoSuchVine(vine))
+        self.state.stage.vines.remove(vine).ok_or(Error::NoSuchVine(vine))?;
+        self.record(|| Command::RemoveVine(vine));
+        Ok(())
     }
 
     /// The points that a vine has grown, in cells, from its root. It is `None` if it was removed.
     pub fn vine_points(&self, id: VineId) -> Option<&[Vec3]> {
         self.state.stage.vines.get(id).map(|plant| plant.points.as_slice())
+    }
+
+    /// Every vine with the points that it has grown, in id order.
+    pub fn vines(&self) -> impl Iterator<Item = (VineId, &[Vec3])> {
+        self.state.stage.vines.iter().map(|(id, plant)| (id, plant.points.as_slice()))
     }
 
     /// The spline through the points that a vine has grown so far, for a platform to travel.

@@ -5,18 +5,21 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::Args;
-use enfilade::{Catalog, Diagnostic, Error, Scenario, Script};
+use enfilade::{
+    Catalog, Diagnostic, Error, Replay, SaveFault, Scenario, Script, Simulation, World,
+};
 use serde::{Serialize, Serializer};
 
 use crate::messages::{self, Reported};
-use crate::output::{print, print_json};
+use crate::output::{print, print_json, printable};
+use crate::stored;
 use crate::summary::counted;
 
-/// Find the errors in catalogs, mover files, scenarios and scripts
+/// Find the errors in catalogs, mover files, scenarios, scripts, saves and replays
 #[derive(Args)]
 pub struct Check {
-    /// Catalogs and mover files are layered in order. Each scenario, and each .script file, is
-    /// checked alone
+    /// Catalogs and mover files are layered in order. Each scenario, .script file, save and
+    /// replay is checked alone
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     /// Print one JSON object in place of the messages
@@ -29,17 +32,38 @@ struct Report {
     movers: usize,
     scenarios: usize,
     scripts: usize,
+    /// What each sound save or replay is.
+    stored: Vec<Stored>,
+    #[serde(skip)]
+    has_only_stored: bool,
     #[serde(serialize_with = "as_rows")]
     errors: Vec<Diagnostic>,
     #[serde(serialize_with = "as_rows")]
     warnings: Vec<Diagnostic>,
 }
 
+#[derive(Serialize)]
+struct Stored {
+    file: String,
+    kind: &'static str,
+    /// Of a replay, these are of its start.
+    tick: u64,
+    hash: String,
+    units: usize,
+    missiles: usize,
+    last_tick: u64,
+}
+
 impl Check {
     pub fn run(self) -> Result<()> {
-        let mut report = Report::default();
+        let mut report = Report { has_only_stored: true, ..Report::default() };
         let mut catalogs = Vec::new();
         for file in &self.files {
+            if let Some(bytes) = as_stored(file) {
+                report.add_stored(file, &bytes);
+                continue;
+            }
+            report.has_only_stored = false;
             if file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("script")) {
                 report.scripts += 1;
                 let script = report.unless_broken(Script::load(file))?;
@@ -67,6 +91,33 @@ impl Check {
     }
 }
 
+fn as_stored(file: &Path) -> Option<Vec<u8>> {
+    file.is_file().then(|| stored::read(file))?.ok().filter(|bytes| stored::is_ours(bytes))
+}
+
+/// Loads a save, or the start of a replay.
+fn describe(file: &Path, bytes: &[u8]) -> enfilade::Result<Stored> {
+    let stored = |kind, tick, last_tick, world: &World| Stored {
+        file: file.display().to_string(),
+        kind,
+        tick,
+        hash: world.state_hash().to_string(),
+        units: world.unit_count(),
+        missiles: world.missile_count(),
+        last_tick,
+    };
+    match Replay::from_bytes(bytes) {
+        Err(Error::Save(SaveFault::WrongKind { .. })) => {
+            let run = Simulation::load(bytes, World::builder())?;
+            Ok(stored("save", run.tick(), run.last_tick(), run.world()))
+        }
+        replay => {
+            let playback = replay?.play(World::builder())?;
+            Ok(stored("replay", playback.tick(), playback.replay().last_tick(), playback.world()))
+        }
+    }
+}
+
 /// What does not load as TOML gets its message from the catalog reader. So does a pipe, which can
 /// be read only once.
 fn as_scenario(file: &Path) -> Option<Scenario> {
@@ -84,6 +135,13 @@ impl Report {
         Ok(())
     }
 
+    fn add_stored(&mut self, file: &Path, bytes: &[u8]) {
+        match describe(file, bytes) {
+            Ok(stored) => self.stored.push(stored),
+            Err(error) => self.errors.push(Diagnostic::of_file(file.display(), error)),
+        }
+    }
+
     /// Gives what was read, or else notes its errors.
     fn unless_broken<T>(&mut self, read: enfilade::Result<T>) -> Result<Option<T>> {
         match read {
@@ -98,11 +156,18 @@ impl Report {
     fn show(&self) -> Result<()> {
         messages::warnings(&self.warnings);
         messages::errors(&self.errors);
+        for Stored { file, kind, tick, hash, units, missiles, last_tick } in &self.stored {
+            let (units, missiles) = (counted(*units, "unit"), counted(*missiles, "missile"));
+            let file = printable(file);
+            print(format_args!(
+                "{file}: a {kind} at tick {tick} of {last_tick}, with {units}, {missiles} and the hash {hash}\n"
+            ))?;
+        }
         let has_only_scripts = self.scripts > 0 && self.scenarios + self.movers == 0;
         let counts = [
             (self.scenarios > 0, self.scenarios, "scenario"),
             (self.scripts > 0, self.scripts, "script"),
-            (!has_only_scripts, self.movers, "mover"),
+            (!has_only_scripts && !self.has_only_stored, self.movers, "mover"),
             (true, self.errors.len(), "error"),
             (true, self.warnings.len(), "warning"),
         ];

@@ -2,8 +2,10 @@
 
 mod check;
 mod convert;
+mod diff;
 mod fly;
 mod new;
+mod replay;
 mod run;
 mod stress;
 
@@ -17,6 +19,8 @@ mod output;
 mod plot;
 mod records;
 mod runner;
+mod stored;
+mod subject;
 mod summary;
 mod watch;
 
@@ -37,6 +41,8 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     Run(run::Run),
+    Replay(replay::Replay),
+    Diff(diff::Diff),
     Stress(stress::Stress),
     Fly(fly::Fly),
     Check(check::Check),
@@ -48,6 +54,8 @@ fn main() -> ExitCode {
     let result = match Arguments::parse().command {
         None => run::default_scene(),
         Some(Command::Run(command)) => command.run(),
+        Some(Command::Replay(command)) => command.run(),
+        Some(Command::Diff(command)) => command.run(),
         Some(Command::Stress(command)) => command.run(),
         Some(Command::Fly(command)) => command.run(),
         Some(Command::Check(command)) => command.run(),

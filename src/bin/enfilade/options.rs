@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use enfilade::{Heightmap, Hills, RunSettings, Simd, Terrain};
+use enfilade::{Heightmap, Hills, RunSettings, Simd, Terrain, World, WorldBuilder};
 
 const BACK_ENDS: [Simd; 4] = [Simd::Auto, Simd::Scalar, Simd::Portable, Simd::Avx2];
 
@@ -31,6 +31,19 @@ impl SimulationOptions {
         let settings = RunSettings::new().simd(self.simd).timing(true);
         let settings = self.seed.into_iter().fold(settings, RunSettings::seed);
         self.threads.into_iter().fold(settings, RunSettings::threads)
+    }
+
+    /// For a world that comes from a file, which has its own seed.
+    pub fn builder(&self) -> WorldBuilder {
+        self.threads
+            .into_iter()
+            .fold(World::builder().simd(self.simd).timing(true), WorldBuilder::threads)
+    }
+
+    pub fn check_seed(&self, loaded: &World) -> Result<()> {
+        let own = loaded.seed();
+        ensure!(self.seed.is_none_or(|seed| seed == own), "--seed is not the file's own, {own}");
+        Ok(())
     }
 }
 

@@ -37,9 +37,7 @@ pub fn printable(name: &str) -> String {
 /// Prints the text, or writes it to a file if one is named.
 pub fn print_or_write(text: &str, path: Option<&Path>) -> Result<()> {
     let Some(path) = path else { return print(text) };
-    let mut file = OutputFile::create(path)?;
-    file.write_all(text.as_bytes())?;
-    file.commit()
+    OutputFile::create(path)?.commit_with(text.as_bytes())
 }
 
 /// A file that takes the place of any earlier one only when it is committed.
@@ -57,8 +55,7 @@ impl OutputFile {
         if earlier.as_ref().is_some_and(|earlier| !earlier.is_file()) {
             bail!("{}: it is not an ordinary file", cannot_write(path));
         }
-        let folder = target.parent().filter(|folder| *folder != Path::new(""));
-        let folder = folder.unwrap_or(Path::new("."));
+        let folder = folder_of(&target);
         if !folder.is_dir() {
             bail!("{}: there is no folder {}", cannot_write(path), folder.display());
         }
@@ -76,12 +73,20 @@ impl OutputFile {
         Ok(Self { path: target, draft: BufWriter::with_capacity(1 << 16, draft) })
     }
 
+    pub fn commit_with(mut self, bytes: &[u8]) -> Result<()> {
+        self.write_all(bytes)?;
+        self.commit()
+    }
+
     pub fn commit(self) -> Result<()> {
         let Self { path, draft } = self;
         let finish = || -> io::Result<()> {
             let draft = draft.into_inner()?;
             draft.as_file().sync_all()?;
             draft.persist(&path)?;
+            // The new name outlasts a power cut only once its folder is written too. Not every
+            // system can sync a folder, and the file is whole either way.
+            _ = fs::File::open(folder_of(&path)).and_then(|folder| folder.sync_all());
             Ok(())
         };
         finish().with_context(|| cannot_write(&path))
@@ -101,6 +106,16 @@ impl Write for OutputFile {
     fn flush(&mut self) -> io::Result<()> {
         self.draft.flush().map_err(|error| self.named(error))
     }
+}
+
+fn folder_of(file: &Path) -> &Path {
+    file.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."))
+}
+
+/// The same for two paths that lead to one file, whether or not it is there yet.
+pub fn identity(path: &Path) -> PathBuf {
+    let in_folder = || Some(fs::canonicalize(folder_of(path)).ok()?.join(path.file_name()?));
+    fs::canonicalize(path).ok().or_else(in_folder).unwrap_or_else(|| path.into())
 }
 
 fn cannot_write(path: &Path) -> String {

@@ -2,14 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::Args;
-use enfilade::Scenario;
+use enfilade::{Scenario, Simulation};
 
 use crate::options::SimulationOptions;
 use crate::output::{print, print_json};
-use crate::records::RecordOptions;
+use crate::records::{RecordOptions, check_distinct};
 use crate::runner::{self, RunOptions};
+use crate::{messages, stored};
 
 pub const DEFAULT_SCENE: &str = "missile-storm";
 
@@ -28,13 +29,23 @@ Try next (from a checkout, write `cargo run --release --` for `enfilade`):
 pub struct Run {
     /// A TOML file, or the name of a built-in scene: missile-storm, ice-rink, crowd, platforms,
     /// patrol or vines
-    scenario: PathBuf,
+    #[arg(required_unless_present = "resume")]
+    scenario: Option<PathBuf>,
     /// Multiply the counts and the area, keeping the density
-    #[arg(long, value_name = "K", allow_negative_numbers = true)]
+    #[arg(long, value_name = "K", allow_negative_numbers = true, requires = "scenario")]
     scale: Option<f64>,
     /// Override a key by its dotted path, as in launchers.flak.keep=100
-    #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value)]
+    #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value, requires = "scenario")]
     set: Vec<(String, String)>,
+    /// Go on from a save. It holds its scenario, so SCENARIO is only checked against it
+    #[arg(long, value_name = "FILE")]
+    resume: Option<PathBuf>,
+    /// Write a replay, for `enfilade replay` and `diff`
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// The ticks between the replay's hashes. With 0 it has only the last
+    #[arg(long, value_name = "N", default_value_t = 32, requires = "record")]
+    hash_every: u32,
     #[command(flatten)]
     run: RunOptions,
     #[command(flatten)]
@@ -45,22 +56,61 @@ pub struct Run {
 
 impl Run {
     pub fn run(self) -> Result<()> {
-        let mut scenario = open(&self.scenario)?.scale(self.scale.unwrap_or(1.0))?;
-        for (key, value) in &self.set {
-            scenario = scenario.set(key, value)?;
+        let scenario = self.scenario.as_deref().map(|name| self.scenario_of(name)).transpose()?;
+        let mut simulation = match (&self.resume, &scenario) {
+            (Some(save), _) => self.resume(save, scenario.as_ref())?,
+            (None, Some(scenario)) => {
+                let settings = self.simulation.settings().event_mask(self.records.event_mask());
+                runner::start(scenario, &settings)?
+            }
+            (None, None) => unreachable!("the arguments require one or the other"),
+        };
+        if self.record.is_some() {
+            simulation.world_mut().start_recording(self.hash_every);
         }
-        let settings = self.simulation.settings().event_mask(self.records.event_mask());
-        let mut simulation = runner::start(&scenario, &settings)?;
-        let summary = self.run.run(&mut simulation, || self.records.open())?;
+
+        let input = self.scenario.as_deref().filter(|&name| scene_name(name).is_none());
+        let summary =
+            self.run.run(&mut simulation, || self.records.open(self.record.as_deref(), input))?;
         if self.simulation.json {
             return print_json(&summary);
         }
-        print(format_args!("{}: {summary}", self.scenario.display()))
+        let name = self.scenario.or(self.resume).unwrap_or_default();
+        print(format_args!("{}: {summary}", name.display()))
+    }
+
+    fn scenario_of(&self, name: &Path) -> Result<Scenario> {
+        let scenario = open(name)?.scale(self.scale.unwrap_or(1.0))?;
+        Ok(self.set.iter().try_fold(scenario, |scenario, (key, value)| scenario.set(key, value))?)
+    }
+
+    fn resume(&self, save: &Path, scenario: Option<&Scenario>) -> Result<Simulation> {
+        // A later save may take its place, but a replay may not.
+        check_distinct(&[("--resume", Some(save)), ("--record", self.record.as_deref())])?;
+        let builder = self.simulation.builder().event_mask(self.records.event_mask());
+        let simulation = stored::blame(save, Simulation::load(&stored::read(save)?, builder))?;
+        self.simulation.check_seed(simulation.world())?;
+        if let Some(scenario) = scenario {
+            simulation
+                .check_scenario(scenario)
+                .with_context(|| format!("cannot resume {}", save.display()))?;
+        } else if !simulation.has_scenario() {
+            messages::warn(
+                "the save is of a world alone, so no scenario will launch or command anything",
+            );
+        }
+        if self.run.ticks.is_none() && simulation.tick() >= simulation.last_tick() {
+            messages::warn(format_args!(
+                "the save is of tick {}, where its scenario is over; give a later --ticks",
+                simulation.tick()
+            ));
+        }
+        Ok(simulation)
     }
 }
 
 pub fn default_scene() -> Result<()> {
-    Run { scenario: DEFAULT_SCENE.into(), ..Run::default() }.run()?;
+    Run { scenario: Some(DEFAULT_SCENE.into()), ..Run::default() }.run()?;
     print(WHAT_NEXT)
 }
 

@@ -1,4 +1,4 @@
-//! Stepping a simulation to its end, for `run` and `stress`.
+//! Stepping to the end, for `run`, `replay` and `stress`.
 
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -13,13 +13,14 @@ use crate::flamegraph::Flamegraph;
 use crate::interrupt;
 use crate::messages;
 use crate::records::Records;
+use crate::subject::Subject;
 use crate::summary::Summary;
 
 #[derive(Args, Default)]
 pub struct RunOptions {
-    /// The tick to stop at [default: the scenario's, else 320]
+    /// The tick to stop at [default: the scenario's or the replay's last, else 320]
     #[arg(long, value_name = "N")]
-    ticks: Option<u64>,
+    pub ticks: Option<u64>,
     /// Profile the ticks, and draw where the time went
     #[arg(long, value_name = "FILE.svg")]
     pub flamegraph: Option<PathBuf>,
@@ -44,39 +45,44 @@ impl RunOptions {
     /// Steps to the last tick or to Ctrl-C, and writes the files that were asked for.
     pub fn run(
         &self,
-        simulation: &mut Simulation,
+        subject: &mut dyn Subject,
         open_records: impl FnOnce() -> Result<Records>,
     ) -> Result<Summary> {
         interrupt::listen()?;
+        let (first_tick, last_tick) = (subject.tick(), self.ticks.unwrap_or(subject.last_tick()));
+        if self.ticks.is_some() && last_tick < first_tick {
+            anyhow::bail!(
+                "--ticks is the tick to stop at, and the file begins later, at tick {first_tick}"
+            );
+        }
         let mut records = open_records()?;
         let flamegraph = self.flamegraph.as_deref().map(Flamegraph::start).transpose()?;
-        let last_tick = self.ticks.unwrap_or(simulation.last_tick());
-        let bar = progress_bar(last_tick, "ticks");
+        let bar = progress_bar(last_tick.saturating_sub(first_tick), "ticks");
         // A histogram takes the same memory however long the run is.
         let mut tick_nanoseconds = Histogram::new(3)?;
         let (mut stepping, mut firings) = (Duration::ZERO, 0);
-        while simulation.tick() < last_tick && !interrupt::was_pressed() {
+        while subject.tick() < last_tick && !interrupt::was_pressed() {
             let start = Instant::now();
-            simulation.step()?;
+            subject.step()?;
             let time = start.elapsed();
             stepping += time;
             tick_nanoseconds.record(time.as_nanos() as u64)?;
             firings +=
-                simulation.stage_events().iter().filter(|event| is_firing(event)).count() as u64;
-            records.write_tick(simulation)?;
+                subject.stage_events().iter().filter(|event| is_firing(event)).count() as u64;
+            records.write_tick(subject)?;
             bar.inc(1);
         }
         drop(bar);
 
-        let interrupted = simulation.tick() < last_tick;
+        let interrupted = subject.tick() < last_tick;
         if interrupted {
-            messages::warn(format_args!("stopped at tick {} of {last_tick}", simulation.tick()));
+            messages::warn(format_args!("stopped at tick {} of {last_tick}", subject.tick()));
         }
         if let Some(flamegraph) = flamegraph {
-            flamegraph.finish(simulation.world())?;
+            flamegraph.finish(subject.world())?;
         }
-        records.commit()?;
-        Ok(Summary::new(simulation, stepping, &tick_nanoseconds, firings, interrupted))
+        records.commit(subject)?;
+        Ok(Summary::new(subject, stepping, &tick_nanoseconds, firings, interrupted))
     }
 }
 

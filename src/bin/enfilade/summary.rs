@@ -3,14 +3,18 @@
 use std::fmt;
 use std::time::Duration;
 
-use enfilade::{Footing, Simulation, UnitStatus};
+use enfilade::{Footing, UnitStatus};
 use hdrhistogram::Histogram;
 use indicatif::HumanCount;
 use serde::{Serialize, Serializer};
 
+use crate::subject::Subject;
+
 #[derive(Serialize)]
 pub struct Summary {
+    /// The tick that it stopped at, and the one that it began at.
     pub ticks: u64,
+    first_tick: u64,
     pub interrupted: bool,
     seed: u64,
     hash: String,
@@ -61,17 +65,19 @@ struct Contents {
 }
 
 impl Contents {
-    fn of(simulation: &Simulation, units: &[UnitStatus]) -> Self {
-        let (world, stats) = (simulation.world(), simulation.world().stats());
+    fn of(subject: &dyn Subject, units: &[UnitStatus]) -> Self {
+        let (world, stats) = (subject.world(), subject.world().stats());
         let pawns = stats.decisions > 0 || units.iter().any(|unit| unit.controller.is_some());
         let any_stands = units.iter().any(|unit| unit.footing != Footing::Flying);
         Self {
             missiles: stats.missile_steps > 0 || world.missile_count() > 0,
             bodies: pawns || any_stands || stats.contacts > 0,
             pawns,
-            platforms: simulation.platform_sets().next().is_some(),
-            vines: simulation.vine_sets().next().is_some(),
-            triggers: simulation.trigger_names().next().is_some(),
+            platforms: world.platform_count() > 0
+                || subject.simulation().is_some_and(|run| run.platform_sets().next().is_some()),
+            vines: world.vines().next().is_some()
+                || subject.simulation().is_some_and(|run| run.vine_sets().next().is_some()),
+            triggers: trigger_count(subject) > 0,
         }
     }
 
@@ -86,6 +92,12 @@ impl Contents {
             _ => true,
         }
     }
+}
+
+/// A scenario's triggers count whether they are there now or not.
+fn trigger_count(subject: &dyn Subject) -> usize {
+    let written = subject.simulation().map_or(0, |simulation| simulation.trigger_names().count());
+    written.max(subject.world().triggers().count())
 }
 
 #[derive(Serialize)]
@@ -111,29 +123,30 @@ pub fn counted(count: usize, noun: &str) -> String {
 
 impl Summary {
     pub fn new(
-        simulation: &Simulation,
+        subject: &dyn Subject,
         stepping: Duration,
         tick_nanoseconds: &Histogram<u64>,
         firings: u64,
         interrupted: bool,
     ) -> Self {
-        let world = simulation.world();
+        let world = subject.world();
         let (stats, mut units) = (world.stats(), Vec::new());
         world.read_units(&mut units);
-        let vines = || simulation.vine_sets().flat_map(|(_, vines)| vines);
+
         let quantile = |share| tick_nanoseconds.value_at_quantile(share) as f64 / 1.0e6;
         let in_ms = |(name, time): (_, Duration)| (name, time.as_nanos() as f64 / 1.0e6);
         Self {
-            ticks: simulation.tick(),
+            ticks: subject.tick(),
+            first_tick: subject.tick() - stats.ticks,
             interrupted,
             seed: world.seed(),
             hash: world.state_hash().to_string(),
             simd: world.simd().name(),
             threads: world.threads(),
             seconds: stepping.as_secs_f64(),
-            simulated_seconds: simulation.tick() as f64 / f64::from(world.tick_rate()),
+            simulated_seconds: stats.ticks as f64 / f64::from(world.tick_rate()),
             tick_ms: TickTimes { p50: quantile(0.5), p99: quantile(0.99), max: quantile(1.0) },
-            stages: simulation.stages().map(in_ms).collect(),
+            stages: subject.stages().into_iter().map(in_ms).collect(),
             launched: stats.launched,
             arrived: stats.arrived,
             landed: stats.landed,
@@ -152,16 +165,20 @@ impl Summary {
             ns_per_unit_step: ratio(stepping.as_nanos() as f64, stats.unit_steps as f64),
             platforms: world.platform_count(),
             riders: units.iter().filter(|unit| unit.platform.is_some()).count(),
-            vines: vines().count(),
-            vine_points: vines().filter_map(|&vine| world.vine_points(vine)).map(<[_]>::len).sum(),
-            triggers: simulation.trigger_names().count(),
+            vines: world.vines().count(),
+            vine_points: world.vines().map(|(_, points)| points.len()).sum(),
+            triggers: trigger_count(subject),
             firings,
-            has: Contents::of(simulation, &units),
+            has: Contents::of(subject, &units),
         }
     }
 
+    fn ticks_run(&self) -> u64 {
+        self.ticks - self.first_tick
+    }
+
     fn mean(&self, total: u64) -> HumanCount {
-        HumanCount(ratio(total as f64, self.ticks as f64).round() as u64)
+        HumanCount(ratio(total as f64, self.ticks_run() as f64).round() as u64)
     }
 
     fn write_missiles(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -223,7 +240,7 @@ impl Summary {
         let total: f64 = self.stages.iter().map(|(_, ms)| ms).sum();
         writeln!(f, "  {:<12}{:>10}{:>11}{:>8}", "stage", "total ms", "ms a tick", "share")?;
         for &(name, ms) in self.stages.iter().filter(|(name, _)| self.has.has_work_for(name)) {
-            let (per_tick, share) = (ratio(ms, self.ticks as f64), 100.0 * ratio(ms, total));
+            let (per_tick, share) = (ratio(ms, self.ticks_run() as f64), 100.0 * ratio(ms, total));
             let bar = "#".repeat((share / 4.0).round() as usize);
             let row = format!("  {name:<12}{ms:>10.1}{per_tick:>11.3}{share:>7.1}%  {bar}");
             writeln!(f, "{}", row.trim_end())?;
@@ -236,11 +253,14 @@ impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { seconds, simulated_seconds, simd, seed, hash, .. } = self;
         let TickTimes { p50, p99, max } = self.tick_ms;
+        if self.first_tick > 0 {
+            write!(f, "from tick {}, ", HumanCount(self.first_tick))?;
+        }
         writeln!(
             f,
             "{} ({simulated_seconds:.1} s) in {seconds:.3} s, {:.1} times real time, \
              with {simd} on {}\n",
-            counted(self.ticks as usize, "tick"),
+            counted(self.ticks_run() as usize, "tick"),
             ratio(*simulated_seconds, *seconds),
             counted(self.threads, "thread"),
         )?;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::Vec2;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
 
 use crate::control::{Pawn, Travel};
 use crate::model::{Refusal, UnitEventKind};
@@ -20,6 +20,7 @@ pub(super) enum Style {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Path {
+    #[serde(deserialize_with = "some_points")]
     points: Arc<[Vec2]>,
     goal: Vec2,
     /// How near to the last point is near enough, or if there is no last, the seconds at each.
@@ -54,7 +55,7 @@ impl Path {
         if self.is_at_last() {
             return Some(UnitEventKind::Arrived);
         }
-        self.next = (self.next + 1) % self.points.len() as u16;
+        self.next = ((usize::from(self.next) + 1) % self.points.len()) as u16;
         let point = self.points[usize::from(self.next)];
         self.goal = if self.style == Style::Moves { self.goal + point } else { point };
         pawn.halt();
@@ -85,5 +86,14 @@ impl Path {
 
     fn is_at_last(&self) -> bool {
         self.style == Style::Once && usize::from(self.next) + 1 == self.points.len()
+    }
+}
+
+fn some_points<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Arc<[Vec2]>, D::Error> {
+    let points = Arc::<[Vec2]>::deserialize(deserializer)?;
+    if points.is_empty() {
+        Err(de::Error::invalid_length(0, &"at least one point"))
+    } else {
+        Ok(points)
     }
 }

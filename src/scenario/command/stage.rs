@@ -1,7 +1,5 @@
 //! The keys of a command that change the stage.
 
-use std::sync::Arc;
-
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -90,7 +88,7 @@ impl CommandTable {
             }),
             change(site, "set_nodes", &self.set_nodes, |table, site| {
                 let index = names.nodes.find(&table.name, site.key("name"))?;
-                Ok(Change::SetNodes(index, Arc::new(table.compile(setting, site)?)))
+                Ok(Change::SetNodes(index, Box::new(table.compile(setting, site)?)))
             }),
             change(site, "replace_script", &self.replace_script, |table, site| {
                 let index = names.scripts.find(&table.name, site.key("name"))?;

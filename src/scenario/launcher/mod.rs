@@ -5,8 +5,10 @@ mod table;
 use std::sync::Arc;
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 pub(super) use self::table::{LauncherTable, Surroundings};
+
 use super::draw::{Chance, Draw};
 use super::members::{Members, Party, position_of};
 use super::place::{Shape, lifted};
@@ -59,9 +61,9 @@ enum Schedule {
 }
 
 /// All that changes about a launcher.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Progress {
-    launches: u64,
+    pub launches: u64,
     salvos: u32,
     /// Only right if the launcher keeps a number, since only then are endings sure to be seen.
     pub in_air: u32,

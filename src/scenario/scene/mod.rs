@@ -5,14 +5,14 @@ mod table;
 mod usage;
 
 use std::path::Path;
-use std::sync::Arc;
 
 pub(super) use self::setting::{Directory, Setting};
 pub(super) use self::table::SceneTable;
-use self::table::{WARM_UP_TICKS, stock};
+use self::table::WARM_UP_TICKS;
 use self::usage::Usage;
 use super::command::{Action, TimedCommand};
 use super::group::Group;
+use super::inputs::{Inputs, ScriptFiles};
 use super::launcher::{Launcher, Surroundings};
 use super::lod::Observers;
 use super::members::Party;
@@ -20,7 +20,7 @@ use super::rehearsal::Rehearsal;
 use super::site::Site;
 use super::stage::{Change, Piece, Stage, TriggerPlan, Written, check_agent};
 use super::{Scenario, VERSION};
-use crate::formats::{Catalog, Document};
+use crate::formats::{Catalog, Document, Layers};
 use crate::model::limits::{AGENTS, ENTITIES, NODES, SCRIPTS};
 use crate::model::{Diagnostic, Result};
 use crate::world::WorldBuilder;
@@ -32,6 +32,9 @@ const TRIGGERS: usize = 1 << 16;
 /// A scenario with every name resolved and every number checked and scaled.
 #[derive(Debug)]
 pub(super) struct Scene {
+    /// What it was compiled from, for saves. Only the empty scene has no scenario.
+    pub scenario: Option<Scenario>,
+    pub inputs: Inputs,
     pub world: WorldBuilder,
     pub ticks: u64,
     pub warm_up: u64,
@@ -47,20 +50,44 @@ pub(super) struct Scene {
 
 impl Scene {
     pub fn compile(scenario: &Scenario) -> Result<(Self, Catalog)> {
+        Self::compile_with(scenario, None)
+    }
+
+    /// A scene that does nothing to a world which has come to a tick by other means.
+    pub fn empty(warm_up: u64, tick: u64) -> Result<Self> {
+        let (scene, _) =
+            Self::compile(&Scenario::parse("empty", &format!("version = {VERSION}"))?)?;
+        Ok(Self { scenario: None, ticks: tick + scene.ticks, warm_up, ..scene })
+    }
+
+    /// With `saved` inputs it reads no file, and the catalog has no movers.
+    pub fn compile_with(scenario: &Scenario, saved: Option<Inputs>) -> Result<(Self, Catalog)> {
         let document = Document::parse(&scenario.source, VERSION)?;
         let table: SceneTable = document.root().read().map_err(|error| *error)?;
         let site = Site::root(document.root(), scenario.scale);
-        let mut catalog = table.catalog(scenario, document.root().get("movers"), site)?;
-        let (movers, default_movers) = stock(scenario.movers.as_ref(), &catalog);
+        let may_read = saved.is_none();
+        let (mut catalog, Inputs { movers, default_movers, terrain: first_terrain, script_files }) =
+            match saved {
+                Some(inputs) => (Layers::default().finish(), inputs),
+                None => table.read_inputs(scenario, site)?,
+            };
         let warm_up = site.key("warm_up").whole(table.warm_up, 0..=WARM_UP_TICKS)?;
         let (names, folder) = (&Directory::of(&table, site)?, &*scenario.folder);
 
-        let (terrain, bounds) = (table.terrain(scenario, site)?, table.bounds(site)?);
+        let (terrain, bounds) = (first_terrain.as_ref(), table.bounds(site)?);
         let world = table.rules(scenario.base.clone(), site)?.bounds(bounds.0, bounds.1);
-        let world = terrain.iter().cloned().fold(world, WorldBuilder::terrain);
+        let world = terrain.cloned().into_iter().fold(world, WorldBuilder::terrain);
         let empty = world.clone().threads(1).build()?;
-        let terrain = terrain.as_ref();
-        let setting = Setting { names, world: &empty, movers: &movers, terrain, bounds, folder };
+        let files = ScriptFiles { folder: may_read.then_some(folder), texts: script_files.into() };
+        let setting = Setting {
+            names,
+            world: &empty,
+            movers: &movers,
+            terrain,
+            bounds,
+            folder,
+            script_files: &files,
+        };
 
         let observers = Observers::compile(&table.observers, names, site.key("observers"))?;
         let mut commands = each(&table.commands, site.key("commands"), |command, site| {
@@ -88,8 +115,12 @@ impl Scene {
         )?;
         catalog.add_warnings(script_warnings(&stage, &groups, &commands, folder, site));
 
-        let default_movers = default_movers.into();
-        let around = Surroundings { movers: &movers, default_movers, names, warm_up };
+        let around = Surroundings {
+            movers: &movers,
+            default_movers: default_movers[..].into(),
+            names,
+            warm_up,
+        };
         let launchers = (site.key("launchers").items(&table.launchers).enumerate())
             .map(|(index, (table, site))| {
                 table.compile(index, usage.launched.contains(&index), &around, site)
@@ -100,7 +131,14 @@ impl Scene {
         site.key("launchers").at_most(what, launched.sum(), ENTITIES as u64)?;
 
         let scene = Self {
-            world: world.movers(movers),
+            scenario: Some(scenario.clone()),
+            world: world.movers(movers.clone()),
+            inputs: Inputs {
+                movers,
+                default_movers,
+                terrain: first_terrain,
+                script_files: files.texts.into_inner(),
+            },
             ticks: table.ticks.unwrap_or(DEFAULT_TICKS).into(),
             warm_up: warm_up.into(),
             groups,
@@ -165,9 +203,7 @@ fn compile_stage(
         platforms: platforms.collect::<Result<_>>()?,
         vines: each(&table.vines, site.key("vines"), |set, site| set.compile(site))?,
         triggers,
-        nodes: each(&table.nodes, site.key("nodes"), |set, site| {
-            set.compile(setting, site).map(Arc::new)
-        })?,
+        nodes: each(&table.nodes, site.key("nodes"), |set, site| set.compile(setting, site))?,
         scripts: each(&table.scripts, site.key("scripts"), |one, site| one.compile(setting, site))?,
         agents: table.agents.clone(),
         first_pieces: pieces.filter(|piece| !usage.added.contains(piece)).collect(),

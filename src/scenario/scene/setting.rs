@@ -6,6 +6,7 @@ use glam::Vec3;
 
 use super::SceneTable;
 use crate::model::{Movers, Result};
+use crate::scenario::inputs::ScriptFiles;
 use crate::scenario::site::{Names, Site};
 use crate::space::Terrain;
 use crate::world::World;
@@ -19,6 +20,7 @@ pub(in crate::scenario) struct Setting<'a> {
     pub bounds: (Vec3, Vec3),
     /// What paths are relative to.
     pub folder: &'a Path,
+    pub script_files: &'a ScriptFiles<'a>,
 }
 
 /// The names of each list of tables.

@@ -13,6 +13,7 @@ use crate::model::{Agent, Error, Mover, MoverId, Movers, Result};
 use crate::scenario::command::CommandTable;
 use crate::scenario::group::GroupTable;
 use crate::scenario::ice::IceTable;
+use crate::scenario::inputs::Inputs;
 use crate::scenario::launcher::LauncherTable;
 use crate::scenario::lod::{LodTable, ObserverTable};
 use crate::scenario::site::Site;
@@ -118,8 +119,20 @@ struct BoundsTable {
 }
 
 impl SceneTable {
+    /// Reads all the files but scripts, which are read as they are come upon.
+    pub(super) fn read_inputs(
+        &self,
+        scenario: &Scenario,
+        site: Site<'_>,
+    ) -> Result<(Catalog, Inputs)> {
+        let catalog = self.catalog(scenario, site.node.get("movers"), site)?;
+        let (movers, default_movers) = stock(scenario.movers.as_ref(), &catalog);
+        let terrain = self.terrain(scenario, site)?;
+        Ok((catalog, Inputs { movers, default_movers, terrain, script_files: Default::default() }))
+    }
+
     /// Layers the catalogs and then the scenario's own movers, none of which may be broken.
-    pub(super) fn catalog(
+    fn catalog(
         &self,
         scenario: &Scenario,
         own: Option<Node<'_>>,
@@ -172,7 +185,7 @@ impl SceneTable {
         site.key("high").blame_scaled(Bounds::new(low, high)).map(|_| (low, high))
     }
 
-    pub(super) fn terrain(&self, scenario: &Scenario, site: Site<'_>) -> Result<Option<Terrain>> {
+    fn terrain(&self, scenario: &Scenario, site: Site<'_>) -> Result<Option<Terrain>> {
         match &self.terrain {
             Some(terrain) => terrain.compile(&scenario.folder, site.key("terrain")).map(Some),
             None if self.ice.is_some() => Err(site.key("ice").fault("it needs `[terrain]`")),
@@ -184,7 +197,7 @@ impl SceneTable {
 /// The world's movers, and those of them that a launcher draws from if it names none.
 ///
 /// The built-in movers come last, so that a new one changes no other's id.
-pub(super) fn stock(given: Option<&Movers>, catalog: &Catalog) -> (Movers, Vec<MoverId>) {
+fn stock(given: Option<&Movers>, catalog: &Catalog) -> (Movers, Vec<MoverId>) {
     let mut movers = given.unwrap_or(catalog.movers()).clone();
     let mut defaults: Vec<_> = match given {
         Some(given) => given.iter().map(|(id, _)| id).collect(),

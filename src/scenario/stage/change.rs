@@ -17,7 +17,7 @@ pub(in crate::scenario) enum Change {
     Switch(usize, Switch),
     /// A trigger, and the group whose first unit sets it off.
     Fire(usize, Option<usize>),
-    SetNodes(usize, Arc<NodeSet>),
+    SetNodes(usize, Box<NodeSet>),
     ReplaceScript(usize, Script),
     ReloadAgent(usize, Box<Agent>),
     SetAgent(usize, Option<usize>),
@@ -70,7 +70,7 @@ impl State {
                 trigger.map_or(Ok(()), |trigger| world.fire(trigger, by))
             }
             Change::SetNodes(index, ref nodes) => {
-                self.nodes[index] = Arc::clone(nodes);
+                self.nodes[index] = nodes.party();
                 nodes.publish(members, world)
             }
             Change::ReplaceScript(_, ref script) => load_script(script, world),

@@ -11,8 +11,6 @@ mod spread;
 mod trigger;
 mod vine;
 
-use std::sync::Arc;
-
 pub(super) use self::agent::check_agent;
 pub(super) use self::change::{Change, Piece, Switch};
 pub(super) use self::node::{NodeSet, NodeTable};
@@ -32,7 +30,7 @@ pub(super) struct Stage {
     pub platforms: Vec<PlatformSet>,
     pub vines: Vec<VineSet>,
     pub triggers: Vec<TriggerPlan>,
-    pub nodes: Vec<Arc<NodeSet>>,
+    pub nodes: Vec<NodeSet>,
     pub scripts: Vec<Script>,
     pub agents: Vec<Agent>,
     /// What no command adds, with the triggers last.

@@ -34,7 +34,7 @@ pub(in crate::scenario) struct NodeTable {
 
 #[derive(Debug)]
 pub(in crate::scenario) struct NodeSet {
-    name: String,
+    pub name: String,
     source: Source,
 }
 

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::formats::Source;
 use crate::model::limits::check_name;
 use crate::model::{Diagnostic, Error, Result, Sensor, Trigger};
 use crate::scenario::scene::Setting;
@@ -32,10 +31,10 @@ impl ScriptTable {
         let locate = |error| relocated(error, setting.folder, site);
         let script = match (&self.text, &self.file) {
             (Some(text), None) => Script::compile(&self.name, text),
-            (None, Some(file)) => {
-                let source = site.key("file").blame(Source::read(&setting.folder.join(file)))?;
-                Script::compile(&self.name, source.text())
-            }
+            (None, Some(file)) => Script::compile(
+                &self.name,
+                &site.key("file").blame(setting.script_files.read(file))?,
+            ),
             _ => return Err(site.fault("expected exactly one of `text` and `file`")),
         };
         let script = script.map_err(locate)?;

@@ -12,7 +12,7 @@ mod tree;
 
 pub(crate) use aabb::Aabb;
 pub(crate) use shape::Shape;
-pub(crate) use solids::Solids;
+pub(crate) use solids::{SavedSolid, Solids};
 pub(crate) use sweep::{Contact, Sweep};
 
 use super::{Decks, Terrain};

@@ -3,11 +3,12 @@
 use std::borrow::Cow;
 
 use anyhow::Result;
-use enfilade::{PlatformId, Simulation, UnitEventKind, UnitId, Vec3};
+use enfilade::{PlatformId, UnitEventKind, UnitId, Vec3};
 use serde::Serialize;
 
 use super::stage::Happening;
 use super::{Names, Table};
+use crate::subject::Subject;
 
 #[derive(Default, Serialize)]
 pub struct EventRow<'a> {
@@ -36,8 +37,8 @@ pub struct EventRow<'a> {
 }
 
 /// Units come first, then missiles, then the stage.
-pub(super) fn write(simulation: &Simulation, names: &Names<'_>, table: &mut Table) -> Result<()> {
-    let (tick, world) = (simulation.tick(), simulation.world());
+pub(super) fn write(subject: &dyn Subject, names: &Names<'_>, table: &mut Table) -> Result<()> {
+    let (tick, world) = (subject.tick(), subject.world());
     let row = |kind, event, position: Option<Vec3>| EventRow {
         tick,
         kind,
@@ -70,7 +71,7 @@ pub(super) fn write(simulation: &Simulation, names: &Names<'_>, table: &mut Tabl
             fraction: Some(event.fraction),
             missile: Some(event.missile.to_string()),
             mover: names.mover(event.mover).map(|name| table.text(name)),
-            launcher: simulation.launcher_name(event.tag).map(|name| table.text(name)),
+            launcher: subject.launcher_name(event.tag).map(|name| table.text(name)),
             phase: Some(event.phase),
             from_unit: event.launcher.as_ref().map(UnitId::to_string),
             target: event.target.as_ref().map(UnitId::to_string),
@@ -80,7 +81,7 @@ pub(super) fn write(simulation: &Simulation, names: &Names<'_>, table: &mut Tabl
         })?;
     }
     for happening in
-        simulation.stage_events().iter().filter_map(|&event| Happening::of(event, simulation))
+        subject.stage_events().iter().filter_map(|&event| Happening::of(event, subject))
     {
         let Happening { kind, event, id, name, number, position, fraction, by } = happening;
         table.write(&EventRow {

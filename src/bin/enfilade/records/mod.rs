@@ -1,4 +1,5 @@
-//! The files of `--events` and `--trace`, which grow by rows as a run goes on.
+//! The files that a run writes: those of `--events` and `--trace`, which grow by rows as it goes on,
+//! and the save and the replay at its end.
 
 mod events;
 mod stage;
@@ -6,14 +7,17 @@ mod table;
 mod trace;
 
 use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use clap::Args;
-use enfilade::{EventMask, Mover, MoverId, Simulation, UnitId};
+use enfilade::{EventMask, Mover, MoverId, UnitId};
 
 use self::events::EventRow;
 use self::table::{Destination, Table};
 use self::trace::{Readings, TraceRow};
+use crate::output::{OutputFile, identity};
+use crate::subject::Subject;
 
 #[derive(Args, Default)]
 pub struct RecordOptions {
@@ -23,6 +27,9 @@ pub struct RecordOptions {
     /// Write where every platform, unit and missile is after each tick, as .csv or .jsonl
     #[arg(long, value_name = "FILE", value_parser = Destination::parse)]
     trace: Option<Destination>,
+    /// Save the state after the last tick, for `run --resume` and `diff`
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
 }
 
 impl RecordOptions {
@@ -30,24 +37,44 @@ impl RecordOptions {
         if self.events.is_some() { EventMask::ALL } else { EventMask::default() }
     }
 
-    pub fn open(&self) -> Result<Records> {
-        if let Some((events, trace)) = self.events.as_ref().zip(self.trace.as_ref())
-            && std::path::absolute(&events.path)? == std::path::absolute(&trace.path)?
-        {
-            bail!("--events and --trace both name {}", events.path.display());
-        }
+    /// `input` is a file that was read, which nothing may replace.
+    pub fn open(&self, replay: Option<&Path>, input: Option<&Path>) -> Result<Records> {
+        let [events, trace] =
+            [&self.events, &self.trace].map(|table| table.as_ref().map(|table| &*table.path));
+        check_distinct(&[
+            ("the input", input),
+            ("--events", events),
+            ("--trace", trace),
+            ("--save", self.save.as_deref()),
+            ("--record", replay),
+        ])?;
         Ok(Records {
             events: self.events.as_ref().map(Table::create::<EventRow>).transpose()?,
             trace: self.trace.as_ref().map(Table::create::<TraceRow>).transpose()?,
+            save: self.save.as_deref().map(OutputFile::create).transpose()?,
+            replay: replay.map(OutputFile::create).transpose()?,
             ..Records::default()
         })
     }
+}
+
+/// Refuses two arguments that name one file.
+pub fn check_distinct(files: &[(&str, Option<&Path>)]) -> Result<()> {
+    let mut seen = HashMap::new();
+    for (argument, path) in files.iter().filter_map(|&(argument, path)| Some((argument, path?))) {
+        if let Some(earlier) = seen.insert(identity(path), argument) {
+            bail!("{earlier} and {argument} both name {}", path.display());
+        }
+    }
+    Ok(())
 }
 
 #[derive(Default)]
 pub struct Records {
     events: Option<Table>,
     trace: Option<Table>,
+    save: Option<OutputFile>,
+    replay: Option<OutputFile>,
     readings: Readings,
     /// The index of each unit's group.
     groups: HashMap<UnitId, usize>,
@@ -55,44 +82,50 @@ pub struct Records {
 
 impl Records {
     /// Adds the rows of the tick that has just been run.
-    pub fn write_tick(&mut self, simulation: &Simulation) -> Result<()> {
+    pub fn write_tick(&mut self, subject: &dyn Subject) -> Result<()> {
         if self.events.is_none() && self.trace.is_none() {
             return Ok(());
         }
         // A group grows at its end, so most ticks need one look-up for each.
-        for (index, (_, members)) in simulation.groups().enumerate() {
+        for (index, (_, members)) in subject.groups().enumerate() {
             for &unit in members.iter().rev() {
                 if self.groups.insert(unit, index).is_some() {
                     break;
                 }
             }
         }
-        let group_names = simulation.groups().map(|(name, _)| name).collect();
-        let names = Names { simulation, groups: &self.groups, group_names };
+        let group_names = subject.groups().map(|(name, _)| name).collect();
+        let names = Names { subject, groups: &self.groups, group_names };
         if let Some(table) = &mut self.events {
-            events::write(simulation, &names, table)?;
+            events::write(subject, &names, table)?;
         }
         if let Some(table) = &mut self.trace {
-            trace::write(simulation, &names, &mut self.readings, table)?;
+            trace::write(subject, &names, &mut self.readings, table)?;
         }
         Ok(())
     }
 
-    pub fn commit(self) -> Result<()> {
+    pub fn commit(self, subject: &dyn Subject) -> Result<()> {
+        if let Some(file) = self.save {
+            file.commit_with(&subject.save()?)?;
+        }
+        if let Some((file, simulation)) = self.replay.zip(subject.simulation()) {
+            file.commit_with(&simulation.replay()?.to_bytes())?;
+        }
         [self.events, self.trace].into_iter().flatten().try_for_each(Table::commit)
     }
 }
 
 /// What the scenario calls things.
 struct Names<'a> {
-    simulation: &'a Simulation,
+    subject: &'a dyn Subject,
     groups: &'a HashMap<UnitId, usize>,
     group_names: Vec<&'a str>,
 }
 
 impl<'a> Names<'a> {
     fn mover(&self, mover: MoverId) -> Option<&'a str> {
-        self.simulation.world().movers().get(mover).map(Mover::name)
+        self.subject.world().movers().get(mover).map(Mover::name)
     }
 
     fn group(&self, unit: UnitId) -> Option<&'a str> {

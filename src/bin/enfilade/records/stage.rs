@@ -1,9 +1,10 @@
 //! The rows of `--events` for platforms, vines and triggers.
 
 use enfilade::{
-    PlatformEventKind, Simulation, StageEvent, TriggerEventKind, UnitId, Vec3, VineEventKind,
-    VineStop,
+    PlatformEventKind, StageEvent, TriggerEventKind, UnitId, Vec3, VineEventKind, VineStop,
 };
+
+use crate::subject::Subject;
 
 /// What an event of the stage comes to, whatever it happened to.
 pub(super) struct Happening<'a> {
@@ -19,7 +20,7 @@ pub(super) struct Happening<'a> {
 
 impl<'a> Happening<'a> {
     /// Gives `None` for a kind of event that is newer than this.
-    pub fn of(event: StageEvent, simulation: &'a Simulation) -> Option<Self> {
+    pub fn of(event: StageEvent, subject: &'a dyn Subject) -> Option<Self> {
         let new = |kind, id, name, (event, number)| Self {
             kind,
             event,
@@ -30,11 +31,11 @@ impl<'a> Happening<'a> {
             fraction: None,
             by: None,
         };
-        let world = simulation.world();
+        let world = subject.world();
         Some(match event {
             StageEvent::Platform(event) => {
                 let (id, name) =
-                    (event.platform.to_string(), simulation.platform_name(event.platform));
+                    (event.platform.to_string(), subject.platform_name(event.platform));
                 Self {
                     position: Some(event.position),
                     fraction: Some(event.fraction),
@@ -46,12 +47,11 @@ impl<'a> Happening<'a> {
                     VineEventKind::Grew { point, .. } => Some(point),
                     _ => world.vine_points(event.vine).and_then(|points| points.last().copied()),
                 };
-                let (id, name) = (event.vine.to_string(), simulation.vine_name(event.vine));
+                let (id, name) = (event.vine.to_string(), subject.vine_name(event.vine));
                 Self { position, ..new("vine", id, name, of_vine(event.kind)?) }
             }
             StageEvent::Trigger(event) => {
-                let (id, name) =
-                    (event.trigger.to_string(), simulation.trigger_name(event.trigger));
+                let (id, name) = (event.trigger.to_string(), subject.trigger_name(event.trigger));
                 Self {
                     position: event.by.and_then(|unit| world.position(unit)),
                     by: event.by,

@@ -3,10 +3,11 @@
 use std::borrow::Cow;
 
 use anyhow::Result;
-use enfilade::{MissileStatus, PlatformId, PlatformPose, Simulation, UnitStatus, angle_of};
+use enfilade::{MissileStatus, PlatformId, PlatformPose, UnitStatus, angle_of};
 use serde::Serialize;
 
 use super::{Names, Table};
+use crate::subject::Subject;
 
 #[derive(Default, Serialize)]
 pub struct TraceRow<'a> {
@@ -39,12 +40,12 @@ pub struct Readings {
 }
 
 pub(super) fn write(
-    simulation: &Simulation,
+    subject: &dyn Subject,
     names: &Names<'_>,
     Readings { platforms, units, missiles }: &mut Readings,
     table: &mut Table,
 ) -> Result<()> {
-    let (tick, world) = (simulation.tick(), simulation.world());
+    let (tick, world) = (subject.tick(), subject.world());
     let row = |kind, id, [x, y, z]: [f32; 3], [vx, vy, vz]: [f32; 3]| TraceRow {
         tick,
         kind,
@@ -62,7 +63,7 @@ pub(super) fn write(
         // The pose's own position shakes.
         let Some(status) = world.platform(id) else { continue };
         table.write(&TraceRow {
-            group: simulation.platform_name(id).map(|name| table.text(name)),
+            group: subject.platform_name(id).map(|name| table.text(name)),
             facing: Some(angle_of(pose.forward.truncate())),
             ..row("platform", id.to_string(), status.position.into(), status.velocity.into())
         })?;

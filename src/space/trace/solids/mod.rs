@@ -1,6 +1,10 @@
 //! A world's solids.
 
+mod saved;
+
 use std::sync::Arc;
+
+pub(crate) use saved::SavedSolid;
 
 use super::tree::{Leaf, Tree};
 use super::{Shape, Sweep};

@@ -1,5 +1,9 @@
 //! Which ids are in use.
 
+mod saved;
+
+pub(crate) use saved::Roll;
+
 use super::{Digest, clone_reusing_buffers};
 use crate::lanes::Prefetch;
 
