@@ -9,6 +9,9 @@
 //! [`Controller`] it is a pawn, which takes [`Order`]s or runs a [`Script`]. [`Solid`]s, [`Platform`]s,
 //! [`Vine`]s and [`Trigger`]s make up the stage, and a [`Trace`] finds what is in the way.
 //!
+//! A [`Munition`] has a missile hit things on its way, splash or return, and a [`Weapon`] has a unit
+//! fire at other teams by itself.
+//!
 //! Lengths are in cells, times in seconds and angles in degrees. +Z is up.
 
 // The benchmarks' workloads name this crate, and the determinism tests include them.
@@ -17,6 +20,7 @@ extern crate self as enfilade;
 
 mod animation;
 mod archive;
+mod combat;
 mod control;
 #[cfg(test)]
 mod determinism;
@@ -48,15 +52,16 @@ pub use missile::{MissileStatus, Pose};
 pub use model::{
     Action, Activity, Agent, AgentInput, Animation, Applied, ArcAccelerations, ArcStretches,
     Arrival, Attachments, Axes, Band, Blend, Body, ChannelClip, ClassicIce, Clip, Command,
-    ControllerId, Diagnostic, Driver, Error, Event, EventKind, EventMask, Feature, FlightRotation,
-    Footing, Form, Gait, Hit, Ice, Launch, LaunchRotation, Lod, MissileId, Mover, MoverBuilder,
-    MoverId, Movers, Order, Outcome, Outro, Overlay, Pace, Packet, Path, PathBuilder, Phase,
-    PhysicalIce, Platform, PlatformEvent, PlatformEventKind, PlatformId, PlatformKind,
-    PlatformPose, PlatformRotation, PlatformStatus, Polarity, Refusal, Region, Result, Rumble,
-    SaveFault, Sensor, Solid, SolidId, StageEvent, Struck, Surface, Target, ThrowFacing, Tier,
-    Trace, Tracking, Trigger, TriggerEvent, TriggerEventKind, TriggerId, TurnType, Unit, UnitEvent,
-    UnitEventKind, UnitId, UnitPose, UnitStatus, Varied, Vine, VineEvent, VineEventKind, VineId,
-    VineStop,
+    ControllerId, Damage, Diagnostic, Driver, Error, Event, EventKind, EventMask, Feature,
+    FlightRotation, Footing, Form, Gait, Hit, Ice, Launch, LaunchRotation, Lod, MissileId, Mover,
+    MoverBuilder, MoverId, Movers, Munition, MunitionId, Order, Outcome, Outro, Overlay, Pace,
+    Packet, Path, PathBuilder, Pattern, Phase, PhysicalIce, Platform, PlatformEvent,
+    PlatformEventKind, PlatformId, PlatformKind, PlatformPose, PlatformRotation, PlatformStatus,
+    Polarity, Refusal, Region, Result, Rumble, SaveFault, Sensor, Solid, SolidId, Splash,
+    StageEvent, Struck, Surface, Target, Teams, ThrowFacing, Tier, Trace, Tracking, Trigger,
+    TriggerEvent, TriggerEventKind, TriggerId, TurnType, Unit, UnitEvent, UnitEventKind, UnitId,
+    UnitPose, UnitStatus, Varied, Vine, VineEvent, VineEventKind, VineId, VineStop, Weapon,
+    WeaponId, WhenLost,
 };
 pub use scenario::{RunSettings, Scenario, Simulation, SimulationCheckpoint, Stress};
 pub use script::Script;

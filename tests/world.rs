@@ -182,7 +182,7 @@ fn commands_do_what_the_methods_do_after_a_trip_through_bytes() {
     assert_eq!((run_out(&mut remote), remote.state_hash()), (events.clone(), direct.state_hash()));
     let Event { kind, launcher, target, tag, .. } = events[0];
     assert_eq!(kind, EventKind::Ended(Outcome::Arrived));
-    assert_eq!((launcher, target, tag), (Some(decoy_id), Some(tank_id), 8));
+    assert_eq!((launcher, target.unit(), tag), (Some(decoy_id), Some(tank_id), 8));
 }
 
 #[test]

@@ -48,7 +48,7 @@ pub use ways::Travel;
 
 use crate::lanes::V2;
 use crate::model::{ControllerId, Target};
-use crate::store::{Digest, SHARD, clone_reusing_buffers};
+use crate::store::{Digest, SHARD, Workers, clone_reusing_buffers};
 use crate::unit::{self, Index, Table, Units, plane};
 
 /// The rest of the world, as controllers need it.
@@ -102,6 +102,15 @@ impl Controllers {
         let shard = &self.shards[slot / SHARD];
         let crew = shard.crews[usize::from(shard.seats[slot % SHARD].kind)].as_ref()?;
         Some(crew.states.state(crew.members.rank(slot)))
+    }
+
+    /// Has a body collide again, if its tier and its definition say so.
+    pub fn restore_separation(&self, slot: usize, roster: &Roster, units: &mut Units) {
+        let tier =
+            self.seat(slot, &units.table).map(|seat| &roster.tiers.0[usize::from(seat.tier)]);
+        if units.table.is_body(slot) {
+            units.set_separation(slot, tier.is_none_or(|tier| tier.has_separation));
+        }
     }
 
     /// Makes a pawn of a body that is none.
@@ -175,28 +184,18 @@ impl Controllers {
             Target::Point(point) => Some(point.truncate().into()),
             Target::Unit(unit) => table.find(unit).map(|slot| plane(&table.places[slot])),
             Target::Platform(platform) => table.targets.locate(platform.into()),
+            Target::Missile(_) => None,
         }));
     }
 
-    pub fn hash(&self, roster: &Roster) -> u64 {
+    pub fn hash(&self, roster: &Roster, workers: &Workers) -> u64 {
         let mut digest = Digest::new(b"controls");
         digest.add_serialised(&(&self.observers, self.observed, &self.mail));
         self.shared.digest(&mut digest);
-        let mut sum = digest.finish();
-        for (index, shard) in self.shards.iter().enumerate() {
-            for (crew, kind) in shard.crews.iter().zip(&roster.digests) {
-                let Some(crew) = crew else { continue };
-                for (rank, slot) in crew.members.iter().enumerate() {
-                    let mut digest = Digest::new(b"pawns   ");
-                    let flags = [shard.woken.contains(slot), shard.listeners.contains(slot)];
-                    digest.add_words(&[*kind, (index * SHARD + slot) as u64]);
-                    digest.add_serialised(&(&shard.seats[slot], flags));
-                    crew.states.digest(rank, &mut digest);
-                    sum = sum.wrapping_add(digest.finish());
-                }
-            }
-        }
-        sum
+        let shards = self.shards.iter().enumerate();
+        let sum =
+            workers.sum(self.shards.len(), shards, |(index, shard)| shard.hash(index, roster));
+        digest.finish().wrapping_add(sum)
     }
 }
 

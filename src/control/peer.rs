@@ -68,6 +68,18 @@ impl Peer<'_> {
         self.snapshot.table.places[self.slot][3]
     }
 
+    /// Its team.
+    #[inline]
+    pub fn team(self) -> Option<u8> {
+        self.snapshot.table.teams[self.slot].number()
+    }
+
+    /// The health that it has left, if it can die.
+    #[inline]
+    pub fn health(self) -> Option<f32> {
+        self.snapshot.table.health(self.slot)
+    }
+
     /// Whether it has a controller.
     #[inline]
     pub fn is_pawn(self) -> bool {

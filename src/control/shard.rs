@@ -9,7 +9,7 @@ use super::outbox::Outbox;
 use super::schedule::{Application, Seat, Tiers, squared_distance};
 use super::{Roster, Snapshot};
 use crate::lanes::{Prefetch, V2};
-use crate::store::{SHARD, SlotSet, clone_reusing_buffers, mix};
+use crate::store::{Digest, SHARD, SlotSet, clone_reusing_buffers, mix};
 use crate::unit::{Intent, Report, Table, plane};
 
 #[derive(Default)]
@@ -203,6 +203,22 @@ impl Shard {
         }
         *outbox = shared.into_inner();
         self.set_alarms(outbox, snapshot.tick);
+    }
+
+    pub fn hash(&self, index: usize, roster: &Roster) -> u64 {
+        let mut sum = 0_u64;
+        for (crew, kind) in self.crews.iter().zip(&roster.digests) {
+            let Some(crew) = crew else { continue };
+            for (rank, slot) in crew.members.iter().enumerate() {
+                let mut digest = Digest::new(b"pawns   ");
+                let flags = [self.woken.contains(slot), self.listeners.contains(slot)];
+                digest.add_words(&[*kind, (index * SHARD + slot) as u64]);
+                digest.add_serialised(&(&self.seats[slot], flags));
+                crew.states.digest(rank, &mut digest);
+                sum = sum.wrapping_add(digest.finish());
+            }
+        }
+        sum
     }
 
     pub fn set_alarms(&mut self, outbox: &mut Outbox, tick: u64) {

@@ -155,6 +155,16 @@ impl<L: Lanes> At<L> {
         self.gather(index, table, pick)
     }
 
+    /// The lanes whose words have any of these bits.
+    #[inline(always)]
+    pub fn flagged(self, words: &Column, bits: u32) -> L::Mask {
+        let flags = L::from_counts(
+            #[inline(always)]
+            |lane| i32::from(words.0[self.first + lane] & bits != 0),
+        );
+        flags.is_gt(L::zero())
+    }
+
     /// The mask as one bit for each entity of the block.
     #[inline(always)]
     pub fn bits(self, mask: L::Mask) -> u8 {
@@ -168,6 +178,16 @@ impl Column {
     fn run(&self) -> Option<usize> {
         let [first, .., next_to_last, last] = self.0;
         (next_to_last == first + 6 && last == first + 7).then_some(first as usize)
+    }
+
+    /// A bit for each lane whose word passes a test.
+    #[inline(always)]
+    pub fn lanes_where(&self, test: impl Fn(u32) -> bool) -> u8 {
+        let mut lanes = 0;
+        for lane in 0..BLOCK {
+            lanes |= u8::from(test(self.0[lane])) << lane;
+        }
+        lanes
     }
 
     #[inline(always)]

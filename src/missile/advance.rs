@@ -9,7 +9,7 @@ use super::outro::is_crossed;
 use super::overlay::SwayColumns;
 use super::state::{Core, CoreColumns};
 use crate::lanes::{At, Column, Column3, Lanes, Mask, V3, each_at, kernel};
-use crate::space::{Bounds, TargetView};
+use crate::space::{Approach, Bounds, TargetView};
 use crate::store::{BlockSet, Page, Record, split, view, view_mut};
 
 /// Lets an impact range of 0 be met in spite of rounding, within 512 cells of the origin.
@@ -34,39 +34,19 @@ pub(super) struct Taken {
 }
 
 /// A step as its target sees it, measured the way that the arrival test measures.
-pub(super) struct Approach<L> {
+///
+/// `start` is from the target to the missile, and `drift` the target's move in the whole tick.
+#[inline(always)]
+pub(super) fn approach<L: Lanes>(
+    core: &CoreColumns,
+    at: At<L>,
+    step: &Step,
     start: V3<L>,
-    motion: V3<L>,
-    /// The share of the step at which it is nearest, were it to go on for ever.
-    nearest_at: L,
-}
-
-impl<L: Lanes> Approach<L> {
-    /// `start` is from the target to the missile, and `drift` the target's move in the whole tick.
-    #[inline(always)]
-    pub fn new(core: &CoreColumns, at: At<L>, step: &Step, start: V3<L>, drift: V3<L>) -> Self {
-        let (depth, span) = (core.depth.get(at), step.ends_at.get(at).at_most(L::one()));
-        let motion = step.motion.get(at) - drift * span;
-        let (start, motion) = (start.with_z(start.z * depth), motion.with_z(motion.z * depth));
-        Self { start, motion, nearest_at: -start.dot(motion) / motion.length_squared().nonzero() }
-    }
-
-    /// A number that is not above zero if the step comes within reach.
-    #[inline(always)]
-    pub fn miss(&self, reach: L) -> L {
-        let nearest = self.start + self.motion * self.nearest_at.within(L::zero(), L::one());
-        let lenient = reach + TOLERANCE;
-        nearest.length_squared() - lenient * lenient.abs()
-    }
-
-    /// The share of the step at which it first comes within reach, for lanes that arrive.
-    #[inline(always)]
-    fn entry(&self, reach: L) -> L {
-        let miss_squared = (self.start + self.motion * self.nearest_at).length_squared();
-        let half_chord_squared = (reach * reach - miss_squared).at_least(L::zero());
-        let early = (half_chord_squared / self.motion.length_squared().nonzero()).sqrt();
-        (self.nearest_at - early).within(L::zero(), L::one())
-    }
+    drift: V3<L>,
+) -> Approach<L> {
+    let (depth, span) = (core.depth.get(at), step.ends_at.get(at).at_most(L::one()));
+    let motion = step.motion.get(at) - drift * span;
+    Approach::new(start.with_z(start.z * depth), motion.with_z(motion.z * depth))
 }
 
 kernel! {
@@ -109,7 +89,7 @@ fn take_step<L: Lanes>(
     core.previous.set(at, previous);
 
     let target = targets.sight(at, &core.target, old_aim);
-    target.forget_if_gone(at, &mut core.target);
+    target.forget_if_gone(at, &mut core.target, &mut step.losses);
     let (drift, reach) = (target.position - old_aim, core.reach.get(at) + target.radius);
     core.aim.set(at, target.position);
     step.taken.drift.set(at, drift);
@@ -127,7 +107,7 @@ fn take_step<L: Lanes>(
     let over = step.ends_at.get(at).is_le(L::one()) | ticks_left.is_le(L::zero());
     step.alerts |= at.bits(crossed | over | !bounds.contains(position));
 
-    let miss = Approach::new(core, at, step, start - old_aim, drift).miss(reach);
+    let miss = approach(core, at, step, start - old_aim, drift).miss(reach + TOLERANCE);
     step.taken.miss.set(at, miss);
     step.arrivals |= at.bits(miss.is_le(L::zero()));
     if sway.is_some() {
@@ -154,8 +134,7 @@ impl Taken {
 fn stop_at_target<L: Lanes>(core: &mut CoreColumns, at: At<L>, step: &mut Step) {
     let (end, motion, drift) =
         (core.position.get(at), step.motion.get(at), step.taken.drift.get(at));
-    let approach =
-        Approach::new(core, at, step, (end - motion) - (core.aim.get(at) - drift), drift);
+    let approach = approach(core, at, step, (end - motion) - (core.aim.get(at) - drift), drift);
     let (arrived, ends_at) = (step.taken.miss.get(at).is_le(L::zero()), step.ends_at.get(at));
     let share = approach.entry(step.taken.reach.get(at));
     core.position.set(at, arrived.select3(end - motion + motion * share, end));

@@ -1,16 +1,17 @@
 //! Keeps missiles off the ground.
 
 use super::Context;
-use super::advance::Approach;
+use super::advance::{TOLERANCE, approach};
 use super::drivers::{Thrust, ThrustColumns};
 use super::flight::Step;
 use super::layout::Layout;
 use super::plan::Rate;
+use super::probe::{Probe, ProbeColumns};
 use super::state::CoreColumns;
 use crate::lanes::{At, Column, Lanes, Mask, V3, each_at, kernel};
 use crate::model::Phase;
 use crate::space::Terrain;
-use crate::store::{Page, Record, record, split, view_mut};
+use crate::store::{Page, Record, record, split, view, view_mut};
 
 /// Clearance fades to nothing over this many times its own height from the target.
 const FADE_RUN: f32 = 2.0;
@@ -77,6 +78,7 @@ kernel! {
     /// Lifts the `steps` that would pass too near the ground.
     pub(super) fn clearance(
         page: &mut Page,
+        layout: &Layout,
         offset: usize,
         terrain: &Terrain,
         context: &Context,
@@ -87,17 +89,27 @@ kernel! {
 #[inline(always)]
 fn clear_page<L: Lanes>(
     page: &mut Page,
+    layout: &Layout,
     offset: usize,
     terrain: &Terrain,
     context: &Context,
     steps: &mut [Step],
 ) {
     for (block, step) in page.blocks().zip(steps) {
+        let flags = match layout.probe {
+            Some(offset) => view::<ProbeColumns>(block, offset).flags,
+            None => Column::default(),
+        };
         let (core, rest) = split::<CoreColumns>(block, 0);
         let (thrust, rest) = split::<ThrustColumns>(rest, 0);
         let state = view_mut::<ClearanceColumns>(rest, offset - Layout::LEG - Thrust::WIDTH);
         for at in each_at::<L>() {
-            let row = at.look_up(&thrust.phase, &context.plans.rows, |row| row.clearance);
+            let mut row = at.look_up(&thrust.phase, &context.plans.rows, |row| row.clearance);
+            if layout.probe.is_some() {
+                let [clearance, .., mode] = &mut row;
+                let crashes = at.flagged(&flags, Probe::HITS_TERRAIN) & clearance.is_le(L::zero());
+                *mode = crashes.select(L::splat(IGNORES), *mode);
+            }
             clear_lanes(core, state, at, row, terrain, context, step);
         }
     }
@@ -150,8 +162,9 @@ fn clear_lanes<L: Lanes>(
     let held = (state.held.get(at) + motion.flat_length()).at_most(clearance);
     let height = end.z.at_least(start.z + climb).at_least(ground + held.at_most(wanted_here));
     // Lifting the end of a step that passes through the target would make it miss.
-    let approach = Approach::new(core, at, step, start - aim, target.position - aim);
-    let striking = approach.miss(core.reach.get(at) + target.radius).is_le(L::zero()) & !holds;
+    let approach = approach(core, at, step, start - aim, target.position - aim);
+    let reach = core.reach.get(at) + target.radius + TOLERANCE;
+    let striking = approach.miss(reach).is_le(L::zero()) & !holds;
     step.motion.z.set(at, (climbing & !striking).select(height - start.z, motion.z));
     state.climb.set(at, climbing.select(climb.at_least(L::zero()), L::zero()));
     let gained = held.at_least(height - ground).at_most(clearance);

@@ -7,12 +7,14 @@ use bytemuck::Zeroable;
 
 use super::advance::Taken;
 use super::blend::{Mix, blend};
-use super::drivers::Thrust;
+use super::drivers::{DriverKind, Thrust};
 use super::layout::Layout;
 use super::overlay::Wanted;
+use super::probe::Exposed;
 use super::state::{Core, CoreColumns};
-use super::{Context, advance, clearance, overlay};
+use super::{Context, advance, clearance, overlay, probe};
 use crate::lanes::{At, BLOCK, Column, Column3, FrameColumns, Lanes, V3};
+use crate::model::Driver;
 use crate::store::{PAGE_COLUMNS, Page, Place, Record, view};
 
 /// The blocks in a page of the narrowest pool.
@@ -30,6 +32,8 @@ pub(super) struct Step {
     pub ends_at: Column,
     /// The frame that the driver turns to, if it is a blend's incoming one.
     pub incoming_frame: FrameColumns,
+    /// The aim, while a lead stands in for it.
+    pub true_aim: Column3,
     pub taken: Taken,
     pub wanted: Wanted,
     /// A bit for each missile whose phase or flight may be over after this step.
@@ -38,6 +42,9 @@ pub(super) struct Step {
     pub arrivals: u8,
     /// A bit for each missile with an overlay that has reached a knot or a half cycle.
     pub overlay_alerts: u8,
+    /// A bit for each missile that may have hit something, and for each whose target is gone.
+    pub suspects: u8,
+    pub losses: u8,
 }
 
 impl Step {
@@ -56,6 +63,7 @@ pub(super) enum Reached {
     Limit,
     /// Only something that concerns its overlays.
     OverlayMark,
+    Nothing,
 }
 
 /// A missile that must be looked at once the tick is over.
@@ -66,6 +74,8 @@ pub(super) struct Notice {
     /// The place in the table of the phase that would begin next.
     pub next_phase: u32,
     pub reached: Reached,
+    pub is_suspect: bool,
+    pub has_lost_target: bool,
     /// When in the tick its move ended.
     pub fraction: f32,
     /// If it arrived, how it moved in the tick before.
@@ -94,48 +104,76 @@ pub(super) fn fly(
     context: &Context,
     scratch: &mut PageScratch,
     notices: &mut Vec<Notice>,
+    exposed: &mut Exposed,
 ) {
     let (backend, blocks) = (context.backend, page.len.div_ceil(BLOCK));
     let steps = &mut scratch.steps[..blocks];
     for step in &mut *steps {
         (step.alerts, step.arrivals, step.overlay_alerts) = (0, 0, 0);
+        (step.suspects, step.losses) = (0, 0);
     }
 
-    layout.key.driver.drive(page, Layout::LEG, context, steps);
+    drive(layout.key.driver, page, (layout, Layout::LEG), context, steps);
     if let Some(driver) = layout.key.incoming {
         let incoming = &mut scratch.incoming[..blocks];
-        driver.drive(page, layout.mix + Mix::WIDTH, context, incoming);
+        drive(driver, page, (layout, layout.mix + Mix::WIDTH), context, incoming);
         blend(backend, page, layout.mix, context, steps, incoming);
     }
     if let (Some(terrain), Some(offset)) = (context.terrain, layout.clearance) {
-        clearance::clearance(backend, page, offset, terrain, context, steps);
+        clearance::clearance(backend, page, layout, offset, terrain, context, steps);
     }
     advance::advance(backend, page, layout, context, steps);
     if layout.key.has_overlays() {
         overlay::overlays(backend, page, layout, context, steps);
     }
+    match layout.probe {
+        Some(offset) => probe::screen(backend, page, layout, offset, context, steps, exposed),
+        // The others fly on to the last position, which takes nothing.
+        None => steps.iter_mut().for_each(|step| step.losses = 0),
+    }
 
     let mut noticed = [0; size_of::<u128>()];
     for (noticed, step) in noticed.iter_mut().zip(&*steps) {
-        *noticed = step.alerts | step.arrivals | step.overlay_alerts;
+        *noticed = step.alerts | step.arrivals | step.overlay_alerts | step.suspects | step.losses;
     }
     let mut noticed = u128::from_le_bytes(noticed) & u128::MAX >> (u128::BITS as usize - page.len);
     while let Some(index) = noticed.checked_ilog2() {
         noticed ^= 1 << index;
         let (block, lane) = (index as usize / BLOCK, index as usize % BLOCK);
         let step = &steps[block];
-        let level = ((step.alerts | step.arrivals) >> lane & 1) + (step.arrivals >> lane & 1);
+        let (bit, limits) = (|lanes: u8| lanes >> lane & 1, step.alerts | step.arrivals);
+        let level = bit(limits | step.overlay_alerts) + bit(limits) + bit(step.arrivals);
         notices.push(Notice {
             place: page.place(block, lane),
             slot: view::<CoreColumns>(page.columns, block * page.width).slot.0[lane],
             next_phase: layout.phases(&page.columns[block * page.width..], lane)[0] + 1,
             reached: REACHED[usize::from(level)],
+            is_suspect: bit(step.suspects) == 1,
+            has_lost_target: bit(step.losses) == 1,
             fraction: f32::read(&step.ends_at, lane).at_most(1.0),
             course: V3::read(&step.taken.course, lane),
         });
     }
 }
 
-static REACHED: [Reached; 3] = [Reached::OverlayMark, Reached::Limit, Reached::Target];
+/// Proposes a step for the leg at a column of the layout.
+#[inline(always)]
+fn drive(
+    kind: DriverKind,
+    page: &mut Page,
+    (layout, leg): (&Layout, usize),
+    context: &Context,
+    steps: &mut [Step],
+) {
+    let Some(offset) = layout.probe.filter(|_| kind.driver() == Driver::Guidance) else {
+        return kind.drive(page, leg, context, steps);
+    };
+    probe::lead(context.backend, page, leg, offset, context, steps);
+    kind.drive(page, leg, context, steps);
+    probe::restore_aims(page, steps);
+}
+
+static REACHED: [Reached; 4] =
+    [Reached::Nothing, Reached::OverlayMark, Reached::Limit, Reached::Target];
 
 const _: () = assert!(MOST_BLOCKS * BLOCK <= u128::BITS as usize);

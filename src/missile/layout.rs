@@ -4,6 +4,7 @@ use super::blend::Mix;
 use super::clearance::Clearance;
 use super::drivers::{DriverKind, Thrust};
 use super::overlay::{self, OverlayKinds};
+use super::probe::Probe;
 use super::state::Core;
 use crate::lanes::Column;
 use crate::store::Record;
@@ -16,6 +17,8 @@ pub(super) struct PoolKey {
     /// The next phase's driver, during a blend.
     pub incoming: Option<DriverKind>,
     pub overlays: OverlayKinds,
+    /// Whether it has the passes of [`Probe`].
+    pub probes: bool,
 }
 
 impl PoolKey {
@@ -26,12 +29,13 @@ impl PoolKey {
 }
 
 /// The first column of each record in a block, in order: the core, the leg, any blend with its
-/// incoming leg, any overlays, and the clearance in a world with terrain.
+/// incoming leg, any overlays, any probe, and the clearance in a world with terrain.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Layout {
     pub key: PoolKey,
     pub mix: usize,
     pub overlays: usize,
+    pub probe: Option<usize>,
     pub clearance: Option<usize>,
     pub width: usize,
 }
@@ -42,9 +46,11 @@ impl Layout {
     pub fn new(key: PoolKey, has_terrain: bool) -> Self {
         let mix = Self::LEG + key.driver.width();
         let overlays = mix + key.incoming.map_or(0, |driver| Mix::WIDTH + driver.width());
-        let end = overlays + overlay::width(key.overlays);
+        let probe = overlays + overlay::width(key.overlays);
+        let end = probe + if key.probes { Probe::WIDTH } else { 0 };
         let width = end + if has_terrain { Clearance::WIDTH } else { 0 };
-        Self { key, mix, overlays, clearance: has_terrain.then_some(end), width }
+        let (probe, clearance) = (key.probes.then_some(probe), has_terrain.then_some(end));
+        Self { key, mix, overlays, probe, clearance, width }
     }
 
     /// The places in the table of a missile's outgoing phase and of its newest one.

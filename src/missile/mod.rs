@@ -11,16 +11,23 @@
 //! Inside this module lengths are in cells, times in ticks and angles in turns.
 
 mod advance;
+mod amend;
 mod blend;
+mod brief;
 mod clearance;
+mod conclude;
 mod drivers;
 mod flight;
+mod hash;
+mod hits;
+mod intercept;
 mod layout;
 mod outro;
 mod overlay;
 mod phases;
 mod plan;
 mod pose;
+mod probe;
 mod report;
 mod resolve;
 mod shard;
@@ -29,16 +36,23 @@ mod status;
 
 use std::time::Duration;
 
+pub(crate) use brief::{Brief, Delivery, Impact, Orphan};
 pub(crate) use plan::Plans;
 pub use pose::Pose;
+use report::Interception;
 use shard::{SLOTS, Shard, ShardScratch};
+pub(crate) use status::Course;
 pub use status::MissileStatus;
 
 use crate::lanes::Backend;
 use crate::model::limits::ENTITIES;
-use crate::model::{Error, Event, EventMask, Launch, MissileId, Outcome, Result};
-use crate::space::{Bounds, Targets, Terrain};
-use crate::store::{Digest, Workers, clone_reusing_buffers};
+use crate::model::{
+    Error, Event, EventKind, EventMask, Handle, Launch, MissileId, Munition, Outcome, Result,
+    Struck,
+};
+use crate::space::trace::Scenery;
+use crate::space::{Bounds, Circle, Muster, Targets, Terrain};
+use crate::store::{Slots, Stopwatch, Workers, clone_reusing_buffers};
 
 /// What missiles can see during a tick. None of it changes while they are stepped.
 #[derive(Clone, Copy)]
@@ -46,6 +60,11 @@ pub(crate) struct Context<'a> {
     pub plans: &'a Plans,
     pub targets: &'a Targets,
     pub terrain: Option<&'a Terrain>,
+    pub munitions: &'a [Munition],
+    /// For hits. The muster is up to date only in a tick in which there can be any.
+    pub muster: &'a Muster,
+    pub scenery: Scenery<'a>,
+    pub units: &'a Slots,
     pub bounds: Bounds,
     pub seed: u64,
     /// How many ticks were complete before the one being stepped or drawn.
@@ -72,9 +91,8 @@ impl Context<'_> {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Tally {
     pub launched: u64,
-    pub arrived: u64,
-    pub landed: u64,
-    pub expired: u64,
+    /// The flights that ended, by outcome.
+    pub outcomes: [u64; Outcome::COUNT],
     pub steps: u64,
     /// Lanes stepped, padding included.
     pub lanes: u64,
@@ -86,9 +104,7 @@ pub(crate) struct Tally {
 impl Tally {
     fn add(mut self, other: &Self) -> Self {
         self.launched += other.launched;
-        self.arrived += other.arrived;
-        self.landed += other.landed;
-        self.expired += other.expired;
+        self.outcomes.iter_mut().zip(other.outcomes).for_each(|(sum, count)| *sum += count);
         self.steps += other.steps;
         self.lanes += other.lanes;
         self.migrations += other.migrations;
@@ -99,15 +115,48 @@ impl Tally {
 
 /// Buffers that hold nothing from one tick to the next.
 #[derive(Debug, Default)]
-pub(crate) struct Scratch(Vec<ShardScratch>);
+pub(crate) struct Scratch {
+    shards: Vec<ShardScratch>,
+    interceptions: Vec<Interception>,
+    /// The events of the missiles that were removed before the latest tick.
+    removals: Vec<Event>,
+}
 
+/// Each of these is about the latest tick, and is in id order.
 impl Scratch {
-    /// The latest tick's launches, then its phase changes, then its endings, each in id order.
+    /// Launches, phase changes, piercings and turnings back, and then endings.
     #[inline(never)]
-    pub fn collect_events(&self, events: &mut Vec<Event>) {
-        self.0.iter().for_each(|shard| events.extend_from_slice(&shard.report.launches));
-        self.0.iter().for_each(|shard| events.extend_from_slice(&shard.report.phases));
-        self.0.iter().for_each(|shard| events.extend_from_slice(&shard.report.endings));
+    pub fn collect_events(&self, mask: EventMask, events: &mut Vec<Event>) {
+        let reports = || self.shards.iter().map(|shard| &shard.report);
+        let removals = |wanted, is_launch| {
+            let all = if mask.contains(wanted) { &self.removals[..] } else { &[] };
+            all.iter().filter(move |event| (event.kind == EventKind::Launched) == is_launch)
+        };
+        events.extend(removals(EventMask::LAUNCHES, true));
+        reports().for_each(|report| events.extend_from_slice(&report.launches));
+        reports().for_each(|report| events.extend_from_slice(&report.phases));
+        reports().for_each(|report| events.extend_from_slice(&report.passages));
+        events.extend(removals(EventMask::ENDINGS, false));
+        reports().for_each(|report| events.extend_from_slice(&report.endings));
+    }
+
+    /// Each shard's impacts and orphans.
+    pub fn aftermath(
+        &self,
+    ) -> impl DoubleEndedIterator<Item = (&[Impact], &[Orphan])> + ExactSizeIterator + Clone {
+        self.shards.iter().map(|shard| (&shard.report.impacts[..], &shard.report.orphans[..]))
+    }
+
+    pub fn deliveries(&self) -> impl Iterator<Item = &Delivery> {
+        self.shards.iter().flat_map(|shard| &shard.report.deliveries)
+    }
+
+    /// A point for each interceptable missile of the team with this index, in no order. Its id is the
+    /// missile's slot. Those that ended are among them.
+    pub fn exposed(&self, team: usize) -> impl Iterator<Item = Circle> {
+        (0..).step_by(SLOTS).zip(&self.shards).flat_map(move |(first, shard)| {
+            shard.report.exposed[team].iter().map(move |&one| Circle { id: first + one.id, ..one })
+        })
     }
 }
 
@@ -120,9 +169,11 @@ pub(crate) struct Missiles {
     len: usize,
     /// How many there have ever been, which is the next one's default key.
     launches: u64,
+    /// The events of those that were removed since the latest tick.
+    unreported: Vec<Event>,
 }
 
-clone_reusing_buffers!(Missiles { shards, first_open, len, launches });
+clone_reusing_buffers!(Missiles { shards, first_open, len, launches, unreported });
 
 impl Missiles {
     #[inline]
@@ -141,7 +192,14 @@ impl Missiles {
 
     /// Books a checked launch. The missile takes to the air in the step that follows `tick`.
     #[inline]
-    pub fn launch(&mut self, launch: &Launch, plans: &Plans, tick: u64) -> MissileId {
+    pub fn launch(
+        &mut self,
+        launch: &Launch,
+        brief: &Brief,
+        munitions: &[Munition],
+        plans: &Plans,
+        tick: u64,
+    ) -> MissileId {
         let key = launch.key.unwrap_or(self.launches);
         self.launches += 1;
         self.len += 1;
@@ -149,7 +207,7 @@ impl Missiles {
             if self.first_open == self.shards.len() {
                 self.shards.push(Shard::new(self.first_open * SLOTS, plans));
             }
-            match self.shards[self.first_open].book(launch, key, tick) {
+            match self.shards[self.first_open].book(launch, brief, munitions, key, tick) {
                 Some(id) => return id,
                 None => self.first_open += 1,
             }
@@ -157,30 +215,75 @@ impl Missiles {
     }
 
     pub fn step(&mut self, context: &Context, scratch: &mut Scratch, workers: &Workers) -> Tally {
-        scratch.0.resize_with(self.shards.len(), ShardScratch::default);
+        scratch.shards.resize_with(self.shards.len(), ShardScratch::default);
+        scratch.removals.clear();
+        scratch.removals.append(&mut self.unreported);
         // Below a full shard for each thread, waking it costs about as much as it saves.
-        let useful_threads = self.len / SLOTS;
-        let chunks = self.shards.iter_mut().zip(&mut scratch.0);
+        let (useful_threads, may_intercept) = (self.len / SLOTS, context.targets.shows_missiles());
+        let conclude = |shard: &mut Shard, ShardScratch { report, .. }: &mut ShardScratch| {
+            let mut watch = Stopwatch::start(context.timing);
+            shard.conclude(context, report);
+            report.tally.busy[2] += watch.lap();
+        };
+        let chunks = self.shards.iter_mut().zip(&mut scratch.shards);
         workers.for_each(useful_threads, chunks, |pages, (shard, scratch)| {
-            shard.step(context, scratch, pages)
+            shard.step(context, scratch, pages);
+            if !may_intercept {
+                conclude(shard, scratch);
+            }
         });
-        let tally =
-            scratch.0.iter().fold(Tally::default(), |sum, shard| sum.add(&shard.report.tally));
-        self.len -= (tally.arrived + tally.landed + tally.expired) as usize;
+        if may_intercept {
+            self.intercept(context, scratch);
+            let chunks = self.shards.iter_mut().zip(&mut scratch.shards);
+            workers
+                .for_each(useful_threads, chunks, |(), (shard, scratch)| conclude(shard, scratch));
+        }
+
+        let tallies = scratch.shards.iter().map(|shard| &shard.report.tally);
+        let mut tally = tallies.fold(Tally::default(), Tally::add);
+        self.len -= tally.outcomes.iter().sum::<u64>() as usize;
         self.first_open = 0;
+        for event in &scratch.removals {
+            match event.kind {
+                EventKind::Ended(outcome) => tally.outcomes[outcome as usize] += 1,
+                _ => tally.launched += 1,
+            }
+        }
         tally
     }
 
-    /// The target row and the outcome of each flight that ended in the latest tick. Their order is
-    /// that of the pools, so it must not show in what is done with them.
-    pub fn endings(&self) -> impl Iterator<Item = (u32, Outcome)> {
+    /// The target row, the outcome and any obstacle of each flight that ended in the latest tick.
+    /// Their order is that of the pools, so it must not show in what is done with them.
+    pub fn endings(&self) -> impl Iterator<Item = (u32, Outcome, Option<Struck>)> {
         let endings = self.shards.iter().flat_map(|shard| &shard.endings);
-        endings.map(|ending| (ending.trail.target, ending.outcome))
+        endings.map(|ending| (ending.trail.target, ending.outcome, ending.struck))
+    }
+
+    /// The shard of a missile that exists, and its slot there.
+    #[inline]
+    fn find(&self, id: MissileId) -> Option<(&Shard, usize)> {
+        let (shard, slot) = (self.shards.get(id.0.slot() / SLOTS)?, id.0.slot() % SLOTS);
+        shard.slots.holds(slot, id.0.generation()).then_some((shard, slot))
+    }
+
+    #[inline]
+    pub fn check(&self, id: MissileId) -> Result<()> {
+        self.find(id).map(drop).ok_or(Error::NoSuchMissile(id))
+    }
+
+    /// The missile in a slot that has had one, if it is still there.
+    #[inline]
+    pub fn in_slot(&self, slot: usize) -> Option<MissileId> {
+        let (slots, own) = (&self.shards[slot / SLOTS].slots, slot % SLOTS);
+        slots.is_live(own).then(|| MissileId(Handle::new(slot, slots.generation(own))))
     }
 
     pub fn status(&self, id: MissileId, context: &Context) -> Option<MissileStatus> {
-        let (shard, slot) = (self.shards.get(id.0.slot() / SLOTS)?, id.0.slot() % SLOTS);
-        shard.slots.holds(slot, id.0.generation()).then(|| shard.status(slot, context))
+        self.find(id).map(|(shard, slot)| shard.status(slot, context))
+    }
+
+    pub fn course(&self, id: MissileId, munitions: &[Munition], plans: &Plans) -> Option<Course> {
+        self.find(id).map(|(shard, slot)| shard.course(slot, munitions, plans))
     }
 
     pub fn statuses(&self, context: &Context, out: &mut Vec<MissileStatus>) {
@@ -197,12 +300,6 @@ impl Missiles {
             let len: usize = self.shards.iter().map(|shard| shard.pools.len(pool)).sum();
             (pools + usize::from(len > 0), bytes + len * layout.width * size_of::<f32>())
         })
-    }
-
-    pub fn hash(&self, plans: &Plans) -> u64 {
-        let mut digest = Digest::new(b"launches");
-        digest.add(self.launches);
-        self.shards.iter().fold(digest.finish(), |sum, shard| sum.wrapping_add(shard.hash(plans)))
     }
 
     /// Reorders every pool, which must change nothing that can be observed.

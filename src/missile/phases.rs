@@ -6,6 +6,7 @@ use super::blend::Mix;
 use super::drivers::Leg;
 use super::outro::{Marks, NEVER};
 use super::plan::PhasePlan;
+use super::probe::FORESIGHT;
 use super::state::{Core, Draw, Missile, Origin};
 use crate::lanes::{Lanes, V3};
 use crate::model::{Arrival, Outcome};
@@ -13,6 +14,7 @@ use crate::store::Dice;
 
 /// An impact range that no target's radius brings up to zero.
 const UNREACHABLE: f32 = -1.0e9;
+const LEAD_ROUNDS: usize = 6;
 /// A blend shorter than this is a switch.
 const SHORTEST_BLEND: f32 = 1.0e-5;
 
@@ -37,7 +39,23 @@ impl Moment<'_> {
         let plans = self.context.plans;
         let life_left = (plans.longest_flight - self.age) as f32;
         core.ticks_left = plans.phases[phase as usize].timeout.at_most(life_left);
-        Leg::begin(phase, before, core, self.origin, self.context)
+        let leg = Leg::begin(phase, before, core, self.origin, self.context);
+        if self.origin.has(Origin::LEADS) { self.led(leg, before, core) } else { leg }
+    }
+
+    /// Moves the goal of an arc to where its target will be. That changes the arc's time, so it
+    /// takes a few rounds.
+    #[inline(never)]
+    fn led(&self, mut leg: Leg, before: Option<&Leg>, core: &Core) -> Leg {
+        let Context { plans, targets, bounds, .. } = self.context;
+        let velocity = targets.after(core.target).0 - targets.before(core.target).0;
+        for _ in 0..if velocity == V3::zero() { 0 } else { LEAD_ROUNDS } {
+            let Some(ticks) = leg.ticks_of_arc(plans) else { break };
+            let ticks = ticks.at_most(FORESIGHT * plans.rate.ticks_per_second);
+            let core = Core { aim: bounds.confine(core.aim + velocity * ticks), ..*core };
+            leg = Leg::begin(leg.thrust.phase, before, &core, self.origin, self.context);
+        }
+        leg
     }
 }
 
@@ -59,7 +77,7 @@ impl Missile {
         let (mover, moment) =
             (context.plans.mover(origin.mover), Moment { origin, context, age: 0 });
         self.leg = moment.begin(mover.first_phase, None, &mut self.core);
-        self.blend = None;
+        (self.blend, self.probes) = (None, origin.has(Origin::PROBES));
         self.take_charge(&moment);
         self.settle(&moment);
     }
@@ -172,7 +190,7 @@ impl Missile {
 
 /// The values of [`Core::reach`] and [`Core::depth`].
 #[inline(always)]
-fn arrival_test(phase: &PhasePlan, origin: &Origin) -> (f32, f32) {
+pub(super) fn arrival_test(phase: &PhasePlan, origin: &Origin) -> (f32, f32) {
     match phase.arrival {
         Arrival::Never => (UNREACHABLE, 1.0),
         Arrival::Flat => (origin.impact_range, 0.0),

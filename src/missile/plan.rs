@@ -141,7 +141,7 @@ impl Plans {
             (1..=phases.len()).map(|count| DriverPlan::new(&phases[..count], rate)).collect();
         for (index, (phase, (driver, driver_row))) in phases.iter().zip(&drivers).enumerate() {
             let incoming = drivers.get(index + 1).map(|(next, _)| next.kind());
-            let key = PoolKey { driver: driver.kind(), incoming: None, overlays };
+            let key = PoolKey { driver: driver.kind(), incoming: None, overlays, probes: false };
             let (pool, blend_pool) = (self.pool(key), self.pool(PoolKey { incoming, ..key }));
             let scale = |overlay| phase.overlay_scales.get(overlay).copied().unwrap_or_default();
             self.rows
@@ -182,10 +182,12 @@ impl Plans {
         std::array::from_fn(|_| added.next())
     }
 
+    /// The pool after it is the same, but for missiles that probe.
     fn pool(&mut self, key: PoolKey) -> usize {
         self.layouts.iter().position(|layout| layout.key == key).unwrap_or_else(|| {
-            self.layouts.push(Layout::new(key, self.has_terrain));
-            self.layouts.len() - 1
+            let keys = [key, PoolKey { probes: true, ..key }];
+            self.layouts.extend(keys.map(|key| Layout::new(key, self.has_terrain)));
+            self.layouts.len() - keys.len()
         })
     }
 }

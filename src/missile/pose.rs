@@ -46,12 +46,12 @@ impl Pose {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Trail {
     /// Its true position at each end of its move.
-    previous: V3,
+    pub previous: V3,
     pub position: V3,
     frames: [Frame; 2],
     aim: V3,
     pub target: u32,
-    phase: u32,
+    pub phase: u32,
 }
 
 impl Trail {
@@ -89,7 +89,8 @@ impl Shard {
             let (missile, position) = self.read(slot, context.plans);
             pose(slot, &Trail::new(&missile.core, missile.leg.thrust.phase, position), None)
         }));
-        let ended = self.endings.iter().filter(|ending| fraction <= ending.fraction);
+        let ended =
+            self.endings.iter().filter(|end| fraction <= end.fraction && !end.has_turned_back);
         out.extend(ended.map(|ending| pose(ending.slot as usize, &ending.trail, Some(ending))));
         out[first..].sort_unstable_by_key(|pose| pose.missile);
     }
@@ -111,7 +112,8 @@ impl Drawing<'_> {
         let phase = &self.context.plans.phases[phase as usize];
         let ends_at = self.ending.map_or(1.0, |ending| ending.fraction);
         let share = (fraction / ends_at.nonzero()).at_most(1.0);
-        let Some(arrival) = self.ending.filter(|ending| ending.outcome == Outcome::Arrived) else {
+        let is_arrival = |end: &&Ending| matches!(end.outcome, Outcome::Arrived | Outcome::Docked);
+        let Some(arrival) = self.ending.filter(is_arrival) else {
             let (position, progress) = self.adapted(previous.lerp(end, share), fraction);
             let frame = before.mixed(frame, share);
             return (position, self.facing(frame, position, progress, fraction, phase));

@@ -1,15 +1,18 @@
 //! Acts on a shard's notices: ends flights, and moves missiles to the pools of their new phases.
 
+use super::brief::Orphan;
 use super::clearance::lifted_onto_ground;
 use super::flight::{Notice, Reached};
+use super::hits::Stop;
 use super::phases::Moment;
 use super::pose::Trail;
-use super::report::{Ending, Report};
+use super::report::{Ending, Interception, Report};
 use super::shard::{AHEAD, Shard};
 use super::state::{Core, Missile};
 use super::{Context, overlay};
 use crate::lanes::{Prefetch, V3};
-use crate::model::{EventMask, Outcome};
+use crate::model::{EventMask, Outcome, WhenLost};
+use crate::space::Targets;
 use crate::store::{Place, Record};
 
 impl Shard {
@@ -22,15 +25,46 @@ impl Shard {
             if let Some(later) = notices.get(index + AHEAD) {
                 self.prefetch(later, context);
             }
+            if (notice.is_suspect | notice.has_lost_target)
+                && self.is_stopped(notice, context, report)
+            {
+                continue;
+            }
             match notice.reached {
-                Reached::Target => self.end(notice, Outcome::Arrived, context),
+                Reached::Target => self.end(notice, Outcome::Arrived, context, report),
                 Reached::Limit => self.change(notice, &mut missile, context, report),
                 Reached::OverlayMark => self.settle_overlays(notice.place, notice.slot, context),
+                Reached::Nothing => {}
             }
         }
-        self.endings.iter().for_each(|ending| self.slots.release(ending.slot as usize));
-        self.slots.recycle();
-        report.finish(&self.endings, &self.origins, context);
+    }
+
+    /// Deals with a lost target and with hits, which come before whatever else the move led to.
+    #[inline(never)]
+    fn is_stopped(&mut self, notice: &Notice, context: &Context, report: &mut Report) -> bool {
+        let (place, origin) = (notice.place, &self.origins[notice.slot as usize]);
+        if notice.has_lost_target {
+            let brief = self.brief_of(origin);
+            let previous = Core::read_from(self.pools.block(place), 0, place.lane()).previous;
+            match brief.when_lost(context.munitions) {
+                WhenLost::FlyOn => {}
+                WhenLost::Expire => {
+                    self.end_at(place, Outcome::Expired, (previous, 0.0), context);
+                    return true;
+                }
+                WhenLost::Retarget(range) => report.orphans.push(Orphan {
+                    missile: origin.id,
+                    position: self.true_position(place, context.plans),
+                    range,
+                    team: brief.team,
+                    seeks_a_missile: origin.target().missile().is_some(),
+                }),
+            }
+        }
+        let stop = notice.is_suspect.then(|| self.sweep(notice, context, report)).flatten();
+        let Some(Stop { struck, position, fraction }) = stop else { return false };
+        self.end_at(place, Outcome::Hit, (position, fraction), context).struck = Some(struck);
+        true
     }
 
     #[inline(always)]
@@ -59,11 +93,12 @@ impl Shard {
         let phase_before = missile.newest_phase(plans).index;
         let age = origin.age(context.tick + 1);
         if let Some(outcome) = missile.resolve(&Moment { origin, context, age }) {
-            return self.end(notice, outcome, context);
+            return self.end(notice, outcome, context, report);
         }
         if context.events.contains(EventMask::PHASES) {
-            let position = self.true_position(place, plans);
-            report.phases_began(origin, phase_before, missile, position, 1.0, context);
+            let moment = (self.true_position(place, plans), 1.0);
+            let records = (origin, &self.brief_of(origin));
+            report.phases_began(records, phase_before, missile, moment, context);
         }
         if missile.pool(plans) == self.pools.pool_of(place) {
             let layout = self.layout(place, plans);
@@ -90,24 +125,51 @@ impl Shard {
     }
 
     #[inline(always)]
-    fn end(&mut self, notice: &Notice, outcome: Outcome, context: &Context) {
-        let (block, lane) = (self.pools.block(notice.place), notice.place.lane());
-        let [phase, newest_phase] = self.layout(notice.place, context.plans).phases(block, lane);
-        let core = Core::read_from(block, 0, lane);
+    fn end(&mut self, notice: &Notice, outcome: Outcome, context: &Context, report: &mut Report) {
+        let (&Notice { place, fraction, .. }, arrives) =
+            (notice, notice.reached == Reached::Target);
         // Arrival is tested on the core path, so that is where it happens.
-        let position = match notice.reached {
-            Reached::Target => core.position,
-            _ => self.true_position(notice.place, context.plans),
+        let position = match arrives {
+            true => Core::read_from(self.pools.block(place), 0, place.lane()).position,
+            false => self.true_position(place, context.plans),
         };
-        let position = lifted_onto_ground(position, phase, context);
+        let ending = self.end_at(place, outcome, (position, fraction), context);
+        ending.trail.position = lifted_onto_ground(position, ending.trail.phase, context);
+        ending.course = if arrives { notice.course } else { V3::zero() };
+        if outcome == Outcome::Arrived && Targets::is_guest(ending.trail.target) {
+            let origin = &self.origins[notice.slot as usize];
+            let (interceptor, victim) = (origin.id, origin.target().missile());
+            report.interceptions.extend(victim.map(|victim| Interception {
+                fraction,
+                interceptor,
+                victim,
+            }));
+        }
+    }
+
+    /// Takes a missile out of its pool. Its slot stays taken until the tick is concluded.
+    #[inline(always)]
+    pub fn end_at(
+        &mut self,
+        place: Place,
+        outcome: Outcome,
+        (position, fraction): (V3, f32),
+        context: &Context,
+    ) -> &mut Ending {
+        let (block, lane) = (self.pools.block(place), place.lane());
+        let [phase, newest_phase] = self.layout(place, context.plans).phases(block, lane);
+        let (core, index) = (Core::read_from(block, 0, lane), self.endings.len());
         self.endings.push(Ending {
-            slot: notice.slot,
+            slot: core.slot,
             outcome,
+            struck: None,
+            has_turned_back: false,
             newest_phase,
-            fraction: notice.fraction,
-            course: if notice.reached == Reached::Target { notice.course } else { V3::zero() },
+            fraction,
+            course: V3::zero(),
             trail: Trail::new(&core, phase, position),
         });
-        self.remove(notice.place);
+        self.remove(place);
+        &mut self.endings[index]
     }
 }

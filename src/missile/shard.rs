@@ -1,15 +1,18 @@
 //! A fixed range of id slots with all of their missiles: the unit of parallel work.
 
+use super::brief::Brief;
 use super::clearance::Clearance;
 use super::flight::{self, Notice, PageScratch};
 use super::layout::Layout;
+use super::probe::Probe;
 use super::report::{Ending, Report};
 use super::state::{Core, Missile, Origin};
 use super::{Context, Plans, overlay};
 use crate::lanes::{BLOCK, Prefetch, V3};
-use crate::model::{Attachments, Handle, Launch, MissileId};
+use crate::model::{Attachments, EventMask, Handle, Launch, MissileId, Munition, UnitId};
 use crate::store::{
-    Digest, Place, Pools, Record, Slots, Stopwatch, clone_reusing_buffers, reserve_at_once,
+    Place, Pools, Record, SlotSet, Slots, Stopwatch, clone_reusing_buffers, lengthen,
+    reserve_at_once,
 };
 
 /// Few enough that a shard's hot records stay in the second-level cache from flight to resolution,
@@ -27,6 +30,11 @@ pub(super) struct Shard {
     pub places: Vec<Place>,
     pub origins: Vec<Origin>,
     attachments: Vec<Attachments>,
+    pub briefs: Vec<Brief>,
+    /// Each piercing missile's slot with each unit that it has passed through, in order.
+    pub pierced: Vec<(u32, UnitId)>,
+    /// The missiles that were given a cargo.
+    pub carriers: SlotSet,
     /// The launches since the latest tick, in slot order. They are in no pool yet.
     pub booked: Vec<Origin>,
     booked_attachments: Vec<Attachments>,
@@ -41,6 +49,9 @@ clone_reusing_buffers!(Shard {
     places,
     origins,
     attachments,
+    briefs,
+    pierced,
+    carriers,
     booked,
     booked_attachments,
     endings
@@ -61,6 +72,9 @@ impl Shard {
             places: Vec::new(),
             origins: Vec::new(),
             attachments: Vec::new(),
+            briefs: Vec::new(),
+            pierced: Vec::new(),
+            carriers: SlotSet::default(),
             booked: Vec::new(),
             booked_attachments: Vec::new(),
             endings: Vec::new(),
@@ -68,20 +82,78 @@ impl Shard {
     }
 
     pub fn attachments(&self, slot: usize) -> Attachments {
-        if self.origins[slot].has_attachments { self.attachments[slot] } else { Attachments::new() }
+        let is_attached = self.origins[slot].has(Origin::ATTACHED);
+        if is_attached { self.attachments[slot] } else { Attachments::new() }
+    }
+
+    /// That of a missile that has flown.
+    #[inline(always)]
+    pub fn brief(&self, slot: usize) -> Brief {
+        self.brief_of(&self.origins[slot])
+    }
+
+    #[inline(always)]
+    pub fn brief_of(&self, origin: &Origin) -> Brief {
+        if origin.has(Origin::BRIEFED) { self.briefs[origin.slot()] } else { Brief::NONE }
+    }
+
+    /// Its place among the bookings, if it has not flown yet.
+    #[inline]
+    pub fn booking(&self, slot: usize) -> Option<usize> {
+        self.booked.binary_search_by_key(&slot, Origin::slot).ok()
+    }
+
+    /// That of any live missile.
+    #[inline]
+    pub fn origin(&self, slot: usize) -> &Origin {
+        self.booking(slot).map_or_else(|| &self.origins[slot], |index| &self.booked[index])
     }
 
     /// Takes a slot for a launch. All else waits for the tick, where it is done in parallel.
     #[inline]
-    pub fn book(&mut self, launch: &Launch, key: u64, tick: u64) -> Option<MissileId> {
+    pub fn book(
+        &mut self,
+        launch: &Launch,
+        brief: &Brief,
+        munitions: &[Munition],
+        key: u64,
+        tick: u64,
+    ) -> Option<MissileId> {
         let (slot, generation) = self.slots.claim(SLOTS)?;
         let id = MissileId(Handle::new(self.first_slot + slot, generation));
         Prefetch::beyond(&self.booked, 6).next::<2>();
-        self.booked.push(Origin::new(id, launch, key, tick));
+        let mut origin = Origin::new(id, launch, key, tick);
+        if *brief != Brief::NONE {
+            self.keep_brief(&mut origin, brief, munitions);
+        }
+        self.booked.push(origin);
         self.booked_attachments.extend(launch.attachments);
         Some(id)
     }
 
+    #[inline]
+    fn keep_brief(&mut self, origin: &mut Origin, brief: &Brief, munitions: &[Munition]) {
+        let slot = origin.slot();
+        lengthen(&mut self.briefs, slot + 1, || Brief::NONE);
+        self.briefs[slot] = *brief;
+        self.carriers.set(slot, brief.cargo.is_some());
+        origin.flags |= Origin::BRIEFED;
+        if let Some(munition) = brief.munition(munitions) {
+            origin.impact_range += munition.radius;
+            origin.flags |= Origin::PROBES * u8::from(Probe::is_needed(munition));
+            origin.flags |= Origin::LEADS * u8::from(munition.leads);
+        }
+    }
+
+    /// Drops a booking.
+    pub fn cancel(&mut self, index: usize) {
+        if self.booked.remove(index).has(Origin::ATTACHED) {
+            let earlier = self.booked[..index].iter().filter(|origin| origin.has(Origin::ATTACHED));
+            self.booked_attachments.remove(earlier.count());
+        }
+    }
+
+    /// All but the conclusion.
     pub fn step(&mut self, context: &Context, scratch: &mut ShardScratch, pages: &mut PageScratch) {
         let ShardScratch { notices, report } = scratch;
         report.clear();
@@ -114,6 +186,8 @@ impl Shard {
             origin.aim(context.targets.before(origin.target_row(context.targets)));
         }
         let (mut booked, mut missile) = (std::mem::take(&mut self.booked), Missile::blank());
+        let is_watched = context.events.contains(EventMask::LAUNCHES)
+            || context.events.contains(EventMask::PHASES);
         booked.iter().take(AHEAD).for_each(|origin| self.prefetch_launch(origin, context.plans));
         for (index, origin) in booked.iter().enumerate() {
             if let Some(later) = booked.get(index + AHEAD) {
@@ -122,11 +196,14 @@ impl Shard {
             missile.launch(origin, context);
             self.insert(&missile, origin, context);
             self.origins[origin.slot()] = *origin;
-            report.launched(origin, &missile, context);
+            if is_watched {
+                report.launched(origin, &self.brief_of(origin), &missile, context);
+            }
         }
+        report.tally.launched = booked.len() as u64;
         if !self.booked_attachments.is_empty() {
             self.attachments.resize(self.origins.len(), Attachments::new());
-            let attached = booked.iter().filter(|origin| origin.has_attachments);
+            let attached = booked.iter().filter(|origin| origin.has(Origin::ATTACHED));
             for (origin, attachments) in attached.zip(self.booked_attachments.drain(..)) {
                 self.attachments[origin.slot()] = attachments;
             }
@@ -157,7 +234,8 @@ impl Shard {
         report.tally.steps = self.slots.len() as u64;
         self.pools.for_each_page(|page| {
             report.tally.lanes += page.len.next_multiple_of(BLOCK) as u64;
-            flight::fly(page, &context.plans.layouts[page.pool], context, pages, notices);
+            let layout = &context.plans.layouts[page.pool];
+            flight::fly(page, layout, context, pages, notices, &mut report.exposed);
         });
     }
 
@@ -184,7 +262,7 @@ impl Shard {
 
     /// Puts a missile that has just been launched in its pool.
     #[inline(always)]
-    fn insert(&mut self, missile: &Missile, origin: &Origin, context: &Context) {
+    pub fn insert(&mut self, missile: &Missile, origin: &Origin, context: &Context) {
         let pool = missile.pool(context.plans);
         let (place, layout) = (self.pools.push(pool), &context.plans.layouts[pool]);
         let (block, lane) = (self.pools.block_mut(place), place.lane());
@@ -192,6 +270,10 @@ impl Shard {
         missile.write_changes(block, lane, layout);
         if layout.key.has_overlays() {
             overlay::start_overlays(block, lane, layout, missile, origin, context);
+        }
+        if let Some(offset) = layout.probe {
+            Probe::new(&self.briefs[origin.slot()], context.munitions)
+                .write_to(block, offset, lane);
         }
         if let (Some(terrain), Some(offset)) = (context.terrain, layout.clearance) {
             Clearance::at_launch(origin.from, terrain).write_to(block, offset, lane);
@@ -230,22 +312,6 @@ impl Shard {
     pub fn live(&self) -> impl Iterator<Item = (usize, Option<&Origin>)> {
         let mut booked = self.booked.iter().peekable();
         self.slots.iter().map(move |slot| (slot, booked.next_if(|origin| origin.slot() == slot)))
-    }
-
-    pub fn hash(&self, plans: &Plans) -> u64 {
-        let mut slots = Digest::new(b"mslslots");
-        slots.add(self.first_slot as u64);
-        self.slots.digest(&mut slots);
-        self.live().fold(slots.finish(), |sum, (slot, booking)| {
-            let mut digest = Digest::new(b"missiles");
-            booking.unwrap_or_else(|| &self.origins[slot]).digest(&mut digest);
-            if booking.is_none() {
-                let place = self.places[slot];
-                let block = &self.pools.block(place)[..self.layout(place, plans).width];
-                block.iter().for_each(|column| digest.add(column.0[place.lane()]));
-            }
-            sum.wrapping_add(digest.finish())
-        })
     }
 
     #[cfg(test)]

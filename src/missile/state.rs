@@ -8,7 +8,7 @@ use super::plan::{PhasePlan, Plans};
 use super::shard::SLOTS;
 use crate::lanes::{Column, Frame, V3};
 use crate::model::{Handle, Launch, MissileId, MoverId, PlatformId, Target, UnitId};
-use crate::space::Targets;
+use crate::space::{Guest, Targets};
 use crate::store::{Digest, Record, record, view_mut};
 
 record! {
@@ -63,18 +63,20 @@ pub(super) struct Missile {
     pub leg: Leg,
     /// The blend in progress, and the incoming phase.
     pub blend: Option<(Mix, Leg)>,
+    pub probes: bool,
 }
 
 impl Missile {
     /// Something to [`Self::load`] or to launch into. A missile is large, and building one to
     /// return it costs more in copies than all that is then done with it.
     pub fn blank() -> Self {
-        Self { core: Core::default(), leg: Leg::BLANK, blend: None }
+        Self { core: Core::default(), leg: Leg::BLANK, blend: None, probes: false }
     }
 
     #[inline(always)]
     pub fn load(&mut self, block: &[Column], lane: usize, layout: &Layout) {
         self.core = Core::read_from(block, 0, lane);
+        self.probes = layout.key.probes;
         self.leg.load(layout.key.driver, &block[Layout::LEG..], lane);
         let Some(driver) = layout.key.incoming else { return self.blend = None };
         let (_, leg) = self.blend.insert((Mix::read_from(block, layout.mix, lane), Leg::BLANK));
@@ -100,7 +102,7 @@ impl Missile {
     #[inline(always)]
     pub fn pool(&self, plans: &Plans) -> usize {
         let phase = self.leg.plan(plans);
-        if self.blend.is_some() { phase.blend_pool } else { phase.pool }
+        usize::from(self.probes) + if self.blend.is_some() { phase.blend_pool } else { phase.pool }
     }
 
     /// Its phase; during a blend, the incoming one.
@@ -131,9 +133,7 @@ pub(super) struct Origin {
     pub mover: MoverId,
     /// The low bits of the tick count at launch.
     pub born: u32,
-    pub odd_attack: bool,
-    pub odd_missile: bool,
-    pub has_attachments: bool,
+    pub flags: u8,
 }
 
 const _: () = assert!(size_of::<Origin>() == 96);
@@ -143,34 +143,41 @@ enum TargetKind {
     Point,
     Unit,
     Platform,
+    Missile,
 }
 
 impl Origin {
+    pub const ODD_ATTACK: u8 = 1;
+    pub const ODD_MISSILE: u8 = 2;
+    /// Its slot has attachments, and a brief.
+    pub const ATTACHED: u8 = 4;
+    pub const BRIEFED: u8 = 8;
+    /// It belongs in pools that probe.
+    pub const PROBES: u8 = 16;
+    pub const LEADS: u8 = 32;
+
     #[inline(always)]
     pub fn new(id: MissileId, launch: &Launch, key: u64, tick: u64) -> Self {
-        let (target_kind, target, point) = match launch.target {
-            Target::Unit(unit) => (TargetKind::Unit, Some(unit.0), V3::zero()),
-            Target::Platform(platform) => (TargetKind::Platform, Some(platform.0), V3::zero()),
-            Target::Point(point) => (TargetKind::Point, None, point.into()),
-        };
-        Self {
+        let mut origin = Self {
             id,
             key,
             tag: launch.tag,
             launcher: launch.launcher,
-            target,
-            target_kind,
+            target: None,
+            target_kind: TargetKind::Point,
             from: launch.from.into(),
-            point,
+            point: V3::zero(),
             target_radius: 0.0,
             facing: launch.facing.map_or(V3::zero(), V3::from),
             impact_range: launch.impact_range,
             mover: launch.mover,
             born: tick as u32,
-            odd_attack: launch.attack % 2 == 1,
-            odd_missile: launch.salvo_index % 2 == 1,
-            has_attachments: launch.attachments.is_some(),
-        }
+            flags: (Self::ODD_ATTACK * (launch.attack % 2) as u8)
+                | (Self::ODD_MISSILE * (launch.salvo_index % 2) as u8)
+                | (Self::ATTACHED * u8::from(launch.attachments.is_some())),
+        };
+        origin.set_target(launch.target);
+        origin
     }
 
     #[inline(always)]
@@ -179,22 +186,42 @@ impl Origin {
     }
 
     #[inline(always)]
-    pub fn target_unit(&self) -> Option<UnitId> {
-        self.target.filter(|_| self.target_kind == TargetKind::Unit).map(UnitId)
+    pub fn has(&self, flag: u8) -> bool {
+        self.flags & flag != 0
     }
 
     #[inline(always)]
-    pub fn target_platform(&self) -> Option<PlatformId> {
-        self.target.filter(|_| self.target_kind == TargetKind::Platform).map(PlatformId)
+    pub fn target(&self) -> Target {
+        match (self.target, self.target_kind) {
+            (Some(id), TargetKind::Unit) => UnitId(id).into(),
+            (Some(id), TargetKind::Platform) => PlatformId(id).into(),
+            (Some(id), TargetKind::Missile) => MissileId(id).into(),
+            _ => Target::Point(self.point.into()),
+        }
     }
 
-    /// The row of the target table that shows its target in its first tick.
+    #[inline(always)]
+    pub fn set_target(&mut self, target: Target) {
+        (self.target_kind, self.target) = match target {
+            Target::Unit(unit) => (TargetKind::Unit, Some(unit.0)),
+            Target::Platform(platform) => (TargetKind::Platform, Some(platform.0)),
+            Target::Missile(missile) => (TargetKind::Missile, Some(missile.0)),
+            Target::Point(point) => {
+                self.point = point.into();
+                (TargetKind::Point, None)
+            }
+        };
+    }
+
+    /// The row of the target table that shows its target, as long as that is there.
     #[inline(always)]
     pub fn target_row(&self, targets: &Targets) -> u32 {
-        self.target.map_or(Targets::FIXED_POINT, |target| match self.target_kind {
-            TargetKind::Platform => targets.row_of_guest(PlatformId(target).into()),
-            _ => Targets::row_of(target.slot()),
-        })
+        match (self.target, self.target_kind) {
+            (Some(unit), TargetKind::Unit) => Targets::row_of(unit.slot()),
+            _ => {
+                Guest::of(self.target()).map_or(Targets::FIXED_POINT, |it| targets.row_of_guest(it))
+            }
+        }
     }
 
     /// Fills in what depends on where its target is as its first tick begins.
@@ -220,21 +247,15 @@ impl Origin {
         Frame::EAST.turned_upright_to(self.facing)
     }
 
+    #[inline]
     pub fn digest(&self, digest: &mut Digest) {
-        let bits = |unit: Option<UnitId>| unit.map_or(0, UnitId::to_bits);
-        for word in
-            [self.id.to_bits(), self.key, self.tag, bits(self.launcher), bits(self.target_unit())]
-        {
-            digest.add(word);
-        }
-        self.target_platform().inspect(|platform| digest.add(platform.to_bits()));
-        [self.from, self.point, self.facing]
-            .into_iter()
-            .for_each(|vector| digest.add_vector(vector));
-        let parities = u32::from(self.odd_attack) | u32::from(self.odd_missile) << 1;
-        for word in [self.impact_range.to_bits(), self.mover.0, self.born, parities] {
-            digest.add(word);
-        }
+        let Self { id, key, tag, launcher, target, from, point, facing, .. } = *self;
+        let kinds = u32::from(self.flags) << 8 | self.target_kind as u32;
+        let target = target.map_or(0, |handle| UnitId(handle).to_bits());
+        digest.add_words(&[id.to_bits(), key, tag, launcher.map_or(0, UnitId::to_bits), target]);
+        digest.add_words(&[from.row(self.impact_range), point.row(self.target_radius)]);
+        digest.add_words(&facing.row(0.0));
+        digest.add_words(&[self.mover.0, self.born, kinds, 0]);
     }
 }
 

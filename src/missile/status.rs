@@ -2,11 +2,13 @@
 
 use glam::Vec3;
 
-use super::Context;
+use super::brief::Brief;
 use super::shard::Shard;
-use super::state::{Missile, Origin};
+use super::state::{Core, Missile, Origin};
+use super::{Context, Plans};
 use crate::lanes::V3;
-use crate::model::{Driver, MissileId, MoverId, PlatformId, UnitId};
+use crate::model::{Driver, MissileId, MoverId, Munition, Target, UnitId};
+use crate::store::Record;
 
 /// A missile as the latest tick left it, or as it was launched if it has not flown yet.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -16,10 +18,14 @@ pub struct MissileStatus {
     pub id: MissileId,
     /// Its mover.
     pub mover: MoverId,
-    /// The unit that it was fired at, if any. It may have been removed since.
-    pub target: Option<UnitId>,
-    /// The platform that it was fired at, if any. It may have been removed since.
-    pub target_platform: Option<PlatformId>,
+    /// The unit that fired it, if the launch named one. It may have been removed since.
+    pub launcher: Option<UnitId>,
+    /// What it was fired at, or last given as a target. It may be gone by now.
+    pub target: Target,
+    /// Its team.
+    pub team: Option<u8>,
+    /// Whether it is on its way back to its launcher. Its phase, path and time began anew as it turned.
+    pub is_returning: bool,
     /// The tag of its launch.
     pub tag: u64,
     /// Its phase, from 0; during a blend, the outgoing one.
@@ -44,10 +50,29 @@ pub struct MissileStatus {
     pub seconds: f32,
 }
 
+/// Where something is, and where a move like its latest would take it.
+pub(crate) struct Course {
+    pub now: V3,
+    pub next: V3,
+    pub radius: f32,
+}
+
 impl Shard {
+    pub fn course(&self, slot: usize, munitions: &[Munition], plans: &Plans) -> Course {
+        let munition = self.brief_of(self.origin(slot)).munition(munitions);
+        let radius = munition.map_or(0.0, |munition| munition.radius);
+        if let Some(index) = self.booking(slot) {
+            let now = self.booked[index].from;
+            return Course { now, next: now, radius };
+        }
+        let place = self.places[slot];
+        let position = self.true_position(place, plans);
+        let previous = Core::read_from(self.pools.block(place), 0, place.lane()).previous;
+        Course { now: position, next: position + (position - previous), radius }
+    }
+
     pub fn status(&self, slot: usize, context: &Context) -> MissileStatus {
-        let booking = self.booked.binary_search_by_key(&slot, Origin::slot).ok();
-        self.status_of(slot, booking.map(|index| &self.booked[index]), context)
+        self.status_of(slot, self.booking(slot).map(|index| &self.booked[index]), context)
     }
 
     pub fn statuses(&self, context: &Context, out: &mut Vec<MissileStatus>) {
@@ -57,23 +82,31 @@ impl Shard {
     fn status_of(&self, slot: usize, booking: Option<&Origin>, context: &Context) -> MissileStatus {
         let Some(&(mut origin)) = booking else {
             let (missile, position) = self.read(slot, context.plans);
-            return status(&self.origins[slot], &missile, position, context);
+            return status(&self.origins[slot], &self.brief(slot), &missile, position, context);
         };
         origin.aim(context.targets.after(origin.target_row(context.targets)));
         let mut missile = Missile::blank();
         missile.launch(&origin, context);
-        status(&origin, &missile, origin.from, context)
+        status(&origin, &self.brief_of(&origin), &missile, origin.from, context)
     }
 }
 
-fn status(origin: &Origin, missile: &Missile, position: V3, context: &Context) -> MissileStatus {
+fn status(
+    origin: &Origin,
+    brief: &Brief,
+    missile: &Missile,
+    position: V3,
+    context: &Context,
+) -> MissileStatus {
     let (core, rate) = (&missile.core, context.plans.rate);
     let phase = missile.leg.plan(context.plans);
     MissileStatus {
         id: origin.id,
         mover: origin.mover,
-        target: origin.target_unit(),
-        target_platform: origin.target_platform(),
+        launcher: origin.launcher,
+        target: origin.target(),
+        team: brief.team.number(),
+        is_returning: brief.is_returning,
         tag: origin.tag,
         phase: phase.index as u8,
         driver: phase.driver.kind().driver(),

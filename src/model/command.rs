@@ -4,8 +4,9 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Agent, ControllerId, Launch, MissileId, Order, Packet, Platform, PlatformId, Region, Solid,
-    SolidId, Surface, Target, Trigger, TriggerId, Unit, UnitId, Vine, VineId,
+    Agent, ControllerId, Launch, MissileId, Munition, MunitionId, Order, Packet, Platform,
+    PlatformId, Region, Solid, SolidId, Surface, Target, Trigger, TriggerId, Unit, UnitId, Vine,
+    VineId, Weapon, WeaponId,
 };
 
 /// One change to a world, as data that can be stored or sent to a peer.
@@ -72,6 +73,22 @@ pub enum Command {
     Play(UnitId, String, u8, f32),
     /// Sets or clears an input of a pawn's agent.
     SetInput(UnitId, String, bool),
+    /// Adds a munition.
+    AddMunition(Munition),
+    /// Adds a weapon.
+    AddWeapon(Weapon),
+    /// Gives a missile another target.
+    Retarget(MissileId, Target),
+    /// Ends a missile's flight.
+    RemoveMissile(MissileId),
+    /// Puts a unit in a team, or in none.
+    SetTeam(UnitId, Option<u8>),
+    /// Sets a unit's health, or makes it immortal.
+    SetHealth(UnitId, Option<f32>),
+    /// Arms or disarms a unit.
+    SetWeapon(UnitId, Option<WeaponId>),
+    /// Has a unit's weapon prefer a target, or none.
+    Attack(UnitId, Option<UnitId>),
 }
 
 /// What a [`Command`] made.
@@ -92,4 +109,8 @@ pub enum Applied {
     Vine(VineId),
     /// It added this trigger.
     Trigger(TriggerId),
+    /// It added this munition.
+    Munition(MunitionId),
+    /// It added this weapon.
+    Weapon(WeaponId),
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Diagnostic, PlatformId, SaveFault, SolidId, TriggerId, UnitId, VineId};
+use super::{Diagnostic, MissileId, PlatformId, SaveFault, SolidId, TriggerId, UnitId, VineId};
 
 /// The result of a call that can be refused.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -72,6 +72,9 @@ pub enum Error {
     /// The unit was removed, or never belonged to this world.
     #[error("unit {0} does not exist")]
     NoSuchUnit(UnitId),
+    /// The missile has ended, or never belonged to this world.
+    #[error("missile {0} does not exist")]
+    NoSuchMissile(MissileId),
     /// The solid was removed, or never belonged to this world.
     #[error("solid {0} does not exist")]
     NoSuchSolid(SolidId),
@@ -137,6 +140,11 @@ impl Error {
             name: name.into(),
             nearest: nearest_name(name, known).map(Into::into),
         }
+    }
+
+    #[cold]
+    pub(crate) fn already_carried(unit: UnitId) -> Self {
+        Self::invalid("the cargo", format_args!("unit {unit}"), "one that no other missile carries")
     }
 
     #[cold]

@@ -5,7 +5,7 @@ use std::ops::BitOr;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{MissileId, MoverId, PlatformId, UnitId};
+use super::{MissileId, MoverId, Struck, Target, UnitId};
 
 /// Something that happened to a missile in a tick.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -21,12 +21,16 @@ pub struct Event {
     pub phase: u8,
     /// The unit that fired it, if the launch named one. It may have been removed since.
     pub launcher: Option<UnitId>,
-    /// The unit that it was fired at, if any. It may have been removed since.
-    pub target: Option<UnitId>,
-    /// The platform that it was fired at, if any. It may have been removed since.
-    pub target_platform: Option<PlatformId>,
+    /// What it was fired at, or last given as a target. It may be gone by now.
+    pub target: Target,
+    /// What it hit or pierced on its way, if that is the event.
+    pub struck: Option<Struck>,
     /// The tag of its launch.
     pub tag: u64,
+    /// Its launcher's tag at the launch, or 0.
+    pub launcher_tag: u64,
+    /// The tag of its target if that is a unit, or 0.
+    pub target_tag: u64,
     /// Its true position at the time, in cells.
     pub position: Vec3,
     /// When in the tick it happened, from 0 to 1.
@@ -43,16 +47,22 @@ pub enum EventKind {
     Launched,
     /// A phase after the first began, or began to blend in.
     PhaseBegan,
+    /// It passed through a unit.
+    Pierced,
+    /// Its way out ended like this, and it set off back to its launcher.
+    TurnedBack(Outcome),
     /// The flight is over. This happens to every missile exactly once.
     Ended(Outcome),
 }
 
 impl EventKind {
-    /// `launched`, `phase`, or the name of the outcome.
+    /// `launched`, `phase`, `pierced`, `turned_back`, or the name of the outcome.
     pub fn name(self) -> &'static str {
         match self {
             Self::Launched => "launched",
             Self::PhaseBegan => "phase",
+            Self::Pierced => "pierced",
+            Self::TurnedBack(_) => "turned_back",
             Self::Ended(outcome) => outcome.name(),
         }
     }
@@ -66,17 +76,39 @@ pub enum Outcome {
     Arrived,
     /// Its last arc ended, and the target was no longer there.
     Landed,
-    /// It timed out, left the world's bounds, or flew for the longest time allowed.
+    /// It timed out, left the world's bounds, flew for the longest time allowed, or lost a target that
+    /// it does not outlive.
     Expired,
+    /// Something on its way stopped it.
+    Hit,
+    /// Another missile arrived at it.
+    Intercepted,
+    /// It came back to its launcher.
+    Docked,
+    /// The host removed it.
+    Removed,
 }
 
 impl Outcome {
-    /// `arrived`, `landed` or `expired`.
+    /// How many there are.
+    pub(crate) const COUNT: usize = 7;
+
+    /// Whether a missile that ends so goes off.
+    #[inline]
+    pub(crate) fn is_impact(self) -> bool {
+        matches!(self, Self::Arrived | Self::Landed | Self::Hit)
+    }
+
+    /// `arrived`, `landed`, `expired`, `hit`, `intercepted`, `docked` or `removed`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Arrived => "arrived",
             Self::Landed => "landed",
             Self::Expired => "expired",
+            Self::Hit => "hit",
+            Self::Intercepted => "intercepted",
+            Self::Docked => "docked",
+            Self::Removed => "removed",
         }
     }
 }
@@ -100,6 +132,9 @@ impl EventMask {
     pub const FOOTING: Self = Self(16);
     /// Every [`StageEvent`](super::StageEvent). They are on by default.
     pub const STAGE: Self = Self(32);
+    /// [`EventKind::Pierced`], [`EventKind::TurnedBack`], [`Damage`](super::Damage) and deaths. They
+    /// are on by default.
+    pub const COMBAT: Self = Self(64);
     /// Every kind.
     pub const ALL: Self = Self(u32::MAX);
 
@@ -112,7 +147,7 @@ impl EventMask {
 
 impl Default for EventMask {
     fn default() -> Self {
-        Self::ENDINGS | Self::PAWNS | Self::STAGE
+        Self::ENDINGS | Self::PAWNS | Self::STAGE | Self::COMBAT
     }
 }
 

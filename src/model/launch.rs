@@ -3,8 +3,8 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::limits::{COORDINATE, check_direction, check_number, check_vector};
-use super::{MoverId, PlatformId, Result, UnitId};
+use super::limits::{COORDINATE, DAMAGE, check_direction, check_number, check_vector};
+use super::{MissileId, MoverId, MunitionId, PlatformId, Result, Team, UnitId};
 use crate::lanes::{DefaultFloatMode, cos, sin};
 
 /// What a missile flies at, or where an observer or a sensor is.
@@ -18,6 +18,35 @@ pub enum Target {
     /// A platform, likewise. To a missile it is the largest ball about the middle of its box that
     /// fits inside.
     Platform(PlatformId),
+    /// A missile, which is intercepted by one that arrives at it. Only a missile can have this target.
+    Missile(MissileId),
+}
+
+impl Target {
+    /// The unit, if it is one.
+    #[inline]
+    pub fn unit(self) -> Option<UnitId> {
+        if let Self::Unit(unit) = self { Some(unit) } else { None }
+    }
+
+    /// The platform, if it is one.
+    #[inline]
+    pub fn platform(self) -> Option<PlatformId> {
+        if let Self::Platform(platform) = self { Some(platform) } else { None }
+    }
+
+    /// The missile, if it is one.
+    #[inline]
+    pub fn missile(self) -> Option<MissileId> {
+        if let Self::Missile(missile) = self { Some(missile) } else { None }
+    }
+}
+
+impl From<MissileId> for Target {
+    #[inline]
+    fn from(missile: MissileId) -> Self {
+        Self::Missile(missile)
+    }
 }
 
 impl Target {
@@ -62,10 +91,14 @@ pub struct Launch {
     pub(crate) attack: u32,
     pub(crate) salvo_index: u32,
     pub(crate) attachments: Option<Attachments>,
+    pub(crate) munition: Option<MunitionId>,
+    pub(crate) damage: f32,
+    pub(crate) team: Option<u8>,
+    pub(crate) cargo: Option<UnitId>,
 }
 
 impl Launch {
-    /// Fires from a place at a point, a unit or a platform, facing it in the plane.
+    /// Fires from a place at a point, a unit, a platform or a missile, facing it in the plane.
     #[inline]
     pub fn new(mover: MoverId, from: Vec3, target: impl Into<Target>) -> Self {
         Self {
@@ -80,6 +113,10 @@ impl Launch {
             attack: 0,
             salvo_index: 0,
             attachments: None,
+            munition: None,
+            damage: 0.0,
+            team: None,
+            cargo: None,
         }
     }
 
@@ -103,7 +140,7 @@ impl Launch {
         Self { impact_range: cells, ..self }
     }
 
-    /// Names the unit that fires, for the missile's events.
+    /// Names the unit that fires. The missile takes its team, never hits it, and can return to it.
     #[inline]
     pub fn launcher(self, unit: UnitId) -> Self {
         Self { launcher: Some(unit), ..self }
@@ -137,11 +174,38 @@ impl Launch {
         Self { attachments: Some(attachments), ..self }
     }
 
-    /// Checks all but the mover and the target, which only a world can.
+    /// Sets what the missile hits, and what else it does.
+    #[inline]
+    pub fn munition(self, munition: MunitionId) -> Self {
+        Self { munition: Some(munition), ..self }
+    }
+
+    /// Sets the health, up to a billion, that each unit it reaches or hits loses. The default is 0.
+    #[inline]
+    pub fn damage(self, damage: f32) -> Self {
+        Self { damage, ..self }
+    }
+
+    /// Sets the missile's team, from 0 to 23, in place of its launcher's.
+    #[inline]
+    pub fn team(self, team: u8) -> Self {
+        Self { team: Some(team), ..self }
+    }
+
+    /// Has the missile carry a unit, whose centre follows it until it ends. Meanwhile a body neither
+    /// walks nor collides.
+    #[inline]
+    pub fn cargo(self, unit: UnitId) -> Self {
+        Self { cargo: Some(unit), ..self }
+    }
+
+    /// Checks all but the ids, which only a world can.
     #[inline]
     pub(crate) fn check(&self) -> Result<()> {
         check_vector("the launch position", self.from, COORDINATE)?;
         check_number("the impact range", self.impact_range, 0.0, COORDINATE)?;
+        check_number("the damage", self.damage, 0.0, DAMAGE)?;
+        Team::check(self.team)?;
         if let Some(facing) = self.facing {
             check_direction("the launch facing", facing)?;
         }

@@ -43,6 +43,19 @@ pub(crate) const LONGEST_FLIGHT: RangeInclusive<f32> = 0.001..=3600.0;
 pub(crate) const CORNERS: usize = 4096;
 pub(crate) const PHASES: usize = 5;
 pub(crate) const OVERLAYS: usize = 2;
+/// Teams are numbered below this, which leaves room in a word for what else a missile can hit.
+pub(crate) const TEAMS: u8 = 24;
+/// The most munitions, and the most weapons.
+pub(crate) const ARMS: usize = u16::MAX as usize;
+/// The greatest damage, and the greatest health.
+pub(crate) const DAMAGE: f32 = 1.0e9;
+/// The greatest radius of a missile or of a splash, in cells.
+pub(crate) const BLAST: f32 = 256.0;
+/// The most rings of a splash, and the most lists of a weapon's movers.
+pub(crate) const RINGS: usize = 16;
+/// The most missiles in a salvo, and the most movers in a weapon's list.
+pub(crate) const SALVO: usize = 256;
+pub(crate) const PIERCINGS: usize = 1000;
 /// The longest name of a mover, an order or the like.
 pub(crate) const NAME_BYTES: usize = 256;
 
@@ -53,6 +66,23 @@ pub(crate) fn check_number(what: &'static str, value: f32, low: f32, high: f32) 
         return Ok(());
     }
     Err(Error::invalid(what, value, format_args!("a number from {low} to {high}")))
+}
+
+/// Refuses a count outside `low..=high`.
+pub(crate) fn check_count(what: &'static str, count: usize, low: usize, high: usize) -> Result<()> {
+    if (low..=high).contains(&count) {
+        return Ok(());
+    }
+    Err(Error::invalid(what, count, format_args!("{low} to {high}")))
+}
+
+/// Refuses an id that is not among the first `known` of its kind.
+#[inline]
+pub(crate) fn check_index(what: &'static str, index: usize, known: usize) -> Result<()> {
+    if index < known {
+        return Ok(());
+    }
+    Err(Error::invalid(what, index, format_args!("one of the {known} that this world has")))
 }
 
 /// Refuses a vector with a component beyond `limit` either way, NaN included.

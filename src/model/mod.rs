@@ -3,6 +3,7 @@
 pub(crate) mod animation;
 mod body;
 mod command;
+mod damage;
 mod diagnostic;
 mod error;
 mod event;
@@ -12,28 +13,35 @@ mod launch;
 pub(crate) mod limits;
 mod lod;
 pub(crate) mod mover;
+mod munition;
 mod order;
 pub(crate) mod platform;
 mod save_fault;
 pub(crate) mod solid;
 mod stage_event;
 mod surface;
+mod team;
 pub(crate) mod trace;
 mod trigger;
 mod unit;
 mod unit_event;
 pub(crate) mod vine;
+mod weapon;
 
 pub use animation::{Activity, Agent, AgentInput, Animation, ChannelClip, Clip, Pace};
 pub use body::{Body, Footing, Gait};
 pub use command::{Applied, Command};
+pub use damage::Damage;
 pub use diagnostic::Diagnostic;
 pub(crate) use error::nearest_name;
 pub use error::{Error, Result};
 pub use event::{Event, EventKind, EventMask, Outcome};
 pub use ice::{ClassicIce, Ice, PhysicalIce};
 pub(crate) use id::Handle;
-pub use id::{ControllerId, MissileId, MoverId, PlatformId, SolidId, TriggerId, UnitId, VineId};
+pub use id::{
+    ControllerId, MissileId, MoverId, MunitionId, PlatformId, SolidId, TriggerId, UnitId, VineId,
+    WeaponId,
+};
 pub use launch::{Attachments, Launch, Target};
 pub use lod::{Feature, Lod, Tier};
 pub use mover::{
@@ -41,6 +49,7 @@ pub use mover::{
     LaunchRotation, Mover, MoverBuilder, Movers, Outro, Overlay, Phase, Polarity, ThrowFacing,
     Tracking, TurnType, Varied,
 };
+pub use munition::{Munition, Splash, WhenLost};
 pub use order::{Order, Refusal};
 pub use platform::{
     Path, PathBuilder, Platform, PlatformEvent, PlatformEventKind, PlatformKind, PlatformPose,
@@ -51,8 +60,11 @@ pub(crate) use save_fault::{ensure, in_record, malformed};
 pub use solid::{Form, Solid};
 pub use stage_event::{StageEvent, TriggerEvent, TriggerEventKind};
 pub use surface::{Region, Surface};
+pub(crate) use team::Team;
+pub use team::Teams;
 pub use trace::{Hit, Struck, Trace};
 pub use trigger::{Action, Sensor, Trigger};
 pub use unit::{Unit, UnitPose, UnitStatus};
 pub use unit_event::{Packet, UnitEvent, UnitEventKind};
 pub use vine::{Vine, VineEvent, VineEventKind, VineStop};
+pub use weapon::{Pattern, Weapon};

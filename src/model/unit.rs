@@ -3,8 +3,8 @@
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::limits::{COORDINATE, MAGNITUDE, check_number, check_vector};
-use super::{Body, ControllerId, Footing, Gait, PlatformId, Result, UnitId};
+use super::limits::{COORDINATE, DAMAGE, MAGNITUDE, check_number, check_vector};
+use super::{Body, ControllerId, Error, Footing, Gait, PlatformId, Result, Team, UnitId, WeaponId};
 
 /// Something that missiles can target.
 ///
@@ -30,6 +30,12 @@ pub struct Unit {
     pub body: Option<Body>,
     /// What moves it. It implies a body, the default one if none is given.
     pub controller: Option<ControllerId>,
+    /// Its team, from 0 to 23. With none it is nobody's enemy.
+    pub team: Option<u8>,
+    /// The damage that kills it, above 0 and up to a billion. With none it never dies.
+    pub health: Option<f32>,
+    /// What it fires by itself.
+    pub weapon: Option<WeaponId>,
     /// A number of the host's choosing.
     pub tag: u64,
 }
@@ -45,6 +51,9 @@ impl Unit {
             facing: 0.0,
             body: None,
             controller: None,
+            team: None,
+            health: None,
+            weapon: None,
             tag: 0,
         }
     }
@@ -79,6 +88,21 @@ impl Unit {
         Self { controller: Some(controller), ..self }
     }
 
+    /// Puts it in a team.
+    pub fn team(self, team: u8) -> Self {
+        Self { team: Some(team), ..self }
+    }
+
+    /// Makes it mortal.
+    pub fn health(self, health: f32) -> Self {
+        Self { health: Some(health), ..self }
+    }
+
+    /// Arms it.
+    pub fn weapon(self, weapon: WeaponId) -> Self {
+        Self { weapon: Some(weapon), ..self }
+    }
+
     /// Sets the host's tag.
     pub fn tag(self, tag: u64) -> Self {
         Self { tag, ..self }
@@ -90,7 +114,19 @@ impl Unit {
         check_number("a unit's radius", self.radius, 0.0, COORDINATE)?;
         check_number("a unit's hover height", self.hover.unwrap_or(0.0), 0.0, COORDINATE)?;
         check_number("a unit's facing", self.facing, -MAGNITUDE, MAGNITUDE)?;
+        Team::check(self.team)?;
+        Self::check_health(self.health)?;
         self.body.iter().flat_map(Body::check_each).try_for_each(|(_, result)| result)
+    }
+
+    pub(crate) fn check_health(health: Option<f32>) -> Result<()> {
+        match health {
+            Some(health) if !(health > 0.0 && health <= DAMAGE) => {
+                let expected = format_args!("a number above 0, up to {DAMAGE}");
+                Err(Error::invalid("a unit's health", health, expected))
+            }
+            _ => Ok(()),
+        }
     }
 }
 
@@ -123,6 +159,16 @@ pub struct UnitStatus {
     pub gait: Gait,
     /// A pawn's tier of detail. The nearest is 0.
     pub tier: u8,
+    /// Its team.
+    pub team: Option<u8>,
+    /// The health that it has left, if it can die.
+    pub health: Option<f32>,
+    /// Its weapon.
+    pub weapon: Option<WeaponId>,
+    /// The unit that its weapon last fired at, if that still exists and was in range at the last look.
+    pub target: Option<UnitId>,
+    /// Whether a missile carries it.
+    pub is_carried: bool,
     /// The host's tag.
     pub tag: u64,
 }

@@ -41,6 +41,8 @@ pub enum UnitEventKind {
     Used,
     /// A command that its controller issued was refused, as an unknown order is.
     Refused,
+    /// It lost the last of its health, and has been removed.
+    Died,
     /// A number that its controller chose to report.
     Custom(u32),
     /// It jumped, fell, landed, or went onto or off ice, water or a steep slope.
@@ -54,7 +56,7 @@ pub enum UnitEventKind {
 
 impl UnitEventKind {
     /// `waypoint`, `arrived`, `lost_target`, `unreachable`, `script_ended`, `script_looped`, `used`,
-    /// `refused`, `custom` or `footing`.
+    /// `refused`, `died`, `custom` or `footing`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Waypoint(_) => "waypoint",
@@ -65,13 +67,18 @@ impl UnitEventKind {
             Self::ScriptLooped(_) => "script_looped",
             Self::Used => "used",
             Self::Refused => "refused",
+            Self::Died => "died",
             Self::Custom(_) => "custom",
             Self::Footing { .. } => "footing",
         }
     }
 
     pub(crate) fn mask(self) -> EventMask {
-        if matches!(self, Self::Footing { .. }) { EventMask::FOOTING } else { EventMask::PAWNS }
+        match self {
+            Self::Footing { .. } => EventMask::FOOTING,
+            Self::Died => EventMask::COMBAT,
+            _ => EventMask::PAWNS,
+        }
     }
 }
 

@@ -82,5 +82,6 @@ pub(super) fn position_of(target: Target, world: &World) -> Option<Vec3> {
         Target::Point(point) => Some(point),
         Target::Unit(unit) => world.position(unit),
         Target::Platform(platform) => world.platform(platform).map(|status| status.position),
+        Target::Missile(missile) => world.missile(missile).map(|status| status.position),
     }
 }

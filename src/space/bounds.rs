@@ -23,6 +23,12 @@ impl Bounds {
         Ok(Self { low: low.into(), high: high.into() })
     }
 
+    /// The nearest point inside.
+    pub fn confine(&self, V3 { x, y, z }: V3) -> V3 {
+        let Self { low, high } = self;
+        V3::new(x.within(low.x, high.x), y.within(low.y, high.y), z.within(low.z, high.z))
+    }
+
     #[inline(always)]
     pub fn contains<L: Lanes>(&self, point: V3<L>) -> L::Mask {
         let (low, high) = (V3::splat(self.low), V3::splat(self.high));

@@ -46,6 +46,22 @@ impl Deck {
         position - frame.up * self.half_size.z
     }
 
+    /// The centre and the radius of a ball that holds the box all through the tick.
+    pub fn outer_ball(&self) -> (V3, f32) {
+        let (from, to) = (self.centre(self.before), self.centre(self.after));
+        (from.lerp(to, 0.5), self.half_size.length() + 0.5 * (to - from).length())
+    }
+
+    /// Where a point would be now, had it been fixed to the deck as the tick began.
+    pub fn carried(&self, point: V3) -> V3 {
+        let (before, after) = (self.before.frame, self.after.frame);
+        let offset = point - self.before.position;
+        self.after.position
+            + after.forward * offset.dot(before.forward)
+            + after.left() * offset.dot(before.left())
+            + after.up * offset.dot(before.up)
+    }
+
     /// A circle that holds the box at both ends of the tick, with room for rounding.
     pub fn circle(&self) -> Circle {
         let (from, to) = (self.centre(self.before), self.centre(self.after));

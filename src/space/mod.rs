@@ -1,20 +1,24 @@
 //! The world's geometry: the ground, its bounds, solids, platforms' boxes, and where targets are.
 
+mod approach;
 mod bounds;
 mod ceiling;
 mod decks;
 mod grid;
 mod hills;
+mod muster;
 mod saved;
 mod surfaces;
 mod targets;
 mod terrain;
 pub(crate) mod trace;
 
+pub(crate) use approach::Approach;
 pub(crate) use bounds::Bounds;
 pub(crate) use decks::{Deck, DeckIndex, DeckSource, Decks, Placement};
 pub(crate) use grid::{Bench, Circle, Grid, Intake, Overlaps};
 pub use hills::Hills;
+pub(crate) use muster::{Muster, Paths, Ranks};
 pub(crate) use saved::{SavedCover, SavedTerrain};
 pub(crate) use surfaces::Surfaces;
 pub(crate) use targets::{Guest, Shown, TargetView, Targets};

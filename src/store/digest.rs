@@ -62,6 +62,16 @@ impl Flavor for &mut Digest {
         Ok(())
     }
 
+    #[inline]
+    fn try_extend(&mut self, bytes: &[u8]) -> postcard::Result<()> {
+        for part in bytes.chunks(7) {
+            self.add(
+                part.iter().fold(part.len() as u64, |word, &byte| word << 8 | u64::from(byte)),
+            );
+        }
+        Ok(())
+    }
+
     fn finalize(self) -> postcard::Result<()> {
         Ok(())
     }

@@ -250,6 +250,21 @@ impl Pools {
         }
     }
 
+    /// Visits every block, with how many entities it holds.
+    #[inline]
+    pub fn for_each_block(&self, mut visit: impl FnMut(&[Column], usize)) {
+        for pool in &self.pools {
+            let (mut page, mut len) = (pool.top, pool.top_len);
+            while page != NO_PAGE {
+                let blocks = self.arena[self.columns(page, len)].chunks(pool.width);
+                for (block, first) in blocks.zip((0..len).step_by(BLOCK)) {
+                    visit(block, BLOCK.min(len - first));
+                }
+                (page, len) = (self.headers[page as usize].below, pool.page_capacity);
+            }
+        }
+    }
+
     /// Visits every page, pool by pool and from the top down.
     ///
     /// Removing entities in that order, and from the end of each page, never moves one that is

@@ -1,7 +1,7 @@
 //! Runs fixed chunks of work on a world's threads.
 
-use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -76,6 +76,20 @@ impl Workers {
                 .take_while(|_| busy.load(Relaxed) > 0)
                 .for_each(|_| std::thread::yield_now());
         });
+    }
+
+    /// The wrapping sum of a number for each chunk, worked out as by [`Self::for_each`].
+    pub fn sum<T>(
+        &self,
+        useful_threads: usize,
+        chunks: impl DoubleEndedIterator<Item = T> + Send,
+        number: impl Fn(T) -> u64 + Sync,
+    ) -> u64 {
+        let sum = AtomicU64::new(0);
+        self.for_each(useful_threads, chunks, |(), chunk| {
+            _ = sum.fetch_add(number(chunk), Relaxed)
+        });
+        sum.into_inner()
     }
 
     fn pool(&self) -> Option<&ThreadPool> {

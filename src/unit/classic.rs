@@ -1,7 +1,7 @@
 //! Classic ice. Each unit's turn sees the turns before it, so this is one loop in id order.
 
 use super::index::{Area, Grids};
-use super::rows::{footing, plane};
+use super::rows::{Groups, footing, plane};
 use super::step::Report;
 use super::{Context, Table, Units};
 use crate::lanes::{Lanes, V2};
@@ -23,7 +23,8 @@ pub(super) fn take_turns(
 ) -> u64 {
     let (table, slack_before, mut collisions) = (&mut units.table, grids.slack, 0);
     for (shard, report) in reports.iter_mut().enumerate() {
-        let members = table.groups[shard].awake & table.groups[shard].bodies;
+        let Groups { awake, bodies, carried, .. } = table.groups[shard];
+        let members = (awake & bodies) - carried;
         for slot in members.iter().map(|slot| shard * SHARD + slot) {
             table.groups[shard].struck.set(slot, false);
             if is_on_ice(table, slot, context) {

@@ -6,10 +6,12 @@
 //! falling asleep or changing group moves no data.
 
 mod body;
+mod cargo;
 mod circles;
 mod classic;
 mod contact;
 mod floor;
+mod hash;
 mod ice;
 mod index;
 mod motion;
@@ -33,9 +35,9 @@ pub(crate) use table::Table;
 
 use crate::lanes::{Lanes, V2, V3, wrap};
 use crate::model::limits::{BODY_SPEED, ENTITIES};
-use crate::model::{Error, Result, Unit};
+use crate::model::{Error, Result, Team, Unit};
 use crate::space::Targets;
-use crate::store::{Digest, SHARD, clone_reusing_buffers, lengthen};
+use crate::store::{SHARD, clone_reusing_buffers, lengthen};
 
 const FULL: Error = Error::Full { what: "units", limit: ENTITIES };
 
@@ -69,6 +71,8 @@ impl Units {
             lengthen(&mut table.places, slot + 1, || Targets::row(V3::zero(), None));
             lengthen(&mut table.motions, slot + 1, Motion::default);
             lengthen(&mut table.tags, slot + 1, || 0);
+            lengthen(&mut table.teams, slot + 1, || Team::NEUTRAL);
+            lengthen(&mut table.healths, slot + 1, || f32::INFINITY);
             table.groups.resize(slot / SHARD + 1, Groups::default());
             lengthen(&mut self.intents, slot + 1, || Intent::standing(0.0));
         }
@@ -81,6 +85,8 @@ impl Units {
             ..Motion::default()
         };
         table.tags[slot] = unit.tag;
+        table.teams[slot] = Team::new(unit.team);
+        table.healths[slot] = unit.health.unwrap_or(f32::INFINITY);
         self.intents[slot] = Intent::standing(wrap(unit.facing / 360.0));
         let groups = &mut table.groups[slot / SHARD];
         groups.spheres.set(slot, body.is_none());
@@ -112,11 +118,12 @@ impl Units {
             awake,
             riders,
             placed,
+            carried,
             lagging: _,
             skaters,
             struck,
         } = &mut table.groups[slot / SHARD];
-        for group in [spheres, bodies, pawns, colliders, riders, placed, skaters, struck] {
+        for group in [spheres, bodies, pawns, colliders, riders, placed, carried, skaters, struck] {
             group.set(slot, false);
         }
         awake.insert(slot);
@@ -166,6 +173,16 @@ impl Units {
         });
     }
 
+    /// Adds to the slide of a body that is on ice. The push is in cells a second for a mass of 1.
+    pub fn push(&mut self, slot: usize, push: V2, physics: &Physics) {
+        if self.table.motions[slot].footing == footing::ICE {
+            let gain = (push * self.table.motions[slot].inverse_mass).capped(BODY_SPEED);
+            let V2 { x, y } = physics.slide_for(self.table.slide(slot, physics) + gain);
+            self.table.motions[slot].slide = [x, y];
+            self.wake(slot);
+        }
+    }
+
     /// Amends where the latest tick left a body.
     pub fn correct(&mut self, slot: usize, to: V2, context: &Context, index: &mut Index) {
         let to = context.physics.confine(to, self.table.places[slot][3]);
@@ -188,7 +205,8 @@ impl Units {
 
     /// Sets whether a body that is meant to collide does.
     pub fn set_separation(&mut self, slot: usize, is_on: bool) {
-        let collides = is_on && self.table.profile(slot).body.collides;
+        let collides =
+            is_on && self.table.profile(slot).body.collides && !self.table.is_carried(slot);
         if self.table.groups[slot / SHARD].colliders.contains(slot) != collides {
             self.table.groups[slot / SHARD].colliders.set(slot, collides);
             self.wake(slot);
@@ -213,48 +231,5 @@ impl Units {
                 groups.awake.set(slot, is_near);
             }
         }
-    }
-
-    pub fn hash(&self) -> u64 {
-        let table = &self.table;
-        let mut digest = Digest::new(b"untslots");
-        table.slots.digest(&mut digest);
-        for Groups {
-            spheres,
-            bodies,
-            pawns,
-            colliders,
-            awake,
-            riders,
-            placed,
-            lagging: _,
-            skaters,
-            struck,
-        } in &table.groups
-        {
-            for group in [spheres, bodies, pawns, colliders, awake, riders, placed, skaters, struck]
-            {
-                group.digest(&mut digest);
-            }
-        }
-        (0..table.places.len()).fold(digest.finish(), |sum, slot| {
-            let mut digest = Digest::new(b"units   ");
-            digest.add(slot as u64);
-            digest.add_words(&table.places[slot]);
-            digest.add_words(&table.targets.after(Targets::row_of(slot)).0.row(0.0));
-            if table.slots.is_live(slot) {
-                digest.add_words(&Motion { profile: 0, ..table.motions[slot] });
-                digest.add_words(&self.intents[slot]);
-                digest.add_words(&[table.profile(slot).digest, table.tags[slot]]);
-                if let Some(platform) = table.platform(slot) {
-                    digest.add_serialised(&(
-                        platform,
-                        table.rides[slot].local.x,
-                        table.rides[slot].local.y,
-                    ));
-                }
-            }
-            sum.wrapping_add(digest.finish())
-        })
     }
 }

@@ -153,7 +153,7 @@ impl Shard<'_> {
     /// A body that was put on a deck since the last tick rides it from this one.
     fn board_the_placed(&mut self, rides: &mut [Ride], profiles: &[Profile], context: &Context) {
         let Some(decks) = context.decks else { return };
-        for slot in (self.groups.placed & self.groups.bodies).iter() {
+        for slot in ((self.groups.placed & self.groups.bodies) - self.groups.carried).iter() {
             let (limits, motion) = (self.limits(slot, profiles), &mut self.motions[slot]);
             let is_aloft = motion.footing == footing::AIRBORNE;
             let lowest = self.places[slot][2]
@@ -193,10 +193,10 @@ impl Shard<'_> {
     }
 
     fn find_the_near(&mut self, footprints: &Footprints, profiles: &[Profile], context: &Context) {
-        let (physics, Groups { bodies, riders, pawns, awake, .. }) =
+        let (physics, Groups { bodies, riders, pawns, awake, carried, .. }) =
             (context.physics, *self.groups);
         self.report.near_decks = riders;
-        for slot in (bodies - riders).iter() {
+        for slot in (bodies - riders - carried).iter() {
             let is_fast = || {
                 let [x, y] = self.motions[slot].slide;
                 let walk = if pawns.contains(slot) { self.intents[slot].speed } else { 0.0 };

@@ -117,6 +117,8 @@ pub(crate) struct Groups {
     /// Bodies that stand on a platform, and those that were put somewhere since the latest tick.
     pub riders: SlotSet,
     pub placed: SlotSet,
+    /// Those that a missile carries. Nothing else moves them.
+    pub carried: SlotSet,
     /// Those that are out of date in the older half of the target table.
     pub lagging: SlotSet,
     /// On classic ice: those that were there after their last turn, and those flagged as hit.

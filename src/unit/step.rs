@@ -206,14 +206,16 @@ impl Shard<'_> {
     fn advance(&mut self, list: &mut SlotList, profiles: &[Profile], context: &Context) {
         (self.report.still, self.report.arrived) = Default::default();
         self.report.footings.clear();
-        let Groups { spheres, bodies, pawns, awake, lagging, .. } = *self.groups;
+        let Groups { spheres, bodies, pawns, awake, carried, lagging, .. } = *self.groups;
         let kernels = [
             (spheres, motion::drift as fn(_, &mut Shard, &_, &_, &Context)),
             (bodies - pawns, motion::slide),
             (pawns, motion::walk),
         ];
         for (members, kernel) in kernels {
-            for (members, context) in context.split(members & awake, self.report.near_decks) {
+            for (members, context) in
+                context.split((members & awake) - carried, self.report.near_decks)
+            {
                 list.fill(&members);
                 kernel(context.backend, self, list, profiles, &context);
             }

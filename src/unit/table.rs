@@ -9,7 +9,7 @@ use super::riding::Ride;
 use super::rows::{Groups, Motion, Place, footing, plane};
 use super::{Context, Physics, Profile};
 use crate::lanes::{At, BLOCK, Column, Prefetch, V2, V3};
-use crate::model::{Error, Footing, Handle, PlatformId, Result, UnitId};
+use crate::model::{Error, Footing, Handle, PlatformId, Result, Team, UnitId};
 use crate::space::Targets;
 use crate::store::{SHARD, Slots, clone_reusing_buffers};
 
@@ -20,6 +20,9 @@ pub(crate) struct Table {
     pub places: Vec<Place>,
     pub(super) motions: Vec<Motion>,
     pub tags: Vec<u64>,
+    pub teams: Vec<Team>,
+    /// It is infinite for a unit that cannot die.
+    pub healths: Vec<f32>,
     /// It is empty in a world that has had no platforms, and means something only for riders.
     pub(super) rides: Vec<Ride>,
     /// By shard.
@@ -28,7 +31,18 @@ pub(crate) struct Table {
     pub targets: Targets,
 }
 
-clone_reusing_buffers!(Table { slots, places, motions, tags, rides, groups, profiles, targets });
+clone_reusing_buffers!(Table {
+    slots,
+    places,
+    motions,
+    tags,
+    teams,
+    healths,
+    rides,
+    groups,
+    profiles,
+    targets
+});
 
 impl Table {
     /// The slot of a unit that exists.
@@ -94,6 +108,16 @@ impl Table {
     pub(super) fn unseat(&mut self, slot: usize) {
         self.groups[slot / SHARD].riders.set(slot, false);
         self.groups[slot / SHARD].placed.insert(slot);
+    }
+
+    #[inline]
+    pub fn health(&self, slot: usize) -> Option<f32> {
+        Some(self.healths[slot]).filter(|health| health.is_finite())
+    }
+
+    #[inline]
+    pub fn is_carried(&self, slot: usize) -> bool {
+        self.groups[slot / SHARD].carried.contains(slot)
     }
 
     #[inline(always)]

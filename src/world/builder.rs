@@ -131,8 +131,8 @@ impl WorldBuilder {
         Self { threads: None, thread_pool: Some(pool), ..self }
     }
 
-    /// Chooses which events are reported. The default is missiles' endings, pawns' reports and
-    /// the stage's events.
+    /// Chooses which events are reported. The default is missiles' endings, combat, pawns'
+    /// reports and the stage's events.
     pub fn event_mask(self, events: EventMask) -> Self {
         Self { events, ..self }
     }
@@ -180,6 +180,7 @@ impl WorldBuilder {
             controllers: Default::default(),
             missiles: Default::default(),
             stage: Default::default(),
+            combat: Default::default(),
         };
         let settings = Settings { backend, workers, events, timing };
         Ok(World {

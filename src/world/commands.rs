@@ -1,9 +1,7 @@
-//! Commands as data, and launches. Like every change from outside, each checks all that it is given
-//! before it acts.
+//! Commands as data. Like every change from outside, each checks all that it is given before it acts.
 
 use super::World;
-use crate::model::limits::{COORDINATE, check_vector};
-use crate::model::{Agent, Applied, Command, Error, Launch, MissileId, Result, Target};
+use crate::model::{Agent, Applied, Command, Result};
 use crate::script::Script;
 
 impl World {
@@ -23,6 +21,12 @@ impl World {
             Command::AddVine(vine) => return self.add_vine(vine).map(Applied::Vine),
             Command::AddTrigger(ref trigger) => {
                 return self.add_trigger(trigger.clone()).map(Applied::Trigger);
+            }
+            Command::AddMunition(ref munition) => {
+                return self.add_munition(munition.clone()).map(Applied::Munition);
+            }
+            Command::AddWeapon(ref weapon) => {
+                return self.add_weapon(weapon.clone()).map(Applied::Weapon);
             }
             Command::RemoveUnit(unit) => self.remove_unit(unit)?,
             Command::MoveUnit(unit, position) => self.move_unit(unit, position)?,
@@ -51,59 +55,13 @@ impl World {
                 self.play(pawn, clip, channel, alpha)?
             }
             Command::SetInput(pawn, ref input, is_set) => self.set_input(pawn, input, is_set)?,
+            Command::Retarget(missile, target) => self.retarget(missile, target)?,
+            Command::RemoveMissile(missile) => self.remove_missile(missile)?,
+            Command::SetTeam(unit, team) => self.set_team(unit, team)?,
+            Command::SetHealth(unit, health) => self.set_health(unit, health)?,
+            Command::SetWeapon(unit, weapon) => self.set_weapon(unit, weapon)?,
+            Command::Attack(unit, target) => self.attack(unit, target)?,
         }
         Ok(Applied::Done)
-    }
-
-    /// Fires a missile. It makes its first move in the next tick.
-    ///
-    /// # Errors
-    ///
-    /// If the mover or the target does not exist, a number is out of range, or the world is full.
-    #[inline]
-    pub fn launch(&mut self, launch: Launch) -> Result<MissileId> {
-        self.check_launch(&launch)?;
-        self.state.missiles.check_room(1)?;
-        Ok(self.book(&launch))
-    }
-
-    /// Fires all of the missiles and appends their ids to `ids`, or fires none.
-    ///
-    /// # Errors
-    ///
-    /// As for [`Self::launch`].
-    pub fn launch_all(&mut self, launches: &[Launch], ids: &mut Vec<MissileId>) -> Result<()> {
-        self.state.missiles.check_room(launches.len())?;
-        launches.iter().try_for_each(|launch| self.check_launch(launch))?;
-        ids.extend(launches.iter().map(|launch| self.book(launch)));
-        Ok(())
-    }
-
-    #[inline]
-    fn book(&mut self, launch: &Launch) -> MissileId {
-        self.record(|| Command::Launch(*launch));
-        self.state.follow(launch.target);
-        self.state.missiles.launch(launch, &self.state.rules.plans, self.state.tick)
-    }
-
-    #[inline]
-    fn check_launch(&self, launch: &Launch) -> Result<()> {
-        let movers = self.movers().len();
-        if launch.mover.index() >= movers {
-            let expected = format_args!("one of this world's {movers} movers");
-            return Err(Error::invalid("the mover's id", launch.mover.index(), expected));
-        }
-        self.check_target("the target point", launch.target)?;
-        launch.check()
-    }
-
-    /// `what` names it if it is a point.
-    #[inline]
-    pub(super) fn check_target(&self, what: &'static str, target: Target) -> Result<()> {
-        match target {
-            Target::Point(point) => check_vector(what, point, COORDINATE),
-            Target::Unit(unit) => self.state.units.table.slot(unit).map(drop),
-            Target::Platform(platform) => self.check_platform(platform),
-        }
     }
 }

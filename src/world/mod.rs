@@ -2,10 +2,13 @@
 
 mod advance;
 mod animations;
+mod arms;
 mod builder;
 mod commands;
 mod diff;
+mod fighting;
 mod ground;
+mod missiles;
 mod pawns;
 mod platforms;
 mod queries;
@@ -34,11 +37,12 @@ use serde::{Deserialize, Serialize};
 use stage::{Stage, StageScratch};
 pub use stats::Stats;
 
+use crate::combat::{self, Combat};
 use crate::control::{self, Controllers, Roster};
 use crate::lanes::Backend;
 use crate::missile::{self, Missiles, Plans};
-use crate::model::{Command, Event, EventMask, Lod, Movers, Packet, UnitEvent, UnitId};
-use crate::space::{DeckIndex, Decks, Targets, Terrain};
+use crate::model::{Command, Damage, Event, EventMask, Lod, Movers, Packet, UnitEvent, UnitId};
+use crate::space::{DeckIndex, Decks, Terrain};
 use crate::store::{Digest, Workers, clone_reusing_buffers};
 use crate::unit::{self, Physics, Units};
 
@@ -66,9 +70,10 @@ struct State {
     controllers: Controllers,
     missiles: Missiles,
     stage: Stage,
+    combat: Combat,
 }
 
-clone_reusing_buffers!(State { rules, tick, terrain, units, controllers, missiles, stage });
+clone_reusing_buffers!(State { rules, tick, terrain, units, controllers, missiles, stage, combat });
 
 /// How a world is run. None of it affects the state.
 #[derive(Debug)]
@@ -86,10 +91,12 @@ struct Scratch {
     units: unit::Scratch,
     missiles: missile::Scratch,
     stage: StageScratch,
+    combat: combat::Scratch,
     commands: Vec<(UnitId, Command)>,
     travellers: Vec<([u32; 2], u32)>,
     events: Vec<Event>,
     unit_events: Vec<UnitEvent>,
+    damage: Vec<Damage>,
     packets: Vec<Packet>,
     /// Those of one tick, on their way to `packets`.
     new_packets: Vec<Packet>,
@@ -100,6 +107,7 @@ impl Scratch {
         self.events.clear();
         self.unit_events.clear();
         self.stage.events.clear();
+        self.damage.clear();
         self.packets.clear();
     }
 }
@@ -143,9 +151,11 @@ impl World {
     /// A hash of the seed, the tick, the terrain's surfaces and water, and every entity. Peers in step
     /// have the same one.
     ///
-    /// It is computed on request, and takes longer than a tick does.
+    /// It is computed on request, on the world's threads.
     pub fn state_hash(&self) -> StateHash {
-        let State { rules, tick, terrain, units, controllers, missiles, stage } = &self.state;
+        let State { rules, tick, terrain, units, controllers, missiles, stage, combat } =
+            &self.state;
+        let workers = &self.settings.workers;
         let mut digest = Digest::new(b"enfilade");
         digest.add_serialised(
             &terrain.as_ref().map(|terrain| (terrain.surfaces().digest(), terrain.water_level())),
@@ -153,9 +163,10 @@ impl World {
         digest.add_words(&[
             rules.seed,
             *tick,
-            units.hash(),
-            controllers.hash(&rules.roster),
-            missiles.hash(&rules.plans),
+            units.hash(workers),
+            controllers.hash(&rules.roster, workers),
+            missiles.hash(workers),
+            combat.hash(workers),
         ]);
         stage.digest(&units.table.targets, &mut digest);
         StateHash(digest.finish())
@@ -235,26 +246,6 @@ impl Rules {
             decks: (!decks.is_empty()).then_some(decks),
             backend: settings.backend,
             reports_footing: settings.events.contains(EventMask::FOOTING),
-        }
-    }
-
-    fn for_missiles<'a>(
-        &'a self,
-        terrain: &'a Option<Terrain>,
-        targets: &'a Targets,
-        tick: u64,
-        settings: &Settings,
-    ) -> missile::Context<'a> {
-        missile::Context {
-            plans: &self.plans,
-            targets,
-            terrain: terrain.as_ref(),
-            bounds: self.physics.bounds,
-            seed: self.seed,
-            tick,
-            backend: settings.backend,
-            events: settings.events,
-            timing: settings.timing,
         }
     }
 }

@@ -157,12 +157,10 @@ impl World {
         if observers.len() > OBSERVERS {
             return Err(Error::Full { what: "observers", limit: OBSERVERS });
         }
-        let check = |&observer| self.check_target("an observer's position", observer);
+        let check = |&observer| self.check_place("an observer's position", observer);
         observers.iter().try_for_each(check)?;
-        for &observer in &self.state.controllers.observers {
-            if let Target::Platform(platform) = observer {
-                self.state.units.table.targets.unfollow(platform.into());
-            }
+        for index in 0..self.observers().len() {
+            self.state.unfollow(self.observers()[index]);
         }
         observers.iter().for_each(|&observer| self.state.follow(observer));
         observers.clone_into(&mut self.state.controllers.observers);

@@ -5,11 +5,11 @@ use crate::lanes::{DefaultFloatMode, V2, V3};
 use crate::model::platform::Stimulus;
 use crate::model::{
     Command, Error, Platform, PlatformId, PlatformKind, PlatformPose, PlatformStatus, Result,
-    StageEvent, Target, UnitEventKind,
+    StageEvent, UnitEventKind,
 };
 use crate::platform::Platforms;
+use crate::space::Decks;
 use crate::space::trace::Sweep;
-use crate::space::{DeckSource, Decks, Guest};
 
 /// How far beyond its sphere a pawn can use a platform, in cells.
 const USE_REACH: f32 = 1.0;
@@ -129,12 +129,6 @@ impl World {
         }
     }
 
-    /// Shows missiles where the platforms that they fly at are.
-    pub(super) fn publish_guests(&mut self) {
-        let State { units, stage, .. } = &mut self.state;
-        units.table.targets.publish_guests(|Guest::Platform(id)| ball_of(&stage.platforms, id));
-    }
-
     /// Lists this tick's users for the sensors, and has each set off a platform in its reach.
     #[inline(never)]
     pub(super) fn act_on_uses(&mut self) {
@@ -157,23 +151,6 @@ impl World {
             }
         }
     }
-}
-
-impl State {
-    /// Keeps a target, which must exist, in the target table for one more missile or observer.
-    #[inline]
-    pub(super) fn follow(&mut self, target: Target) {
-        if let Target::Platform(id) = target {
-            let _mode = DefaultFloatMode::enter();
-            if let Some(ball) = ball_of(&self.stage.platforms, id) {
-                self.units.table.targets.follow(id.into(), ball);
-            }
-        }
-    }
-}
-
-fn ball_of(platforms: &Platforms, id: PlatformId) -> Option<(V3, f32)> {
-    platforms.deck(platforms.slot(id)?).map(|deck| deck.inner_ball())
 }
 
 /// Of the platforms that heed a use, the one whose box is nearest. The lower id wins a tie.

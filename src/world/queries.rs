@@ -2,7 +2,7 @@
 
 use super::{Stats, World};
 use crate::lanes::{DefaultFloatMode, Lanes, Simd};
-use crate::missile::{Context, MissileStatus, Pose};
+use crate::missile::{MissileStatus, Pose};
 use crate::model::{Event, MissileId, MoverId, Movers, Result};
 
 impl World {
@@ -61,14 +61,14 @@ impl World {
     /// A missile as it is now, or `None` if it has ended.
     pub fn missile(&self, id: MissileId) -> Option<MissileStatus> {
         let _mode = DefaultFloatMode::enter();
-        self.state.missiles.status(id, &self.latest_tick())
+        self.state.missiles.status(id, &self.for_missiles(1))
     }
 
     /// Replaces the contents of `out` with every missile, in id order.
     pub fn read_missiles(&self, out: &mut Vec<MissileStatus>) {
         let _mode = DefaultFloatMode::enter();
         out.clear();
-        self.state.missiles.statuses(&self.latest_tick(), out);
+        self.state.missiles.statuses(&self.for_missiles(1), out);
     }
 
     /// Replaces the contents of `out` with the missiles to draw, in id order, at a fraction of the
@@ -78,7 +78,7 @@ impl World {
     pub fn read_poses(&self, fraction: f32, out: &mut Vec<Pose>) {
         let _mode = DefaultFloatMode::enter();
         out.clear();
-        self.state.missiles.poses(fraction.within(0.0, 1.0), &self.latest_tick(), out);
+        self.state.missiles.poses(fraction.within(0.0, 1.0), &self.for_missiles(1), out);
     }
 
     /// The work done since the world was built or [`Self::reset_stats`] was called.
@@ -92,11 +92,5 @@ impl World {
     /// Starts the [`Stats`] again, as after a warm-up.
     pub fn reset_stats(&mut self) {
         self.stats = Stats::default();
-    }
-
-    fn latest_tick(&self) -> Context<'_> {
-        let state = &self.state;
-        let (targets, tick) = (&state.units.table.targets, state.tick.wrapping_sub(1));
-        state.rules.for_missiles(&state.terrain, targets, tick, &self.settings)
     }
 }

@@ -138,7 +138,7 @@ impl<S: DeserializeOwned> SaveBody<S> {
 
 impl State {
     fn save(&self) -> Result<SavedWorld> {
-        let Self { rules, tick, terrain, units, controllers, missiles, stage } = self;
+        let Self { rules, tick, terrain, units, controllers, missiles, stage, .. } = self;
         let (Stage { solids, platforms, vines, triggers }, physics) = (stage, &rules.physics);
         if !units.intents.is_empty() || missiles.len() > 0 {
             return Err(crate::model::Error::Unsavable("it has had units or has missiles".into()));

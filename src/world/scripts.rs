@@ -15,7 +15,7 @@ impl World {
     /// than 65,536 nodes or names.
     pub fn set_nodes(&mut self, name: &str, nodes: &[Target]) -> Result<()> {
         check_name("the length of a node's name", name)?;
-        nodes.iter().try_for_each(|&node| self.check_target("a node's position", node))?;
+        nodes.iter().try_for_each(|&node| self.check_place("a node's position", node))?;
         self.state.controllers.library_mut().set_nodes(name, nodes)?;
         self.record(|| Command::SetNodes(name.into(), nodes.into()));
         Ok(())

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use crate::missile::Tally;
+use crate::model::Outcome;
 use crate::unit;
 
 #[derive(Clone, Copy)]
@@ -14,14 +15,17 @@ pub(super) enum Timed {
     Units,
     Grid,
     Contacts,
+    Muster,
     Launch,
     Missiles,
     Resolve,
+    Damage,
+    Weapons,
     Events,
     Triggers,
 }
 
-const STAGE_NAMES: [&str; 12] = [
+const STAGE_NAMES: [&str; 15] = [
     "platforms",
     "vines",
     "controllers",
@@ -29,9 +33,12 @@ const STAGE_NAMES: [&str; 12] = [
     "units",
     "grid",
     "contacts",
+    "muster",
     "launch",
     "missiles",
     "resolve",
+    "damage",
+    "weapons",
     "events",
     "triggers",
 ];
@@ -50,6 +57,16 @@ pub struct Stats {
     pub landed: u64,
     /// Missiles that expired.
     pub expired: u64,
+    /// Missiles that something on their way stopped.
+    pub hit: u64,
+    /// Missiles that were shot down.
+    pub intercepted: u64,
+    /// Missiles that came back to their launchers.
+    pub docked: u64,
+    /// Missiles that the host removed.
+    pub removed: u64,
+    /// Units that died.
+    pub deaths: u64,
     /// The missiles in the air, summed over the ticks.
     pub missile_steps: u64,
     /// The units, summed over the ticks.
@@ -99,9 +116,17 @@ impl Stats {
     pub(super) fn add_missile_tick(&mut self, tally: &Tally, missile_time: Duration) {
         self.ticks += 1;
         self.launched += tally.launched;
-        self.arrived += tally.arrived;
-        self.landed += tally.landed;
-        self.expired += tally.expired;
+        for (count, outcome) in [
+            (&mut self.arrived, Outcome::Arrived),
+            (&mut self.landed, Outcome::Landed),
+            (&mut self.expired, Outcome::Expired),
+            (&mut self.hit, Outcome::Hit),
+            (&mut self.intercepted, Outcome::Intercepted),
+            (&mut self.docked, Outcome::Docked),
+            (&mut self.removed, Outcome::Removed),
+        ] {
+            *count += tally.outcomes[outcome as usize];
+        }
         self.missile_steps += tally.steps;
         self.lane_steps += tally.lanes;
         self.migrations += tally.migrations;

@@ -4,14 +4,15 @@ use super::stats::Timed;
 use super::{State, World};
 use crate::lanes::DefaultFloatMode;
 use crate::model::platform::Stimulus;
-use crate::model::{Event, Outcome, UnitEvent, UnitEventKind};
+use crate::model::{Event, Outcome, Struck, UnitEvent, UnitEventKind};
 use crate::space::{Guest, Shown};
 use crate::store::{SHARD, Stopwatch};
 
 impl World {
-    /// Runs one tick, and gives its missiles' events: launches, then phase changes, then endings, each
-    /// in the order of their missiles' ids. See also [`Self::unit_events`], [`Self::stage_events`]
-    /// and [`Self::packets`].
+    /// Runs one tick, and gives its missiles' events: launches, phase changes, piercings and turnings
+    /// back, and then endings, each in the order of their missiles' ids. Those of missiles that were
+    /// removed lead their kinds. See also [`Self::damage`], [`Self::unit_events`],
+    /// [`Self::stage_events`] and [`Self::packets`].
     pub fn step(&mut self) -> &[Event] {
         let _mode = DefaultFloatMode::enter();
         self.scratch.clear_reports();
@@ -34,15 +35,22 @@ impl World {
         self.move_units_on(&mut watch);
         self.follow_up();
         self.stats.add_time(Timed::Controllers, watch.lap());
-        self.publish_guests();
+        self.muster();
+        self.stats.add_time(Timed::Muster, watch.lap());
+        self.state.publish_guests();
         self.fly_missiles(&mut watch);
         self.act_on_arrivals();
         self.act_on_uses();
         self.stats.add_time(Timed::Resolve, watch.lap());
+        self.deal_damage();
+        self.stats.add_time(Timed::Damage, watch.lap());
+        // What weapons and triggers do falls between two ticks, just as a host's commands do.
+        self.state.tick += 1;
+        self.fire_weapons();
+        self.move_cargoes();
+        self.stats.add_time(Timed::Weapons, watch.lap());
         self.collect_events();
         self.stats.add_time(Timed::Events, watch.lap());
-        // What triggers do falls between two ticks, just as a host's commands do.
-        self.state.tick += 1;
         self.run_triggers();
         self.stats.add_time(Timed::Triggers, watch.lap());
     }
@@ -108,40 +116,41 @@ impl World {
     }
 
     fn fly_missiles(&mut self, watch: &mut Stopwatch) {
-        let Self {
-            state: State { rules, tick, terrain, units, missiles, .. },
-            settings,
-            scratch,
-            stats,
-            ..
-        } = self;
-        let context = rules.for_missiles(terrain, &units.table.targets, *tick, settings);
-        let tally = missiles.step(&context, &mut scratch.missiles, &settings.workers);
-        stats.add_missile_tick(&tally, watch.lap());
+        let tally = self.with_missiles(0, |missiles, context, (scratch, workers)| {
+            missiles.step(context, scratch, workers)
+        });
+        self.stats.add_missile_tick(&tally, watch.lap());
     }
 
-    /// Wakes the pawns and sets off the platforms that missiles arrived at.
+    /// Wakes the pawns and sets off the platforms that missiles arrived at or hit.
     #[inline(never)]
     fn act_on_arrivals(&mut self) {
         let State { units, controllers, missiles, stage, rules, .. } = &mut self.state;
         let has_pawns = controllers.counts(&rules.roster).iter().any(|&count| count > 0);
         let table = &mut units.table;
-        if !has_pawns && !table.targets.has_guests() {
+        if !has_pawns && !table.targets.has_guests() && stage.platforms.len() == 0 {
             return;
         }
-        for (row, outcome) in missiles.endings() {
-            let arrived = outcome == Outcome::Arrived;
-            match table.targets.shown_in(row) {
-                Shown::Unit(slot) if arrived && controllers.seat(slot, table).is_some() => {
-                    controllers.wake(slot);
+        for (row, outcome, struck) in missiles.endings() {
+            let (target, arrived) = (table.targets.shown_in(row), outcome == Outcome::Arrived);
+            let reached = match target {
+                Shown::Unit(slot) if arrived => Some(Struck::Unit(table.id(slot))),
+                Shown::Guest(Guest::Platform(platform)) if arrived => {
+                    Some(Struck::Platform(platform))
                 }
-                Shown::Guest(guest @ Guest::Platform(platform)) => {
-                    if arrived {
-                        stage.platforms.stimulate(platform, Stimulus::Missile);
-                    }
-                    table.targets.unfollow(guest);
+                _ => struck,
+            };
+            match reached {
+                Some(Struck::Unit(unit)) if controllers.seat(unit.0.slot(), table).is_some() => {
+                    controllers.wake(unit.0.slot());
                 }
-                Shown::Unit(_) | Shown::FixedPoint => {}
+                Some(Struck::Platform(platform)) => {
+                    stage.platforms.stimulate(platform, Stimulus::Missile);
+                }
+                _ => {}
+            }
+            if let Shown::Guest(guest) = target {
+                table.targets.unfollow(guest);
             }
         }
         table.targets.dismiss_guests();
@@ -150,14 +159,14 @@ impl World {
     #[inline(never)]
     fn collect_events(&mut self) {
         let (scratch, mask) = (&mut self.scratch, self.settings.events);
-        scratch.missiles.collect_events(&mut scratch.events);
+        scratch.missiles.collect_events(mask, &mut scratch.events);
         let events = self.state.controllers.mail.events.drain(..);
         scratch.unit_events.extend(events.filter(|event| mask.contains(event.kind.mask())));
     }
 }
 
 impl State {
-    fn report(&mut self, slot: usize, kind: UnitEventKind) {
+    pub(super) fn report(&mut self, slot: usize, kind: UnitEventKind) {
         let table = &self.units.table;
         let event = UnitEvent {
             kind,

@@ -1,7 +1,7 @@
 //! Traces through all of a world.
 
 use super::units::with_room;
-use super::{Scratch, Stage, State, World};
+use super::{Stage, State, World};
 use crate::lanes::{Backend, DefaultFloatMode};
 use crate::model::{Hit, Result, Struck, Surface, Trace};
 use crate::space::Decks;
@@ -47,12 +47,19 @@ impl World {
     }
 
     fn tracer(&self) -> Tracer<'_> {
-        let (state, Scratch { units, stage, .. }) = (&self.state, &self.scratch);
-        let State { terrain, stage: Stage { solids, platforms, .. }, .. } = state;
-        let backend = self.settings.backend;
-        let decks = Decks { source: platforms, index: &stage.decks, backend };
-        let scenery = Scenery { terrain: terrain.as_ref(), solids, decks };
-        Tracer { scenery, table: &state.units.table, index: &units.index, backend }
+        let (table, index) = (&self.state.units.table, &self.scratch.units.index);
+        Tracer { scenery: self.scenery(), table, index, backend: self.settings.backend }
+    }
+
+    #[inline]
+    pub(super) fn scenery(&self) -> Scenery<'_> {
+        let State { terrain, stage: Stage { solids, platforms, .. }, .. } = &self.state;
+        let (index, backend) = (&self.scratch.stage.decks, self.settings.backend);
+        Scenery {
+            terrain: terrain.as_ref(),
+            solids,
+            decks: Decks { source: platforms, index, backend },
+        }
     }
 }
 

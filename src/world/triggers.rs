@@ -31,7 +31,7 @@ impl World {
         let _mode = DefaultFloatMode::enter();
         trigger.check()?;
         if let Sensor::Use(place, _) | Sensor::Sight(place, _) = trigger.sensor {
-            self.check_target("a sensor's position", place)?;
+            self.check_place("a sensor's position", place)?;
         }
         trigger.only_unit.map(|unit| self.state.units.table.slot(unit)).transpose()?;
         let id = self.state.stage.triggers.add(trigger.clone(), self.state.tick)?;
@@ -147,6 +147,7 @@ impl View<'_> {
             Target::Point(_) => V3::zero(),
             Target::Unit(unit) => V3::Z * (table.places[table.find(unit)?][3] + EYE_CLEARANCE),
             Target::Platform(id) => scenery.decks.get(id)?.after.frame.up * EYE_CLEARANCE,
+            Target::Missile(_) => return None,
         };
         Some((self.position(place)? + lift).into())
     }
@@ -177,6 +178,7 @@ impl Surroundings for View<'_> {
             Target::Point(point) => Some(point.into()),
             Target::Unit(unit) => table.find(unit).map(|slot| table.position(slot).into()),
             Target::Platform(id) => scenery.decks.get(id).map(|deck| deck.after.position),
+            Target::Missile(_) => None,
         }
     }
 

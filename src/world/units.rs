@@ -14,8 +14,8 @@ impl World {
     ///
     /// # Errors
     ///
-    /// If one of its numbers is out of range, its controller is not this world's, or the world is
-    /// full.
+    /// If one of its numbers is out of range, its controller or its weapon is not this world's, or the
+    /// world is full.
     pub fn spawn(&mut self, unit: Unit) -> Result<UnitId> {
         let _mode = DefaultFloatMode::enter();
         self.check_unit(&unit)?;
@@ -27,6 +27,7 @@ impl World {
             &self.settings,
         );
         let slot = state.units.spawn(&unit, &context, index)?;
+        unit.weapon.into_iter().for_each(|weapon| state.combat.gunners.arm(slot, weapon));
         if let Some(kind) = unit.controller {
             self.attach(slot, kind);
         }
@@ -48,10 +49,11 @@ impl World {
 
     fn check_unit(&self, unit: &Unit) -> Result<()> {
         unit.check()?;
+        self.state.combat.arsenal.check_weapon(unit.weapon)?;
         unit.controller.map_or(Ok(()), |kind| self.state.rules.roster.check(kind))
     }
 
-    /// Removes a unit. Missiles that were fired at it fly on to its last position.
+    /// Removes a unit. Missiles that were fired at it do as their [munitions](crate::WhenLost) say.
     ///
     /// # Errors
     ///
@@ -66,15 +68,20 @@ impl World {
     ///
     /// If one does not exist.
     pub fn remove_units(&mut self, units: &[UnitId]) -> Result<()> {
-        units.iter().try_for_each(|&unit| self.state.units.table.slot(unit).map(drop))?;
+        self.check_units(units)?;
         for &unit in units {
             if let Some(slot) = self.state.units.table.find(unit) {
-                self.detach(slot, false);
-                self.state.units.remove(slot);
+                self.retire(slot);
                 self.record(|| Command::RemoveUnit(unit));
             }
         }
         Ok(())
+    }
+
+    pub(super) fn retire(&mut self, slot: usize) {
+        self.detach(slot, false);
+        self.state.combat.gunners.disarm(slot);
+        self.state.units.remove(slot);
     }
 
     /// Puts a unit somewhere else. Missiles see it sweep there, in a line, during the next tick.
@@ -181,6 +188,7 @@ impl World {
     fn unit_status(&self, slot: usize) -> UnitStatus {
         let (table, physics) = (&self.state.units.table, &self.state.rules.physics);
         let seat = self.state.controllers.seat(slot, table);
+        let gunner = self.state.combat.gunners.get(slot);
         UnitStatus {
             id: table.id(slot),
             position: table.position(slot),
@@ -194,6 +202,12 @@ impl World {
             controller: seat.map(|seat| ControllerId(seat.kind)),
             gait: seat.map(|seat| seat.gait).unwrap_or_default(),
             tier: seat.map_or(0, |seat| seat.tier),
+            team: table.teams[slot].number(),
+            health: table.health(slot),
+            weapon: gunner.and_then(|gunner| gunner.weapon),
+            target: gunner
+                .and_then(|gunner| gunner.target.filter(|&unit| table.find(unit).is_some())),
+            is_carried: table.is_carried(slot),
             tag: table.tags[slot],
         }
     }
@@ -216,7 +230,7 @@ impl World {
     }
 
     /// The latest tick's events of units: those from before its motion, those of footing, and those
-    /// from after it, each in id order. Any that orders gave rise to since the tick before come first.
+    /// from after it, each in id order, and then deaths in the order of time. Any that orders gave rise to since the tick before come first.
     pub fn unit_events(&self) -> &[UnitEvent] {
         &self.scratch.unit_events
     }

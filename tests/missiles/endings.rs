@@ -135,7 +135,7 @@ fn events_tell_of_the_launch_each_phase_and_the_end() {
     assert_eq!(flight.events.len(), expected.len());
     for (event, (kind, phase, flown)) in flight.events.iter().zip(expected) {
         assert_eq!((event.kind, event.phase, event.missile), (kind, phase, flight.path[0].id));
-        assert_eq!((event.launcher, event.target), (Some(launcher), target));
+        assert_eq!((event.launcher, event.target.unit()), (Some(launcher), target));
         assert_at(event.position, from + east(flown), 1.0e-4);
         assert_near(event.seconds, flown / 8.0, 1.0e-4);
     }

@@ -70,8 +70,10 @@ fn groups_fire_in_turn_and_are_aimed_at_evenly() {
     }
     for mover in ["Dart", "Bolt"].map(|name| simulation.world().mover(name).unwrap()) {
         for &target in simulation.group("b").unwrap() {
-            let count =
-                launches.iter().filter(|e| (e.mover, e.target) == (mover, Some(target))).count();
+            let count = launches
+                .iter()
+                .filter(|e| (e.mover, e.target.unit()) == (mover, Some(target)))
+                .count();
             assert!((200..300).contains(&count), "{count}");
         }
     }

@@ -81,7 +81,7 @@ fn stress_launches_above_the_ground_at_the_range_on_average() {
     let mut distances = Vec::new();
     for _ in 0..20 {
         for (_, launch) in launches(&mut simulation, 1) {
-            let target = simulation.world().unit(launch.target.unwrap()).unwrap().position;
+            let target = simulation.world().unit(launch.target.unit().unwrap()).unwrap().position;
             for point in [launch.position, target] {
                 assert!((point.z - hills.height_at(point.truncate()) - 1.0).abs() < 1e-4);
             }

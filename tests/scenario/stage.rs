@@ -64,7 +64,7 @@ fn launchers_and_observers_follow_platforms() {
         [[launchers]]\nname = 'gun'\nfrom.point = [0, 0, 1]\nat.platforms = 'lifts'\nsalvo = 16"
     )));
     assert!(matches!(run.world().observers(), [Target::Platform(_), Target::Platform(_)]));
-    assert!(events(&mut run, 12).iter().all(|(_, event)| event.target_platform.is_some()));
+    assert!(events(&mut run, 12).iter().all(|(_, event)| event.target.platform().is_some()));
     assert_near(&decks(&run), &[[-5.0, 0.0, 3.0], [5.0, 0.0, 3.0]]);
 }
 
@@ -93,7 +93,7 @@ fn a_trigger_does_commands_and_fires_others_for_the_same_unit() {
         ]\n{LIFTS}"
     )));
     let shots: Vec<_> =
-        launches(&mut run, 12).iter().map(|(tick, shot)| (*tick, shot.target)).collect();
+        launches(&mut run, 12).iter().map(|(tick, shot)| (*tick, shot.target.unit())).collect();
     assert_eq!(shots, [(4, Some(units(&run, "ball")[0].id))]);
     assert_eq!(units(&run, "late").len(), 1);
     assert_near(&decks(&run), &[[-5.0, 0.0, 3.0], [5.0, 0.0, 3.0]]);

@@ -44,7 +44,10 @@ fn a_launch_goes_at_the_cause_or_else_at_its_own_target_just_as_the_hosts_would(
         world.step();
         world.launch(rocket(&world, Vec3::ZERO, target)).unwrap();
         let [own, hosts] = land_all(&mut world)[..] else { panic!("not two endings") };
-        assert_eq!((own.target, own.position, own.seconds), (by, hosts.position, hosts.seconds));
+        assert_eq!(
+            (own.target.unit(), own.position, own.seconds),
+            (by, hosts.position, hosts.seconds)
+        );
     }
 }
 

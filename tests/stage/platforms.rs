@@ -31,13 +31,13 @@ fn a_missile_follows_a_platform_and_its_events_name_it() {
     let platform = ferry(20.0 * Vec3::X).kind(PlatformKind::Freezing).speed(4.0);
     let platform = world.add_platform(platform).unwrap();
     let missile = world.launch(rocket(&world, Vec3::ZERO, platform)).unwrap();
-    assert_eq!(world.missile(missile).unwrap().target_platform, Some(platform));
+    assert_eq!(world.missile(missile).unwrap().target.platform(), Some(platform));
     let mut events = world.step().to_vec();
     // The units' rows of the target table grow while the missile flies.
     world.spawn_all(&[Unit::at(Vec3::ZERO); 100], &mut Vec::new()).unwrap();
     events.extend(land_all(&mut world));
 
-    assert!(events.iter().all(|one| (one.target, one.target_platform) == (None, Some(platform))));
+    assert!(events.iter().all(|one| one.target == platform.into()));
     let (ending, status) = (events[1], world.platform(platform).unwrap());
     assert_eq!(ending.kind, EventKind::Ended(Outcome::Arrived));
     assert!(status.frozen && status.position.y > 4.0);
@@ -75,7 +75,7 @@ fn missiles_fly_on_to_where_a_removed_platform_was_and_spare_its_successor() {
         world.launch(rocket(&world, Vec3::ZERO, new)).unwrap();
 
         let endings = land_all(&mut world);
-        assert_eq!(endings[1].target_platform, Some(old));
+        assert_eq!(endings[1].target.platform(), Some(old));
         assert!(endings[1].position.distance(20.0 * Vec3::X) < 0.5, "{endings:?}");
         assert!(is_active(&world, new));
     }

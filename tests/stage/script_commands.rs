@@ -62,7 +62,7 @@ fn trigger_fires_as_the_pawn_and_attack_launches_at_a_node() {
     let pawn = perform(&mut world, "trigger Bell\nattack Rocket Dummy\nattack Rocket");
     assert_eq!(fired(&mut world), [(bell, Some(pawn))]);
     let endings = land_all(&mut world);
-    assert_eq!(endings.iter().map(|event| event.target).collect::<Vec<_>>(), [Some(dummy)]);
+    assert_eq!(endings.iter().map(|event| event.target.unit()).collect::<Vec<_>>(), [Some(dummy)]);
 }
 
 /// A scripted controller that reports the `note` orders that it gets.
@@ -175,7 +175,7 @@ fn a_trigger_interrupts_a_sleep_and_names_the_intruder_until_it_is_turned_off() 
     let thief = world.add(Unit::at(vec3(6.0, 0.0, 0.0)));
     world.run(2);
     assert_eq!((world.missile_count(), world.place(guard)), (1, vec2(0.125, 0.0)));
-    assert_eq!(land_all(&mut world)[0].target, Some(thief));
+    assert_eq!(land_all(&mut world)[0].target.unit(), Some(thief));
     assert_eq!(kinds(world.watch(guard, 2 * SECOND)), [Arrived, ScriptEnded]);
     world.fire(alarm, Some(thief)).unwrap();
     assert_eq!(world.watch(guard, 9), []);

@@ -119,6 +119,18 @@ record! {
     }
 }
 
+impl Thrust {
+    /// It speeds up or slows down until it has gone the length or meets a limit.
+    fn ticks_to_cover(&self, length: f32, [least, greatest]: [f32; 2]) -> f32 {
+        let first = self.speed.within(least, greatest);
+        let last = (first * first + 2.0 * self.acceleration * length).at_least(0.0).sqrt();
+        let last = last.within(least, greatest);
+        let changing = (last - first).abs() / self.acceleration.abs().nonzero();
+        let changing = changing.at_most(2.0 * length / (first + last).nonzero());
+        changing + (length - 0.5 * (first + last) * changing).at_least(0.0) / last.nonzero()
+    }
+}
+
 impl ThrustColumns {
     /// Gains this tick's speed, with any `extra` acceleration, and gives the result.
     #[inline(always)]
@@ -255,6 +267,17 @@ impl Leg {
         match &self.state {
             DriverState::Ballistic(arc) => Some(arc.ahead(position)),
             DriverState::Parabola(arc) => Some(arc.ahead(position)),
+            _ => None,
+        }
+    }
+
+    /// How long an arc that has just begun will take, overlays and stretches aside.
+    pub fn ticks_of_arc(&self, plans: &Plans) -> Option<f32> {
+        match &self.state {
+            DriverState::Ballistic(arc) => Some(arc.ticks_left),
+            DriverState::Parabola(arc) => {
+                Some(self.thrust.ticks_to_cover(arc.whole_length(), self.plan(plans).speed_limits))
+            }
             _ => None,
         }
     }

@@ -92,6 +92,12 @@ impl Parabola {
         }
     }
 
+    /// From its start, where it must still be.
+    pub fn whole_length(&self) -> f32 {
+        let side = |parameter| length_from_apex(self.run, self.drop, parameter);
+        side(-self.parameter) + side(self.last_parameter)
+    }
+
     pub fn is_complete(&self) -> bool {
         self.parameter >= self.last_parameter
     }

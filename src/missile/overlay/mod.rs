@@ -82,8 +82,8 @@ impl OverlayPlan {
             Polarity::Positive => false,
             Polarity::Negative => true,
             Polarity::Random => dice.unit(Draw::Polarity, self.index) < 0.5,
-            Polarity::AlternateAttacks => origin.odd_attack,
-            Polarity::AlternateMissiles => origin.odd_missile,
+            Polarity::AlternateAttacks => origin.has(Origin::ODD_ATTACK),
+            Polarity::AlternateMissiles => origin.has(Origin::ODD_MISSILE),
         };
         let sense = if negative { -1.0 } else { 1.0 };
         match &self.motion {

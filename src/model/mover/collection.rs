@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Mover;
+use crate::model::limits::check_index;
 use crate::model::{Error, MoverId, Result};
 
 /// Movers with distinct names, in the order in which they were first added.
@@ -17,6 +18,11 @@ pub struct Movers {
 }
 
 impl Movers {
+    #[inline]
+    pub(crate) fn check(&self, id: MoverId) -> Result<()> {
+        check_index("the mover's id", id.index(), self.len())
+    }
+
     /// An empty set.
     pub fn new() -> Self {
         Self::default()

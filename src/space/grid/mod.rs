@@ -9,6 +9,7 @@
 
 mod build;
 mod layout;
+mod near;
 mod pairs;
 mod search;
 #[cfg(test)]

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::{GONE, Targets};
 use crate::lanes::{V2, V3};
-use crate::model::PlatformId;
+use crate::model::{MissileId, PlatformId, Target};
 use crate::store::{Digest, Slots, clone_reusing_buffers};
 
 /// More than there can be missiles and observers to follow them, and few enough for a row's sign.
@@ -14,6 +14,14 @@ const MOST_GUESTS: usize = 1 << 30;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Guest {
     Platform(PlatformId),
+    Missile(MissileId),
+}
+
+impl Guest {
+    #[inline]
+    pub fn of(target: Target) -> Option<Self> {
+        target.platform().map(Self::Platform).or(target.missile().map(Self::Missile))
+    }
 }
 
 impl From<PlatformId> for Guest {
@@ -63,6 +71,16 @@ impl Targets {
     #[inline(never)]
     pub fn row_of_guest(&self, guest: Guest) -> u32 {
         self.guests.slot_of.get(&guest).map_or(Self::FIXED_POINT, |&slot| row_of(slot))
+    }
+
+    /// Whether any missile has a row, and so may be intercepted.
+    pub fn shows_missiles(&self) -> bool {
+        let Guests { slots, visits, .. } = &self.guests;
+        slots.iter().any(|slot| matches!(visits[slot].guest, Guest::Missile(_)))
+    }
+
+    pub fn is_followed(&self, guest: Guest) -> bool {
+        self.guests.slot_of.get(&guest).is_some_and(|&slot| self.guests.visits[slot].followers > 0)
     }
 
     /// Where a guest was last published, if it is followed and was still there.
@@ -138,8 +156,12 @@ impl Targets {
         let mut digest = Digest::new(b"guests  ");
         self.guests.slots.digest(&mut digest);
         for slot in self.guests.slots.iter() {
-            let Visit { guest: Guest::Platform(id), followers, sphere } = self.guests.visits[slot];
-            digest.add_words(&[id.to_bits(), followers.into()]);
+            let Visit { guest, followers, sphere } = self.guests.visits[slot];
+            let (kind, id) = match guest {
+                Guest::Platform(id) => (0, id.to_bits()),
+                Guest::Missile(id) => (1 << 32, id.to_bits()),
+            };
+            digest.add_words(&[id, kind | u64::from(followers)]);
             digest.add_words(&sphere);
         }
         digest.finish()

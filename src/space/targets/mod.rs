@@ -46,10 +46,12 @@ pub(crate) struct Sighting<L: Lanes> {
 }
 
 impl<L: Lanes> Sighting<L> {
-    /// Turns removed targets into fixed points, before their rows go to newcomers.
+    /// Turns removed targets into fixed points, before their rows go to newcomers. It sets
+    /// those lanes' bits in `lost`.
     #[inline(always)]
-    pub fn forget_if_gone(&self, at: At<L>, rows: &mut Column) {
+    pub fn forget_if_gone(&self, at: At<L>, rows: &mut Column, lost: &mut u8) {
         if self.gone.any() {
+            *lost |= at.bits(self.gone);
             let fixed_point = L::splat(f32::from_bits(Targets::FIXED_POINT));
             rows.set(at, self.gone.select(fixed_point, rows.get(at)));
         }
@@ -70,6 +72,11 @@ impl Targets {
     #[inline]
     pub fn row_of(slot: usize) -> u32 {
         slot as u32 + 1
+    }
+
+    #[inline(always)]
+    pub fn is_guest(row: u32) -> bool {
+        row.cast_signed() < 0
     }
 
     /// A row for a target that is there, or with no radius for one that was removed.
@@ -96,6 +103,13 @@ impl Targets {
     #[inline]
     pub fn rows_mut(&mut self) -> &mut [[f32; 4]] {
         &mut self.after[self.zero as usize + 1..]
+    }
+
+    /// Each slot's row as the latest tick began, and as it ended.
+    #[inline(always)]
+    pub fn moves(&self) -> [&[[f32; 4]]; 2] {
+        let first = self.zero as usize + 1;
+        [&self.before[first..], &self.after[first..]]
     }
 
     /// Where a target was as the latest tick began, and its radius.

@@ -63,6 +63,11 @@ impl Shape {
         Aabb::around(self.centre, (half + room).into())
     }
 
+    /// The centre and the radius of a ball around it.
+    pub fn ball(&self) -> (V3, f32) {
+        (self.centre, V3::from(self.half).length() + self.skin)
+    }
+
     /// Where a sweep first touches it.
     pub fn sweep(&self, sweep: &Sweep) -> Option<Contact> {
         let (start, direction) =

@@ -74,8 +74,8 @@ pub(super) fn write(subject: &dyn Subject, names: &Names<'_>, table: &mut Table)
             launcher: subject.launcher_name(event.tag).map(|name| table.text(name)),
             phase: Some(event.phase),
             from_unit: event.launcher.as_ref().map(UnitId::to_string),
-            target: event.target.as_ref().map(UnitId::to_string),
-            target_platform: event.target_platform.as_ref().map(PlatformId::to_string),
+            target: event.target.unit().as_ref().map(UnitId::to_string),
+            target_platform: event.target.platform().as_ref().map(PlatformId::to_string),
             seconds: Some(event.seconds),
             ..row("missile", event.kind.name(), Some(event.position))
         })?;

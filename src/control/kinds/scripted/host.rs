@@ -22,6 +22,7 @@ fn locate(pawn: &Pawn, target: Target) -> Option<(Vec3, f32)> {
             let deck = pawn.snapshot.surroundings.scenery.decks.get(platform)?;
             Some((deck.after.position.into(), 0.0))
         }
+        Target::Missile(_) => None,
     }
 }
 

@@ -80,6 +80,11 @@ impl Solids {
         self.table.slots.iter().map(|slot| (self.id(slot), self.table.entries[slot].0))
     }
 
+    /// The centre and the radius of a ball round each.
+    pub fn balls(&self) -> impl Iterator<Item = (V3, f32)> {
+        self.table.slots.iter().map(|slot| self.table.entries[slot].1.ball())
+    }
+
     #[inline]
     pub fn trace(&self, sweep: &Sweep) -> Option<Hit> {
         let mut first = None;

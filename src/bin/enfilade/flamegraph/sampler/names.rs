@@ -5,7 +5,7 @@
 
 /// The functions that are stages, with their names in the summary's table. Each must be
 /// `#[inline(never)]`, or a release build has no frame for it.
-const STAGES: [(&str, &str); 25] = [
+const STAGES: [(&str, &str); 33] = [
     ("State::issue_commands", "commands"),
     ("State::take_results", "commands"),
     ("State::react", "commands"),
@@ -27,14 +27,25 @@ const STAGES: [(&str, &str); 25] = [
     ("Grid::build", "grid"),
     ("Units::collide", "contacts"),
     ("classic::take_turns", "contacts"),
+    ("World::muster", "muster"),
+    ("State::publish_guests", "missiles"),
     ("Shard::launch", "launch"),
     ("Shard::fly", "missiles"),
     ("Shard::resolve", "resolve"),
+    ("Missiles::intercept", "resolve"),
+    ("Shard::conclude", "resolve"),
+    ("World::deal_damage", "damage"),
+    ("World::fire_weapons", "weapons"),
+    ("World::move_cargoes", "weapons"),
+    ("Scratch::sort_exposed", "weapons"),
     ("World::collect_events", "events"),
 ];
 /// A helper thread's stack starts inside a stage, and without debug information the stage's closure
 /// has no frame. The first of these modules that a function is in then tells the stage.
-const MODULES: [(&str, &str); 8] = [
+const MODULES: [(&str, &str); 11] = [
+    ("enfilade::space::muster::ranks::Ranks::sort", "muster"),
+    ("enfilade::combat::damage::", "damage"),
+    ("enfilade::combat::", "weapons"),
     ("enfilade::platform::", "platforms"),
     ("enfilade::trigger::", "triggers"),
     ("enfilade::control::", "controllers"),
@@ -45,13 +56,14 @@ const MODULES: [(&str, &str); 8] = [
     ("enfilade::unit::", "units"),
 ];
 /// What only leads from a tick to its stages.
-const PLUMBING: [&str; 11] = [
+const PLUMBING: [&str; 12] = [
     "Simulation::step",
     "World::step",
     "World::run_tick",
     "World::with_controllers",
     "World::move_units_on",
     "World::fly_missiles",
+    "World::with_missiles",
     "Platforms::step",
     "Units::step",
     "Missiles::step",

@@ -1,0 +1,98 @@
+//! A world's munitions and weapons. They are only ever added to.
+
+use serde::Serialize;
+
+use crate::lanes::Lanes;
+use crate::model::limits::{ARMS, check_index};
+use crate::model::{
+    Error, Movers, Munition, MunitionId, Result, Team, Teams, Weapon, WeaponId, WhenLost,
+};
+use crate::space::Muster;
+use crate::store::Digest;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Arsenal {
+    munitions: Vec<Munition>,
+    weapons: Vec<Weapon>,
+    /// The ranks of the muster that any munition searches.
+    pub searched: u32,
+    /// The radius of the largest munition that hits anything.
+    pub widest: f32,
+    /// Whether anything looks for interceptable missiles.
+    pub seeks_missiles: bool,
+    /// A sum over the definitions, so that hashing a world need not visit them.
+    hash: u64,
+}
+
+impl Arsenal {
+    #[inline]
+    pub fn munitions(&self) -> &[Munition] {
+        &self.munitions
+    }
+
+    #[inline]
+    pub fn weapons(&self) -> &[Weapon] {
+        &self.weapons
+    }
+
+    #[inline]
+    pub fn check_munition(&self, id: Option<MunitionId>) -> Result<()> {
+        id.map_or(Ok(()), |id| check_index("the munition's id", id.0.into(), self.munitions.len()))
+    }
+
+    #[inline]
+    pub fn check_weapon(&self, id: Option<WeaponId>) -> Result<()> {
+        id.map_or(Ok(()), |id| check_index("the weapon's id", id.0.into(), self.weapons.len()))
+    }
+
+    pub fn add_munition(&mut self, munition: Munition, movers: &Movers) -> Result<MunitionId> {
+        munition.check()?;
+        munition.return_mover.into_iter().try_for_each(|mover| movers.check(mover))?;
+        let id = self.enter("munitions", self.munitions.len(), &munition)?;
+        let retargets = matches!(munition.when_lost, WhenLost::Retarget(_));
+        self.searched |= Muster::ranks_hit_by(&munition, Team::NEUTRAL) & !Muster::UNITS;
+        if munition.hits_units != Teams::None || munition.splash.is_some() || retargets {
+            self.searched |= Muster::UNITS;
+        }
+        if munition.hits_anything() {
+            self.widest = self.widest.at_least(munition.radius);
+        }
+        self.seeks_missiles |= retargets;
+        self.munitions.push(munition);
+        Ok(MunitionId(id))
+    }
+
+    pub fn add_weapon(&mut self, weapon: Weapon, movers: &Movers) -> Result<WeaponId> {
+        weapon.check()?;
+        self.check_munition(weapon.munition)?;
+        weapon
+            .movers
+            .iter()
+            .flat_map(|(_, list)| list)
+            .try_for_each(|&mover| movers.check(mover))?;
+        let id = self.enter("weapons", self.weapons.len(), &weapon)?;
+        self.seeks_missiles |= weapon.point_defence;
+        self.weapons.push(weapon);
+        Ok(WeaponId(id))
+    }
+
+    /// Hashes the definition that is to have this index, if there is room for it.
+    fn enter(
+        &mut self,
+        what: &'static str,
+        index: usize,
+        definition: &impl Serialize,
+    ) -> Result<u16> {
+        if index == ARMS {
+            return Err(Error::Full { what, limit: ARMS });
+        }
+        let mut digest = Digest::new(b"arsenal ");
+        digest.add_serialised(&(what, index, definition));
+        self.hash = self.hash.wrapping_add(digest.finish());
+        Ok(index as u16)
+    }
+
+    pub(super) fn hash(&self) -> u64 {
+        self.hash
+    }
+}

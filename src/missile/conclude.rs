@@ -1,0 +1,172 @@
+//! The last of a shard's tick, once no ending can change: events, impacts, returns and free slots.
+
+use super::Context;
+use super::brief::{Delivery, Impact};
+use super::report::{Ending, Piercing, Report, event};
+use super::shard::{SLOTS, Shard};
+use super::state::{CoreColumns, Missile, Origin};
+use crate::lanes::V3;
+use crate::model::{Event, EventKind, EventMask, Launch, MoverId, Outcome, Struck, UnitId};
+use crate::space::Targets;
+use crate::store::{Record, set_bits, view_mut};
+
+impl Shard {
+    /// Leaves each of the report's lists in id order, so that the order of the pools never shows.
+    #[inline(never)]
+    pub fn conclude(&mut self, context: &Context, report: &mut Report) {
+        report.phases.sort_unstable_by_key(|event| (event.missile, event.phase));
+        self.conclude_piercings(context, report);
+        if !self.endings.is_empty() {
+            // Slots are small and distinct, so a bit set sorts them in linear time.
+            let (mut ended, mut index_of) = ([0_u64; SLOTS / 64], [0_u16; SLOTS]);
+            for (index, ending) in self.endings.iter().enumerate() {
+                ended[ending.slot as usize / 64] |= 1 << (ending.slot % 64);
+                index_of[ending.slot as usize] = index as u16;
+            }
+            for slot in set_bits(&ended) {
+                self.conclude_flight(usize::from(index_of[slot]), context, report);
+            }
+            let (slots, briefs) = (&self.slots, &self.briefs);
+            self.pierced.retain(|&(slot, _)| {
+                slots.is_live(slot as usize) && briefs[slot as usize].piercings > 0
+            });
+        }
+        self.slots.recycle();
+        for slot in self.carriers.iter() {
+            let position = self.true_position(self.places[slot], context.plans);
+            let cargo = self.briefs[slot].cargo;
+            report.deliveries.extend(cargo.map(|unit| Delivery { unit, position, is_last: false }));
+        }
+        report.orphans.retain(|orphan| self.slots.is_live(orphan.missile.0.slot() % SLOTS));
+        report.orphans.sort_unstable_by_key(|orphan| orphan.missile);
+    }
+
+    fn conclude_piercings(&mut self, context: &Context, report: &mut Report) {
+        if report.piercings.is_empty() {
+            return;
+        }
+        report.piercings.sort_unstable_by_key(|one| (one.slot, one.fraction.to_bits(), one.unit));
+        for &Piercing { slot, unit, position, fraction, phase } in &report.piercings {
+            self.pierced.push((slot, unit));
+            let (slot, moment) = (slot as usize, (position, fraction));
+            report.impacts.extend(self.impact(slot, Some(unit), false, moment, context));
+            if context.events.contains(EventMask::COMBAT) {
+                let (origin, brief) = (&self.origins[slot], self.brief(slot));
+                report.passages.push(Event {
+                    struck: Some(Struck::Unit(unit)),
+                    ..event(origin, &brief, EventKind::Pierced, phase, moment, context)
+                });
+            }
+        }
+        self.pierced.sort_unstable();
+    }
+
+    #[inline(always)]
+    fn conclude_flight(&mut self, index: usize, context: &Context, report: &mut Report) {
+        let slot = self.endings[index].slot as usize;
+        if self.origins[slot].has(Origin::BRIEFED) && self.settle_brief(index, context, report) {
+            return;
+        }
+        let ending = &self.endings[index];
+        report.tally.outcomes[ending.outcome as usize] += 1;
+        if context.events.contains(EventMask::ENDINGS) {
+            report.endings.push(self.event_of(ending, EventKind::Ended(ending.outcome), context));
+        }
+        self.slots.release(slot);
+    }
+
+    /// Does what the brief of a missile that has ended calls for. Gives whether it turned back.
+    #[inline(never)]
+    fn settle_brief(&mut self, index: usize, context: &Context, report: &mut Report) -> bool {
+        let ending = &mut self.endings[index];
+        let (slot, position) = (ending.slot as usize, ending.trail.position);
+        let (origin, brief) = (&self.origins[slot], self.briefs[slot]);
+        if brief.is_returning && ending.outcome == Outcome::Arrived {
+            ending.outcome = Outcome::Docked;
+        }
+        let ending = *ending;
+        if ending.outcome.is_impact() {
+            let has_target = ending.trail.target != Targets::FIXED_POINT;
+            let victim = match (ending.outcome, ending.struck) {
+                (Outcome::Arrived, _) if has_target => origin.target().unit(),
+                (_, Some(Struck::Unit(unit))) => Some(unit),
+                _ => None,
+            };
+            report.impacts.extend(self.impact(
+                slot,
+                victim,
+                true,
+                (position, ending.fraction),
+                context,
+            ));
+
+            let mover =
+                brief.munition(context.munitions).and_then(|munition| munition.return_mover);
+            let exists = |unit: &UnitId| context.units.holds(unit.0.slot(), unit.0.generation());
+            if let (Some(mover), Some(launcher)) = (mover, origin.launcher.filter(exists)) {
+                if context.events.contains(EventMask::COMBAT) {
+                    let kind = EventKind::TurnedBack(ending.outcome);
+                    report.passages.push(self.event_of(&ending, kind, context));
+                }
+                self.endings[index].has_turned_back = true;
+                self.turn_back(&ending, mover, launcher, context);
+                return true;
+            }
+        }
+        self.carriers.set(slot, false);
+        report.deliveries.extend(brief.cargo.map(|unit| Delivery {
+            unit,
+            position,
+            is_last: true,
+        }));
+        false
+    }
+
+    /// Launches it anew, under the same id.
+    fn turn_back(&mut self, ending: &Ending, mover: MoverId, launcher: UnitId, context: &Context) {
+        let slot = ending.slot as usize;
+        let Origin { id, key, tag, impact_range, .. } = self.origins[slot];
+        let launch = Launch::new(mover, ending.trail.position.into(), launcher);
+        let launch = launch.launcher(launcher).tag(tag).impact_range(impact_range);
+        let mut origin = Origin::new(id, &launch, key, context.tick + 1);
+        origin.flags |= Origin::BRIEFED | Origin::PROBES;
+        origin.aim(context.targets.after(origin.target_row(context.targets)));
+        (self.origins[slot], self.briefs[slot]) = (origin, self.briefs[slot].for_return());
+
+        let mut missile = Missile::blank();
+        missile.launch(&origin, context);
+        self.insert(&missile, &origin, context);
+        // This tick is drawn as the last of the way out.
+        let place = self.places[slot];
+        let core = view_mut::<CoreColumns>(self.pools.block_mut(place), 0);
+        ending.trail.previous.write(&mut core.previous, place.lane());
+    }
+
+    /// `None` if it would do nothing.
+    fn impact(
+        &self,
+        slot: usize,
+        victim: Option<UnitId>,
+        is_last: bool,
+        (position, fraction): (V3, f32),
+        context: &Context,
+    ) -> Option<Impact> {
+        let (&Origin { id: missile, tag, launcher, .. }, brief) =
+            (&self.origins[slot], self.brief(slot));
+        let munition = brief.munition(context.munitions);
+        let bursts = is_last && munition.is_some_and(|munition| munition.splash.is_some());
+        let impact = Impact { missile, tag, launcher, brief, victim, bursts, position, fraction };
+        (bursts || (victim.is_some() && brief.damage > 0.0)).then_some(impact)
+    }
+
+    #[inline(always)]
+    fn event_of(&self, ending: &Ending, kind: EventKind, context: &Context) -> Event {
+        let (slot, moment) = (ending.slot as usize, (ending.trail.position, ending.fraction));
+        let origin = &self.origins[slot];
+        let phase = ending.newest_phase - context.plans.mover(origin.mover).first_phase;
+        Event {
+            struck: ending.struck,
+            ..event(origin, &self.brief(slot), kind, phase, moment, context)
+        }
+    }
+}

@@ -1,0 +1,190 @@
+//! What a missile does, as apart from how it flies.
+
+use serde::{Deserialize, Serialize};
+
+use super::limits::{BLAST, BODY_SPEED, MAGNITUDE, PIERCINGS, RINGS, check_count, check_number};
+use super::{Error, MoverId, Result, Teams};
+
+/// What a missile hits on its way, what it does where it ends, and how it keeps after its target.
+///
+/// Add one with [`World::add_munition`](crate::World::add_munition), and name it in a
+/// [`Launch`](super::Launch::munition) or a [`Weapon`](super::Weapon). The default does nothing.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+#[must_use]
+pub struct Munition {
+    /// The missile's size, up to 256 cells. It counts in hits and adds to the impact range.
+    pub radius: f32,
+    /// Whether the ground stops it. A phase with no clearance then no longer lifts it over hills.
+    pub hits_terrain: bool,
+    /// Whether solids stop it.
+    pub hits_solids: bool,
+    /// Whether platforms stop it.
+    pub hits_platforms: bool,
+    /// The units that it hits on its way. It never hits its launcher or its cargo, and it arrives at
+    /// its target rather than hitting it.
+    pub hits_units: Teams,
+    /// How many units, up to 1,000, it passes through before the next one stops it.
+    pub pierce: u16,
+    /// What it does around the place where it arrives, lands or is stopped.
+    pub splash: Option<Splash>,
+    /// Whether it heads for where a moving target will be. Guidance does so in every tick, and an
+    /// arc as it begins.
+    pub leads: bool,
+    /// What it does when its target is gone.
+    pub when_lost: WhenLost,
+    /// Whether point defence fires at it. A launch can target any missile.
+    pub interceptable: bool,
+    /// The mover on which it goes back to its launcher, once it has arrived, landed or been stopped.
+    pub return_mover: Option<MoverId>,
+}
+
+impl Munition {
+    /// One that does nothing.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets the radius, in cells.
+    pub fn radius(self, radius: f32) -> Self {
+        Self { radius, ..self }
+    }
+
+    /// Has the ground stop it.
+    pub fn hits_terrain(self) -> Self {
+        Self { hits_terrain: true, ..self }
+    }
+
+    /// Has solids stop it.
+    pub fn hits_solids(self) -> Self {
+        Self { hits_solids: true, ..self }
+    }
+
+    /// Has platforms stop it.
+    pub fn hits_platforms(self) -> Self {
+        Self { hits_platforms: true, ..self }
+    }
+
+    /// Sets the units that it hits on its way.
+    pub fn hits_units(self, teams: Teams) -> Self {
+        Self { hits_units: teams, ..self }
+    }
+
+    /// Sets how many units it passes through.
+    pub fn pierce(self, units: u16) -> Self {
+        Self { pierce: units, ..self }
+    }
+
+    /// Gives it a splash.
+    pub fn splash(self, splash: Splash) -> Self {
+        Self { splash: Some(splash), ..self }
+    }
+
+    /// Has it lead a moving target.
+    pub fn leads(self) -> Self {
+        Self { leads: true, ..self }
+    }
+
+    /// Sets what it does when its target is gone.
+    pub fn when_lost(self, when_lost: WhenLost) -> Self {
+        Self { when_lost, ..self }
+    }
+
+    /// Has point defence fire at it.
+    pub fn interceptable(self) -> Self {
+        Self { interceptable: true, ..self }
+    }
+
+    /// Has it come back on this mover.
+    pub fn return_mover(self, mover: MoverId) -> Self {
+        Self { return_mover: Some(mover), ..self }
+    }
+
+    /// Whether anything but its target can stop it.
+    pub(crate) fn hits_anything(&self) -> bool {
+        self.hits_terrain
+            || self.hits_solids
+            || self.hits_platforms
+            || self.hits_units != Teams::None
+    }
+
+    /// Checks all but the return mover, which only a world can.
+    pub(crate) fn check(&self) -> Result<()> {
+        check_number("a munition's radius", self.radius, 0.0, BLAST)?;
+        check_count("the number of units to pierce", self.pierce.into(), 0, PIERCINGS)?;
+        if let WhenLost::Retarget(range) = self.when_lost {
+            check_number("the range to retarget within", range, 0.0, MAGNITUDE)?;
+        }
+        self.splash.as_ref().map_or(Ok(()), Splash::check)
+    }
+}
+
+/// What a missile does when its target is removed, dies or ends.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum WhenLost {
+    /// It flies to the last position.
+    #[default]
+    FlyOn,
+    /// It expires as the next tick begins.
+    Expire,
+    /// After one more tick it takes the nearest enemy within this many cells of itself, or if there
+    /// is none flies on. One that was after a missile looks for an interceptable missile.
+    Retarget(f32),
+}
+
+/// Damage and a push for the units around a blast.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+#[must_use]
+pub struct Splash {
+    /// From 1 to 16 rings, going outward: a radius of up to 256 cells, and the share of the damage and
+    /// of the push. A unit gets the share of the first ring that any part of it is in.
+    pub rings: Vec<(f32, f32)>,
+    /// The cells a second, away from the blast, that a body of mass 1 gains. Only ice keeps a slide.
+    pub push: f32,
+    /// The units that it affects.
+    pub teams: Teams,
+}
+
+impl Splash {
+    /// One with these rings, each a radius and a share, that affects enemies and does not push.
+    pub fn new(rings: impl IntoIterator<Item = (f32, f32)>) -> Self {
+        Self { rings: rings.into_iter().collect(), push: 0.0, teams: Teams::Enemies }
+    }
+
+    /// Sets the push, in cells a second.
+    pub fn push(self, push: f32) -> Self {
+        Self { push, ..self }
+    }
+
+    /// Sets the units that it affects.
+    pub fn teams(self, teams: Teams) -> Self {
+        Self { teams, ..self }
+    }
+
+    /// The radius of the outermost ring.
+    pub(crate) fn reach(&self) -> f32 {
+        self.rings.last().map_or(0.0, |&(radius, _)| radius)
+    }
+
+    pub(crate) fn share_at(&self, distance: f32) -> Option<f32> {
+        self.rings.iter().find(|&&(radius, _)| distance <= radius).map(|&(_, share)| share)
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        check_count("the number of a splash's rings", self.rings.len(), 1, RINGS)?;
+        let mut inner = -1.0;
+        for &(radius, share) in &self.rings {
+            check_number("a ring's radius", radius, 0.0, BLAST)?;
+            check_number("a ring's share", share, 0.0, MAGNITUDE)?;
+            if radius <= inner {
+                let expected = format_args!("more than that of the ring before, {inner}");
+                return Err(Error::invalid("a ring's radius", radius, expected));
+            }
+            inner = radius;
+        }
+        check_number("a splash's push", self.push, -BODY_SPEED, BODY_SPEED)
+    }
+}

@@ -1,0 +1,157 @@
+//! What a unit fires by itself.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::limits::{COORDINATE, DAMAGE, RINGS, SALVO, check_count, check_number};
+use super::{Error, MoverId, MunitionId, Result};
+
+/// The longest period, and the longest gap in a salvo, in seconds.
+const LONGEST_WAIT: f32 = 3600.0;
+
+/// A weapon, which fires at the nearest enemy in range and keeps to it while it can.
+///
+/// Add one with [`World::add_weapon`](crate::World::add_weapon), and give it to
+/// [units](super::Unit::weapon). Distances are in the ground plane, between the units' edges.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+#[must_use]
+pub struct Weapon {
+    /// In cells.
+    pub range: f32,
+    /// The seconds from the start of one attack to that of the next, up to 3,600.
+    pub period: f32,
+    /// The most seconds that are added to each period by chance. Without any, units that met the enemy
+    /// together fire together for ever.
+    pub period_variance: f32,
+    /// The missiles in an attack, from 1 to 256.
+    pub salvo: u16,
+    /// The seconds between them. At 0 they all leave in one tick.
+    pub salvo_gap: f32,
+    /// As [`Launch::damage`](super::Launch::damage), for each missile.
+    pub damage: f32,
+    /// Up to 16 lists of up to 256 movers, each with the distance from which it is used. The distances
+    /// rise from 0.
+    pub movers: Vec<(f32, Vec<MoverId>)>,
+    /// The order in which its missiles go through a list.
+    pub pattern: Pattern,
+    /// What its missiles do.
+    pub munition: Option<MunitionId>,
+    /// Whether it fires at enemies' interceptable missiles instead of at units. It passes over those
+    /// that a missile is after already.
+    pub point_defence: bool,
+}
+
+impl Weapon {
+    /// One that fires these movers in turn: one missile a second, to 10 cells, with no damage.
+    pub fn new(movers: impl IntoIterator<Item = MoverId>) -> Self {
+        Self {
+            range: 10.0,
+            period: 1.0,
+            period_variance: 0.0,
+            salvo: 1,
+            salvo_gap: 0.0,
+            damage: 0.0,
+            movers: vec![(0.0, movers.into_iter().collect())],
+            pattern: Pattern::Stripe,
+            munition: None,
+            point_defence: false,
+        }
+    }
+
+    /// Sets the range, in cells.
+    pub fn range(self, range: f32) -> Self {
+        Self { range, ..self }
+    }
+
+    /// Sets the period, in seconds.
+    pub fn period(self, seconds: f32) -> Self {
+        Self { period: seconds, ..self }
+    }
+
+    /// Sets the period's variance, in seconds.
+    pub fn period_variance(self, seconds: f32) -> Self {
+        Self { period_variance: seconds, ..self }
+    }
+
+    /// Sets the missiles in an attack, and the seconds between them.
+    pub fn salvo(self, missiles: u16, gap: f32) -> Self {
+        Self { salvo: missiles, salvo_gap: gap, ..self }
+    }
+
+    /// Sets each missile's damage.
+    pub fn damage(self, damage: f32) -> Self {
+        Self { damage, ..self }
+    }
+
+    /// Adds the movers for targets from this many cells on.
+    pub fn beyond(mut self, distance: f32, movers: impl IntoIterator<Item = MoverId>) -> Self {
+        self.movers.push((distance, movers.into_iter().collect()));
+        self
+    }
+
+    /// Sets the order of the movers.
+    pub fn pattern(self, pattern: Pattern) -> Self {
+        Self { pattern, ..self }
+    }
+
+    /// Sets what its missiles do.
+    pub fn munition(self, munition: MunitionId) -> Self {
+        Self { munition: Some(munition), ..self }
+    }
+
+    /// Has it fire at missiles.
+    pub fn point_defence(self) -> Self {
+        Self { point_defence: true, ..self }
+    }
+
+    /// The mover for a unit's shot with this number, at a target this far away.
+    pub(crate) fn mover(&self, shot: u32, distance: f32) -> MoverId {
+        let further = self.movers[1..].iter().rfind(|(from, _)| distance >= *from);
+        let (_, movers) = further.unwrap_or(&self.movers[0]);
+        movers[self.pattern.index(shot as usize, movers.len())]
+    }
+
+    /// Checks all but the ids, which only a world can.
+    pub(crate) fn check(&self) -> Result<()> {
+        check_number("a weapon's range", self.range, 0.0, COORDINATE)?;
+        check_number("a weapon's period", self.period, 0.0, LONGEST_WAIT)?;
+        check_number("a period's variance", self.period_variance, 0.0, LONGEST_WAIT)?;
+        check_count("the number of missiles in a salvo", self.salvo.into(), 1, SALVO)?;
+        check_number("the gap in a salvo", self.salvo_gap, 0.0, LONGEST_WAIT)?;
+        check_number("a weapon's damage", self.damage, 0.0, DAMAGE)?;
+        check_count("the number of a weapon's lists of movers", self.movers.len(), 1, RINGS)?;
+        let mut nearer = None;
+        for &(from, ref movers) in &self.movers {
+            const WHAT: &str = "the distance of a list of movers";
+            check_count("the length of a list of movers", movers.len(), 1, SALVO)?;
+            check_number(WHAT, from, 0.0, if nearer.is_some() { COORDINATE } else { 0.0 })?;
+            if let Some(nearer) = nearer.replace(from).filter(|&nearer| from <= nearer) {
+                let expected = format_args!("more than that of the list before, {nearer}");
+                return Err(Error::invalid(WHAT, from, expected));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The order in which a [`Weapon`] uses a list of movers. It runs on from one attack to the next.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Pattern {
+    /// 1 2 3 1 2 3.
+    #[default]
+    Stripe,
+    /// 1 2 3 2 1 2.
+    Bounce,
+}
+
+impl Pattern {
+    fn index(self, shot: usize, len: usize) -> usize {
+        match self {
+            Self::Stripe => shot % len,
+            Self::Bounce => (len - 1) - (shot % (2 * len - 2).max(1)).abs_diff(len - 1),
+        }
+    }
+}

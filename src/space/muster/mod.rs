@@ -1,0 +1,135 @@
+//! All that missiles can hit and weapons can fire at, sorted anew for each tick that needs it.
+//!
+//! Each team has a grid of its own, and so have solids and platforms. A circle holds its owner all
+//! through the tick, and a margin more: so much that the four cells round the middle of a missile's
+//! step hold all that the step can touch. It is scratch, and only ever narrows down exact tests.
+
+mod ranks;
+mod screen;
+
+pub(crate) use ranks::Ranks;
+pub(crate) use screen::Paths;
+
+use super::trace::Solids;
+use super::{Circle, DeckSource, Targets};
+use crate::lanes::{Backend, Lanes, V3};
+use crate::model::{Munition, Team};
+use crate::store::{SHARD, Workers};
+
+/// Half of the longest step that is screened in one piece, in cells.
+const HALF_STEP: f32 = 0.5;
+/// Larger missiles than this are few, and are not worth a wider margin for all.
+const WIDEST_MISSILE: f32 = 2.0;
+
+#[derive(Debug, Default)]
+pub(crate) struct Muster {
+    /// A team's rank is its index, and its circles' ids are unit slots.
+    pub ranks: Ranks,
+    margin: f32,
+    /// A ball round each solid, and round each platform. The circles' ids are places in these.
+    balls: [Vec<[f32; 4]>; 2],
+    /// The hash of the solids that are sorted.
+    solids: Option<u64>,
+}
+
+impl Muster {
+    pub const SOLIDS: u32 = 1 << Team::COUNT;
+    pub const PLATFORMS: u32 = Self::SOLIDS << 1;
+    pub const UNITS: u32 = Self::SOLIDS - 1;
+
+    /// The ranks that a missile of a team hits.
+    #[inline]
+    pub fn ranks_hit_by(munition: &Munition, team: Team) -> u32 {
+        team.bits_of(munition.hits_units)
+            | (Self::SOLIDS * u32::from(munition.hits_solids))
+            | (Self::PLATFORMS * u32::from(munition.hits_platforms))
+    }
+
+    /// Readies it for missiles of up to this radius. It must then be filled again.
+    pub fn fit(&mut self, radius: f32) {
+        let margin = HALF_STEP + radius.at_most(WIDEST_MISSILE);
+        if margin != self.margin {
+            (self.margin, self.solids) = (margin, None);
+        }
+    }
+
+    /// Sorts the units as the target table shows them, if they are among `ranks`. `teams` is by slot.
+    pub fn sort_units(
+        &mut self,
+        ranks: u32,
+        targets: &Targets,
+        teams: &[Team],
+        backend: Backend,
+        workers: &Workers,
+    ) {
+        self.ranks.dismiss(Self::UNITS);
+        if ranks & Self::UNITS == 0 {
+            return;
+        }
+        let (margin, [before, after]) = (self.margin, targets.moves());
+        let present = teams.iter().fold(0, |present, team| present | 1 << team.index());
+        self.ranks.sort(present, teams.len() / SHARD, backend, workers, |rank, circles| {
+            let mut top = f32::MIN;
+            for (slot, (team, (&before, &after))) in
+                teams.iter().zip(before.iter().zip(after)).enumerate()
+            {
+                // A removed unit has a negative radius.
+                if team.index() == rank && after[3] >= 0.0 {
+                    circles.push(circle(slot, [before, after], margin, &mut top));
+                }
+            }
+            top
+        });
+    }
+
+    /// Sorts the solids and the platforms, as far as they are among `ranks`.
+    pub fn sort_scenery(
+        &mut self,
+        mut ranks: u32,
+        solids: &Solids,
+        decks: &dyn DeckSource,
+        backend: Backend,
+        workers: &Workers,
+    ) {
+        let [fixed, moving] = &mut self.balls;
+        self.ranks.dismiss(Self::PLATFORMS);
+        ranks &= Self::SOLIDS | Self::PLATFORMS;
+        if ranks & Self::SOLIDS == 0 || self.solids.replace(solids.hash()) == Some(solids.hash()) {
+            ranks &= !Self::SOLIDS;
+        } else {
+            fixed.clear();
+            fixed.extend(solids.balls().map(ball));
+        }
+        if ranks & Self::PLATFORMS != 0 {
+            moving.clear();
+            decks.for_each_slot(&mut |slot| {
+                moving.extend(decks.deck(slot).map(|deck| ball(deck.outer_ball())));
+            });
+        }
+        self.ranks.sort(ranks, 1, backend, workers, |rank, circles| {
+            let (mut top, balls) = (f32::MIN, self.balls[rank - Team::COUNT].iter().enumerate());
+            circles.extend(balls.map(|(id, &ball)| circle(id, [ball; 2], self.margin, &mut top)));
+            top
+        });
+    }
+}
+
+/// Room for rounding, in cells.
+#[inline]
+fn allowance(x: f32, y: f32, size: f32) -> f32 {
+    1.0e-3 + (x.abs() + y.abs() + size) * 2.0e-6
+}
+
+fn ball((centre, radius): (V3, f32)) -> [f32; 4] {
+    centre.row(radius + 4.0 * allowance(centre.x, centre.y, radius + centre.z.abs()))
+}
+
+/// The circle for a sphere's move, which also raises `top` above it.
+#[inline]
+fn circle(id: usize, [before, after]: [[f32; 4]; 2], margin: f32, top: &mut f32) -> Circle {
+    let (east, north) = (0.5 * (after[0] - before[0]), 0.5 * (after[1] - before[1]));
+    let (x, y) = (before[0] + east, before[1] + north);
+    let (size, height) = (after[3] + east.abs() + north.abs(), after[2].at_least(before[2]));
+    *top = top.at_least(height + after[3] + allowance(height, 0.0, after[3]));
+    Circle { x, y, radius: size + margin + allowance(x, y, size), id: id as u32 }
+}

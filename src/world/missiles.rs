@@ -1,0 +1,251 @@
+//! Launching, retargeting and removing missiles.
+
+use super::{Stage, State, World};
+use crate::lanes::DefaultFloatMode;
+use crate::missile::{self, Brief, Course};
+use crate::model::limits::{COORDINATE, check_vector};
+use crate::model::{Command, Error, Launch, MissileId, Result, Target};
+use crate::space::{DeckSource, Guest, Targets};
+use crate::store::Workers;
+
+impl World {
+    /// Fires a missile. It makes its first move in the next tick.
+    ///
+    /// # Errors
+    ///
+    /// If the mover, the target, the munition or the cargo does not exist, the cargo is being carried
+    /// already, a number is out of range, or the world is full.
+    #[inline]
+    pub fn launch(&mut self, launch: Launch) -> Result<MissileId> {
+        self.check_launch(&launch)?;
+        self.state.missiles.check_room(1)?;
+        self.record(|| Command::Launch(launch));
+        Ok(self.state.book(&launch))
+    }
+
+    /// Fires all of the missiles and appends their ids to `ids`, or fires none.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::launch`].
+    pub fn launch_all(&mut self, launches: &[Launch], ids: &mut Vec<MissileId>) -> Result<()> {
+        self.state.missiles.check_room(launches.len())?;
+        let mut cargoes = Vec::new();
+        for launch in launches {
+            self.check_launch(launch)?;
+            cargoes.extend(launch.cargo);
+        }
+        cargoes.sort_unstable();
+        if let Some(twice) = cargoes.windows(2).find(|pair| pair[0] == pair[1]) {
+            return Err(Error::already_carried(twice[0]));
+        }
+        self.record_all(launches.iter().copied().map(Command::Launch));
+        ids.extend(launches.iter().map(|launch| self.state.book(launch)));
+        Ok(())
+    }
+
+    /// Gives a missile another target. An arc that it has begun keeps its goal, and one that was on
+    /// its way back no longer docks.
+    ///
+    /// # Errors
+    ///
+    /// If the missile or the target does not exist, they are the same, or a point is not within
+    /// 65,536 cells.
+    pub fn retarget(&mut self, missile: MissileId, target: impl Into<Target>) -> Result<()> {
+        self.retarget_all(&[(missile, target.into())])
+    }
+
+    /// Retargets all of the missiles, or none.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::retarget`].
+    pub fn retarget_all(&mut self, changes: &[(MissileId, Target)]) -> Result<()> {
+        for &(missile, target) in changes {
+            self.state.missiles.check(missile)?;
+            self.check_target("the target point", target)?;
+            if target == missile.into() {
+                return Err(Error::invalid("a missile's target", missile, "other than itself"));
+            }
+        }
+        let _mode = DefaultFloatMode::enter();
+        for &(missile, target) in changes {
+            self.redirect(missile, target);
+            self.record(|| Command::Retarget(missile, target));
+        }
+        Ok(())
+    }
+
+    /// Ends a flight at once, with no impact. The next tick reports it as
+    /// [removed](crate::Outcome::Removed).
+    ///
+    /// # Errors
+    ///
+    /// If the missile does not exist.
+    pub fn remove_missile(&mut self, missile: MissileId) -> Result<()> {
+        self.remove_missiles(&[missile])
+    }
+
+    /// Removes all of the missiles, or none. One that is listed twice is removed once.
+    ///
+    /// # Errors
+    ///
+    /// If one does not exist.
+    pub fn remove_missiles(&mut self, missiles: &[MissileId]) -> Result<()> {
+        missiles.iter().try_for_each(|&missile| self.state.missiles.check(missile))?;
+        let _mode = DefaultFloatMode::enter();
+        for &missile in missiles {
+            if self.state.missiles.check(missile).is_ok() {
+                let (target, delivery) =
+                    self.with_missiles(1, |missiles, context, _| missiles.remove(missile, context));
+                self.state.unfollow(target);
+                delivery.into_iter().for_each(|delivery| self.put_down(delivery.unit));
+                self.record(|| Command::RemoveMissile(missile));
+            }
+        }
+        Ok(())
+    }
+
+    /// Both must exist.
+    pub(super) fn redirect(&mut self, missile: MissileId, target: Target) {
+        self.state.follow(target);
+        let tag = self.state.tag_of(target);
+        let old = self.with_missiles(1, |missiles, context, _| {
+            missiles.retarget(missile, target, tag, context)
+        });
+        self.state.unfollow(old);
+    }
+
+    /// `ticks_back` is 0 for the tick that is being run, and 1 for the latest that is complete.
+    #[inline]
+    pub(super) fn with_missiles<T>(
+        &mut self,
+        ticks_back: u64,
+        work: impl FnOnce(
+            &mut missile::Missiles,
+            &missile::Context,
+            (&mut missile::Scratch, &Workers),
+        ) -> T,
+    ) -> T {
+        let mut missiles = std::mem::take(&mut self.state.missiles);
+        let mut scratch = std::mem::take(&mut self.scratch.missiles);
+        let (context, workers) = (self.for_missiles(ticks_back), &self.settings.workers);
+        let result = work(&mut missiles, &context, (&mut scratch, workers));
+        (self.state.missiles, self.scratch.missiles) = (missiles, scratch);
+        result
+    }
+
+    /// `ticks_back` is as for [`Self::with_missiles`].
+    #[inline]
+    pub(super) fn for_missiles(&self, ticks_back: u64) -> missile::Context<'_> {
+        let (State { rules, tick, terrain, units, combat, .. }, settings) =
+            (&self.state, &self.settings);
+        missile::Context {
+            plans: &rules.plans,
+            targets: &units.table.targets,
+            terrain: terrain.as_ref(),
+            munitions: combat.arsenal.munitions(),
+            muster: &self.scratch.combat.muster,
+            scenery: self.scenery(),
+            units: &units.table.slots,
+            bounds: rules.physics.bounds,
+            seed: rules.seed,
+            tick: tick.wrapping_sub(ticks_back),
+            backend: settings.backend,
+            events: settings.events,
+            timing: settings.timing,
+        }
+    }
+
+    #[inline]
+    fn check_launch(&self, launch: &Launch) -> Result<()> {
+        self.movers().check(launch.mover)?;
+        self.check_target("the target point", launch.target)?;
+        self.state.combat.arsenal.check_munition(launch.munition)?;
+        if let Some(cargo) = launch.cargo {
+            let table = &self.state.units.table;
+            if table.is_carried(table.slot(cargo)?) {
+                return Err(Error::already_carried(cargo));
+            }
+        }
+        launch.check()
+    }
+
+    /// `what` names it if it is a point.
+    #[inline]
+    fn check_target(&self, what: &'static str, target: Target) -> Result<()> {
+        match target {
+            Target::Point(point) => check_vector(what, point, COORDINATE),
+            Target::Unit(unit) => self.state.units.table.slot(unit).map(drop),
+            Target::Platform(platform) => self.check_platform(platform),
+            Target::Missile(missile) => self.state.missiles.check(missile),
+        }
+    }
+
+    /// As [`Self::check_target`], for what is not a missile's.
+    pub(super) fn check_place(&self, what: &'static str, place: Target) -> Result<()> {
+        match place.missile() {
+            Some(missile) => {
+                let found = format_args!("missile {missile}");
+                Err(Error::invalid(what, found, "a point, a unit or a platform"))
+            }
+            None => self.check_target(what, place),
+        }
+    }
+}
+
+impl State {
+    /// The launch must have been checked, and there must be room.
+    #[inline]
+    pub(super) fn book(&mut self, launch: &Launch) -> MissileId {
+        self.follow(launch.target);
+        let table = &self.units.table;
+        let launcher = launch.launcher.and_then(|unit| table.find(unit));
+        let launcher = launcher.map(|slot| (table.tags[slot], table.teams[slot]));
+        let brief = Brief::new(launch, launcher, self.tag_of(launch.target));
+        launch.cargo.into_iter().for_each(|cargo| self.units.pick_up(cargo.0.slot()));
+        let (munitions, plans) = (self.combat.arsenal.munitions(), &self.rules.plans);
+        self.missiles.launch(launch, &brief, munitions, plans, self.tick)
+    }
+
+    #[inline]
+    fn tag_of(&self, target: Target) -> u64 {
+        target.unit().map_or(0, |unit| self.units.table.tags[unit.0.slot()])
+    }
+
+    /// Keeps a target, which must exist, in the target table for one more missile or observer.
+    #[inline]
+    pub(super) fn follow(&mut self, target: Target) {
+        if let Some(guest) = Guest::of(target) {
+            let (_mode, (targets, find)) = (DefaultFloatMode::enter(), self.guests());
+            find(guest)
+                .into_iter()
+                .for_each(|Course { now, radius, .. }| targets.follow(guest, (now, radius)));
+        }
+    }
+
+    pub(super) fn unfollow(&mut self, target: Target) {
+        Guest::of(target).into_iter().for_each(|guest| self.units.table.targets.unfollow(guest));
+    }
+
+    /// Shows missiles where this tick leaves the platforms and the missiles that they fly at.
+    #[inline(never)]
+    pub(super) fn publish_guests(&mut self) {
+        let (targets, find) = self.guests();
+        targets.publish_guests(|guest| find(guest).map(|it| (it.next, it.radius)));
+    }
+
+    /// The target table, and a way to find a guest. Platforms move before missiles do. Missiles all
+    /// move at once, so another's next position is a forecast.
+    fn guests(&mut self) -> (&mut Targets, impl Fn(Guest) -> Option<Course>) {
+        let Self { rules, units, missiles, stage: Stage { platforms, .. }, combat, .. } = self;
+        let find = |guest| match guest {
+            Guest::Platform(id) => {
+                let (centre, radius) = platforms.deck(platforms.slot(id)?)?.inner_ball();
+                Some(Course { now: centre, next: centre, radius })
+            }
+            Guest::Missile(id) => missiles.course(id, combat.arsenal.munitions(), &rules.plans),
+        };
+        (&mut units.table.targets, find)
+    }
+}
