@@ -223,6 +223,59 @@ fn rolling_back_on_every_tick_with_no_scratch_repeats_exactly() {
     }
 }
 
+fn reloaded(run: &Simulation) -> Simulation {
+    let builder = crate::World::builder().event_mask(EventMask::ALL);
+    Simulation::load(&run.save().unwrap(), builder).unwrap()
+}
+
+#[test]
+fn a_run_that_is_saved_and_loaded_again_and_again_goes_on_the_same() {
+    for (name, scenario) in small_scenes() {
+        // Every tick would take long, so each scene starts its threes at another.
+        assert_same(name, &scenario, &[RunSettings::new()], |run| {
+            if (run.tick() as usize + name.len()).is_multiple_of(3) {
+                *run = reloaded(run);
+            }
+        });
+    }
+}
+
+#[test]
+fn a_loaded_run_and_a_replay_do_not_drift_in_hundreds_of_ticks() {
+    let fixtures = [("pageant", pageant())].into_iter().chain(thaws());
+    for (name, scenario) in built_in(0.0173).chain(fixtures) {
+        let mut expected = start(&scenario, RunSettings::new());
+        expected.world_mut().start_recording(16);
+        let mut runs = Vec::new();
+        for tick in 0..320 {
+            runs.extend([13, 90].contains(&tick).then(|| reloaded(&expected)));
+            let expected = step(&mut expected);
+            assert!(
+                runs.iter_mut().all(|run| step(run) == expected),
+                "{name} differs in tick {tick}"
+            );
+        }
+        let save = expected.save().unwrap();
+        assert!(runs.iter().all(|run| run.save().unwrap() == save), "{name}");
+        let mut playback = expected.replay().unwrap().play(crate::World::builder()).unwrap();
+        assert_eq!(playback.seek(320), Ok(()), "{name}");
+    }
+}
+
+#[test]
+fn a_save_shows_neither_threads_nor_back_end_nor_the_order_of_pools() {
+    for (name, scenario) in small_scenes() {
+        let [first, second] =
+            [(reference(), 1), (RunSettings::new().threads(2), 2)].map(|(settings, seed)| {
+                let mut run = start(&scenario, settings);
+                (0..20).for_each(|_| _ = run.step().unwrap());
+                run.world_mut().shuffle_pools(seed);
+                run.save().unwrap()
+            });
+        assert!(first == second, "{name}: {:?}", crate::diff(&first, &second));
+    }
+}
+
 #[test]
 fn reading_the_world_and_masking_events_change_nothing() {
     for (name, scenario) in small_scenes() {

@@ -78,4 +78,5 @@ pub use world::{
 #[doc = include_str!("../docs/controllers.md")]
 #[doc = include_str!("../docs/stage.md")]
 #[doc = include_str!("../docs/scripts.md")]
+#[doc = include_str!("../docs/saves.md")]
 struct Manual;

@@ -24,20 +24,20 @@ pub(crate) struct Gunner {
     pub target: Option<UnitId>,
     pub preferred: Option<UnitId>,
     /// The first tick in which its next attack can begin.
-    cooled: u64,
+    pub(super) cooled: u64,
     /// How many attacks it has begun, and how many missiles it has fired.
-    attacks: u32,
-    shots: u32,
+    pub(super) attacks: u32,
+    pub(super) shots: u32,
     /// The missiles of this attack that are still to be fired.
-    salvo_left: u16,
+    pub(super) salvo_left: u16,
 }
 
 /// Each list is by unit slot, up to the last that has had a weapon.
 #[derive(Debug, Default)]
 pub(crate) struct Gunners {
-    gunners: Vec<Gunner>,
+    pub(super) gunners: Vec<Gunner>,
     /// The tick in which each next acts. It is apart because every tick reads it all.
-    due: Vec<u64>,
+    pub(super) due: Vec<u64>,
     armed: usize,
 }
 

@@ -6,11 +6,13 @@
 mod arsenal;
 mod damage;
 mod gunners;
+mod saved;
 mod sight;
 
 pub(crate) use arsenal::Arsenal;
 pub(crate) use damage::Aftermath;
 pub(crate) use gunners::Gunners;
+pub(crate) use saved::SavedCombat;
 pub(crate) use sight::Sight;
 
 use std::sync::Arc;

@@ -17,6 +17,7 @@ mod plane;
 pub(crate) mod portable;
 mod prefetch;
 mod scalar;
+mod serial;
 #[cfg(test)]
 mod tests;
 mod trig;

@@ -9,6 +9,7 @@ use crate::store::{Page, Record, record, split, view_mut};
 
 record! {
     /// A blend in progress.
+    #[derive(serde::Serialize, serde::Deserialize)]
     struct Mix / MixColumns {
         /// From 0 to 1.
         progress: f32,

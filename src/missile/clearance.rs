@@ -22,6 +22,7 @@ const FADES: f32 = 1.0;
 const HOLDS: f32 = 2.0;
 
 record! {
+    #[derive(serde::Serialize, serde::Deserialize)]
     struct Clearance / ClearanceColumns {
         /// How fast it is climbing for the ground ahead.
         climb: f32,

@@ -121,6 +121,10 @@ impl Plans {
         plans
     }
 
+    pub(super) fn mover_count(&self) -> usize {
+        self.movers.len()
+    }
+
     #[inline]
     pub(super) fn mover(&self, id: MoverId) -> &MoverPlan {
         &self.movers[id.index()]

@@ -29,7 +29,7 @@ pub(super) struct Shard {
     /// By slot. They grow as slots are first used.
     pub places: Vec<Place>,
     pub origins: Vec<Origin>,
-    attachments: Vec<Attachments>,
+    pub attachments: Vec<Attachments>,
     pub briefs: Vec<Brief>,
     /// Each piercing missile's slot with each unit that it has passed through, in order.
     pub pierced: Vec<(u32, UnitId)>,
@@ -37,7 +37,7 @@ pub(super) struct Shard {
     pub carriers: SlotSet,
     /// The launches since the latest tick, in slot order. They are in no pool yet.
     pub booked: Vec<Origin>,
-    booked_attachments: Vec<Attachments>,
+    pub booked_attachments: Vec<Attachments>,
     /// The missiles that ended in the latest tick, kept to be drawn. Their order means nothing.
     pub endings: Vec<Ending>,
 }

@@ -249,7 +249,7 @@ impl Attachments {
         Self { impact_facing: Some(direction), ..self }
     }
 
-    fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
         check_vector("the launch offset", self.launch_offset, COORDINATE)?;
         check_vector("the impact offset", self.impact_offset.unwrap_or_default(), COORDINATE)?;
         check_direction("the supplied launch facing", self.launch_facing.unwrap_or(Vec3::X))?;

@@ -10,6 +10,10 @@ use super::{Error, Result};
 pub(crate) const COORDINATE: f32 = 65_536.0;
 /// The largest size of any number in a mover, and of a velocity.
 pub(crate) const MAGNITUDE: f32 = 1.0e6;
+/// No coordinate or speed in a world's state is larger. A body that is thrown up under the least gravity
+/// gets to 5e8, and classic ice counts in units of its own.
+pub(crate) const FAR_OFF: f32 = 1.0e12;
+
 /// No component of a unit vector is larger, with room for rounding.
 pub(crate) const UNIT_VECTOR: f32 = 1.01;
 

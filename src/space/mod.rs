@@ -21,5 +21,5 @@ pub use hills::Hills;
 pub(crate) use muster::{Muster, Paths, Ranks};
 pub(crate) use saved::{SavedCover, SavedTerrain};
 pub(crate) use surfaces::Surfaces;
-pub(crate) use targets::{Guest, Shown, TargetView, Targets};
+pub(crate) use targets::{Guest, SavedGuest, Shown, TargetView, Targets};
 pub use terrain::Terrain;

@@ -20,6 +20,7 @@ mod physics;
 mod profile;
 mod riding;
 mod rows;
+mod saved;
 mod steering;
 mod step;
 mod table;
@@ -30,6 +31,7 @@ pub(crate) use physics::{Context, Physics};
 pub(crate) use profile::Profile;
 use rows::{Groups, Motion, footing};
 pub(crate) use rows::{Intent, plane};
+pub(crate) use saved::SavedUnits;
 pub(crate) use step::{Report, Scratch, Tally};
 pub(crate) use table::Table;
 

@@ -28,6 +28,18 @@ pub(super) mod footing {
         (footing - code).abs().is_lt(L::splat(0.5))
     }
 
+    pub fn encode(footing: super::Footing) -> f32 {
+        use super::Footing::*;
+        match footing {
+            Ground => GROUND,
+            Ice => ICE,
+            Slipping => SLIPPING,
+            Swimming => SWIMMING,
+            Airborne => AIRBORNE,
+            Flying => FLYING,
+        }
+    }
+
     #[inline]
     pub fn decode(code: f32) -> super::Footing {
         use super::Footing::*;

@@ -6,15 +6,18 @@ use serde::{Deserialize, Serialize};
 
 use super::{Stage, State, StateHash, World, WorldBuilder};
 use crate::archive::{self, Contents, Kind, RULES_VERSION};
+use crate::combat::{Combat, SavedCombat};
 use crate::control::{Controllers, SavedControl};
 use crate::lanes::DefaultFloatMode;
+use crate::missile::{Missiles, SavedMissiles};
 use crate::model::limits::LAST_TICK;
 use crate::model::{Ice, Lod, Movers, Result, SaveFault, ensure, in_record};
 use crate::platform::{Platforms, SavedPlatforms};
 use crate::space::trace::{SavedSolid, Solids};
-use crate::space::{SavedTerrain, Terrain};
+use crate::space::{Guest, SavedTerrain, Terrain};
 use crate::store::{Roll, decode, encode};
 use crate::trigger::{SavedTriggers, Triggers};
+use crate::unit::{SavedUnits, Units};
 use crate::vine::{SavedVine, Vines};
 
 /// The body of a save. `S` is what a scenario adds.
@@ -32,7 +35,10 @@ pub(super) struct SavedWorld {
     pub tick: u64,
     rules: SavedRules,
     terrain: Option<SavedTerrain>,
+    units: SavedUnits,
     control: SavedControl,
+    combat: SavedCombat,
+    missiles: SavedMissiles,
     solids: Roll<SavedSolid>,
     platforms: SavedPlatforms,
     vines: Roll<SavedVine>,
@@ -84,8 +90,7 @@ impl World {
         scenario: Option<impl Serialize>,
     ) -> Result<Vec<u8>> {
         let _mode = DefaultFloatMode::enter();
-        let body =
-            SaveBody { hash: self.state_hash(), warm_up, world: self.state.save()?, scenario };
+        let body = SaveBody { hash: self.state_hash(), warm_up, world: self.records()?, scenario };
         Ok(archive::seal(Kind::Save, RULES_VERSION, &encode(&body)?))
     }
 
@@ -136,13 +141,11 @@ impl<S: DeserializeOwned> SaveBody<S> {
     }
 }
 
-impl State {
-    fn save(&self) -> Result<SavedWorld> {
-        let Self { rules, tick, terrain, units, controllers, missiles, stage, .. } = self;
+impl World {
+    fn records(&self) -> Result<SavedWorld> {
+        let State { rules, tick, terrain, units, controllers, missiles, stage, combat } =
+            &self.state;
         let (Stage { solids, platforms, vines, triggers }, physics) = (stage, &rules.physics);
-        if !units.intents.is_empty() || missiles.len() > 0 {
-            return Err(crate::model::Error::Unsavable("it has had units or has missiles".into()));
-        }
         let kinds = rules.roster.custom().iter();
         Ok(SavedWorld {
             tick: *tick,
@@ -160,7 +163,10 @@ impl State {
                 movers: rules.movers.clone(),
             },
             terrain: terrain.as_ref().map(Terrain::save),
+            units: units.save(),
             control: controllers.save(&units.table, &rules.roster)?,
+            combat: combat.save(&units.table),
+            missiles: missiles.save(&self.for_missiles(1)),
             solids: solids.save(),
             platforms: platforms.save(),
             vines: vines.save(),
@@ -171,7 +177,19 @@ impl State {
 
 impl SavedWorld {
     fn into_world(self, builder: WorldBuilder) -> Result<World> {
-        let Self { tick, rules, terrain, control, solids, platforms, vines, triggers } = self;
+        let Self {
+            tick,
+            rules,
+            terrain,
+            units,
+            control,
+            combat,
+            missiles,
+            solids,
+            platforms,
+            vines,
+            triggers,
+        } = self;
         let terrain = in_record("the terrain", terrain.map(Terrain::load).transpose())?;
         let mut world =
             in_record("the rules", WorldBuilder { terrain, ..rules.onto(builder)? }.build())?;
@@ -183,9 +201,14 @@ impl SavedWorld {
             vines: Vines::load(vines, tick)?,
             triggers: Triggers::load(triggers, tick)?,
         };
+        state.units = Units::load(&units)?;
         let (table, roster) = (&mut state.units.table, &state.rules.roster);
         state.controllers =
             in_record("control", Controllers::load(control, table, roster, tick, tick_rate))?;
+        state.combat = Combat::load(combat, table, &state.rules.movers)?;
+        let followed = missiles.targets().chain(state.controllers.observers.iter().copied());
+        table.targets.check_followers(followed.filter_map(Guest::of))?;
+        world.state.missiles = Missiles::load(&missiles, &world.for_missiles(1))?;
         Ok(world)
     }
 }

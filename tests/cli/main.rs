@@ -1,12 +1,15 @@
 //! The `enfilade` command, run as a user would run it.
 
 mod catalogs;
+#[path = "../saves/file.rs"]
+mod file;
 mod fly;
 mod picture;
 mod plot;
 #[cfg(unix)]
 mod process;
 mod run;
+mod saves;
 mod stage;
 mod stress;
 mod units;
@@ -50,6 +53,10 @@ impl Desk {
 
     fn read(&self, name: &str) -> String {
         fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+
+    fn bytes(&self, name: &str) -> Vec<u8> {
+        fs::read(self.0.path().join(name)).unwrap()
     }
 
     fn file_count(&self) -> usize {

@@ -30,7 +30,10 @@ fn a_closed_pipe_ends_it_quietly() {
 fn ctrl_c_stops_at_a_tick_and_still_writes() {
     let desk = Desk::new();
     let files = desk.file_count();
-    let mut child = spawn(&desk, "run ambush.toml --ticks 99999999999 --trace trace.csv --json");
+    let mut child = spawn(
+        &desk,
+        "run ambush.toml --ticks 99999999999 --trace trace.csv --save a.save --record a.replay --json",
+    );
     // The draft of the trace appears once the signal is listened for.
     while desk.file_count() == files {
         assert_eq!(child.try_wait().unwrap(), None);
@@ -41,9 +44,34 @@ fn ctrl_c_stops_at_a_tick_and_still_writes() {
     let report = parse(str::from_utf8(&output.stdout).unwrap());
     assert_eq!((output.status.code(), &report["interrupted"]), (Some(0), &true.into()));
     let unit_rows = desk.read("trace.csv").lines().filter(|row| row.contains(",unit,")).count();
-    assert_eq!((unit_rows as f64, desk.file_count()), (number(&report["unit_steps"]), files + 1));
+    assert_eq!((unit_rows as f64, desk.file_count()), (number(&report["unit_steps"]), files + 3));
+    assert_eq!(desk.json("replay a.replay")["hash"], report["hash"]);
+    assert_eq!(desk.json("check a.save")["stored"][0]["hash"], report["hash"]);
     let again = desk.json(&format!("run ambush.toml --ticks {}", report["ticks"]));
     assert_eq!(again["hash"], report["hash"]);
+}
+
+#[test]
+fn a_process_that_is_killed_while_saving_leaves_the_earlier_save_whole() {
+    let desk = Desk::new();
+    desk.text("run ambush.toml --ticks 5 --save a.save");
+    let earlier = desk.bytes("a.save");
+    // The system kills it on the write that passes one block, so a part of the new save is written.
+    let script =
+        "ulimit -c 0; ulimit -f 1; exec \"$0\" run --resume a.save --ticks 9 --save a.save";
+    let mut shell = Command::new("sh");
+    let output = shell
+        .args(["-c", script, env!("CARGO_BIN_EXE_enfilade")])
+        .current_dir(&desk.0)
+        .output()
+        .unwrap();
+    assert_eq!(output.status.code(), None);
+    let mut files = std::fs::read_dir(&desk.0)
+        .unwrap()
+        .map(|file| file.unwrap().file_name().into_string().unwrap());
+    let draft = desk.bytes(&files.find(|name| name.starts_with(".enfilade-")).unwrap());
+    assert!(draft.starts_with(b"ENFILADE") && draft.len() < earlier.len());
+    assert!(desk.bytes("a.save") == earlier);
 }
 
 /// This is what notices if a stage's function is renamed or inlined.

@@ -59,7 +59,7 @@ impl Check {
         let mut report = Report { has_only_stored: true, ..Report::default() };
         let mut catalogs = Vec::new();
         for file in &self.files {
-            if let Some(bytes) = as_stored(file) {
+            if let Some(bytes) = stored::read_if_ours(file) {
                 report.add_stored(file, &bytes);
                 continue;
             }
@@ -89,10 +89,6 @@ impl Check {
         if self.json { print_json(&report) } else { report.show() }?;
         if report.errors.is_empty() { Ok(()) } else { Err(Reported.into()) }
     }
-}
-
-fn as_stored(file: &Path) -> Option<Vec<u8>> {
-    file.is_file().then(|| stored::read(file))?.ok().filter(|bytes| stored::is_ours(bytes))
 }
 
 /// Loads a save, or the start of a replay.

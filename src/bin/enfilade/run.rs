@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
 use enfilade::{Scenario, Simulation};
 
@@ -80,6 +80,8 @@ impl Run {
     }
 
     fn scenario_of(&self, name: &Path) -> Result<Scenario> {
+        let hint = "go on from a save with --resume, or play a replay with `enfilade replay`";
+        ensure!(stored::read_if_ours(name).is_none(), "{} is no scenario; {hint}", name.display());
         let scenario = open(name)?.scale(self.scale.unwrap_or(1.0))?;
         Ok(self.set.iter().try_fold(scenario, |scenario, (key, value)| scenario.set(key, value))?)
     }

@@ -24,8 +24,13 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
     read().with_context(|| cannot_read(path))
 }
 
+/// The bytes of a save or a replay, sound or not. A pipe is left alone, since it can be read only once.
+pub fn read_if_ours(path: &Path) -> Option<Vec<u8>> {
+    path.is_file().then(|| read(path))?.ok().filter(|bytes| is_ours(bytes))
+}
+
 /// Whether some bytes begin as a save or a replay does.
-pub fn is_ours(bytes: &[u8]) -> bool {
+fn is_ours(bytes: &[u8]) -> bool {
     let start = &bytes[..bytes.len().min(START as usize)];
     !start.is_empty() && !matches!(Replay::from_bytes(start), Err(Error::Save(SaveFault::Foreign)))
 }

@@ -39,6 +39,7 @@ pub(crate) struct BallisticPlan {
 }
 
 record! {
+    #[derive(serde::Serialize, serde::Deserialize)]
     struct Ballistic / BallisticColumns {
         goal: V3,
         ticks_left: f32,

@@ -18,6 +18,7 @@ pub(crate) struct StuntPlan {
 
 record! {
     /// What guidance keeps when its turn rates vary or it can skid.
+    #[derive(serde::Serialize, serde::Deserialize)]
     struct Stunt / StuntColumns {
         /// Yaw, pitch and roll.
         rates: V3,

@@ -4,12 +4,15 @@
 mod ballistic;
 mod guidance;
 mod parabola;
+mod saved;
 mod throw;
 mod turning;
 
 use ballistic::{Ballistic, BallisticColumns, BallisticPlan};
 use guidance::{Stunt, StuntPlan};
 use parabola::{Parabola, ParabolaColumns, ParabolaPlan};
+pub(super) use saved::SavedLeg;
+use serde::{Deserialize, Serialize};
 use throw::{Throw, ThrowPlan};
 
 use super::Context;
@@ -145,7 +148,7 @@ impl ThrustColumns {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 enum DriverState {
     Guidance,
     Stunt(Stunt),

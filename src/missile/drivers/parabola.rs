@@ -19,6 +19,7 @@ pub(crate) struct ParabolaPlan {
 }
 
 record! {
+    #[derive(serde::Serialize, serde::Deserialize)]
     struct Parabola / ParabolaColumns {
         goal: V3,
         run: f32,

@@ -30,6 +30,7 @@ pub(crate) struct ThrowPlan {
 }
 
 record! {
+    #[derive(serde::Serialize, serde::Deserialize)]
     struct Throw / ThrowColumns {
         direction: V3,
         /// The downward speed that gravity has added.

@@ -23,8 +23,10 @@ const STEEPEST_FADE: f32 = 1.0;
 const SHORTEST_PHASE: f32 = 0.01;
 
 record! {
+    #[derive(serde::Serialize, serde::Deserialize)]
     struct Envelope / EnvelopeColumns {
         /// The overlay's place in the table.
+        #[serde(skip)]
         row: u32,
         from: f32,
         to: f32,

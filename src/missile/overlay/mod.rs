@@ -5,10 +5,13 @@
 
 mod envelope;
 mod motion;
+mod saved;
 mod sway;
 
 use envelope::Envelope;
 use motion::{Cycle, CyclePlan, Swing, SwingPlan};
+pub(super) use saved::SavedOverlays;
+use serde::{Deserialize, Serialize};
 pub(super) use sway::{Wanted, overlays};
 
 use super::Context;
@@ -102,14 +105,14 @@ record! {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 enum Motion {
     Cycle(Cycle),
     Swing(Swing),
 }
 
 /// One overlay of one missile.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Layer {
     envelope: Envelope,
     motion: Motion,

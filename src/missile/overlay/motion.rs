@@ -24,6 +24,7 @@ pub(super) struct CyclePlan {
 }
 
 record! {
+    #[derive(serde::Serialize, serde::Deserialize)]
     struct Cycle / CycleColumns {
         angle: f32,
         turns_per_cell: f32,
@@ -89,6 +90,7 @@ pub(super) struct SwingPlan {
 }
 
 record! {
+    #[derive(serde::Serialize, serde::Deserialize)]
     struct Swing / SwingColumns {
         angle: f32,
         speed: f32,

@@ -2,16 +2,18 @@
 
 use std::collections::HashMap;
 
+use serde::{Deserialize, Serialize};
+
 use super::{GONE, Targets};
 use crate::lanes::{V2, V3};
 use crate::model::{MissileId, PlatformId, Target};
 use crate::store::{Digest, Slots, clone_reusing_buffers};
 
 /// More than there can be missiles and observers to follow them, and few enough for a row's sign.
-const MOST_GUESTS: usize = 1 << 30;
+pub(super) const MOST_GUESTS: usize = 1 << 30;
 
 /// Something other than a unit that a missile can fly at.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum Guest {
     Platform(PlatformId),
     Missile(MissileId),
@@ -32,21 +34,21 @@ impl From<PlatformId> for Guest {
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Visit {
-    guest: Guest,
+pub(super) struct Visit {
+    pub(super) guest: Guest,
     /// The missiles and observers that need its row.
-    followers: u32,
+    pub(super) followers: u32,
     /// Its latest row.
-    sphere: [f32; 4],
+    pub(super) sphere: [f32; 4],
 }
 
 /// Slot 0 has row -1, slot 1 has row -2, and so on.
 #[derive(Debug, Default)]
 pub(super) struct Guests {
-    slots: Slots,
-    visits: Vec<Visit>,
+    pub(super) slots: Slots,
+    pub(super) visits: Vec<Visit>,
     /// Only ever looked up, so its order cannot show.
-    slot_of: HashMap<Guest, usize>,
+    pub(super) slot_of: HashMap<Guest, usize>,
 }
 
 clone_reusing_buffers!(Guests { slots, visits, slot_of });
@@ -57,7 +59,7 @@ impl Guests {
     }
 }
 
-fn row_of(slot: usize) -> u32 {
+pub(super) fn row_of(slot: usize) -> u32 {
     !(slot as u32)
 }
 

@@ -5,9 +5,11 @@
 //! missile's row changing, and a kernel pays one addition for it.
 
 mod guests;
+mod saved;
 
 pub(crate) use guests::Guest;
 use guests::Guests;
+pub(crate) use saved::SavedGuest;
 
 use crate::lanes::{At, Column, Lanes, Mask, V3};
 use crate::store::{clone_reusing_buffers, lengthen};

@@ -66,4 +66,16 @@ impl Slots {
         }
         Ok(slots)
     }
+
+    /// Cuts those that were just loaded into runs of `size`, a multiple of 64, that each count from 0.
+    pub fn split(&self, size: usize) -> impl Iterator<Item = Self> {
+        let words = self.live.chunks(size / 64).zip(self.taken.chunks(size / 64));
+        self.generations.chunks(size).zip(words).map(|(generations, (live, taken))| Self {
+            generations: generations.into(),
+            live: live.into(),
+            taken: taken.into(),
+            first_open_word: 0,
+            len: live.iter().map(|word| word.count_ones() as usize).sum(),
+        })
+    }
 }

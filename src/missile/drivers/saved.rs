@@ -1,0 +1,44 @@
+//! A leg in a save.
+
+use serde::{Deserialize, Serialize};
+
+use super::{DriverPlan, DriverState, Leg, Thrust};
+use crate::missile::Plans;
+use crate::missile::saved_flight::check_numbers;
+use crate::model::limits::{FAR_OFF, check_number};
+use crate::model::{MoverId, Result, malformed};
+
+#[derive(Serialize, Deserialize)]
+pub(in crate::missile) struct SavedLeg {
+    /// Its place in its mover.
+    pub phase: u32,
+    speed: f32,
+    acceleration: f32,
+    driver: DriverState,
+}
+
+impl Leg {
+    pub fn save(&self, plans: &Plans) -> SavedLeg {
+        let Thrust { phase: _, speed, acceleration } = self.thrust;
+        SavedLeg { phase: self.plan(plans).index, speed, acceleration, driver: self.state }
+    }
+}
+
+impl SavedLeg {
+    pub fn load(&self, mover: MoverId, plans: &Plans) -> Result<Leg> {
+        let &Self { phase: index, speed, acceleration, driver } = self;
+        let phase = plans.mover(mover).first_phase.saturating_add(index);
+        let plan = plans.phases.get(phase as usize).filter(|plan| plan.index == index);
+        check_number("its speed", speed, -FAR_OFF, FAR_OFF)?;
+        check_number("its acceleration", acceleration, -FAR_OFF, FAR_OFF)?;
+        match (&driver, plan.map(|plan| &plan.driver)) {
+            (DriverState::Guidance, Some(DriverPlan::Guidance)) => Ok(()),
+            (DriverState::Stunt(own), Some(DriverPlan::Stunt(_))) => check_numbers(own),
+            (DriverState::Ballistic(own), Some(DriverPlan::Ballistic(_))) => check_numbers(own),
+            (DriverState::Parabola(own), Some(DriverPlan::Parabola(_))) => check_numbers(own),
+            (DriverState::Throw(own), Some(DriverPlan::Throw(_))) => check_numbers(own),
+            _ => Err(malformed("its mover has no such phase")),
+        }?;
+        Ok(Leg { thrust: Thrust { phase, speed, acceleration }, state: driver })
+    }
+}
