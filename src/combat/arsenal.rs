@@ -2,7 +2,6 @@
 
 use serde::Serialize;
 
-use crate::lanes::Lanes;
 use crate::model::limits::{ARMS, check_index};
 use crate::model::{
     Error, Movers, Munition, MunitionId, Result, Team, Teams, Weapon, WeaponId, WhenLost,
@@ -16,8 +15,6 @@ pub(crate) struct Arsenal {
     weapons: Vec<Weapon>,
     /// The ranks of the muster that any munition searches.
     pub searched: u32,
-    /// The radius of the largest munition that hits anything.
-    pub widest: f32,
     /// Whether anything looks for interceptable missiles.
     pub seeks_missiles: bool,
     /// A sum over the definitions, so that hashing a world need not visit them.
@@ -53,9 +50,6 @@ impl Arsenal {
         self.searched |= Muster::ranks_hit_by(&munition, Team::NEUTRAL) & !Muster::UNITS;
         if munition.hits_units != Teams::None || munition.splash.is_some() || retargets {
             self.searched |= Muster::UNITS;
-        }
-        if munition.hits_anything() {
-            self.widest = self.widest.at_least(munition.radius);
         }
         self.seeks_missiles |= retargets;
         self.munitions.push(munition);

@@ -180,12 +180,16 @@ impl Column {
         (next_to_last == first + 6 && last == first + 7).then_some(first as usize)
     }
 
-    /// A bit for each lane whose word passes a test.
+    /// A bit for each lane whose word is over a limit. Both must be under 2^24.
     #[inline(always)]
-    pub fn lanes_where(&self, test: impl Fn(u32) -> bool) -> u8 {
+    pub fn lanes_over<L: Lanes>(&self, limit: u32) -> u8 {
         let mut lanes = 0;
-        for lane in 0..BLOCK {
-            lanes |= u8::from(test(self.0[lane])) << lane;
+        for at in each_at::<L>() {
+            let counts = L::from_counts(
+                #[inline(always)]
+                |lane| self.0[at.first + lane] as i32,
+            );
+            lanes |= at.bits(counts.is_gt(L::splat(limit as f32)));
         }
         lanes
     }

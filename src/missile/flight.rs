@@ -10,7 +10,7 @@ use super::blend::{Mix, blend};
 use super::drivers::{DriverKind, Thrust};
 use super::layout::Layout;
 use super::overlay::Wanted;
-use super::probe::Exposed;
+use super::probe::Findings;
 use super::state::{Core, CoreColumns};
 use super::{Context, advance, clearance, overlay, probe};
 use crate::lanes::{At, BLOCK, Column, Column3, FrameColumns, Lanes, V3};
@@ -34,6 +34,7 @@ pub(super) struct Step {
     pub incoming_frame: FrameColumns,
     /// The aim, while a lead stands in for it.
     pub true_aim: Column3,
+    pub is_led: bool,
     pub taken: Taken,
     pub wanted: Wanted,
     /// A bit for each missile whose phase or flight may be over after this step.
@@ -42,7 +43,9 @@ pub(super) struct Step {
     pub arrivals: u8,
     /// A bit for each missile with an overlay that has reached a knot or a half cycle.
     pub overlay_alerts: u8,
-    /// A bit for each missile that may have hit something, and for each whose target is gone.
+    /// A bit for each missile that touched a unit, that may have touched scenery, and whose target is
+    /// gone.
+    pub touches: u8,
     pub suspects: u8,
     pub losses: u8,
 }
@@ -74,12 +77,21 @@ pub(super) struct Notice {
     /// The place in the table of the phase that would begin next.
     pub next_phase: u32,
     pub reached: Reached,
+    /// Its part of the shard's list of touches.
+    pub touches: [u32; 2],
     pub is_suspect: bool,
     pub has_lost_target: bool,
     /// When in the tick its move ended.
     pub fraction: f32,
     /// If it arrived, how it moved in the tick before.
     pub course: V3,
+}
+
+impl Notice {
+    #[inline(always)]
+    pub fn may_have_hit(&self) -> bool {
+        self.is_suspect | (self.touches[0] < self.touches[1])
+    }
 }
 
 #[derive(Zeroable)]
@@ -104,13 +116,13 @@ pub(super) fn fly(
     context: &Context,
     scratch: &mut PageScratch,
     notices: &mut Vec<Notice>,
-    exposed: &mut Exposed,
+    findings: &mut Findings,
 ) {
     let (backend, blocks) = (context.backend, page.len.div_ceil(BLOCK));
     let steps = &mut scratch.steps[..blocks];
     for step in &mut *steps {
         (step.alerts, step.arrivals, step.overlay_alerts) = (0, 0, 0);
-        (step.suspects, step.losses) = (0, 0);
+        (step.touches, step.suspects, step.losses) = (0, 0, 0);
     }
 
     drive(layout.key.driver, page, (layout, Layout::LEG), context, steps);
@@ -126,26 +138,41 @@ pub(super) fn fly(
     if layout.key.has_overlays() {
         overlay::overlays(backend, page, layout, context, steps);
     }
+    let first_touch = findings.touches.len();
     match layout.probe {
-        Some(offset) => probe::screen(backend, page, layout, offset, context, steps, exposed),
+        Some(offset) => probe::screen(backend, page, layout, offset, context, steps, findings),
         // The others fly on to the last position, which takes nothing.
         None => steps.iter_mut().for_each(|step| step.losses = 0),
     }
 
     let mut noticed = [0; size_of::<u128>()];
     for (noticed, step) in noticed.iter_mut().zip(&*steps) {
-        *noticed = step.alerts | step.arrivals | step.overlay_alerts | step.suspects | step.losses;
+        *noticed = step.alerts
+            | step.arrivals
+            | step.overlay_alerts
+            | step.touches
+            | step.suspects
+            | step.losses;
     }
     let mut noticed = u128::from_le_bytes(noticed) & u128::MAX >> (u128::BITS as usize - page.len);
+    let mut touches = &findings.touches[first_touch..];
     while let Some(index) = noticed.checked_ilog2() {
         noticed ^= 1 << index;
         let (block, lane) = (index as usize / BLOCK, index as usize % BLOCK);
         let step = &steps[block];
         let (bit, limits) = (|lanes: u8| lanes >> lane & 1, step.alerts | step.arrivals);
         let level = bit(limits | step.overlay_alerts) + bit(limits) + bit(step.arrivals);
+        let slot = view::<CoreColumns>(page.columns, block * page.width).slot.0[lane];
+        let last_touch = first_touch + touches.len();
+        while let [earlier @ .., touch] = touches
+            && touch.missile == index
+        {
+            touches = earlier;
+        }
         notices.push(Notice {
             place: page.place(block, lane),
-            slot: view::<CoreColumns>(page.columns, block * page.width).slot.0[lane],
+            slot,
+            touches: [first_touch + touches.len(), last_touch].map(|index| index as u32),
             next_phase: layout.phases(&page.columns[block * page.width..], lane)[0] + 1,
             reached: REACHED[usize::from(level)],
             is_suspect: bit(step.suspects) == 1,

@@ -158,7 +158,9 @@ impl Scratch {
     /// missile's slot. Those that ended are among them.
     pub fn exposed(&self, team: usize) -> impl Iterator<Item = Circle> {
         (0..).step_by(SLOTS).zip(&self.shards).flat_map(move |(first, shard)| {
-            shard.report.exposed[team].iter().map(move |&one| Circle { id: first + one.id, ..one })
+            shard.report.findings.exposed[team]
+                .iter()
+                .map(move |&one| Circle { id: first + one.id, ..one })
         })
     }
 }

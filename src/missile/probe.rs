@@ -1,5 +1,7 @@
 //! The passes for missiles that look around them: leading a target, and screening for hits.
 
+use bytemuck::Zeroable;
+
 use super::Context;
 use super::brief::Brief;
 use super::drivers::ThrustColumns;
@@ -9,8 +11,8 @@ use super::overlay::SwayColumns;
 use super::state::CoreColumns;
 use crate::lanes::{At, BLOCK, Lanes, Mask, V3, each_at, kernel};
 use crate::model::{Munition, Team, WhenLost};
-use crate::space::{Circle, Muster, Paths, Terrain};
-use crate::store::{Page, lanes_of, record, view, view_mut};
+use crate::space::{Circle, Moves, Muster, Terrain, Touched};
+use crate::store::{Page, Record, lanes_of, record, view, view_mut};
 
 /// The furthest ahead that a target is led, in seconds.
 pub(super) const FORESIGHT: f32 = 10.0;
@@ -56,8 +58,23 @@ impl Probe {
     }
 }
 
-/// The interceptable missiles of a shard, by team. A circle is a point, and its id a slot.
-pub(super) type Exposed = [Vec<Circle>; Team::COUNT];
+/// What screening a shard's missiles found.
+#[derive(Debug, Default)]
+pub(super) struct Findings {
+    /// Page by page, in the order of the missiles.
+    pub touches: Vec<Touch>,
+    /// The interceptable missiles, by team. A circle is a point, and its id a slot.
+    pub exposed: [Vec<Circle>; Team::COUNT],
+}
+
+/// A missile's move touching a unit other than its target. It may be listed more than once.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Touch {
+    /// The missile's place in its page, and the unit's slot.
+    pub missile: u32,
+    pub unit: u32,
+    pub share: f32,
+}
 
 kernel! {
     /// Moves the aim of those that lead to where they would meet their targets, by the speed of the
@@ -77,22 +94,23 @@ fn lead_page<L: Lanes>(
     for (index, step) in steps.iter_mut().enumerate() {
         let block = page.block(index);
         let flags = view::<ProbeColumns>(block, offset).flags;
+        step.is_led = flags.0.iter().fold(0, |all, flags| all | flags) & Probe::LEADS != 0;
+        if !step.is_led {
+            continue;
+        }
         let thrust = *view::<ThrustColumns>(block, leg);
         let core = view_mut::<CoreColumns>(block, 0);
         step.true_aim = core.aim;
         for at in each_at::<L>() {
-            let leads = at.flagged(&flags, Probe::LEADS);
-            if leads.any() {
-                let aim = core.aim.get(at);
-                let velocity = context.targets.view().sight(at, &core.target, aim).position - aim;
-                let [least, greatest, ..] =
-                    at.look_up(&thrust.phase, &context.plans.rows, |row| row.driver[0]);
-                let speed = (thrust.speed.get(at) + thrust.acceleration.get(at))
-                    .within(least, greatest)
-                    * core.pace.get(at);
-                let ticks = ticks_to_meet(aim - core.position.get(at), velocity, speed);
-                core.aim.set(at, leads.select3(aim + velocity * ticks.at_most(longest), aim));
-            }
+            let (aim, leads) = (core.aim.get(at), at.flagged(&flags, Probe::LEADS));
+            let velocity = context.targets.view().sight(at, &core.target, aim).position - aim;
+            let [least, greatest, ..] =
+                at.look_up(&thrust.phase, &context.plans.rows, |row| row.driver[0]);
+            let speed =
+                (thrust.speed.get(at) + thrust.acceleration.get(at)).within(least, greatest);
+            let ticks =
+                ticks_to_meet(aim - core.position.get(at), velocity, speed * core.pace.get(at));
+            core.aim.set(at, leads.select3(aim + velocity * ticks.at_most(longest), aim));
         }
     }
 }
@@ -110,20 +128,21 @@ fn ticks_to_meet<L: Lanes>(gap: V3<L>, velocity: V3<L>, speed: L) -> L {
 
 #[inline(always)]
 pub(super) fn restore_aims(page: &mut Page, steps: &[Step]) {
-    for (index, step) in steps.iter().enumerate() {
+    for (index, step) in steps.iter().enumerate().filter(|(_, step)| step.is_led) {
         view_mut::<CoreColumns>(page.block(index), 0).aim = step.true_aim;
     }
 }
 
 kernel! {
-    /// Marks the missiles whose moves may have touched something, and lists the interceptable ones.
+    /// Finds the units that missiles touched, marks those that may have touched scenery, and lists
+    /// the interceptable ones.
     pub(super) fn screen(
         page: &mut Page,
         layout: &Layout,
         offset: usize,
         context: &Context,
         steps: &mut [Step],
-        exposed: &mut Exposed,
+        findings: &mut Findings,
     ) = screen_page
 }
 
@@ -134,46 +153,58 @@ fn screen_page<L: Lanes>(
     offset: usize,
     context: &Context,
     steps: &mut [Step],
-    exposed: &mut Exposed,
+    findings: &mut Findings,
 ) {
-    let (mut paths, mut left) = (Paths::default(), page.len);
-    for (block, step) in page.blocks().zip(steps) {
+    let (mut moves, mut left, first_touch) = (Moves::zeroed(), page.len, findings.touches.len());
+    for (index, (block, step)) in page.blocks().zip(steps).enumerate() {
         let (core, probe) = (view::<CoreColumns>(block, 0), view::<ProbeColumns>(block, offset));
-        let mut end = core.position;
+        let mut exposed = 0;
+        (moves.from, moves.radius) = (core.previous, probe.radius);
         for at in each_at::<L>() {
+            let mut end = core.position.get(at);
             if layout.key.has_overlays() {
-                end.set(
-                    at,
-                    end.get(at) + view::<SwayColumns>(block, layout.overlays).offset.get(at),
-                );
+                end = end + view::<SwayColumns>(block, layout.overlays).offset.get(at);
             }
-            paths.motion.set(at, end.get(at) - core.previous.get(at));
-            paths.span.set(at, step.ends_at.get(at).at_most(L::one()));
-        }
-        (paths.from, paths.radius) = (core.previous, probe.radius);
-        step.suspects = context.muster.screen::<L>(&paths, &probe.flags, context.targets);
-        if let Some(terrain) = context.terrain {
-            for at in each_at::<L>() {
-                step.suspects |= at.bits(may_touch_ground(at, &paths, probe, terrain));
+            moves.motion.set(at, end - core.previous.get(at));
+            moves.span.set(at, step.ends_at.get(at).at_most(L::one()));
+            if let Some(terrain) = context.terrain {
+                step.suspects |= at.bits(may_touch_ground(at, &moves, probe, terrain));
             }
+            exposed |= at.bits(at.flagged(&probe.flags, Probe::INTERCEPTABLE));
         }
 
-        let is_exposed = probe.flags.lanes_where(
-            #[inline(always)]
-            |flags| flags & Probe::INTERCEPTABLE != 0,
-        );
-        for lane in lanes_of(is_exposed).take_while(|&lane| lane < left) {
-            let (x, y, id) = (end.x.lane(lane), end.y.lane(lane), core.slot.0[lane]);
-            exposed[probe.team.0[lane] as usize].push(Circle { x, y, radius: 0.0, id });
-        }
+        let present = u8::MAX >> (BLOCK - left.min(BLOCK));
         left = left.saturating_sub(BLOCK);
+        for lane in lanes_of(exposed & present) {
+            let V3 { x, y, .. } = V3::read(&moves.from, lane) + V3::read(&moves.motion, lane);
+            let point = Circle { x, y, radius: 0.0, id: core.slot.0[lane] };
+            findings.exposed[probe.team.0[lane] as usize].push(point);
+        }
+        context.muster.touched::<L>(
+            (&moves, present),
+            [&probe.flags, &core.target],
+            context.targets,
+            #[inline(always)]
+            |lane, touched| match touched {
+                Touched::Unit(unit, share) => {
+                    step.touches |= 1 << lane;
+                    findings.touches.push(Touch {
+                        missile: (index * BLOCK + lane) as u32,
+                        unit,
+                        share,
+                    });
+                }
+                Touched::Scenery => step.suspects |= 1 << lane,
+            },
+        );
     }
+    findings.touches[first_touch..].sort_unstable_by_key(|touch| touch.missile);
 }
 
 #[inline(always)]
 fn may_touch_ground<L: Lanes>(
     at: At<L>,
-    paths: &Paths,
+    moves: &Moves,
     probe: &ProbeColumns,
     terrain: &Terrain,
 ) -> L::Mask {
@@ -181,8 +212,8 @@ fn may_touch_ground<L: Lanes>(
     if !hits.any() {
         return hits;
     }
-    let (from, motion) = (paths.from.get(at), paths.motion.get(at));
-    let (middle, radius) = (from + motion * L::splat(0.5), probe.radius.get(at) + 4.0 * GRAZE);
+    let (from, motion) = (moves.from.get(at), moves.motion.get(at));
+    let (middle, radius) = (from + motion * L::splat(0.5), moves.radius.get(at) + 4.0 * GRAZE);
     let (lowest, spread) =
         (from.z + motion.z.at_most(L::zero()) - radius, motion.flat_length() * 0.5 + radius);
     let is_low = hits & lowest.is_le(terrain.ceiling(middle.x, middle.y, spread));

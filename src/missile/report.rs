@@ -1,9 +1,8 @@
 //! What a shard tells the world about a tick.
 
 use super::brief::{Brief, Delivery, Impact, Orphan};
-use super::hits::Touch;
 use super::pose::Trail;
-use super::probe::Exposed;
+use super::probe::Findings;
 use super::state::{Missile, Origin};
 use super::{Context, Tally};
 use crate::lanes::V3;
@@ -54,19 +53,21 @@ pub(super) struct Report {
     pub impacts: Vec<Impact>,
     pub orphans: Vec<Orphan>,
     pub deliveries: Vec<Delivery>,
-    pub exposed: Exposed,
+    pub findings: Findings,
     pub tally: Tally,
     /// These are only on their way into the lists above.
     pub piercings: Vec<Piercing>,
     pub interceptions: Vec<Interception>,
-    pub touches: Vec<Touch>,
+    /// What one move touched, and at what share of it.
+    pub obstacles: Vec<(f32, Struck)>,
 }
 
 impl Report {
     pub fn clear(&mut self) {
         let events = [&mut self.launches, &mut self.phases, &mut self.passages, &mut self.endings];
         events.into_iter().for_each(Vec::clear);
-        self.exposed.iter_mut().for_each(Vec::clear);
+        self.findings.touches.clear();
+        self.findings.exposed.iter_mut().for_each(Vec::clear);
         self.impacts.clear();
         self.orphans.clear();
         self.deliveries.clear();

@@ -25,7 +25,7 @@ impl Shard {
             if let Some(later) = notices.get(index + AHEAD) {
                 self.prefetch(later, context);
             }
-            if (notice.is_suspect | notice.has_lost_target)
+            if (notice.may_have_hit() | notice.has_lost_target)
                 && self.is_stopped(notice, context, report)
             {
                 continue;
@@ -61,7 +61,7 @@ impl Shard {
                 }),
             }
         }
-        let stop = notice.is_suspect.then(|| self.sweep(notice, context, report)).flatten();
+        let stop = notice.may_have_hit().then(|| self.sweep(notice, context, report)).flatten();
         let Some(Stop { struck, position, fraction }) = stop else { return false };
         self.end_at(place, Outcome::Hit, (position, fraction), context).struck = Some(struck);
         true

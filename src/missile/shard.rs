@@ -235,7 +235,7 @@ impl Shard {
         self.pools.for_each_page(|page| {
             report.tally.lanes += page.len.next_multiple_of(BLOCK) as u64;
             let layout = &context.plans.layouts[page.pool];
-            flight::fly(page, layout, context, pages, notices, &mut report.exposed);
+            flight::fly(page, layout, context, pages, notices, &mut report.findings);
         });
     }
 

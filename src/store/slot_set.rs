@@ -103,7 +103,8 @@ impl Sub for SlotSet {
 
 /// The lanes whose bits are set.
 #[inline(always)]
-pub(crate) fn lanes_of(mut bits: u8) -> impl Iterator<Item = usize> {
+pub(crate) fn lanes_of(bits: u8) -> impl Iterator<Item = usize> {
+    let mut bits = u32::from(bits);
     std::iter::from_fn(
         #[inline(always)]
         move || {

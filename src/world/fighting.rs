@@ -16,7 +16,6 @@ impl World {
         let ranks = for_missiles | if gunners.is_empty() { 0 } else { Muster::UNITS };
         let (Stage { solids, platforms, .. }, backend) = (&self.state.stage, self.settings.backend);
         let (muster, workers) = (&mut self.scratch.combat.muster, &self.settings.workers);
-        muster.fit(arsenal.widest);
         muster.sort_units(ranks, &units.table.targets, &units.table.teams, backend, workers);
         muster.sort_scenery(ranks, solids, platforms, backend, workers);
     }

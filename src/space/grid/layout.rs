@@ -84,9 +84,9 @@ pub(super) struct Level {
     pub cell: f32,
     /// The largest radius that the cells have room for.
     room: f32,
-    per_length: f32,
+    pub per_length: f32,
     /// The column and the row before the first that is used.
-    corner: [u32; 2],
+    pub corner: [u32; 2],
     /// The buckets from a cell to the one in the next row.
     pub stride: u32,
     /// Wraps a bucket's number round. It is all ones if every cell has a bucket of its own.
@@ -96,7 +96,14 @@ pub(super) struct Level {
 }
 
 impl Level {
-    fn new(largest: f32, count: u32, low: [f32; 2], high: [f32; 2], first: u32) -> Self {
+    fn new(
+        largest: f32,
+        count: u32,
+        low: [f32; 2],
+        high: [f32; 2],
+        first: u32,
+        margin: f32,
+    ) -> Self {
         let furthest = low.iter().chain(&high).fold(0.0, |most, at| at.abs().at_least(most));
         // The margins outweigh rounding, and keep the numbers of the cells small enough to round.
         let least = 2.002 * (1.05 * largest).at_least(SMALLEST) + furthest * 1.0e-6;
@@ -104,7 +111,7 @@ impl Level {
         // though, so the cells must not grow much.
         let most = if largest < SMALLEST { least + 4.0 } else { 3.0 * least };
         let spacing = ((high[0] - low[0]) * (high[1] - low[1]) / count as f32).sqrt();
-        let cell = (0.8 * spacing).within(least, most);
+        let cell = (0.8 * spacing).within(least, most).at_least(least + margin);
         let per_length = 1.0 / cell;
 
         let corner = low.map(|at| whole(at * per_length) - 1);
@@ -143,10 +150,13 @@ impl Level {
     }
 }
 
+/// Adding this leaves no bits for a fraction.
+pub(super) const ROUNDER: f32 = 12_582_912.0;
+
 /// The nearest whole number, plus a constant. Unlike a cast, this vectorises.
 #[inline(always)]
 fn whole(number: f32) -> u32 {
-    (number + 12_582_912.0).to_bits()
+    (number + ROUNDER).to_bits()
 }
 
 #[derive(Debug, Default)]
@@ -160,9 +170,14 @@ pub(super) struct Layout {
     /// How many circles it was made for, and how many more builds it may serve.
     count: usize,
     builds_left: u32,
+    margin: f32,
 }
 
 impl Layout {
+    pub fn with_margin(margin: f32) -> Self {
+        Self { margin, ..Self::default() }
+    }
+
     /// Whether it has a place for all of these circles.
     #[inline]
     pub fn admits(&self, census: &Census) -> bool {
@@ -214,7 +229,8 @@ impl Layout {
     }
 
     fn add_level(&mut self, largest: f32, count: u32) {
-        let level = Level::new(largest, count, self.low, self.high, self.buckets as u32);
+        let level =
+            Level::new(largest, count, self.low, self.high, self.buckets as u32, self.margin);
         self.buckets += level.buckets as usize;
         self.levels.push(level);
     }

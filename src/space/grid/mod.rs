@@ -9,9 +9,10 @@
 
 mod build;
 mod layout;
-mod near;
+mod outward;
 mod pairs;
 mod search;
+mod stroke;
 #[cfg(test)]
 mod tests;
 
@@ -19,6 +20,7 @@ pub(crate) use build::{Bench, Intake};
 use bytemuck::{Pod, Zeroable};
 use layout::Layout;
 pub(crate) use pairs::Overlaps;
+pub(crate) use stroke::Strokes;
 
 use crate::lanes::{At, BLOCK, Lanes};
 
@@ -45,6 +47,11 @@ pub(crate) struct Grid {
 }
 
 impl Grid {
+    /// One whose cells are this much wider than they need be, for searches that are wide themselves.
+    pub fn with_margin(margin: f32) -> Self {
+        Self { layout: Layout::with_margin(margin), ..Self::default() }
+    }
+
     #[inline]
     pub fn len(&self) -> usize {
         self.len

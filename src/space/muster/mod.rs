@@ -1,14 +1,13 @@
 //! All that missiles can hit and weapons can fire at, sorted anew for each tick that needs it.
 //!
 //! Each team has a grid of its own, and so have solids and platforms. A circle holds its owner all
-//! through the tick, and a margin more: so much that the four cells round the middle of a missile's
-//! step hold all that the step can touch. It is scratch, and only ever narrows down exact tests.
+//! through the tick. It is scratch, and only ever narrows down exact tests.
 
+mod moves;
 mod ranks;
-mod screen;
 
+pub(crate) use moves::{Move, Moves, Touched};
 pub(crate) use ranks::Ranks;
-pub(crate) use screen::Paths;
 
 use super::trace::Solids;
 use super::{Circle, DeckSource, Targets};
@@ -16,16 +15,10 @@ use crate::lanes::{Backend, Lanes, V3};
 use crate::model::{Munition, Team};
 use crate::store::{SHARD, Workers};
 
-/// Half of the longest step that is screened in one piece, in cells.
-const HALF_STEP: f32 = 0.5;
-/// Larger missiles than this are few, and are not worth a wider margin for all.
-const WIDEST_MISSILE: f32 = 2.0;
-
 #[derive(Debug, Default)]
 pub(crate) struct Muster {
     /// A team's rank is its index, and its circles' ids are unit slots.
     pub ranks: Ranks,
-    margin: f32,
     /// A ball round each solid, and round each platform. The circles' ids are places in these.
     balls: [Vec<[f32; 4]>; 2],
     /// The hash of the solids that are sorted.
@@ -45,14 +38,6 @@ impl Muster {
             | (Self::PLATFORMS * u32::from(munition.hits_platforms))
     }
 
-    /// Readies it for missiles of up to this radius. It must then be filled again.
-    pub fn fit(&mut self, radius: f32) {
-        let margin = HALF_STEP + radius.at_most(WIDEST_MISSILE);
-        if margin != self.margin {
-            (self.margin, self.solids) = (margin, None);
-        }
-    }
-
     /// Sorts the units as the target table shows them, if they are among `ranks`. `teams` is by slot.
     pub fn sort_units(
         &mut self,
@@ -66,7 +51,7 @@ impl Muster {
         if ranks & Self::UNITS == 0 {
             return;
         }
-        let (margin, [before, after]) = (self.margin, targets.moves());
+        let [before, after] = targets.moves();
         let present = teams.iter().fold(0, |present, team| present | 1 << team.index());
         self.ranks.sort(present, teams.len() / SHARD, backend, workers, |rank, circles| {
             let mut top = f32::MIN;
@@ -75,7 +60,7 @@ impl Muster {
             {
                 // A removed unit has a negative radius.
                 if team.index() == rank && after[3] >= 0.0 {
-                    circles.push(circle(slot, [before, after], margin, &mut top));
+                    circles.push(circle(slot, [before, after], &mut top));
                 }
             }
             top
@@ -108,7 +93,7 @@ impl Muster {
         }
         self.ranks.sort(ranks, 1, backend, workers, |rank, circles| {
             let (mut top, balls) = (f32::MIN, self.balls[rank - Team::COUNT].iter().enumerate());
-            circles.extend(balls.map(|(id, &ball)| circle(id, [ball; 2], self.margin, &mut top)));
+            circles.extend(balls.map(|(id, &ball)| circle(id, [ball; 2], &mut top)));
             top
         });
     }
@@ -126,10 +111,10 @@ fn ball((centre, radius): (V3, f32)) -> [f32; 4] {
 
 /// The circle for a sphere's move, which also raises `top` above it.
 #[inline]
-fn circle(id: usize, [before, after]: [[f32; 4]; 2], margin: f32, top: &mut f32) -> Circle {
+fn circle(id: usize, [before, after]: [[f32; 4]; 2], top: &mut f32) -> Circle {
     let (east, north) = (0.5 * (after[0] - before[0]), 0.5 * (after[1] - before[1]));
     let (x, y) = (before[0] + east, before[1] + north);
     let (size, height) = (after[3] + east.abs() + north.abs(), after[2].at_least(before[2]));
     *top = top.at_least(height + after[3] + allowance(height, 0.0, after[3]));
-    Circle { x, y, radius: size + margin + allowance(x, y, size), id: id as u32 }
+    Circle { x, y, radius: size + allowance(x, y, size), id: id as u32 }
 }

@@ -4,13 +4,22 @@ use crate::lanes::{Backend, V2};
 use crate::space::{Bench, Circle, Grid, Intake};
 use crate::store::{SHARD, Workers, set_bits};
 
-#[derive(Debug, Default)]
+/// With cells this much wider than a unit, most missiles' moves are within two rows.
+const MARGIN: f32 = 1.25;
+
+#[derive(Debug)]
 pub(super) struct Rank {
     pub grid: Grid,
     /// The height that nothing in it reaches above.
     pub top: f32,
     circles: Vec<Circle>,
     intakes: Vec<Intake>,
+}
+
+impl Default for Rank {
+    fn default() -> Self {
+        Self { grid: Grid::with_margin(MARGIN), top: 0.0, circles: Vec::new(), intakes: Vec::new() }
+    }
 }
 
 /// A set of ranks is a bit for each, by index.

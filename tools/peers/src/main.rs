@@ -4,11 +4,13 @@
 //! cargo run --release --manifest-path tools/peers/Cargo.toml -- missiles [CATALOG]...
 //! cargo run --release --manifest-path tools/peers/Cargo.toml -- ground
 //! cargo run --release --manifest-path tools/peers/Cargo.toml -- stage
+//! cargo run --release --manifest-path tools/peers/Cargo.toml -- battle
 //! ```
 
 #![allow(clippy::disallowed_methods, reason = "peers need not give the same bits everywhere")]
 #![allow(clippy::disallowed_types, reason = "the same")]
 
+mod battle;
 mod ground;
 mod missiles;
 mod race;
@@ -36,6 +38,8 @@ enum Contest {
     Ground,
     /// Platforms beside missiles, sleeping scripts, a crowd in a maze, and traces
     Stage,
+    /// The scene `battle` by size and threads, hits on the way, checkpoints and the state hash
+    Battle,
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -43,5 +47,6 @@ fn main() -> Result<(), Box<dyn Error>> {
         Contest::Missiles { catalogs } => missiles::run(catalogs),
         Contest::Ground => Ok(ground::run()?),
         Contest::Stage => Ok(stage::run()?),
+        Contest::Battle => Ok(battle::run()?),
     }
 }

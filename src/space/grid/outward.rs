@@ -1,86 +1,10 @@
-//! Two more searches: for eight points at once, and outward from one until the nearest is found.
+//! Searching outward from a point, until the nearest circle is found.
 
 use super::layout::Level;
 use super::{Circle, Grid};
-use crate::lanes::{BLOCK, Column, Column2, Lanes, V2};
-
-/// The circles in the four cells round each lane's point: a run in one row, and one in the next.
-#[derive(Default)]
-struct Runs {
-    first: Column,
-    first_len: Column,
-    /// Where the second would start if it were numbered on from the first.
-    second: Column,
-    len: Column,
-}
+use crate::lanes::{Lanes, V2};
 
 impl Grid {
-    /// Visits the circles that may hold the `wanted` lanes' points, one for each lane at a time: a
-    /// table, an index into it for each lane, and the lanes for which that means anything.
-    ///
-    /// Gives the few lanes that it could not search for.
-    #[inline(always)]
-    pub fn near_each(
-        &self,
-        points: &Column2,
-        wanted: u8,
-        mut visit: impl FnMut(&[Circle], &Column, u8),
-    ) -> u8 {
-        let mut unsure = 0;
-        for level in &self.layout.levels {
-            let runs = self.runs_near(level, points, wanted, &mut unsure);
-            let mut longest = 0;
-            for len in runs.len.0 {
-                longest = longest.max(len);
-            }
-            for turn in 0..longest {
-                let mut index = Column::default();
-                for lane in 0..BLOCK {
-                    let (first, second) = (runs.first.0[lane], runs.second.0[lane]);
-                    let run = if turn < runs.first_len.0[lane] { first } else { second };
-                    index.0[lane] =
-                        if turn < runs.len.0[lane] { run.wrapping_add(turn) } else { 0 };
-                }
-                let lanes = runs.len.lanes_where(
-                    #[inline(always)]
-                    |len| turn < len,
-                );
-                visit(&self.circles, &index, lanes);
-            }
-        }
-        unsure & wanted
-    }
-
-    #[inline(always)]
-    fn runs_near(&self, level: &Level, points: &Column2, wanted: u8, unsure: &mut u8) -> Runs {
-        let (low, high, half) = (self.layout.low, self.layout.high, 0.5 * level.cell);
-        let (mut south, mut north) = (Column::default(), Column::default());
-        for lane in 0..BLOCK {
-            let column = level.column((points.x.lane(lane) - half).within(low[0], high[0]));
-            let row = level.row((points.y.lane(lane) - half).within(low[1], high[1]));
-            south.0[lane] = level.bucket(column, row);
-            north.0[lane] = level.bucket(column, row.wrapping_add(1));
-        }
-        // The second cell of a run that starts in the last bucket is back at the first.
-        let last = level.buckets - 2;
-        for buckets in [&south, &north] {
-            *unsure |= buckets.lanes_where(
-                #[inline(always)]
-                |bucket| bucket > last,
-            );
-        }
-        let (starts, mut runs) = (&self.starts[level.first as usize..], Runs::default());
-        for lane in 0..BLOCK {
-            let (south, north) = (south.0[lane].min(last), north.0[lane].min(last));
-            let (south, north) = (&starts[south as usize..][..3], &starts[north as usize..][..3]);
-            let first_len = south[2] - south[0];
-            (runs.first.0[lane], runs.first_len.0[lane]) = (south[0], first_len);
-            runs.second.0[lane] = north[0].wrapping_sub(first_len);
-            runs.len.0[lane] = (first_len + north[2] - north[0]) * u32::from(wanted >> lane & 1);
-        }
-        runs
-    }
-
     /// Visits once each circle that reaches to within `range` of a point, and gives the range. A visit
     /// may shorten it, and since rows are taken outward from the point, that spares most of the rest.
     #[inline]

@@ -1,0 +1,55 @@
+//! The scene `battle`, hits on the way, and what rollback and saves cost.
+
+#[path = "../harness/mod.rs"]
+mod harness;
+mod workloads;
+
+use criterion::{BenchmarkId, Criterion};
+use enfilade::{Teams, World};
+use workloads::Gauntlet;
+
+fn battle(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("battle");
+    for (scale, threads) in [(1, 1), (1, 2), (10, 1), (10, 2)] {
+        let mut battle = None;
+        group.bench_function(BenchmarkId::new(format!("scale-{scale}"), threads), |bencher| {
+            let start = || workloads::battle(scale.into(), threads).expect("the scene is valid");
+            let battle = battle.get_or_insert_with(start);
+            bencher.iter(|| battle.step().map(<[_]>::len).expect("the world has room"));
+        });
+    }
+}
+
+fn hits(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("hits");
+    for (name, teams) in [("none", Teams::None), ("enemies", Teams::Enemies), ("all", Teams::All)] {
+        let mut gauntlet = None;
+        group.bench_function(name, |bencher| {
+            let start = || Gauntlet::new(10.0, teams).expect("it is valid");
+            let gauntlet = gauntlet.get_or_insert_with(start);
+            bencher.iter(|| gauntlet.step());
+        });
+    }
+}
+
+fn state(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("state");
+    let mut battle = workloads::battle(1.0, 1).expect("the scene is valid");
+    let mut checkpoint = battle.checkpoint();
+    let save = battle.world().save().expect("its controllers are the built-in ones");
+    group.bench_function("checkpoint", |bencher| {
+        bencher.iter(|| battle.checkpoint_into(&mut checkpoint))
+    });
+    group.bench_function("restore", |bencher| bencher.iter(|| battle.restore(&checkpoint)));
+    group.bench_function("hash", |bencher| bencher.iter(|| battle.world().state_hash()));
+    group.bench_function("save", |bencher| bencher.iter(|| battle.world().save()));
+    group.bench_function("load", |bencher| bencher.iter(|| World::builder().load(&save)));
+}
+
+fn main() {
+    let mut criterion = harness::criterion();
+    battle(&mut criterion);
+    hits(&mut criterion);
+    state(&mut criterion);
+    criterion.final_summary();
+}
