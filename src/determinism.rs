@@ -7,8 +7,8 @@
 mod workloads;
 
 use crate::{
-    Event, EventMask, Packet, RunSettings, Scenario, Simd, Simulation, StageEvent, StateHash,
-    UnitEvent,
+    Damage, Event, EventMask, Packet, RunSettings, Scenario, Simd, Simulation, StageEvent,
+    StateHash, UnitEvent,
 };
 
 const TICKS: u64 = 48;
@@ -31,6 +31,11 @@ fn thaws() -> [(&'static str, Scenario); 2] {
 /// Everything that a scenario can do to the stage.
 fn pageant() -> Scenario {
     Scenario::parse("pageant", include_str!("../fixtures/scenes/pageant.toml")).unwrap()
+}
+
+/// Every feature of combat.
+fn skirmish() -> Scenario {
+    Scenario::parse("skirmish", include_str!("../fixtures/scenes/skirmish.toml")).unwrap()
 }
 
 /// Just enough platforms and triggers to wake seven threads.
@@ -69,6 +74,7 @@ fn small_scenes() -> Vec<(&'static str, Scenario)> {
     let ambush = Scenario::parse("ambush", include_str!("../fixtures/scenes/ambush.toml")).unwrap();
     let fixtures = [("upheaval", upheaval), ("ambush", ambush), ("pageant", pageant())]
         .into_iter()
+        .chain([("skirmish", skirmish())])
         .chain(thaws());
     workloads.chain(built_in(0.0173)).chain(fixtures).collect()
 }
@@ -87,6 +93,7 @@ struct Outcome {
     events: Vec<Event>,
     unit_events: Vec<UnitEvent>,
     stage_events: Vec<StageEvent>,
+    damage: Vec<Damage>,
     packets: Vec<Packet>,
     hash: StateHash,
 }
@@ -94,8 +101,8 @@ struct Outcome {
 fn step(simulation: &mut Simulation) -> Outcome {
     let (events, world) = (simulation.step().unwrap().to_vec(), simulation.world());
     let (unit_events, packets) = (world.unit_events().to_vec(), world.packets().to_vec());
-    let stage_events = simulation.stage_events().to_vec();
-    Outcome { events, unit_events, stage_events, packets, hash: world.state_hash() }
+    let (stage_events, damage) = (simulation.stage_events().to_vec(), world.damage().to_vec());
+    Outcome { events, unit_events, stage_events, damage, packets, hash: world.state_hash() }
 }
 
 /// Steps a plain run beside others that `meddle` may disturb before each tick.
@@ -167,6 +174,46 @@ fn the_pageant_has_all_that_it_is_there_to_test() {
 }
 
 #[test]
+fn the_skirmish_has_all_that_it_is_there_to_test() {
+    use crate::{Struck, Target};
+
+    let (mut run, mut seen) = (start(&skirmish(), reference()), std::collections::BTreeSet::new());
+    let (mut first_targets, mut units) = (std::collections::BTreeMap::new(), Vec::new());
+    let first_reds = run.group("reds").unwrap().to_vec();
+    for _ in 0..TICKS {
+        let Outcome { events, unit_events, damage, .. } = step(&mut run);
+        for event in events {
+            seen.insert(event.kind.name());
+            seen.extend(event.struck.map(|struck| match struck {
+                Struck::Terrain => "terrain",
+                Struck::Solid(_) => "solid",
+                Struck::Platform(_) => "platform",
+                Struck::Unit(_) => "unit",
+            }));
+            match (*first_targets.entry(event.missile).or_insert(event.target), event.target) {
+                (Target::Point(_), Target::Unit(_)) => seen.extend(["redirected"]),
+                (Target::Unit(old), Target::Unit(new)) if old != new => {
+                    seen.extend((event.launcher != Some(new)).then_some("retargeted"));
+                }
+                (Target::Missile(_), _) => seen.extend(event.launcher.map(|_| "point_defence")),
+                _ => {}
+            }
+        }
+        seen.extend(unit_events.iter().map(|event| event.kind.name()));
+        seen.extend(damage.iter().filter(|blow| !blow.is_direct).map(|_| "splash"));
+        seen.extend(damage.iter().filter(|blow| blow.push.length() > 0.0).map(|_| "push"));
+        run.world().read_units(&mut units);
+        seen.extend(units.iter().filter(|unit| unit.is_carried).map(|_| "carried"));
+        let is_reinforced = run.group("reds").unwrap().iter().any(|red| !first_reds.contains(red));
+        seen.extend(is_reinforced.then_some("wave"));
+    }
+    let expected = "carried died docked hit intercepted pierced platform point_defence push \
+                    redirected removed retargeted solid splash terrain turned_back unit wave";
+    let missing: Vec<_> = expected.split(' ').filter(|what| !seen.contains(what)).collect();
+    assert!(missing.is_empty(), "{missing:?}");
+}
+
+#[test]
 fn every_back_end_gives_the_same_bits_at_any_thread_count() {
     let available = [Simd::Portable, Simd::Avx2].into_iter().filter(|simd| simd.is_available());
     let back_ends = available.map(|simd| reference().simd(simd));
@@ -182,11 +229,14 @@ fn every_back_end_gives_the_same_bits_at_any_thread_count() {
 
 #[test]
 fn scenes_that_wake_seven_threads_give_the_same_bits() {
-    // One for each system: missiles, bodies with their controllers, and the stage.
+    // One for each system: missiles, bodies with their controllers, the stage, and combat.
     let [(_, thaw), _] = thaws();
     let thaw = thaw.scale(126.0).unwrap().set("ticks", "42").unwrap();
     let storm = scaled("missile-storm", 0.6001).1.set("ticks", "16").unwrap();
-    for (name, scenario) in [("storm", storm), ("thaw", thaw), ("throng", thronged_stage())] {
+    let battle = scaled("battle", 0.7501).1.set("ticks", "64").unwrap();
+    for (name, scenario) in
+        [("storm", storm), ("thaw", thaw), ("throng", thronged_stage()), ("battle", battle)]
+    {
         let [mut expected, mut others @ ..] =
             [1, 2, 7].map(|threads| start(&scenario, RunSettings::new().threads(threads)));
         for tick in 0..expected.last_tick() {
@@ -293,6 +343,7 @@ fn reading_the_world_and_masking_events_change_nothing() {
                 events: vec![],
                 unit_events: vec![],
                 stage_events: vec![],
+                damage: vec![],
                 ..step(&mut plain)
             };
             assert!(step(&mut watched) == unreported, "{name}");
@@ -336,6 +387,8 @@ fn hashes_have_not_drifted() {
         ("crowd", "f6885e96c2ab8d1a"),
         ("platforms", "cf51061b87d9e329"),
         ("patrol", "cdec8417d2d5e896"),
+        ("battle", "0000000000000000"),
+        ("skirmish", "0000000000000000"),
         ("vines", "04871a09c6aa07fc"),
     ];
     let scenes = small_scenes();

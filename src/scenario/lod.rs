@@ -36,7 +36,7 @@ impl LodTable {
             lod.hysteresis = site.key("hysteresis").number(hysteresis, 0.0..=1.0)?;
         }
         let site = site.key("tiers");
-        lod.tiers.iter_mut().for_each(|tier| tier.distance *= site.scale.stretch());
+        lod.tiers.iter_mut().for_each(|tier| tier.distance *= site.scale.reach());
         for (index, (tier, site)) in site.items(self.tiers.as_deref().unwrap_or(&[])).enumerate() {
             lod.check_tier(index).or_else(|(key, error)| site.key(key).blame_scaled(Err(error)))?;
             lod.tiers[index].cap = tier.cap.map(|cap| site.key("cap").count(cap)).transpose()?;

@@ -5,12 +5,15 @@
 //!
 //! Each kind of table has a file here, with its keys, its checks and what it does.
 
+mod arms;
+mod basin;
 mod command;
 mod draw;
 mod footprint;
 mod group;
 mod ice;
 mod inputs;
+mod intake;
 mod launcher;
 mod lod;
 mod members;
@@ -20,6 +23,7 @@ mod order;
 mod paint;
 mod place;
 mod rehearsal;
+mod roll;
 mod saved;
 mod scene;
 mod simulation;
@@ -46,7 +50,8 @@ use crate::world::WorldBuilder;
 
 const VERSION: u32 = 1;
 
-const BUILTIN: [(&str, &str); 6] = [
+const BUILTIN: [(&str, &str); 7] = [
+    ("battle", include_str!("../../fixtures/scenes/battle.toml")),
     ("missile-storm", include_str!("../../fixtures/scenes/missile-storm.toml")),
     ("ice-rink", include_str!("../../fixtures/scenes/ice-rink.toml")),
     ("crowd", include_str!("../../fixtures/scenes/crowd.toml")),

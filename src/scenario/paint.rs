@@ -4,9 +4,13 @@ use glam::Vec2;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::draw::direction;
 use super::site::Site;
 use crate::model::{Region, Result, Surface};
 use crate::space::Terrain;
+
+/// An ellipse is painted as a polygon with this many.
+const ELLIPSE_CORNERS: u16 = 128;
 
 /// A surface, and the region that gets it.
 #[derive(Deserialize, JsonSchema)]
@@ -42,6 +46,14 @@ pub(super) enum RegionTable {
         /// In cells.
         radius: f32,
     },
+    /// The inside of an ellipse whose axes lie along X and Y.
+    Ellipse {
+        /// The middle. The default is the origin.
+        #[serde(default)]
+        centre: [f32; 2],
+        /// From side to side along X and along Y, in cells.
+        size: [f32; 2],
+    },
     /// From 3 to 4,096 corners, in either order.
     Polygon(Vec<[f32; 2]>),
 }
@@ -70,14 +82,17 @@ impl RegionTable {
             Self::Rectangle { centre, size } => {
                 let site = site.key("rectangle");
                 let centre = site.key("centre").level_point(*centre)?;
-                let [width, depth] = size.map(|side| site.key("size").length(side));
-                let half = Vec2::new(width?, depth?) / 2.0;
+                let half = site.key("size").size(*size)? / 2.0;
                 Region::Rectangle(centre - half, centre + half)
             }
             Self::Disc { centre, radius } => {
                 let site = site.key("disc");
                 let centre = site.key("centre").level_point(*centre)?;
-                Region::Disc(centre, site.key("radius").length(*radius)?)
+                oval(centre, site.key("radius").size([*radius; 2])?)
+            }
+            Self::Ellipse { centre, size } => {
+                let site = site.key("ellipse");
+                oval(site.key("centre").level_point(*centre)?, site.key("size").size(*size)? / 2.0)
             }
             Self::Polygon(corners) => {
                 let corners = site.key("polygon").items(corners);
@@ -87,4 +102,12 @@ impl RegionTable {
         };
         site.blame_scaled(region.check()).map(|()| region)
     }
+}
+
+fn oval(centre: Vec2, radii: Vec2) -> Region {
+    if radii.x == radii.y {
+        return Region::Disc(centre, radii.x);
+    }
+    let corner = |index| direction(f32::from(index) / f32::from(ELLIPSE_CORNERS));
+    Region::Polygon((0..ELLIPSE_CORNERS).map(|index| centre + corner(index) * radii).collect())
 }

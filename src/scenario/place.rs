@@ -38,6 +38,10 @@ pub(super) enum PlaceTable {
     Platforms(String),
     /// For a launcher's `from`: in any direction from the target, between these two distances.
     AroundTarget([f32; 2]),
+    /// For a launcher's `at`: this far from where each missile starts.
+    Offset([f32; 3]),
+    /// For a launcher's `from` or `at`: the missiles of the launcher of this name, as `group` is.
+    Missiles(String),
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -65,8 +69,9 @@ pub(super) struct Oblong {
 pub(super) enum Shape {
     Points(Vec<Vec3>),
     Line(Vec3, Vec3),
-    Ring(Vec3, f32),
-    Disc(Vec3, f32),
+    /// These two have a radius for each axis, since a scale may stretch only one.
+    Ring(Vec3, Vec2),
+    Disc(Vec3, Vec2),
     Grid(Vec3, Vec2),
     Rectangle(Vec3, Vec2),
 }
@@ -98,6 +103,10 @@ impl PlaceTable {
             Self::AroundTarget(_) => {
                 return Err(site.fault("only a launcher's `from` can be `around_target`"));
             }
+            Self::Offset(_) => return Err(site.fault("only a launcher's `at` can be `offset`")),
+            Self::Missiles(_) => {
+                return Err(site.fault("only a launcher's places can be `missiles`"));
+            }
         })
     }
 
@@ -112,6 +121,16 @@ impl PlaceTable {
         })
     }
 
+    /// As [`Self::party`], for a place that can also be a launcher's missiles.
+    pub fn party_or_missiles(
+        &self,
+        names: &Directory<'_>,
+        site: Site<'_>,
+    ) -> Result<Option<Party>> {
+        let Self::Missiles(name) = self else { return self.party(names, site) };
+        Ok(Some(Party::Missiles(names.launchers.find(name, site.key("missiles"))?)))
+    }
+
     /// How many units or missiles it is plainly meant for.
     pub fn natural_count(&self) -> u32 {
         match self {
@@ -122,18 +141,17 @@ impl PlaceTable {
 }
 
 impl Round {
-    fn shape(&self, site: Site<'_>, shape: fn(Vec3, f32) -> Shape) -> Result<Shape> {
+    fn shape(&self, site: Site<'_>, shape: fn(Vec3, Vec2) -> Shape) -> Result<Shape> {
         let centre = site.key("centre").point(self.centre)?;
-        let radius = site.key("radius").length(self.radius)?;
-        check_reach(centre, Vec2::splat(radius), site).map(|()| shape(centre, radius))
+        let radius = site.key("radius").size([self.radius; 2])?;
+        check_reach(centre, radius, site).map(|()| shape(centre, radius))
     }
 }
 
 impl Oblong {
     fn shape(&self, site: Site<'_>, shape: fn(Vec3, Vec2) -> Shape) -> Result<Shape> {
         let centre = site.key("centre").point(self.centre)?;
-        let [width, depth] = self.size.map(|side| site.key("size").length(side));
-        let size = Vec2::new(width?, depth?);
+        let size = site.key("size").size(self.size)?;
         check_reach(centre, size / 2.0, site).map(|()| shape(centre, size))
     }
 }
@@ -156,7 +174,7 @@ impl Shape {
             Self::Points(ref points) => points.iter().fold(Vec3::ZERO, further),
             Self::Line(from, to) => further(from.abs(), &to),
             Self::Ring(centre, radius) | Self::Disc(centre, radius) => {
-                centre.abs() + Vec3::new(radius, radius, 0.0)
+                centre.abs() + radius.extend(0.0)
             }
             Self::Grid(centre, size) | Self::Rectangle(centre, size) => {
                 centre.abs() + size.extend(0.0) / 2.0

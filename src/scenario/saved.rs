@@ -93,10 +93,12 @@ impl State {
     /// Refuses what does not fit its scene.
     fn check(&self) -> Result<()> {
         let Self { scene, members, nodes, relays, launchers, observers } = self;
-        let (Members { units, solids, platforms, vines, triggers }, stage) =
+        let (Members { units, rolls, missiles, solids, platforms, vines, triggers }, stage) =
             (members, &scene.stage);
         let lengths = [
             (units.len(), scene.groups.len()),
+            (rolls.len(), scene.groups.len()),
+            (missiles.len(), scene.launchers.len()),
             (relays.len(), scene.groups.len()),
             (launchers.len(), scene.launchers.len()),
             (solids.len(), stage.solids.len()),
@@ -107,8 +109,10 @@ impl State {
         let is_known = |party: &Party| match *party {
             Party::Group(group) => group < units.len(),
             Party::Platforms(set) => set < platforms.len(),
+            Party::Missiles(_) => false,
         };
         let fits = lengths.iter().all(|(found, expected)| found == expected)
+            && rolls.iter().zip(units).all(|(roll, units)| roll.fits(units))
             && nodes.iter().flatten().chain(&*observers.parties).all(is_known)
             && triggers.iter().all(|&(_, index)| index < stage.triggers.len());
         ensure(fits, "its state does not fit its text")?;

@@ -67,6 +67,8 @@ pub struct Simulation {
     events: EventMask,
     timing: bool,
     commands_time: Duration,
+    /// The units that the latest tick struck off their groups, with those groups.
+    fallen: Vec<(UnitId, usize)>,
 }
 
 impl Simulation {
@@ -92,7 +94,7 @@ impl Simulation {
 
     pub(super) fn of(world: World, state: State) -> Self {
         let (events, timing) = world.reporting();
-        Self { world, state, events, timing, commands_time: Duration::ZERO }
+        Self { world, state, events, timing, commands_time: Duration::ZERO, fallen: Vec::new() }
     }
 
     /// Issues the commands and the launches that are due, runs one tick, and gives its missiles'
@@ -118,9 +120,14 @@ impl Simulation {
         let reacts = self.state.scene.stage.needs_events();
         let stage_events = if reacts { EventMask::STAGE } else { EventMask::NONE };
         self.world.set_event_mask(self.events | own_events | stage_events);
+        let deaths_before = self.world.deaths();
         self.world.step();
         watch.lap();
 
+        self.fallen.clear();
+        if self.world.deaths() > deaths_before {
+            self.state.members.bury(&mut self.fallen, &self.world);
+        }
         self.state.take_results(split_at_endings(self.world.events()).1, &self.world);
         if reacts {
             self.state.react(&mut self.world)?;
@@ -163,7 +170,8 @@ impl Simulation {
         &mut self.world
     }
 
-    /// The units that the scenario has spawned in a group and not removed, if it has that group.
+    /// The units that the scenario has spawned in a group, if it has that group, but for those that
+    /// it has removed or that have died.
     pub fn group(&self, name: &str) -> Option<&[UnitId]> {
         self.groups().find(|(known, _)| *known == name).map(|(_, members)| members)
     }
@@ -172,6 +180,12 @@ impl Simulation {
     pub fn groups(&self) -> impl Iterator<Item = (&str, &[UnitId])> {
         let names = self.state.scene.groups.iter().map(|group| &*group.name);
         names.zip(self.state.members.units.iter().map(Vec::as_slice))
+    }
+
+    /// The units that left their groups as the latest tick ended, each with its group's name: those
+    /// that died, and with them any that the host had removed.
+    pub fn fallen(&self) -> impl Iterator<Item = (&str, UnitId)> {
+        self.fallen.iter().map(|&(unit, group)| (&*self.state.scene.groups[group].name, unit))
     }
 
     /// Each set of platforms, in the order written: its name, and its platforms in id order.
@@ -288,6 +302,7 @@ impl Simulation {
     pub fn restore(&mut self, checkpoint: &SimulationCheckpoint) {
         self.world.restore(&checkpoint.world);
         self.state.clone_from(&checkpoint.state);
+        self.fallen.clear();
     }
 }
 

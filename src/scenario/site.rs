@@ -4,6 +4,8 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use glam::{Vec2, Vec3};
+use schemars::JsonSchema;
+use serde::Deserialize;
 
 use crate::formats::{Node, expected_one_of, quoted};
 use crate::model::limits::{
@@ -13,31 +15,61 @@ use crate::model::{Error, Result};
 
 /// How many times as large as written a scenario is.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Scale(f64);
+pub(super) struct Scale {
+    factor: f64,
+    /// The one axis that takes all of the stretch.
+    axis: Option<Axis>,
+}
+
+/// An axis of the ground plane.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Axis {
+    X,
+    Y,
+}
 
 impl Scale {
-    pub const ONE: Self = Self(1.0);
+    pub const ONE: Self = Self { factor: 1.0, axis: None };
 
     pub fn times(self, factor: f64) -> Result<Self> {
-        let product = self.0 * factor;
+        let product = self.factor * factor;
         if (1.0e-6..=1.0e6).contains(&product) {
-            return Ok(Self(product));
+            return Ok(Self { factor: product, ..self });
         }
         Err(Error::invalid("the scale", product, "a number from 0.000001 to 1000000"))
     }
 
+    pub fn along(self, axis: Option<Axis>) -> Self {
+        Self { axis, ..self }
+    }
+
     pub fn factor(self) -> f64 {
-        self.0
+        self.factor
+    }
+
+    /// Whether it stretches X and Y alike, whatever its factor.
+    pub fn is_even(self) -> bool {
+        self.axis.is_none()
     }
 
     /// Nothing that was there scales away to nothing.
     fn count(self, count: u32) -> u64 {
-        ((f64::from(count) * self.0).round() as u64).max(count.min(1).into())
+        ((f64::from(count) * self.factor).round() as u64).max(count.min(1).into())
     }
 
-    /// What lengths in the plane are multiplied by.
-    pub fn stretch(self) -> f32 {
-        self.0.sqrt() as f32
+    /// What X and Y are multiplied by.
+    pub fn stretch(self) -> Vec2 {
+        match self.axis {
+            None => Vec2::splat(self.reach()),
+            Some(Axis::X) => Vec2::new(self.reach(), 1.0),
+            Some(Axis::Y) => Vec2::new(1.0, self.reach()),
+        }
+    }
+
+    /// What a distance across the scene is multiplied by.
+    pub fn reach(self) -> f32 {
+        (if self.is_even() { self.factor.sqrt() } else { self.factor }) as f32
     }
 }
 
@@ -102,8 +134,8 @@ impl<'a> Site<'a> {
     /// As [`Self::blame`], for a value that the scale has changed from what is written.
     pub fn blame_scaled<T>(self, result: Result<T>) -> Result<T> {
         match result {
-            Err(error) if self.scale != Scale::ONE => {
-                Err(self.fault(format_args!("at a scale of {}, {error}", self.scale.0)))
+            Err(error) if self.scale.factor != 1.0 => {
+                Err(self.fault(format_args!("at a scale of {}, {error}", self.scale.factor)))
             }
             result => self.blame(result),
         }
@@ -160,16 +192,18 @@ impl<'a> Site<'a> {
         self.blame_scaled(Err(Error::invalid(what, count, format_args!("at most {limit}"))))
     }
 
-    /// A length in the plane, scaled.
-    pub fn length(self, length: f32) -> Result<f32> {
-        let length = length * self.scale.stretch();
-        self.blame_scaled(check_number("the length", length, 0.0, 2.0 * COORDINATE))
-            .map(|()| length)
+    /// Lengths along X and along Y, scaled.
+    pub fn size(self, size: [f32; 2]) -> Result<Vec2> {
+        let size = Vec2::from(size) * self.scale.stretch();
+        for length in size.to_array() {
+            self.blame_scaled(check_number("the length", length, 0.0, 2.0 * COORDINATE))?;
+        }
+        Ok(size)
     }
 
     /// A place, scaled in the plane.
     pub fn point(self, point: [f32; 3]) -> Result<Vec3> {
-        let point = Vec3::from(point) * Vec2::splat(self.scale.stretch()).extend(1.0);
+        let point = Vec3::from(point) * self.scale.stretch().extend(1.0);
         self.blame_scaled(check_vector("the point", point, COORDINATE)).map(|()| point)
     }
 

@@ -3,15 +3,16 @@
 use std::sync::Arc;
 
 use super::command::Action;
-use super::group::{Group, Layout, Spots};
+use super::group::Spots;
+use super::intake::Intake;
 use super::launcher::{Launcher, Progress};
 use super::lod::Observers;
 use super::members::{Members, Party};
 use super::mirror::Relay;
-use super::order::GroupOrder;
+use super::roll::Roll;
 use super::scene::Scene;
 use super::stage::load_script;
-use crate::model::{Event, Order, Result, StageEvent, TriggerEventKind, UnitId, VineEventKind};
+use crate::model::{Event, Result, StageEvent, TriggerEventKind, UnitId, VineEventKind};
 use crate::store::clone_reusing_buffers;
 use crate::world::World;
 
@@ -47,6 +48,7 @@ impl State {
         let mut state = Self::idle(scene);
         let scene = Arc::clone(&state.scene);
         let (stage, (scenery, triggers)) = (&scene.stage, scene.stage.first_pieces());
+        scene.arms.add(world)?;
         scenery.iter().try_for_each(|&piece| state.add(piece, world))?;
         // Triggers, nodes, scripts and orders can each name what comes before them here.
         scene.first_groups.iter().try_for_each(|&group| state.spawn(group, world))?;
@@ -58,7 +60,7 @@ impl State {
         scene
             .first_groups
             .iter()
-            .try_for_each(|&group| state.give_first_orders(group, 0, world))?;
+            .try_for_each(|&group| state.give_first_orders(group, Intake::Since(0), world))?;
         state.observers = scene.observers.clone();
         state.observers.appoint(&state.members, world)?;
         Ok(state)
@@ -67,11 +69,14 @@ impl State {
     #[inline(never)]
     pub fn issue_commands(&mut self, world: &mut World) -> Result<()> {
         let scene = Arc::clone(&self.scene);
-        for ((group, members), relay) in
-            scene.groups.iter().zip(&self.members.units).zip(&mut self.relays)
-        {
-            group.steer(members, world)?;
-            group.mirror().map_or(Ok(()), |mirror| mirror.deliver(relay, world))?;
+        for (index, group) in scene.groups.iter().enumerate() {
+            group.steer(&self.members.units[index], &self.members.rolls[index], world)?;
+            if let Some(mirror) = group.mirror() {
+                mirror.deliver(&mut self.relays[index], world)?;
+            }
+            if group.waves.as_ref().is_some_and(|waves| waves.is_due(world.tick(), scene.warm_up)) {
+                self.reinforce(index, world)?;
+            }
         }
         for (serial, command) in scene.commands_before(world.tick()).iter().enumerate() {
             self.act(&command.action, ("command", serial), None, world)?;
@@ -81,7 +86,7 @@ impl State {
                 launcher.due(world.tick(), progress),
                 None,
                 progress,
-                &self.members,
+                &mut self.members,
                 world,
             )?;
         }
@@ -96,6 +101,7 @@ impl State {
                 progress.in_air = progress.in_air.saturating_sub(run.len() as u32);
             }
         }
+        self.members.forget_ended_missiles(world);
         for (group, relay) in self.scene.groups.iter().zip(&mut self.relays) {
             if let Some(mirror) = group.mirror() {
                 mirror.collect(relay, world);
@@ -146,7 +152,6 @@ impl State {
         world: &mut World,
     ) -> Result<()> {
         let Self { scene, members, launchers, .. } = self;
-        let groups = &mut members.units;
         match *action {
             Action::Launch(index) | Action::LaunchAtCause(index) => {
                 let aims = matches!(action, Action::LaunchAtCause(_));
@@ -157,39 +162,40 @@ impl State {
             // Only a trigger has this, and the world does it.
             Action::Signal(_) => Ok(()),
             Action::Stage(ref change) => self.change_stage(change, world),
+            Action::Combat(ref tactic) => tactic.carry_out(occasion, members, world),
             Action::Spawn(group) => {
-                let first_new = groups[group].len();
+                let first_new = members.units[group].len();
                 self.spawn(group, world)?;
                 self.follow_newcomers(Party::Group(group), world)?;
-                self.give_first_orders(group, first_new, world)
+                self.give_first_orders(group, Intake::Since(first_new), world)
             }
             Action::Board(group, set) => {
-                let riders = survivors(&mut groups[group], world);
-                let seats = scene.stage.platforms[set].seats(
-                    riders.len() as u32,
-                    &members.platforms[set],
-                    world,
-                );
-                scene.groups[group].lay_out(Spots::Seats(&seats), riders, world)
+                let riders = members.survivors(group, world).len() as u32;
+                let seats =
+                    scene.stage.platforms[set].seats(riders, &members.platforms[set], world);
+                scene.groups[group].lay_out(Spots::Seats(&seats), &members.units[group], world)
             }
             Action::Remove(group) => {
-                world.remove_units(survivors(&mut groups[group], world))?;
-                groups[group].clear();
+                world.remove_units(members.survivors(group, world))?;
+                (members.units[group], members.rolls[group]) = (Vec::new(), Roll::default());
                 Ok(())
             }
             Action::Move(group, ref shape) => scene.groups[group].lay_out(
                 Spots::Shape(shape),
-                survivors(&mut groups[group], world),
+                members.survivors(group, world),
                 world,
             ),
-            Action::SetVelocity(group, velocity) => survivors(&mut groups[group], world)
+            Action::SetVelocity(group, velocity) => members
+                .survivors(group, world)
                 .iter()
                 .try_for_each(|&unit| world.set_velocity(unit, velocity)),
-            Action::Order(group, ref order) => self.give(order, (group, 0), occasion, world),
-            Action::SetController(group, controller) => {
-                world.set_controllers(survivors(&mut groups[group], world), controller)
+            Action::Order(group, ref order) => {
+                self.give(order, (group, Intake::Since(0)), occasion, world)
             }
-            Action::Wake(group) => groups[group].iter().try_for_each(|&id| {
+            Action::SetController(group, controller) => {
+                world.set_controllers(members.survivors(group, world), controller)
+            }
+            Action::Wake(group) => members.units[group].iter().try_for_each(|&id| {
                 let is_pawn = world.unit(id).is_some_and(|unit| unit.controller.is_some());
                 if is_pawn { world.wake(id) } else { Ok(()) }
             }),
@@ -201,67 +207,4 @@ impl State {
             Action::SetWaterLevel(level) => world.set_water_level(level),
         }
     }
-
-    fn spawn(&mut self, index: usize, world: &mut World) -> Result<()> {
-        let group = &self.scene.groups[index];
-        match &group.layout {
-            Layout::Place(shape, count) => {
-                group.spawn(Spots::Shape(shape), *count, &mut self.members.units[index], world)
-            }
-            &Layout::Decks(set, count) => {
-                let seats = self.scene.stage.platforms[set].seats(
-                    count,
-                    &self.members.platforms[set],
-                    world,
-                );
-                group.spawn(Spots::Seats(&seats), count, &mut self.members.units[index], world)
-            }
-            Layout::Mirror(mirror) => {
-                let senders = &self.members.units[mirror.source];
-                let receivers = mirror.spawn(group, senders, &mut self.relays[index], world)?;
-                self.members.units[index].extend(receivers);
-                Ok(())
-            }
-        }
-    }
-
-    fn give_first_orders(&self, group: usize, first_new: usize, world: &mut World) -> Result<()> {
-        let (stage, pawns) = (&self.scene.stage, &self.members.units[group][first_new..]);
-        let Group { agent, script, ref orders, .. } = self.scene.groups[group];
-        if let Some(agent) = agent {
-            world.set_agents(pawns, Some(&stage.agents[agent].name))?;
-        }
-        if let Some(script) = script {
-            world.order_all(pawns, &Order::script(stage.scripts[script].name()))?;
-        }
-        (first_new * orders.len()..).zip(orders).try_for_each(|(serial, order)| {
-            self.give(order, (group, first_new), ("orders", serial), world)
-        })
-    }
-
-    /// Orders the members of a group from `first` on.
-    fn give(
-        &self,
-        order: &GroupOrder,
-        (index, first): (usize, usize),
-        (purpose, serial): (&str, usize),
-        world: &mut World,
-    ) -> Result<()> {
-        let group = &self.scene.groups[index];
-        let subjects = order.about.map_or(&[][..], |about| &self.members.units[about]);
-        let mut chance = group.chance(purpose, serial, world);
-        order.give(
-            &self.members.units[index][first..],
-            subjects,
-            &group.footprint,
-            &mut chance,
-            world,
-        )
-    }
-}
-
-/// A group's members, less any that the host has removed.
-fn survivors<'a>(members: &'a mut Vec<UnitId>, world: &World) -> &'a [UnitId] {
-    members.retain(|&unit| world.position(unit).is_some());
-    members
 }

@@ -2,9 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use glam::Vec2;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::basin::BasinTable;
 use super::paint::PaintTable;
 use super::site::Site;
 use crate::formats::Heightmap;
@@ -12,6 +14,9 @@ use crate::lanes::Lanes;
 use crate::model::Result;
 use crate::model::limits::COORDINATE;
 use crate::space::{Hills, Terrain};
+
+/// Each is worked out for every sample.
+const BASINS: u64 = 64;
 
 /// The ground. Its heights come from exactly one of `flat`, `hills`, `image` and `grid`.
 #[derive(Deserialize, JsonSchema)]
@@ -41,13 +46,15 @@ struct FlatTable {
     size: f32,
 }
 
-/// Rolling hills on a square centred on the origin.
+/// Rolling hills on a rectangle centred on the origin.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(inline)]
 struct HillsTable {
-    /// The side of the square, up to 8,192 cells.
+    /// The length of its sides, up to 8,192 cells.
     size: f32,
+    /// Its length along Y, if that is not `size`.
+    depth: Option<f32>,
     /// The height that no hill exceeds, in cells. The default is 6.
     height: Option<f32>,
     /// The usual distance from one hilltop to the next, in cells. The default is 48.
@@ -55,6 +62,10 @@ struct HillsTable {
     /// Picks another landscape.
     #[serde(default)]
     seed: u64,
+    /// Hollows that go below 0, for lakes.
+    #[serde(default)]
+    #[schemars(length(max = BASINS))]
+    basins: Vec<BasinTable>,
 }
 
 /// A grey PNG, or raw 16-bit samples in a `.r16` file. The top row has the greatest Y.
@@ -116,21 +127,29 @@ impl TerrainTable {
 impl FlatTable {
     fn compile(&self, site: Site<'_>) -> Result<Terrain> {
         let size = site.key("size").number(self.size, 1.0..=2.0 * COORDINATE)?;
-        site.key("size").blame_scaled(Terrain::flat((size * site.scale.stretch()).at_least(1.0)))
+        let Vec2 { x, y } = size * site.scale.stretch();
+        site.key("size").blame_scaled(Terrain::flat(x.at_least(y).at_least(1.0)))
     }
 }
 
 impl HillsTable {
     fn compile(&self, site: Site<'_>) -> Result<Terrain> {
         let size = site.key("size").number(self.size, 1.0..=COORDINATE)?;
-        let mut hills = Hills::new((size * site.scale.stretch()).at_least(1.0)).seed(self.seed);
+        let depth = site.key("depth").number(self.depth.unwrap_or(size), 1.0..=COORDINATE)?;
+        let Vec2 { x, y } = Vec2::new(size, depth) * site.scale.stretch();
+        let mut hills = Hills::new(x.at_least(1.0)).depth(y.at_least(1.0)).seed(self.seed);
         if let Some(height) = self.height {
             hills = hills.height(site.key("height").cells(height)?);
         }
         if let Some(wavelength) = self.wavelength {
             hills = hills.wavelength(site.key("wavelength").number(wavelength, 1.0..=COORDINATE)?);
         }
-        site.key("size").blame_scaled(hills.generate())
+        site.key("basins").unscaled().at_most("their number", self.basins.len() as u64, BASINS)?;
+        let basins = site.key("basins").items(&self.basins).map(|(one, site)| one.compile(site));
+        let basins = basins.collect::<Result<Vec<_>>>()?;
+        let dig = |point, height| basins.iter().fold(height, |height, one| one.dig(point, height));
+        let longest = if y > x && self.depth.is_some() { "depth" } else { "size" };
+        site.key(longest).blame_scaled(hills.generate_with(dig))
     }
 }
 
@@ -170,7 +189,10 @@ fn placed(
     spacing: Option<f32>,
     site: Site<'_>,
 ) -> Result<Terrain> {
+    if !site.scale.is_even() {
+        return Err(site.fault("its samples are square, so it cannot go with `scale_along`"));
+    }
     let origin = site.key("origin").level_point(origin)?;
-    let spacing = spacing.unwrap_or(1.0) * site.scale.stretch();
+    let spacing = spacing.unwrap_or(1.0) * site.scale.reach();
     site.key("spacing").blame_scaled(terrain.placed(origin, spacing))
 }

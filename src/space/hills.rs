@@ -11,13 +11,14 @@ use crate::store::Dice;
 /// Each layer of noise: how many of its bumps fit in a wavelength, and its share of the height.
 const OCTAVES: [(f32, f32); 3] = [(2.0, 0.70), (4.3, 0.22), (9.1, 0.08)];
 
-/// Describes rolling hills on a square centred on the origin, with a sample to each cell.
+/// Describes rolling hills on a rectangle centred on the origin, with a sample to each cell.
 ///
 /// The height at a point does not depend on the size, so a larger map extends a smaller one.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct Hills {
     size: f32,
+    depth: f32,
     height: f32,
     wavelength: f32,
     seed: u64,
@@ -26,7 +27,12 @@ pub struct Hills {
 impl Hills {
     /// Hills on a square of at least this many cells a side.
     pub fn new(size: f32) -> Self {
-        Self { size, height: 6.0, wavelength: 48.0, seed: 0 }
+        Self { size, depth: size, height: 6.0, wavelength: 48.0, seed: 0 }
+    }
+
+    /// Sets another length along Y, in cells.
+    pub fn depth(self, depth: f32) -> Self {
+        Self { depth, ..self }
     }
 
     /// Sets the height that no hill exceeds, in cells above 0. The default is 6.
@@ -48,21 +54,32 @@ impl Hills {
     ///
     /// # Errors
     ///
-    /// If the size is not from 1 to 8,192 cells, or the height or the wavelength is out of range.
+    /// If a side is not from 1 to 8,192 cells, or the height or the wavelength is out of range.
     pub fn generate(self) -> Result<Terrain> {
-        check_number("the hills' size", self.size, 1.0, (TERRAIN_SIDE - 1) as f32)?;
+        self.generate_with(|_, height| height)
+    }
+
+    /// `reshape` is given each sample's place and height, and gives the height that it is to have.
+    pub(crate) fn generate_with(self, reshape: impl Fn(Vec2, f32) -> f32) -> Result<Terrain> {
+        for side in [self.size, self.depth] {
+            check_number("the hills' size", side, 1.0, (TERRAIN_SIDE - 1) as f32)?;
+        }
         check_number("the hills' height", self.height, 0.0, COORDINATE)?;
         check_number("the hills' wavelength", self.wavelength, 1.0, COORDINATE)?;
         let _mode = DefaultFloatMode::enter();
-        let half = (self.size / 2.0).ceil();
-        let side = 2 * half as usize + 1;
-        let mut heights = vec![0.0; side * side];
-        for (row, heights) in heights.chunks_exact_mut(side).enumerate() {
+        let half = (Vec2::new(self.size, self.depth) / 2.0).ceil();
+        let [columns, rows] = half.to_array().map(|half| 2 * half as usize + 1);
+        let mut heights = vec![0.0; columns * rows];
+        for (row, heights) in heights.chunks_exact_mut(columns).enumerate() {
+            let start = Vec2::new(0.0, row as f32) - half;
             for octave in 0..OCTAVES.len() {
-                self.add_octave(octave, Vec2::new(-half, row as f32 - half), heights);
+                self.add_octave(octave, start, heights);
+            }
+            for (column, height) in heights.iter_mut().enumerate() {
+                *height = reshape(start + Vec2::X * column as f32, *height);
             }
         }
-        Terrain::from_heights(side, side, heights)?.placed(Vec2::splat(-half), 1.0)
+        Terrain::from_heights(columns, rows, heights)?.placed(-half, 1.0)
     }
 
     /// Adds value noise to a row of heights that starts at `start`.

@@ -34,6 +34,16 @@ impl World {
         Ok(id)
     }
 
+    /// Each munition with its id, in the order added.
+    pub fn munitions(&self) -> impl ExactSizeIterator<Item = (MunitionId, &Munition)> {
+        (0..u16::MAX).map(MunitionId).zip(self.state.combat.arsenal.munitions())
+    }
+
+    /// Each weapon with its id, in the order added.
+    pub fn weapons(&self) -> impl ExactSizeIterator<Item = (WeaponId, &Weapon)> {
+        (0..u16::MAX).map(WeaponId).zip(self.state.combat.arsenal.weapons())
+    }
+
     /// Puts a unit in a team, or in none. Its missiles in the air keep theirs.
     ///
     /// # Errors

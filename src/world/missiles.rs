@@ -106,6 +106,11 @@ impl World {
         Ok(())
     }
 
+    #[inline]
+    pub(crate) fn has_missile(&self, id: MissileId) -> bool {
+        self.state.missiles.check(id).is_ok()
+    }
+
     /// Both must exist.
     pub(super) fn redirect(&mut self, missile: MissileId, target: Target) {
         self.state.follow(target);

@@ -89,6 +89,11 @@ impl World {
         Stats { pools, pool_bytes, asleep, ..self.stats }
     }
 
+    /// As in [`Self::stats`], which has more to work out.
+    pub(crate) fn deaths(&self) -> u64 {
+        self.stats.deaths
+    }
+
     /// Starts the [`Stats`] again, as after a warm-up.
     pub fn reset_stats(&mut self) {
         self.stats = Stats::default();

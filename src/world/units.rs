@@ -172,6 +172,11 @@ impl World {
         self.state.units.table.find(id).map(|slot| self.unit_status(slot))
     }
 
+    #[inline(always)]
+    pub(crate) fn has_unit(&self, id: UnitId) -> bool {
+        self.state.units.table.find(id).is_some()
+    }
+
     /// Where a unit is, or `None` if it was removed. It touches less memory than [`Self::unit`].
     #[inline(always)]
     pub fn position(&self, id: UnitId) -> Option<Vec3> {

@@ -1,6 +1,7 @@
 //! The `enfilade` command, run as a user would run it.
 
 mod catalogs;
+mod combat;
 #[path = "../saves/file.rs"]
 mod file;
 mod fly;

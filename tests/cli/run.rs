@@ -5,11 +5,9 @@ use enfilade::{RunSettings, Scenario};
 use crate::{Desk, number, parse};
 
 #[test]
-fn with_no_arguments_it_runs_the_storm_and_says_what_to_try() {
+fn with_no_arguments_it_runs_the_battle_and_says_what_to_try() {
     let text = Desk::new().text("");
-    for expected in
-        ["missile-storm: 320 ticks", "50,000 in the air", "  commands ", "  pools ", "Try next"]
-    {
+    for expected in ["battle: 640 ticks", " in team 1", "  commands ", "  pools ", "Try next"] {
         assert!(text.contains(expected), "{text}");
     }
 }
@@ -44,7 +42,7 @@ fn what_new_prints_runs_as_the_built_in_scene_does() {
     let desk = Desk::new();
     desk.write("mine.toml", desk.text("new"));
     let hash = |scene| desk.json(&format!("run {scene} --scale 0.01 --ticks 5"))["hash"].clone();
-    assert_eq!(hash("mine.toml"), hash("missile-storm"));
+    assert_eq!(hash("mine.toml"), hash("battle"));
     assert_eq!(desk.text("new --schema"), Scenario::json_schema());
 }
 
@@ -81,7 +79,8 @@ fn events_and_traces_stream_in_both_formats() {
 
     let trace = desk.read("trace.CSV");
     assert!(trace.starts_with(
-        "tick,kind,id,mover,phase,x,y,z,vx,vy,vz,group,radius,facing,footing,asleep,tier,platform\n\
+        "tick,kind,id,mover,phase,x,y,z,vx,vy,vz,group,radius,facing,footing,asleep,tier,platform,\
+         team,health\n\
              1,unit,0v1,,,-17.921875,0.0,"
     ));
     let rows = |kind| trace.lines().filter(|row| row.contains(kind)).count() as f64;
@@ -92,7 +91,8 @@ fn events_and_traces_stream_in_both_formats() {
     assert_eq!(
         desk.read("none.csv"),
         "tick,fraction,event,missile,mover,launcher,phase,from_unit,target,x,y,z,seconds,\
-         kind,unit,group,number,from_footing,to_footing,target_platform,id,name\n"
+         kind,unit,group,number,from_footing,to_footing,target_platform,id,name,\
+         target_missile,outcome,struck,amount,fatal\n"
     );
 }
 

@@ -64,8 +64,8 @@ fn events_and_traces_cover_units() {
 
     let trace = desk.read("trace.csv");
     let last: Vec<_> = trace.lines().rev().take(2).collect();
-    assert!(last[0].ends_with(",puck,0.0,90.0,ice,true,,"), "{trace}");
-    assert!(last[1].contains(",'=walker,0.5,0.0,ground,") && last[1].ends_with(",0,"), "{trace}");
+    assert!(last[0].ends_with(",puck,0.0,90.0,ice,true,,,,"), "{trace}");
+    assert!(last[1].contains(",'=walker,0.5,0.0,ground,") && last[1].ends_with(",0,,,"), "{trace}");
 }
 
 #[test]

@@ -1,5 +1,9 @@
 //! Scenarios, through the library.
 
+mod battle;
+mod combat;
+mod combat_errors;
+mod deaths;
 mod errors;
 mod ground;
 mod ground_errors;

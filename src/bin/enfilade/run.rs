@@ -12,11 +12,12 @@ use crate::records::{RecordOptions, check_distinct};
 use crate::runner::{self, RunOptions};
 use crate::{messages, stored};
 
-pub const DEFAULT_SCENE: &str = "missile-storm";
+pub const DEFAULT_SCENE: &str = "battle";
 
 const WHAT_NEXT: &str = "
 Try next (from a checkout, write `cargo run --release --` for `enfilade`):
   enfilade stress --missiles 1000000           how many missiles this machine can hold
+  enfilade run battle --scale 10               100,000 units and 500,000 missiles
   enfilade run crowd                           20,000 pawns; or ice-rink, 10,000 colliding discs
   enfilade run patrol                          scripted guards among walls; or platforms, or vines
   enfilade fly --all --catalog MoverData.xml   fly each mover of your own catalog
@@ -27,14 +28,14 @@ Try next (from a checkout, write `cargo run --release --` for `enfilade`):
 /// Run a scenario
 #[derive(Args, Default)]
 pub struct Run {
-    /// A TOML file, or the name of a built-in scene: missile-storm, ice-rink, crowd, platforms,
-    /// patrol or vines
+    /// A TOML file, or the name of a built-in scene: battle, missile-storm, ice-rink, crowd,
+    /// platforms, patrol or vines
     #[arg(required_unless_present = "resume")]
     scenario: Option<PathBuf>,
     /// Multiply the counts and the area, keeping the density
     #[arg(long, value_name = "K", allow_negative_numbers = true, requires = "scenario")]
     scale: Option<f64>,
-    /// Override a key by its dotted path, as in launchers.flak.keep=100
+    /// Override a key by its dotted path, as in weapons.rifle.range=30
     #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value, requires = "scenario")]
     set: Vec<(String, String)>,
     /// Go on from a save. It holds its scenario, so SCENARIO is only checked against it

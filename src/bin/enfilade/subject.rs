@@ -24,6 +24,10 @@ impl dyn Subject + '_ {
         self.simulation().into_iter().flat_map(Simulation::groups)
     }
 
+    pub fn fallen(&self) -> impl Iterator<Item = (&str, UnitId)> {
+        self.simulation().into_iter().flat_map(Simulation::fallen)
+    }
+
     pub fn launcher_name(&self, tag: u64) -> Option<&str> {
         self.simulation()?.launcher_name(tag)
     }

@@ -1,5 +1,6 @@
 //! What `run` and `stress` report, as text and as JSON.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::time::Duration;
 
@@ -31,8 +32,15 @@ pub struct Summary {
     arrived: u64,
     landed: u64,
     expired: u64,
+    hit: u64,
+    intercepted: u64,
+    docked: u64,
+    removed: u64,
     in_air: usize,
     units: usize,
+    deaths: u64,
+    /// The units that are left in each team that has any.
+    teams: BTreeMap<u8, usize>,
     pub missile_steps: u64,
     unit_steps: u64,
     pools: usize,
@@ -62,6 +70,9 @@ struct Contents {
     platforms: bool,
     vines: bool,
     triggers: bool,
+    weapons: bool,
+    munitions: bool,
+    mortals: bool,
 }
 
 impl Contents {
@@ -78,6 +89,9 @@ impl Contents {
             vines: world.vines().next().is_some()
                 || subject.simulation().is_some_and(|run| run.vine_sets().next().is_some()),
             triggers: trigger_count(subject) > 0,
+            weapons: world.weapons().len() > 0,
+            munitions: world.munitions().len() > 0,
+            mortals: stats.deaths > 0 || units.iter().any(|unit| unit.health.is_some()),
         }
     }
 
@@ -89,6 +103,8 @@ impl Contents {
             "platforms" => self.platforms,
             "vines" => self.vines,
             "triggers" => self.triggers,
+            "muster" | "weapons" => self.weapons || self.munitions,
+            "damage" => self.missiles && (self.mortals || self.munitions),
             _ => true,
         }
     }
@@ -132,6 +148,10 @@ impl Summary {
         let world = subject.world();
         let (stats, mut units) = (world.stats(), Vec::new());
         world.read_units(&mut units);
+        let mut teams = BTreeMap::new();
+        for team in units.iter().filter_map(|unit| unit.team) {
+            *teams.entry(team).or_default() += 1;
+        }
 
         let quantile = |share| tick_nanoseconds.value_at_quantile(share) as f64 / 1.0e6;
         let in_ms = |(name, time): (_, Duration)| (name, time.as_nanos() as f64 / 1.0e6);
@@ -151,8 +171,14 @@ impl Summary {
             arrived: stats.arrived,
             landed: stats.landed,
             expired: stats.expired,
+            hit: stats.hit,
+            intercepted: stats.intercepted,
+            docked: stats.docked,
+            removed: stats.removed,
             in_air: world.missile_count(),
             units: world.unit_count(),
+            deaths: stats.deaths,
+            teams,
             missile_steps: stats.missile_steps,
             unit_steps: stats.unit_steps,
             pools: stats.pools,
@@ -189,6 +215,18 @@ impl Summary {
             f,
             "  flights   {launched} launched, {arrived} arrived, {landed} landed, {expired} expired"
         )?;
+        let others = [
+            (self.hit, "hit on the way"),
+            (self.intercepted, "intercepted"),
+            (self.docked, "docked"),
+            (self.removed, "removed"),
+        ];
+        let others: Vec<_> = (others.into_iter().filter(|&(count, _)| count > 0))
+            .map(|(count, outcome)| format!("{} {outcome}", HumanCount(count)))
+            .collect();
+        if !others.is_empty() {
+            writeln!(f, "            {}", others.join(", "))?;
+        }
         writeln!(
             f,
             "  pools     {} in use, lanes {:.1}% full, {:.1} migrations a tick",
@@ -205,6 +243,15 @@ impl Summary {
             writeln!(f, "  contacts  {} a tick", self.mean(self.contacts))?;
         } else {
             writeln!(f, "  units     {units}")?;
+        }
+        if !self.teams.is_empty() {
+            let teams: Vec<_> = (self.teams.iter())
+                .map(|(team, &left)| format!("{} in team {team}", HumanCount(left as u64)))
+                .collect();
+            writeln!(f, "  left      {}", teams.join(", "))?;
+        }
+        if self.has.mortals {
+            writeln!(f, "  deaths    {}", HumanCount(self.deaths))?;
         }
         if self.has.pawns {
             let tiers: Vec<_> =

@@ -1,5 +1,6 @@
 //! The `[[commands]]` tables: things done at a given tick, or by a trigger.
 
+mod combat;
 mod stage;
 
 use std::sync::Arc;
@@ -8,6 +9,8 @@ use glam::Vec3;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+pub(super) use self::combat::Tactic;
+use self::combat::{AttackTable, RetargetTable, SettingTable};
 use self::stage::{AgentTable, InputTable, PlayTable};
 use super::lod::{ObserverTable, Observers};
 use super::number_or::{NumberOr, Word};
@@ -49,6 +52,18 @@ pub(super) struct CommandTable {
     paint: Option<PaintTable>,
     /// Floods the ground to this height in cells, or with `none` drains it.
     set_water_level: Option<NumberOr<Dry>>,
+    /// Puts each unit of a group in a team, or in none.
+    set_team: Option<SettingTable<u8>>,
+    /// Sets the health of each unit of a group, or makes it immortal.
+    set_health: Option<SettingTable<f32>>,
+    /// Gives each unit of a group the weapon of a name, or disarms it.
+    set_weapon: Option<SettingTable<String>>,
+    /// Has each armed unit of a group fire at a given unit whenever that is in range.
+    attack: Option<AttackTable>,
+    /// Gives each missile that a launcher has in the air another target.
+    retarget: Option<RetargetTable>,
+    /// Removes the missiles that the launcher of this name has in the air.
+    remove_missiles: Option<String>,
     /// Adds the set of solids of this name.
     add_solids: Option<String>,
     /// Removes the set of solids of this name.
@@ -156,6 +171,7 @@ pub(super) enum Action {
     LaunchAtCause(usize),
     Signal(Arc<str>),
     Stage(Change),
+    Combat(Tactic),
     Spawn(usize),
     Remove(usize),
     Move(usize, Shape),
@@ -249,8 +265,9 @@ impl CommandTable {
                 Ok(Action::Signal(event.as_str().into()))
             }),
         ];
+        let actions = actions.into_iter().chain(self.read_tactics(names, site));
         let (keys, actions): (Vec<_>, Vec<_>) =
-            actions.into_iter().chain(self.read_changes(setting, site)).unzip();
+            actions.chain(self.read_changes(setting, site)).unzip();
         let mut written = actions.into_iter().flatten();
         match (written.next(), written.next()) {
             (Some(action), None) => action,

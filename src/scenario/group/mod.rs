@@ -1,15 +1,18 @@
 //! Named groups of like units: spawning them, ordering them and keeping them moving.
 
 mod table;
+mod waves;
 
 use glam::Vec3;
 
 pub(super) use self::table::GroupTable;
+use self::waves::Waves;
 use super::draw::{Chance, identity};
 use super::footprint::Footprint;
 use super::mirror::Mirror;
 use super::order::GroupOrder;
 use super::place::{Shape, within_limits};
+use super::roll::Roll;
 use crate::model::{Result, Unit, UnitId, Varied};
 use crate::world::World;
 
@@ -25,6 +28,7 @@ pub(super) struct Group {
     drift: Varied,
     /// With the ticks from one of a unit's turns to the next.
     steering: Option<(Steering, u32)>,
+    pub waves: Option<Waves>,
     pub orders: Vec<GroupOrder>,
     pub script: Option<usize>,
     pub agent: Option<usize>,
@@ -72,16 +76,16 @@ impl Group {
         }
     }
 
-    /// Adds units to the world and to `members`.
+    /// Adds units to the world and to `members`, at these indices of a layout of `count`.
     pub fn spawn(
         &self,
         spots: Spots<'_>,
-        count: u32,
+        (indices, count): (impl Iterator<Item = u32>, u32),
         members: &mut Vec<UnitId>,
         world: &mut World,
     ) -> Result<()> {
         let mut chance = self.layout_chance(world, members.len());
-        for index in 0..count {
+        for index in indices {
             let Some(position) = self.spot(spots, index, count, &mut chance, world) else { break };
             let mut unit = Unit { position, ..self.template };
             unit.velocity = self.draw_velocity(&mut chance);
@@ -128,13 +132,13 @@ impl Group {
 
     /// Gives the members that are due a new velocity. They take turns, so that no tick bears them
     /// all.
-    pub fn steer(&self, members: &[UnitId], world: &mut World) -> Result<()> {
+    pub fn steer(&self, members: &[UnitId], roll: &Roll, world: &mut World) -> Result<()> {
         let Some((steering, period)) = self.steering else { return Ok(()) };
         let Some(since_first) = world.tick().checked_sub(1) else { return Ok(()) };
         // The first member goes a whole period before its turn, and each later one a tick less.
-        let first_due = period as usize - 1 - (since_first % u64::from(period)) as usize;
+        let turn = period - 1 - (since_first % u64::from(period)) as u32;
         let mut chance = self.chance("drift", 0, world);
-        for &id in members.iter().skip(first_due).step_by(period as usize) {
+        for id in roll.due(members, turn, period) {
             let Some(unit) = world.unit(id) else { continue };
             let velocity = match steering {
                 Steering::FreshDrift => self.draw_velocity(&mut chance),

@@ -4,6 +4,7 @@ use glam::Vec3;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::waves::WavesTable;
 use super::{Group, Layout, Steering};
 use crate::model::limits::MAGNITUDE;
 use crate::model::{Body, Result, Unit, Varied};
@@ -57,6 +58,14 @@ pub(in crate::scenario) struct GroupTable {
     orders: Vec<OrderTable>,
     /// In place of `place` and `count`: makes them remote pawns that follow another group.
     mirror: Option<MirrorTable>,
+    /// Their team, from 0 to 23. With none they are nobody's enemies.
+    team: Option<u8>,
+    /// The damage that kills each. With none they never die.
+    health: Option<f32>,
+    /// The name of the weapon that each fires.
+    weapon: Option<String>,
+    /// Replaces those that have died, in waves.
+    reinforce: Option<WavesTable>,
     /// A number for the host to read from each unit.
     #[serde(default)]
     tag: u64,
@@ -116,6 +125,7 @@ impl GroupTable {
         let find = |key, name: &Option<String>, known: &Names<'_>| {
             name.as_ref().map(|name| known.find(name, site.key(key))).transpose()
         };
+        let waves = self.reinforce.as_ref().map(|waves| waves.compile(site.key("reinforce")));
         Ok(Group {
             script: find("script", &self.script, &setting.names.scripts)?,
             agent: find("agent", &self.agent, &setting.names.agents)?,
@@ -127,6 +137,7 @@ impl GroupTable {
             faces_at_random: self.facing.as_ref().is_some_and(|facing| facing.number.is_none()),
             drift,
             steering,
+            waves: waves.transpose()?,
             orders: orders.collect::<Result<_>>()?,
         })
     }
@@ -136,6 +147,9 @@ impl GroupTable {
         let mut unit = Unit::at(Vec3::ZERO).velocity(velocity).tag(self.tag);
         unit.radius = site.key("radius").cells(self.radius)?;
         unit.hover = self.hover.map(|height| site.key("hover").cells(height)).transpose()?;
+        unit.team = site.key("team").team(self.team)?;
+        unit.health = site.key("health").health(self.health)?;
+        unit.weapon = site.key("weapon").weapon(self.weapon.as_deref(), setting.names)?;
         if let Some(degrees) = self.facing.as_ref().and_then(|facing| facing.number) {
             unit.facing = site.key("facing").number(degrees, -MAGNITUDE..=MAGNITUDE)?;
         }
@@ -168,6 +182,11 @@ impl GroupTable {
             ("velocity", mirrors && self.velocity.is_some(), MIRRORED),
             ("drift", mirrors && drifts, MIRRORED),
             ("turn_back_every", mirrors && turns_back, MIRRORED),
+            (
+                "reinforce",
+                mirrors && self.reinforce.is_some(),
+                "a mirror has no `count` to keep up",
+            ),
             ("controller", mirrors && ignores_packets, "a mirror needs one that follows packets"),
             ("drift_every", redrifts && !drifts, "it needs `drift`"),
             ("turn_back_every", redrifts && turns_back, "it cannot go with `drift_every`"),

@@ -1,5 +1,6 @@
 //! Launchers: what is fired, from where, at what and when.
 
+mod aim;
 mod table;
 
 use std::sync::Arc;
@@ -7,6 +8,7 @@ use std::sync::Arc;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+pub(super) use self::aim::Aim;
 pub(super) use self::table::{LauncherTable, Surroundings};
 
 use super::draw::{Chance, Draw};
@@ -30,7 +32,9 @@ pub(super) struct Launcher {
     from: Origin,
     at: Aim,
     from_height: Option<f32>,
-    at_height: Option<f32>,
+    carries: bool,
+    /// Whether a command or a launcher needs the list of its missiles.
+    pub is_watched: bool,
     schedule: Schedule,
     /// In the world's ticks, which count the warm-up.
     ticks: std::ops::Range<u64>,
@@ -44,12 +48,6 @@ enum Origin {
     Shape(Shape),
     Party(Party),
     AroundTarget { nearest: f32, spread: f32 },
-}
-
-#[derive(Debug)]
-enum Aim {
-    Shape(Shape),
-    Party(Party),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -76,6 +74,12 @@ impl Launcher {
         usize::try_from(tag.wrapping_sub(FIRST_TAG)).unwrap_or(usize::MAX)
     }
 
+    /// What it fires from and at.
+    pub fn parties(&self) -> impl Iterator<Item = Party> {
+        let from = if let Origin::Party(party) = self.from { Some(party) } else { None };
+        from.into_iter().chain(self.at.party())
+    }
+
     pub fn keeps_a_number(&self) -> bool {
         matches!(self.schedule, Schedule::Keep { .. })
     }
@@ -98,7 +102,8 @@ impl Launcher {
         }
     }
 
-    /// Fires a salvo, at `cause` if there is one. A launch from or at what is gone is left out.
+    /// Fires a salvo, at `cause` if there is one. A launch from or at what is gone is left out, and
+    /// so is the jump of a unit that is being carried.
     ///
     /// This is the serial part of every benchmark: a launch takes one draw and allocates nothing.
     #[inline(never)]
@@ -107,7 +112,7 @@ impl Launcher {
         missiles: u32,
         cause: Option<UnitId>,
         progress: &mut Progress,
-        members: &Members,
+        members: &mut Members,
         world: &mut World,
     ) -> Result<()> {
         if missiles == 0 {
@@ -119,6 +124,10 @@ impl Launcher {
         progress.salvos = progress.salvos.wrapping_add(1);
         progress.launches += u64::from(missiles);
 
+        let is_empty = |party| members.pick(party, |_| 0).is_none();
+        if cause.is_none() && self.parties().any(is_empty) {
+            return Ok(());
+        }
         let mut batch = [None; BATCH];
         for first in (0..missiles).step_by(BATCH) {
             let batch = &mut batch[..BATCH.min((missiles - first) as usize)];
@@ -138,7 +147,10 @@ impl Launcher {
                 let launch =
                     shot.and_then(|shot| self.launch(shot, number, &mut chance, members, world));
                 if let Some(launch) = launch {
-                    world.launch(launch.attack(attack, (number - first_number) as u32))?;
+                    let id = world.launch(launch.attack(attack, (number - first_number) as u32))?;
+                    if self.is_watched {
+                        members.missiles[Self::index_of(self.template.tag)].push(id);
+                    }
                     progress.in_air = progress.in_air.wrapping_add(1);
                 }
             }
@@ -156,12 +168,9 @@ impl Launcher {
         world: &World,
     ) -> Option<Shot> {
         let mut draw = chance.draw();
-        let target = match (cause, &self.at) {
-            (Some(unit), _) => Target::Unit(unit),
-            (None, Aim::Party(party)) => members.pick(*party, |count| draw.below(count))?,
-            (None, Aim::Shape(shape)) => {
-                Target::Point(lifted(shape.spot(number, self.count, chance), self.at_height, world))
-            }
+        let target = match cause {
+            Some(unit) => Target::Unit(unit),
+            None => self.at.choose((number, self.count), &mut draw, chance, members, world)?,
         };
         Some(Shot { draw, target, aim: Vec3::ZERO })
     }
@@ -184,16 +193,18 @@ impl Launcher {
             Origin::Party(party) => {
                 let turn = |count| number.checked_rem(count as u64).unwrap_or(0) as usize;
                 let member = members.pick(*party, turn)?;
-                (
-                    position_of(member, world)?,
-                    if let Target::Unit(unit) = member { Some(unit) } else { None },
-                )
+                (position_of(member, world)?, member.unit())
             }
             Origin::Shape(shape) => (shape.spot(number, self.count, chance), None),
         };
         let from = lifted(from, self.from_height, world);
+        let (target, cargo) =
+            (self.at.place(target, from, world), launcher.filter(|_| self.carries));
+        if cargo.is_some_and(|unit| world.unit(unit).is_some_and(|unit| unit.is_carried)) {
+            return None;
+        }
         let key = Some(self.first_key.wrapping_add(number));
-        Some(Launch { mover, from, target, launcher, key, ..self.template })
+        Some(Launch { mover, from, target, launcher, key, cargo, ..self.template })
     }
 }
 

@@ -55,6 +55,16 @@ pub(in crate::scenario) struct LauncherTable {
     /// The attack number of the first salvo, for overlays that alternate.
     #[serde(default)]
     attack: u32,
+    /// The name of its missiles' munition.
+    munition: Option<String>,
+    /// The health that each missile takes from a unit.
+    #[serde(default)]
+    damage: f32,
+    /// Its missiles' team, from 0 to 23. The default is that of the unit that fires each.
+    team: Option<u8>,
+    /// Whether each missile carries the unit that fires it, as in a jump.
+    #[serde(default)]
+    carries: bool,
     /// Where on the launcher and the target the drawn path starts and ends.
     attachments: Option<AttachmentsTable>,
 }
@@ -91,7 +101,7 @@ impl LauncherTable {
         site: Site<'_>,
     ) -> Result<Launcher> {
         let movers = self.movers(around, site.key("movers"))?;
-        let height = |key, height: Option<f32>| height.map(|h| site.key(key).cells(h)).transpose();
+        let from_height = self.from_height.map(|height| site.key("from_height").cells(height));
         let world_tick = |tick| u64::from(around.warm_up) + u64::from(tick);
         let schedule = self.schedule(is_commanded, site)?;
         let repeats = matches!(schedule, Schedule::Every(_) | Schedule::Keep { .. });
@@ -102,15 +112,13 @@ impl LauncherTable {
                 Some(keep) => site.key("keep").count(keep)?,
                 None => site.key("salvo").count(self.salvo.unwrap_or(self.from.natural_count()))?,
             },
-            template: self.template(movers[0], site)?.tag(FIRST_TAG + index as u64),
+            template: self.template(movers[0], around.names, site)?.tag(FIRST_TAG + index as u64),
             movers,
             from: self.origin(around.names, site.key("from"))?,
-            at: match self.at.party(around.names, site.key("at"))? {
-                Some(party) => Aim::Party(party),
-                None => Aim::Shape(self.at.shape(site.key("at"))?),
-            },
-            from_height: height("from_height", self.from_height)?,
-            at_height: height("at_height", self.at_height)?,
+            at: Aim::compile(&self.at, self.at_height, around.names, site)?,
+            from_height: from_height.transpose()?,
+            carries: self.carries,
+            is_watched: false,
             schedule,
             ticks: start..self.stop.map_or(u64::MAX, world_tick),
             first_key: self.key.unwrap_or_else(|| identity("launchers", &self.name)),
@@ -132,7 +140,7 @@ impl LauncherTable {
     }
 
     fn origin(&self, names: &Directory<'_>, site: Site<'_>) -> Result<Origin> {
-        if let Some(party) = self.from.party(names, site)? {
+        if let Some(party) = self.from.party_or_missiles(names, site)? {
             return Ok(Origin::Party(party));
         }
         Ok(match &self.from {
@@ -149,7 +157,9 @@ impl LauncherTable {
     /// Also refuses each key that the others would leave without effect.
     fn schedule(&self, is_commanded: bool, site: Site<'_>) -> Result<Schedule> {
         let (keeps, repeats) = (self.keep.is_some(), self.every.is_some());
-        let follows = matches!(self.at, PlaceTable::Group(_) | PlaceTable::Platforms(_));
+        let has_no_cargo = self.carries && !matches!(self.from, PlaceTable::Group(_));
+        let is_adrift =
+            matches!((&self.from, &self.at), (PlaceTable::AroundTarget(_), PlaceTable::Offset(_)));
         let stops_first = self.start.zip(self.stop).is_some_and(|(start, stop)| stop <= start);
         site.refuse_any([
             ("salvo", keeps && self.salvo.is_some(), "a launcher with `keep` fires no salvos"),
@@ -158,11 +168,8 @@ impl LauncherTable {
             ("ramp", !keeps && self.ramp.is_some(), "it needs `keep`"),
             ("stop", !keeps && !repeats && self.stop.is_some(), "it needs `keep` or `every`"),
             ("stop", stops_first, "it must come after `start`"),
-            (
-                "at_height",
-                follows && self.at_height.is_some(),
-                "a group has its own height, as platforms do",
-            ),
+            ("carries", has_no_cargo, "it needs a `group` as `from`"),
+            ("at", is_adrift, "an `offset` cannot go with `around_target`"),
         ])?;
         Ok(match self.every {
             Some(period) => Schedule::Every(site.key("every").whole(period, 1..=u32::MAX)?),
@@ -172,8 +179,11 @@ impl LauncherTable {
         })
     }
 
-    fn template(&self, mover: MoverId, site: Site<'_>) -> Result<Launch> {
+    fn template(&self, mover: MoverId, names: &Directory<'_>, site: Site<'_>) -> Result<Launch> {
         let mut launch = Launch::new(mover, Vec3::ZERO, Vec3::ZERO).attack(self.attack, 0);
+        launch.munition = site.key("munition").munition(self.munition.as_deref(), names)?;
+        launch.damage = site.key("damage").damage(self.damage)?;
+        launch.team = site.key("team").team(self.team)?;
         if let Some(range) = self.impact_range {
             launch = launch.impact_range(site.key("impact_range").cells(range)?);
         }

@@ -51,13 +51,13 @@ impl GroupOrder {
         if matches!(self.route, Route::Shared) { 0 } else { self.point_count() }
     }
 
-    /// Orders each of `members` that is still a pawn.
+    /// Orders each of `members` that is still a pawn. Each comes with its index in a layout of `count`.
     ///
     /// They get the `subjects` in turn, as the order's unit. None gets itself, and one for which
     /// there is no other is left out.
     pub fn give(
         &self,
-        members: &[UnitId],
+        (members, count): (impl Iterator<Item = (UnitId, u32)>, u32),
         subjects: &[UnitId],
         footprint: &Footprint,
         chance: &mut Chance,
@@ -66,20 +66,17 @@ impl GroupOrder {
         let mut order = self.shared.clone();
         let subjects: Vec<_> =
             subjects.iter().copied().filter(|&unit| world.position(unit).is_some()).collect();
-        for (index, &id) in members.iter().enumerate() {
+        for (id, index) in members {
             let Some(pawn) = world.unit(id).filter(|unit| unit.controller.is_some()) else {
                 continue;
             };
             if self.about.is_some() {
-                let turn =
-                    |next: usize| Some(subjects[(index + next).checked_rem(subjects.len())?]);
-                order.unit = (0..2).filter_map(turn).find(|&subject| subject != id);
+                order.unit = subject_for(id, index as usize, &subjects);
                 if order.unit.is_none() {
                     continue;
                 }
             }
-            let rank = (index as u32, members.len() as u32);
-            order.points = self.points(pawn.position, rank, footprint, chance, world);
+            order.points = self.points(pawn.position, (index, count), footprint, chance, world);
             world.order(id, &order)?;
         }
         Ok(())
@@ -102,7 +99,9 @@ impl GroupOrder {
         match self.route {
             Route::Shared => Arc::clone(&self.shared.points),
             Route::Spots { ref shape, count } => spots(shape, count),
-            Route::Nearby { radius, count } => spots(&Shape::Disc(position, radius), count),
+            Route::Nearby { radius, count } => {
+                spots(&Shape::Disc(position, Vec2::splat(radius)), count)
+            }
             Route::Varied { turned, stretch } => {
                 let mut draw = chance.draw();
                 let turn = if turned { draw.direction() } else { Vec2::X };
@@ -112,4 +111,10 @@ impl GroupOrder {
             }
         }
     }
+}
+
+/// The subject whose turn it is, or the next if that is the unit itself.
+pub(super) fn subject_for(unit: UnitId, index: usize, subjects: &[UnitId]) -> Option<UnitId> {
+    let turn = |next: usize| Some(subjects[(index + next).checked_rem(subjects.len())?]);
+    (0..2).filter_map(turn).find(|&subject| subject != unit)
 }

@@ -11,7 +11,7 @@ use std::path::Path;
 
 use glam::Vec3;
 
-use super::command::{Action, TimedCommand};
+use super::command::{Action, Tactic, TimedCommand};
 use super::group::{Group, Layout};
 use super::lod::Observers;
 use super::members::Party;
@@ -30,7 +30,7 @@ const DRAWN_POINTS: u64 = 1 << 27;
 const BUILT_IN: [&str; 4] = ["player", "ai", "remote", "scripted"];
 
 pub(super) struct Rehearsal<'a> {
-    /// An empty world with the scene's controllers.
+    /// An empty world with the scene's controllers, and none of its weapons.
     world: World,
     groups: &'a [Group],
     stage: &'a Stage,
@@ -66,6 +66,7 @@ struct Cast {
     controllers: Vec<Option<ControllerId>>,
     script: Option<usize>,
     agent: Option<usize>,
+    is_armed: bool,
 }
 
 impl<'a> Rehearsal<'a> {
@@ -144,6 +145,7 @@ impl<'a> Rehearsal<'a> {
             cast.controllers.push(template.controller);
         }
         (cast.script, cast.agent) = (script, agent);
+        cast.is_armed |= template.weapon.is_some();
         self.now.spawned += count;
         self.check_script(group)?;
         self.count_followers(site).map(|()| count)
@@ -155,7 +157,7 @@ impl<'a> Rehearsal<'a> {
         let orders = || site.key("orders").items(&group.orders);
         orders().try_for_each(|(order, site)| self.check_needs(order, count, site))?;
         if let Some(script) = group.script {
-            let pawn = self.world.spawn(group.template)?;
+            let pawn = self.world.spawn(Unit { weapon: None, ..group.template })?;
             let order = Order::script(self.stage.scripts[script].name());
             site.key("script").blame(self.world.order(pawn, &order))?;
             self.world.remove_unit(pawn)?;
@@ -209,6 +211,23 @@ impl<'a> Rehearsal<'a> {
                 self.count_of(Piece::Platforms(set), site.key("to"))?;
             }
             Action::Stage(ref change) => self.change(change, site)?,
+            Action::Combat(Tactic::SetTeam(group, _)) => {
+                self.present(group, site.key("set_team").key("group"))?;
+            }
+            Action::Combat(Tactic::SetHealth(group, _)) => {
+                self.present(group, site.key("set_health").key("group"))?;
+            }
+            Action::Combat(Tactic::SetWeapon(group, weapon)) => {
+                self.present(group, site.key("set_weapon").key("group"))?;
+                self.now.casts[group].is_armed = weapon.is_some();
+            }
+            Action::Combat(Tactic::Attack(group, targets)) => {
+                let site = site.key("attack");
+                if !self.present(group, site.key("group"))?.is_armed {
+                    return Err(self.lack(group, "weapon", site.key("group")));
+                }
+                targets.map(|targets| self.present(targets, site.key("target"))).transpose()?;
+            }
             Action::Wake(group) => _ = self.pawns(group, site.key("wake"))?,
             Action::SetObservers(ref observers) => {
                 self.observe(observers, site.key("set_observers"))?;
@@ -257,11 +276,17 @@ impl<'a> Rehearsal<'a> {
         orders: impl IntoIterator<Item = (&'s GroupOrder, Site<'s>)>,
     ) -> Result<()> {
         let world = &mut self.world;
-        let pawn = world.spawn(Unit { controller, ..group.template })?;
+        let pawn = world.spawn(Unit { controller, weapon: None, ..group.template })?;
         let subject = world.spawn(Unit::at(Vec3::X))?;
         let mut chance = group.chance("rehearsal", 0, world);
         for (order, site) in orders {
-            site.blame(order.give(&[pawn], &[subject], &group.footprint, &mut chance, world))?;
+            site.blame(order.give(
+                ([(pawn, 0)].into_iter(), 1),
+                &[subject],
+                &group.footprint,
+                &mut chance,
+                world,
+            ))?;
         }
         world.remove_units(&[pawn, subject])
     }

@@ -137,6 +137,7 @@ impl<'a> Rehearsal<'a> {
                 Err(site.fault("those platforms come only once their vines have grown"))
             }
             Party::Platforms(set) => self.count_of(Piece::Platforms(set), site).map(drop),
+            Party::Missiles(_) => Ok(()),
         }
     }
 
@@ -146,6 +147,7 @@ impl<'a> Rehearsal<'a> {
             Party::Platforms(set) => {
                 self.now.pieces.get(&Piece::Platforms(set)).copied().unwrap_or(0)
             }
+            Party::Missiles(_) => 0,
         }
     }
 

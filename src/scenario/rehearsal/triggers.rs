@@ -2,7 +2,7 @@
 
 use super::Rehearsal;
 use crate::model::Result;
-use crate::scenario::command::Action;
+use crate::scenario::command::{Action, Tactic};
 use crate::scenario::stage::{Change, Piece};
 
 impl Rehearsal<'_> {
@@ -17,6 +17,9 @@ impl Rehearsal<'_> {
                         self.now.pieces.insert(*piece, 1);
                     }
                     Action::Spawn(_) | Action::Stage(Change::Add(_)) => self.act(action, site)?,
+                    Action::Combat(Tactic::SetWeapon(group, Some(_))) => {
+                        self.now.casts[*group].is_armed = true;
+                    }
                     _ => {}
                 }
             }

@@ -10,6 +10,7 @@ pub(super) use self::setting::{Directory, Setting};
 pub(super) use self::table::SceneTable;
 use self::table::WARM_UP_TICKS;
 use self::usage::Usage;
+use super::arms::Arms;
 use super::command::{Action, TimedCommand};
 use super::group::Group;
 use super::inputs::{Inputs, ScriptFiles};
@@ -38,6 +39,7 @@ pub(super) struct Scene {
     pub world: WorldBuilder,
     pub ticks: u64,
     pub warm_up: u64,
+    pub arms: Arms,
     pub groups: Vec<Group>,
     /// The groups that no command spawns.
     pub first_groups: Vec<usize>,
@@ -64,7 +66,7 @@ impl Scene {
     pub fn compile_with(scenario: &Scenario, saved: Option<Inputs>) -> Result<(Self, Catalog)> {
         let document = Document::parse(&scenario.source, VERSION)?;
         let table: SceneTable = document.root().read().map_err(|error| *error)?;
-        let site = Site::root(document.root(), scenario.scale);
+        let site = Site::root(document.root(), scenario.scale.along(table.scale_along));
         let may_read = saved.is_none();
         let (mut catalog, Inputs { movers, default_movers, terrain: first_terrain, script_files }) =
             match saved {
@@ -89,6 +91,7 @@ impl Scene {
             script_files: &files,
         };
 
+        let arms = Arms::compile((&table.munitions, &table.weapons), &movers, names, site)?;
         let observers = Observers::compile(&table.observers, names, site.key("observers"))?;
         let mut commands = each(&table.commands, site.key("commands"), |command, site| {
             Ok((command.compile(&setting, site)?, site))
@@ -121,11 +124,16 @@ impl Scene {
             names,
             warm_up,
         };
-        let launchers = (site.key("launchers").items(&table.launchers).enumerate())
+        let mut launchers = (site.key("launchers").items(&table.launchers).enumerate())
             .map(|(index, (table, site))| {
                 table.compile(index, usage.launched.contains(&index), &around, site)
             })
             .collect::<Result<Vec<_>>>()?;
+        let mut watched = usage.watched;
+        watched.extend(launchers.iter().flat_map(Launcher::parties));
+        for (index, launcher) in launchers.iter_mut().enumerate() {
+            launcher.is_watched = watched.contains(&Party::Missiles(index));
+        }
         let launched = launchers.iter().map(|launcher| u64::from(launcher.count));
         let what = "the sum of `keep` and `salvo`";
         site.key("launchers").at_most(what, launched.sum(), ENTITIES as u64)?;
@@ -141,6 +149,7 @@ impl Scene {
             },
             ticks: table.ticks.unwrap_or(DEFAULT_TICKS).into(),
             warm_up: warm_up.into(),
+            arms,
             groups,
             first_groups,
             observers,

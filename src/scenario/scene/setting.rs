@@ -27,6 +27,8 @@ pub(in crate::scenario) struct Setting<'a> {
 pub(in crate::scenario) struct Directory<'a> {
     pub groups: Names<'a>,
     pub launchers: Names<'a>,
+    pub munitions: Names<'a>,
+    pub weapons: Names<'a>,
     pub solids: Names<'a>,
     pub platforms: Names<'a>,
     pub vines: Names<'a>,
@@ -47,6 +49,8 @@ impl<'a> Directory<'a> {
         Ok(Self {
             groups: names!(units, "group"),
             launchers: names!(launchers, "launcher"),
+            munitions: names!(munitions, "munition"),
+            weapons: names!(weapons, "weapon"),
             solids: names!(solids, "set of solids"),
             platforms: names!(platforms, "set of platforms"),
             vines: names!(vines, "set of vines"),

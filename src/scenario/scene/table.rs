@@ -10,13 +10,14 @@ use serde::de::IgnoredAny;
 use crate::formats::{Catalog, Layers, Node, Source, builtin_movers, missile_default};
 use crate::model::limits::{COORDINATE, GRAVITY, LONGEST_FLIGHT, TICK_RATE};
 use crate::model::{Agent, Error, Mover, MoverId, Movers, Result};
+use crate::scenario::arms::{MunitionTable, WeaponTable};
 use crate::scenario::command::CommandTable;
 use crate::scenario::group::GroupTable;
 use crate::scenario::ice::IceTable;
 use crate::scenario::inputs::Inputs;
 use crate::scenario::launcher::LauncherTable;
 use crate::scenario::lod::{LodTable, ObserverTable};
-use crate::scenario::site::Site;
+use crate::scenario::site::{Axis, Site};
 use crate::scenario::stage::{
     MarkerTable, NodeTable, PlatformTable, ScriptTable, SolidTable, TriggerTable, VineTable,
 };
@@ -52,6 +53,8 @@ pub(in crate::scenario) struct SceneTable {
     tick_rate: Option<f32>,
     /// The seconds after which any missile expires. The default is 60.
     longest_flight: Option<f32>,
+    /// The one axis along which a scale stretches the scene. By default it stretches both alike.
+    pub(super) scale_along: Option<Axis>,
     /// The box outside which missiles expire, and off which units bounce.
     bounds: Option<BoundsTable>,
     /// The ground. By default there is none.
@@ -73,6 +76,12 @@ pub(in crate::scenario) struct SceneTable {
     #[serde(rename = "movers")]
     #[schemars(with = "Option<Vec<Mover>>")]
     _movers: Option<IgnoredAny>,
+    /// What missiles do, as apart from how they fly.
+    #[serde(default)]
+    pub(super) munitions: Vec<MunitionTable>,
+    /// What units fire by themselves.
+    #[serde(default)]
+    pub(super) weapons: Vec<WeaponTable>,
     /// Groups of units.
     #[serde(default)]
     pub(super) units: Vec<GroupTable>,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::scenario::command::Action;
+use crate::scenario::command::{Action, Tactic};
 use crate::scenario::lod::Observers;
 use crate::scenario::members::Party;
 use crate::scenario::stage::{Change, Piece};
@@ -13,6 +13,8 @@ pub(super) struct Usage {
     pub launched: BTreeSet<usize>,
     pub added: BTreeSet<Piece>,
     pub observing: BTreeSet<Party>,
+    /// What commands retarget, aim at or remove.
+    pub watched: BTreeSet<Party>,
 }
 
 impl Usage {
@@ -27,6 +29,12 @@ impl Usage {
                 }
                 Action::Stage(Change::Add(piece)) => usage.added.extend([piece]),
                 Action::SetObservers(observers) => usage.observing.extend(&*observers.parties),
+                Action::Combat(Tactic::Retarget(launcher, aim)) => usage
+                    .watched
+                    .extend(aim.party().into_iter().chain([Party::Missiles(*launcher)])),
+                Action::Combat(Tactic::RemoveMissiles(launcher)) => {
+                    usage.watched.extend([Party::Missiles(*launcher)])
+                }
                 _ => {}
             }
         }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use anyhow::Result;
-use enfilade::{PlatformId, UnitEventKind, UnitId, Vec3};
+use enfilade::{EventKind, MissileId, PlatformId, Struck, UnitEventKind, UnitId, Vec3};
 use serde::Serialize;
 
 use super::stage::Happening;
@@ -34,9 +34,14 @@ pub struct EventRow<'a> {
     target_platform: Option<String>,
     id: Option<String>,
     name: Option<Cow<'a, str>>,
+    target_missile: Option<String>,
+    outcome: Option<&'static str>,
+    struck: Option<&'static str>,
+    amount: Option<f32>,
+    fatal: Option<bool>,
 }
 
-/// Units come first, then missiles, then the stage.
+/// Units come first, then missiles, then damage, then the stage.
 pub(super) fn write(subject: &dyn Subject, names: &Names<'_>, table: &mut Table) -> Result<()> {
     let (tick, world) = (subject.tick(), subject.world());
     let row = |kind, event, position: Option<Vec3>| EventRow {
@@ -67,7 +72,20 @@ pub(super) fn write(subject: &dyn Subject, names: &Names<'_>, table: &mut Table)
         })?;
     }
     for event in world.events() {
+        let outcome = match event.kind {
+            EventKind::TurnedBack(outcome) | EventKind::Ended(outcome) => Some(outcome.name()),
+            _ => None,
+        };
+        let struck = event.struck.map(|struck| describe(struck, subject, names));
+        let Victim { kind, unit, group, id, name } = struck.unwrap_or_default();
         table.write(&EventRow {
+            target_missile: event.target.missile().as_ref().map(MissileId::to_string),
+            outcome,
+            struck: kind,
+            unit,
+            group: group.map(|name| table.text(name)),
+            id,
+            name: name.map(|name| table.text(name)),
             fraction: Some(event.fraction),
             missile: Some(event.missile.to_string()),
             mover: names.mover(event.mover).map(|name| table.text(name)),
@@ -78,6 +96,20 @@ pub(super) fn write(subject: &dyn Subject, names: &Names<'_>, table: &mut Table)
             target_platform: event.target.platform().as_ref().map(PlatformId::to_string),
             seconds: Some(event.seconds),
             ..row("missile", event.kind.name(), Some(event.position))
+        })?;
+    }
+    for blow in world.damage() {
+        let event = if blow.is_direct { "direct" } else { "splash" };
+        table.write(&EventRow {
+            fraction: Some(blow.fraction),
+            missile: Some(blow.missile.to_string()),
+            launcher: subject.launcher_name(blow.tag).map(|name| table.text(name)),
+            from_unit: blow.launcher.as_ref().map(UnitId::to_string),
+            unit: Some(blow.unit.to_string()),
+            group: names.group(blow.unit).map(|name| table.text(name)),
+            amount: Some(blow.amount),
+            fatal: Some(blow.is_fatal),
+            ..row("damage", event, Some(blow.position))
         })?;
     }
     for happening in
@@ -95,4 +127,29 @@ pub(super) fn write(subject: &dyn Subject, names: &Names<'_>, table: &mut Table)
         })?;
     }
     Ok(())
+}
+
+/// The columns for what a missile hit or pierced.
+#[derive(Default)]
+struct Victim<'a> {
+    kind: Option<&'static str>,
+    unit: Option<String>,
+    group: Option<&'a str>,
+    id: Option<String>,
+    name: Option<&'a str>,
+}
+
+fn describe<'a>(struck: Struck, subject: &'a dyn Subject, names: &Names<'a>) -> Victim<'a> {
+    let a = |kind| Victim { kind: Some(kind), ..Victim::default() };
+    match struck {
+        Struck::Terrain => a("terrain"),
+        Struck::Solid(id) => Victim { id: Some(id.to_string()), ..a("solid") },
+        Struck::Platform(id) => {
+            Victim { id: Some(id.to_string()), name: subject.platform_name(id), ..a("platform") }
+        }
+        Struck::Unit(id) => {
+            Victim { unit: Some(id.to_string()), group: names.group(id), ..a("unit") }
+        }
+        _ => Victim::default(),
+    }
 }

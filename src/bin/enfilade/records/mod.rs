@@ -86,6 +86,10 @@ impl Records {
         if self.events.is_none() && self.trace.is_none() {
             return Ok(());
         }
+        if self.groups.len() > 2 * subject.world().unit_count() {
+            // It is mostly of units that are gone. The lines below fill it again.
+            self.groups.clear();
+        }
         // A group grows at its end, so most ticks need one look-up for each.
         for (index, (_, members)) in subject.groups().enumerate() {
             for &unit in members.iter().rev() {
@@ -94,7 +98,10 @@ impl Records {
                 }
             }
         }
-        let group_names = subject.groups().map(|(name, _)| name).collect();
+        let group_names: Vec<_> = subject.groups().map(|(name, _)| name).collect();
+        self.groups.extend(subject.fallen().filter_map(|(group, unit)| {
+            Some((unit, group_names.iter().position(|&name| name == group)?))
+        }));
         let names = Names { subject, groups: &self.groups, group_names };
         if let Some(table) = &mut self.events {
             events::write(subject, &names, table)?;

@@ -29,6 +29,8 @@ pub struct TraceRow<'a> {
     asleep: Option<bool>,
     tier: Option<u8>,
     platform: Option<String>,
+    team: Option<u8>,
+    health: Option<f32>,
 }
 
 /// Buffers that last from tick to tick.
@@ -78,14 +80,17 @@ pub(super) fn write(
             asleep: Some(unit.asleep),
             platform: unit.platform.map(|id| id.to_string()),
             tier: unit.controller.map(|_| unit.tier),
+            team: unit.team,
+            health: unit.health,
             ..row("unit", unit.id.to_string(), unit.position.into(), unit.velocity.into())
         })?;
     }
     world.read_missiles(missiles);
-    for &MissileStatus { id, mover, phase, position, velocity, .. } in &*missiles {
+    for &MissileStatus { id, mover, phase, position, velocity, team, .. } in &*missiles {
         table.write(&TraceRow {
             mover: names.mover(mover).map(|name| table.text(name)),
             phase: Some(phase),
+            team,
             ..row("missile", id.to_string(), position.into(), velocity.into())
         })?;
     }

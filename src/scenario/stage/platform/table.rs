@@ -179,7 +179,9 @@ impl PlatformTable {
         };
         let start = self.start.as_ref().and_then(|start| start.number);
         // On a path that the scale stretches, it begins at the same share of the way.
-        let stretch = if self.place.is_some() { 1.0 } else { site.scale.stretch() };
+        let stretch = if self.place.is_some() { 1.0 } else { site.scale.reach() };
+        let is_skewed = start.is_some() && self.place.is_none() && !site.scale.is_even();
+        site.refuse_any([("start", is_skewed, "with `scale_along`, a number needs a `place`")])?;
         let start = start.map(|cells| cells * stretch);
         let check = Platform::check;
         platform =

@@ -1,0 +1,115 @@
+//! The `[[munitions]]` tables, and their checks.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::model::{Movers, Munition, Result, Splash, Teams, WhenLost};
+use crate::scenario::site::Site;
+
+/// What a missile hits on its way, what it does where it ends, and how it keeps after its target.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "Munition")]
+pub(in crate::scenario) struct MunitionTable {
+    /// What weapons and launchers know it by.
+    pub name: String,
+    /// The missile's size, up to 256 cells. It counts in hits and adds to the impact range.
+    radius: Option<f32>,
+    /// Whether the ground stops it.
+    #[serde(default)]
+    hits_terrain: bool,
+    /// Whether solids stop it.
+    #[serde(default)]
+    hits_solids: bool,
+    /// Whether platforms stop it.
+    #[serde(default)]
+    hits_platforms: bool,
+    /// The units that it hits on its way.
+    #[serde(default)]
+    hits_units: Teams,
+    /// How many units, up to 1,000, it passes through before the next one stops it.
+    pierce: Option<u16>,
+    /// What it does around the place where it arrives, lands or is stopped.
+    splash: Option<SplashTable>,
+    /// Whether it heads for where a moving target will be.
+    #[serde(default)]
+    leads: bool,
+    /// What it does when its target is gone. The default is `fly_on`.
+    when_lost: Option<WhenLostTable>,
+    /// Whether point defence fires at it.
+    #[serde(default)]
+    interceptable: bool,
+    /// The mover on which it goes back to the unit that fired it.
+    return_mover: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "Splash")]
+struct SplashTable {
+    /// From 1 to 16 rings, going outward: a radius in cells, and the share of the damage and the push.
+    rings: Vec<[f32; 2]>,
+    /// The cells a second, away from the blast, that a body of mass 1 gains. Only ice keeps a slide.
+    push: Option<f32>,
+    /// The units that it affects. The default is `enemies`.
+    teams: Option<Teams>,
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[schemars(rename = "WhenLost")]
+enum WhenLostTable {
+    /// It flies to the last position.
+    FlyOn,
+    /// It expires.
+    Expire,
+    /// It takes the nearest enemy within this many cells, or if there is none flies on.
+    Retarget(f32),
+}
+
+impl MunitionTable {
+    pub(super) fn compile(&self, movers: &Movers, site: Site<'_>) -> Result<Munition> {
+        let &Self {
+            hits_terrain,
+            hits_solids,
+            hits_platforms,
+            hits_units,
+            leads,
+            interceptable,
+            ..
+        } = self;
+        let pierces_nothing = self.pierce.is_some() && hits_units == Teams::None;
+        site.refuse_any([("pierce", pierces_nothing, "it needs `hits_units`")])?;
+        let find = |name: &String| site.key("return_mover").blame(movers.id(name));
+        let splash = self.splash.as_ref().map(|splash| splash.compile(site.key("splash")));
+        let mut munition = Munition {
+            hits_terrain,
+            hits_solids,
+            hits_platforms,
+            hits_units,
+            leads,
+            interceptable,
+            splash: splash.transpose()?,
+            return_mover: self.return_mover.as_ref().map(find).transpose()?,
+            ..Munition::new()
+        };
+        let when_lost = self.when_lost.map(|when_lost| match when_lost {
+            WhenLostTable::FlyOn => WhenLost::FlyOn,
+            WhenLostTable::Expire => WhenLost::Expire,
+            WhenLostTable::Retarget(range) => WhenLost::Retarget(range),
+        });
+        let check = Munition::check;
+        munition = site.key("radius").set(munition, self.radius, Munition::radius, check)?;
+        munition = site.key("pierce").set(munition, self.pierce, Munition::pierce, check)?;
+        site.key("when_lost").set(munition, when_lost, Munition::when_lost, check)
+    }
+}
+
+impl SplashTable {
+    fn compile(&self, site: Site<'_>) -> Result<Splash> {
+        let splash = Splash::new(self.rings.iter().map(|&ring| ring.into()));
+        site.key("rings").blame(splash.check())?;
+        let splash = self.teams.into_iter().fold(splash, Splash::teams);
+        site.key("push").set(splash, self.push, Splash::push, Splash::check)
+    }
+}

@@ -1,0 +1,90 @@
+//! The `[[weapons]]` tables, and their checks.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::model::{MoverId, Movers, Pattern, Result, Weapon};
+use crate::scenario::scene::Directory;
+use crate::scenario::site::Site;
+
+/// What a unit fires by itself, at the nearest enemy in range.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "Weapon")]
+pub(in crate::scenario) struct WeaponTable {
+    /// What groups and commands know it by.
+    pub name: String,
+    /// The movers that its missiles take in turn.
+    movers: Vec<String>,
+    /// Other movers for further targets, the nearest first.
+    #[serde(default)]
+    beyond: Vec<BeyondTable>,
+    /// The order in which it goes through a list of movers. The default is `stripe`.
+    #[serde(default)]
+    pattern: Pattern,
+    /// In cells, between the units' edges. The default is 10.
+    range: Option<f32>,
+    /// The seconds from the start of one attack to that of the next. The default is 1.
+    period: Option<f32>,
+    /// The most seconds that are added to each period by chance.
+    period_variance: Option<f32>,
+    /// The missiles in an attack, up to 256. The default is 1.
+    salvo: Option<u16>,
+    /// The seconds between them. At 0, the default, they all leave in one tick.
+    salvo_gap: Option<f32>,
+    /// The health that each missile takes from a unit.
+    damage: Option<f32>,
+    /// The name of its missiles' munition.
+    munition: Option<String>,
+    /// Whether it fires at enemies' interceptable missiles instead of at units.
+    #[serde(default)]
+    point_defence: bool,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(inline)]
+struct BeyondTable {
+    /// The distance from which they are used, in cells.
+    distance: f32,
+    /// As the weapon's own.
+    movers: Vec<String>,
+}
+
+impl WeaponTable {
+    pub(super) fn compile(
+        &self,
+        movers: &Movers,
+        names: &Directory<'_>,
+        site: Site<'_>,
+    ) -> Result<Weapon> {
+        let has_no_gap = self.salvo_gap.is_some() && self.salvo.is_none();
+        site.refuse_any([("salvo_gap", has_no_gap, "it needs `salvo`")])?;
+        let find = |list: &[String], site: Site<'_>| -> Result<Vec<MoverId>> {
+            site.key("movers").items(list).map(|(name, site)| site.blame(movers.id(name))).collect()
+        };
+        let mut weapon = Weapon {
+            pattern: self.pattern,
+            munition: site.key("munition").munition(self.munition.as_deref(), names)?,
+            point_defence: self.point_defence,
+            ..Weapon::new(find(&self.movers, site)?)
+        };
+        site.key("movers").blame(weapon.check())?;
+        for (further, site) in site.key("beyond").items(&self.beyond) {
+            weapon = weapon.beyond(further.distance, find(&further.movers, site)?);
+            site.blame(weapon.check())?;
+        }
+        let salvo = |weapon, salvo| Weapon { salvo, ..weapon };
+        weapon = site.key("salvo").set(weapon, self.salvo, salvo, Weapon::check)?;
+        for (key, value, setter) in [
+            ("range", self.range, Weapon::range as fn(_, _) -> _),
+            ("period", self.period, Weapon::period),
+            ("period_variance", self.period_variance, Weapon::period_variance),
+            ("salvo_gap", self.salvo_gap, |weapon, salvo_gap| Weapon { salvo_gap, ..weapon }),
+            ("damage", self.damage, Weapon::damage),
+        ] {
+            weapon = site.key(key).set(weapon, value, setter, Weapon::check)?;
+        }
+        Ok(weapon)
+    }
+}

@@ -1,0 +1,41 @@
+//! Reinforcements, which keep a group's number up.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::model::Result;
+use crate::scenario::place::{PlaceTable, Shape};
+use crate::scenario::site::Site;
+
+/// Waves of new units, each of which brings the group back up to its `count`.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "Reinforce")]
+pub(super) struct WavesTable {
+    /// The ticks from one wave to the next.
+    every: u32,
+    /// Where they come in. The default is the group's place.
+    from: Option<PlaceTable>,
+}
+
+#[derive(Debug)]
+pub(in crate::scenario) struct Waves {
+    period: u64,
+    pub entry: Option<Shape>,
+}
+
+impl WavesTable {
+    pub fn compile(&self, site: Site<'_>) -> Result<Waves> {
+        Ok(Waves {
+            period: site.key("every").whole(self.every, 1..=u32::MAX)?.into(),
+            entry: self.from.as_ref().map(|place| place.shape(site.key("from"))).transpose()?,
+        })
+    }
+}
+
+impl Waves {
+    /// They keep time with the scenario's ticks, also during the warm-up.
+    pub fn is_due(&self, world_tick: u64, warm_up: u64) -> bool {
+        world_tick.abs_diff(warm_up).is_multiple_of(self.period)
+    }
+}
