@@ -47,6 +47,18 @@ fn a_steady_tick_allocates_nothing() {
         assert!(count < TICKS / 20, "{name} allocated {count} times");
     }
 
+    // A wave of reinforcements allocates for its orders. They come on multiples of 16 ticks.
+    let battle = Scenario::builtin("battle").unwrap().scale(0.05).unwrap();
+    let (mut simulation, mut count) = (battle.start(&RunSettings::new().threads(1)).unwrap(), 0);
+    for tick in 0..3 * TICKS {
+        let region = Region::new(ALLOCATOR);
+        step(&mut simulation);
+        if tick >= 2 * TICKS && tick % 16 != 0 {
+            count += region.change().allocations + region.change().reallocations;
+        }
+    }
+    assert!(count < TICKS / 20, "battle allocated {count} times");
+
     // rayon boxes the one job that wakes the helper, and renews its queue every 63 jobs.
     let mut simulation = stress.start(&RunSettings::new().threads(2)).unwrap();
     let (count, kept) = allocations(&mut simulation, step);

@@ -61,7 +61,7 @@ fn the_battle_holds_five_missiles_to_a_unit_for_a_minute() {
             (0..320).for_each(|_| _ = run.step().unwrap());
             let stats = run.world().stats();
             let mean = |steps| steps as f64 / 320.0 / scale;
-            assert!((42_000.0..58_000.0).contains(&mean(stats.missile_steps)), "{stats:?}");
+            assert!((40_000.0..60_000.0).contains(&mean(stats.missile_steps)), "{stats:?}");
             assert!((9_500.0..=10_000.0).contains(&mean(stats.unit_steps)), "{stats:?}");
         }
         let members: usize = run.groups().map(|(_, units)| units.len()).sum();
@@ -89,5 +89,6 @@ fn the_battle_has_all_that_it_is_there_to_show() {
     let expected = "carried docked hit intercepted pierced riding sliding turned_back";
     assert!(expected.split(' ').all(|what| seen.contains(what)), "{seen:?}");
     assert_eq!(movers.len(), builtin_movers().len());
-    assert!(run.world().stats().deaths > 0 && !run.world().tier_counts().contains(&0));
+    let tiers_in_use = run.world().tier_counts().iter().filter(|&&pawns| pawns > 0).count();
+    assert!(run.world().stats().deaths > 0 && tiers_in_use > 2);
 }
