@@ -13,7 +13,7 @@ use super::overlay::Wanted;
 use super::probe::Findings;
 use super::state::{Core, CoreColumns};
 use super::{Context, advance, clearance, overlay, probe};
-use crate::lanes::{At, BLOCK, Column, Column3, FrameColumns, Lanes, V3};
+use crate::lanes::{At, BLOCK, Column, Column3, FrameColumns, Lanes, V3, each_at, kernel};
 use crate::model::Driver;
 use crate::store::{PAGE_COLUMNS, Page, Place, Record, view};
 
@@ -125,6 +125,9 @@ pub(super) fn fly(
         (step.touches, step.suspects, step.losses) = (0, 0, 0);
     }
 
+    if context.is_sprawling() {
+        foresee(backend, page, context);
+    }
     drive(layout.key.driver, page, (layout, Layout::LEG), context, steps);
     if let Some(driver) = layout.key.incoming {
         let incoming = &mut scratch.incoming[..blocks];
@@ -180,6 +183,24 @@ pub(super) fn fly(
             fraction: f32::read(&step.ends_at, lane).at_most(1.0),
             course: V3::read(&step.taken.course, lane),
         });
+    }
+}
+
+kernel! {
+    /// Asks for the targets and the ground that later passes look up, which come in while the drivers run.
+    fn foresee(page: &mut Page, context: &Context) = foresee_page
+}
+
+#[inline(always)]
+fn foresee_page<L: Lanes>(page: &mut Page, context: &Context) {
+    for block in 0..page.len.div_ceil(BLOCK) {
+        let core = view::<CoreColumns>(page.block(block), 0);
+        context.targets.view().prefetch(&core.target);
+        if let Some(terrain) = context.terrain {
+            for at in each_at::<L>() {
+                terrain.prefetch_heights(core.position.x.get(at), core.position.y.get(at));
+            }
+        }
     }
 }
 

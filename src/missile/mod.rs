@@ -78,6 +78,13 @@ pub(crate) struct Context<'a> {
 }
 
 impl Context<'_> {
+    /// Whether what missiles look up is too much to stay in a core's cache.
+    #[inline(always)]
+    fn is_sprawling(&self) -> bool {
+        let heights = self.terrain.map_or(0, |terrain| size_of_val(terrain.samples().0));
+        heights + size_of_val(self.targets.moves()[1]) > 1 << 20
+    }
+
     /// Which of a missile's two frames is the one from before this tick.
     #[inline(always)]
     fn frame_before(&self) -> usize {

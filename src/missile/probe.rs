@@ -58,6 +58,17 @@ impl Probe {
     }
 }
 
+impl ProbeColumns {
+    #[inline(always)]
+    fn flags_of_any(&self) -> u32 {
+        let mut all = 0;
+        for flags in self.flags.0 {
+            all |= flags;
+        }
+        all
+    }
+}
+
 /// What screening a shard's missiles found.
 #[derive(Debug, Default)]
 pub(super) struct Findings {
@@ -93,8 +104,9 @@ fn lead_page<L: Lanes>(
     let longest = L::splat(FORESIGHT * context.plans.rate.ticks_per_second);
     for (index, step) in steps.iter_mut().enumerate() {
         let block = page.block(index);
-        let flags = view::<ProbeColumns>(block, offset).flags;
-        step.is_led = flags.0.iter().fold(0, |all, flags| all | flags) & Probe::LEADS != 0;
+        let probe = view::<ProbeColumns>(block, offset);
+        let flags = probe.flags;
+        step.is_led = probe.flags_of_any() & Probe::LEADS != 0;
         if !step.is_led {
             continue;
         }
@@ -158,6 +170,11 @@ fn screen_page<L: Lanes>(
     let (mut moves, mut left, first_touch) = (Moves::zeroed(), page.len, findings.touches.len());
     for (index, (block, step)) in page.blocks().zip(steps).enumerate() {
         let (core, probe) = (view::<CoreColumns>(block, 0), view::<ProbeColumns>(block, offset));
+        let present = u8::MAX >> (BLOCK - left.min(BLOCK));
+        left = left.saturating_sub(BLOCK);
+        if probe.flags_of_any() & !Probe::LEADS == 0 {
+            continue;
+        }
         let mut exposed = 0;
         (moves.from, moves.radius) = (core.previous, probe.radius);
         for at in each_at::<L>() {
@@ -173,8 +190,6 @@ fn screen_page<L: Lanes>(
             exposed |= at.bits(at.flagged(&probe.flags, Probe::INTERCEPTABLE));
         }
 
-        let present = u8::MAX >> (BLOCK - left.min(BLOCK));
-        left = left.saturating_sub(BLOCK);
         for lane in lanes_of(exposed & present) {
             let V3 { x, y, .. } = V3::read(&moves.from, lane) + V3::read(&moves.motion, lane);
             let point = Circle { x, y, radius: 0.0, id: core.slot.0[lane] };
@@ -216,11 +231,5 @@ fn may_touch_ground<L: Lanes>(
     let (middle, radius) = (from + motion * L::splat(0.5), moves.radius.get(at) + 4.0 * GRAZE);
     let (lowest, spread) =
         (from.z + motion.z.at_most(L::zero()) - radius, motion.flat_length() * 0.5 + radius);
-    let is_low = hits & lowest.is_le(terrain.ceiling(middle.x, middle.y, spread));
-    if !is_low.any() {
-        return is_low;
-    }
-    let rounding = (middle.x.abs() + middle.y.abs()) * 1.0e-6;
-    let rise = (spread + rounding) * (1.01 * terrain.steepest());
-    is_low & lowest.is_le(terrain.height(middle.x, middle.y) + rise)
+    terrain.may_rise_to(lowest, middle.x, middle.y, spread, hits)
 }

@@ -1,54 +1,85 @@
-//! A coarse map of the highest ground, which lets most of what is high up skip the terrain.
+//! A coarse map of the highest and the steepest ground, which lets most of what is high up skip the
+//! terrain.
 
 use crate::lanes::{Lanes, Mask};
 
 /// Samples along the side of a tile.
 pub(super) const TILE: usize = 4;
 
+/// The highest sample in some squares, and the greatest rise in them from one sample to the next.
+type Extremes = [f32; 2];
+
 #[derive(Debug)]
 pub(super) struct Ceiling {
-    /// For each tile, the highest sample in it or in any tile that touches it.
-    tiles: Vec<f32>,
+    /// For each tile, those of it and of any tile that touches it.
+    tiles: Vec<Extremes>,
     tile_columns: usize,
-    highest: f32,
+    overall: Extremes,
 }
 
 impl Ceiling {
     pub fn new(columns: usize, heights: &[f32]) -> Self {
         let rows = heights.len() / columns;
         let (tile_columns, tile_rows) = (columns.div_ceil(TILE), rows.div_ceil(TILE));
-        let near = |tile: usize, samples: usize| {
-            tile.saturating_sub(1) * TILE..((tile + 2) * TILE + 1).min(samples)
-        };
-        let mut tiles = Vec::with_capacity(tile_columns * tile_rows);
-        for tile_row in 0..tile_rows {
-            for tile_column in 0..tile_columns {
-                let samples = near(tile_row, rows)
-                    .flat_map(|row| &heights[row * columns..][near(tile_column, columns)]);
-                tiles.push(highest(samples));
+        let mut own = vec![NOTHING; tile_columns * tile_rows];
+        let lines = heights.chunks_exact(columns);
+        for (row, (south, north)) in lines.clone().zip(lines.skip(1)).enumerate() {
+            for (column, (south, north)) in south.windows(2).zip(north.windows(2)).enumerate() {
+                let tile = &mut own[row / TILE * tile_columns + column / TILE];
+                *tile = greater(*tile, of_square(south, north));
             }
         }
-        Self { highest: highest(tiles.iter()), tiles, tile_columns }
+        let near = |tile: usize, tiles: usize| tile.saturating_sub(1)..(tile + 2).min(tiles);
+        let around = |tile: usize| {
+            let rows = near(tile / tile_columns, tile_rows);
+            let tiles = rows.flat_map(|row| {
+                &own[row * tile_columns..][near(tile % tile_columns, tile_columns)]
+            });
+            tiles.copied().fold(NOTHING, greater)
+        };
+        let (tiles, overall) =
+            ((0..own.len()).map(around).collect(), own.iter().copied().fold(NOTHING, greater));
+        Self { tiles, tile_columns, overall }
     }
 
-    /// The highest ground within a tile of a point on the sample grid, where that is `near_enough`,
-    /// and elsewhere the highest of all.
     #[inline(always)]
-    pub fn above<L: Lanes>(&self, x: L, y: L, near_enough: L::Mask) -> L {
+    pub fn greatest_rise(&self) -> f32 {
+        self.overall[1]
+    }
+
+    /// The extremes within a tile of a point on the sample grid, where that is `near_enough`, and
+    /// elsewhere those of all.
+    #[inline(always)]
+    pub fn around<L: Lanes>(&self, x: L, y: L, near_enough: L::Mask) -> [L; 2] {
         let (_, columns) = (x * (1.0 / TILE as f32)).whole();
         let (_, rows) = (y * (1.0 / TILE as f32)).whole();
-        let [nearby, ..] = L::from_rows(
+        let [height, rise, ..] = L::from_rows(
             #[inline(always)]
             |lane| {
-                [self.tiles[rows[lane] as usize * self.tile_columns + columns[lane] as usize]; 4]
+                let [height, rise] =
+                    self.tiles[rows[lane] as usize * self.tile_columns + columns[lane] as usize];
+                [height, rise, height, rise]
             },
         );
-        near_enough.select(nearby, L::splat(self.highest))
+        [
+            near_enough.select(height, L::splat(self.overall[0])),
+            near_enough.select(rise, L::splat(self.overall[1])),
+        ]
     }
 }
 
-fn highest<'a>(heights: impl Iterator<Item = &'a f32>) -> f32 {
-    heights.fold(f32::NEG_INFINITY, |highest, height| height.at_least(highest))
+const NOTHING: Extremes = [f32::NEG_INFINITY, 0.0];
+
+fn greater(one: Extremes, other: Extremes) -> Extremes {
+    [one[0].at_least(other[0]), one[1].at_least(other[1])]
+}
+
+/// A bilinear square is highest and steepest at its corners.
+fn of_square(south: &[f32], north: &[f32]) -> Extremes {
+    let along = (south[1] - south[0]).abs().at_least((north[1] - north[0]).abs());
+    let across = (north[0] - south[0]).abs().at_least((north[1] - south[1]).abs());
+    let highest = south[0].at_least(south[1]).at_least(north[0].at_least(north[1]));
+    [highest, (along * along + across * across).sqrt()]
 }
 
 #[cfg(test)]
@@ -64,6 +95,9 @@ mod tests {
             let (x, y, radius) = (draw(0) * 25.0, draw(1) * 25.0, draw(2).abs() * 8.0);
             let ground = terrain.height(x + draw(3) * radius, y + draw(4) * radius);
             assert!(ground <= terrain.ceiling(x, y, radius) + 1.0e-4, "{x}, {y}, {radius}");
+            let (east, north) = (draw(3) * radius * 0.7, draw(4) * radius * 0.7);
+            let ground = terrain.height(x + east, y + north);
+            assert!(terrain.may_rise_to(ground - 1.0e-4, x, y, radius, true), "{x}, {y}, {radius}");
         }
     }
 }

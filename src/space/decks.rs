@@ -52,6 +52,16 @@ impl Deck {
         (from.lerp(to, 0.5), self.half_size.length() + 0.5 * (to - from).length())
     }
 
+    /// The least height of any part of its top face, at either end of the tick.
+    pub fn lowest_top(&self) -> f32 {
+        let lowest = |Placement { position, frame }| {
+            position.z
+                - (frame.forward.z * self.half_size.x).abs()
+                - (frame.left().z * self.half_size.y).abs()
+        };
+        lowest(self.before).at_most(lowest(self.after))
+    }
+
     /// Where a point would be now, had it been fixed to the deck as the tick began.
     pub fn carried(&self, point: V3) -> V3 {
         let (before, after) = (self.before.frame, self.after.frame);

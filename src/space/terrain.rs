@@ -31,8 +31,6 @@ pub struct Terrain {
     samples_per_cell: f32,
     /// The last column and row.
     pub(super) last: Vec2,
-    /// No slope is steeper than this, as a rise from one sample to the next.
-    greatest_rise: f32,
     pub(super) surfaces: Surfaces,
     water: Option<f32>,
 }
@@ -64,7 +62,6 @@ impl Terrain {
         let _mode = DefaultFloatMode::enter();
         let extent = Vec2::new((columns - 1) as f32, (rows - 1) as f32);
         Ok(Self {
-            greatest_rise: greatest_rise(columns, &heights),
             surfaces: Surfaces::new(Vec2::ZERO, extent, 1.0),
             water: None,
             ceiling: Arc::new(Ceiling::new(columns, &heights)),
@@ -183,7 +180,7 @@ impl Terrain {
     /// The height of all of the ground, if it is level.
     #[inline(always)]
     pub(crate) fn level(&self) -> Option<f32> {
-        (self.greatest_rise == 0.0).then(|| self.heights[0])
+        (self.ceiling.greatest_rise() == 0.0).then(|| self.heights[0])
     }
 
     /// The heights row by row, and how many are in a row.
@@ -194,7 +191,7 @@ impl Terrain {
     /// No slope is steeper than this, as a rise for each cell.
     #[inline(always)]
     pub(crate) fn steepest(&self) -> f32 {
-        self.greatest_rise * self.samples_per_cell
+        self.ceiling.greatest_rise() * self.samples_per_cell
     }
 
     /// The corners with the least and the greatest coordinates, in cells.
@@ -248,6 +245,11 @@ impl Terrain {
     #[inline(always)]
     pub(crate) fn prefetch<L: Lanes>(&self, x: L, y: L) {
         self.surfaces.prefetch(x, y);
+        self.prefetch_heights(x, y);
+    }
+
+    #[inline(always)]
+    pub(crate) fn prefetch_heights<L: Lanes>(&self, x: L, y: L) {
         if self.level().is_none() {
             let (x, y) = self.to_grid(x, y);
             let ((_, columns), (_, rows)) = (x.whole(), y.whole());
@@ -269,8 +271,32 @@ impl Terrain {
     /// [`Self::height`].
     #[inline(always)]
     pub(crate) fn ceiling<L: Lanes>(&self, x: L, y: L, radius: L) -> L {
+        self.extremes(x, y, radius)[0]
+    }
+
+    /// Which of the `wanted` lanes may have ground as high as `height` within `radius` of their points.
+    #[inline(always)]
+    pub(crate) fn may_rise_to<L: Lanes>(
+        &self,
+        height: L,
+        x: L,
+        y: L,
+        radius: L,
+        wanted: L::Mask,
+    ) -> L::Mask {
+        let [ceiling, rise] = self.extremes(x, y, radius);
+        let is_low = wanted & height.is_le(ceiling);
+        if !is_low.any() {
+            return is_low;
+        }
+        let run = radius + (x.abs() + y.abs()) * 1.0e-6;
+        is_low & height.is_le(self.height(x, y) + run * rise * (1.01 * self.samples_per_cell))
+    }
+
+    #[inline(always)]
+    fn extremes<L: Lanes>(&self, x: L, y: L, radius: L) -> [L; 2] {
         let (x, y) = self.to_grid(x, y);
-        self.ceiling.above(x, y, radius.is_le(L::splat(TILE as f32 * self.spacing)))
+        self.ceiling.around(x, y, radius.is_le(L::splat(TILE as f32 * self.spacing)))
     }
 
     #[inline(always)]
@@ -283,16 +309,4 @@ impl Terrain {
         let (x, y) = self.to_samples(x, y);
         (x.within(L::zero(), L::splat(self.last.x)), y.within(L::zero(), L::splat(self.last.y)))
     }
-}
-
-/// A bilinear square is steepest at one of its corners.
-fn greatest_rise(columns: usize, heights: &[f32]) -> f32 {
-    let rows = heights.chunks_exact(columns);
-    let squares = rows.clone().zip(rows.skip(1)).flat_map(|(a, b)| a.windows(2).zip(b.windows(2)));
-    let rises = squares.map(|(south, north)| {
-        let along = (south[1] - south[0]).abs().at_least((north[1] - north[0]).abs());
-        let across = (north[0] - south[0]).abs().at_least((north[1] - south[1]).abs());
-        along * along + across * across
-    });
-    rises.fold(0.0, f32::at_least).sqrt()
 }

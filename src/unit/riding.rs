@@ -8,7 +8,7 @@ use super::floor::{DECK_ALLOWANCE, Floor, Limits, Top};
 use super::rows::{Groups, footing, plane};
 use super::step::{Report, Shard};
 use super::{Context, Profile, Units};
-use crate::lanes::{V2, V3, atan2, wrap};
+use crate::lanes::{Lanes, V2, V3, atan2, wrap};
 use crate::model::PlatformId;
 use crate::space::{Deck, Decks, Placement};
 use crate::store::{SHARD, SlotSet, Workers};
@@ -34,43 +34,44 @@ impl Ride {
     }
 }
 
-/// A hashed set of the tiles that have a deck near them. It only spares the others a query.
+/// For each tile, how low any deck that is near it comes. It only spares the bodies that are far from
+/// all decks, or far below them, a query. Tiles are hashed, so some share an entry.
 #[derive(Debug, Default)]
-pub(super) struct Footprints(Vec<u64>);
+pub(super) struct Footprints(Vec<f32>);
 
 impl Footprints {
     fn mark(&mut self, decks: Decks) {
         self.0.clear();
-        self.0.resize((4 * decks.source.count()).next_power_of_two().max(64), 0);
-        let mut is_everywhere = false;
+        self.0.resize((32 * decks.source.count()).next_power_of_two().max(4096), f32::MAX);
+        let mut everywhere = f32::MAX;
         decks.source.for_each_slot(&mut |slot| {
-            let Some(circle) = decks.source.deck(slot).map(|deck| deck.circle()) else { return };
+            let Some(deck) = decks.source.deck(slot) else { return };
+            let (circle, lowest) = (deck.circle(), deck.lowest_top());
             let reach = circle.radius + MARGIN;
-            is_everywhere |= reach > 32.0 * TILE;
-            if !is_everywhere {
-                for row in tile(circle.y - reach)..=tile(circle.y + reach) {
-                    for column in tile(circle.x - reach)..=tile(circle.x + reach) {
-                        let bit = self.bit(column, row);
-                        self.0[bit / 64] |= 1 << (bit % 64);
-                    }
+            if reach > 32.0 * TILE {
+                return everywhere = everywhere.at_most(lowest);
+            }
+            for row in tile(circle.y - reach)..=tile(circle.y + reach) {
+                for column in tile(circle.x - reach)..=tile(circle.x + reach) {
+                    let index = self.index(column, row);
+                    self.0[index] = self.0[index].at_most(lowest);
                 }
             }
         });
-        if is_everywhere {
-            self.0.fill(u64::MAX);
+        if everywhere < f32::MAX {
+            self.0.iter_mut().for_each(|lowest| *lowest = lowest.at_most(everywhere));
         }
     }
 
     #[inline]
-    fn bit(&self, column: i32, row: i32) -> usize {
+    fn index(&self, column: i32, row: i32) -> usize {
         (row as u32).wrapping_mul(0x9e37_79b9).wrapping_add(column as u32) as usize
-            & (64 * self.0.len() - 1)
+            & (self.0.len() - 1)
     }
 
     #[inline]
-    fn covers(&self, point: V2) -> bool {
-        let bit = self.bit(tile(point.x), tile(point.y));
-        self.0[bit / 64] >> (bit % 64) & 1 == 1
+    fn lowest_near(&self, point: V2) -> f32 {
+        self.0[self.index(tile(point.x), tile(point.y))]
     }
 }
 
@@ -203,7 +204,14 @@ impl Shard<'_> {
                 ((x.abs() + y.abs()) * physics.slide_unit + walk) * physics.seconds > MARGIN / 2.0
             };
             let (place, is_awake) = (plane(&self.places[slot]), awake.contains(slot));
-            if footprints.covers(place) || (is_awake && is_fast()) {
+            // A deck that it can step onto after the highest climb of one tick.
+            let is_within_reach = |lowest: f32| {
+                let (limits, rise) = (self.limits(slot, profiles), self.motions[slot].rise);
+                lowest
+                    <= limits.ceiling + MARGIN * (1.0 + limits.slope) + rise.abs() * physics.seconds
+            };
+            let lowest = footprints.lowest_near(place);
+            if (lowest < f32::MAX && is_within_reach(lowest)) || (is_awake && is_fast()) {
                 self.report.near_decks.insert(slot);
                 if !is_awake
                     && Floor::at(place, &self.limits(slot, profiles), context).deck.is_some()

@@ -11,7 +11,7 @@ pub(crate) use guests::Guest;
 use guests::Guests;
 pub(crate) use saved::SavedGuest;
 
-use crate::lanes::{At, Column, Lanes, Mask, V3};
+use crate::lanes::{At, Column, Lanes, Mask, Prefetch, V3};
 use crate::store::{clone_reusing_buffers, lengthen};
 
 /// The radius of a target that has been removed. Its row still holds its last position.
@@ -154,6 +154,13 @@ pub(crate) struct TargetView<'a> {
 }
 
 impl TargetView<'_> {
+    #[inline(always)]
+    pub fn prefetch(self, rows: &Column) {
+        for row in rows.0 {
+            Prefetch::entry(self.rows, row.wrapping_add(self.zero) as usize).next::<1>();
+        }
+    }
+
     /// Looks up each lane's row. Fixed points stay where they were `remembered`.
     #[inline(always)]
     pub fn sight<L: Lanes>(self, at: At<L>, rows: &Column, remembered: V3<L>) -> Sighting<L> {
