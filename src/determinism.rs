@@ -377,7 +377,7 @@ fn a_host_that_flushes_to_zero_gets_the_same_bits() {
 }
 
 /// These only guard against drift between machines and versions. What is right is tested elsewhere,
-/// and a commit that changes one says why.
+/// and a commit that changes one says why. After a release it also raises `RULES_VERSION`.
 #[test]
 fn hashes_have_not_drifted() {
     let golden = [

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::model::{Result, SaveFault, malformed};
 
-/// Higher levels take three times as long to gain a quarter.
+/// The fastest, since a game saves and records between its ticks.
 const LEVEL: u8 = 1;
 /// Anything can unpack to this many bytes, or to this many times its size.
 const ALWAYS_ALLOWED: u64 = 1 << 30;

@@ -65,7 +65,9 @@ impl Scratch {
         let teams = (0..Team::NEUTRAL.index()).filter(has_any).fold(0, |all, team| all | 1 << team);
         self.exposed.dismiss(u32::MAX);
         self.exposed.sort(teams, count / SHARD, backend, workers, |team, circles| {
-            missiles.exposed(team).for_each(|circle| circles.push(circle));
+            // Only a forged save can send a missile nowhere, but the grid could not place it.
+            circles
+                .extend(missiles.exposed(team).filter(|circle| (circle.x + circle.y).is_finite()));
             f32::MAX
         });
     }

@@ -43,18 +43,20 @@ pub(super) struct SavedFlight {
     clearance: Option<Clearance>,
 }
 
-/// Refuses a record with a NaN, or with a finite number so large that products of it might not be.
-/// Many fields mean "never" by an infinity. A count passes for a tiny number.
+/// Refuses a record with a NaN, or with a number so large that its square might not be finite. A count
+/// passes for a tiny number.
 pub(super) fn check_numbers<R: Record>(record: &R) -> Result<()> {
-    const LARGEST: f32 = 1.0e30;
+    const LARGEST: f32 = 1.0e16;
     let mut columns = R::Columns::zeroed();
     record.write(&mut columns, 0);
     let columns: &[Column] = bytemuck::cast_slice(std::slice::from_ref(&columns));
-    let mut numbers = columns.iter().map(|column| f32::read(column, 0).abs());
-    ensure(
-        numbers.all(|size| size <= LARGEST || size == f32::INFINITY),
-        "a number of its flight is out of range",
-    )
+    let is_sound = columns.iter().all(|column| f32::read(column, 0).abs() <= LARGEST);
+    ensure(is_sound, "a number of its flight is out of range")
+}
+
+/// What to check in place of a field that means "never" or "at once" by being huge.
+pub(super) fn open_ended(number: f32) -> f32 {
+    if number > 0.0 { 0.0 } else { number }
 }
 
 impl Shard {
@@ -176,7 +178,7 @@ impl SavedFlight {
         };
         let leg = self.leg.load(origin.mover, context.plans)?;
         let blend = self.blend.as_deref().map(|(mix, incoming)| {
-            check_numbers(mix)?;
+            check_numbers(&Mix { length: open_ended(mix.length), ..*mix })?;
             ensure(
                 incoming.phase == self.leg.phase + 1,
                 "it blends into a phase that is not the next",

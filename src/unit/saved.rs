@@ -9,15 +9,17 @@ use super::profile::NO_HOVER;
 use super::riding::Ride;
 use super::rows::{Groups, Intent, Motion, Place, footing};
 use super::{Table, Units};
-use crate::model::limits::{BODY_SPEED, COORDINATE, ENTITIES, FAR_OFF, check_number, check_vector};
+use crate::model::limits::{
+    BODY_SPEED, COORDINATE, ENTITIES, FAR_OFF, MAGNITUDE, check_number, check_vector,
+};
 use crate::model::{
     Body, Footing, Handle, PlatformId, Result, Team, Unit, UnitId, ensure, in_record, malformed,
 };
 use crate::space::{SavedGuest, Targets};
 use crate::store::{Roll, SHARD, SlotSet, Slots};
 
-/// No place in the ground plane is further out than this along an axis, whatever the rounding.
-const OUTERMOST: f32 = 4.0 * COORDINATE;
+/// A sphere that goes further in a tick than the world is wide can bounce to far outside it.
+const OUTERMOST: f32 = 4.0 * MAGNITUDE;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct SavedUnits {

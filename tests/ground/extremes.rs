@@ -127,6 +127,10 @@ fn extreme_runs_stay_finite_and_replay_alike() {
         for command in accepted {
             command.iter().for_each(|command| _ = replay.apply(command).unwrap());
             replay.step();
+            // Loading must take every number that a world can come to.
+            if replay.tick() % 4 == 1 {
+                replay = enfilade::World::builder().load(&replay.save().unwrap()).unwrap();
+            }
         }
         assert_eq!(replay.state_hash(), world.state_hash());
     }

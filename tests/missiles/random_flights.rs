@@ -221,7 +221,9 @@ proptest! {
                 world.read_poses(fraction, &mut poses);
                 poses.iter().for_each(|pose| assert_sound(pose.position, pose.forward, pose.up));
             }
-            if let Some(unit) = unit.filter(|_| removed_at == Some(world.tick())) {
+            // Loading verifies the hash, and must take every number that a flight can come to.
+if [1, 12].contains(&world.tick()) { enfilade::World::builder().load(&world.save().unwrap()).unwrap(); }
+if let Some(unit) = unit.filter(|_| removed_at == Some(world.tick())) {
                 world.remove_unit(unit).unwrap();
             }
         });

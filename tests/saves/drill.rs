@@ -124,6 +124,7 @@ const WALKER: u64 = 101;
 const PACER: u64 = 102;
 const SOLDIER: u64 = 103;
 const BALL: u64 = 104;
+const SCOUT: u64 = 105;
 
 pub fn tagged(world: &World, tag: u64) -> Vec<UnitId> {
     let mut units = Vec::new();
@@ -189,7 +190,22 @@ fn try_to_command(world: &mut World) -> Result<()> {
             world.attack(soldiers[0], soldiers.last().copied())?;
             world.set_frozen(own_platform.unwrap(), true)?;
         }
-        19 => world.order_all(&walkers[..8], &Order::go_to(vec2(20.0, 1.0)))?,
+        19 => {
+            // A field and routes, which one tick's searching leaves at every stage.
+            world.order_all(&walkers[..8], &Order::go_to(vec2(20.0, 1.0)))?;
+            for (index, &scout) in tagged(world, SCOUT).iter().enumerate() {
+                world.order(
+                    scout,
+                    &Order::go_to(vec2(2.0 + 0.6 * (index * index % 31) as f32, 0.5)),
+                )?;
+            }
+            let scythe = world
+                .add_munition(Munition::new().radius(3.0).hits_units(Teams::All).pierce(50))?;
+            world.launch(
+                Launch::new(world.mover("Bolt")?, vec3(-10.0, 0.0, 1.5), vec3(-10.0, 20.0, 1.5))
+                    .munition(scythe),
+            )?;
+        }
         20 => {
             world.order(walkers[7], &Order::patrol([vec2(9.0, 0.0), vec2(-9.0, 0.0)]))?;
             world.order_all(&pacers, &Order::named("mark").amount(-0.0))?;
@@ -217,6 +233,14 @@ fn try_to_command(world: &mut World) -> Result<()> {
         }
         _ => {}
     }
+    if (1..20).contains(&world.tick()) {
+        // One of these is in a blend at any time.
+        world.launch(Launch::new(
+            world.mover("Viper")?,
+            vec3(20.0, -20.0, 3.0),
+            vec3(20.0, 0.0, 3.0),
+        ))?;
+    }
     Ok(())
 }
 
@@ -229,6 +253,10 @@ fn set_up(world: &mut World) -> Result<()> {
             .tag(WALKER)
     };
     world.spawn_all(&Vec::from_iter((0..12).map(walker)), &mut Vec::new())?;
+    for row in 0..16 {
+        let place = vec3(-2.5 - (row % 2) as f32, (row / 2) as f32 * 0.5 - 2.0, 0.0);
+        world.spawn(Unit::at(place).radius(0.1).controller(ControllerId::AI).tag(SCOUT))?;
+    }
     let pacer = world.controller("pacer")?;
     for x in [-13.0, -11.0] {
         world.spawn(Unit::at(vec3(x, 14.0, 0.0)).radius(0.5).controller(pacer).tag(PACER))?;
@@ -251,7 +279,7 @@ fn set_up(world: &mut World) -> Result<()> {
     world.add_platforms(&[shuttle.speed(9.0).offset(Vec3::Z * 3.0)], &mut Vec::new())?;
     world.add_vine(Vine::new(vec3(15.0, 15.0, 5.0), -Vec3::Z))?;
     world.add_trigger(
-        Trigger::new("bell", Sensor::Every(0.2)).then(Command::SetWaterLevel(Some(0.1))),
+        Trigger::new("bell", Sensor::Every(0.2)).then(Command::SetNodes("bell".into(), vec![])),
     )?;
 
     let splash = Splash::new([(1.0, 1.0), (2.0, 0.5)]).push(2.0);

@@ -9,6 +9,7 @@ mod fixtures;
 mod replays;
 mod scenarios;
 mod worlds;
+mod wrong_contents;
 
 use enfilade::{Error, Result, SaveFault};
 

@@ -1,6 +1,9 @@
 //! A loaded world is the one that was saved.
 
-use enfilade::{Error, Region, Simd, Simulation, Surface, Terrain, Vec2, World, vec2};
+use enfilade::{
+    ControllerId, Error, Order, Region, Simd, Simulation, Surface, Terrain, Unit, Vec2, World,
+    vec2, vec3,
+};
 
 use crate::drill::{self, reports, view};
 use crate::fault;
@@ -26,6 +29,34 @@ fn a_save_between_commands_and_their_tick_looks_and_goes_on_the_same() {
             assert_eq!(loaded, original, "from {tick}");
         }
         assert_eq!(enfilade::diff(&loaded.save().unwrap(), &original.save().unwrap()), Ok(vec![]));
+    }
+}
+
+#[test]
+fn pawns_that_queue_for_ways_keep_their_turns() {
+    let mut terrain = Terrain::flat(64.0).unwrap();
+    terrain.paint(&Region::Rectangle(vec2(0.0, -20.0), vec2(1.0, 20.0)), Surface::Blocked).unwrap();
+    let mut original = World::builder().terrain(terrain).build().unwrap();
+    // More than are given a way in one tick, with a goal each.
+    let pawns: Vec<_> = (0..600)
+        .map(|index| {
+            let y = index as f32 / 30.0 - 10.0;
+            let pawn =
+                original.spawn(Unit::at(vec3(-3.0, y, 0.0)).controller(ControllerId::AI)).unwrap();
+            original.order(pawn, &Order::go_to(vec2(3.0, y))).unwrap();
+            pawn
+        })
+        .collect();
+    original.step();
+    original.remove_unit(pawns[590]).unwrap();
+    original.order(pawns[591], &Order::halt()).unwrap();
+    let save = original.save().unwrap();
+    assert_eq!(File::read(&save).at("world.control.way_queue").as_array().unwrap().len(), 88);
+    let mut loaded = World::builder().load(&save).unwrap();
+    for _ in 0..200 {
+        original.step();
+        loaded.step();
+        assert_eq!(loaded.state_hash(), original.state_hash());
     }
 }
 

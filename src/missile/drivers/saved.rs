@@ -2,9 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{DriverPlan, DriverState, Leg, Thrust};
+use super::{Ballistic, DriverPlan, DriverState, Leg, Stunt, Thrust};
+use crate::lanes::V3;
 use crate::missile::Plans;
-use crate::missile::saved_flight::check_numbers;
+use crate::missile::saved_flight::{check_numbers, open_ended};
 use crate::model::limits::{FAR_OFF, check_number};
 use crate::model::{MoverId, Result, malformed};
 
@@ -33,12 +34,30 @@ impl SavedLeg {
         check_number("its acceleration", acceleration, -FAR_OFF, FAR_OFF)?;
         match (&driver, plan.map(|plan| &plan.driver)) {
             (DriverState::Guidance, Some(DriverPlan::Guidance)) => Ok(()),
-            (DriverState::Stunt(own), Some(DriverPlan::Stunt(_))) => check_numbers(own),
-            (DriverState::Ballistic(own), Some(DriverPlan::Ballistic(_))) => check_numbers(own),
+            (DriverState::Stunt(own), Some(DriverPlan::Stunt(_))) => check_stunt(own),
+            (DriverState::Ballistic(own), Some(DriverPlan::Ballistic(_))) => check_arc(own),
             (DriverState::Parabola(own), Some(DriverPlan::Parabola(_))) => check_numbers(own),
             (DriverState::Throw(own), Some(DriverPlan::Throw(_))) => check_numbers(own),
             _ => Err(malformed("its mover has no such phase")),
         }?;
         Ok(Leg { thrust: Thrust { phase, speed, acceleration }, state: driver })
     }
+}
+
+fn check_stunt(stunt: &Stunt) -> Result<()> {
+    let V3 { x, y, z } = stunt.rates;
+    check_numbers(&Stunt { rates: V3::new(open_ended(x), open_ended(y), open_ended(z)), ..*stunt })
+}
+
+/// An arc with no speed lasts for ever, and has no gravity.
+fn check_arc(arc: &Ballistic) -> Result<()> {
+    check_number("its arc's ticks left", arc.ticks_left, 0.0, f32::MAX)?;
+    let [cue, stop_cue, blend_length] = [arc.cue, arc.stop_cue, arc.blend_length].map(open_ended);
+    check_numbers(&Ballistic {
+        ticks_left: arc.ticks_left * arc.gravity,
+        cue,
+        stop_cue,
+        blend_length,
+        ..*arc
+    })
 }

@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Envelope, Layer, Motion, MotionPlan, Sway, layer_width};
+use super::{Cycle, Envelope, Layer, Motion, MotionPlan, Sway, layer_width};
 use crate::lanes::{Column, V3};
 use crate::missile::Plans;
 use crate::missile::layout::Layout;
-use crate::missile::saved_flight::check_numbers;
+use crate::missile::saved_flight::{check_numbers, open_ended};
 use crate::model::limits::{FAR_OFF, check_number, check_vector};
 use crate::model::{MoverId, Result, ensure, malformed};
 use crate::store::Record;
@@ -46,9 +46,11 @@ impl SavedOverlays {
         check_number("its slowest pace", slowest_pace, 0.0, 1.0)?;
         let mut next = Sway { offset, slowest_pace }.write_to(block, layout.overlays, lane);
         for (&Layer { envelope, motion }, row) in layers.iter().zip(rows.into_iter().flatten()) {
-            check_numbers(&envelope)?;
+            let [knot, reserve, phases_planned] =
+                [envelope.knot, envelope.reserve, envelope.phases_planned].map(open_ended);
+            check_numbers(&Envelope { knot, reserve, phases_planned, ..envelope })?;
             match (&motion, &plans.overlays[row as usize].motion) {
-                (Motion::Cycle(cycle), MotionPlan::Cycle(_)) => check_numbers(cycle),
+                (Motion::Cycle(cycle), MotionPlan::Cycle(_)) => check_cycle(cycle),
                 (Motion::Swing(swing), MotionPlan::Swing(_)) => check_numbers(swing),
                 _ => Err(malformed("an overlay is not of its mover's kind")),
             }?;
@@ -57,4 +59,11 @@ impl SavedOverlays {
         }
         Ok(())
     }
+}
+
+/// Catching up with its half cycles is a loop, which must be short.
+fn check_cycle(cycle: &Cycle) -> Result<()> {
+    check_number("the rest of its half cycle", cycle.to_next_half, -2.0, f32::INFINITY)?;
+    ensure(cycle.halves < 1 << 30, "it has been through too many half cycles")?;
+    check_numbers(&Cycle { to_next_half: 0.0, ..*cycle })
 }
