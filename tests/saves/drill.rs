@@ -196,7 +196,7 @@ fn try_to_command(world: &mut World) -> Result<()> {
             for (index, &scout) in tagged(world, SCOUT).iter().enumerate() {
                 world.order(
                     scout,
-                    &Order::go_to(vec2(2.0 + 0.6 * (index * index % 31) as f32, 0.5)),
+                    &Order::go_to(vec2(2.0 + 0.65 * (index * index % 31) as f32, 0.5)),
                 )?;
             }
             let scythe = world
@@ -236,7 +236,7 @@ fn try_to_command(world: &mut World) -> Result<()> {
     if (1..20).contains(&world.tick()) {
         // One of these is in a blend at any time.
         world.launch(Launch::new(
-            world.mover("Viper")?,
+            world.mover("Swarm")?,
             vec3(20.0, -20.0, 3.0),
             vec3(20.0, 0.0, 3.0),
         ))?;
