@@ -174,7 +174,8 @@ fn a_command_that_is_refused_is_a_divergence() {
 
 #[test]
 fn a_long_recording_is_dropped_without_recursion() {
-    let mut world = World::builder().build().unwrap();
+    // Boxed, since unoptimised code would copy it about on the small stack.
+    let mut world = Box::new(World::builder().build().unwrap());
     world.start_recording(1);
     (0..50_000).for_each(|_| _ = world.step());
     assert_eq!(world.replay().unwrap().last_tick(), 50_000);
