@@ -23,7 +23,7 @@ struct Docket {
 #[derive(Debug, Default)]
 pub(crate) struct Aftermath {
     dockets: Vec<Docket>,
-    /// The time of each blow, its docket, and its place there.
+    /// The time of each blow, its missile's slot, its docket, and its place there.
     order: Vec<u128>,
     /// The slots of the units that were killed, in the order of their deaths.
     pub dead: Vec<usize>,
@@ -65,12 +65,13 @@ impl Aftermath {
         self.dead.clear();
         for (docket, Docket { blows, .. }) in (0_u128..).zip(&self.dockets) {
             self.order.extend((0..).zip(blows).map(|(index, blow)| {
-                u128::from(blow.fraction.abs().to_bits()) << 96 | docket << 64 | index
+                let (time, missile) = (blow.fraction.abs().to_bits(), blow.missile.0.slot());
+                u128::from(time) << 96 | (missile as u128) << 64 | docket << 32 | index
             }));
         }
         self.order.sort_unstable();
         for &key in &self.order {
-            let blow = &self.dockets[(key >> 64) as u32 as usize].blows[key as u64 as usize];
+            let blow = &self.dockets[(key >> 32) as u32 as usize].blows[key as u32 as usize];
             let slot = blow.unit.0.slot();
             let health = &mut units.table.healths[slot];
             if *health <= 0.0 {

@@ -116,6 +116,11 @@ fn take_step<L: Lanes>(
 }
 
 impl Taken {
+    #[inline(always)]
+    pub fn has_arrived<L: Lanes>(&self, at: At<L>) -> L::Mask {
+        self.miss.get(at).is_le(L::zero())
+    }
+
     /// Measures how near the end of the flight is.
     #[inline(always)]
     fn gauge<L: Lanes>(&mut self, at: At<L>, gap: V3<L>, length: L) {
@@ -135,7 +140,7 @@ fn stop_at_target<L: Lanes>(core: &mut CoreColumns, at: At<L>, step: &mut Step) 
     let (end, motion, drift) =
         (core.position.get(at), step.motion.get(at), step.taken.drift.get(at));
     let approach = approach(core, at, step, (end - motion) - (core.aim.get(at) - drift), drift);
-    let (arrived, ends_at) = (step.taken.miss.get(at).is_le(L::zero()), step.ends_at.get(at));
+    let (arrived, ends_at) = (step.taken.has_arrived(at), step.ends_at.get(at));
     let share = approach.entry(step.taken.reach.get(at));
     core.position.set(at, arrived.select3(end - motion + motion * share, end));
     step.ends_at.set(at, arrived.select(ends_at.at_most(L::one()) * share, ends_at));

@@ -37,7 +37,18 @@ impl Shard {
             let cargo = self.briefs[slot].cargo;
             report.deliveries.extend(cargo.map(|unit| Delivery { unit, position, is_last: false }));
         }
-        report.orphans.retain(|orphan| self.slots.is_live(orphan.missile.0.slot() % SLOTS));
+        report.passages.sort_unstable_by_key(|event| {
+            (
+                event.missile,
+                event.kind != EventKind::Pierced,
+                event.fraction.to_bits(),
+                event.struck,
+            )
+        });
+        report.orphans.retain(|orphan| {
+            let slot = orphan.missile.0.slot() % SLOTS;
+            self.slots.is_live(slot) && !self.briefs[slot].is_returning
+        });
         report.orphans.sort_unstable_by_key(|orphan| orphan.missile);
     }
 
@@ -130,6 +141,10 @@ impl Shard {
         let launch = launch.launcher(launcher).tag(tag).impact_range(impact_range);
         let mut origin = Origin::new(id, &launch, key, context.tick + 1);
         origin.flags |= Origin::BRIEFED | Origin::PROBES;
+        if self.origins[slot].has(Origin::ATTACHED) {
+            origin.flags |= Origin::ATTACHED;
+            self.attachments[slot] = self.attachments_for_return(ending, context);
+        }
         origin.aim(context.targets.after(origin.target_row(context.targets)));
         (self.origins[slot], self.briefs[slot]) = (origin, self.briefs[slot].for_return());
 

@@ -7,10 +7,13 @@ use super::report::{Piercing, Report};
 use super::shard::Shard;
 use super::state::Core;
 use crate::lanes::{Lanes, V2, V3};
-use crate::model::{Handle, Munition, Struck, UnitId};
+use crate::model::{Handle, Hit, Munition, Struck, UnitId};
 use crate::space::Move;
 use crate::space::trace::{Scenery, Sweep};
 use crate::store::Record;
+
+/// How far, in cells, a missile that is leaving something goes before it is first traced again.
+const FIRST_SKIP: f32 = 1.0 / 32.0;
 
 /// Where and when a missile was stopped.
 pub(super) struct Stop {
@@ -31,8 +34,10 @@ impl Shard {
         let (place, slot) = (notice.place, notice.slot);
         let (origin, brief) = (&self.origins[slot as usize], self.brief(slot as usize));
         let munition = brief.munition(context.munitions)?;
-        let from = Core::read_from(self.pools.block(place), 0, place.lane()).previous;
-        let motion = self.true_position(place, context.plans) - from;
+        let core = Core::read_from(self.pools.block(place), 0, place.lane());
+        let (from, arrives) = (core.previous, notice.reached == Reached::Target);
+        let end = if arrives { core.position } else { self.true_position(place, context.plans) };
+        let motion = end - from;
         let step = Move { from, motion, span: notice.fraction, radius: munition.radius };
 
         let obstacles = &mut report.obstacles;
@@ -59,8 +64,7 @@ impl Shard {
             self.layout(place, context.plans).phases(self.pools.block(place), place.lane());
         let phase = context.plans.phases[newest as usize].index;
         // Its target wins a tie.
-        let in_time =
-            |&&(share, _): &&(f32, Struck)| share < 1.0 || notice.reached != Reached::Target;
+        let in_time = |&&(share, _): &&(f32, Struck)| !arrives || share * step.span < step.span;
         for &(share, struck) in obstacles.iter().take_while(in_time) {
             let (position, fraction) = (from + motion * share, share * step.span);
             let piercings = &mut self.briefs[slot as usize].piercings;
@@ -82,20 +86,35 @@ fn touch_scenery(
     scenery: &Scenery,
     obstacles: &mut Vec<(f32, Struck)>,
 ) {
-    let sweep = Sweep::new(step.from, step.from + step.motion, step.radius);
-    let ground = Sweep { radius: step.radius.at_least(GRAZE), ..sweep };
-    let terrain = scenery.terrain.filter(|_| munition.hits_terrain);
-    let hits = [
-        terrain.and_then(|terrain| terrain.trace(&ground)),
-        munition.hits_solids.then(|| scenery.solids.trace(&sweep)).flatten(),
-    ];
-    for hit in hits.into_iter().flatten() {
-        let share = share_of(&sweep, hit.distance, hit.normal.into());
-        obstacles.extend(share.map(|share| (share, hit.struck)));
+    if let Some(terrain) = scenery.terrain.filter(|_| munition.hits_terrain) {
+        let radius = step.radius.at_least(GRAZE);
+        obstacles.extend(first_touch(step, radius, |sweep| terrain.trace(sweep)));
+    }
+    if munition.hits_solids {
+        obstacles.extend(first_touch(step, step.radius, |sweep| scenery.solids.trace(sweep)));
     }
     if munition.hits_platforms {
         touch_decks(step, scenery, obstacles);
     }
+}
+
+/// A trace sees nothing beyond what it starts in, so one that is leaving that is tried again from
+/// further and further along.
+fn first_touch(
+    step: &Move,
+    radius: f32,
+    trace: impl Fn(&Sweep) -> Option<Hit>,
+) -> Option<(f32, Struck)> {
+    let (end, mut skipped) = (step.from + step.motion, 0.0);
+    while skipped < 1.0 {
+        let sweep = Sweep::new(step.from + step.motion * skipped, end, radius);
+        let hit = trace(&sweep)?;
+        if let Some(share) = share_of(&sweep, hit.distance, hit.normal.into()) {
+            return Some((skipped + share * (1.0 - skipped), hit.struck));
+        }
+        skipped = (2.0 * skipped).at_least(FIRST_SKIP / step.motion.length().nonzero());
+    }
+    None
 }
 
 /// In a deck's own frame the move is taken to be straight, which it is unless the deck turns.

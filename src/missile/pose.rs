@@ -8,6 +8,7 @@ use super::report::Ending;
 use super::shard::Shard;
 use super::state::{Core, Origin};
 use crate::lanes::{Frame, Lanes, V3};
+use crate::model::limits::COORDINATE;
 use crate::model::{
     Attachments, FlightRotation, LaunchRotation, MissileId, MoverId, Outcome, Tracking,
 };
@@ -94,6 +95,20 @@ impl Shard {
         out.extend(ended.map(|ending| pose(ending.slot as usize, &ending.trail, Some(ending))));
         out[first..].sort_unstable_by_key(|pose| pose.missile);
     }
+
+    /// The way back is drawn from where the way out was drawn to end, to the attach point that it left.
+    pub fn attachments_for_return(&self, ending: &Ending, context: &Context) -> Attachments {
+        let (slot, trail) = (ending.slot as usize, &ending.trail);
+        let (origin, attachments) = (&self.origins[slot], self.attachments(slot));
+        let way_out = Drawing { trail, origin, attachments, ending: Some(ending), context };
+        let offset = Vec3::from(way_out.at(ending.fraction).0 - trail.position);
+        Attachments {
+            launch_offset: offset.map(|cells| cells.within(-COORDINATE, COORDINATE)),
+            launch_facing: attachments.impact_facing,
+            impact_offset: Some(attachments.launch_offset),
+            impact_facing: attachments.launch_facing,
+        }
+    }
 }
 
 struct Drawing<'a> {
@@ -148,7 +163,9 @@ impl Drawing<'_> {
         let to_target = self.target_at(fraction) - point;
         let (distance, reach) =
             (to_target.length(), self.origin.impact_range + self.origin.target_radius);
-        let behind = (point - self.origin.from).length();
+        // The tick in which it turned back is drawn before the way back begins.
+        let has_flown = self.origin.age(self.context.tick.wrapping_add(1)) > 0;
+        let behind = if has_flown { (point - self.origin.from).length() } else { 0.0 };
         let progress = behind / (behind + (distance - reach).at_least(0.0)).nonzero();
         // The true path stops a reach short of the target's centre, and the drawn one must not.
         let shortfall = to_target * (reach / distance.nonzero()).at_most(1.0);

@@ -47,7 +47,7 @@ pub(super) struct Interception {
 pub(super) struct Report {
     pub launches: Vec<Event>,
     pub phases: Vec<Event>,
-    /// Piercings, then turnings back.
+    /// Piercings and turnings back.
     pub passages: Vec<Event>,
     pub endings: Vec<Event>,
     pub impacts: Vec<Impact>,

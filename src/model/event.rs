@@ -35,7 +35,7 @@ pub struct Event {
     pub position: Vec3,
     /// When in the tick it happened, from 0 to 1.
     pub fraction: f32,
-    /// The time since its launch, in seconds.
+    /// The time since its launch, or since it turned back, in seconds.
     pub seconds: f32,
 }
 

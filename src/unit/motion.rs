@@ -9,6 +9,7 @@ use super::step::Shard;
 use super::{Context, Profile};
 use crate::lanes::{At, BLOCK, Column, Lanes, Mask, Prefetch, V2, V3, each_at_up_to, kernel};
 use crate::model::Ice;
+use crate::model::limits::COORDINATE;
 use crate::store::SlotList;
 
 /// The cells a second at which a body goes down a slope that is too steep for it.
@@ -42,7 +43,7 @@ fn move_spheres<L: Lanes>(
             let [east, north, ..] = at.gather_rising(slots, shard.motions, Motion::first);
             let [up, unused, flying, profile] =
                 at.gather_rising(slots, shard.motions, Motion::second);
-            let (x, y, mut z) = (x + east * seconds, y + north * seconds, z + up * seconds);
+            let (mut x, mut y, mut z) = (x + east * seconds, y + north * seconds, z + up * seconds);
             if (!bounds.contains(V3::new(x, y, z))).any() {
                 let east = inward(east, x, bounds.low.x, bounds.high.x);
                 let north = inward(north, y, bounds.low.y, bounds.high.y);
@@ -59,6 +60,10 @@ fn move_spheres<L: Lanes>(
                     [up, unused, flying, profile],
                     Motion::set_second,
                 );
+                // It overshoots the bounds by up to a step, but never the furthest that anything can be.
+                let limit = L::splat(COORDINATE);
+                (x, y, z) =
+                    (x.within(-limit, limit), y.within(-limit, limit), z.within(-limit, limit));
             }
             let [_, _, hover, _] =
                 at.look_up(&at.spill(profile), profiles, |profile| profile.limits);
