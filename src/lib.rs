@@ -74,6 +74,7 @@ pub use world::{
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/embedding.md")]
+#[doc = include_str!("../docs/combat.md")]
 #[doc = include_str!("../docs/ground.md")]
 #[doc = include_str!("../docs/controllers.md")]
 #[doc = include_str!("../docs/stage.md")]
