@@ -172,8 +172,14 @@ impl Terrain {
         &self.surfaces
     }
 
+    /// A hash of the surfaces, which costs nothing to read. A renderer can tell from it when to read
+    /// them again.
+    pub fn surface_hash(&self) -> u64 {
+        self.surfaces.digest()
+    }
+
     /// The cells between samples.
-    pub(crate) fn spacing(&self) -> f32 {
+    pub fn spacing(&self) -> f32 {
         self.spacing
     }
 

@@ -94,6 +94,11 @@ impl World {
         self.state.stage.platforms.status(id)
     }
 
+    /// A platform as it was added, or `None` if it was removed.
+    pub fn platform_definition(&self, id: PlatformId) -> Option<&Platform> {
+        self.state.stage.platforms.get(id)
+    }
+
     /// Replaces the contents of `out` with the platforms to draw, in id order, at a fraction of the
     /// way through the latest tick. The fraction is clamped from 0 to 1. Only these poses shake.
     pub fn read_platform_poses(&self, fraction: f32, out: &mut Vec<(PlatformId, PlatformPose)>) {

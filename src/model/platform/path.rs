@@ -8,7 +8,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::piece::{Piece, compile};
-use crate::lanes::DefaultFloatMode;
+use crate::lanes::{DefaultFloatMode, Lanes};
 use crate::model::limits::{
     COORDINATE, CORNERS, MAGNITUDE, check_direction, check_number, check_vector,
 };
@@ -63,6 +63,15 @@ impl Path {
     /// Its length, in cells.
     pub fn length(&self) -> f32 {
         self.end() as f32
+    }
+
+    /// The place that is this many cells along it from its first point. A distance beyond an end
+    /// gives that end.
+    pub fn point_at(&self, distance: f32) -> Vec3 {
+        let _mode = DefaultFloatMode::enter();
+        let distance = f64::from(distance.at_least(0.0)).min(self.end());
+        let piece = &self.pieces()[self.piece_at(distance, true)];
+        piece.curve.at((distance - piece.start) as f32).into()
     }
 
     /// Its length, exactly as its pieces add up.

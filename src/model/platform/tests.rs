@@ -81,6 +81,16 @@ fn bad_numbers_in_a_platform_are_refused() {
 }
 
 #[test]
+fn a_point_is_found_by_its_distance() {
+    let path = line().build().unwrap();
+    let (start, end) = (Vec3::ZERO, vec3(4.0, 6.0, 0.0));
+    let cases = [(-1.0, start), (f32::NAN, start), (7.0, vec3(4.0, 3.0, 0.0)), (99.0, end)];
+    for (distance, expected) in cases {
+        assert_eq!(path.point_at(distance), expected, "{distance}");
+    }
+}
+
+#[test]
 fn a_preview_has_the_start_each_point_and_the_end() {
     let (a, b, c) = (Vec3::Z, vec3(4.0, 0.0, 1.0), vec3(4.0, 6.0, 1.0));
     let platform = Platform::on(line().build().unwrap()).offset(Vec3::Z).start(2.0);
