@@ -5,6 +5,7 @@ mod combat;
 #[path = "../saves/file.rs"]
 mod file;
 mod fly;
+mod page;
 mod picture;
 mod plot;
 #[cfg(unix)]
@@ -14,6 +15,7 @@ mod saves;
 mod stage;
 mod stress;
 mod units;
+mod viewer;
 #[cfg(unix)]
 mod watch;
 

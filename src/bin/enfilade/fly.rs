@@ -12,6 +12,7 @@ use crate::options::{SimulationOptions, TerrainOptions};
 use crate::output::{print, print_json};
 use crate::plot::{Course, PlotFile, Recording};
 use crate::runner::progress_bar;
+use crate::viewer::{Recorder, ViewerOptions};
 use crate::watch::watch;
 
 const MOST_FLIGHTS: usize = 1_000_000;
@@ -64,6 +65,8 @@ pub struct Fly {
     #[arg(long, requires = "catalogs")]
     watch: bool,
     #[command(flatten)]
+    viewer: ViewerOptions,
+    #[command(flatten)]
     simulation: SimulationOptions,
 }
 
@@ -105,7 +108,9 @@ impl Fly {
         let mut recording =
             self.plot.is_some().then(|| Recording::new(&names, self.count as usize, course));
         let mut flights = self.launch(&names, course, &mut world, &mut recording)?;
-        fly_to_the_end(&mut world, &mut flights, &mut recording)?;
+        let mut page = self.viewer.open(self.mover.as_deref().unwrap_or("all movers"))?;
+        fly_to_the_end(&mut world, &mut flights, &mut recording, &mut page)?;
+        page.filter(|_| !failed).map_or(Ok(()), Recorder::commit)?;
         if let Some((file, recording)) = self.plot.as_ref().zip(recording).filter(|_| !failed) {
             file.write(&recording.draw(&world))?;
         }
@@ -125,6 +130,7 @@ impl Fly {
     fn world(&self, movers: Movers) -> Result<World> {
         let SimulationOptions { seed, threads, simd, .. } = self.simulation;
         let mut builder = World::builder().movers(movers).seed(seed.unwrap_or(0)).simd(simd);
+        builder = builder.timing(self.viewer.path().is_some());
         if let Some(threads) = threads {
             builder = builder.threads(threads);
         }
@@ -193,7 +199,11 @@ fn fly_to_the_end(
     world: &mut World,
     flights: &mut [Flight<'_>],
     recording: &mut Option<Recording<'_>>,
+    page: &mut Option<Recorder>,
 ) -> Result<()> {
+    let mut record =
+        |world: &World| page.iter_mut().for_each(|it| it.record(world, world.tick(), &()));
+    record(world);
     let wants_paths = flights.iter().any(|flight| flight.path.is_some());
     let bar = progress_bar(world.missile_count() as u64, "flights");
     let mut in_air = Vec::new();
@@ -210,6 +220,7 @@ fn fly_to_the_end(
         if let Some(recording) = recording {
             recording.stepped(world);
         }
+        record(world);
     }
     Ok(())
 }

@@ -22,6 +22,7 @@ mod runner;
 mod stored;
 mod subject;
 mod summary;
+mod viewer;
 mod watch;
 
 use std::process::ExitCode;

@@ -16,6 +16,7 @@ pub const DEFAULT_SCENE: &str = "battle";
 
 const WHAT_NEXT: &str = "
 Try next (from a checkout, write `cargo run --release --` for `enfilade`):
+  enfilade run battle --html battle.html       a page that replays this in 3D, for a browser
   enfilade stress --missiles 1000000           how many missiles this machine can hold
   enfilade run battle --scale 10               100,000 units and 500,000 missiles
   enfilade run crowd                           20,000 pawns; or ice-rink, 10,000 colliding discs
@@ -71,12 +72,13 @@ impl Run {
         }
 
         let input = self.scenario.as_deref().filter(|&name| scene_name(name).is_none());
-        let summary =
-            self.run.run(&mut simulation, || self.records.open(self.record.as_deref(), input))?;
+        let name = self.scenario.clone().or(self.resume.clone()).unwrap_or_default();
+        let summary = self
+            .run
+            .run(&mut simulation, || self.records.open(&name, self.record.as_deref(), input))?;
         if self.simulation.json {
             return print_json(&summary);
         }
-        let name = self.scenario.or(self.resume).unwrap_or_default();
         print(format_args!("{}: {summary}", name.display()))
     }
 

@@ -56,6 +56,7 @@ impl RunOptions {
             );
         }
         let mut records = open_records()?;
+        records.write_start(subject);
         let flamegraph = self.flamegraph.as_deref().map(Flamegraph::start).transpose()?;
         let bar = progress_bar(last_tick.saturating_sub(first_tick), "ticks");
         // A histogram takes the same memory however long the run is.

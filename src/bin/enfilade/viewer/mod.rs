@@ -1,0 +1,198 @@
+//! The page of `--html`: a recording of a world, and a viewer that plays it.
+//!
+//! Entities go into [`table`]s of tracks, which are cut into chunks of time and strata of ids. A
+//! page that outgrows its budget loses whole strata, so an entity is there for all of its life or
+//! not at all. The browser's half is in `web`.
+
+mod coding;
+mod counts;
+mod ground;
+mod labels;
+mod page;
+mod sample;
+mod subjects;
+mod table;
+mod track;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::Result;
+use clap::Args;
+use enfilade::{PlatformId, UnitId, VineId, World};
+use serde::Serialize;
+
+use self::counts::Counts;
+use self::ground::Ground;
+use self::subjects::Subjects;
+use crate::messages;
+use crate::output::OutputFile;
+
+/// The ticks that are coded together. Two chunks share the tick between them, so that the viewer
+/// finds both ends of every move in one.
+const CHUNK_TICKS: u64 = 64;
+const DEFAULT_MEGABYTES: u32 = 25;
+/// A browser's longest string is a little more than this.
+const MOST_MEGABYTES: i64 = 500;
+const TITLE_CHARACTERS: usize = 200;
+/// Room for the title, and for the keys and the columns' names in the JSON.
+const OUTLINE_BYTES: usize = 10_000;
+
+#[derive(Args, Default)]
+pub struct ViewerOptions {
+    /// Write a page that replays it all in 3D, in any browser and with no network
+    #[arg(long, value_name = "FILE.html", value_parser = page_path)]
+    html: Option<PathBuf>,
+    /// The page's greatest size. Beyond it, a sample of the entities is recorded [default: 25]
+    #[arg(long, value_name = "MB", requires = "html")]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=MOST_MEGABYTES))]
+    html_budget: Option<u32>,
+}
+
+/// Insisting on the extension keeps a slip of the hand from replacing a scenario or a catalog.
+fn page_path(text: &str) -> Result<PathBuf, &'static str> {
+    let path = PathBuf::from(text);
+    let ends_in = |ending| path.extension().is_some_and(|end| end.eq_ignore_ascii_case(ending));
+    if ends_in("html") || ends_in("htm") {
+        Ok(path)
+    } else {
+        Err("a page's name must end in .html")
+    }
+}
+
+impl ViewerOptions {
+    pub fn path(&self) -> Option<&Path> {
+        self.html.as_deref()
+    }
+
+    /// Gives a recorder if a page was asked for.
+    pub fn open(&self, title: &str) -> Result<Option<Recorder>> {
+        let Some(path) = self.path() else { return Ok(None) };
+        let budget = self.html_budget.unwrap_or(DEFAULT_MEGABYTES) as usize * 1_000_000;
+        Ok(Some(Recorder {
+            file: OutputFile::create(path)?,
+            page_bytes: page::bytes() + OUTLINE_BYTES,
+            recording: Recording {
+                title: title.chars().take(TITLE_CHARACTERS).collect(),
+                budget,
+                chunk_ticks: CHUNK_TICKS,
+                ..Recording::default()
+            },
+            subjects: Subjects::new(budget),
+        }))
+    }
+}
+
+/// What a scenario knows of its world. A world with no scenario has `()`.
+pub trait Backstory {
+    fn group(&self, _: UnitId) -> Option<&str> {
+        None
+    }
+
+    fn launcher(&self, _tag: u64) -> Option<&str> {
+        None
+    }
+
+    fn platform_set(&self, _: PlatformId) -> Option<&str> {
+        None
+    }
+
+    fn vine_set(&self, _: VineId) -> Option<&str> {
+        None
+    }
+
+    /// The time spent in each stage so far.
+    fn stages(&self, world: &World) -> Vec<(&'static str, Duration)> {
+        world.stats().stages().collect()
+    }
+}
+
+impl Backstory for () {}
+
+/// All that the page is told, but for the tables.
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Recording {
+    title: String,
+    budget: usize,
+    chunk_ticks: u64,
+    tick_rate: f32,
+    /// What the command calls the first tick. All other ticks here count from it.
+    first_tick: u64,
+    ticks: u64,
+    /// Whether the run went on after the budget was spent.
+    cut_short: bool,
+    ground: Option<Ground>,
+    counts: Counts,
+}
+
+/// Reads a world after each tick. It cannot change it.
+pub struct Recorder {
+    file: OutputFile,
+    page_bytes: usize,
+    recording: Recording,
+    subjects: Subjects,
+}
+
+impl Recorder {
+    /// Call this before the first tick and after each, with the number that users know it by. The
+    /// world's event mask must include the default one.
+    pub fn record(&mut self, world: &World, tick: u64, story: &dyn Backstory) {
+        let recording = &mut self.recording;
+        if recording.cut_short {
+            return;
+        }
+        let is_first = recording.counts.is_empty();
+        if is_first {
+            (recording.tick_rate, recording.first_tick) = (world.tick_rate(), tick);
+            recording.ground = world.terrain().map(|land| Ground::new(land, recording.budget));
+        }
+        let tick = if is_first { 0 } else { recording.ticks + 1 };
+        let change = recording.ground.as_mut().zip(world.terrain());
+        let change = change.and_then(|(ground, terrain)| ground.change(terrain, tick));
+        // No sample can thin these, so they must leave room for the entities.
+        let unsampled = self.unsampled_bytes() + change.as_ref().map_or(0, ground::Change::bytes);
+        let recording = &mut self.recording;
+        if !is_first && unsampled > recording.budget / 2 {
+            recording.cut_short = true;
+            return;
+        }
+        if let Some((ground, change)) = recording.ground.as_mut().zip(change) {
+            ground.push(change);
+        }
+        recording.counts.record(world, story);
+        recording.ticks = tick;
+        if tick > 1 && tick % CHUNK_TICKS == 1 {
+            self.close_chunk(tick - 1);
+        }
+        self.subjects.record(world, tick, story);
+    }
+
+    pub fn commit(mut self) -> Result<()> {
+        self.close_chunk(self.recording.ticks);
+        let Recording { cut_short, first_tick, ticks, .. } = self.recording;
+        if cut_short {
+            let last = first_tick + ticks;
+            messages::warn(format_args!("the page ends at tick {last}; raise --html-budget"));
+        }
+        page::write(&self.recording, &self.subjects.tables(), &mut self.file)?;
+        self.file.commit()
+    }
+
+    fn unsampled_bytes(&self) -> usize {
+        let Recording { ground, counts, .. } = &self.recording;
+        self.page_bytes + ground.as_ref().map_or(0, Ground::bytes) + counts.bytes()
+    }
+
+    /// Then thins the largest table until all fit. So a storm of missiles costs no units.
+    fn close_chunk(&mut self, last_tick: u64) {
+        let room = self.recording.budget.saturating_sub(self.unsampled_bytes());
+        let mut tables = self.subjects.tables();
+        tables.iter_mut().for_each(|table| table.close_chunk(last_tick));
+        while tables.iter().map(|table| table.bytes()).sum::<usize>() > room {
+            let largest = tables.iter_mut().max_by_key(|table| table.sampled_bytes());
+            let Some(largest) = largest.filter(|table| table.sampled_bytes() > 0) else { return };
+            largest.thin();
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! Joining the viewer's sources and a recording into one file.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+use serde_json::ser::Formatter;
+
+use super::Recording;
+use super::table::Table;
+
+macro_rules! sources {
+    ($folder:literal, $extension:literal: $($name:literal)*) => {
+        &[$(($name, include_str!(concat!($folder, $name, $extension)))),*]
+    };
+}
+
+/// They become one module, so each comes after those that it imports, and no two share a name.
+const SCRIPTS: &[(&str, &str)] = sources!("web/", ".js":
+    "vectors" "dom" "coding" "tracks" "ground" "recording" "palette" "camera" "playback" "gpu"
+    "meshes" "landscape" "figures" "lines" "scene" "selection" "inspector" "statistics" "panel"
+    "timeline" "input" "link" "main"
+);
+const SHADERS: &[(&str, &str)] = sources!("web/shaders/", ".glsl":
+    "common" "land" "water" "grid" "facet" "body" "ball" "shadow" "line" "flash"
+);
+
+/// The page up to the recording, and from there on.
+fn frame() -> (String, &'static str) {
+    let template = include_str!("web/page.html");
+    let (before, after) = template.split_once("<!-- sources -->").expect("the page has the mark");
+    let mut text = format!("{before}<style>\n{}</style>\n", include_str!("web/page.css"));
+    for (name, source) in SHADERS {
+        text += &format!("<script type=\"text/plain\" id=\"{name}.glsl\">\n{source}</script>\n");
+    }
+    text += "<script type=\"module\">\n";
+    text.extend(SCRIPTS.iter().map(|(_, source)| without_imports(source)));
+    text += "</script>\n<script type=\"application/json\" id=\"recording\">";
+    (text, after)
+}
+
+/// The imports are there for the linter and the reader. A page on disk may not load other files.
+fn without_imports(source: &str) -> String {
+    let mut rest = source.split("\nimport ");
+    let head = rest.next().unwrap_or_default();
+    let tails = rest.filter_map(|import| Some(import.split_once(';')?.1));
+    std::iter::once(head).chain(tails).collect()
+}
+
+/// The size of a page without its recording.
+pub fn bytes() -> usize {
+    let (before, after) = frame();
+    before.len() + after.len()
+}
+
+/// The size of a text in a list of the recording.
+pub fn text_bytes(text: &str) -> usize {
+    let mut json = Vec::new();
+    write_json(&text, &mut json).expect("writing to memory cannot fail");
+    json.len() + 1
+}
+
+pub fn write(recording: &Recording, tables: &[&mut Table], out: &mut impl Write) -> io::Result<()> {
+    #[derive(Serialize)]
+    struct Whole<'a, 'b> {
+        #[serde(flatten)]
+        recording: &'a Recording,
+        tables: &'a [&'b mut Table],
+    }
+
+    let (before, after) = frame();
+    out.write_all(before.as_bytes())?;
+    write_json(&Whole { recording, tables }, &mut *out)?;
+    write!(out, "</script>{after}")
+}
+
+fn write_json(value: &impl Serialize, out: impl Write) -> io::Result<()> {
+    Ok(value.serialize(&mut serde_json::Serializer::with_formatter(out, InScript))?)
+}
+
+/// JSON with no `<`, so that no name can end the element that holds it.
+struct InScript;
+
+impl Formatter for InScript {
+    fn write_string_fragment<W: ?Sized + Write>(
+        &mut self,
+        out: &mut W,
+        text: &str,
+    ) -> io::Result<()> {
+        out.write_all(text.replace('<', "\\u003c").as_bytes())
+    }
+}

@@ -1,0 +1,107 @@
+//! The rows of missiles, each from the spot where it was launched to the one where it ended.
+
+use std::collections::HashMap;
+
+use enfilade::{
+    Driver, EventKind, MissileId, MissileStatus, Mover, Pose, Vec3, World, angle_of, vec2,
+};
+
+use super::{TARGET, numeral, target_row};
+use crate::viewer::Backstory;
+use crate::viewer::table::Value::{Name, Number};
+use crate::viewer::table::{Heading, NAME, Table};
+
+const HEADINGS: &[Heading] = &[
+    ("yaw", 0.25),
+    ("pitch", 0.25),
+    ("mover", NAME),
+    ("launcher", NAME),
+    ("team", NAME),
+    ("phase", NAME),
+    ("driver", NAME),
+    ("launch tick", 1.0),
+];
+
+pub struct Missiles {
+    pub table: Table,
+    poses: Vec<Pose>,
+    /// How far from their true positions those with attachments were last drawn. An ending tells
+    /// only the true one.
+    offsets: HashMap<MissileId, Vec3>,
+}
+
+impl Missiles {
+    pub fn new(budget: usize) -> Self {
+        let table = Table::new("missiles", &[HEADINGS, &TARGET].concat(), budget);
+        Self { table, poses: Vec::new(), offsets: HashMap::new() }
+    }
+
+    pub fn record(&mut self, world: &World, tick: u64, story: &dyn Backstory) {
+        let Self { table, poses, offsets } = self;
+        let row = Row { world, tick, story };
+        if tick > 0 {
+            world.read_poses(0.0, poses);
+            for pose in &*poses {
+                if table.lacks(pose.missile.to_bits()) {
+                    row.push(table, tick - 1, pose, world.missile(pose.missile));
+                }
+            }
+        }
+        for event in world.events() {
+            if let EventKind::Ended(outcome) = event.kind {
+                let position = event.position + offsets.get(&event.missile).unwrap_or(&Vec3::ZERO);
+                table.end(event.missile.to_bits(), position, outcome.name(), event.fraction);
+            }
+        }
+        offsets.clear();
+        world.read_poses(1.0, poses);
+        for pose in &*poses {
+            let status = table.wants(pose.missile.to_bits()).then(|| world.missile(pose.missile));
+            let Some(status) = status.flatten() else { continue };
+            if !pose.position.abs_diff_eq(status.position, 1.0e-3) {
+                offsets.insert(pose.missile, pose.position - status.position);
+            }
+            row.push(table, tick, pose, Some(status));
+        }
+    }
+}
+
+/// What all of a tick's rows are made from.
+struct Row<'a> {
+    world: &'a World,
+    tick: u64,
+    story: &'a dyn Backstory,
+}
+
+impl Row<'_> {
+    /// A missile that ends in its first tick never has a status.
+    fn push(&self, table: &mut Table, tick: u64, pose: &Pose, status: Option<MissileStatus>) {
+        let level = pose.forward.truncate();
+        let age = status.map_or(1.0, |status| status.seconds * self.world.tick_rate());
+        let [kind, slot, generation] = target_row(status.map(|status| status.target));
+        let row = [
+            Number(angle_of(level)),
+            Number(angle_of(vec2(level.length(), pose.forward.z))),
+            Name(self.world.movers().get(pose.mover).map(Mover::name)),
+            Name(self.story.launcher(pose.tag)),
+            numeral(status.and_then(|status| status.team)),
+            numeral(Some(status.map_or(0, |status| status.phase))),
+            Name(status.and_then(|status| driver_name(status.driver))),
+            Number(self.tick as f32 - age),
+            kind,
+            slot,
+            generation,
+        ];
+        table.push(pose.missile.to_bits(), tick, pose.position, &row);
+    }
+}
+
+fn driver_name(driver: Driver) -> Option<&'static str> {
+    match driver {
+        Driver::Guidance => Some("guidance"),
+        Driver::Ballistic => Some("ballistic"),
+        Driver::Parabola => Some("parabola"),
+        Driver::Throw => Some("throw"),
+        _ => None,
+    }
+}

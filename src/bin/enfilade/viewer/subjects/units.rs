@@ -1,0 +1,82 @@
+//! The rows of units.
+
+use enfilade::{ControllerId, Target, UnitEventKind, UnitPose, UnitStatus, World};
+
+use super::{TARGET, named, numeral, target_row};
+use crate::viewer::Backstory;
+use crate::viewer::coding::STEPS_PER_CELL;
+use crate::viewer::table::Value::{Name, Number};
+use crate::viewer::table::{Heading, NAME, Table};
+
+const HEADINGS: &[Heading] = &[
+    ("yaw", 0.5),
+    ("radius", STEPS_PER_CELL),
+    ("team", NAME),
+    ("health", 1.0),
+    ("group", NAME),
+    ("controller", NAME),
+    ("tier", NAME),
+    ("footing", NAME),
+    ("state", NAME),
+];
+
+pub struct Units {
+    pub table: Table,
+    poses: Vec<UnitPose>,
+}
+
+impl Units {
+    pub fn new(budget: usize) -> Self {
+        Self {
+            table: Table::new("units", &[HEADINGS, &TARGET].concat(), budget),
+            poses: Vec::new(),
+        }
+    }
+
+    pub fn record(&mut self, world: &World, tick: u64, story: &dyn Backstory) {
+        for event in world.unit_events().iter().filter(|it| it.kind == UnitEventKind::Died) {
+            self.table.end(event.unit.to_bits(), event.position, event.kind.name(), 1.0);
+        }
+        world.read_unit_poses(1.0, &mut self.poses);
+        for &UnitPose { id, position, yaw, .. } in &self.poses {
+            let status = self.table.wants(id.to_bits()).then(|| world.unit(id));
+            let Some(unit) = status.flatten() else { continue };
+            let [kind, slot, generation] = target_row(unit.target.map(Target::Unit));
+            let row = [
+                Number(yaw),
+                Number(unit.radius),
+                numeral(unit.team),
+                // Only a unit that cannot die has 0.
+                Number(unit.health.map_or(0.0, f32::ceil)),
+                Name(story.group(id)),
+                Name(unit.controller.map(controller_name)),
+                numeral(unit.controller.map(|_| unit.tier)),
+                named(unit.footing.name()),
+                named(state(&unit)),
+                kind,
+                slot,
+                generation,
+            ];
+            self.table.push(id.to_bits(), tick, position, &row);
+        }
+    }
+}
+
+fn state(unit: &UnitStatus) -> &'static str {
+    match unit {
+        UnitStatus { is_carried: true, .. } => "carried",
+        UnitStatus { asleep: true, .. } => "asleep",
+        UnitStatus { platform: Some(_), .. } => "riding",
+        _ => "awake",
+    }
+}
+
+fn controller_name(controller: ControllerId) -> &'static str {
+    match controller {
+        ControllerId::PLAYER => "player",
+        ControllerId::AI => "ai",
+        ControllerId::REMOTE => "remote",
+        ControllerId::SCRIPTED => "scripted",
+        _ => "custom",
+    }
+}
