@@ -6,7 +6,7 @@ mod workloads;
 
 use criterion::{BenchmarkId, Criterion};
 use enfilade::{Teams, World};
-use workloads::Gauntlet;
+use workloads::{Altitude, Gauntlet};
 
 fn battle(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("battle");
@@ -22,10 +22,14 @@ fn battle(criterion: &mut Criterion) {
 
 fn hits(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("hits");
-    for (name, teams) in [("none", Teams::None), ("enemies", Teams::Enemies), ("all", Teams::All)] {
+    for (name, altitude, teams) in [
+        ("none", Altitude::Level, Teams::None),
+        ("overhead", Altitude::Overhead, Teams::Enemies),
+        ("level", Altitude::Level, Teams::Enemies),
+    ] {
         let mut gauntlet = None;
         group.bench_function(name, |bencher| {
-            let start = || Gauntlet::new(10.0, teams).expect("it is valid");
+            let start = || Gauntlet::new(altitude, teams).expect("it is valid");
             let gauntlet = gauntlet.get_or_insert_with(start);
             bencher.iter(|| gauntlet.step());
         });

@@ -10,6 +10,8 @@ const UNITS: usize = 10_000;
 const MISSILES: usize = 50_000;
 /// The side of the units' field, in cells. A missile meets an enemy every 14 cells.
 const FIELD: f32 = 300.0;
+/// The mean distance of a launch from its target.
+const RANGE: f32 = 10.0;
 /// By then the armies of `battle` are joined.
 const JOINED: u64 = 256;
 
@@ -23,8 +25,17 @@ pub fn battle(scale: f64, threads: usize) -> Result<Simulation> {
     Ok(battle)
 }
 
-/// Guided missiles that fly level through a field of drifting units, at the units' own height, so that
-/// none can be passed over for being too high. One is launched for each that ends.
+/// The height at which a [`Gauntlet`]'s missiles fly. Neither lets any be passed over for being too high.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Altitude {
+    /// At aircraft, which one unit in ten is, just over the others' heads. Few are stopped on the way.
+    Overhead,
+    /// Through the crowd. Half are stopped, so there are nearly twice as many launches and endings.
+    Level,
+}
+
+/// Guided missiles that fly 5 to 15 cells over a field of drifting units. One is launched for each that
+/// ends.
 pub struct Gauntlet {
     world: World,
     /// Gone through in turn, so that choosing them costs nothing.
@@ -34,25 +45,25 @@ pub struct Gauntlet {
 }
 
 impl Gauntlet {
-    /// Launches are from a half to one and a half times `range` from their targets.
-    pub fn new(range: f32, hits: Teams) -> Result<Self> {
+    pub fn new(altitude: Altitude, hits: Teams) -> Result<Self> {
         let phase = Phase::guidance().speed(18.75).turn_rate(180.0);
-        let corner = Vec3::splat(FIELD / 2.0 + 1.5 * range);
+        let corner = Vec3::splat(FIELD / 2.0 + 1.5 * RANGE);
         let builder = World::builder().movers([Mover::builder("Shot").phase(phase).build()?]);
         let (mut world, random) =
             (builder.bounds(-corner, corner).threads(1).build()?, &mut Rng::with_seed(1));
         let mut level = |side: f32| vec3(random.f32() - 0.5, random.f32() - 0.5, 0.0) * side;
         let munition = world.add_munition(Munition::new().radius(0.1).hits_units(hits))?;
         let (mut shots, mut units) = (Vec::new(), Vec::new());
-        for team in (0..2).cycle().take(UNITS) {
-            let place = level(FIELD);
+        let targets = if altitude == Altitude::Overhead { UNITS / 10 } else { UNITS };
+        for (index, team) in (0..UNITS).zip((0..2).cycle()) {
+            let place = level(FIELD) + if index < targets { Vec3::Z } else { Vec3::ZERO };
             // They drift too slowly to leave the places that the shots were chosen for.
             let unit = Unit::at(place).radius(0.5).velocity(level(0.01)).team(team);
             units.push((world.spawn(unit)?, place, 1 - team));
         }
         for index in 0..MISSILES {
-            let (target, place, team) = units[index * 7919 % UNITS];
-            let offset = level(1.0).normalize_or(Vec3::X) * (range + level(range).x);
+            let (target, place, team) = units[index * 7919 % targets];
+            let offset = level(1.0).normalize_or(Vec3::X) * (RANGE + level(RANGE).x);
             let launch = Launch::new(world.mover("Shot")?, place + offset, target);
             shots.push(if hits == Teams::None {
                 launch
@@ -62,7 +73,7 @@ impl Gauntlet {
         }
         let mut gauntlet = Self { world, shots, next: 0, ids: Vec::new() };
         // Long enough for the missiles' ages to spread.
-        (0..16 * range as usize).for_each(|_| _ = gauntlet.step());
+        (0..160).for_each(|_| _ = gauntlet.step());
         Ok(gauntlet)
     }
 

@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon::{ThreadPool, ThreadPoolBuilder, Yield};
 
 use crate::lanes::DefaultFloatMode;
 
@@ -16,18 +16,33 @@ const PATIENCE: usize = 512;
 #[derive(Debug)]
 pub(crate) struct Workers {
     threads: usize,
+    /// How many [`Vigil`]s have ended.
+    vigils: Arc<AtomicUsize>,
     /// Started when first needed, so that small worlds cost no threads. `None` if that failed.
     pool: OnceLock<Option<Arc<ThreadPool>>>,
 }
 
+/// See [`Workers::keep_awake`].
+pub(crate) struct Vigil(Arc<AtomicUsize>);
+
+impl Drop for Vigil {
+    fn drop(&mut self) {
+        self.0.fetch_add(1, Relaxed);
+    }
+}
+
 impl Workers {
     pub fn new(threads: usize) -> Self {
-        Self { threads, pool: OnceLock::new() }
+        Self { threads, vigils: Arc::default(), pool: OnceLock::new() }
     }
 
     /// Uses as many threads as the pool has, the caller being one of them.
     pub fn borrowing(pool: Arc<ThreadPool>) -> Self {
-        Self { threads: pool.current_num_threads(), pool: OnceLock::from(Some(pool)) }
+        Self {
+            threads: pool.current_num_threads(),
+            vigils: Arc::default(),
+            pool: OnceLock::from(Some(pool)),
+        }
     }
 
     pub fn threads(&self) -> usize {
@@ -76,6 +91,28 @@ impl Workers {
                 .take_while(|_| busy.load(Relaxed) > 0)
                 .for_each(|_| std::thread::yield_now());
         });
+    }
+
+    /// Keeps some helpers looking for work until the result is dropped.
+    ///
+    /// Left to themselves they fall asleep between stages, and waking takes as long as a short stage.
+    /// A host's pool has work of its own, and is left alone.
+    pub fn keep_awake(&self, useful_threads: usize) -> Option<Vigil> {
+        let helpers = self.threads.min(useful_threads).saturating_sub(1);
+        let pool = (helpers > 0).then(|| self.pool()).flatten();
+        let pool = pool.filter(|pool| pool.current_num_threads() < self.threads)?;
+        let vigil = Vigil(Arc::clone(&self.vigils));
+        for _ in 0..helpers {
+            let (vigils, ended) = (Arc::clone(&vigil.0), vigil.0.load(Relaxed));
+            pool.spawn(move || {
+                while vigils.load(Relaxed) == ended {
+                    if rayon::yield_now() != Some(Yield::Executed) {
+                        std::thread::yield_now();
+                    }
+                }
+            });
+        }
+        Some(vigil)
     }
 
     /// The wrapping sum of a number for each chunk, worked out as by [`Self::for_each`].

@@ -141,6 +141,12 @@ impl Units {
         tally
     }
 
+    /// How many threads their motion can keep busy.
+    pub fn useful_threads(&self) -> usize {
+        let busy = self.table.groups.iter().filter(|groups| !groups.awake.is_empty()).count();
+        busy.min(self.len() / SHARD)
+    }
+
     #[inline(never)]
     fn move_all(
         &mut self,
@@ -149,8 +155,7 @@ impl Units {
         grids: Option<&mut Grids>,
         workers: &Workers,
     ) {
-        let busy = self.table.groups.iter().filter(|groups| !groups.awake.is_empty()).count();
-        let useful_threads = busy.min(self.len() / SHARD);
+        let useful_threads = self.useful_threads();
         self.table.targets.begin_tick();
         let (shards, profiles) = self.shards(reports);
         let Some(Grids { moving, intakes, rests, .. }) = grids else {

@@ -22,6 +22,8 @@ impl World {
 
     /// Appends its events and packets to those that are there.
     pub(super) fn run_tick(&mut self) {
+        // Units that move have many short stages.
+        let _vigil = self.settings.workers.keep_awake(self.state.units.useful_threads());
         let mut watch = Stopwatch::start(self.settings.timing);
         self.move_platforms();
         self.stats.add_time(Timed::Platforms, watch.lap());

@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 use enfilade::{Result, Simulation, Teams, World};
 use stats_alloc::Region;
-use workloads::Gauntlet;
+use workloads::{Altitude, Gauntlet};
 
 use crate::ALLOCATOR;
 use crate::race::{Contender, percentiles, race, row};
@@ -51,15 +51,15 @@ fn sizes() -> Result<()> {
 
 fn hits() -> Result<()> {
     println!("\nNanoseconds a tick for each missile among 10,000 units, on one thread");
-    let gauntlet = |teams| -> Result<Contender> {
-        let mut gauntlet = Gauntlet::new(10.0, teams)?;
-        Ok(Box::new(move || gauntlet.step()))
-    };
-    let [none, enemies, all] =
-        race([gauntlet(Teams::None)?, gauntlet(Teams::Enemies)?, gauntlet(Teams::All)?]);
-    row("hitting nothing", none, none);
-    row("hitting enemies", enemies, none);
-    row("hitting all", all, none);
+    for (name, altitude) in [("overhead", Altitude::Overhead), ("level", Altitude::Level)] {
+        let gauntlet = |teams| -> Result<Contender> {
+            let mut gauntlet = Gauntlet::new(altitude, teams)?;
+            Ok(Box::new(move || gauntlet.step()))
+        };
+        let [blind, testing] = race([gauntlet(Teams::None)?, gauntlet(Teams::Enemies)?]);
+        row(&format!("{name}, hitting nothing"), blind, blind);
+        row(&format!("{name}, hitting enemies"), testing, blind);
+    }
     Ok(())
 }
 

@@ -56,7 +56,7 @@ const MODULES: [(&str, &str); 11] = [
     ("enfilade::unit::", "units"),
 ];
 /// What only leads from a tick to its stages.
-const PLUMBING: [&str; 12] = [
+const PLUMBING: [&str; 13] = [
     "Simulation::step",
     "World::step",
     "World::run_tick",
@@ -69,6 +69,7 @@ const PLUMBING: [&str; 12] = [
     "Missiles::step",
     "Shard::step",
     "Workers::for_each",
+    "Workers::keep_awake",
 ];
 /// A kernel's entry points are named for these, inside a function that is named for the kernel.
 const BACK_ENDS: [&str; 3] = ["scalar", "portable", "avx2"];
