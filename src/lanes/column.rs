@@ -180,20 +180,6 @@ impl Column {
         (next_to_last == first + 6 && last == first + 7).then_some(first as usize)
     }
 
-    /// A bit for each lane whose word is over a limit. Both must be under 2^24.
-    #[inline(always)]
-    pub fn lanes_over<L: Lanes>(&self, limit: u32) -> u8 {
-        let mut lanes = 0;
-        for at in each_at::<L>() {
-            let counts = L::from_counts(
-                #[inline(always)]
-                |lane| self.0[at.first + lane] as i32,
-            );
-            lanes |= at.bits(counts.is_gt(L::splat(limit as f32)));
-        }
-        lanes
-    }
-
     #[inline(always)]
     pub fn lane(&self, lane: usize) -> f32 {
         f32::from_bits(self.0[lane])

@@ -15,6 +15,7 @@ use super::state::{Core, CoreColumns};
 use super::{Context, advance, clearance, overlay, probe};
 use crate::lanes::{At, BLOCK, Column, Column3, FrameColumns, Lanes, V3, each_at, kernel};
 use crate::model::Driver;
+use crate::space::Batch;
 use crate::store::{PAGE_COLUMNS, Page, Place, Record, view};
 
 /// The blocks in a page of the narrowest pool.
@@ -98,6 +99,7 @@ impl Notice {
 pub(super) struct PageScratch {
     steps: [Step; MOST_BLOCKS],
     incoming: [Step; MOST_BLOCKS],
+    batch: Batch,
 }
 
 impl Default for PageScratch {
@@ -143,7 +145,15 @@ pub(super) fn fly(
     }
     let first_touch = findings.touches.len();
     match layout.probe {
-        Some(offset) => probe::screen(backend, page, layout, offset, context, steps, findings),
+        Some(offset) => probe::screen(
+            backend,
+            page,
+            layout,
+            offset,
+            context,
+            (steps, &mut scratch.batch),
+            findings,
+        ),
         // The others fly on to the last position, which takes nothing.
         None => steps.iter_mut().for_each(|step| step.losses = 0),
     }

@@ -1,7 +1,5 @@
 //! The passes for missiles that look around them: leading a target, and screening for hits.
 
-use bytemuck::Zeroable;
-
 use super::Context;
 use super::brief::Brief;
 use super::drivers::ThrustColumns;
@@ -11,7 +9,7 @@ use super::overlay::SwayColumns;
 use super::state::CoreColumns;
 use crate::lanes::{At, BLOCK, Lanes, Mask, V3, each_at, kernel};
 use crate::model::{Munition, Team, WhenLost};
-use crate::space::{Circle, Moves, Muster, Terrain, Touched};
+use crate::space::{Batch, Circle, Moves, Muster, Terrain, Touched};
 use crate::store::{Page, Record, lanes_of, record, view, view_mut};
 
 /// The furthest ahead that a target is led, in seconds.
@@ -76,6 +74,7 @@ pub(super) struct Findings {
     pub touches: Vec<Touch>,
     /// The interceptable missiles, by team. A circle is a point, and its id a slot.
     pub exposed: [Vec<Circle>; Team::COUNT],
+    near: Vec<(usize, u32)>,
 }
 
 /// A missile's move touching a unit other than its target. It may be listed more than once.
@@ -153,7 +152,7 @@ kernel! {
         layout: &Layout,
         offset: usize,
         context: &Context,
-        steps: &mut [Step],
+        room: (&mut [Step], &mut Batch),
         findings: &mut Findings,
     ) = screen_page
 }
@@ -164,18 +163,20 @@ fn screen_page<L: Lanes>(
     layout: &Layout,
     offset: usize,
     context: &Context,
-    steps: &mut [Step],
+    (steps, batch): (&mut [Step], &mut Batch),
     findings: &mut Findings,
 ) {
-    let (mut moves, mut left, first_touch) = (Moves::zeroed(), page.len, findings.touches.len());
-    for (index, (block, step)) in page.blocks().zip(steps).enumerate() {
+    let mut left = page.len;
+    batch.clear();
+    for (index, (block, step)) in page.blocks().zip(&mut *steps).enumerate() {
         let (core, probe) = (view::<CoreColumns>(block, 0), view::<ProbeColumns>(block, offset));
         let present = u8::MAX >> (BLOCK - left.min(BLOCK));
         left = left.saturating_sub(BLOCK);
-        if probe.flags_of_any() & !Probe::LEADS == 0 {
+        let flags = probe.flags_of_any();
+        if flags & !Probe::LEADS == 0 {
             continue;
         }
-        let mut exposed = 0;
+        let (moves, mut exposed) = (&mut batch.moves[index], 0);
         (moves.from, moves.radius) = (core.previous, probe.radius);
         for at in each_at::<L>() {
             let mut end = core.position.get(at);
@@ -187,7 +188,7 @@ fn screen_page<L: Lanes>(
             moves.motion.set(at, end - core.previous.get(at));
             moves.span.set(at, step.ends_at.get(at).at_most(L::one()));
             if let Some(terrain) = context.terrain {
-                step.suspects |= at.bits(may_touch_ground(at, &moves, probe, terrain));
+                step.suspects |= at.bits(may_touch_ground(at, moves, probe, terrain));
             }
             exposed |= at.bits(at.flagged(&probe.flags, Probe::INTERCEPTABLE));
         }
@@ -197,25 +198,26 @@ fn screen_page<L: Lanes>(
             let point = Circle { x, y, radius: 0.0, id: core.slot.0[lane] };
             findings.exposed[probe.team.0[lane] as usize].push(point);
         }
-        context.muster.touched::<L>(
-            (&moves, present),
-            [&probe.flags, &core.target],
-            context.targets,
-            #[inline(always)]
-            |lane, touched| match touched {
-                Touched::Unit(unit, share) => {
-                    step.touches |= 1 << lane;
-                    findings.touches.push(Touch {
-                        missile: (index * BLOCK + lane) as u32,
-                        unit,
-                        share,
-                    });
-                }
-                Touched::Scenery => step.suspects |= 1 << lane,
-            },
-        );
+        if flags & Muster::ALL != 0 {
+            batch.enter::<L>(index, present, [&probe.flags, &core.target]);
+        }
     }
-    findings.touches[first_touch..].sort_unstable_by_key(|touch| touch.missile);
+
+    let (first_touch, Findings { touches, near, .. }) = (findings.touches.len(), findings);
+    context.muster.touched::<L>(
+        batch,
+        context.targets,
+        near,
+        #[inline(always)]
+        |place, touched| match touched {
+            Touched::Unit(unit, share) => {
+                steps[place / BLOCK].touches |= 1 << (place % BLOCK);
+                touches.push(Touch { missile: place as u32, unit, share });
+            }
+            Touched::Scenery => steps[place / BLOCK].suspects |= 1 << (place % BLOCK),
+        },
+    );
+    touches[first_touch..].sort_unstable_by_key(|touch| touch.missile);
 }
 
 #[inline(always)]

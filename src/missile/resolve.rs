@@ -74,6 +74,7 @@ impl Shard {
             Prefetch::of(phase).next::<2>();
         }
         Prefetch::of(&self.origins[notice.slot as usize]).next::<2>();
+        self.prefetch_brief(notice.slot as usize);
         Prefetch::of(self.pools.block(notice.place)).next::<16>();
     }
 

@@ -136,6 +136,8 @@ impl Shard {
         let slot = origin.slot();
         lengthen(&mut self.briefs, slot + 1, || Brief::NONE);
         self.briefs[slot] = *brief;
+        // The next free slots are a little further on.
+        Prefetch::entry(&self.briefs, slot + 48).next::<4>();
         self.carriers.set(slot, brief.cargo.is_some());
         origin.flags |= Origin::BRIEFED;
         if let Some(munition) = brief.munition(munitions) {
@@ -220,6 +222,12 @@ impl Shard {
         Prefetch::of(plans.first_phase(origin.mover)).next::<2>();
         Prefetch::of(&self.origins[origin.slot()]).next::<2>();
         Prefetch::of(&self.places[origin.slot()]).next::<1>();
+        self.prefetch_brief(origin.slot());
+    }
+
+    #[inline(always)]
+    pub fn prefetch_brief(&self, slot: usize) {
+        self.briefs.get(slot).into_iter().for_each(|brief| Prefetch::of(brief).next::<2>());
     }
 
     #[inline(never)]

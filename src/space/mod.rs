@@ -18,7 +18,7 @@ pub(crate) use bounds::Bounds;
 pub(crate) use decks::{Deck, DeckIndex, DeckSource, Decks, Placement};
 pub(crate) use grid::{Bench, Circle, Grid, Intake, Overlaps};
 pub use hills::Hills;
-pub(crate) use muster::{Move, Moves, Muster, Ranks, Touched};
+pub(crate) use muster::{Batch, Move, Moves, Muster, Ranks, Touched};
 pub(crate) use saved::{SavedCover, SavedTerrain};
 pub(crate) use surfaces::Surfaces;
 pub(crate) use targets::{Guest, SavedGuest, Shown, TargetView, Targets};

@@ -144,6 +144,12 @@ impl Level {
         row.wrapping_mul(self.stride).wrapping_add(column) & self.mask
     }
 
+    /// The bucket of the cell in the next row.
+    #[inline(always)]
+    pub fn above(&self, bucket: u32) -> u32 {
+        bucket.wrapping_add(self.stride) & self.mask
+    }
+
     #[inline(always)]
     pub fn bucket_at(&self, x: f32, y: f32) -> u32 {
         self.bucket(self.column(x), self.row(y))

@@ -20,7 +20,7 @@ pub(crate) use build::{Bench, Intake};
 use bytemuck::{Pod, Zeroable};
 use layout::Layout;
 pub(crate) use pairs::Overlaps;
-pub(crate) use stroke::Strokes;
+pub(crate) use stroke::{BATCH, Strokes};
 
 use crate::lanes::{At, BLOCK, Lanes};
 

@@ -5,6 +5,8 @@ use super::{Circle, Grid, load};
 use crate::lanes::{At, BLOCK, Column, Lanes, V2, each_at};
 use crate::store::{Record, lanes_of, record};
 
+/// The blocks of strokes that are searched for together.
+pub(crate) const BATCH: usize = size_of::<u128>();
 /// The circles that are tested at once from each of two rows.
 const RUN: usize = BLOCK / 2;
 /// A stroke that covers more cells than this either way is searched for as a disc.
@@ -45,65 +47,74 @@ impl Stroke {
     }
 }
 
-/// The cells that each lane's stroke covers.
-#[derive(Default)]
+/// The cells that each of a block's strokes covers.
+#[derive(Clone, Copy, Default)]
 struct Cover {
-    /// The bucket of the south-west one.
+    /// The buckets of the south-west one, and of the one north of that.
     corner: Column,
+    above: Column,
     columns: Column,
     rows: Column,
 }
 
+/// Where a run of circles starts and ends.
+type Run = [usize; 2];
+
 impl Grid {
-    /// Visits a lane and an id for each circle that one of some lanes' strokes touches, maybe more than
-    /// once.
+    /// Visits a place in the batch and an id for each circle that one of the `wanted` strokes touches,
+    /// maybe more than once. There is a bit for each.
     ///
-    /// Most strokes cover two rows with a few circles each, so those share one test in lanes. Nothing
-    /// depends on its result unless a circle is touched, and so one search overlaps the next.
+    /// Most strokes cover two rows with a few circles each, and touch none. So a first pass tests those
+    /// circles at once, with no branch to wait for, and leaves few strokes to be searched for in full.
     #[inline(always)]
-    pub fn along<L: Lanes>(&self, strokes: &Strokes, lanes: u8, mut visit: impl FnMut(usize, u32)) {
+    pub fn along<L: Lanes>(
+        &self,
+        strokes: &[Strokes; BATCH],
+        wanted: [u8; BATCH],
+        mut visit: impl FnMut(usize, u32),
+    ) {
+        let mut covers = [Cover::default(); BATCH];
         for level in &self.layout.levels {
-            let Cover { mut corner, columns, rows } = self.cover::<L>(level, strokes);
-            let starts = &self.starts[level.first as usize..];
-            let (mut left, mut rows_done) = (lanes, 0);
-            while left != 0 {
-                let (mut above, mut trouble) = (Column::default(), Column::default());
-                for lane in 0..BLOCK {
-                    above.0[lane] = corner.0[lane].wrapping_add(level.stride) & level.mask;
-                    // Such a row wraps round the end of the table.
-                    let end = corner.0[lane].max(above.0[lane]).wrapping_add(columns.0[lane]);
-                    let is_wide = (columns.0[lane] | rows.0[lane]) >= WIDEST;
-                    trouble.0[lane] = u32::from((end > level.buckets) | is_wide);
+            let (starts, mut awkward) = (&self.starts[level.first as usize..], [0; BATCH]);
+            for block in (0..BATCH).filter(|&block| wanted[block] != 0) {
+                awkward[block] =
+                    wanted[block] & self.cover::<L>(level, &strokes[block], &mut covers[block]);
+            }
+            let [wanted, awkward] = [wanted, awkward].map(u128::from_le_bytes);
+            for first in [0, 64] {
+                let (mut plain, mut left) =
+                    (((wanted & !awkward) >> first) as u64, (awkward >> first) as u64);
+                while plain != 0 {
+                    let bit = plain.trailing_zeros() as usize;
+                    plain &= plain - 1;
+                    let (block, lane) = ((first + bit) / BLOCK % BATCH, bit % BLOCK);
+                    let Cover { corner, above, columns, .. } = &covers[block];
+                    let [[lower, lower_end], [upper, upper_end]] =
+                        runs(starts, [corner.0[lane], above.0[lane]], columns.0[lane]);
+                    let touched =
+                        self.test::<L>(&Stroke::read(&strokes[block], lane), lower, upper);
+                    let has_more = (lower_end - lower).max(upper_end - upper) > RUN;
+                    left |= u64::from((touched != 0) | has_more) << bit;
                 }
-                let slow = left & trouble.lanes_over::<L>(0);
-                for lane in lanes_of(slow) {
-                    self.along_slowly(&Stroke::read(strokes, lane), &mut |id| visit(lane, id));
-                }
-                for lane in lanes_of(left & !slow) {
-                    let run = |first: u32| {
-                        [
-                            starts[first as usize] as usize,
-                            starts[(first + columns.0[lane]) as usize] as usize,
-                        ]
-                    };
-                    self.test_runs::<L>(
-                        strokes,
-                        lane,
-                        [run(corner.0[lane]), run(above.0[lane])],
-                        &mut visit,
+                while left != 0 {
+                    let place = first + left.trailing_zeros() as usize;
+                    left &= left - 1;
+                    let (block, lane) = (place / BLOCK % BATCH, place % BLOCK);
+                    self.search::<L>(
+                        level,
+                        &Stroke::read(&strokes[block], lane),
+                        (&covers[block], lane),
+                        #[inline(always)]
+                        |id| visit(place, id),
                     );
-                }
-                rows_done += 2;
-                left &= !slow & rows.lanes_over::<L>(rows_done);
-                for lane in 0..BLOCK {
-                    corner.0[lane] = above.0[lane].wrapping_add(level.stride) & level.mask;
                 }
             }
         }
     }
 
+    /// Gives the lanes that are not within two rows, or whose rows wrap round the end of the table.
     #[inline(always)]
-    fn cover<L: Lanes>(&self, level: &Level, strokes: &Strokes) -> Cover {
+    fn cover<L: Lanes>(&self, level: &Level, strokes: &Strokes, cover: &mut Cover) -> u8 {
         let mut ends = [[Column::default(); 2]; 2];
         let axes = [(&strokes.middle.x, &strokes.half.x), (&strokes.middle.y, &strokes.half.y)];
         for (axis, (middle, half)) in axes.into_iter().enumerate() {
@@ -117,57 +128,83 @@ impl Grid {
                     .set(at, (middle + reach).within(low, high) * level.per_length + ROUNDER);
             }
         }
-        let ([[west, east], [south, north]], mut cover) = (ends, Cover::default());
+        let ([[west, east], [south, north]], mut faults) = (ends, Column::default());
         for lane in 0..BLOCK {
             let (column, row) = (west.0[lane], south.0[lane]);
-            cover.corner.0[lane] = level
+            let corner = level
                 .bucket(column.wrapping_sub(level.corner[0]), row.wrapping_sub(level.corner[1]));
-            cover.columns.0[lane] = east.0[lane].wrapping_sub(column).wrapping_add(1);
-            cover.rows.0[lane] = north.0[lane].wrapping_sub(row).wrapping_add(1);
+            let (above, columns, rows) = (
+                level.above(corner),
+                east.0[lane].wrapping_sub(column).wrapping_add(1),
+                north.0[lane].wrapping_sub(row).wrapping_add(1),
+            );
+            (cover.corner.0[lane], cover.above.0[lane]) = (corner, above);
+            (cover.columns.0[lane], cover.rows.0[lane]) = (columns, rows);
+            faults.0[lane] =
+                u32::from((corner.max(above).wrapping_add(columns) > level.buckets) | (rows > 2));
         }
-        cover
+        let mut awkward = 0;
+        for at in each_at::<L>() {
+            awkward |= at.bits(at.flagged(&faults, 1));
+        }
+        awkward
+    }
+
+    /// A bit for each of the first circles of two runs that a stroke touches, whether or not the runs
+    /// are that long.
+    #[inline(always)]
+    fn test<L: Lanes>(&self, stroke: &Stroke, lower: usize, upper: usize) -> u8 {
+        let (one, other) = (&self.circles[lower..lower + RUN], &self.circles[upper..upper + RUN]);
+        let block = [one[0], one[1], one[2], one[3], other[0], other[1], other[2], other[3]];
+        let mut touched = 0;
+        for at in each_at::<L>() {
+            touched |= at.bits(stroke.touches(load(at, &block)));
+        }
+        touched
     }
 
     #[inline(always)]
-    fn test_runs<L: Lanes>(
+    fn search<L: Lanes>(
         &self,
-        strokes: &Strokes,
-        lane: usize,
-        [[mut lower, lower_end], [mut upper, upper_end]]: [[usize; 2]; 2],
-        visit: &mut impl FnMut(usize, u32),
+        level: &Level,
+        stroke: &Stroke,
+        (cover, lane): (&Cover, usize),
+        mut visit: impl FnMut(u32),
     ) {
-        loop {
-            let (one, other) =
-                (&self.circles[lower..lower + RUN], &self.circles[upper..upper + RUN]);
-            let block: [Circle; BLOCK] =
-                [one[0], one[1], one[2], one[3], other[0], other[1], other[2], other[3]];
-            let mut touched = 0;
-            for at in each_at::<L>() {
-                touched |= at.bits(Stroke::read(strokes, lane).touches(load(at, &block)));
+        let (mut corner, columns, rows) =
+            (cover.corner.0[lane], cover.columns.0[lane], cover.rows.0[lane]);
+        for _ in 0..rows.div_ceil(2) {
+            let above = level.above(corner);
+            if corner.max(above) + columns > level.buckets || columns | rows >= WIDEST {
+                return self.search_as_disc(stroke, &mut visit);
             }
-            for place in lanes_of(touched) {
-                let (index, end) = match place.checked_sub(RUN) {
-                    None => (lower + place, lower_end),
-                    Some(place) => (upper + place, upper_end),
-                };
-                if index < end {
-                    visit(lane, self.circles[index].id);
+            let [[mut lower, lower_end], [mut upper, upper_end]] =
+                runs(&self.starts[level.first as usize..], [corner, above], columns);
+            while (lower < lower_end) | (upper < upper_end) {
+                let within = |len: usize| (1 << len.min(RUN)) - 1;
+                let within = within(lower_end - lower) | within(upper_end - upper) << RUN;
+                for place in lanes_of(within & self.test::<L>(stroke, lower, upper)) {
+                    visit(self.circles[if place < RUN { lower } else { upper } + place % RUN].id);
                 }
+                (lower, upper) = (lower_end.min(lower + RUN), upper_end.min(upper + RUN));
             }
-            if (lower_end - lower).max(upper_end - upper) <= RUN {
-                return;
-            }
-            (lower, upper) = (lower_end.min(lower + RUN), upper_end.min(upper + RUN));
+            corner = level.above(above);
         }
     }
 
     #[cold]
     #[inline(never)]
-    fn along_slowly(&self, stroke: &Stroke, visit: &mut dyn FnMut(u32)) {
+    fn search_as_disc(&self, stroke: &Stroke, visit: &mut dyn FnMut(u32)) {
         self.outward(stroke.middle, stroke.half.length() + stroke.radius, |circle, _| {
             if stroke.touches([circle.x, circle.y, circle.radius]) {
                 visit(circle.id);
             }
         });
     }
+}
+
+#[inline(always)]
+fn runs(starts: &[u32], [lower, upper]: [u32; 2], columns: u32) -> [Run; 2] {
+    let start = |bucket: u32| starts[bucket as usize] as usize;
+    [[start(lower), start(lower + columns)], [start(upper), start(upper + columns)]]
 }

@@ -6,7 +6,7 @@
 mod moves;
 mod ranks;
 
-pub(crate) use moves::{Move, Moves, Touched};
+pub(crate) use moves::{Batch, Move, Moves, Touched};
 pub(crate) use ranks::Ranks;
 
 use super::trace::Solids;
@@ -29,6 +29,7 @@ impl Muster {
     pub const SOLIDS: u32 = 1 << Team::COUNT;
     pub const PLATFORMS: u32 = Self::SOLIDS << 1;
     pub const UNITS: u32 = Self::SOLIDS - 1;
+    pub const ALL: u32 = Self::UNITS | Self::SOLIDS | Self::PLATFORMS;
 
     /// The ranks that a missile of a team hits.
     #[inline]

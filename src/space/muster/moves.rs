@@ -3,9 +3,9 @@
 use bytemuck::Zeroable;
 
 use super::Muster;
-use crate::lanes::{Column, Lanes, V2, V3, each_at};
+use crate::lanes::{BLOCK, Column, Lanes, Prefetch, V2, V3, each_at};
 use crate::model::Team;
-use crate::space::grid::Strokes;
+use crate::space::grid::{BATCH, Strokes};
 use crate::space::{Approach, Targets};
 use crate::store::{Record, record};
 
@@ -41,73 +41,101 @@ pub(crate) enum Touched {
     Scenery,
 }
 
-impl Muster {
-    /// Visits what some lanes' moves touch in the ranks that their words name, in no order and maybe
-    /// more than once. Each passes over the unit in its row of the target table.
+/// Some blocks of moves, which are searched for together.
+#[derive(Zeroable)]
+pub(crate) struct Batch {
+    pub moves: [Moves; BATCH],
+    strokes: [Strokes; BATCH],
+    lowest: [Column; BATCH],
+    /// The ranks that each hits, and the row in the target table of a unit that it passes over.
+    words: [Column; BATCH],
+    spared: [Column; BATCH],
+    /// For each block, the lanes that count.
+    lanes: [u8; BATCH],
+    ranks: u32,
+}
+
+impl Batch {
     #[inline(always)]
-    pub fn touched<L: Lanes>(
-        &self,
-        (moves, lanes): (&Moves, u8),
-        [words, spared]: [&Column; 2],
-        targets: &Targets,
-        mut visit: impl FnMut(usize, Touched),
-    ) {
-        let mut ranks = 0;
+    pub fn clear(&mut self) {
+        (self.lanes, self.ranks) = ([0; BATCH], 0);
+    }
+
+    /// Has some lanes of a block searched for, once its moves are set.
+    #[inline(always)]
+    pub fn enter<L: Lanes>(&mut self, block: usize, lanes: u8, [words, spared]: [&Column; 2]) {
+        (self.lanes[block], self.words[block], self.spared[block]) = (lanes, *words, *spared);
         for word in words.0 {
-            ranks |= word & self.ranks.filled;
+            self.ranks |= word;
         }
-        if ranks == 0 {
-            return;
-        }
-        let (mut strokes, mut lowest) = (Strokes::zeroed(), Column::default());
+        let moves = &self.moves[block];
         for at in each_at::<L>() {
             let (from, motion, radius) =
                 (moves.from.get(at), moves.motion.get(at), moves.radius.get(at));
-            strokes.set(at, V2::new(from.x, from.y), V2::new(motion.x, motion.y), radius);
-            lowest.set(at, from.z + motion.z.at_most(L::zero()) - radius);
-        }
-        while ranks != 0 {
-            let index = ranks.trailing_zeros() as usize;
-            ranks &= ranks - 1;
-            let (rank, mut wanted) = (&self.ranks.ranks[index], 0);
-            for at in each_at::<L>() {
-                wanted |= at
-                    .bits(at.flagged(words, 1 << index) & lowest.get(at).is_le(L::splat(rank.top)));
-            }
-            if wanted & lanes == 0 {
-                continue;
-            }
-            rank.grid.along::<L>(
-                &strokes,
-                wanted & lanes,
-                #[inline(always)]
-                |lane, id| {
-                    if let Some(touched) =
-                        self.test((moves, lane), (index, id), spared.0[lane], targets)
-                    {
-                        visit(lane, touched);
-                    }
-                },
+            self.strokes[block].set(
+                at,
+                V2::new(from.x, from.y),
+                V2::new(motion.x, motion.y),
+                radius,
             );
+            self.lowest[block].set(at, from.z + motion.z.at_most(L::zero()) - radius);
         }
     }
 
-    /// It is kept out of line, where it does not crowd the registers of the search.
-    #[inline(never)]
-    fn test(
+    /// The lanes that hit a rank, and do not pass above it.
+    #[inline(always)]
+    fn wanting<L: Lanes>(&self, rank: usize, top: f32) -> [u8; BATCH] {
+        let mut wanted = [0; BATCH];
+        for block in (0..BATCH).filter(|&block| self.lanes[block] != 0) {
+            for at in each_at::<L>() {
+                let is_low = self.lowest[block].get(at).is_le(L::splat(top));
+                wanted[block] |=
+                    self.lanes[block] & at.bits(at.flagged(&self.words[block], 1 << rank) & is_low);
+            }
+        }
+        wanted
+    }
+}
+
+impl Muster {
+    /// Visits what a batch's moves touch, each with its place in the batch, in no order and maybe more
+    /// than once. `near` is only room to work in.
+    #[inline(always)]
+    pub fn touched<L: Lanes>(
         &self,
-        (moves, lane): (&Moves, usize),
-        (rank, id): (usize, u32),
-        spared: u32,
+        batch: &Batch,
         targets: &Targets,
-    ) -> Option<Touched> {
-        let (whole, index) = (Move::read(moves, lane), id as usize);
-        match rank.checked_sub(Team::COUNT) {
-            Some(kind) => whole.touch([self.balls[kind][index]; 2]).map(|_| Touched::Scenery),
-            None if Targets::row_of(index) == spared => None,
-            None => whole
-                .touch(targets.moves().map(|rows| rows[index]))
-                .map(|share| Touched::Unit(id, share)),
+        near: &mut Vec<(usize, u32)>,
+        mut visit: impl FnMut(usize, Touched),
+    ) {
+        let mut ranks = batch.ranks & self.ranks.filled;
+        while ranks != 0 {
+            let index = ranks.trailing_zeros() as usize;
+            ranks &= ranks - 1;
+            let (rank, scenery) = (&self.ranks.ranks[index], index.checked_sub(Team::COUNT));
+            let [before, after] =
+                scenery.map_or(targets.moves(), |kind| [&self.balls[kind][..]; 2]);
+            near.clear();
+            rank.grid.along::<L>(
+                &batch.strokes,
+                batch.wanting::<L>(index, rank.top),
+                #[inline(always)]
+                |place, id| {
+                    near.push((place, id));
+                    Prefetch::entry(before, id as usize).next::<1>();
+                    Prefetch::entry(after, id as usize).next::<1>();
+                },
+            );
+            for &(place, id) in &*near {
+                let (block, lane, row) = (place / BLOCK, place % BLOCK, id as usize);
+                let share = Move::read(&batch.moves[block], lane).touch([before[row], after[row]]);
+                match (share, scenery) {
+                    (None, _) => {}
+                    (Some(_), Some(_)) => visit(place, Touched::Scenery),
+                    (Some(_), None) if Targets::row_of(row) == batch.spared[block].0[lane] => {}
+                    (Some(share), None) => visit(place, Touched::Unit(id, share)),
+                }
+            }
         }
     }
 }

@@ -19,10 +19,10 @@ use super::index::Grids;
 use super::step::Report;
 use super::{Context, Table, Units};
 use crate::lanes::Lanes;
-use crate::store::{Mailbag, SHARD, Workers, lengthen};
+use crate::store::{Mailbag, Workers, lengthen};
 
 /// The fewest bodies in one task, and the most tasks. Each shard reads from every task.
-const RUN: usize = 2048;
+const RUN: usize = 1024;
 const TASKS: usize = 64;
 
 #[derive(Debug, Default)]
@@ -71,7 +71,7 @@ impl Units {
         lengthen(summaries, self.table.places.len(), AtomicU64::default);
         let snapshot = Snapshot { table: &self.table, grids, summaries, context };
         let (len, shards) = (grids.moving.len(), reports.len());
-        let (run, useful_threads) = (len.div_ceil(TASKS).max(RUN), len / SHARD);
+        let (run, useful_threads) = (len.div_ceil(TASKS).max(RUN), len / (2 * RUN));
         let awake_tasks = len.div_ceil(run);
         lengthen(tasks, awake_tasks, Task::default);
         workers.for_each(
