@@ -13,7 +13,9 @@ use super::overlay::Wanted;
 use super::probe::Findings;
 use super::state::{Core, CoreColumns};
 use super::{Context, advance, clearance, overlay, probe};
-use crate::lanes::{At, BLOCK, Column, Column3, FrameColumns, Lanes, V3, each_at, kernel};
+use crate::lanes::{
+    At, BLOCK, Column, Column3, FrameColumns, Lanes, Prefetch, V3, each_at, kernel,
+};
 use crate::model::Driver;
 use crate::space::Batch;
 use crate::store::{PAGE_COLUMNS, Page, Place, Record, view};
@@ -127,6 +129,8 @@ pub(super) fn fly(
         (step.touches, step.suspects, step.losses) = (0, 0, 0);
     }
 
+    let searches = layout.probe.is_some_and(|offset| probe::will_search(page, offset));
+    let ahead = if searches { page.take_ahead() } else { Prefetch::of(&[0_u8; 0]) };
     if context.is_sprawling() {
         foresee(backend, page, context);
     }
@@ -151,7 +155,7 @@ pub(super) fn fly(
             layout,
             offset,
             context,
-            (steps, &mut scratch.batch),
+            (steps, &mut scratch.batch, ahead),
             findings,
         ),
         // The others fly on to the last position, which takes nothing.

@@ -7,7 +7,7 @@ use super::flight::Step;
 use super::layout::Layout;
 use super::overlay::SwayColumns;
 use super::state::CoreColumns;
-use crate::lanes::{At, BLOCK, Lanes, Mask, V3, each_at, kernel};
+use crate::lanes::{At, BLOCK, Lanes, Mask, Prefetch, V3, each_at, kernel};
 use crate::model::{Munition, Team, WhenLost};
 use crate::space::{Batch, Circle, Moves, Muster, Terrain, Touched};
 use crate::store::{Page, Record, lanes_of, record, view, view_mut};
@@ -65,6 +65,12 @@ impl ProbeColumns {
         }
         all
     }
+}
+
+/// Whether a page is likely to search the muster, going by its first block.
+#[inline(always)]
+pub(super) fn will_search(page: &Page, offset: usize) -> bool {
+    view::<ProbeColumns>(page.columns, offset).flags.0.iter().all(|flags| flags & Muster::ALL != 0)
 }
 
 /// What screening a shard's missiles found.
@@ -152,7 +158,7 @@ kernel! {
         layout: &Layout,
         offset: usize,
         context: &Context,
-        room: (&mut [Step], &mut Batch),
+        room: (&mut [Step], &mut Batch, Prefetch),
         findings: &mut Findings,
     ) = screen_page
 }
@@ -163,7 +169,7 @@ fn screen_page<L: Lanes>(
     layout: &Layout,
     offset: usize,
     context: &Context,
-    (steps, batch): (&mut [Step], &mut Batch),
+    (steps, batch, mut ahead): (&mut [Step], &mut Batch, Prefetch),
     findings: &mut Findings,
 ) {
     let mut left = page.len;
@@ -208,6 +214,7 @@ fn screen_page<L: Lanes>(
         batch,
         context.targets,
         near,
+        &mut ahead,
         #[inline(always)]
         |place, touched| match touched {
             Touched::Unit(unit, share) => {
@@ -217,6 +224,7 @@ fn screen_page<L: Lanes>(
             Touched::Scenery => steps[place / BLOCK].suspects |= 1 << (place % BLOCK),
         },
     );
+    ahead.all();
     touches[first_touch..].sort_unstable_by_key(|touch| touch.missile);
 }
 

@@ -99,6 +99,12 @@ impl Page<'_> {
         )
     }
 
+    /// Takes over the fetching of the next page, for a pass that has more time to hide it in.
+    #[inline(always)]
+    pub fn take_ahead(&mut self) -> Prefetch {
+        std::mem::replace(&mut self.ahead, Prefetch::of(self.columns))
+    }
+
     #[inline(always)]
     pub fn block(&mut self, index: usize) -> &mut [Column] {
         &mut self.columns[index * self.width..]

@@ -2,13 +2,15 @@
 
 use super::layout::{Level, ROUNDER};
 use super::{Circle, Grid, load};
-use crate::lanes::{At, BLOCK, Column, Lanes, V2, each_at};
+use crate::lanes::{At, BLOCK, Column, Lanes, Prefetch, V2, each_at};
 use crate::store::{Record, lanes_of, record};
 
 /// The blocks of strokes that are searched for together.
 pub(crate) const BATCH: usize = size_of::<u128>();
 /// The circles that are tested at once from each of two rows.
 const RUN: usize = BLOCK / 2;
+/// The cache lines that are fetched for the caller with each stroke.
+const LINES: usize = 3;
 /// A stroke that covers more cells than this either way is searched for as a disc.
 const WIDEST: u32 = 32;
 
@@ -66,11 +68,13 @@ impl Grid {
     ///
     /// Most strokes cover two rows with a few circles each, and touch none. So a first pass tests those
     /// circles at once, with no branch to wait for, and leaves few strokes to be searched for in full.
+    /// It needs little from memory, so meanwhile it fetches what lies `ahead` of the caller.
     #[inline(always)]
     pub fn along<L: Lanes>(
         &self,
         strokes: &[Strokes; BATCH],
         wanted: [u8; BATCH],
+        ahead: &mut Prefetch,
         mut visit: impl FnMut(usize, u32),
     ) {
         let mut covers = [Cover::default(); BATCH];
@@ -87,6 +91,7 @@ impl Grid {
                 while plain != 0 {
                     let bit = plain.trailing_zeros() as usize;
                     plain &= plain - 1;
+                    ahead.split_off(LINES).next::<LINES>();
                     let (block, lane) = ((first + bit) / BLOCK % BATCH, bit % BLOCK);
                     let Cover { corner, above, columns, .. } = &covers[block];
                     let [[lower, lower_end], [upper, upper_end]] =

@@ -106,6 +106,7 @@ impl Muster {
         batch: &Batch,
         targets: &Targets,
         near: &mut Vec<(usize, u32)>,
+        ahead: &mut Prefetch,
         mut visit: impl FnMut(usize, Touched),
     ) {
         let mut ranks = batch.ranks & self.ranks.filled;
@@ -119,6 +120,7 @@ impl Muster {
             rank.grid.along::<L>(
                 &batch.strokes,
                 batch.wanting::<L>(index, rank.top),
+                ahead,
                 #[inline(always)]
                 |place, id| {
                     near.push((place, id));
