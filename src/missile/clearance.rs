@@ -128,9 +128,11 @@ fn clear_lanes<L: Lanes>(
 ) {
     let (start, motion) = (core.position.get(at), step.motion.get(at));
     let end = start + motion;
-    let high = end.z.is_gt(terrain.ceiling(end.x, end.y, lookahead) + clearance);
     let heeds = mode.is_gt(L::splat(IGNORES));
-    let low = heeds & !high;
+    let mut low = heeds & end.z.is_le(clearance + terrain.highest());
+    if low.any() {
+        low = heeds & end.z.is_le(terrain.ceiling(end.x, end.y, lookahead) + clearance);
+    }
     let held_if_clear = heeds.select(clearance, L::zero());
     if !low.any() {
         state.climb.set(at, L::zero());

@@ -14,7 +14,7 @@ use super::probe::Findings;
 use super::state::{Core, CoreColumns};
 use super::{Context, advance, clearance, overlay, probe};
 use crate::lanes::{
-    At, BLOCK, Column, Column3, FrameColumns, Lanes, Prefetch, V3, each_at, kernel,
+    At, BLOCK, Column, Column3, FrameColumns, Lanes, Mask, Prefetch, V3, each_at, kernel,
 };
 use crate::model::Driver;
 use crate::space::Batch;
@@ -212,7 +212,10 @@ fn foresee_page<L: Lanes>(page: &mut Page, context: &Context) {
         context.targets.view().prefetch(&core.target);
         if let Some(terrain) = context.terrain {
             for at in each_at::<L>() {
-                terrain.prefetch_heights(core.position.x.get(at), core.position.y.get(at));
+                let V3 { x, y, z } = core.position.get(at);
+                if z.is_le(L::splat(terrain.highest())).any() {
+                    terrain.prefetch_heights(x, y);
+                }
             }
         }
     }

@@ -43,6 +43,11 @@ impl Ceiling {
     }
 
     #[inline(always)]
+    pub fn highest(&self) -> f32 {
+        self.overall[0]
+    }
+
+    #[inline(always)]
     pub fn greatest_rise(&self) -> f32 {
         self.overall[1]
     }

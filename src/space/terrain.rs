@@ -273,6 +273,11 @@ impl Terrain {
         size_of_val(self.heights.as_slice()) + self.surfaces.bytes() > 1 << 16
     }
 
+    #[inline(always)]
+    pub(crate) fn highest(&self) -> f32 {
+        self.ceiling.highest()
+    }
+
     /// A height that no ground within `radius` cells of the point exceeds. It is far cheaper than
     /// [`Self::height`].
     #[inline(always)]
