@@ -1,7 +1,7 @@
 //! Finding the circles that short, thick lines touch.
 
 use super::layout::{Level, ROUNDER};
-use super::{Circle, Grid, load};
+use super::{Grid, load};
 use crate::lanes::{At, BLOCK, Column, Lanes, Prefetch, V2, each_at};
 use crate::store::{Record, lanes_of, record};
 
