@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use rayon::{ThreadPool, ThreadPoolBuilder, Yield};
 
@@ -18,8 +18,40 @@ pub(crate) struct Workers {
     threads: usize,
     /// How many [`Vigil`]s have ended.
     vigils: Arc<AtomicUsize>,
-    /// Started when first needed, so that small worlds cost no threads. `None` if that failed.
-    pool: OnceLock<Option<Arc<ThreadPool>>>,
+    /// Started when first needed, so that small worlds cost no threads.
+    helpers: Mutex<Option<Helpers>>,
+}
+
+/// A pool, and the process that has its threads. A `fork` copies the pool but not the threads.
+#[derive(Debug)]
+struct Helpers {
+    /// `None` if it could not be started.
+    pool: Option<Arc<ThreadPool>>,
+    process: u32,
+}
+
+impl Helpers {
+    fn new(pool: Option<Arc<ThreadPool>>) -> Self {
+        Self { pool, process: this_process() }
+    }
+
+    fn are_here(&self) -> bool {
+        self.process == this_process()
+    }
+}
+
+impl Drop for Helpers {
+    fn drop(&mut self) {
+        if !self.are_here() {
+            // Ending a pool takes locks that its lost threads may hold.
+            std::mem::forget(self.pool.take());
+        }
+    }
+}
+
+/// Only Unix forks, and wasm has no process to ask about.
+fn this_process() -> u32 {
+    if cfg!(unix) { std::process::id() } else { 0 }
 }
 
 /// See [`Workers::keep_awake`].
@@ -33,16 +65,13 @@ impl Drop for Vigil {
 
 impl Workers {
     pub fn new(threads: usize) -> Self {
-        Self { threads, vigils: Arc::default(), pool: OnceLock::new() }
+        Self { threads, vigils: Arc::default(), helpers: Mutex::new(None) }
     }
 
     /// Uses as many threads as the pool has, the caller being one of them.
     pub fn borrowing(pool: Arc<ThreadPool>) -> Self {
-        Self {
-            threads: pool.current_num_threads(),
-            vigils: Arc::default(),
-            pool: OnceLock::from(Some(pool)),
-        }
+        let threads = pool.current_num_threads();
+        Self { helpers: Mutex::new(Some(Helpers::new(Some(pool)))), ..Self::new(threads) }
     }
 
     pub fn threads(&self) -> usize {
@@ -129,11 +158,13 @@ impl Workers {
         sum.into_inner()
     }
 
-    fn pool(&self) -> Option<&ThreadPool> {
+    fn pool(&self) -> Option<Arc<ThreadPool>> {
         let start = || {
             let builder = ThreadPoolBuilder::new().num_threads(self.threads - 1);
             builder.thread_name(|index| format!("enfilade-{index}")).build().ok().map(Arc::new)
         };
-        self.pool.get_or_init(start).as_deref()
+        let mut helpers = self.helpers.lock().unwrap_or_else(PoisonError::into_inner);
+        helpers.take_if(|helpers| !helpers.are_here());
+        helpers.get_or_insert_with(|| Helpers::new(start())).pool.clone()
     }
 }
