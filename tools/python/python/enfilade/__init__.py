@@ -1,0 +1,48 @@
+"""Deterministic simulation of very many missiles, units and platforms.
+
+A `World` holds units and missiles: spawn and launch, `step`, and read NumPy arrays. Lengths are in
+cells, times in seconds and angles in degrees. +Z is up.
+"""
+
+from . import _native
+from ._arms import Splash
+from ._errors import (
+    BusyError,
+    EnfiladeError,
+    FileError,
+    InvalidValueError,
+    MissingFileError,
+    NoSuchEntityError,
+    SaveError,
+    UnknownNameError,
+)
+from ._native import Checkpoint
+from ._settings import builtin_scenarios
+from ._stats import Stats
+from ._terrain import Terrain
+from ._units import Body
+from ._world import World
+
+__version__ = _native.VERSION
+
+__all__ = [
+    "Body",
+    "BusyError",
+    "Checkpoint",
+    "EnfiladeError",
+    "FileError",
+    "InvalidValueError",
+    "MissingFileError",
+    "NoSuchEntityError",
+    "SaveError",
+    "Splash",
+    "Stats",
+    "Terrain",
+    "UnknownNameError",
+    "World",
+    "builtin_scenarios",
+]
+
+# Pickles and tracebacks then name the package, and outlive a change of its private modules.
+for _name in __all__:
+    globals()[_name].__module__ = __name__

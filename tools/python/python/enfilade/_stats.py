@@ -1,0 +1,33 @@
+"""A world's counts of what it has done."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Stats:
+    """Totals since the world was made, or since `World.reset_stats`.
+
+    Those from `arrived` to `removed` count missiles by outcome. `asleep`, `pools` and `pool_bytes`
+    are as they stand now. `stages` has each stage's seconds, which are 0 without `timing=True`.
+    """
+
+    ticks: int
+    launched: int
+    arrived: int
+    landed: int
+    expired: int
+    hit: int
+    intercepted: int
+    docked: int
+    removed: int
+    deaths: int
+    missile_steps: int
+    unit_steps: int
+    decisions: int
+    contacts: int
+    asleep: int
+    migrations: int
+    pools: int
+    pool_bytes: int
+    lane_fill: float
+    stages: dict[str, float]

@@ -1,0 +1,115 @@
+"""The ground."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _native
+from ._arrays import Table, exactly, integer, numbers, pack, table
+from ._errors import InvalidValueError
+from ._settings import Path, existing
+
+
+def grid_size(name: str, grid: NDArray[Any]) -> tuple[int, int]:
+    if grid.ndim != 2:
+        raise InvalidValueError(f"{name} has shape {grid.shape}; expected (rows, columns)")
+    return grid.shape[1], grid.shape[0]
+
+
+class Terrain:
+    """Heights on a grid, with surfaces and water. It never changes: methods give new ones."""
+
+    _terrain: _native.Terrain
+
+    def __init__(self, heights: ArrayLike) -> None:
+        """Takes `heights[y, x]`, one cell apart from the origin, with 2 to 8,193 a side."""
+        grid = numbers("heights", heights)
+        data = grid.astype("<f4", copy=False).tobytes()
+        self._terrain = _native.Terrain.from_heights(*grid_size("heights", grid), data)
+
+    @classmethod
+    def _of(cls, native: _native.Terrain) -> Terrain:
+        terrain = cls.__new__(cls)
+        terrain._terrain = native
+        return terrain
+
+    @classmethod
+    def flat(cls, size: float) -> Terrain:
+        """A square at height 0, `size` cells a side."""
+        return cls._of(_native.Terrain.flat(size))
+
+    @classmethod
+    def hills(
+        cls,
+        size: float,
+        *,
+        depth: float | None = None,
+        height: float = 6,
+        wavelength: float = 48,
+        seed: int = 0,
+    ) -> Terrain:
+        """Hills of up to `height`, about `wavelength` apart. `depth` is another length along Y."""
+        depth = size if depth is None else depth
+        seed = integer("seed", seed)
+        return cls._of(_native.Terrain.hills(size, depth, height, wavelength, seed))
+
+    @classmethod
+    def heightmap(
+        cls, path: Path, *, black: float, white: float, size: tuple[int, int] | None = None
+    ) -> Terrain:
+        """Reads a grey PNG or a `.r16` file, given the heights of black and of white.
+
+        A raw file that is not square needs `size`: its columns and rows.
+        """
+        if size is not None:
+            columns, rows = size
+            size = integer("size", columns, "u4"), integer("size", rows, "u4")
+        return cls._of(_native.Terrain.heightmap(existing(path), black, white, size))
+
+    def placed(self, origin: ArrayLike, spacing: float = 1) -> Terrain:
+        """The same heights, with the first at `origin` and `spacing` cells between them."""
+        return self._of(self._terrain.placed(exactly("origin", origin, (2,)), spacing))
+
+    def with_water(self, level: float | None) -> Terrain:
+        """The same ground, with water up to a height, or with none."""
+        return self._of(self._terrain.with_water(level))
+
+    def painted(self, surfaces: ArrayLike) -> Terrain:
+        """The same ground, with a picture of "ground", "ice" and "blocked" stretched over it."""
+        grid = np.asarray(surfaces)
+        return self._of(self._terrain.painted(*grid_size("surfaces", grid), grid.ravel().tolist()))
+
+    @property
+    def water_level(self) -> float | None:
+        """The height of the water, if there is any."""
+        return self._terrain.water_level()
+
+    @property
+    def extent(self) -> tuple[tuple[float, float], tuple[float, float]]:
+        """The corners with the least and the greatest X and Y."""
+        return self._terrain.extent()
+
+    def height_at(self, point: ArrayLike) -> NDArray[np.float32]:
+        """The height at each point of shape (..., 2)."""
+        return self._ground_at(point)["height"].astype(np.float32)[()]
+
+    def surface_at(self, point: ArrayLike) -> NDArray[np.str_]:
+        """The surface at each point of shape (..., 2)."""
+        return self._ground_at(point)["surface"].astype(np.str_)[()]
+
+    def _ground_at(self, point: ArrayLike) -> Table:
+        rows = pack("point", point=point)
+        return table("ground", self._terrain.ground_at(rows.tobytes())).reshape(rows.shape)
+
+    def __getstate__(self) -> bytes:
+        return self._terrain.save()
+
+    def __setstate__(self, save: bytes) -> None:
+        self._terrain = _native.Terrain.load(save)
+
+    def __repr__(self) -> str:
+        low, high = self.extent
+        return f"<Terrain from {low} to {high}>"

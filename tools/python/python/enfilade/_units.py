@@ -1,0 +1,169 @@
+"""The part of a world that has to do with units."""
+
+from typing import Literal, TypeAlias, TypedDict
+
+from numpy.typing import ArrayLike
+
+from . import _native
+from ._arrays import Ids, Table, exactly, ids, integer, numbers, pack, pack_ids, table
+
+Controller: TypeAlias = Literal["player", "ai", "remote", "scripted"]
+
+
+class Body(TypedDict, total=False):
+    """Makes a unit physical: it stands on the ground, slides on ice and collides.
+
+    It is a plain dict, with the keys of a scenario's `body`. `Body()` has all the defaults.
+    """
+
+    mass: float
+    restitution: float
+    walk_speed: float
+    run_speed: float
+    crouch_speed: float
+    swim_speed: float
+    fly_speed: float
+    jump_speed: float
+    turn_rate: float
+    slope_limit: float
+    step_height: float
+    swim_depth: float
+    yaw_offset: float
+    packet_interval: float
+    collides: bool
+
+
+def index_or_none(name: str, value: int | None) -> int:
+    return -1 if value is None else integer(name, value, "i4")
+
+
+class Units:
+    _world: _native.World
+
+    def spawn(
+        self,
+        position: ArrayLike,
+        *,
+        velocity: ArrayLike = (0, 0, 0),
+        radius: ArrayLike = 0,
+        hover: ArrayLike | None = None,
+        facing: ArrayLike = 0,
+        body: Body | None = None,
+        controller: Controller | None = None,
+        team: ArrayLike | None = None,
+        health: ArrayLike | None = None,
+        weapon: ArrayLike | None = None,
+        tag: ArrayLike = 0,
+    ) -> Ids:
+        """Adds units, and gives their ids. All but `body` and `controller` broadcast.
+
+        Args:
+            position: Of shape (..., 3).
+            velocity: In cells a second. A unit with no body drifts at it.
+            radius: What missiles and other bodies meet.
+            hover: A height above the ground that a unit with no body keeps.
+            facing: Degrees from +X toward +Y.
+            body: Without one a unit is only a target, which the caller may move.
+            controller: Makes a body a pawn, which takes orders.
+            team: A number from 0.
+            health: Without it a unit cannot die.
+            weapon: From `add_weapon`.
+            tag: A number of the caller's own, which events and poses carry.
+        """
+        rows = pack(
+            "spawn",
+            position=position,
+            velocity=velocity,
+            radius=radius,
+            hover=hover,
+            facing=facing,
+            team=team,
+            health=health,
+            weapon=weapon,
+            tag=tag,
+        )
+        return ids(_native.spawn(self._world, rows.tobytes(), body, controller), rows.shape)
+
+    def remove_units(self, units: ArrayLike) -> None:
+        """Takes units out of the world."""
+        _native.remove_units(self._world, pack_ids("units", units))
+
+    def move_units(self, units: ArrayLike, position: ArrayLike) -> None:
+        """Says where the caller's own units will be. Each sweeps there during the next tick."""
+        _native.move_units(self._world, pack("move", units=units, position=position).tobytes())
+
+    def set_velocities(self, units: ArrayLike, velocity: ArrayLike) -> None:
+        """Sets velocities of shape (..., 3), in cells a second."""
+        rows = pack("velocity", units=units, velocity=velocity)
+        _native.set_velocities(self._world, rows.tobytes())
+
+    def set_healths(self, units: ArrayLike, health: ArrayLike | None) -> None:
+        """Sets each unit's health. With None or NaN it cannot die."""
+        _native.set_healths(self._world, pack("health", units=units, health=health).tobytes())
+
+    def set_teams(self, units: ArrayLike, team: int | None) -> None:
+        """Puts units in one team, or in none."""
+        _native.set_teams(self._world, pack_ids("units", units), index_or_none("team", team))
+
+    def set_weapons(self, units: ArrayLike, weapon: int | None) -> None:
+        """Gives units one weapon from `add_weapon`, or disarms them."""
+        _native.set_weapons(self._world, pack_ids("units", units), index_or_none("weapon", weapon))
+
+    def set_controllers(self, units: ArrayLike, controller: Controller | None) -> None:
+        """Hands bodies to a controller, or takes them from theirs."""
+        _native.set_controllers(self._world, pack_ids("units", units), controller)
+
+    def attack(self, units: ArrayLike, target: ArrayLike | None) -> None:
+        """Has armed units fire at one unit, or with None choose for themselves again."""
+        target = 0 if target is None else integer("target", target)
+        _native.attack(self._world, pack_ids("units", units), target)
+
+    def order(
+        self,
+        pawns: ArrayLike,
+        name: str,
+        *,
+        points: ArrayLike = (),
+        unit: ArrayLike | None = None,
+        amount: float | None = None,
+        text: str | None = None,
+    ) -> None:
+        """Gives pawns one order, with what it needs.
+
+        Args:
+            pawns: Units with a controller that knows the order.
+            name: Such as "go_to", "patrol", "chase", "move", "run", "jump" or "halt".
+            points: One point or several, in the ground plane. For "move" it is a direction.
+            unit: The one to "chase", "intercept" or "evade".
+            amount: The degrees of "turn", or the altitude of "fly".
+            text: The name for "script" or "signal".
+        """
+        path = numbers("points", points, (2,)).reshape(-1, 2).tolist()
+        other = 0 if unit is None else integer("unit", unit)
+        _native.order(self._world, pack_ids("pawns", pawns), name, path, other, amount, text)
+
+    @property
+    def unit_count(self) -> int:
+        """How many units there are."""
+        return self._world.unit_count()
+
+    @property
+    def groups(self) -> dict[str, Ids]:
+        """The living units of each of the scenario's groups."""
+        return {name: ids(data) for name, data in self._world.groups()}
+
+    def units(self) -> Table:
+        """A row for each unit, in id order."""
+        return table("unit", _native.units(self._world))
+
+    def unit_poses(self, fraction: float = 1) -> Table:
+        """The units to draw, at a fraction of the way through the latest tick."""
+        return table("unit_pose", _native.unit_poses(self._world, fraction))
+
+    def units_within(self, centre: ArrayLike, range: float) -> Ids:
+        """The units whose centres are within `range` of a point in the ground plane."""
+        return ids(_native.units_within(self._world, exactly("centre", centre, (2,)), range))
+
+    def unit_events(self) -> Table:
+        """What happened to units in all ticks of the latest `step`, such as "arrived" or "died"."""
+        return table("unit_event", _native.unit_events(self._world))

@@ -1,0 +1,221 @@
+//! Making, stepping, copying and describing a world.
+
+use std::path::PathBuf;
+use std::sync::{Mutex, MutexGuard, TryLockError};
+use std::time::{Duration, Instant};
+
+use enfilade::{RunSettings, Vec3, WorldBuilder};
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+use crate::engine::{Engine, Snapshot};
+use crate::error::{BusyError, EnfiladeError, Result};
+use crate::journal::Journal;
+use crate::record::{Array, Id, output};
+use crate::settings::{Running, Source, event_mask, with};
+use crate::terrain::Terrain;
+
+/// How long ticks run between looks for Ctrl-C. A look takes the GIL, which a busy Python thread
+/// can keep for 5 ms.
+const SPELL: Duration = Duration::from_millis(100);
+
+#[pyclass(frozen, module = "enfilade._native")]
+pub struct World(Mutex<Parts>);
+
+pub struct Parts {
+    pub engine: Engine,
+    pub journal: Journal,
+}
+
+/// A world's state at one moment, from `World.checkpoint`. It is in memory only.
+#[pyclass(frozen, module = "enfilade")]
+pub struct Checkpoint(Snapshot);
+
+/// What a world without a scenario is made from, but for its terrain.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct Rules {
+    catalogs: Option<Vec<PathBuf>>,
+    seed: u64,
+    tick_rate: f32,
+    gravity: f32,
+    longest_flight: f32,
+    bounds: Option<[[f32; 3]; 2]>,
+}
+
+impl World {
+    fn of(engine: Engine) -> Self {
+        Self(Mutex::new(Parts { engine, journal: Journal::default() }))
+    }
+
+    /// Never waits. The holder may be this thread under a signal handler, or one lost in a `fork`.
+    pub fn lock(&self) -> Result<MutexGuard<'_, Parts>> {
+        Ok(self.0.try_lock().map_err(|error| match error {
+            TryLockError::WouldBlock => BusyError::new_err("another call is using this world"),
+            TryLockError::Poisoned(_) => EnfiladeError::new_err("a panic has spoilt this world"),
+        })?)
+    }
+
+    pub fn read<T>(&self, read: impl FnOnce(&enfilade::World) -> Result<T>) -> Result<T> {
+        read(self.lock()?.engine.world())
+    }
+
+    pub fn change<T>(&self, change: impl FnOnce(&mut enfilade::World) -> Result<T>) -> Result<T> {
+        change(self.lock()?.engine.world_mut())
+    }
+}
+
+#[pymethods]
+impl World {
+    #[staticmethod]
+    fn build(
+        py: Python<'_>,
+        rules: Rules,
+        terrain: Option<&Terrain>,
+        running: Running,
+    ) -> Result<Self> {
+        py.detach(|| {
+            let movers = match &rules.catalogs {
+                Some(paths) => enfilade::load_movers(paths)?,
+                None => enfilade::builtin_movers(),
+            };
+            let builder = running.builder()?.movers(movers).seed(rules.seed);
+            let builder = builder.tick_rate(rules.tick_rate).gravity(rules.gravity);
+            let builder = builder.longest_flight(rules.longest_flight);
+            let builder = with(builder, rules.bounds, |builder, [low, high]| {
+                builder.bounds(Vec3::from(low), Vec3::from(high))
+            });
+            let builder = with(builder, terrain.map(|it| it.0.clone()), WorldBuilder::terrain);
+            Ok(Self::of(Engine::Bare(builder.build()?.into())))
+        })
+    }
+
+    #[staticmethod]
+    fn start(py: Python<'_>, source: Source, seed: Option<u64>, running: Running) -> Result<Self> {
+        py.detach(|| {
+            let settings = with(running.run_settings()?, seed, RunSettings::seed);
+            Ok(Self::of(Engine::Playing(source.open()?.start(&settings)?.into())))
+        })
+    }
+
+    #[staticmethod]
+    fn load(py: Python<'_>, save: &[u8], running: Running) -> Result<Self> {
+        py.detach(|| Engine::load(save, running.builder()?).map(Self::of))
+    }
+
+    fn step(&self, py: Python<'_>, mut ticks: u64) -> Result<()> {
+        let Parts { engine, journal } = &mut *self.lock()?;
+        journal.clear();
+        while ticks > 0 {
+            py.detach(|| -> Result<()> {
+                let start = Instant::now();
+                loop {
+                    journal.step(engine)?;
+                    ticks -= 1;
+                    if ticks == 0 || start.elapsed() >= SPELL {
+                        return Ok(());
+                    }
+                }
+            })?;
+            py.check_signals()?;
+        }
+        Ok(())
+    }
+
+    fn save(&self, py: Python<'_>) -> Result<Vec<u8>> {
+        py.detach(|| self.lock()?.engine.save())
+    }
+
+    fn checkpoint(&self) -> Result<Checkpoint> {
+        Ok(Checkpoint(self.lock()?.engine.checkpoint()))
+    }
+
+    fn restore(&self, checkpoint: &Checkpoint) -> Result<()> {
+        let Parts { engine, journal } = &mut *self.lock()?;
+        engine.restore(&checkpoint.0)?;
+        journal.clear();
+        Ok(())
+    }
+
+    fn state_hash(&self) -> Result<String> {
+        self.read(|world| Ok(world.state_hash().to_string()))
+    }
+
+    fn set_event_mask(&self, names: Option<Vec<String>>) -> Result<()> {
+        self.lock()?.engine.set_event_mask(event_mask(names.as_deref())?);
+        Ok(())
+    }
+
+    fn terrain(&self) -> Result<Option<Terrain>> {
+        self.read(|world| Ok(world.terrain().cloned().map(Terrain)))
+    }
+
+    fn groups<'py>(&self, py: Python<'py>) -> Result<Vec<(String, Array<'py>)>> {
+        let parts = self.lock()?;
+        let groups = parts.engine.simulation().into_iter().flat_map(|it| it.groups());
+        groups
+            .map(|(name, units)| {
+                Ok((name.into(), output(py, units.iter().map(|id| Id { id: id.to_bits() }))?))
+            })
+            .collect()
+    }
+
+    fn tick(&self) -> Result<u64> {
+        Ok(self.lock()?.engine.tick())
+    }
+
+    fn last_tick(&self) -> Result<Option<u64>> {
+        Ok(self.lock()?.engine.simulation().map(|it| it.last_tick()))
+    }
+
+    fn tick_rate(&self) -> Result<f32> {
+        self.read(|world| Ok(world.tick_rate()))
+    }
+
+    fn seed(&self) -> Result<u64> {
+        self.read(|world| Ok(world.seed()))
+    }
+
+    fn threads(&self) -> Result<usize> {
+        self.read(|world| Ok(world.threads()))
+    }
+
+    fn simd(&self) -> Result<&'static str> {
+        self.read(|world| Ok(world.simd().name()))
+    }
+
+    fn unit_count(&self) -> Result<usize> {
+        self.read(|world| Ok(world.unit_count()))
+    }
+
+    fn missile_count(&self) -> Result<usize> {
+        self.read(|world| Ok(world.missile_count()))
+    }
+
+    fn stats<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyDict>> {
+        let (stats, stages): (_, Vec<_>) = {
+            let engine = &self.lock()?.engine;
+            let stats = engine.world().stats();
+            let own = engine.simulation().map(|it| it.stages().collect());
+            let stages = own.unwrap_or_else(|| stats.stages().collect());
+            (stats, stages)
+        };
+        let (fields, seconds) = (PyDict::new(py), PyDict::new(py));
+        macro_rules! copy {
+            ($($field:ident)*) => { $(fields.set_item(stringify!($field), stats.$field)?;)* };
+        }
+        copy!(ticks launched arrived landed expired hit intercepted docked removed deaths);
+        copy!(missile_steps unit_steps decisions contacts asleep migrations pools pool_bytes);
+        for (name, time) in stages {
+            seconds.set_item(name, time.as_secs_f64())?;
+        }
+        fields.set_item("lane_fill", stats.lane_fill())?;
+        fields.set_item("stages", seconds)?;
+        Ok(fields)
+    }
+
+    fn reset_stats(&self) -> Result<()> {
+        self.lock()?.engine.reset_stats();
+        Ok(())
+    }
+}
