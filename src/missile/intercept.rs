@@ -1,7 +1,7 @@
 //! Missiles that arrive at missiles. It is the one thing that crosses shards, so it is done between
 //! the parallel resolving of flights and their conclusion.
 
-use super::report::Interception;
+use super::report::{Interception, Report};
 use super::shard::{SLOTS, Shard};
 use super::{Context, Missiles, Scratch};
 use crate::lanes::Lanes;
@@ -11,28 +11,51 @@ impl Missiles {
     /// Takes them in the order of time, so that one that is shot down first shoots nothing down.
     #[inline(never)]
     pub(super) fn intercept(&mut self, context: &Context, scratch: &mut Scratch) {
-        let Scratch { shards, interceptions, .. } = scratch;
+        let Scratch { shards: scratches, interceptions, .. } = scratch;
         interceptions.clear();
-        shards.iter().for_each(|shard| interceptions.extend(&shard.report.interceptions));
+        for (shard, scratch) in self.shards.iter().zip(&mut *scratches) {
+            interceptions.extend(&scratch.report.interceptions);
+            scratch.report.ending_of.resize(SLOTS, 0);
+            (0..shard.endings.len())
+                .for_each(|index| shard.list_ending(index, &mut scratch.report));
+        }
         interceptions.sort_unstable_by_key(|one| (one.fraction.to_bits(), one.interceptor));
         for &Interception { fraction, interceptor, victim } in &*interceptions {
             let place = |missile: MissileId| (missile.0.slot() / SLOTS, missile.0.slot() % SLOTS);
             let (shard, slot) = place(interceptor);
-            let mut endings = self.shards[shard].endings.iter();
-            if endings.any(|end| end.slot as usize == slot && end.outcome == Outcome::Arrived) {
+            if self.shards[shard].shot_down_at(slot, &scratches[shard].report.ending_of).is_none() {
                 let (shard, slot) = place(victim);
-                self.shards[shard].cut_short(slot, fraction, context);
-                let piercings = &mut shards[shard].report.piercings;
-                piercings.retain(|one| one.slot as usize != slot || one.fraction <= fraction);
+                self.shards[shard].cut_short(slot, fraction, context, &mut scratches[shard].report);
             }
+        }
+        for (shard, scratch) in self.shards.iter().zip(scratches) {
+            let Report { piercings, phases, ending_of, .. } = &mut scratch.report;
+            let stands =
+                |slot, time| shard.shot_down_at(slot, ending_of).is_none_or(|end| time <= end);
+            piercings.retain(|one| stands(one.slot as usize, one.fraction));
+            phases.retain(|event| stands(event.missile.0.slot() % SLOTS, event.fraction));
         }
     }
 }
 
 impl Shard {
+    fn list_ending(&self, index: usize, report: &mut Report) {
+        report.ending_of[self.endings[index].slot as usize] = index as u16;
+    }
+
+    fn find_ending(&self, slot: usize, ending_of: &[u16]) -> Option<usize> {
+        let index = usize::from(ending_of[slot]);
+        self.endings.get(index).filter(|ending| ending.slot as usize == slot).map(|_| index)
+    }
+
+    fn shot_down_at(&self, slot: usize, ending_of: &[u16]) -> Option<f32> {
+        let ending = &self.endings[self.find_ending(slot, ending_of)?];
+        (ending.outcome == Outcome::Intercepted).then_some(ending.fraction)
+    }
+
     /// Does nothing to a flight that was over by then.
-    fn cut_short(&mut self, slot: usize, fraction: f32, context: &Context) {
-        let index = self.endings.iter().position(|ending| ending.slot as usize == slot);
+    fn cut_short(&mut self, slot: usize, fraction: f32, context: &Context, report: &mut Report) {
+        let index = self.find_ending(slot, &report.ending_of);
         if index.is_some_and(|index| self.endings[index].fraction <= fraction) {
             return;
         }
@@ -40,6 +63,7 @@ impl Shard {
             let place = self.places[slot];
             let position = self.true_position(place, context.plans);
             self.end_at(place, Outcome::Intercepted, (position, 1.0), context);
+            self.list_ending(self.endings.len() - 1, report);
             self.endings.len() - 1
         });
         let ending = &mut self.endings[index];

@@ -58,6 +58,8 @@ pub(super) struct Report {
     /// These are only on their way into the lists above.
     pub piercings: Vec<Piercing>,
     pub interceptions: Vec<Interception>,
+    /// For those: each slot's place among the endings. It is never cleared, so it must be verified.
+    pub ending_of: Vec<u16>,
     /// What one move touched, and at what share of it.
     pub obstacles: Vec<(f32, Struck)>,
 }

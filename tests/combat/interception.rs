@@ -125,6 +125,20 @@ fn a_victim_does_nothing_after_it_is_reached() {
 }
 
 #[test]
+fn a_victim_begins_no_phase_after_it_is_reached() {
+    for (is_hunted, phases) in [(false, 1), (true, 0)] {
+        let mut world = world();
+        world.set_event_mask(EventMask::ALL);
+        let victim = world.shoot(world.shot("Staged", Vec3::ZERO, east(99.0)));
+        world.step();
+        if is_hunted {
+            world.shoot(world.shot("Fast", east(behind(0.5, 9.5, 0.5)), victim));
+        }
+        assert_eq!(world.log(1).of_kind(EventKind::PhaseBegan).len(), phases);
+    }
+}
+
+#[test]
 fn point_defence_spends_one_shot_on_each_threat_and_saves_its_unit() {
     let mut world = world();
     let defence = world.weapon("Fast").point_defence().period(0.0).range(8.0);

@@ -22,6 +22,7 @@ pub fn builder() -> WorldBuilder {
         mover("Dart", straight(16.0)),
         mover("Fast", straight(320.0)),
         mover("Flash", straight(6400.0)),
+        mover("Staged", straight(16.0).outro(0.75)).phase(straight(16.0)),
         mover("Wavy", straight(24.0).overlay_scales([1.5])).overlay(Overlay::wave(5.0)),
         mover("Coil", straight(90.0).overlay_scales([2.0])).overlay(Overlay::orbit(12.0)),
         mover("Skimmer", Phase::guidance().speed(16.0)),
