@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rayon::{ThreadPool, ThreadPoolBuilder, Yield};
 
@@ -17,7 +17,7 @@ const PATIENCE: usize = 512;
 pub(crate) struct Workers {
     threads: usize,
     /// How many [`Vigil`]s have ended.
-    vigils: Arc<AtomicUsize>,
+    vigils: OnceLock<Arc<AtomicUsize>>,
     /// Started when first needed, so that small worlds cost no threads.
     helpers: Mutex<Option<Helpers>>,
 }
@@ -65,7 +65,7 @@ impl Drop for Vigil {
 
 impl Workers {
     pub fn new(threads: usize) -> Self {
-        Self { threads, vigils: Arc::default(), helpers: Mutex::new(None) }
+        Self { threads, vigils: OnceLock::new(), helpers: Mutex::new(None) }
     }
 
     /// Uses as many threads as the pool has, the caller being one of them.
@@ -130,7 +130,7 @@ impl Workers {
         let helpers = self.threads.min(useful_threads).saturating_sub(1);
         let pool = (helpers > 0).then(|| self.pool()).flatten();
         let pool = pool.filter(|pool| pool.current_num_threads() < self.threads)?;
-        let vigil = Vigil(Arc::clone(&self.vigils));
+        let vigil = Vigil(Arc::clone(self.vigils.get_or_init(Arc::default)));
         for _ in 0..helpers {
             let (vigils, ended) = (Arc::clone(&vigil.0), vigil.0.load(Relaxed));
             pool.spawn(move || {
