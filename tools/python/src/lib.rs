@@ -25,7 +25,7 @@ mod _native {
     #[pymodule_export]
     use crate::record::layout;
     #[pymodule_export]
-    use crate::settings::builtin_scenarios;
+    use crate::settings::{builtin_scenarios, scenario_text};
     #[pymodule_export]
     use crate::terrain::Terrain;
     #[pymodule_export]

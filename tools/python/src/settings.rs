@@ -74,17 +74,28 @@ pub struct Source {
     path: PathBuf,
     scale: f64,
     overrides: Vec<(String, String)>,
+    /// What the file held when a sweep began. It may be absent here, or have changed since.
+    text: Option<String>,
 }
 
 impl Source {
     pub fn open(&self) -> Result<Scenario> {
-        let scenario = match &self.builtin {
-            Some(name) => Scenario::builtin(name)?,
-            None => Scenario::load(&self.path)?,
+        let scenario = match (&self.builtin, &self.text) {
+            (Some(name), _) => Scenario::builtin(name)?,
+            (None, None) => Scenario::load(&self.path)?,
+            (None, Some(text)) => match Scenario::load(&self.path) {
+                Ok(scenario) if scenario.text() == text => scenario,
+                _ => Scenario::parse(&self.path.to_string_lossy(), text)?,
+            },
         };
         let set = |scenario: Scenario, (key, value): &(String, String)| scenario.set(key, value);
         Ok(self.overrides.iter().try_fold(scenario, set)?.scale(self.scale)?)
     }
+}
+
+#[pyfunction]
+pub fn scenario_text(path: PathBuf) -> Result<String> {
+    Ok(Scenario::load(path)?.text().into())
 }
 
 #[pyfunction]

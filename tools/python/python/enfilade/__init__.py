@@ -19,6 +19,7 @@ from ._errors import (
 from ._native import Checkpoint
 from ._settings import builtin_scenarios
 from ._stats import Stats
+from ._sweep import sweep
 from ._terrain import Terrain
 from ._units import Body
 from ._world import World
@@ -41,6 +42,7 @@ __all__ = [
     "UnknownNameError",
     "World",
     "builtin_scenarios",
+    "sweep",
 ]
 
 # Pickles and tracebacks then name the package, and outlive a change of its private modules.

@@ -26,7 +26,7 @@ class FileError(EnfiladeError, ValueError):
     """A scenario, a catalog or a heightmap cannot be read or is wrong. The message says where."""
 
 
-class MissingFileError(FileError, FileNotFoundError):
+class MissingFileError(FileNotFoundError, FileError):
     """A path that was passed in leads nowhere."""
 
 

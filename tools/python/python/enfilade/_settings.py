@@ -82,6 +82,8 @@ class Source:
     path: str
     scale: float
     overrides: list[tuple[str, str]]
+    # What the file held, for a machine that lacks it.
+    text: str | None = None
 
     @classmethod
     def of(cls, scenario: Path, scale: float, overrides: Mapping[str, object] | None) -> "Source":

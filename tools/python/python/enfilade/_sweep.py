@@ -1,0 +1,140 @@
+"""Runs a scenario for every combination of some values, with several seeds each."""
+
+from __future__ import annotations
+
+import dataclasses
+import hashlib
+import itertools
+import math
+import os
+import struct
+import threading
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from . import _native, _spread
+from ._arrays import Table, integer
+from ._errors import InvalidValueError
+from ._settings import Path, Running, Source, override_text
+from ._world import World
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+ENDINGS = ("arrived", "landed", "expired", "hit", "intercepted", "docked", "removed")
+COUNTS = ("launched", *ENDINGS, "deaths")
+FLIGHTS = ("flight_mean", "flight_p50", "flight_p99", "flight_max")
+OUTCOMES = [
+    *((name, "u8") for name in COUNTS),
+    *((name, "f8") for name in FLIGHTS),
+    ("hash", "U16"),
+]
+MOST_RUNS = 1_000_000
+# The most ticks between looks at whether the sweep is still wanted.
+STRIDE = 32
+
+
+@dataclasses.dataclass(frozen=True)
+class Grid:
+    """All that a worker needs to do any run."""
+
+    source: Source
+    vary: dict[str, list[str]]
+    seeds: int
+    root_seed: int
+
+    def __len__(self) -> int:
+        return math.prod(map(len, self.vary.values())) * self.seeds
+
+    def seed_of(self, run: int) -> int:
+        place = struct.pack("<QQ", self.root_seed, run)
+        return int.from_bytes(hashlib.blake2b(place, digest_size=8).digest(), "little")
+
+    def start(self, run: int, seed: int | None) -> World:
+        place = np.unravel_index(run // self.seeds, [1, *map(len, self.vary.values())])[1:]
+        varied = [(key, self.vary[key][at]) for key, at in zip(self.vary, place, strict=True)]
+        source = dataclasses.replace(self.source, overrides=self.source.overrides + varied)
+        running = Running.of(1, "auto", ["endings"], False)
+        return World._of(_native.World.start(source, seed, running), running)
+
+    def run(self, run: int, abandoned: threading.Event | None = None) -> tuple[object, ...]:
+        world = self.start(run, self.seed_of(run))
+        seconds = [np.empty(0)]
+        while (left := (world.last_tick or 0) - world.tick) > 0:
+            if abandoned and abandoned.is_set():
+                return ()
+            world.step(min(left, STRIDE))
+            events = world.events()
+            seconds.append(events["seconds"][events["kind"] == "arrived"])
+        stats = world.stats()
+        counts = (getattr(stats, name) for name in COUNTS)
+        return (*counts, *flight_statistics(np.concatenate(seconds).tolist()), world.state_hash())
+
+
+def flight_statistics(seconds: list[float]) -> list[float]:
+    """An exact sum and percentiles by rank give the same bits on any machine."""
+    if not seconds:
+        return [math.nan] * len(FLIGHTS)
+    seconds.sort()
+    ranks = (math.ceil(len(seconds) * percent / 100) for percent in (50, 99, 100))
+    return [math.fsum(seconds) / len(seconds), *(seconds[rank - 1] for rank in ranks)]
+
+
+def column_of(key: str, values: Iterable[object]) -> list[object]:
+    """Numbers stay numbers, to plot against. A list with anything else is text."""
+    if isinstance(values, str) or not isinstance(values, Iterable) or not (found := list(values)):
+        raise InvalidValueError(f"`{key}` varies over {values!r}; expected a list of values")
+    are_numbers = all(isinstance(value, int | float | np.number) for value in found)
+    return found if are_numbers else [*map(override_text, found)]
+
+
+def sweep(
+    scenario: Path,
+    vary: Mapping[str, Iterable[object]] | None = None,
+    *,
+    seeds: int = 1,
+    seed: int | None = None,
+    scale: float = 1,
+    overrides: Mapping[str, object] | None = None,
+    threads: int | None = None,
+    client: Client | None = None,
+) -> Table:
+    """Runs a grid of worlds to their last tick, and gives a structured array with a row for each.
+
+    The table is the same however the work is split.
+
+    Args:
+        scenario: As for `World.from_scenario`, and so are `scale` and `overrides`.
+        vary: The values for each key. The last key changes fastest.
+        seeds: How many runs each combination gets.
+        seed: What each run's seed is hashed from, with its place. The default is the scenario's.
+        threads: How many runs go at once on this machine. The default is one for each core.
+        client: A `distributed.Client`, to run on its cluster. The scenario's text is sent there,
+            but the files that it names must be at the same paths on every worker.
+    """
+    if threads is not None and (client is not None or integer("threads", threads, "u4") == 0):
+        raise InvalidValueError(f"threads is {threads}; expected 1 or more, and no client")
+    source = Source.of(scenario, scale, overrides)
+    if source.builtin is None:
+        path = os.path.abspath(source.path)
+        source = dataclasses.replace(source, path=path, text=_native.scenario_text(path))
+    columns = {key: column_of(key, values) for key, values in (vary or {}).items()}
+    texts = {key: [*map(override_text, values)] for key, values in columns.items()}
+    grid = Grid(source, texts, integer("seeds", seeds, "u4"), 0)
+    if not 1 <= len(grid) <= MOST_RUNS:
+        raise InvalidValueError(f"the sweep has {len(grid)} runs; expected 1 to {MOST_RUNS}")
+    # Starting one world here also finds a wrong key before any work is sent out.
+    seed = None if seed is None else integer("seed", seed)
+    grid = dataclasses.replace(grid, root_seed=grid.start(0, seed).seed)
+
+    if client is None:
+        outcomes = _spread.locally(grid.run, len(grid), threads)
+    else:
+        outcomes = _spread.on_dask(grid.run, len(grid), client)
+
+    places = enumerate(itertools.product(*columns.values(), range(grid.seeds)))
+    rows = [(run, *place[:-1], grid.seed_of(run), *outcomes[run]) for run, place in places]
+    varied = [(key, np.asarray(values).dtype) for key, values in columns.items()]
+    return np.array(rows, [("run", "u8"), *varied, ("run_seed", "u8"), *OUTCOMES])

@@ -1,0 +1,103 @@
+"""Sweeps, here and on a cluster of two processes on loopback."""
+
+import os
+import shutil
+import signal
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import enfilade
+import numpy as np
+import pytest
+from conftest import Program
+from distributed import Client, LocalCluster
+
+SCENARIO = Path(__file__).parents[1] / "examples/hit_rate.toml"
+VARY = {"movers.Seeker.phases.0.turn_rate": [5, 180], "units.targets.drift": [2, 7.5, 15]}
+GRID = {"vary": VARY, "seeds": 4, "seed": 9, "scale": 0.05}
+
+
+def test_a_row_is_a_run_of_the_command_line(program: Program) -> None:
+    table = enfilade.sweep(SCENARIO, **GRID, threads=3)
+    assert table.tobytes() == enfilade.sweep(SCENARIO, **GRID, threads=1).tobytes()
+    assert table[list(VARY)][::4].tolist() == [(a, b) for a in (5, 180) for b in (2, 7.5, 15)]
+    assert len(set(table["run_seed"])) == 24
+
+    row = table[17]
+    values = {key: row[key] for key in VARY}
+    flags = [f"--set={key}={value}" for key, value in values.items()]
+    summary = program("run", SCENARIO, *flags, "--scale=0.05", "--seed", row["run_seed"], "--json")
+    for name in "hash", "launched", "arrived", "expired":
+        assert row[name] == summary[name]
+
+    world = enfilade.World.from_scenario(
+        SCENARIO, seed=row["run_seed"], scale=0.05, overrides=values
+    )
+    world.step(world.last_tick)
+    seconds = world.events()["seconds"][world.events()["kind"] == "arrived"]
+    ranked = np.percentile(seconds, [50, 99, 100], method="inverted_cdf")
+    found = [row[f"flight_{name}"] for name in ("mean", "p50", "p99", "max")]
+    assert found == pytest.approx([seconds.mean(), *ranked])
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"vary": {"ticks": []}}, "a list of values"),
+        ({"vary": {"ticks": "12"}}, "a list of values"),
+        ({"vary": {"tiks": [1]}}, "tiks"),
+        ({"vary": {"ticks": [1, "soon"]}}, "soon"),
+        ({"seeds": 0}, "0 runs"),
+        ({"threads": 0}, "threads is 0"),
+    ],
+)
+def test_refusal(arguments: dict[str, object], message: str) -> None:
+    with pytest.raises(enfilade.EnfiladeError, match=message):
+        enfilade.sweep(SCENARIO, scale=0.01, **arguments)
+
+
+@pytest.fixture
+def client(tmp_path: Path) -> Iterator[Client]:
+    cluster = LocalCluster(
+        n_workers=2,
+        threads_per_worker=1,
+        host="127.0.0.1",
+        dashboard_address=None,
+        scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+        worker_dashboard_address=None,
+        local_directory=str(tmp_path),
+    )
+    with cluster, Client(cluster) as client:
+        yield client
+
+
+def wait_for(condition: Callable[[], object]) -> object:
+    deadline = time.monotonic() + 120
+    while not (result := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.005)
+    return result
+
+
+def test_a_cluster_that_loses_a_worker_and_the_file_gives_the_local_table(
+    client: Client, tmp_path: Path
+) -> None:
+    scheduler = client.cluster.scheduler
+    processes = client.run(os.getpid)
+    assert all(address.startswith("tcp://127.0.0.1:") for address in processes)
+    scenario = Path(shutil.copy(SCENARIO, tmp_path))
+
+    def worker_in_mid_run() -> str | None:
+        workers = list(scheduler.workers.values())
+        return next((it.address for it in workers if it.has_what and it.processing), None)
+
+    with ThreadPoolExecutor(1) as pool:
+        table = pool.submit(enfilade.sweep, scenario, **GRID, client=client)
+        victim = wait_for(worker_in_mid_run)
+        scenario.unlink()
+        os.kill(processes[victim], signal.SIGKILL)
+        assert not table.done()
+        assert table.result(120).tobytes() == enfilade.sweep(SCENARIO, **GRID).tobytes()
+    assert victim not in scheduler.workers
