@@ -63,7 +63,9 @@ pub use model::{
     UnitPose, UnitStatus, Varied, Vine, VineEvent, VineEventKind, VineId, VineStop, Weapon,
     WeaponId, WhenLost,
 };
-pub use scenario::{RunSettings, Scenario, Simulation, SimulationCheckpoint, Stress};
+pub use scenario::{
+    RunSettings, Scenario, Simulation, SimulationCheckpoint, Stress, Sweep, SweepRow,
+};
 pub use script::Script;
 pub use space::{Hills, Terrain};
 pub use world::{

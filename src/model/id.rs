@@ -152,14 +152,6 @@ entity_id! {
 #[serde(transparent)]
 pub struct MoverId(pub(crate) u32);
 
-impl MoverId {
-    /// The mover's place in the world's [`Movers`](super::Movers).
-    #[inline]
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-}
-
 /// Names one of a world's munitions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
@@ -174,6 +166,25 @@ pub struct WeaponId(pub(crate) u16);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct ControllerId(pub(crate) u8);
+
+macro_rules! numbered {
+    ($($name:ident),*) => {$(
+        impl $name {
+            /// Its place among those of its world, from 0.
+            #[inline]
+            pub fn index(self) -> usize {
+                self.0 as usize
+            }
+
+            /// The id with this [index](Self::index), or `None` if no world has so many.
+            pub fn from_index(index: usize) -> Option<Self> {
+                index.try_into().ok().map(Self)
+            }
+        }
+    )*};
+}
+
+numbered!(MoverId, MunitionId, WeaponId, ControllerId);
 
 impl ControllerId {
     /// [`PlayerController`](crate::PlayerController), which every world has as `player`.

@@ -31,6 +31,7 @@ mod site;
 mod stage;
 mod state;
 mod stress;
+mod sweep;
 mod terrain;
 
 use std::fmt;
@@ -40,6 +41,7 @@ use scene::{Scene, SceneTable};
 pub use simulation::{RunSettings, Simulation, SimulationCheckpoint};
 use site::Scale;
 pub use stress::Stress;
+pub use sweep::{Sweep, SweepRow};
 
 use crate::control::Controller;
 use crate::formats::{Catalog, Document, Source, expected_one_of};

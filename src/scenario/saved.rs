@@ -70,6 +70,14 @@ impl Simulation {
     }
 }
 
+/// A simulation with no scenario, for a host that treats worlds with one and without alike.
+impl From<World> for Simulation {
+    fn from(world: World) -> Self {
+        let scene = Scene::empty(0, world.tick()).expect("an empty scene is valid");
+        Self::of(world, State::idle(scene))
+    }
+}
+
 impl State {
     fn save(&self) -> Option<SavedScenario> {
         let Self { scene, members, nodes, relays, launchers, observers } = self;

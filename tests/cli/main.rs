@@ -14,6 +14,7 @@ mod run;
 mod saves;
 mod stage;
 mod stress;
+mod sweep;
 mod units;
 mod viewer;
 #[cfg(unix)]

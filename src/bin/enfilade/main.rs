@@ -8,6 +8,7 @@ mod new;
 mod replay;
 mod run;
 mod stress;
+mod sweep;
 
 mod flamegraph;
 mod flights;
@@ -45,6 +46,7 @@ enum Command {
     Replay(replay::Replay),
     Diff(diff::Diff),
     Stress(stress::Stress),
+    Sweep(sweep::Sweep),
     Fly(fly::Fly),
     Check(check::Check),
     Convert(convert::Convert),
@@ -58,6 +60,7 @@ fn main() -> ExitCode {
         Some(Command::Replay(command)) => command.run(),
         Some(Command::Diff(command)) => command.run(),
         Some(Command::Stress(command)) => command.run(),
+        Some(Command::Sweep(command)) => command.run(),
         Some(Command::Fly(command)) => command.run(),
         Some(Command::Check(command)) => command.run(),
         Some(Command::Convert(command)) => command.run(),

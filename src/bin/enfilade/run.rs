@@ -124,11 +124,11 @@ fn scene_name(argument: &Path) -> Option<&str> {
     argument.to_str().filter(|name| !name.contains(['.', '/', '\\']) && !argument.is_file())
 }
 
-fn open(argument: &Path) -> enfilade::Result<Scenario> {
+pub fn open(argument: &Path) -> enfilade::Result<Scenario> {
     scene_name(argument).map_or_else(|| Scenario::load(argument), Scenario::builtin)
 }
 
-fn key_and_value(text: &str) -> Result<(String, String), &'static str> {
+pub fn key_and_value(text: &str) -> Result<(String, String), &'static str> {
     let (key, value) = text.split_once('=').ok_or("expected KEY=VALUE")?;
     Ok((key.into(), value.into()))
 }

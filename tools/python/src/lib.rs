@@ -7,6 +7,7 @@ mod journal;
 mod missiles;
 mod record;
 mod settings;
+mod sweep;
 mod terrain;
 mod traces;
 mod units;
@@ -26,6 +27,8 @@ mod _native {
     use crate::record::layout;
     #[pymodule_export]
     use crate::settings::{builtin_scenarios, scenario_text};
+    #[pymodule_export]
+    use crate::sweep::{check_sweep, run_sweep};
     #[pymodule_export]
     use crate::terrain::Terrain;
     #[pymodule_export]

@@ -42,6 +42,16 @@ def test_a_row_is_a_run_of_the_command_line(program: Program) -> None:
     assert found == pytest.approx([seconds.mean(), *ranked])
 
 
+def test_the_table_is_that_of_the_command_line(program: Program) -> None:
+    flags = [f"--vary={key}={','.join(map(str, values))}" for key, values in VARY.items()]
+    rows = program("sweep", SCENARIO, *flags, "--seeds=2", "--scale=0.05", "--json")["rows"]
+    table = enfilade.sweep(SCENARIO, VARY, seeds=2, scale=0.05)
+    assert list(table.dtype.names) == list(rows[0])
+    for name in set(rows[0]) - set(VARY):
+        expected = [np.nan if row[name] is None else row[name] for row in rows]
+        np.testing.assert_equal(table[name].tolist(), expected)
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
@@ -49,7 +59,7 @@ def test_a_row_is_a_run_of_the_command_line(program: Program) -> None:
         ({"vary": {"ticks": "12"}}, "a list of values"),
         ({"vary": {"tiks": [1]}}, "tiks"),
         ({"vary": {"ticks": [1, "soon"]}}, "soon"),
-        ({"seeds": 0}, "0 runs"),
+        ({"seeds": 0}, "runs is 0"),
         ({"threads": 0}, "threads is 0"),
     ],
 )

@@ -15,6 +15,7 @@ use clap::Args;
 use enfilade::{EventMask, Mover, MoverId, PlatformId, UnitId, VineId, World};
 
 use self::events::EventRow;
+pub use self::table::for_spreadsheet;
 use self::table::{Destination, Table};
 use self::trace::{Readings, TraceRow};
 use crate::output::{OutputFile, identity};

@@ -44,14 +44,9 @@ impl Table {
         Ok(Self::Csv(Box::new(writer)))
     }
 
-    /// A user's name for something. In CSV, an apostrophe keeps a spreadsheet from running it.
+    /// A user's name for something.
     pub fn text<'a>(&self, name: &'a str) -> Cow<'a, str> {
-        let is_formula =
-            name.trim_start().starts_with(['=', '+', '-', '@']) || name.starts_with(['\t', '\r']);
-        match self {
-            Self::Csv(_) if is_formula => format!("'{name}").into(),
-            _ => name.into(),
-        }
+        if matches!(self, Self::Csv(_)) { for_spreadsheet(name) } else { name.into() }
     }
 
     pub fn write(&mut self, row: &impl Serialize) -> Result<()> {
@@ -71,4 +66,11 @@ impl Table {
             Self::JsonLines(file) => file.commit(),
         }
     }
+}
+
+/// An apostrophe keeps a spreadsheet from running a user's text.
+pub fn for_spreadsheet(text: &str) -> Cow<'_, str> {
+    let is_formula =
+        text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']);
+    if is_formula { format!("'{text}").into() } else { text.into() }
 }

@@ -11,6 +11,7 @@ __all__ = [
     "add_weapon",
     "attack",
     "builtin_scenarios",
+    "check_sweep",
     "damage",
     "events",
     "launch",
@@ -24,6 +25,7 @@ __all__ = [
     "remove_missiles",
     "remove_units",
     "retarget",
+    "run_sweep",
     "scenario_text",
     "set_controllers",
     "set_healths",
@@ -97,6 +99,10 @@ class World:
 def layout(name: str) -> list[tuple[str, str]]: ...
 def builtin_scenarios() -> list[str]: ...
 def scenario_text(path: str) -> str: ...
+def check_sweep(grid: object) -> int: ...
+def run_sweep(
+    grid: object, run: int, abandoned: object
+) -> tuple[list[int], list[float], str] | None: ...
 def events(world: World) -> bytearray: ...
 def damage(world: World) -> bytearray: ...
 def unit_events(world: World) -> bytearray: ...

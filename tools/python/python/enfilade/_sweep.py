@@ -3,11 +3,8 @@
 from __future__ import annotations
 
 import dataclasses
-import hashlib
 import itertools
-import math
 import os
-import struct
 import threading
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
@@ -31,9 +28,6 @@ OUTCOMES = [
     *((name, "f8") for name in FLIGHTS),
     ("hash", "U16"),
 ]
-MOST_RUNS = 1_000_000
-# The most ticks between looks at whether the sweep is still wanted.
-STRIDE = 32
 
 
 @dataclasses.dataclass(frozen=True)
@@ -41,45 +35,20 @@ class Grid:
     """All that a worker needs to do any run."""
 
     source: Source
-    vary: dict[str, list[str]]
+    vary: list[tuple[str, list[str]]]
     seeds: int
     root_seed: int
 
-    def __len__(self) -> int:
-        return math.prod(map(len, self.vary.values())) * self.seeds
-
-    def seed_of(self, run: int) -> int:
-        place = struct.pack("<QQ", self.root_seed, run)
-        return int.from_bytes(hashlib.blake2b(place, digest_size=8).digest(), "little")
-
-    def start(self, run: int, seed: int | None) -> World:
-        place = np.unravel_index(run // self.seeds, [1, *map(len, self.vary.values())])[1:]
-        varied = [(key, self.vary[key][at]) for key, at in zip(self.vary, place, strict=True)]
-        source = dataclasses.replace(self.source, overrides=self.source.overrides + varied)
-        running = Running.of(1, "auto", ["endings"], False)
-        return World._of(_native.World.start(source, seed, running), running)
-
     def run(self, run: int, abandoned: threading.Event | None = None) -> tuple[object, ...]:
-        world = self.start(run, self.seed_of(run))
-        seconds = [np.empty(0)]
-        while (left := (world.last_tick or 0) - world.tick) > 0:
-            if abandoned and abandoned.is_set():
-                return ()
-            world.step(min(left, STRIDE))
-            events = world.events()
-            seconds.append(events["seconds"][events["kind"] == "arrived"])
-        stats = world.stats()
-        counts = (getattr(stats, name) for name in COUNTS)
-        return (*counts, *flight_statistics(np.concatenate(seconds).tolist()), world.state_hash())
+        row = _native.run_sweep(self, run, abandoned)
+        return (*row[0], *row[1], row[2]) if row else ()
 
-
-def flight_statistics(seconds: list[float]) -> list[float]:
-    """An exact sum and percentiles by rank give the same bits on any machine."""
-    if not seconds:
-        return [math.nan] * len(FLIGHTS)
-    seconds.sort()
-    ranks = (math.ceil(len(seconds) * percent / 100) for percent in (50, 99, 100))
-    return [math.fsum(seconds) / len(seconds), *(seconds[rank - 1] for rank in ranks)]
+    def own_seed(self) -> int:
+        """The seed that the scenario itself gives."""
+        first = [(key, values[0]) for key, values in self.vary]
+        source = dataclasses.replace(self.source, overrides=self.source.overrides + first)
+        running = Running.of(1, "auto", [], False)
+        return World._of(_native.World.start(source, None, running), running).seed
 
 
 def column_of(key: str, values: Iterable[object]) -> list[object]:
@@ -103,7 +72,7 @@ def sweep(
 ) -> Table:
     """Runs a grid of worlds to their last tick, and gives a structured array with a row for each.
 
-    The table is the same however the work is split.
+    The table is the same however the work is split, and is that of `enfilade sweep`.
 
     Args:
         scenario: As for `World.from_scenario`, and so are `scale` and `overrides`.
@@ -121,20 +90,18 @@ def sweep(
         path = os.path.abspath(source.path)
         source = dataclasses.replace(source, path=path, text=_native.scenario_text(path))
     columns = {key: column_of(key, values) for key, values in (vary or {}).items()}
-    texts = {key: [*map(override_text, values)] for key, values in columns.items()}
+    texts = [(key, [*map(override_text, values)]) for key, values in columns.items()]
     grid = Grid(source, texts, integer("seeds", seeds, "u4"), 0)
-    if not 1 <= len(grid) <= MOST_RUNS:
-        raise InvalidValueError(f"the sweep has {len(grid)} runs; expected 1 to {MOST_RUNS}")
-    # Starting one world here also finds a wrong key before any work is sent out.
-    seed = None if seed is None else integer("seed", seed)
-    grid = dataclasses.replace(grid, root_seed=grid.start(0, seed).seed)
+    runs = _native.check_sweep(grid)
+    root_seed = grid.own_seed() if seed is None else integer("seed", seed)
+    grid = dataclasses.replace(grid, root_seed=root_seed)
 
     if client is None:
-        outcomes = _spread.locally(grid.run, len(grid), threads)
+        outcomes = _spread.locally(grid.run, runs, threads)
     else:
-        outcomes = _spread.on_dask(grid.run, len(grid), client)
+        outcomes = _spread.on_dask(grid.run, runs, client)
 
     places = enumerate(itertools.product(*columns.values(), range(grid.seeds)))
-    rows = [(run, *place[:-1], grid.seed_of(run), *outcomes[run]) for run, place in places]
+    rows = [(run, *place[:-1], *outcomes[run]) for run, place in places]
     varied = [(key, np.asarray(values).dtype) for key, values in columns.items()]
     return np.array(rows, [("run", "u8"), *varied, ("run_seed", "u8"), *OUTCOMES])

@@ -1,0 +1,152 @@
+//! A grid of runs of one scenario.
+
+use super::{RunSettings, Scenario};
+use crate::lanes::Simd;
+use crate::model::limits::check_count;
+use crate::model::{Error, EventKind, EventMask, Outcome, Result};
+use crate::store::mix;
+use crate::world::{StateHash, Stats};
+
+const MOST_RUNS: usize = 1_000_000;
+
+/// A scenario, to be run for every combination of some values with several seeds each.
+///
+/// Runs are numbered from 0: the seed changes fastest, and then the last key. A run depends on nothing
+/// but its number, so they can be done in any order and on any machines.
+///
+/// ```
+/// use enfilade::{Scenario, Sweep};
+///
+/// let storm = Scenario::builtin("missile-storm")?.scale(0.001)?;
+/// let sweep = Sweep::new(storm, 7).vary("ticks", ["8", "16"]).seeds(3);
+/// sweep.check()?;
+/// assert_eq!((sweep.runs(), sweep.values(4)), (6, vec!["16"]));
+/// assert_eq!(sweep.run(4, || true)?.map(|row| row.stats.ticks), Some(16));
+/// # Ok::<(), enfilade::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Sweep {
+    scenario: Scenario,
+    root_seed: u64,
+    varied: Vec<(String, Vec<String>)>,
+    seeds: usize,
+    simd: Simd,
+}
+
+/// What one run of a [`Sweep`] came to.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct SweepRow {
+    /// The seed of its world.
+    pub seed: u64,
+    /// Its counts of launches, outcomes and deaths.
+    pub stats: Stats,
+    /// The mean, the median, the 99th percentile and the greatest of the seconds that missiles took to
+    /// arrive, if any did.
+    pub flight_seconds: Option<[f64; 4]>,
+    /// The hash of its last state.
+    pub hash: StateHash,
+}
+
+impl Sweep {
+    /// One run of the scenario. Each run's seed is hashed from `root_seed` and its number.
+    pub fn new(scenario: Scenario, root_seed: u64) -> Self {
+        Self { scenario, root_seed, varied: Vec::new(), seeds: 1, simd: Simd::Auto }
+    }
+
+    /// Adds a key and its values, which are as for [`Scenario::set`].
+    pub fn vary(mut self, key: &str, values: impl IntoIterator<Item: Into<String>>) -> Self {
+        self.varied.push((key.into(), values.into_iter().map(Into::into).collect()));
+        self
+    }
+
+    /// Sets how many runs each combination gets.
+    pub fn seeds(self, seeds: usize) -> Self {
+        Self { seeds, ..self }
+    }
+
+    /// As [`WorldBuilder::simd`](crate::WorldBuilder::simd).
+    pub fn simd(self, simd: Simd) -> Self {
+        Self { simd, ..self }
+    }
+
+    /// How many runs it has.
+    pub fn runs(&self) -> usize {
+        self.varied.iter().fold(self.seeds, |runs, (_, values)| runs.saturating_mul(values.len()))
+    }
+
+    /// Checks each value beside the other keys' first ones, without running anything.
+    ///
+    /// # Errors
+    ///
+    /// If there are not from 1 to a million runs, a key is varied twice or is the seed, and as for
+    /// [`Scenario::check`].
+    pub fn check(&self) -> Result<()> {
+        check_count("the number of runs", self.runs(), 1, MOST_RUNS)?;
+        let mut stride = self.runs();
+        for (index, (key, values)) in self.varied.iter().enumerate() {
+            if key == "seed" || self.varied[..index].iter().any(|(earlier, _)| earlier == key) {
+                let expected = "one that is varied once, and is not the seed";
+                return Err(Error::invalid("a varied key", format_args!("`{key}`"), expected));
+            }
+            stride /= values.len();
+            (1..values.len())
+                .try_for_each(|at| self.scenario_of(at * stride)?.check().map(drop))?;
+        }
+        self.scenario_of(0)?.check().map(drop)
+    }
+
+    /// A run's value for each key, in the order that they were added.
+    pub fn values(&self, run: usize) -> Vec<&str> {
+        let mut rest = run / self.seeds.max(1);
+        let mut chosen = Vec::new();
+        for (_, values) in self.varied.iter().rev().filter(|(_, values)| !values.is_empty()) {
+            chosen.insert(0, values[rest % values.len()].as_str());
+            rest /= values.len();
+        }
+        chosen
+    }
+
+    /// Does one run on the calling thread, to the scenario's last tick. It asks `is_wanted` before each
+    /// tick, and gives `None` once that says no.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such run, and as for [`Scenario::start`] and
+    /// [`Simulation::step`](super::Simulation::step).
+    pub fn run(&self, run: usize, mut is_wanted: impl FnMut() -> bool) -> Result<Option<SweepRow>> {
+        check_count("the number of runs", self.runs(), 1, MOST_RUNS)?;
+        check_count("a run's number", run, 0, self.runs() - 1)?;
+        let seed = mix(mix(self.root_seed).wrapping_add(!(run as u64)));
+        let settings = RunSettings::new().seed(seed).threads(1).simd(self.simd);
+        let mut simulation =
+            self.scenario_of(run)?.start(&settings.event_mask(EventMask::ENDINGS))?;
+        let mut flights = Vec::new();
+        while simulation.tick() < simulation.last_tick() {
+            if !is_wanted() {
+                return Ok(None);
+            }
+            let events = simulation.step()?.iter();
+            let arrivals = events.filter(|event| event.kind == EventKind::Ended(Outcome::Arrived));
+            flights.extend(arrivals.map(|event| event.seconds));
+        }
+        let (stats, hash) = (simulation.world().stats(), simulation.world().state_hash());
+        Ok(Some(SweepRow { seed, stats, flight_seconds: statistics(flights), hash }))
+    }
+
+    fn scenario_of(&self, run: usize) -> Result<Scenario> {
+        let mut overrides = self.varied.iter().zip(self.values(run));
+        overrides
+            .try_fold(self.scenario.clone(), |scenario, ((key, _), value)| scenario.set(key, value))
+    }
+}
+
+/// Percentiles go by rank, and so are times that some flight took.
+fn statistics(mut seconds: Vec<f32>) -> Option<[f64; 4]> {
+    seconds.sort_unstable_by(f32::total_cmp);
+    let (count, longest) = (seconds.len(), *seconds.last()?);
+    let mean = seconds.iter().map(|&time| f64::from(time)).sum::<f64>() / count as f64;
+    let [median, slow] = [50, 99].map(|percent| seconds[(count * percent).div_ceil(100) - 1]);
+    Some([mean, median.into(), slow.into(), longest.into()])
+}

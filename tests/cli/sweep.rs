@@ -1,0 +1,118 @@
+//! `enfilade sweep`.
+
+use std::fs;
+
+use crate::Desk;
+
+const SWEEP: &str = "sweep ambush.toml --vary ticks=20,60 --vary tick_rate=16,32,64 --seeds 2";
+
+fn records(text: &str) -> Vec<std::collections::HashMap<String, String>> {
+    csv::Reader::from_reader(text.as_bytes()).deserialize().map(Result::unwrap).collect()
+}
+
+#[test]
+fn each_row_is_the_run_of_its_values_and_its_seed() {
+    let desk = Desk::new();
+    let rows = records(&desk.text(SWEEP));
+    let places: Vec<_> =
+        rows.iter().map(|row| format!("{} {}", row["ticks"], row["tick_rate"])).collect();
+    let expected = ["20 16", "20 32", "20 64", "60 16", "60 32", "60 64"].map(|place| [place; 2]);
+    assert_eq!(places, expected.as_flattened());
+    let seeds: std::collections::BTreeSet<_> = rows.iter().map(|row| &row["run_seed"]).collect();
+    assert_eq!(seeds.len(), 12);
+
+    let row = &rows[7];
+    let flags = format!("--ticks 60 --set tick_rate=16 --seed {} --events e.csv", row["run_seed"]);
+    let summary = desk.json(&format!("run ambush.toml {flags}"));
+    assert_eq!(row["hash"], summary["hash"].as_str().unwrap());
+    assert_eq!(row["launched"], summary["launched"].to_string());
+    let events = records(&desk.read("e.csv"));
+    let arrivals =
+        events.iter().filter(|event| event["kind"] == "missile" && event["event"] == "arrived");
+    let mut seconds: Vec<f64> = arrivals.map(|event| event["seconds"].parse().unwrap()).collect();
+    seconds.sort_by(f64::total_cmp);
+    assert_eq!(row["arrived"], seconds.len().to_string());
+    let mean = seconds.iter().sum::<f64>() / seconds.len() as f64;
+    let (median, longest) = (seconds[(seconds.len() - 1) / 2], seconds[seconds.len() - 1]);
+    for (column, expected) in
+        [("flight_mean", mean), ("flight_p50", median), ("flight_max", longest)]
+    {
+        assert!((row[column].parse::<f64>().unwrap() - expected).abs() < 1.0e-5, "{column}");
+    }
+}
+
+#[test]
+fn rows_are_the_same_however_the_work_is_split() {
+    let desk = Desk::new();
+    let whole = desk.text(&format!("{SWEEP} --threads 1"));
+    assert_eq!(desk.text(&format!("{SWEEP} --threads 5 --simd scalar")), whole);
+    assert_ne!(desk.text(&format!("{SWEEP} --seed 99")), whole);
+    let shard = |index| records(&desk.text(&format!("{SWEEP} --shard {index}/5")));
+    let mut rows: Vec<_> = (0..5).flat_map(shard).collect();
+    rows.sort_by_key(|row| row["run"].parse::<u32>().unwrap());
+    assert_eq!(rows, records(&whole));
+    assert_eq!(desk.json(SWEEP)["rows"][11]["hash"], rows[11]["hash"].as_str());
+    assert_eq!(desk.text(&format!("{SWEEP} --shard 20/21")).lines().count(), 1);
+}
+
+#[test]
+fn values_can_hold_commas_and_are_no_formulas() {
+    let desk = Desk::new();
+    desk.write(
+        "ball.toml",
+        "version = 1\nticks = 2\n[[units]]\nname = 'ball'\nplace.point = [0, 0, 0]",
+    );
+    let vary = "--vary units.0.place.point=[1,2,3],[4,5,6] --vary units.0.name='=a,b',@c --vary units.0.facing=-5";
+    let rows = records(&desk.text(&format!("sweep ball.toml {vary}")));
+    let cells = |row: usize| {
+        ["place.point", "name", "facing"].map(|key| &rows[row][&format!("units.0.{key}")])
+    };
+    assert_eq!((rows.len(), &*rows[0]["flight_mean"]), (4, ""));
+    assert_eq!([cells(0), cells(3)], [["[1,2,3]", "'=a,b'", "-5"], ["[4,5,6]", "'@c", "-5"]]);
+}
+
+#[test]
+fn a_bad_sweep_is_refused_before_anything_is_written() {
+    let desk = Desk::new();
+    for (flags, code, message) in [
+        ("--vary tiks=1", 1, "did you mean `ticks`"),
+        ("--vary ticks=1,2,soon", 1, "soon"),
+        ("--vary ticks=1 --vary ticks=2", 1, "varied once"),
+        ("--vary seed=1,2", 1, "not the seed"),
+        ("--seeds 0", 1, "the number of runs is 0"),
+        ("--seeds 2000000", 1, "1 to 1000000"),
+        ("--threads 0", 1, "--threads is 0"),
+        ("--vary ticks=1,,2", 2, "each side of each comma"),
+        ("--shard 3/3", 2, "from 0 to N - 1"),
+    ] {
+        desk.fails(&format!("sweep ambush.toml -o t.csv {flags}"), code, message);
+        assert!(!["t.csv", "t.csv.partial"].iter().any(|name| desk.0.path().join(name).exists()));
+    }
+    assert_eq!(desk.run("sweep ambush.toml -o ambush.toml").code, Some(1));
+}
+
+#[test]
+fn a_sweep_that_is_killed_goes_on_and_loses_no_finished_row() {
+    let desk = Desk::new();
+    let sweep = "sweep ambush.toml --seeds 300 --ticks 2000 --threads 2";
+    let (command, journal) = (format!("{sweep} -o t.csv"), desk.0.path().join("t.csv.partial"));
+    let mut child = desk.command(&command).spawn().unwrap();
+    while fs::read_to_string(&journal).map_or(0, |text| text.lines().count()) < 4 {
+        assert_eq!(child.try_wait().unwrap(), None, "it finished first");
+        std::thread::yield_now();
+    }
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert!(!desk.0.path().join("t.csv").exists());
+
+    // A row that is marked shows that it is not run again. The last line is torn.
+    let kept =
+        fs::read_to_string(&journal).unwrap().replacen("\"removed\":0", "\"removed\":777777", 1);
+    fs::write(&journal, &kept[..kept.len() - 9]).unwrap();
+    desk.fails(&format!("{command} --seed 1234"), 1, "another sweep's runs");
+
+    desk.text(&command);
+    let table = desk.read("t.csv");
+    assert!(table.contains(",777777,") && !journal.exists());
+    assert_eq!(table.replace(",777777,", ",0,"), desk.text(sweep));
+}
