@@ -1,0 +1,205 @@
+//! What the latest tick reports.
+
+use bytemuck::{Pod, Zeroable};
+use engine::{EventKind, Outcome, UnitEventKind};
+
+use crate::error::EnfiladeStatus;
+use crate::ids::{self, EnfiladeId, EnfiladeTarget};
+use crate::memory;
+use crate::world::{EnfiladeWorld, read};
+
+/// A kind of event or an outcome that this interface has no name for.
+pub const ENFILADE_OTHER: u32 = 0;
+
+pub const ENFILADE_EVENT_LAUNCHED: u32 = 1;
+pub const ENFILADE_EVENT_PHASE_BEGAN: u32 = 2;
+pub const ENFILADE_EVENT_PIERCED: u32 = 3;
+pub const ENFILADE_EVENT_TURNED_BACK: u32 = 4;
+pub const ENFILADE_EVENT_ENDED: u32 = 5;
+
+pub const ENFILADE_OUTCOME_ARRIVED: u32 = 1;
+pub const ENFILADE_OUTCOME_LANDED: u32 = 2;
+pub const ENFILADE_OUTCOME_EXPIRED: u32 = 3;
+pub const ENFILADE_OUTCOME_HIT: u32 = 4;
+pub const ENFILADE_OUTCOME_INTERCEPTED: u32 = 5;
+pub const ENFILADE_OUTCOME_DOCKED: u32 = 6;
+pub const ENFILADE_OUTCOME_REMOVED: u32 = 7;
+
+pub const ENFILADE_UNIT_WAYPOINT: u32 = 1;
+pub const ENFILADE_UNIT_ARRIVED: u32 = 2;
+pub const ENFILADE_UNIT_LOST_TARGET: u32 = 3;
+pub const ENFILADE_UNIT_UNREACHABLE: u32 = 4;
+pub const ENFILADE_UNIT_DIED: u32 = 5;
+
+/// Something that happened to a missile.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct EnfiladeEvent {
+    /// An `ENFILADE_EVENT_`, and for an ending or a turning back an `ENFILADE_OUTCOME_`.
+    pub kind: u32,
+    pub outcome: u32,
+    pub missile: EnfiladeId,
+    pub launcher: EnfiladeId,
+    pub target: EnfiladeTarget,
+    /// The tags of the launch, the launcher and the target.
+    pub tag: u64,
+    pub launcher_tag: u64,
+    pub target_tag: u64,
+    /// What it hit or pierced, and that thing's `ENFILADE_KIND_`.
+    pub struck: EnfiladeId,
+    pub struck_kind: u32,
+    pub mover: i32,
+    pub phase: u32,
+    pub position: [f32; 3],
+    /// When in the tick it happened, from 0 to 1, and the time since the launch.
+    pub fraction: f32,
+    pub seconds: f32,
+}
+
+/// One missile's effect on one unit. It has already been taken off any health that the unit has.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct EnfiladeDamage {
+    pub unit: EnfiladeId,
+    pub unit_tag: u64,
+    pub missile: EnfiladeId,
+    pub tag: u64,
+    pub launcher: EnfiladeId,
+    pub launcher_tag: u64,
+    pub amount: f32,
+    pub push: [f32; 2],
+    pub position: [f32; 3],
+    pub fraction: f32,
+    /// 1 if the missile reached or hit this very unit.
+    pub is_direct: u16,
+    /// 1 if it took the last of the unit's health.
+    pub is_fatal: u16,
+}
+
+/// Something that happened to a unit.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct EnfiladeUnitEvent {
+    /// An `ENFILADE_UNIT_`, and a waypoint's index.
+    pub kind: u16,
+    pub waypoint: u16,
+    pub position: [f32; 3],
+    pub unit: EnfiladeId,
+    pub tag: u64,
+}
+
+fn outcome_code(outcome: Outcome) -> u32 {
+    match outcome {
+        Outcome::Arrived => ENFILADE_OUTCOME_ARRIVED,
+        Outcome::Landed => ENFILADE_OUTCOME_LANDED,
+        Outcome::Expired => ENFILADE_OUTCOME_EXPIRED,
+        Outcome::Hit => ENFILADE_OUTCOME_HIT,
+        Outcome::Intercepted => ENFILADE_OUTCOME_INTERCEPTED,
+        Outcome::Docked => ENFILADE_OUTCOME_DOCKED,
+        Outcome::Removed => ENFILADE_OUTCOME_REMOVED,
+        _ => ENFILADE_OTHER,
+    }
+}
+
+/// The events of missiles. A scenario that keeps a number in the air always has endings reported.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn enfilade_read_events(
+    world: *const EnfiladeWorld,
+    out: *mut EnfiladeEvent,
+    size: usize,
+    capacity: usize,
+    count: *mut usize,
+) -> EnfiladeStatus {
+    read(world, |simulation| {
+        memory::report((out, size, capacity), count, simulation.world().events(), |event| {
+            let (kind, outcome) = match event.kind {
+                EventKind::Launched => (ENFILADE_EVENT_LAUNCHED, ENFILADE_OTHER),
+                EventKind::PhaseBegan => (ENFILADE_EVENT_PHASE_BEGAN, ENFILADE_OTHER),
+                EventKind::Pierced => (ENFILADE_EVENT_PIERCED, ENFILADE_OTHER),
+                EventKind::TurnedBack(outcome) => {
+                    (ENFILADE_EVENT_TURNED_BACK, outcome_code(outcome))
+                }
+                EventKind::Ended(outcome) => (ENFILADE_EVENT_ENDED, outcome_code(outcome)),
+                _ => (ENFILADE_OTHER, ENFILADE_OTHER),
+            };
+            let (struck_kind, struck) = ids::struck(event.struck);
+            EnfiladeEvent {
+                kind,
+                outcome,
+                missile: event.missile.to_bits(),
+                launcher: ids::bits(event.launcher),
+                target: event.target.into(),
+                tag: event.tag,
+                launcher_tag: event.launcher_tag,
+                target_tag: event.target_tag,
+                struck,
+                struck_kind,
+                mover: event.mover.index() as i32,
+                phase: event.phase.into(),
+                position: event.position.into(),
+                fraction: event.fraction,
+                seconds: event.seconds,
+            }
+        })
+    })
+}
+
+/// What missiles did to units, in the order of time.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn enfilade_read_damage(
+    world: *const EnfiladeWorld,
+    out: *mut EnfiladeDamage,
+    size: usize,
+    capacity: usize,
+    count: *mut usize,
+) -> EnfiladeStatus {
+    read(world, |simulation| {
+        memory::report((out, size, capacity), count, simulation.world().damage(), |damage| {
+            EnfiladeDamage {
+                unit: damage.unit.to_bits(),
+                unit_tag: damage.unit_tag,
+                missile: damage.missile.to_bits(),
+                tag: damage.tag,
+                launcher: ids::bits(damage.launcher),
+                launcher_tag: damage.launcher_tag,
+                amount: damage.amount,
+                push: damage.push.into(),
+                position: damage.position.into(),
+                fraction: damage.fraction,
+                is_direct: damage.is_direct.into(),
+                is_fatal: damage.is_fatal.into(),
+            }
+        })
+    })
+}
+
+/// Pawns' reports, and deaths.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn enfilade_read_unit_events(
+    world: *const EnfiladeWorld,
+    out: *mut EnfiladeUnitEvent,
+    size: usize,
+    capacity: usize,
+    count: *mut usize,
+) -> EnfiladeStatus {
+    read(world, |simulation| {
+        memory::report((out, size, capacity), count, simulation.world().unit_events(), |event| {
+            let (kind, waypoint) = match event.kind {
+                UnitEventKind::Waypoint(index) => (ENFILADE_UNIT_WAYPOINT, index),
+                UnitEventKind::Arrived => (ENFILADE_UNIT_ARRIVED, 0),
+                UnitEventKind::LostTarget => (ENFILADE_UNIT_LOST_TARGET, 0),
+                UnitEventKind::Unreachable => (ENFILADE_UNIT_UNREACHABLE, 0),
+                UnitEventKind::Died => (ENFILADE_UNIT_DIED, 0),
+                _ => (ENFILADE_OTHER, 0),
+            };
+            let (unit, position) = (event.unit.to_bits(), event.position.into());
+            EnfiladeUnitEvent {
+                kind: kind as u16,
+                waypoint: waypoint as u16,
+                position,
+                unit,
+                tag: event.tag,
+            }
+        })
+    })
+}

@@ -1,0 +1,90 @@
+//! Hashes, checkpoints and saves.
+
+use engine::{Simulation, SimulationCheckpoint};
+
+use crate::error::{EnfiladeStatus, guard};
+use crate::memory::{self, Out};
+use crate::world::{EnfiladeSettings, EnfiladeWorld, create, read};
+
+/// A world's state at one moment, in memory.
+pub struct EnfiladeCheckpoint(SimulationCheckpoint);
+
+/// Peers in step have the same hash. The command line prints it as 16 hexadecimal digits.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn enfilade_state_hash(
+    world: *const EnfiladeWorld,
+    out: *mut u64,
+) -> EnfiladeStatus {
+    read(world, |simulation| Out::new("out", out)?.put(simulation.world().state_hash().to_bits()))
+}
+
+/// Copies the state into the buffers of `*checkpoint`, or if that is null into a new one.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn enfilade_checkpoint(
+    world: *const EnfiladeWorld,
+    checkpoint: *mut *mut EnfiladeCheckpoint,
+) -> EnfiladeStatus {
+    read(world, |simulation| {
+        let checkpoint = checkpoint.as_mut().ok_or_else(|| memory::null("checkpoint"))?;
+        match checkpoint.as_mut() {
+            Some(EnfiladeCheckpoint(earlier)) => simulation.checkpoint_into(earlier),
+            None => *checkpoint = Box::into_raw(EnfiladeCheckpoint(simulation.checkpoint()).into()),
+        }
+        Ok(())
+    })
+}
+
+/// Goes back to a checkpoint. From there the same calls give the same ids, events and hashes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn enfilade_restore(
+    world: *mut EnfiladeWorld,
+    checkpoint: *const EnfiladeCheckpoint,
+) -> EnfiladeStatus {
+    guard(|| {
+        let world = world.as_mut().ok_or_else(|| memory::null("world"))?;
+        world.simulation.restore(&checkpoint.as_ref().ok_or_else(|| memory::null("checkpoint"))?.0);
+        world.is_broken = false;
+        Ok(())
+    })
+}
+
+/// Does nothing to null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn enfilade_checkpoint_free(checkpoint: *mut EnfiladeCheckpoint) {
+    memory::free(checkpoint);
+}
+
+/// Makes a portable save, which is yours to give to `enfilade_save_free`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn enfilade_save(
+    world: *const EnfiladeWorld,
+    bytes: *mut *mut u8,
+    length: *mut usize,
+) -> EnfiladeStatus {
+    read(world, |simulation| {
+        let (bytes, length) = (Out::new("bytes", bytes)?, Out::new("length", length)?);
+        let save = simulation.save()?.into_boxed_slice();
+        length.put(save.len())?;
+        bytes.put(Box::into_raw(save).cast())
+    })
+}
+
+/// Takes what `enfilade_save` gave. It does nothing to null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn enfilade_save_free(bytes: *mut u8, length: usize) {
+    memory::free(std::ptr::slice_from_raw_parts_mut(bytes, length));
+}
+
+/// Makes a world from a save. Of the settings it uses the threads and the event mask.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn enfilade_world_load(
+    settings: *const EnfiladeSettings,
+    size: usize,
+    bytes: *const u8,
+    length: usize,
+    out: *mut *mut EnfiladeWorld,
+) -> EnfiladeStatus {
+    create((settings, size), out, |settings| {
+        Ok(Simulation::load(memory::list("bytes", bytes, length)?, settings.builder())?)
+    })
+}

@@ -1,0 +1,262 @@
+//! Making, stepping and freeing worlds.
+
+use std::ffi::c_char;
+use std::path::Path;
+
+use bytemuck::{Pod, Zeroable};
+use engine::{EventMask, RunSettings, Scenario, Simulation, Terrain, World, WorldBuilder};
+
+use crate::error::{ENFILADE_ERROR_PANIC, EnfiladeStatus, Failure, Result, guard, invalid};
+use crate::memory::{self, Out};
+
+/// A simulation, with or without a scenario that plays into it.
+pub struct EnfiladeWorld {
+    pub(crate) simulation: Simulation,
+    /// Whether a change was cut short by a panic.
+    pub(crate) is_broken: bool,
+}
+
+pub const ENFILADE_EVENTS_LAUNCHES: u32 = 1;
+pub const ENFILADE_EVENTS_PHASES: u32 = 2;
+pub const ENFILADE_EVENTS_ENDINGS: u32 = 4;
+pub const ENFILADE_EVENTS_PAWNS: u32 = 8;
+pub const ENFILADE_EVENTS_COMBAT: u32 = 16;
+
+/// How a world is made and run. A scenario or a save brings its own tick rate and terrain.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct EnfiladeSettings {
+    /// What all chance is drawn from. At 0 a scenario keeps its own.
+    pub seed: u64,
+    /// Multiplies a scenario's counts and area. The default is 1.
+    pub scale: f64,
+    /// The most threads that a tick runs on, or 0 for one on each core.
+    pub threads: u32,
+    /// The `ENFILADE_EVENTS_` to report. The default is endings, pawns and combat.
+    pub event_mask: u32,
+    /// The ticks in a second. The default is 32.
+    pub tick_rate: f32,
+    /// The samples in a row of the heights, or 0 for no terrain, and the number of rows.
+    pub terrain_columns: u32,
+    pub terrain_rows: u32,
+    /// Where the first sample is, and the cells between samples. The default spacing is 1.
+    pub terrain_origin: [f32; 2],
+    pub terrain_spacing: f32,
+}
+
+impl Default for EnfiladeSettings {
+    fn default() -> Self {
+        let event_mask = ENFILADE_EVENTS_ENDINGS | ENFILADE_EVENTS_PAWNS | ENFILADE_EVENTS_COMBAT;
+        Self { scale: 1.0, event_mask, tick_rate: 32.0, terrain_spacing: 1.0, ..Self::zeroed() }
+    }
+}
+
+impl EnfiladeSettings {
+    fn events(&self) -> EventMask {
+        let kinds = [
+            (ENFILADE_EVENTS_LAUNCHES, EventMask::LAUNCHES),
+            (ENFILADE_EVENTS_PHASES, EventMask::PHASES),
+            (ENFILADE_EVENTS_ENDINGS, EventMask::ENDINGS),
+            (ENFILADE_EVENTS_PAWNS, EventMask::PAWNS),
+            (ENFILADE_EVENTS_COMBAT, EventMask::COMBAT),
+        ];
+        let wanted = kinds.into_iter().filter(|(bit, _)| self.event_mask & bit != 0);
+        wanted.fold(EventMask::NONE, |mask, (_, kind)| mask | kind)
+    }
+
+    fn threads(&self) -> Option<usize> {
+        (self.threads > 0).then_some(self.threads as usize)
+    }
+
+    pub(crate) fn builder(&self) -> WorldBuilder {
+        self.threads().into_iter().fold(World::builder(), WorldBuilder::threads)
+    }
+}
+
+/// Makes a world. On failure it leaves null in `out`.
+pub unsafe fn create(
+    (settings, size): (*const EnfiladeSettings, usize),
+    out: *mut *mut EnfiladeWorld,
+    make: impl FnOnce(EnfiladeSettings) -> Result<Simulation>,
+) -> EnfiladeStatus {
+    guard(|| {
+        Out::new("out", out)?.put(std::ptr::null_mut())?;
+        let settings = memory::one("settings", settings, size)?;
+        let mut simulation = make(settings)?;
+        simulation.set_event_mask(settings.events());
+        let world = Box::new(EnfiladeWorld { simulation, is_broken: false });
+        Out::new("out", out)?.put(Box::into_raw(world))
+    })
+}
+
+pub unsafe fn read(
+    world: *const EnfiladeWorld,
+    look: impl FnOnce(&Simulation) -> Result,
+) -> EnfiladeStatus {
+    guard(|| look(&world.as_ref().ok_or_else(|| memory::null("world"))?.sound()?.simulation))
+}
+
+unsafe fn drive(
+    world: *mut EnfiladeWorld,
+    work: impl FnOnce(&mut Simulation) -> Result,
+) -> EnfiladeStatus {
+    guard(|| {
+        let world = world.as_mut().ok_or_else(|| memory::null("world"))?;
+        world.sound()?;
+        world.is_broken = true;
+        let result = work(&mut world.simulation);
+        world.is_broken = false;
+        result
+    })
+}
+
+pub unsafe fn change(
+    world: *mut EnfiladeWorld,
+    work: impl FnOnce(&mut World) -> Result,
+) -> EnfiladeStatus {
+    drive(world, |simulation| work(simulation.world_mut()))
+}
+
+impl EnfiladeWorld {
+    fn sound(&self) -> Result<&Self> {
+        let broken = || Failure(ENFILADE_ERROR_PANIC, "an earlier call broke this world".into());
+        if self.is_broken { Err(broken()) } else { Ok(self) }
+    }
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn enfilade_settings_init(
+    out: *mut EnfiladeSettings,
+    size: usize,
+) -> EnfiladeStatus {
+    guard(|| memory::init(out, size))
+}
+
+/// Makes an empty world with the movers of some catalogs, or with none the built-in ones.
+/// `heights` has the settings' columns times rows, row by row from the least Y.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn enfilade_world_new(
+    settings: *const EnfiladeSettings,
+    size: usize,
+    catalogs: *const *const c_char,
+    catalog_count: usize,
+    heights: *const f32,
+    out: *mut *mut EnfiladeWorld,
+) -> EnfiladeStatus {
+    create((settings, size), out, |settings| {
+        let movers = match memory::texts("catalogs", catalogs, catalog_count)? {
+            paths if paths.is_empty() => engine::builtin_movers(),
+            paths => engine::load_movers(paths)?,
+        };
+        let mut builder =
+            settings.builder().seed(settings.seed).tick_rate(settings.tick_rate).movers(movers);
+        let (columns, rows) = (settings.terrain_columns as usize, settings.terrain_rows as usize);
+        if columns > 0 {
+            let heights = memory::list("heights", heights, columns.saturating_mul(rows))?;
+            let terrain = Terrain::from_heights(columns, rows, heights.into())?;
+            builder = builder
+                .terrain(terrain.placed(settings.terrain_origin.into(), settings.terrain_spacing)?);
+        }
+        Ok(builder.build()?.into())
+    })
+}
+
+/// Starts a built-in scene or a scenario's file. Each override is `KEY=VALUE`, as for `--set`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn enfilade_world_from_scenario(
+    settings: *const EnfiladeSettings,
+    size: usize,
+    name_or_path: *const c_char,
+    overrides: *const *const c_char,
+    override_count: usize,
+    out: *mut *mut EnfiladeWorld,
+) -> EnfiladeStatus {
+    create((settings, size), out, |settings| {
+        let name = memory::text("name_or_path", name_or_path)?;
+        let is_path = name.contains(['.', '/', '\\']) || Path::new(name).is_file();
+        let mut scenario = if is_path { Scenario::load(name) } else { Scenario::builtin(name) }?;
+        for text in memory::texts("overrides", overrides, override_count)? {
+            let (key, value) =
+                text.split_once('=').ok_or_else(|| invalid("an override", text, "KEY=VALUE"))?;
+            scenario = scenario.set(key, value)?;
+        }
+        let run = settings.threads().into_iter().fold(RunSettings::new(), RunSettings::threads);
+        let run = if settings.seed == 0 { run } else { run.seed(settings.seed) };
+        Ok(scenario.scale(settings.scale)?.start(&run)?)
+    })
+}
+
+/// Does nothing to null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn enfilade_world_free(world: *mut EnfiladeWorld) {
+    memory::free(world);
+}
+
+/// Runs one tick, after what any scenario has due. Read its events before the next.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn enfilade_step(world: *mut EnfiladeWorld) -> EnfiladeStatus {
+    drive(world, |simulation| Ok(simulation.step().map(drop)?))
+}
+
+/// How many ticks are complete.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn enfilade_tick(
+    world: *const EnfiladeWorld,
+    out: *mut u64,
+) -> EnfiladeStatus {
+    read(world, |simulation| Out::new("out", out)?.put(simulation.tick()))
+}
+
+/// Finds the index of a mover.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn enfilade_mover(
+    world: *const EnfiladeWorld,
+    name: *const c_char,
+    out: *mut i32,
+) -> EnfiladeStatus {
+    read(world, |simulation| {
+        Out::new("out", out)?
+            .put(simulation.world().mover(memory::text("name", name)?)?.index() as i32)
+    })
+}
+
+/// Finds the index of a controller, such as `ai`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn enfilade_controller(
+    world: *const EnfiladeWorld,
+    name: *const c_char,
+    out: *mut i32,
+) -> EnfiladeStatus {
+    read(world, |simulation| {
+        Out::new("out", out)?
+            .put(simulation.world().controller(memory::text("name", name)?)?.index() as i32)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::error::ENFILADE_OK;
+    use crate::state::{enfilade_checkpoint, enfilade_checkpoint_free, enfilade_restore};
+
+    #[test]
+    fn a_panic_becomes_an_error_and_breaks_the_world_until_it_is_restored() {
+        let simulation = World::builder().build().unwrap().into();
+        let (world, checkpoint) =
+            (&mut EnfiladeWorld { simulation, is_broken: false }, &mut std::ptr::null_mut());
+        // SAFETY: every pointer is to one of those.
+        unsafe {
+            assert_eq!(enfilade_checkpoint(world, checkpoint), ENFILADE_OK);
+            assert_eq!(change(world, |_| panic!("on purpose")), ENFILADE_ERROR_PANIC);
+            assert_eq!(
+                [enfilade_step(world), enfilade_tick(world, &mut 0)],
+                [ENFILADE_ERROR_PANIC; 2]
+            );
+            assert_eq!(
+                [enfilade_restore(world, *checkpoint), enfilade_step(world)],
+                [ENFILADE_OK; 2]
+            );
+            enfilade_checkpoint_free(*checkpoint);
+        }
+    }
+}

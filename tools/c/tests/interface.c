@@ -1,0 +1,197 @@
+// Tests the interface as C and as C++. The arguments are a catalog, and the command line's hash of
+// `battle --scale 0.004 --seed 3 --ticks 16 --set weapons.rifle.damage=9`.
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "enfilade.h"
+
+#define CHECK(condition) \
+  ((condition) ? (void)0 \
+               : (fprintf(stderr, "line %d: %s\n", __LINE__, enfilade_error_message()), exit(1)))
+#define OK(call) CHECK((call) == ENFILADE_OK)
+#define REFUSED(call, error, words) \
+  CHECK((call) == ENFILADE_ERROR_##error && strstr(enfilade_error_message(), words))
+
+static EnfiladeSettings settings;
+
+static EnfiladeWorld *empty_world(void) {
+  EnfiladeWorld *world;
+  OK(enfilade_world_new(&settings, sizeof settings, NULL, 0, NULL, &world));
+  return world;
+}
+
+static uint64_t hash_of(const EnfiladeWorld *world) {
+  uint64_t hash;
+  OK(enfilade_state_hash(world, &hash));
+  return hash;
+}
+
+static void a_scenario_gives_the_hash_of_the_command_line(const char *expected) {
+  EnfiladeSettings small = settings;
+  const char *change = "weapons.rifle.damage=9";
+  EnfiladeWorld *world;
+  small.seed = 3;
+  small.scale = 0.004;
+  OK(enfilade_world_from_scenario(&small, sizeof small, "battle", &change, 1, &world));
+  for (int tick = 0; tick < 16; tick++) {
+    OK(enfilade_step(world));
+  }
+  CHECK(hash_of(world) == strtoull(expected, NULL, 16));
+  enfilade_world_free(world);
+}
+
+static void a_world_that_cannot_be_made_is_null(const char *catalog) {
+  const char *missing = "missing.xml";
+  const uint8_t rubbish[64] = {0};
+  EnfiladeWorld *made, *world;
+  int32_t mover;
+  OK(enfilade_world_new(&settings, sizeof settings, &catalog, 1, NULL, &made));
+  REFUSED(enfilade_mover(made, "Grapple", &mover), UNKNOWN_NAME, "Grapple");
+  world = made;
+  REFUSED(enfilade_world_new(&settings, sizeof settings, &missing, 1, NULL, &world), FILE, missing);
+  CHECK(world == NULL);
+  REFUSED(enfilade_world_new(NULL, sizeof settings, NULL, 0, NULL, &world), NULL, "settings");
+  REFUSED(enfilade_world_new(&settings, sizeof settings, NULL, 1, NULL, &world), NULL, "catalogs");
+  REFUSED(enfilade_world_new(&settings, sizeof settings, NULL, 0, NULL, NULL), NULL, "out");
+  REFUSED(enfilade_world_from_scenario(&settings, sizeof settings, "batle", NULL, 0, &world), FILE,
+          "`battle`");
+  REFUSED(enfilade_world_load(&settings, sizeof settings, rubbish, 64, &world), SAVE, "");
+  enfilade_world_free(NULL);
+  enfilade_world_free(made);
+}
+
+static void a_refused_call_changes_nothing(void) {
+  EnfiladeWorld *world = empty_world();
+  EnfiladeUnit units[2];
+  EnfiladeLaunch launch;
+  EnfiladeMunition munition;
+  EnfiladeId ids[2], none = 0;
+  const float places[6] = {1, 2, 3, 4, 5, 6};
+  size_t count;
+  int32_t index;
+  OK(enfilade_unit_init(&units[0], sizeof units[0]));
+  units[1] = units[0];
+  OK(enfilade_spawn(world, units, sizeof units[0], 2, ids));
+  OK(enfilade_remove_units(world, &ids[1], 1));
+  OK(enfilade_launch_init(&launch, sizeof launch));
+  OK(enfilade_munition_init(&munition, sizeof munition));
+  const uint64_t before = hash_of(world);
+
+  REFUSED(enfilade_step(NULL), NULL, "world");
+  REFUSED(enfilade_restore(world, NULL), NULL, "checkpoint");
+  REFUSED(enfilade_spawn(world, NULL, sizeof units[0], 1, NULL), NULL, "units");
+  REFUSED(enfilade_move_units(world, ids, NULL, 1), NULL, "xyz");
+  REFUSED(enfilade_add_munition(world, &munition, sizeof munition, NULL), NULL, "out");
+  REFUSED(enfilade_read_units(world, NULL, sizeof(EnfiladeUnitStatus), 1, &count), NULL, "out");
+  REFUSED(enfilade_move_units(world, ids, places, 2), NO_SUCH_ENTITY, "does not exist");
+  REFUSED(enfilade_remove_units(world, &none, 1), NO_SUCH_ENTITY, "0");
+  REFUSED(enfilade_remove_missiles(world, ids, 1), NO_SUCH_ENTITY, "missile");
+  REFUSED(enfilade_order(world, ids, 1, "halt", NULL, 0, 0, NULL), INVALID, "controller");
+  REFUSED(enfilade_attack(world, ids, 1, 0), INVALID, "weapon");
+  REFUSED(enfilade_spawn(world, units, sizeof units[0], SIZE_MAX, NULL), INVALID, "count");
+  REFUSED(enfilade_spawn(world, units, sizeof units[0] + 8, 1, NULL), INVALID, "size");
+  REFUSED(enfilade_spawn(world, units, 0, 1, NULL), INVALID, "size");
+  units[1].radius = NAN;
+  REFUSED(enfilade_spawn(world, units, sizeof units[0], 2, NULL), INVALID, "radius");
+  munition.splash_ring_count = 17;
+  REFUSED(enfilade_add_munition(world, &munition, sizeof munition, &index), INVALID, "ring");
+  launch.mover = 9999;
+  REFUSED(enfilade_launch(world, &launch, sizeof launch, 1, NULL), INVALID, "mover");
+  CHECK(hash_of(world) == before);
+  enfilade_world_free(world);
+}
+
+// These stand for the structs of an earlier header.
+typedef struct OldUnit {
+  uint64_t tag;
+  float position[3], velocity[3], radius, facing;
+} OldUnit;
+
+typedef struct OldStatus {
+  EnfiladeId id;
+  uint64_t tag;
+} OldStatus;
+
+static void an_older_caller_gets_defaults_and_only_its_own_fields(void) {
+  EnfiladeWorld *world = empty_world();
+  const OldUnit old[2] = {{7, {1, 2, 3}, {0, 0, 0}, 0.5f, 0}, {8, {4, 5, 6}, {0, 0, 0}, 1, 0}};
+  OldStatus statuses[3] = {{0, 0}, {0, 0}, {9, 9}};
+  EnfiladeUnitStatus whole[1];
+  size_t count;
+  OK(enfilade_spawn(world, (const EnfiladeUnit *)old, sizeof old[0], 2, NULL));
+  OK(enfilade_read_units(world, (EnfiladeUnitStatus *)(void *)statuses, sizeof statuses[0], 3, &count));
+  CHECK(count == 2 && statuses[0].tag == 7 && statuses[1].tag == 8 && statuses[2].id == 9);
+  OK(enfilade_read_units(world, whole, sizeof whole[0], 1, &count));
+  CHECK(count == 2 && whole[0].team == ENFILADE_NONE && whole[0].position[2] == 3);
+  enfilade_world_free(world);
+}
+
+static void a_shot_is_traced_turned_and_reported(void) {
+  EnfiladeWorld *world = empty_world();
+  EnfiladeUnit unit;
+  EnfiladeId victim, missile;
+  const float health = 5, drift[3] = {0, 0, 32};
+  OK(enfilade_unit_init(&unit, sizeof unit));
+  unit.position[0] = 4;
+  unit.position[2] = -1;
+  unit.radius = 1;
+  unit.tag = 21;
+  OK(enfilade_spawn(world, &unit, sizeof unit, 1, &victim));
+  OK(enfilade_set_healths(world, &victim, &health, 1));
+  OK(enfilade_set_velocities(world, &victim, drift, 1));
+  OK(enfilade_step(world));
+  OK(enfilade_set_velocities(world, &victim, unit.velocity, 1));
+  EnfiladeUnitPose pose;
+  size_t count;
+  OK(enfilade_read_unit_poses(world, 0.5f, &pose, sizeof pose, 1, &count));
+  CHECK(pose.id == victim && pose.position[2] == -0.5f);
+
+  EnfiladeTrace traces[2];
+  EnfiladeHit hits[2];
+  OK(enfilade_trace_init(&traces[0], sizeof traces[0]));
+  traces[0].to[0] = 9;
+  traces[1] = traces[0];
+  traces[1].units = 1;
+  OK(enfilade_trace(world, traces, sizeof traces[0], 2, hits, sizeof hits[0]));
+  CHECK(hits[0].struck_kind == ENFILADE_KIND_NOTHING);
+  CHECK(hits[1].struck == victim && hits[1].distance == 3 && hits[1].normal[0] == -1);
+
+  EnfiladeLaunch launch;
+  const EnfiladeTarget target = {victim, {0, 0, 0}, ENFILADE_KIND_UNIT};
+  OK(enfilade_launch_init(&launch, sizeof launch));
+  OK(enfilade_mover(world, "Bolt", &launch.mover));
+  launch.target.point[0] = 99;
+  launch.damage = 5;
+  launch.tag = 42;
+  OK(enfilade_launch(world, &launch, sizeof launch, 1, &missile));
+  OK(enfilade_retarget(world, &missile, &target, 1));
+  EnfiladeEvent event;
+  do {
+    OK(enfilade_step(world));
+    OK(enfilade_read_events(world, &event, sizeof event, 1, &count));
+  } while (count == 0);
+  CHECK(event.missile == missile && event.outcome == ENFILADE_OUTCOME_ARRIVED && event.tag == 42);
+  CHECK(event.target.id == victim && event.target_tag == 21 && fabs(event.position[0] - 2.9) < 1e-3);
+  EnfiladeDamage damage;
+  EnfiladeUnitEvent death;
+  OK(enfilade_read_damage(world, &damage, sizeof damage, 1, &count));
+  CHECK(count == 1 && damage.amount == 5 && damage.is_direct && damage.is_fatal);
+  OK(enfilade_read_unit_events(world, &death, sizeof death, 1, &count));
+  CHECK(count == 1 && death.kind == ENFILADE_UNIT_DIED && death.unit == victim);
+  enfilade_world_free(world);
+}
+
+int main(int count, char **arguments) {
+  CHECK(count == 3);
+  OK(enfilade_settings_init(&settings, sizeof settings));
+  a_scenario_gives_the_hash_of_the_command_line(arguments[2]);
+  a_world_that_cannot_be_made_is_null(arguments[1]);
+  a_refused_call_changes_nothing();
+  an_older_caller_gets_defaults_and_only_its_own_fields();
+  a_shot_is_traced_turned_and_reported();
+  return 0;
+}
