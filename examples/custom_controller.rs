@@ -47,7 +47,7 @@ impl Controller for Sentry {
                 }
                 // Left alone at its post, it falls asleep.
                 None if pawn.position().truncate().distance(*post) < 0.1 => pawn.halt(),
-                None => pawn.go_to(*post, pawn.pace(), 0.0),
+                None => pawn.go_to(*post, pawn.gait_speed(), 0.0),
             }
         }
     }

@@ -35,7 +35,7 @@ fn play() -> enfilade::Result<(World, Vec<Tank>)> {
         Munition::new()
             .hits_units(Teams::Enemies)
             .splash(Splash::new([(0.5, 1.0), (2.0, 0.25)]))
-            .leads()
+            .leads(true)
             .when_lost(WhenLost::Retarget(10.0)),
     )?;
 
@@ -75,7 +75,7 @@ fn play() -> enfilade::Result<(World, Vec<Tank>)> {
         }
 
         // A renderer asks for poses at any point within the tick, as often as it likes.
-        world.read_poses(0.5, &mut poses);
+        world.read_missile_poses(0.5, &mut poses);
         if let (0, Some(pose)) = (tick % 64, poses.first()) {
             println!("tick {tick}: drawing {} missiles, one at {:.1}", poses.len(), pose.position);
         }

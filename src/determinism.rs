@@ -200,10 +200,10 @@ fn the_skirmish_has_all_that_it_is_there_to_test() {
             }
         }
         seen.extend(unit_events.iter().map(|event| event.kind.name()));
-        seen.extend(damage.iter().filter(|blow| !blow.is_direct).map(|_| "splash"));
+        seen.extend(damage.iter().filter(|blow| !blow.direct).map(|_| "splash"));
         seen.extend(damage.iter().filter(|blow| blow.push.length() > 0.0).map(|_| "push"));
         run.world().read_units(&mut units);
-        seen.extend(units.iter().filter(|unit| unit.is_carried).map(|_| "carried"));
+        seen.extend(units.iter().filter(|unit| unit.carried).map(|_| "carried"));
         let is_reinforced = run.group("reds").unwrap().iter().any(|red| !first_reds.contains(red));
         seen.extend(is_reinforced.then_some("wave"));
     }
@@ -333,7 +333,7 @@ fn reading_the_world_and_masking_events_change_nothing() {
         let mut watched =
             scenario.start(&reference().event_mask(EventMask::NONE).timing(true)).unwrap();
         for _ in 0..TICKS {
-            watched.world().read_poses(0.3, &mut Vec::new());
+            watched.world().read_missile_poses(0.3, &mut Vec::new());
             watched.world().read_missiles(&mut Vec::new());
             watched.world().read_unit_poses(0.3, &mut Vec::new());
             watched.world().units_within(crate::Vec2::ZERO, 9.0, &mut Vec::new()).unwrap();

@@ -2,7 +2,7 @@
 //!
 //! A [`Mover`] says how a kind of missile flies. Build one, [load](load_movers) some from files, or
 //! take the [built-in](builtin_movers) ones. A [`World`] holds units and missiles: give it
-//! [`Launch`]es, [step](World::step) it, and read its [`Event`]s and [`Pose`]s. A [`Scenario`] sets
+//! [`Launch`]es, [step](World::step) it, and read its [`Event`]s and [`MissilePose`]s. A [`Scenario`] sets
 //! up and plays a world from a file.
 //!
 //! A [`Unit`] with a [`Body`] stands on the [`Terrain`], slides on [`Ice`] and collides. With a
@@ -48,23 +48,23 @@ pub use control::{
 };
 pub use formats::{Catalog, Heightmap, builtin_movers, load_movers};
 pub use lanes::Simd;
-pub use missile::{MissileStatus, Pose};
+pub use missile::{MissilePose, MissileStatus};
 pub use model::{
     Action, Activity, Agent, AgentInput, Animation, Applied, ArcAccelerations, ArcStretches,
     Arrival, Attachments, Axes, Band, Blend, Body, ChannelClip, ClassicIce, Clip, Command,
     ControllerId, Damage, Diagnostic, Driver, Error, Event, EventKind, EventMask, Feature,
     FlightRotation, Footing, Form, Gait, Hit, Ice, Launch, LaunchRotation, Lod, MissileId, Mover,
-    MoverBuilder, MoverId, Movers, Munition, MunitionId, Order, Outcome, Outro, Overlay, Pace,
-    Packet, Path, PathBuilder, Pattern, Phase, PhysicalIce, Platform, PlatformEvent,
+    MoverBuilder, MoverId, MoverList, Movers, Munition, MunitionId, Order, Outcome, Outro, Overlay,
+    Pace, Packet, Path, PathBuilder, Pattern, Phase, PhysicalIce, Platform, PlatformEvent,
     PlatformEventKind, PlatformId, PlatformKind, PlatformPose, PlatformRotation, PlatformStatus,
     Polarity, Refusal, Region, Result, Rumble, SaveFault, Sensor, Solid, SolidId, Splash,
-    StageEvent, Struck, Surface, Target, Teams, ThrowFacing, Tier, Trace, Tracking, Trigger,
-    TriggerEvent, TriggerEventKind, TriggerId, TurnType, Unit, UnitEvent, UnitEventKind, UnitId,
-    UnitPose, UnitStatus, Varied, Vine, VineEvent, VineEventKind, VineId, VineStop, Weapon,
+    SplashRing, StageEvent, Struck, Surface, Target, Teams, ThrowFacing, Tier, Trace, Tracking,
+    Trigger, TriggerEvent, TriggerEventKind, TriggerId, TurnType, Unit, UnitEvent, UnitEventKind,
+    UnitId, UnitPose, UnitStatus, Varied, Vine, VineEvent, VineEventKind, VineId, VineStop, Weapon,
     WeaponId, WhenLost,
 };
 pub use scenario::{
-    RunSettings, Scenario, Simulation, SimulationCheckpoint, Stress, Sweep, SweepRow,
+    FlightSeconds, RunSettings, Scenario, Simulation, SimulationCheckpoint, Stress, Sweep, SweepRow,
 };
 pub use script::Script;
 pub use space::{Hills, Terrain};

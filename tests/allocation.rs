@@ -74,7 +74,7 @@ fn a_steady_tick_allocates_nothing() {
         simulation.checkpoint_into(&mut checkpoint);
         simulation.restore(&checkpoint);
         step(simulation);
-        simulation.world().read_poses(0.5, &mut poses);
+        simulation.world().read_missile_poses(0.5, &mut poses);
         simulation.world().state_hash();
     });
     assert_eq!(counted, (0, 0));

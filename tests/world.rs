@@ -76,7 +76,7 @@ fn a_refused_call_leaves_the_world_as_it_was() {
         world.move_units(&[(unit, Vec3::X), (stranger, Vec3::X)]),
         world.set_velocities(&[(unit, Vec3::X), (unit, nan)]),
         world.remove_units(&[unit, stranger]),
-        world.launch_all(&[good, good.facing(Vec3::ZERO)], &mut missiles),
+        world.launch_all(&[good, good.forward(Vec3::ZERO)], &mut missiles),
         world.launch_all(&[good, good.impact_range(-0.1)], &mut missiles),
         world.launch(Launch::new(world.mover("Bolt").unwrap(), nan, unit)).map(drop),
         world.launch(Launch::new(world.mover("Bolt").unwrap(), Vec3::ZERO, far)).map(drop),
@@ -223,7 +223,7 @@ fn a_restore_repeats_ids_events_and_poses_even_in_another_world() {
     let checkpoint = world.checkpoint();
     let future = |world: &mut World| {
         let mut poses = Vec::new();
-        world.read_poses(0.25, &mut poses);
+        world.read_missile_poses(0.25, &mut poses);
         (poses, volley(world, 2), run_out(world), world.state_hash())
     };
 

@@ -7,7 +7,7 @@ use enfilade::{
 };
 use fastrand::Rng;
 
-const SPINNING: PlatformRotation = PlatformRotation::Own { yaw: 0.0, spin: 90.0 };
+const SPINNING: PlatformRotation = PlatformRotation::own(0.0, 90.0);
 
 /// A name, whether the paths are splines, and the rotation.
 pub const PLATFORMS: [(&str, bool, PlatformRotation); 4] = [

@@ -90,7 +90,9 @@ fn a_pawn_punches_while_it_runs_and_higher_channels_cover_lower_ones() {
     let (rig, mut animator) = start();
     animator.set_motion(&rig, Activity::Run, 5.0, 0);
     animator.play(&rig, rig.clip("punch").unwrap(), 1, 1.0, 0);
-    let weights = |animator: &Animator| [0, 1].map(|part| animator.at(&rig, 50).weights(part));
+    let weights = |animator: &Animator| {
+        [0, 1].map(|part| Vec::from_iter(animator.at(&rig, 50).weights(part)))
+    };
     assert_eq!(animator.at(&rig, 50).clip, rig.clip("sprint"));
     assert_eq!(weights(&animator), [[1.0, 0.0, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0, 0.0]]);
     animator.play(&rig, rig.clip("stand").unwrap(), 3, 0.25, 0);

@@ -62,7 +62,7 @@ impl Arsenal {
         weapon
             .movers
             .iter()
-            .flat_map(|(_, list)| list)
+            .flat_map(|list| &list.movers)
             .try_for_each(|&mover| movers.check(mover))?;
         let id = self.enter("weapons", self.weapons.len(), &weapon)?;
         self.seeks_missiles |= weapon.point_defence;

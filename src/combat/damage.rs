@@ -78,12 +78,12 @@ impl Aftermath {
                 continue;
             }
             *health -= blow.amount;
-            let is_fatal = *health <= 0.0;
-            self.dead.extend(is_fatal.then_some(slot));
+            let fatal = *health <= 0.0;
+            self.dead.extend(fatal.then_some(slot));
             if blow.push != Vec2::ZERO {
                 units.push(slot, blow.push.into(), physics);
             }
-            log.iter_mut().for_each(|log| log.push(Damage { is_fatal, ..*blow }));
+            log.iter_mut().for_each(|log| log.push(Damage { fatal, ..*blow }));
         }
     }
 
@@ -137,14 +137,14 @@ fn list_blows(impact: &Impact, munitions: &[Munition], sight: &Sight, blows: &mu
             launcher_tag: brief.launcher_tag,
             amount: brief.damage * share,
             push: (V2::new(away.x, away.y).direction() * push).into(),
-            is_direct: victim == Some(slot),
-            is_fatal: false,
+            direct: victim == Some(slot),
+            fatal: false,
             position: position.into(),
             fraction,
         });
     };
     if let Some(slot) = victim {
-        let push = splash.map_or(0.0, |splash| splash.push * splash.rings[0].1);
+        let push = splash.map_or(0.0, |splash| splash.push * splash.rings[0].share);
         strike(slot, locate(slot).0, 1.0, push);
     }
     let Some(splash @ Splash { push, teams, .. }) = splash else { return };

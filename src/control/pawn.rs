@@ -106,7 +106,7 @@ impl<'a> Pawn<'a> {
 
     /// Its body's speed for its gait, or for flight if it flies.
     #[inline]
-    pub fn pace(&self) -> f32 {
+    pub fn gait_speed(&self) -> f32 {
         let body = &self.snapshot.table.profile(self.slot).body;
         match self.seat.gait {
             _ if self.intent.lift > 0.0 => body.fly_speed,

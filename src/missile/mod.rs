@@ -40,7 +40,7 @@ use std::time::Duration;
 
 pub(crate) use brief::{Brief, Delivery, Impact, Orphan};
 pub(crate) use plan::Plans;
-pub use pose::Pose;
+pub use pose::MissilePose;
 use report::Interception;
 pub(crate) use saved::SavedMissiles;
 use shard::{SLOTS, Shard, ShardScratch};
@@ -302,7 +302,7 @@ impl Missiles {
         self.shards.iter().for_each(|shard| shard.statuses(context, out));
     }
 
-    pub fn poses(&self, fraction: f32, context: &Context, out: &mut Vec<Pose>) {
+    pub fn poses(&self, fraction: f32, context: &Context, out: &mut Vec<MissilePose>) {
         self.shards.iter().for_each(|shard| shard.poses(fraction, context, out));
     }
 

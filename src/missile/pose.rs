@@ -20,9 +20,9 @@ const LAUNCH_ROTATION_SECONDS: f32 = 0.25;
 /// Where and how to draw a missile.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Pose {
+pub struct MissilePose {
     /// The missile.
-    pub missile: MissileId,
+    pub id: MissileId,
     /// Its mover.
     pub mover: MoverId,
     /// The tag of its launch.
@@ -35,7 +35,7 @@ pub struct Pose {
     pub up: Vec3,
 }
 
-impl Pose {
+impl MissilePose {
     /// The rotation of a model that has -Y forward and +Z up. Its last bits may differ between
     /// CPUs, so it is for drawing only.
     pub fn rotation(&self) -> Quat {
@@ -71,13 +71,13 @@ impl Trail {
 
 impl Shard {
     /// The missiles that were in the air at this fraction of the latest tick, in id order.
-    pub fn poses(&self, fraction: f32, context: &Context, out: &mut Vec<Pose>) {
+    pub fn poses(&self, fraction: f32, context: &Context, out: &mut Vec<MissilePose>) {
         let pose = |slot: usize, trail: &Trail, ending| {
             let (origin, attachments) = (&self.origins[slot], self.attachments(slot));
             let (position, frame) =
                 Drawing { trail, origin, attachments, ending, context }.at(fraction);
-            Pose {
-                missile: origin.id,
+            MissilePose {
+                id: origin.id,
                 mover: origin.mover,
                 tag: origin.tag,
                 position: position.into(),
@@ -93,7 +93,7 @@ impl Shard {
         let ended =
             self.endings.iter().filter(|end| fraction <= end.fraction && !end.has_turned_back);
         out.extend(ended.map(|ending| pose(ending.slot as usize, &ending.trail, Some(ending))));
-        out[first..].sort_unstable_by_key(|pose| pose.missile);
+        out[first..].sort_unstable_by_key(|pose| pose.id);
     }
 
     /// The way back is drawn from where the way out was drawn to end, to the attach point that it left.
@@ -104,9 +104,9 @@ impl Shard {
         let offset = Vec3::from(way_out.at(ending.fraction).0 - trail.position);
         Attachments {
             launch_offset: offset.map(|cells| cells.within(-COORDINATE, COORDINATE)),
-            launch_facing: attachments.impact_facing,
+            launch_forward: attachments.impact_forward,
             impact_offset: Some(attachments.launch_offset),
-            impact_facing: attachments.launch_facing,
+            impact_forward: attachments.launch_forward,
         }
     }
 }
@@ -189,9 +189,11 @@ impl Drawing<'_> {
         let sight = self.impact_point(fraction) - eye;
         let in_flight = match phase.flight_rotation {
             FlightRotation::None => simulated,
-            FlightRotation::Docking => self.attachments.impact_facing.map_or(simulated, |facing| {
-                simulated.mixed(looking(simulated, -V3::from(facing)), progress)
-            }),
+            FlightRotation::Docking => {
+                self.attachments.impact_forward.map_or(simulated, |facing| {
+                    simulated.mixed(looking(simulated, -V3::from(facing)), progress)
+                })
+            }
             FlightRotation::LookAtTarget => looking(simulated, sight),
             FlightRotation::LookAtTarget2d => looking_level(simulated, sight),
             FlightRotation::Upright => looking_level(simulated, simulated.forward),
@@ -214,7 +216,7 @@ impl Drawing<'_> {
             LaunchRotation::LaunchToTarget => Some(looking(launcher(), sight)),
             LaunchRotation::LaunchToTarget2d => Some(looking_level(launcher(), sight)),
             LaunchRotation::Supplied => {
-                self.attachments.launch_facing.map(|facing| looking(launcher(), facing.into()))
+                self.attachments.launch_forward.map(|facing| looking(launcher(), facing.into()))
             }
         }
     }

@@ -151,7 +151,7 @@ impl Shard {
     pub fn cancel(&mut self, index: usize) {
         if self.booked.remove(index).has(Origin::ATTACHED) {
             let earlier = self.booked[..index].iter().filter(|origin| origin.has(Origin::ATTACHED));
-            self.booked_attachments.remove(earlier.count());
+            _ = self.booked_attachments.remove(earlier.count());
         }
     }
 

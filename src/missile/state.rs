@@ -168,7 +168,7 @@ impl Origin {
             from: launch.from.into(),
             point: V3::zero(),
             target_radius: 0.0,
-            facing: launch.facing.map_or(V3::zero(), V3::from),
+            facing: launch.forward.map_or(V3::zero(), V3::from),
             impact_range: launch.impact_range,
             mover: launch.mover,
             born: tick as u32,

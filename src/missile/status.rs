@@ -25,7 +25,7 @@ pub struct MissileStatus {
     /// Its team.
     pub team: Option<u8>,
     /// Whether it is on its way back to its launcher. Its phase, path and time began anew as it turned.
-    pub is_returning: bool,
+    pub returning: bool,
     /// The tag of its launch.
     pub tag: u64,
     /// Its phase, from 0; during a blend, the outgoing one.
@@ -106,7 +106,7 @@ fn status(
         launcher: origin.launcher,
         target: origin.target(),
         team: brief.team.number(),
-        is_returning: brief.is_returning,
+        returning: brief.is_returning,
         tag: origin.tag,
         phase: phase.index as u8,
         driver: phase.driver.kind().driver(),

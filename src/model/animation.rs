@@ -59,6 +59,7 @@ impl Activity {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
+#[must_use]
 pub struct Agent {
     /// What pawns know it by.
     pub name: String,
@@ -119,6 +120,7 @@ impl Agent {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
+#[must_use]
 pub struct Clip {
     /// Its length, in seconds.
     pub length: f32,
@@ -155,6 +157,7 @@ impl Clip {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
+#[must_use]
 pub struct AgentInput {
     /// The clip's name.
     pub clip: String,
@@ -185,6 +188,7 @@ impl AgentInput {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
+#[must_use]
 pub struct Pace {
     /// It stands below this speed. The default is 0.4.
     pub stand_below: f32,
@@ -240,8 +244,8 @@ pub struct Animation {
     pub clip: Option<u16>,
     /// How far through its cycle that is, from 0 to 1.
     pub phase: f32,
-    /// What plays over it, from channel 1 up.
-    pub channels: [Option<ChannelClip>; CHANNELS as usize],
+    /// From channel 1 up.
+    pub(crate) channels: [Option<ChannelClip>; CHANNELS as usize],
 }
 
 /// What one channel plays at one tick.
@@ -259,14 +263,23 @@ pub struct ChannelClip {
 }
 
 impl Animation {
-    /// The shares that the base and each channel have of one of the agent's parts. They sum to 1.
-    pub fn weights(&self, part: usize) -> [f32; CHANNELS as usize + 1] {
+    /// How many channels can play over the activity's clip. They are numbered from 1.
+    pub const CHANNELS: u8 = CHANNELS;
+
+    /// What a channel plays, if there is such a channel and it plays anything.
+    pub fn channel(&self, channel: u8) -> Option<ChannelClip> {
+        *self.channels.get(usize::from(channel).checked_sub(1)?)?
+    }
+
+    /// The shares of one of the agent's parts: that of the activity's clip, and then each channel's.
+    /// They sum to 1.
+    pub fn weights(&self, part: usize) -> impl ExactSizeIterator<Item = f32> + use<> {
         let covers = |playing: &ChannelClip| part < 32 && playing.mask >> part & 1 == 1;
         let mut weights = [1.0; CHANNELS as usize + 1];
         for (index, channel) in self.channels.iter().enumerate().rev() {
             weights[index + 1] = weights[0] * channel.filter(covers).map_or(0.0, |top| top.alpha);
             weights[0] -= weights[index + 1];
         }
-        weights
+        weights.into_iter()
     }
 }

@@ -29,9 +29,9 @@ pub struct Damage {
     /// A splash's push, in cells a second for a mass of 1.
     pub push: Vec2,
     /// Whether the missile reached or hit this very unit, which then takes the whole damage once.
-    pub is_direct: bool,
+    pub direct: bool,
     /// Whether it took the last of the unit's health.
-    pub is_fatal: bool,
+    pub fatal: bool,
     /// Where the missile was, in cells.
     pub position: Vec3,
     /// When in the tick it happened, from 0 to 1.

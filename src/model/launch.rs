@@ -79,11 +79,12 @@ impl From<PlatformId> for Target {
 
 /// The order to fire one missile.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[must_use]
 pub struct Launch {
     pub(crate) mover: MoverId,
     pub(crate) from: Vec3,
     pub(crate) target: Target,
-    pub(crate) facing: Option<Vec3>,
+    pub(crate) forward: Option<Vec3>,
     pub(crate) impact_range: f32,
     pub(crate) launcher: Option<UnitId>,
     pub(crate) key: Option<u64>,
@@ -105,7 +106,7 @@ impl Launch {
             mover,
             from,
             target: target.into(),
-            facing: None,
+            forward: None,
             impact_range: 0.1,
             launcher: None,
             key: None,
@@ -122,16 +123,16 @@ impl Launch {
 
     /// Sets the direction that the launcher faces, of any length but 0.
     #[inline]
-    pub fn facing(self, direction: Vec3) -> Self {
-        Self { facing: Some(direction), ..self }
+    pub fn forward(self, direction: Vec3) -> Self {
+        Self { forward: Some(direction), ..self }
     }
 
-    /// Sets a level facing, in degrees counter-clockwise from +X. Unlike a direction from the
+    /// Sets a level [`forward`](Self::forward), in degrees counter-clockwise from +X. Unlike a direction from the
     /// standard library's sine and cosine, it has the same bits on every machine.
-    pub fn heading(self, degrees: f32) -> Self {
+    pub fn facing(self, degrees: f32) -> Self {
         let _mode = DefaultFloatMode::enter();
         let turns = degrees % 360.0 / 360.0;
-        self.facing(Vec3::new(cos(turns), sin(turns), 0.0))
+        self.forward(Vec3::new(cos(turns), sin(turns), 0.0))
     }
 
     /// Sets how near to the target's surface counts as arriving, in cells. The default is 0.1.
@@ -206,8 +207,8 @@ impl Launch {
         check_number("the impact range", self.impact_range, 0.0, COORDINATE)?;
         check_number("the damage", self.damage, 0.0, DAMAGE)?;
         Team::check(self.team)?;
-        if let Some(facing) = self.facing {
-            check_direction("the launch facing", facing)?;
+        if let Some(forward) = self.forward {
+            check_direction("the launch's forward direction", forward)?;
         }
         self.attachments.as_ref().map_or(Ok(()), Attachments::check)
     }
@@ -215,11 +216,12 @@ impl Launch {
 
 /// The attach points of a drawn missile, in world axes. They never affect the flight.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[must_use]
 pub struct Attachments {
     pub(crate) launch_offset: Vec3,
-    pub(crate) launch_facing: Option<Vec3>,
+    pub(crate) launch_forward: Option<Vec3>,
     pub(crate) impact_offset: Option<Vec3>,
-    pub(crate) impact_facing: Option<Vec3>,
+    pub(crate) impact_forward: Option<Vec3>,
 }
 
 impl Attachments {
@@ -233,9 +235,9 @@ impl Attachments {
         Self { launch_offset: offset, ..self }
     }
 
-    /// Sets the facing for [`LaunchRotation::Supplied`](super::LaunchRotation::Supplied).
-    pub fn launch_facing(self, direction: Vec3) -> Self {
-        Self { launch_facing: Some(direction), ..self }
+    /// Sets the first direction for [`LaunchRotation::Supplied`](super::LaunchRotation::Supplied).
+    pub fn launch_forward(self, direction: Vec3) -> Self {
+        Self { launch_forward: Some(direction), ..self }
     }
 
     /// Ends the drawn path this far from the target's centre, in cells.
@@ -245,14 +247,14 @@ impl Attachments {
 
     /// Sets the way that the impact point faces, for
     /// [`FlightRotation::Docking`](super::FlightRotation::Docking).
-    pub fn impact_facing(self, direction: Vec3) -> Self {
-        Self { impact_facing: Some(direction), ..self }
+    pub fn impact_forward(self, direction: Vec3) -> Self {
+        Self { impact_forward: Some(direction), ..self }
     }
 
     pub(crate) fn check(&self) -> Result<()> {
         check_vector("the launch offset", self.launch_offset, COORDINATE)?;
         check_vector("the impact offset", self.impact_offset.unwrap_or_default(), COORDINATE)?;
-        check_direction("the supplied launch facing", self.launch_facing.unwrap_or(Vec3::X))?;
-        check_direction("the impact facing", self.impact_facing.unwrap_or(Vec3::X))
+        check_direction("the launch point's direction", self.launch_forward.unwrap_or(Vec3::X))?;
+        check_direction("the impact point's direction", self.impact_forward.unwrap_or(Vec3::X))
     }
 }

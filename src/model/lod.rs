@@ -70,7 +70,7 @@ impl Tier {
     }
 
     /// Drops a feature.
-    pub fn without(mut self, feature: Feature) -> Self {
+    pub fn drops(mut self, feature: Feature) -> Self {
         self.drops.push(feature);
         self
     }
@@ -78,7 +78,7 @@ impl Tier {
 
 impl Default for Lod {
     fn default() -> Self {
-        let far = [96.0, 128.0].map(|distance| Tier::beyond(distance).without(Feature::Animation));
+        let far = [96.0, 128.0].map(|distance| Tier::beyond(distance).drops(Feature::Animation));
         Self::new([0.0, 32.0, 64.0].map(Tier::beyond).into_iter().chain(far))
     }
 }

@@ -49,7 +49,7 @@ pub use mover::{
     LaunchRotation, Mover, MoverBuilder, Movers, Outro, Overlay, Phase, Polarity, ThrowFacing,
     Tracking, TurnType, Varied,
 };
-pub use munition::{Munition, Splash, WhenLost};
+pub use munition::{Munition, Splash, SplashRing, WhenLost};
 pub use order::{Order, Refusal};
 pub use platform::{
     Path, PathBuilder, Platform, PlatformEvent, PlatformEventKind, PlatformKind, PlatformPose,
@@ -67,4 +67,4 @@ pub use trigger::{Action, Sensor, Trigger};
 pub use unit::{Unit, UnitPose, UnitStatus};
 pub use unit_event::{Packet, UnitEvent, UnitEventKind};
 pub use vine::{Vine, VineEvent, VineEventKind, VineStop};
-pub use weapon::{Pattern, Weapon};
+pub use weapon::{MoverList, Pattern, Weapon};

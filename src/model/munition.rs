@@ -51,19 +51,19 @@ impl Munition {
         Self { radius, ..self }
     }
 
-    /// Has the ground stop it.
-    pub fn hits_terrain(self) -> Self {
-        Self { hits_terrain: true, ..self }
+    /// Sets whether the ground stops it.
+    pub fn hits_terrain(self, hits_terrain: bool) -> Self {
+        Self { hits_terrain, ..self }
     }
 
-    /// Has solids stop it.
-    pub fn hits_solids(self) -> Self {
-        Self { hits_solids: true, ..self }
+    /// Sets whether solids stop it.
+    pub fn hits_solids(self, hits_solids: bool) -> Self {
+        Self { hits_solids, ..self }
     }
 
-    /// Has platforms stop it.
-    pub fn hits_platforms(self) -> Self {
-        Self { hits_platforms: true, ..self }
+    /// Sets whether platforms stop it.
+    pub fn hits_platforms(self, hits_platforms: bool) -> Self {
+        Self { hits_platforms, ..self }
     }
 
     /// Sets the units that it hits on its way.
@@ -81,9 +81,9 @@ impl Munition {
         Self { splash: Some(splash), ..self }
     }
 
-    /// Has it lead a moving target.
-    pub fn leads(self) -> Self {
-        Self { leads: true, ..self }
+    /// Sets whether it leads a moving target.
+    pub fn leads(self, leads: bool) -> Self {
+        Self { leads, ..self }
     }
 
     /// Sets what it does when its target is gone.
@@ -91,9 +91,9 @@ impl Munition {
         Self { when_lost, ..self }
     }
 
-    /// Has point defence fire at it.
-    pub fn interceptable(self) -> Self {
-        Self { interceptable: true, ..self }
+    /// Sets whether point defence fires at it.
+    pub fn interceptable(self, interceptable: bool) -> Self {
+        Self { interceptable, ..self }
     }
 
     /// Has it come back on this mover.
@@ -139,19 +139,29 @@ pub enum WhenLost {
 #[non_exhaustive]
 #[must_use]
 pub struct Splash {
-    /// From 1 to 16 rings, going outward: a radius of up to 256 cells, and the share of the damage and
-    /// of the push. A unit gets the share of the first ring that any part of it is in.
-    pub rings: Vec<(f32, f32)>,
+    /// From 1 to 16, going outward. A unit gets the share of the first that any part of it is in.
+    pub rings: Vec<SplashRing>,
     /// The cells a second, away from the blast, that a body of mass 1 gains. Only ice keeps a slide.
     pub push: f32,
     /// The units that it affects.
     pub teams: Teams,
 }
 
+/// How much of a [`Splash`] is felt out to some distance.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SplashRing {
+    /// Up to 256 cells.
+    pub radius: f32,
+    /// What the damage and the push are multiplied by.
+    pub share: f32,
+}
+
 impl Splash {
     /// One with these rings, each a radius and a share, that affects enemies and does not push.
     pub fn new(rings: impl IntoIterator<Item = (f32, f32)>) -> Self {
-        Self { rings: rings.into_iter().collect(), push: 0.0, teams: Teams::Enemies }
+        let rings = rings.into_iter().map(|(radius, share)| SplashRing { radius, share }).collect();
+        Self { rings, push: 0.0, teams: Teams::Enemies }
     }
 
     /// Sets the push, in cells a second.
@@ -166,17 +176,17 @@ impl Splash {
 
     /// The radius of the outermost ring.
     pub(crate) fn reach(&self) -> f32 {
-        self.rings.last().map_or(0.0, |&(radius, _)| radius)
+        self.rings.last().map_or(0.0, |ring| ring.radius)
     }
 
     pub(crate) fn share_at(&self, distance: f32) -> Option<f32> {
-        self.rings.iter().find(|&&(radius, _)| distance <= radius).map(|&(_, share)| share)
+        self.rings.iter().find(|ring| distance <= ring.radius).map(|ring| ring.share)
     }
 
     pub(crate) fn check(&self) -> Result<()> {
         check_count("the number of a splash's rings", self.rings.len(), 1, RINGS)?;
         let mut inner = -1.0;
-        for &(radius, share) in &self.rings {
+        for &SplashRing { radius, share } in &self.rings {
             check_number("a ring's radius", radius, 0.0, BLAST)?;
             check_number("a ring's share", share, 0.0, MAGNITUDE)?;
             if radius <= inner {

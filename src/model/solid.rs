@@ -9,6 +9,7 @@ use super::{Result, Surface};
 /// A still obstacle that traces strike and vines grow over.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
+#[must_use]
 pub struct Solid {
     /// Its shape and its place.
     pub form: Form,

@@ -13,6 +13,7 @@ use super::{PlatformId, Result, SolidId, Surface, UnitId};
 /// touching strikes only if it moves inward.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
+#[must_use]
 pub struct Trace {
     /// Where its centre starts, in cells.
     pub from: Vec3,

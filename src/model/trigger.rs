@@ -123,24 +123,24 @@ impl Trigger {
         self
     }
 
-    /// Has its sensor notice only units that have a controller.
-    pub fn only_pawns(self) -> Self {
-        Self { only_pawns: true, ..self }
+    /// Sets whether its sensor notices only units that have a controller.
+    pub fn only_pawns(self, only_pawns: bool) -> Self {
+        Self { only_pawns, ..self }
     }
 
-    /// Has its sensor notice only units that have this tag.
+    /// Sets whether its sensor notices only units that have this tag.
     pub fn only_tag(self, tag: u64) -> Self {
         Self { only_tag: Some(tag), ..self }
     }
 
-    /// Has its sensor notice only this unit.
+    /// Sets whether its sensor notices only this unit.
     pub fn only_unit(self, unit: UnitId) -> Self {
         Self { only_unit: Some(unit), ..self }
     }
 
-    /// Has it fire only the first time.
-    pub fn once(self) -> Self {
-        Self { once: true, ..self }
+    /// Sets whether it fires only the first time.
+    pub fn once(self, once: bool) -> Self {
+        Self { once, ..self }
     }
 
     /// Sets the seconds after a firing in which nothing sets it off.

@@ -168,7 +168,7 @@ pub struct UnitStatus {
     /// The unit that its weapon last fired at, if that still exists and was in range at the last look.
     pub target: Option<UnitId>,
     /// Whether a missile carries it.
-    pub is_carried: bool,
+    pub carried: bool,
     /// The host's tag.
     pub tag: u64,
 }

@@ -12,6 +12,7 @@ pub(crate) const FAN_TRACES: u32 = 64;
 /// A line of points that creeps over the terrain and solids.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
+#[must_use]
 pub struct Vine {
     /// Where the trace that finds its first surface starts, in cells.
     pub start: Vec3,
@@ -27,7 +28,7 @@ pub struct Vine {
     /// How far its points are from the surface, in cells, from 0.01 up to the step.
     pub offset: f32,
     /// The number of points at which it is complete, from 1 to 4,096.
-    pub most_points: u32,
+    pub max_points: u32,
     /// The whole width of its fan of traces, from 0 to 180 degrees. A wider one wanders more.
     pub fan: f32,
     /// The number of traces in the fan, from 1 to 64.
@@ -48,7 +49,7 @@ impl Vine {
             seed: 0,
             step: 0.5,
             offset: 0.1,
-            most_points: 64,
+            max_points: 64,
             fan: 60.0,
             fan_traces: 13,
             rate: 8.0,
@@ -77,8 +78,8 @@ impl Vine {
     }
 
     /// Sets the number of points at which it is complete. The default is 64.
-    pub fn most_points(self, most_points: u32) -> Self {
-        Self { most_points, ..self }
+    pub fn max_points(self, max_points: u32) -> Self {
+        Self { max_points, ..self }
     }
 
     /// Sets the fan's width in degrees, and its number of traces. The defaults are 60 and 13.
@@ -102,7 +103,7 @@ impl Vine {
         check_number("a vine's reach", self.reach, 0.0, 2.0 * COORDINATE)?;
         check_number("a vine's step", self.step, 0.01, 1024.0)?;
         check_number("a vine's offset", self.offset, 0.01, self.step)?;
-        check_count("a vine's most points", self.most_points, CORNERS as u32)?;
+        check_count("a vine's most points", self.max_points, CORNERS as u32)?;
         check_number("a vine's fan", self.fan, 0.0, 180.0)?;
         check_count("the number of traces in a vine's fan", self.fan_traces, FAN_TRACES)?;
         check_number("a vine's rate", self.rate, 0.001, MAGNITUDE)
@@ -174,7 +175,7 @@ mod tests {
             vine.reach(-1.0),
             vine.step(f32::NAN),
             vine.offset(0.6),
-            vine.most_points(0),
+            vine.max_points(0),
             vine.fan(181.0, 3),
             vine.fan(60.0, 65),
             vine.rate(0.0),

@@ -30,9 +30,8 @@ pub struct Weapon {
     pub salvo_gap: f32,
     /// As [`Launch::damage`](super::Launch::damage), for each missile.
     pub damage: f32,
-    /// Up to 16 lists of up to 256 movers, each with the distance from which it is used. The distances
-    /// rise from 0.
-    pub movers: Vec<(f32, Vec<MoverId>)>,
+    /// Up to 16 lists, whose distances rise from 0.
+    pub movers: Vec<MoverList>,
     /// The order in which its missiles go through a list.
     pub pattern: Pattern,
     /// What its missiles do.
@@ -40,6 +39,16 @@ pub struct Weapon {
     /// Whether it fires at enemies' interceptable missiles instead of at units. It passes over those
     /// that a missile is after already.
     pub point_defence: bool,
+}
+
+/// The movers that a [`Weapon`] fires from some distance on.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct MoverList {
+    /// In cells.
+    pub distance: f32,
+    /// From 1 to 256.
+    pub movers: Vec<MoverId>,
 }
 
 impl Weapon {
@@ -52,7 +61,7 @@ impl Weapon {
             salvo: 1,
             salvo_gap: 0.0,
             damage: 0.0,
-            movers: vec![(0.0, movers.into_iter().collect())],
+            movers: vec![MoverList { distance: 0.0, movers: movers.into_iter().collect() }],
             pattern: Pattern::Stripe,
             munition: None,
             point_defence: false,
@@ -86,7 +95,7 @@ impl Weapon {
 
     /// Adds the movers for targets from this many cells on.
     pub fn beyond(mut self, distance: f32, movers: impl IntoIterator<Item = MoverId>) -> Self {
-        self.movers.push((distance, movers.into_iter().collect()));
+        self.movers.push(MoverList { distance, movers: movers.into_iter().collect() });
         self
     }
 
@@ -100,15 +109,15 @@ impl Weapon {
         Self { munition: Some(munition), ..self }
     }
 
-    /// Has it fire at missiles.
-    pub fn point_defence(self) -> Self {
-        Self { point_defence: true, ..self }
+    /// Sets whether it fires at missiles.
+    pub fn point_defence(self, point_defence: bool) -> Self {
+        Self { point_defence, ..self }
     }
 
     /// The mover for a unit's shot with this number, at a target this far away.
     pub(crate) fn mover(&self, shot: u32, distance: f32) -> MoverId {
-        let further = self.movers[1..].iter().rfind(|(from, _)| distance >= *from);
-        let (_, movers) = further.unwrap_or(&self.movers[0]);
+        let further = self.movers[1..].iter().rfind(|list| distance >= list.distance);
+        let movers = &further.unwrap_or(&self.movers[0]).movers;
         movers[self.pattern.index(shot as usize, movers.len())]
     }
 
@@ -122,7 +131,7 @@ impl Weapon {
         check_number("a weapon's damage", self.damage, 0.0, DAMAGE)?;
         check_count("the number of a weapon's lists of movers", self.movers.len(), 1, RINGS)?;
         let mut nearer = None;
-        for &(from, ref movers) in &self.movers {
+        for &MoverList { distance: from, ref movers } in &self.movers {
             const WHAT: &str = "the distance of a list of movers";
             check_count("the length of a list of movers", movers.len(), 1, SALVO)?;
             check_number(WHAT, from, 0.0, if nearer.is_some() { COORDINATE } else { 0.0 })?;

@@ -41,7 +41,7 @@ use scene::{Scene, SceneTable};
 pub use simulation::{RunSettings, Simulation, SimulationCheckpoint};
 use site::Scale;
 pub use stress::Stress;
-pub use sweep::{Sweep, SweepRow};
+pub use sweep::{FlightSeconds, Sweep, SweepRow};
 
 use crate::control::Controller;
 use crate::formats::{Catalog, Document, Source, expected_one_of};
@@ -80,6 +80,7 @@ const BUILTIN: [(&str, &str); 7] = [
 /// # Ok::<(), enfilade::Error>(())
 /// ```
 #[derive(Clone)]
+#[must_use]
 pub struct Scenario {
     source: Source,
     /// What its paths are relative to.

@@ -35,18 +35,33 @@ pub struct Sweep {
 }
 
 /// What one run of a [`Sweep`] came to.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct SweepRow {
     /// The seed of its world.
     pub seed: u64,
     /// Its counts of launches, outcomes and deaths.
     pub stats: Stats,
-    /// The mean, the median, the 99th percentile and the greatest of the seconds that missiles took to
-    /// arrive, if any did.
-    pub flight_seconds: Option<[f64; 4]>,
+    /// How long missiles took to arrive, if any did.
+    pub flight_seconds: Option<FlightSeconds>,
     /// The hash of its last state.
     pub hash: StateHash,
+}
+
+/// The seconds that a run's missiles took to arrive.
+///
+/// Percentiles go by rank, and so are times that some flight took.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct FlightSeconds {
+    /// The mean.
+    pub mean: f64,
+    /// The median.
+    pub p50: f64,
+    /// The 99th percentile.
+    pub p99: f64,
+    /// The longest.
+    pub max: f64,
 }
 
 impl Sweep {
@@ -142,11 +157,10 @@ impl Sweep {
     }
 }
 
-/// Percentiles go by rank, and so are times that some flight took.
-fn statistics(mut seconds: Vec<f32>) -> Option<[f64; 4]> {
+fn statistics(mut seconds: Vec<f32>) -> Option<FlightSeconds> {
     seconds.sort_unstable_by(f32::total_cmp);
     let (count, longest) = (seconds.len(), *seconds.last()?);
     let mean = seconds.iter().map(|&time| f64::from(time)).sum::<f64>() / count as f64;
-    let [median, slow] = [50, 99].map(|percent| seconds[(count * percent).div_ceil(100) - 1]);
-    Some([mean, median.into(), slow.into(), longest.into()])
+    let [p50, p99] = [50, 99].map(|percent| seconds[(count * percent).div_ceil(100) - 1].into());
+    Some(FlightSeconds { mean, p50, p99, max: longest.into() })
 }

@@ -42,7 +42,7 @@ impl Plant {
             seed,
             step,
             offset,
-            most_points,
+            max_points,
             fan,
             fan_traces,
             rate,
@@ -52,7 +52,7 @@ impl Plant {
         let vectors =
             [start.into(), direction.into(), V3::new(reach, step, offset), V3::new(fan, rate, 0.0)];
         vectors.into_iter().for_each(|vector| digest.add_vector(vector));
-        [seed, tag, most_points.into(), fan_traces.into()]
+        [seed, tag, max_points.into(), fan_traces.into()]
             .into_iter()
             .for_each(|word| digest.add(word));
         Self {
@@ -102,7 +102,7 @@ impl Plant {
         let (point, normal) = (self.tip.point.into(), self.tip.normal.into());
         self.points.push(point);
         report(VineEventKind::Grew { index, point, normal });
-        if index + 1 < self.vine.most_points { Ok(()) } else { Err(VineStop::Complete) }
+        if index + 1 < self.vine.max_points { Ok(()) } else { Err(VineStop::Complete) }
     }
 }
 

@@ -63,7 +63,7 @@ impl SavedVine {
         let Self { id: _, definition, points, stop, age, normal, heading, bearing, steps, history } =
             self;
         definition.check()?;
-        let room = definition.most_points as usize - usize::from(stop.is_none());
+        let room = definition.max_points as usize - usize::from(stop.is_none());
         ensure(points.len() <= room, "it has too many points")?;
         ensure(age <= tick, "it is older than its world")?;
         points.iter().try_for_each(|&point| check_vector("a point", point, COORDINATE))?;

@@ -53,7 +53,7 @@ impl Garden {
         let (points, stop) = self.grow(vine);
         assert_eq!(
             (stop, points.len()),
-            (VineStop::Complete, vine.most_points as usize),
+            (VineStop::Complete, vine.max_points as usize),
             "{vine:?}"
         );
         points
@@ -66,7 +66,7 @@ fn a_head_on_hit_grows_up_a_wall_and_along_a_floor() {
     for (direction, first, onward) in
         [(Vec3::X, vec3(19.9, 0.0, 1.0), Vec3::Z), (-Vec3::Z, Vec3::Z * 0.1, Vec3::X)]
     {
-        let points = garden.complete(Vine::new(Vec3::Z, direction).fan(0.0, 1).most_points(11));
+        let points = garden.complete(Vine::new(Vec3::Z, direction).fan(0.0, 1).max_points(11));
         assert!(points[0].abs_diff_eq(first, 1.0e-4), "{points:?}");
         assert!(points[10].abs_diff_eq(first + onward * 5.0, 0.1), "{points:?}");
     }
@@ -159,7 +159,7 @@ fn it_stops_with_a_reason() {
 #[test]
 fn events_keep_the_rate_and_the_order_of_ids_and_replay_from_a_clone() {
     let (mut vines, garden) = (Vines::default(), Garden::level(&[]));
-    let vine = Vine::new(Vec3::Z, -Vec3::Z).rate(10.0).most_points(3);
+    let vine = Vine::new(Vec3::Z, -Vec3::Z).rate(10.0).max_points(3);
     let (gone, second) = (vines.add(vine).unwrap(), vines.add(vine.tag(2)).unwrap());
     assert_eq!([vines.remove(gone), vines.remove(gone)], [Some(vine), None]);
     let first = vines.add(vine.tag(1)).unwrap();

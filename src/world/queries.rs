@@ -2,7 +2,7 @@
 
 use super::{Stats, World};
 use crate::lanes::{DefaultFloatMode, Lanes, Simd};
-use crate::missile::{MissileStatus, Pose};
+use crate::missile::{MissilePose, MissileStatus};
 use crate::model::{Event, MissileId, MoverId, Movers, Result};
 
 impl World {
@@ -75,7 +75,7 @@ impl World {
     /// way through the latest tick. The fraction is clamped from 0 to 1.
     ///
     /// A missile that ended in that tick is there up to the fraction of its ending.
-    pub fn read_poses(&self, fraction: f32, out: &mut Vec<Pose>) {
+    pub fn read_missile_poses(&self, fraction: f32, out: &mut Vec<MissilePose>) {
         let _mode = DefaultFloatMode::enter();
         out.clear();
         self.state.missiles.poses(fraction.within(0.0, 1.0), &self.for_missiles(1), out);

@@ -37,7 +37,7 @@ impl World {
     /// If it does not exist.
     pub fn remove_solid(&mut self, solid: SolidId) -> Result<()> {
         let _mode = DefaultFloatMode::enter();
-        self.state.stage.solids.remove(solid).ok_or(Error::NoSuchSolid(solid))?;
+        _ = self.state.stage.solids.remove(solid).ok_or(Error::NoSuchSolid(solid))?;
         self.record(|| Command::RemoveSolid(solid));
         Ok(())
     }

@@ -212,7 +212,7 @@ impl World {
             weapon: gunner.and_then(|gunner| gunner.weapon),
             target: gunner
                 .and_then(|gunner| gunner.target.filter(|&unit| table.find(unit).is_some())),
-            is_carried: table.is_carried(slot),
+            carried: table.is_carried(slot),
             tag: table.tags[slot],
         }
     }

@@ -27,7 +27,7 @@ impl World {
     ///
     /// If it does not exist.
     pub fn remove_vine(&mut self, vine: VineId) -> Result<()> {
-        self.state.stage.vines.remove(vine).ok_or(Error::NoSuchVine(vine))?;
+        _ = self.state.stage.vines.remove(vine).ok_or(Error::NoSuchVine(vine))?;
         self.record(|| Command::RemoveVine(vine));
         Ok(())
     }

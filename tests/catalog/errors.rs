@@ -26,7 +26,7 @@ fn an_error_points_at_its_value_and_spares_the_other_movers() {
     );
     assert_eq!(&error.excerpt[error.highlight.clone()], r#"Speed="10,5""#);
     assert_eq!(inherited.message, "its parent `Bad` has an error");
-    assert_eq!(catalog.last_file_names(), ["Bad", "Good", "Heir"]);
+    assert_eq!(catalog.names_in_last_file(), ["Bad", "Good", "Heir"]);
     assert!(catalog.movers().id("Good").is_ok());
     let asked = catalog.movers().id("Bad").unwrap_err();
     assert!(

@@ -17,7 +17,7 @@ fn a_later_file_patches_and_inherits() {
     let paths = ["armoury.xml", "armoury-patch.xml"].map(|name| format!("{FIXTURES}/{name}"));
     let catalog = Catalog::load(paths).unwrap();
     assert_eq!(catalog.names(), ["Seeker", "Viper", "Obús", "Flare@Left", "Needle"]);
-    assert_eq!(catalog.last_file_names(), ["Needle", "Viper"]);
+    assert_eq!(catalog.names_in_last_file(), ["Needle", "Viper"]);
     assert_eq!((catalog.errors(), catalog.warnings()), (&[][..], &[][..]));
 
     let strike = Phase::new().turn_rate(Phase::INSTANT);

@@ -112,6 +112,6 @@ fn unknown_fields_are_ignored_aloud() {
 fn an_id_used_twice_in_a_file_is_one_mover() {
     let entry = "<CMoverMissile id='M' parent='MissileDefault'/>";
     let catalog = stack(&[&entry.repeat(2)]);
-    assert_eq!(catalog.last_file_names(), ["M"]);
+    assert_eq!(catalog.names_in_last_file(), ["M"]);
     assert!(messages(catalog.warnings())[0].contains("already has an entry with this id"));
 }

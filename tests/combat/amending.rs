@@ -72,8 +72,8 @@ fn a_removed_missile_is_gone_at_once_and_is_reported_by_the_next_tick() {
         assert_eq!((world.stats().launched, world.stats().removed), (3, 1));
 
         let mut poses = Vec::new();
-        world.read_poses(0.0, &mut poses);
-        assert_eq!(poses.iter().map(|pose| pose.missile).collect::<Vec<_>>(), [first, last]);
+        world.read_missile_poses(0.0, &mut poses);
+        assert_eq!(poses.iter().map(|pose| pose.id).collect::<Vec<_>>(), [first, last]);
         assert_near(poses[1].position.z, 3.0 * poses[0].position.z, 1.0e-4);
         assert_eq!(world.finish().events.len(), 2);
     }
@@ -85,10 +85,10 @@ fn point_defence_takes_up_a_threat_whose_hunter_is_called_off() {
         let mut world = world();
         let threat = world.shoot_with(
             world.shot("Still", east(5.0), Vec3::ZERO),
-            Munition::new().interceptable(),
+            Munition::new().interceptable(true),
         );
         let hunter = world.shoot(world.shot("Still", east(9.0), threat));
-        world.add_armed(foe(Vec3::ZERO), world.weapon("Dart").point_defence());
+        world.add_armed(foe(Vec3::ZERO), world.weapon("Dart").point_defence(true));
         assert_eq!(world.log(SECOND).events.len(), 2);
         match is_removed {
             true => world.remove_missile(hunter).unwrap(),

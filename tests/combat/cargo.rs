@@ -24,12 +24,12 @@ fn a_pawn_follows_its_missile_up_a_cliff_and_then_walks_on() {
         world.step();
         let status = world.status(pawn);
         assert_at(status.position, world.missile(missile).unwrap().position, 1.0e-5);
-        assert_eq!((status.is_carried, status.footing), (true, Footing::Airborne));
+        assert_eq!((status.carried, status.footing), (true, Footing::Airborne));
         assert_near(status.velocity.x, 8.0, 1.0e-3);
     }
     world.finish();
     assert_at(world.status(pawn).position, vec3(8.0, 0.0, 3.5), 1.0e-3);
-    assert!(!world.status(pawn).is_carried);
+    assert!(!world.status(pawn).carried);
     world.run(SECOND);
     assert!(world.second_of(pawn).y > 1.9);
     assert_eq!(world.status(pawn).footing, Footing::Ground);
@@ -109,7 +109,7 @@ fn it_falls_from_where_its_missile_is_removed_or_shot_down() {
         } else {
             world.remove_missile(missile).unwrap();
         }
-        assert!(!world.status(body).is_carried);
+        assert!(!world.status(body).carried);
         world.run(SECOND / 2);
         assert_at(world.status(body).position, vec3(4.0, 0.0, 5.5 - 9.8 / 8.0), 0.1);
         world.run(SECOND);
@@ -125,7 +125,7 @@ fn a_missile_that_is_removed_before_it_flies_leaves_its_cargo_as_it_was() {
     world.remove_missile(missile).unwrap();
     world.run(4);
     let status = world.status(body);
-    assert_eq!((status.position, status.is_carried), (vec3(1.0, 2.0, 0.5), false));
+    assert_eq!((status.position, status.carried), (vec3(1.0, 2.0, 0.5), false));
 }
 
 #[test]
@@ -137,7 +137,7 @@ fn a_missile_whose_cargo_is_gone_flies_on_and_takes_no_newcomer() {
     world.remove_unit(body).unwrap();
     world.step();
     let newcomer = world.add(walker(-5.0, 0.0));
-    assert!(!world.status(newcomer).is_carried);
+    assert!(!world.status(newcomer).carried);
     world.finish().ending(missile, Outcome::Arrived);
     assert_eq!(world.place(newcomer), vec2(-5.0, 0.0));
 }
@@ -162,7 +162,7 @@ fn it_is_drawn_with_its_missile_and_found_where_it_is() {
     for _ in 1..SECOND {
         world.step();
         world.read_unit_poses(0.3, &mut units);
-        world.read_poses(0.3, &mut missiles);
+        world.read_missile_poses(0.3, &mut missiles);
         assert_at(units[0].position, missiles[0].position, 1.0e-4);
         world.units_within(world.place(body), 0.01, &mut found).unwrap();
         assert_eq!(found, [body]);

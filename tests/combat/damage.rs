@@ -14,7 +14,7 @@ fn the_blow_that_takes_the_last_health_gets_the_credit_and_the_dead_take_no_more
     });
     let log = world.log(1);
     let blows: Vec<_> =
-        log.damage.iter().map(|it| (it.missile, it.launcher_tag, it.is_fatal)).collect();
+        log.damage.iter().map(|it| (it.missile, it.launcher_tag, it.fatal)).collect();
     assert_eq!(blows, [(first, 2, false), (second, 4, false), (third, 6, true)]);
     let deaths: Vec<_> = log.deaths.iter().map(|it| (it.unit, it.tag, it.position)).collect();
     assert_eq!(deaths, [(unit, 5, Vec3::ZERO)]);
@@ -28,7 +28,7 @@ fn blows_at_one_time_go_by_the_ids_of_their_missiles() {
     let piercing = Munition::new().hits_units(Teams::All).pierce(1);
     let first = world.shoot(world.shot("Dart", Vec3::ZERO, unit).damage(1.0));
     let second = world.shoot_with(world.shot("Dart", Vec3::ZERO, east(9.0)).damage(1.0), piercing);
-    let blows: Vec<_> = world.log(1).damage.iter().map(|it| (it.missile, it.is_fatal)).collect();
+    let blows: Vec<_> = world.log(1).damage.iter().map(|it| (it.missile, it.fatal)).collect();
     assert_eq!(blows, [(first, false), (second, true)]);
 }
 
@@ -69,7 +69,7 @@ fn a_splash_comes_with_a_landing_or_a_hit_but_not_with_an_expiry_or_a_removal() 
             Outcome::Hit => "Dart",
             _ => "Still",
         };
-        let munition = Munition::new().hits_solids().splash(Splash::new([(9.0, 0.5)]));
+        let munition = Munition::new().hits_solids(true).splash(Splash::new([(9.0, 0.5)]));
         let missile = world.shoot_with(world.shot(mover, Vec3::ZERO, runner).damage(6.0), munition);
         if outcome == Outcome::Removed {
             world.remove_missile(missile).unwrap();

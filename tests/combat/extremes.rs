@@ -13,7 +13,7 @@ fn munition(random: &mut Random, mover: MoverId) -> Munition {
     let rings = [(0.0, random.pick(&[0.0, 1.0e6])), (random.pick(&[1.0e-30, 256.0]), 1.0e6)];
     let splash = Splash::new(rings).teams(Teams::All).push(random.pick(&[-1000.0, 1000.0]));
     let mut munition =
-        Munition::new().radius(random.pick(&[0.0, 256.0])).splash(splash).interceptable();
+        Munition::new().radius(random.pick(&[0.0, 256.0])).splash(splash).interceptable(true);
     munition.hits_units = random.pick(&[Teams::None, Teams::All]);
     munition.pierce = random.pick(&[0, 1000]);
     munition.when_lost = WhenLost::Retarget(random.pick(&[0.0, 1.0e6]));
@@ -58,7 +58,7 @@ fn every_number_stays_finite_and_every_save_loads() {
 
             let log = world.log(1);
             assert_sound(&world);
-            world.read_poses(0.5, &mut poses);
+            world.read_missile_poses(0.5, &mut poses);
             let all = format!("{log:?} {:?} {:?} {poses:?}", world.all(), world.missiles());
             assert!(!all.contains("NaN") && !all.contains("inf"), "seed {seed}");
             assert!(log.events.iter().all(|event| (0.0..=1.0).contains(&event.fraction)));

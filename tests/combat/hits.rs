@@ -88,7 +88,7 @@ fn the_ground_stops_a_missile_that_it_would_otherwise_lift() {
     let mut world = world_on(ridge());
     let shot = world.shot("Skimmer", Vec3::Z, vec3(20.0, 0.0, 1.0));
     let (plain, stopped) =
-        (world.shoot(shot), world.shoot_with(shot, Munition::new().hits_terrain()));
+        (world.shoot(shot), world.shoot_with(shot, Munition::new().hits_terrain(true)));
     let log = world.finish();
     log.ending(plain, Outcome::Arrived);
     let hit = log.ending(stopped, Outcome::Hit);
@@ -100,7 +100,7 @@ fn the_ground_stops_a_missile_that_it_would_otherwise_lift() {
 fn a_missile_may_leave_the_ground_and_still_hits_it_further_on() {
     for mover in ["Dart", "Flash"] {
         let mut world = world_on(ridge());
-        let munition = Munition::new().radius(0.25).hits_terrain();
+        let munition = Munition::new().radius(0.25).hits_terrain(true);
         let [over, into] = [20.0, 4.0].map(|z| {
             world.shoot_with(world.shot(mover, Vec3::ZERO, vec3(20.0, 0.0, z)), munition.clone())
         });
@@ -119,7 +119,10 @@ fn a_missile_may_leave_a_solid_and_still_hits_the_next() {
         let bunker = world.add_solid(Solid::sphere(Vec3::ZERO, 1.0)).unwrap();
         let wall = world.add_solid(Solid::cuboid(east(6.0), vec3(0.02, 4.0, 4.0))).unwrap();
         let [outward, inward] = [0.5, -0.5].map(|x| {
-            world.shoot_with(world.shot(mover, east(x), east(20.0)), Munition::new().hits_solids())
+            world.shoot_with(
+                world.shot(mover, east(x), east(20.0)),
+                Munition::new().hits_solids(true),
+            )
         });
         let log = world.finish();
         for (missile, solid, x) in [(outward, wall, 5.99), (inward, bunker, -0.5)] {
@@ -134,8 +137,8 @@ fn a_missile_may_leave_a_solid_and_still_hits_the_next() {
 fn a_solid_that_is_removed_or_restored_counts_from_the_next_tick() {
     let mut world = world();
     let wall = world.add_solid(Solid::cuboid(east(3.0), Vec3::ONE)).unwrap();
-    let missile =
-        world.shoot_with(world.shot("Dart", Vec3::ZERO, east(6.0)), Munition::new().hits_solids());
+    let missile = world
+        .shoot_with(world.shot("Dart", Vec3::ZERO, east(6.0)), Munition::new().hits_solids(true));
     world.step();
     let checkpoint = world.checkpoint();
     world.remove_solid(wall).unwrap();
@@ -149,8 +152,10 @@ fn a_hit_sets_a_platform_off() {
     let mut world = world();
     let path = Path::through([vec3(5.0, 0.0, 0.125), vec3(5.0, 8.0, 0.125)]).build().unwrap();
     let platform = world.add_platform(Platform::on(path)).unwrap();
-    let missile = world
-        .shoot_with(world.shot("Fast", Vec3::ZERO, east(20.0)), Munition::new().hits_platforms());
+    let missile = world.shoot_with(
+        world.shot("Fast", Vec3::ZERO, east(20.0)),
+        Munition::new().hits_platforms(true),
+    );
     let hit = world.log(2).ending(missile, Outcome::Hit);
     assert_eq!(hit.struck, Some(Struck::Platform(platform)));
     assert_at(hit.position, east(4.0), 1.0e-4);

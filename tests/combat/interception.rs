@@ -141,12 +141,12 @@ fn a_victim_begins_no_phase_after_it_is_reached() {
 #[test]
 fn point_defence_spends_one_shot_on_each_threat_and_saves_its_unit() {
     let mut world = world();
-    let defence = world.weapon("Fast").point_defence().period(0.0).range(8.0);
+    let defence = world.weapon("Fast").point_defence(true).period(0.0).range(8.0);
     let guard = world.add_armed(foe(Vec3::ZERO).health(1.0), defence);
     let threats = [east(12.0), east(-13.0), Vec3::Y * 14.0].map(|from| {
         world.shoot_with(
             world.shot("Dart", from, guard).damage(1.0),
-            Munition::new().interceptable().radius(0.5),
+            Munition::new().interceptable(true).radius(0.5),
         )
     });
     let log = world.finish();

@@ -15,7 +15,7 @@ fn guidance_that_leads_flies_straight_to_the_meeting() {
         // The least time at which |gap + velocity t| = 16 t.
         let (a, b) = (velocity.length_squared() - 256.0, 20.0 * velocity.x);
         let meeting = (-b - (b * b - 400.0 * a).sqrt()) / a;
-        let (log, missile) = chase("Dart", velocity, Munition::new().leads());
+        let (log, missile) = chase("Dart", velocity, Munition::new().leads(true));
         let (arrival, share) = (log.ending(missile, Outcome::Arrived), 1.0 - REACH / 20.0);
         assert_near(arrival.seconds, meeting * share, 1.0e-3);
         assert_at(arrival.position, (east(20.0) + velocity * meeting) * share, 0.02);
@@ -30,7 +30,7 @@ fn guidance_that_does_not_lead_takes_the_time_of_the_pursuit_curve() {
 
 #[test]
 fn a_target_that_cannot_be_met_is_still_followed() {
-    let (log, missile) = chase("Dart", east(30.0), Munition::new().leads());
+    let (log, missile) = chase("Dart", east(30.0), Munition::new().leads(true));
     assert_at(log.ending(missile, Outcome::Expired).position, east(64.0), 0.01);
 }
 
@@ -40,7 +40,7 @@ fn an_arc_that_leads_comes_down_on_a_target_that_would_have_left() {
         for velocity in [vec3(0.0, 4.0, 0.0), vec3(4.0, 1.0, 0.0), vec3(-4.0, -2.0, 0.0)] {
             let (log, missile) = chase(mover, velocity, Munition::new());
             assert_at(log.ending(missile, Outcome::Landed).position, east(20.0), 1.0e-3);
-            let (log, missile) = chase(mover, velocity, Munition::new().leads());
+            let (log, missile) = chase(mover, velocity, Munition::new().leads(true));
             let arrival = log.ending(missile, Outcome::Arrived);
             assert_at(arrival.position, east(20.0) + velocity * arrival.seconds, REACH + 1.0e-3);
         }
@@ -104,7 +104,7 @@ fn it_retargets_after_one_more_tick() {
         world.add(foe(vec3(2.5, 1.0, 0.0)).team(0));
         let unit = world.add(foe(vec3(2.5, 5.25, 0.0)).tag(7));
         let threat = world.shot("Still", vec3(2.5, -4.0, 0.0), Vec3::ZERO).team(1);
-        let threat = world.shoot_with(threat, Munition::new().interceptable());
+        let threat = world.shoot_with(threat, Munition::new().interceptable(true));
         let log = world.log(SECOND);
         let arrival = log.ending(missile, Outcome::Arrived);
         if lost.missile().is_some() {

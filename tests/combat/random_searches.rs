@@ -77,7 +77,7 @@ impl Field {
 
 /// Missiles of any team, of which most are interceptable.
 fn launch_threats(world: &mut World, theatre: &mut Theatre, count: usize) -> Vec<MissileId> {
-    let munitions = [Munition::new().leads(), Munition::new().interceptable()];
+    let munitions = [Munition::new().leads(true), Munition::new().interceptable(true)];
     let munitions = munitions.map(|munition| world.add_munition(munition).unwrap());
     let threat = |_| {
         let (from, tag) = (theatre.point(), theatre.random.pick(&[0, 1, 1]));
@@ -119,14 +119,15 @@ fn a_splash_gives_each_unit_the_share_of_its_ring() {
             for (unit, after) in before.iter().zip(&after) {
                 let centre =
                     unit.position.as_dvec3().lerp(after.position.as_dvec3(), blast.fraction.into());
-                let (away, is_direct) =
+                let (away, direct) =
                     (centre - blast.position.as_dvec3(), blast.target == unit.id.into());
-                let slack = rounding(&[unit.position, after.position, east(splash.rings[2].0)]);
+                let slack =
+                    rounding(&[unit.position, after.position, east(splash.rings[2].radius)]);
                 let shares = [-slack, slack].map(|error| {
                     let gap = away.length() - f64::from(unit.radius) + error;
-                    let ring = splash.rings.iter().find(|ring| gap <= f64::from(ring.0));
+                    let ring = splash.rings.iter().find(|ring| gap <= f64::from(ring.radius));
                     let ring = ring.filter(|_| affects(splash.teams, *team, unit.team));
-                    if is_direct { Some(1.0) } else { ring.map(|ring| ring.1) }
+                    if direct { Some(1.0) } else { ring.map(|ring| ring.share) }
                 });
                 let blow = blows.remove(&(blast.missile, unit.id));
                 assert!(
@@ -134,7 +135,7 @@ fn a_splash_gives_each_unit_the_share_of_its_ring() {
                     "{blow:?}, not {shares:?}"
                 );
                 let Some(blow) = blow else { continue };
-                assert_eq!((blow.is_direct, blow.position), (is_direct, blast.position));
+                assert_eq!((blow.direct, blow.position), (direct, blast.position));
                 let push =
                     away.truncate().normalize() * 3.0 * f64::from((blow.amount / 8.0).min(0.75));
                 let error = 6.0 * slack / away.truncate().length();
@@ -218,7 +219,7 @@ fn a_weapon_takes_the_nearest_enemy_and_keeps_to_it() {
 #[test]
 fn point_defence_takes_the_nearest_threat_that_nothing_is_after() {
     for_each_theatre(|world, theatre| {
-        let weapon = world.weapon("Coil").point_defence();
+        let weapon = world.weapon("Coil").point_defence(true);
         check_weapons((world, theatre), &weapon, 4, |unit, reach, _, missiles| {
             Field::of_threats(unit.position, reach, unit.team, missiles)
         })

@@ -37,7 +37,7 @@ fn each_number_is_checked() {
             ("variance", Command::AddWeapon(gun.clone().period_variance(bad))),
             ("gap", Command::AddWeapon(gun.clone().salvo(2, bad))),
             ("damage", Command::AddWeapon(gun.clone().damage(bad))),
-            ("distance", Command::AddWeapon(gun.clone().beyond(bad, gun.movers[0].1.clone()))),
+            ("distance", Command::AddWeapon(gun.clone().beyond(bad, gun.movers[0].movers.clone()))),
             ("damage", Command::Launch(shot.cargo(unit).damage(bad))),
             ("health", Command::Spawn(foe(Vec3::ZERO).health(bad))),
             ("health", Command::SetHealth(unit, Some(bad))),

@@ -29,7 +29,7 @@ fn every_event_and_blow_names_the_missile_its_units_and_their_tags() {
         let (unit, tag) = if index < 4 { (target, 33) } else { (home, 11) };
         assert_eq!((event.target, event.target_tag), (unit.into(), tag));
     }
-    let blows: Vec<_> = log.damage.iter().map(|it| (it.unit, it.unit_tag, it.is_direct)).collect();
+    let blows: Vec<_> = log.damage.iter().map(|it| (it.unit, it.unit_tag, it.direct)).collect();
     assert_eq!(blows, [(between, 22, true), (target, 33, true)]);
     for (blow, event) in log.damage.iter().zip(&log.events[2..]) {
         assert_eq!(
@@ -62,12 +62,12 @@ fn melee(builder: WorldBuilder) -> World {
             .hits_units(Teams::Enemies)
             .pierce(2)
             .return_mover(world.mover("Dart").unwrap()),
-        Munition::new().splash(Splash::new([(2.0, 0.5)])).interceptable().leads(),
+        Munition::new().splash(Splash::new([(2.0, 0.5)])).interceptable(true).leads(true),
         Munition::new().hits_units(Teams::All).when_lost(WhenLost::Retarget(9.0)),
-        Munition::new().when_lost(WhenLost::Expire).interceptable(),
+        Munition::new().when_lost(WhenLost::Expire).interceptable(true),
     ];
     let mut weapons =
-        vec![world.add_weapon(world.weapon("Coil").point_defence().period(0.1)).unwrap()];
+        vec![world.add_weapon(world.weapon("Coil").point_defence(true).period(0.1)).unwrap()];
     for (munition, mover) in munitions.into_iter().zip(["Dart", "Arch", "Wavy", "Lob"]) {
         let munition = world.add_munition(munition).unwrap();
         let weapon = world.weapon(mover).munition(munition).damage(1.0).salvo(4, 0.0).period(0.4);

@@ -25,9 +25,7 @@ fn it_strikes_once_and_docks_under_the_same_id() {
     assert_at(turn.position, east(7.4), 1.0e-3);
     assert_eq!((turn.target, turn.target_tag, out.amounts()), (prey.into(), 2, vec![(prey, 3.0)]));
     let status = world.missile(missile).unwrap();
-    assert!(
-        status.is_returning && status.target == home.into() && status.position == turn.position
-    );
+    assert!(status.returning && status.target == home.into() && status.position == turn.position);
 
     world.add(foe(east(4.0)));
     let back = world.finish();
@@ -48,7 +46,7 @@ fn it_turns_back_from_a_hit_or_a_landing_and_finds_a_launcher_that_has_moved() {
         let prey = world.add(foe(east(8.0)).velocity(east(2.0)));
         world.add_solid(Solid::sphere(east(4.0), 0.5)).unwrap();
         let launch = world.shot(mover, Vec3::ZERO, prey).launcher(home);
-        let missile = world.shoot_with(launch, tentacle(&world).hits_solids());
+        let missile = world.shoot_with(launch, tentacle(&world).hits_solids(true));
         let log = world.finish();
         assert_eq!(log.of_kind(EventKind::TurnedBack(outcome)).len(), 1);
         let docking = log.ending(missile, Outcome::Docked);
@@ -91,7 +89,7 @@ fn one_that_turns_back_in_the_tick_that_it_loses_its_target_takes_no_other() {
     let (_, prey, launch) = lair(&mut world);
     world.add(foe(vec3(8.0, 3.0, 0.0)));
     let munition = tentacle(&world).when_lost(WhenLost::Retarget(9.0));
-    let missile = world.shoot_with(launch.impact_range(0.25), munition.hits_solids());
+    let missile = world.shoot_with(launch.impact_range(0.25), munition.hits_solids(true));
     world.add_solid(Solid::sphere(east(3.25), 1.0)).unwrap();
     world.run(4);
     world.remove_unit(prey).unwrap();
@@ -119,7 +117,7 @@ fn it_brings_its_cargo_back() {
     assert_at(world.status(rider).position, east(7.4), 1.0e-3);
     world.finish();
     assert_at(world.status(rider).position, east(0.6), 1.0e-3);
-    assert!(!world.status(rider).is_carried);
+    assert!(!world.status(rider).carried);
 }
 
 #[test]
@@ -135,7 +133,7 @@ fn it_is_drawn_once_and_without_a_jump_from_attach_point_to_attach_point() {
                 world.step().iter().find(|event| event.kind == EventKind::Ended(Outcome::Docked));
             let last = docking.map_or(1.0, |event| event.fraction);
             for step in 0..=8 {
-                world.read_poses(last * step as f32 / 8.0, &mut poses);
+                world.read_missile_poses(last * step as f32 / 8.0, &mut poses);
                 assert_eq!(poses.len(), 1);
                 drawn.push(poses[0].position);
             }

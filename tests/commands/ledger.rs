@@ -44,7 +44,7 @@ impl Ledger {
         assert_eq!(stats.launched, launches);
         assert_eq!(arrived + landed + expired + hit + intercepted + docked + removed, endings);
         let killed: Vec<_> =
-            world.damage().iter().filter(|it| it.is_fatal).map(|it| it.unit).collect();
+            world.damage().iter().filter(|it| it.fatal).map(|it| it.unit).collect();
         let deaths = world.unit_events().iter().filter(|event| event.kind == UnitEventKind::Died);
         assert_eq!(deaths.map(|death| death.unit).collect::<Vec<_>>(), killed);
         assert_eq!(stats.deaths, killed.len() as u64);
@@ -78,14 +78,14 @@ pub fn check_state(world: &World) {
     let mut cargoes: Vec<_> = cargoes.filter(|&unit| world.unit(unit).is_some()).collect();
     cargoes.sort();
     assert_eq!(
-        Vec::from_iter(units.iter().filter(|unit| unit.is_carried).map(|unit| unit.id)),
+        Vec::from_iter(units.iter().filter(|unit| unit.carried).map(|unit| unit.id)),
         cargoes
     );
 
     let (mut poses, mut platforms) = (Vec::new(), Vec::new());
-    world.read_poses(0.5, &mut poses);
+    world.read_missile_poses(0.5, &mut poses);
     world.read_platform_poses(0.5, &mut platforms);
-    assert!(poses.is_sorted_by(|one, next| one.missile < next.missile));
+    assert!(poses.is_sorted_by(|one, next| one.id < next.id));
     assert!(poses.iter().all(|pose| (pose.position + pose.forward + pose.up).is_finite()));
     assert!(platforms.iter().all(|(_, pose)| (pose.position + pose.forward + pose.up).is_finite()));
     assert_eq!(platforms.len(), world.platform_count());

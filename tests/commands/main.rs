@@ -64,7 +64,7 @@ fn first_world(seed: u64, crowd: usize, random: &mut Random) -> World {
     let mut world = rules.terrain(terrain).ice(ice).build().unwrap();
     let rocket = world.mover("Rocket").unwrap();
     let shell = Munition::new().hits_units(Teams::Enemies).splash(Splash::new([(1.0, 1.0)]));
-    let shell = world.add_munition(shell.interceptable()).unwrap();
+    let shell = world.add_munition(shell.interceptable(true)).unwrap();
     let weapon = world.add_weapon(Weapon::new([rocket]).munition(shell).damage(1.0)).unwrap();
     for index in 0..crowd {
         let (at, to) = (random.point(120.0), random.point(120.0));

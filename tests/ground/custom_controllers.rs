@@ -174,7 +174,7 @@ impl Controller for Fenced {
 
 #[test]
 fn a_wrapped_built_in_corrects_a_position_before_the_host_sees_it() {
-    let (mut world, kind) = world_with(Fenced(AiController));
+    let (mut world, kind) = world_with(Fenced(AiController::default()));
     let pawn = world.add_with(body_at(0.0, 0.0).controller(kind), Order::go_to(vec2(6.0, 4.0)));
     for _ in 0..20 * SECOND {
         world.step();

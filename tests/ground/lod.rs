@@ -127,7 +127,7 @@ fn the_nearest_get_the_places_in_capped_tiers() {
 
 #[test]
 fn a_tier_drops_separation_and_packets_on_the_way() {
-    let far = Tier::beyond(20.0).without(Feature::Separation).without(Feature::Packets);
+    let far = Tier::beyond(20.0).drops(Feature::Separation).drops(Feature::Packets);
     for (x, is_near) in [(0.0, true), (50.0, false)] {
         let mut world = observed(builder(), Lod::new([Tier::beyond(0.0), far.clone()]));
         let obstacle = world.add(body_at(x + 2.0, 0.0));

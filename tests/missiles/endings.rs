@@ -35,7 +35,7 @@ fn arrivals_at_moving_targets_match_a_search_in_small_steps() {
             // It would cross the missile's line at x = 11, but for `aside`.
             let drift = vec3(-0.2, 0.5, 0.3) * speed;
             let start = vec3(11.0, aside, 0.1) - drift * (11.0 / speed);
-            let shot = Shot::new([Phase::throw().speed(speed)]).facing(Vec3::X).impact_range(0.25);
+            let shot = Shot::new([Phase::throw().speed(speed)]).forward(Vec3::X).impact_range(0.25);
             let flight = shot.at_unit(Unit::at(start).velocity(drift).radius(0.5)).fly();
 
             let closing = DVec3::X - (drift / speed).as_dvec3();
@@ -103,7 +103,7 @@ fn an_arc_that_completes_while_blending_in_still_ends_the_flight() {
 #[test]
 fn a_missile_expires_as_it_leaves_the_bounds_on_any_side() {
     for direction in Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
-        let shot = Shot::new([Phase::throw().speed(8.0)]).facing(direction);
+        let shot = Shot::new([Phase::throw().speed(8.0)]).forward(direction);
         let flight = shot.world(|world| world.bounds(Vec3::splat(-4.9), Vec3::splat(4.9))).fly();
         assert_at(flight.assert_ends(Outcome::Expired).position, direction * 5.0, 1.0e-4);
     }

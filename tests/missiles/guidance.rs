@@ -9,7 +9,7 @@ const FAR_LEFT: Vec3 = vec3(0.0, 5000.0, 0.0);
 const FAR_ABOVE: Vec3 = vec3(0.0, 0.0, 5000.0);
 
 fn turning(phase: Phase, target: Vec3) -> Shot {
-    Shot::new([phase]).facing(Vec3::X).at_unit(Unit::at(target)).world(|w| w.longest_flight(3.0))
+    Shot::new([phase]).forward(Vec3::X).at_unit(Unit::at(target)).world(|w| w.longest_flight(3.0))
 }
 
 /// How fast the nose swung in a tick, in degrees a second.
@@ -78,7 +78,7 @@ fn whole_chases_match_a_double_precision_model() {
 fn no_rate_or_an_instant_one_faces_where_the_target_was_as_the_tick_began() {
     let unit = Unit::at(vec3(-3.0, 4.0, 0.0)).velocity(vec3(0.0, 0.0, 32.0));
     for phase in [cruise(8.0), cruise(8.0).turn_rate(Phase::INSTANT), cruise(8.0).gravity(50.0)] {
-        let flight = Shot::new([phase]).facing(Vec3::X).at_unit(unit).fly();
+        let flight = Shot::new([phase]).forward(Vec3::X).at_unit(unit).fly();
         assert_at(flight.path[1].position, unit.position * (0.25 / 5.0), 1.0e-6);
     }
 }
@@ -166,5 +166,5 @@ fn no_skid_starts_within_the_angle_or_at_an_angle_of_zero() {
 #[test]
 fn an_angle_of_zero_lets_a_running_skid_decay() {
     let phases = [sliding(85.0).timeout(4.0 * TICK), Phase::new().powerslide_angle(0.0)];
-    assert_skids_into_a_left_turn(&Shot::new(phases).facing(Vec3::X).at(FAR_LEFT).fly());
+    assert_skids_into_a_left_turn(&Shot::new(phases).forward(Vec3::X).at(FAR_LEFT).fly());
 }

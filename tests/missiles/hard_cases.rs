@@ -15,7 +15,7 @@ fn a_fast_missile_arrives_between_two_of_its_positions() {
 fn a_target_inside_the_turning_circle_is_circled_until_a_phase_can_turn_at_once() {
     let slow_turning = cruise(20.0).turn_rate(90.0);
     let fly = |phases: &[Phase]| {
-        let shot = Shot::new(phases.to_vec()).facing(Vec3::X).at(Vec3::Y * 12.0);
+        let shot = Shot::new(phases.to_vec()).forward(Vec3::X).at(Vec3::Y * 12.0);
         shot.world(|world| world.longest_flight(60.0)).fly()
     };
     let circling = fly(std::slice::from_ref(&slow_turning));
@@ -36,7 +36,7 @@ fn every_driver_copes_with_a_target_at_the_launch_point_above_it_or_behind() {
         Phase::parabola().speed(8.0).arc_height(2.0),
     ];
     for target in [Vec3::ZERO, Vec3::Z * 10.0, east(-10.0)] {
-        let fly = |phase| Shot::new([phase]).facing(Vec3::X).at_unit(Unit::at(target)).fly();
+        let fly = |phase| Shot::new([phase]).forward(Vec3::X).at_unit(Unit::at(target)).fly();
         for flight in homing.clone().map(fly) {
             assert!(flight.path.iter().all(|status| status.position.is_finite()));
             assert_at(flight.assert_ends(Outcome::Arrived).position, target, REACH + 1.0e-3);

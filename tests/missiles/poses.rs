@@ -1,8 +1,8 @@
 //! The drawn missile.
 
 use enfilade::{
-    Attachments, Axes, FlightRotation, LaunchRotation, Outro, Overlay, Phase, Pose, Tracking, Unit,
-    Vec3, vec3,
+    Attachments, Axes, FlightRotation, LaunchRotation, MissilePose, Outro, Overlay, Phase,
+    Tracking, Unit, Vec3, vec3,
 };
 
 use crate::support::*;
@@ -12,7 +12,7 @@ const TARGET: Vec3 = vec3(12.0, 9.0, 8.0);
 /// A flight, and its poses at the start, middle and end of each tick. The last ends early.
 struct Film {
     flight: Flight,
-    ticks: Vec<[Pose; 3]>,
+    ticks: Vec<[MissilePose; 3]>,
 }
 
 impl Film {
@@ -23,14 +23,14 @@ impl Film {
             let is_over = world.missile_count() == 0;
             let end = world.events().last().filter(|_| is_over).map_or(1.0, |end| end.fraction);
             ticks.push([0.0, 0.5 * end, end].map(|fraction| {
-                world.read_poses(fraction, &mut poses);
+                world.read_missile_poses(fraction, &mut poses);
                 poses[0]
             }));
         });
         Self { flight, ticks }
     }
 
-    fn last_tick(&self) -> [Pose; 3] {
+    fn last_tick(&self) -> [MissilePose; 3] {
         self.ticks[self.ticks.len() - 1]
     }
 }
@@ -38,7 +38,7 @@ impl Film {
 /// A banking climb toward a unit, with every rotation in play.
 fn banking(change: impl FnOnce(Phase) -> Phase) -> Shot {
     let phase = change(cruise(8.0).turn_rate(Axes::new(20.0, 120.0, 200.0)));
-    Shot::new([phase]).facing(-Vec3::Y).at_unit(Unit::at(TARGET).radius(0.5))
+    Shot::new([phase]).forward(-Vec3::Y).at_unit(Unit::at(TARGET).radius(0.5))
 }
 
 fn attached() -> Attachments {
@@ -61,7 +61,7 @@ fn a_plain_pose_runs_along_the_true_path() {
 #[test]
 fn poses_are_continuous_from_tick_to_tick_in_every_mode() {
     use FlightRotation::*;
-    let attachments = attached().impact_facing(Vec3::Y).launch_facing(Vec3::ONE);
+    let attachments = attached().impact_forward(Vec3::Y).launch_forward(Vec3::ONE);
     for tracking in [Tracking::Hookless, Tracking::Linear, Tracking::Actual] {
         for rotation in [None, Docking, LookAtTarget, LookAtTarget2d, Upright, ZeroRoll] {
             let first = Phase::throw().speed(8.0).tracking(tracking).flight_rotation(rotation);
@@ -97,7 +97,7 @@ fn the_drawn_path_runs_between_the_attach_points_and_leaves_the_flight_alone() {
 fn in_the_last_tick_hookless_keeps_its_course_and_actual_only_its_facing() {
     // The second phase turns sharply, and arrives in its first tick.
     let passing = Phase::throw().speed(8.0).outro(5.0);
-    let shot = |phase| Shot::new([phase, cruise(64.0)]).facing(Vec3::X).at(vec3(5.0, 1.1, 0.0));
+    let shot = |phase| Shot::new([phase, cruise(64.0)]).forward(Vec3::X).at(vec3(5.0, 1.1, 0.0));
     let actual = passing.clone().tracking(Tracking::Actual);
     for (phase, end) in [(passing, east(5.125)), (actual, vec3(5.0, 1.0, 0.0))] {
         let pose = Film::of(&shot(phase), Attachments::new()).last_tick()[2];
@@ -122,7 +122,7 @@ fn each_launch_rotation_sets_the_first_facing_and_gives_way_to_the_flights() {
         (LaunchRotation::Supplied, Vec3::ONE),
     ] {
         let shot = banking(|phase| phase.launch_rotation(rotation));
-        let film = Film::of(&shot, attached().launch_facing(Vec3::ONE));
+        let film = Film::of(&shot, attached().launch_forward(Vec3::ONE));
         assert_at(film.ticks[0][0].forward, nose.normalize(), 1.0e-4);
         assert_at(film.ticks[8][0].forward, film.flight.path[8].forward, 1.0e-4);
     }
@@ -149,7 +149,7 @@ fn each_flight_rotation_sets_the_facing_and_takes_out_the_roll() {
 #[test]
 fn docking_arrives_facing_opposite_to_the_attach_point() {
     let shot = banking(|phase| phase.flight_rotation(FlightRotation::Docking));
-    let film = Film::of(&shot, attached().impact_facing(vec3(-3.0, 0.0, 4.0)));
+    let film = Film::of(&shot, attached().impact_forward(vec3(-3.0, 0.0, 4.0)));
     assert_at(film.ticks[0][0].forward, -Vec3::Y, 1.0e-5);
     assert_at(film.last_tick()[2].forward, vec3(0.6, 0.0, -0.8), 1.0e-4);
 }
@@ -161,7 +161,7 @@ fn a_missile_is_drawn_up_to_its_ending_and_no_further() {
     world.step();
     let mut poses = Vec::new();
     for (fraction, count) in [(0.49, 1), (0.51, 0)] {
-        world.read_poses(fraction, &mut poses);
+        world.read_missile_poses(fraction, &mut poses);
         assert_eq!(poses.len(), count);
     }
 }

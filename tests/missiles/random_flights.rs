@@ -158,8 +158,8 @@ fn attachments() -> BoxedStrategy<Attachments> {
     with_any! { Just(Attachments::new());
         launch_offset: vector(1.0, COORDINATE_LIMIT),
         impact_offset: vector(1.0, COORDINATE_LIMIT),
-        launch_facing: direction(),
-        impact_facing: direction(),
+        launch_forward: direction(),
+        impact_forward: direction(),
     }
 }
 
@@ -209,7 +209,7 @@ proptest! {
 
     #[test]
     fn every_flight_stays_finite_and_ends_exactly_once(
-        shot in with_any! { shot(); facing: direction(), impact_range: up_to(0.5, 100.0), },
+        shot in with_any! { shot(); forward: direction(), impact_range: up_to(0.5, 100.0), },
         attachments in attachments(),
         removed_at in option::of(1..30_u64),
     ) {
@@ -218,7 +218,7 @@ proptest! {
         let launches = [launch, launch, launch.attachments(attachments)];
         let flights = Flight::record_all(world, &launches, |world| {
             for fraction in [0.0, 0.5, 1.0] {
-                world.read_poses(fraction, &mut poses);
+                world.read_missile_poses(fraction, &mut poses);
                 poses.iter().for_each(|pose| assert_sound(pose.position, pose.forward, pose.up));
             }
             // Loading verifies the hash, and must take every number that a flight can come to.

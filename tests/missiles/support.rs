@@ -22,7 +22,7 @@ pub struct Shot {
     from: Vec3,
     target: Unit,
     is_unit: bool,
-    facing: Option<Vec3>,
+    forward: Option<Vec3>,
     impact_range: Option<f32>,
 }
 
@@ -35,7 +35,7 @@ impl Shot {
             from: Vec3::ZERO,
             target: Unit::at(east(100.0)),
             is_unit: false,
-            facing: None,
+            forward: None,
             impact_range: None,
         }
     }
@@ -61,8 +61,8 @@ impl Shot {
         Self { target, is_unit: true, ..self }
     }
 
-    pub fn facing(self, direction: Vec3) -> Self {
-        Self { facing: Some(direction), ..self }
+    pub fn forward(self, direction: Vec3) -> Self {
+        Self { forward: Some(direction), ..self }
     }
 
     pub fn impact_range(self, cells: f32) -> Self {
@@ -77,7 +77,7 @@ impl Shot {
         let unit = self.is_unit.then(|| world.spawn(self.target).unwrap());
         let target = unit.map_or(Target::Point(self.target.position), Target::Unit);
         let launch = Launch::new(world.mover("Shot").unwrap(), self.from, target);
-        let launch = self.facing.map_or(launch, |direction| launch.facing(direction));
+        let launch = self.forward.map_or(launch, |direction| launch.forward(direction));
         (world, unit, self.impact_range.map_or(launch, |cells| launch.impact_range(cells)))
     }
 

@@ -19,7 +19,7 @@ fn deflections(phase: Phase) -> Vec<[f32; 2]> {
 
 #[test]
 fn the_direction_is_in_the_launchers_frame_and_of_any_length() {
-    let course = |phase| Shot::new([phase]).facing(Vec3::Y).fly().path[1].velocity;
+    let course = |phase| Shot::new([phase]).forward(Vec3::Y).fly().path[1].velocity;
     assert_at(course(throw()), Vec3::Y * 8.0, 1.0e-4);
     let left_forward_up = throw().throw_direction(vec3(20.0, -30.0, 60.0));
     assert_at(course(left_forward_up), vec3(-2.0, 3.0, 6.0) * (8.0 / 7.0), 1.0e-4);
@@ -105,7 +105,7 @@ fn each_facing_points_the_nose_its_own_way() {
 fn a_later_throw_keeps_its_facing_or_takes_the_launchers() {
     for (facing, nose) in [(ThrowFacing::None, Vec3::X), (ThrowFacing::LauncherForward, Vec3::Y)] {
         let upward = throw().throw_direction(Vec3::Z).throw_facing(facing);
-        let flight = Shot::new([cruise(8.0).outro(1.0), upward]).facing(Vec3::Y).fly();
+        let flight = Shot::new([cruise(8.0).outro(1.0), upward]).forward(Vec3::Y).fly();
         assert_at(flight.path[9].forward, nose, 1.0e-5);
     }
 }

@@ -82,8 +82,8 @@ pub fn view(world: &World) -> String {
     let (mut units, mut missiles, mut poses, mut platforms, mut animations) = Default::default();
     world.read_units(&mut units);
     world.read_missiles(&mut missiles);
-    world.read_poses(0.3, &mut poses);
-    poses.retain(|pose| world.missile(pose.missile).is_some());
+    world.read_missile_poses(0.3, &mut poses);
+    poses.retain(|pose| world.missile(pose.id).is_some());
     world.read_platform_poses(0.3, &mut platforms);
     world.read_animations(&mut animations);
     let mut unit_poses = Vec::new();
@@ -283,15 +283,15 @@ fn set_up(world: &mut World) -> Result<()> {
     )?;
 
     let splash = Splash::new([(1.0, 1.0), (2.0, 0.5)]).push(2.0);
-    let shell =
-        world.add_munition(Munition::new().hits_terrain().splash(splash).interceptable())?;
-    let dart =
-        world.add_munition(Munition::new().radius(0.2).hits_units(Teams::All).pierce(3).leads())?;
+    let shell = world
+        .add_munition(Munition::new().hits_terrain(true).splash(splash).interceptable(true))?;
+    let dart = world
+        .add_munition(Munition::new().radius(0.2).hits_units(Teams::All).pierce(3).leads(true))?;
     let (bolt, mortar) = (world.mover("Bolt")?, world.mover("Mortar")?);
     let weapons = [
         Weapon::new([mortar]).munition(shell).salvo(3, 0.1),
         Weapon::new([bolt]).munition(dart),
-        Weapon::new([bolt]).point_defence(),
+        Weapon::new([bolt]).point_defence(true),
     ];
     for (row, weapon) in weapons.into_iter().enumerate() {
         let weapon =

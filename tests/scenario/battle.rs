@@ -82,7 +82,7 @@ fn the_battle_has_all_that_it_is_there_to_show() {
         for unit in &units {
             let slides = unit.footing == Footing::Ice && unit.slide.length() > 0.5;
             seen.extend(slides.then_some("sliding"));
-            seen.extend(unit.is_carried.then_some("carried"));
+            seen.extend(unit.carried.then_some("carried"));
             seen.extend(unit.platform.map(|_| "riding"));
         }
     }

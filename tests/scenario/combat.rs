@@ -71,8 +71,10 @@ fn every_key_of_a_munition_and_a_weapon_reaches_the_world() {
     ));
     let world = simulation.world();
     let [dart, bolt] = ["Dart", "Bolt"].map(|name| world.mover(name).unwrap());
-    let full = Munition::new().radius(0.5).hits_terrain().hits_solids().hits_platforms();
-    let full = full.hits_units(Teams::Allies).pierce(3).leads().interceptable().return_mover(bolt);
+    let full =
+        Munition::new().radius(0.5).hits_terrain(true).hits_solids(true).hits_platforms(true);
+    let full =
+        full.hits_units(Teams::Allies).pierce(3).leads(true).interceptable(true).return_mover(bolt);
     let full = full.splash(Splash::new([(1.0, 1.0), (2.0, 0.5)]).push(4.0).teams(Teams::All));
     let (ids, munitions): (Vec<_>, Vec<_>) = world.munitions().unzip();
     assert_eq!(munitions, [&Munition::new(), &full.when_lost(WhenLost::Retarget(7.0))]);
@@ -80,7 +82,7 @@ fn every_key_of_a_munition_and_a_weapon_reaches_the_world() {
     let full = Weapon::new([dart, bolt]).beyond(5.0, [bolt]).pattern(Pattern::Bounce).range(12.0);
     let full = full.period(2.0).period_variance(0.5).salvo(3, 0.25).damage(9.0).munition(ids[1]);
     let weapons: Vec<_> = world.weapons().map(|(_, weapon)| weapon).collect();
-    assert_eq!(weapons, [&Weapon::new([dart]), &full.point_defence()]);
+    assert_eq!(weapons, [&Weapon::new([dart]), &full.point_defence(true)]);
 }
 
 #[test]

@@ -47,7 +47,7 @@ fn numbers_out_of_range() {
         "65536",
     );
     refused(&format!("{GUN}\nevery = 0"), "from 1 to");
-    refused(&format!("{GUN}\nfacing = [0, 0, 0]"), "cannot be zero");
+    refused(&format!("{GUN}\nforward = [0, 0, 0]"), "cannot be zero");
     refused(&format!("{GUN}\nkeep = 4000000000"), "at most 16777216");
 }
 

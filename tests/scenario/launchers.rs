@@ -103,14 +103,14 @@ fn a_launcher_fires_what_the_host_would() {
         overlay_scales = [1, 1]
         launch_rotation = 'supplied'
         flight_rotation = 'docking'";
-    let keys = "movers = ['Odd']\nsalvo = 2\nevery = 1\nstop = 2\nkey = 40\nattack = 3\nfacing = [0, 1, 1]
-        attachments = { launch_offset = [0, 0, 1], launch_facing = [0, -1, 0], impact_offset = [0, 2, 0], impact_facing = [0, 0, 1] }";
+    let keys = "movers = ['Odd']\nsalvo = 2\nevery = 1\nstop = 2\nkey = 40\nattack = 3\nforward = [0, 1, 1]
+        attachments = { launch_offset = [0, 0, 1], launch_forward = [0, -1, 0], impact_offset = [0, 2, 0], impact_forward = [0, 0, 1] }";
     let mut scripted = start(&gun(mover, &format!("{ENDS}\n{keys}")));
     let mut by_hand = start(&scenario(mover));
-    let attachments = Attachments::new().launch_offset(Vec3::Z).launch_facing(-Vec3::Y);
+    let attachments = Attachments::new().launch_offset(Vec3::Z).launch_forward(-Vec3::Y);
     let launch = Launch::new(by_hand.world().mover("Odd").unwrap(), Vec3::ZERO, vec3(10., 0., 0.))
-        .facing(vec3(0., 1., 1.))
-        .attachments(attachments.impact_offset(Vec3::Y * 2.0).impact_facing(Vec3::Z));
+        .forward(vec3(0., 1., 1.))
+        .attachments(attachments.impact_offset(Vec3::Y * 2.0).impact_forward(Vec3::Z));
     for tick in 0..30_u32 {
         for index in (0..2).filter(|_| tick < 2) {
             let key = u64::from(40 + 2 * tick + index);
@@ -119,7 +119,7 @@ fn a_launcher_fires_what_the_host_would() {
         let [found, expected] = [&mut scripted, &mut by_hand].map(|simulation| {
             let mut poses = Vec::new();
             simulation.step().unwrap();
-            simulation.world().read_poses(1.0, &mut poses);
+            simulation.world().read_missile_poses(1.0, &mut poses);
             poses.iter().map(|pose| (pose.position, pose.forward)).collect::<Vec<_>>()
         });
         assert!(found.len() >= 2 && found == expected, "tick {tick}: {found:?} {expected:?}");

@@ -37,7 +37,9 @@ fn commands_play_clips_set_inputs_and_reload_agents() {
     let pawn = units(&run, "guard")[0].id;
     let alphas = [(); 3].map(|()| {
         events(&mut run, 4);
-        run.world().animation(pawn).map(|now| now.channels.map(|on| on.map_or(0.0, |on| on.alpha)))
+        run.world().animation(pawn).map(|now| {
+            [1, 2, 3, 4].map(|channel| now.channel(channel)).map(|on| on.map_or(0.0, |on| on.alpha))
+        })
     });
     assert_eq!(alphas, [Some([0.0, 0.5, 1.0, 0.0]), Some([1.0, 0.0, 0.0, 0.0]), None]);
 }

@@ -72,7 +72,7 @@ fn launchers_and_observers_follow_platforms() {
 fn a_vine_gets_its_platform_once_it_has_grown() {
     let mut run = start(&scenario(
         "terrain.flat.size = 20
-        vines = [{ name = 'ivy', place.point = [1, 2, 5], most_points = 4, rate = 32 }]
+        vines = [{ name = 'ivy', place.point = [1, 2, 5], max_points = 4, rate = 32 }]
         platforms = [{ name = 'bug', path.vines = 'ivy', offset = [0, 0, 1] }]",
     ));
     events(&mut run, 3);

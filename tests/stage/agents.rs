@@ -36,7 +36,7 @@ fn a_pawn_punches_while_it_runs_and_a_higher_channel_covers_by_its_alpha() {
         world.run(ticks);
         let now = world.animation(pawn).unwrap();
         assert_eq!(now.activity, Activity::Run);
-        [LEGS, ARMS].map(|part| <[f32; 3]>::try_from(&now.weights(part)[..3]).unwrap())
+        [LEGS, ARMS].map(|part| [0, 1, 2].map(|layer| now.weights(part).nth(layer).unwrap()))
     };
     assert_eq!(after(&mut world, 4), [[1.0, 0.0, 0.0], [0.5, 0.5, 0.0]]);
     assert_eq!(after(&mut world, 8), [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0]]);
@@ -55,7 +55,7 @@ fn a_controller_hears_of_its_agent_on_attaching_swapping_and_reloading() {
     let pawn = world.add(body_at(0.0, 0.0).controller(greeter));
     let heard = |world: &mut World| {
         let events = kinds(world.watch(pawn, 2));
-        (events, world.animation(pawn).and_then(|now| now.channels[1]).map(|on| on.clip))
+        (events, world.animation(pawn).and_then(|now| now.channel(2)).map(|on| on.clip))
     };
     let ready = |has_input| vec![UnitEventKind::Custom(has_input)];
     assert_eq!(heard(&mut world), (vec![], None));
@@ -96,5 +96,5 @@ fn a_removed_pawn_leaves_its_agent_to_nobody() {
     world.step();
     let successor = world.add(player_at(0.0, 0.0));
     assert_eq!([first, successor].map(|pawn| world.animation(pawn)), [None; 2]);
-    assert_eq!(world.animation(second).unwrap().channels[2].map(|on| on.clip), Some(1));
+    assert_eq!(world.animation(second).unwrap().channel(3).map(|on| on.clip), Some(1));
 }

@@ -3,7 +3,7 @@
 use crate::support::*;
 
 fn turntable() -> Platform {
-    deck([Vec3::Z]).rotation(PlatformRotation::Own { yaw: 0.0, spin: 90.0 })
+    deck([Vec3::Z]).rotation(PlatformRotation::own(0.0, 90.0))
 }
 
 fn offset(world: &World, rider: UnitId, platform: PlatformId) -> Vec3 {

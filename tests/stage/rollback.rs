@@ -8,7 +8,7 @@ fn scene(builder: WorldBuilder) -> World {
     for index in 0..200 {
         let (at, size) = (draws.point(50.0), draws.size());
         world.add_solid(Solid::cuboid(at, size)).unwrap();
-        let vine = Vine::new(at + 5.0 * Vec3::Z, -Vec3::Z).seed(index).most_points(8);
+        let vine = Vine::new(at + 5.0 * Vec3::Z, -Vec3::Z).seed(index).max_points(8);
         let walker = world.spawn(pawn(draws.point(50.0)).controller(ControllerId::AI)).unwrap();
         world.order(walker, &Order::patrol([at.truncate(), Vec2::ZERO])).unwrap();
         let platform = world.add_platform(draws.platform(50.0)).unwrap();

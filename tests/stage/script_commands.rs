@@ -82,7 +82,7 @@ impl Controller for Clerk {
         order: &Order,
     ) -> Result<(), Refusal> {
         if order.name != "note" {
-            return ScriptedController.behave(pawn, state, order);
+            return ScriptedController::default().behave(pawn, state, order);
         }
         let number = order.amount.or(order.points.first().map(|point| point.x));
         pawn.report(UnitEventKind::Custom(
@@ -92,7 +92,7 @@ impl Controller for Clerk {
     }
 
     fn before_motion<'a>(&self, pawns: impl Iterator<Item = (Pawn<'a>, &'a mut ScriptState)>) {
-        ScriptedController.before_motion(pawns);
+        ScriptedController::default().before_motion(pawns);
     }
 }
 

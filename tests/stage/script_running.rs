@@ -114,7 +114,9 @@ fn finishanim_keeps_its_time_in_tiers_that_drop_animation() {
         let pawn = perform(&mut world, text);
         make_boxer(&mut world, pawn);
         world.step();
-        let clips = world.animation(pawn).map(|now| now.channels.map(|on| on.map(|on| on.clip)));
+        let clips = world.animation(pawn).map(|now| {
+            [1, 2, 3, 4].map(|channel| now.channel(channel)).map(|on| on.map(|on| on.clip))
+        });
         assert_eq!(clips, (tier < 3).then_some([Some(1), Some(2), None, None]));
         assert_eq!(world.watch(pawn, 2 * SECOND), [(17, Used), (33, Refused), (33, ScriptEnded)]);
     }

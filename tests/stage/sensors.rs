@@ -41,7 +41,7 @@ fn a_sensor_can_notice_only_pawns_or_a_tag_or_one_unit() {
     let units = units.map(|unit| world.spawn(unit).unwrap());
     let plate = |name| Trigger::new(name, Sensor::Enter(disc()));
     let triggers =
-        [plate("a").only_pawns(), plate("b").only_tag(7), plate("c").only_unit(units[2])];
+        [plate("a").only_pawns(true), plate("b").only_tag(7), plate("c").only_unit(units[2])];
     let triggers = triggers.map(|trigger| world.add_trigger(trigger).unwrap());
     assert_eq!(fired(&mut world), [0, 1, 2].map(|index| (triggers[index], Some(units[index]))));
 }
@@ -114,7 +114,7 @@ fn timers_count_whole_ticks_from_when_they_were_added() {
 #[test]
 fn once_and_a_cool_down_hold_a_trigger_back() {
     assert_eq!(firing_ticks(manual("any"), true).len(), 10);
-    assert_eq!(firing_ticks(manual("once").once(), true), [1]);
+    assert_eq!(firing_ticks(manual("once").once(true), true), [1]);
     assert_eq!(firing_ticks(manual("slow").cool_down(0.4), true), [1, 5, 9]);
     assert_eq!(
         firing_ticks(Trigger::new("both", Sensor::Every(0.2)).cool_down(0.3), false),
@@ -123,6 +123,6 @@ fn once_and_a_cool_down_hold_a_trigger_back() {
 
     let mut world = world();
     let [first, _] = [Vec3::X, Vec3::Y].map(|at| world.spawn(Unit::at(at)).unwrap());
-    let trap = world.add_trigger(Trigger::new("trap", Sensor::Enter(disc())).once()).unwrap();
+    let trap = world.add_trigger(Trigger::new("trap", Sensor::Enter(disc())).once(true)).unwrap();
     assert_eq!(fired(&mut world), [(trap, Some(first))]);
 }

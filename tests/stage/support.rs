@@ -140,7 +140,7 @@ impl Draws {
     /// A platform that keeps going and turning.
     pub fn platform(&mut self, half: f32) -> Platform {
         let path = Path::through([(); 3].map(|()| self.point(half))).spline(true).closed(true);
-        let spinning = PlatformRotation::Own { yaw: 10.0, spin: 90.0 };
+        let spinning = PlatformRotation::own(10.0, 90.0);
         Platform::on(path.build().unwrap())
             .kind(PlatformKind::Freezing)
             .size(self.size())

@@ -130,7 +130,7 @@ fn a_batch_on_several_threads_equals_single_traces() {
 fn a_vine_reports_each_point_and_then_carries_a_platform() {
     let mut world = world();
     world.add_solid(Solid::cuboid(Vec3::ZERO, Vec3::splat(4.0))).unwrap();
-    let vine = world.add_vine(Vine::new(-5.0 * Vec3::X, Vec3::X).most_points(12)).unwrap();
+    let vine = world.add_vine(Vine::new(-5.0 * Vec3::X, Vec3::X).max_points(12)).unwrap();
     assert!(world.vine_path(vine).is_err());
     let (mut grown, mut stops) = (Vec::new(), Vec::new());
     for _ in 0..64 {

@@ -124,7 +124,7 @@ fn as_scenario(file: &Path) -> Option<Scenario> {
 impl Report {
     fn add(&mut self, checked: enfilade::Result<Catalog>) -> Result<()> {
         if let Some(catalog) = self.unless_broken(checked)? {
-            self.movers = catalog.last_file_names().len();
+            self.movers = catalog.names_in_last_file().len();
             self.errors.extend_from_slice(catalog.errors());
             self.warnings.extend_from_slice(catalog.warnings());
         }

@@ -91,7 +91,7 @@ impl Fly {
         let names = self
             .mover
             .clone()
-            .map_or_else(|| stock.names(Catalog::last_file_names), |name| vec![name]);
+            .map_or_else(|| stock.names(Catalog::names_in_last_file), |name| vec![name]);
         self.check_size(names.len())?;
         let mut movers = Movers::new();
         for name in &names {
@@ -171,7 +171,7 @@ impl Fly {
                     let launch = Launch::new(mover, from, target).key(index.into());
                     let launch = launch.attack(index, index).tag(flights.len() as u64);
                     let missile =
-                        world.launch(self.facing.into_iter().fold(launch, Launch::heading))?;
+                        world.launch(self.facing.into_iter().fold(launch, Launch::facing))?;
                     if let Some(recording) = recording {
                         recording.launched(missile, flights.len(), world);
                     }

@@ -20,6 +20,7 @@ const ORDERS: &[&str] = &[
 /// Each of `go_to`, `patrol`, `pattern`, `chase`, `intercept`, `evade`, `flock` and `halt` replaces
 /// its task. `walk`, `run`, `crouch`, `jump`, `fly` and `use` leave it. See [`Order`].
 #[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct AiController;
 
 /// What an [`AiController`]'s pawn is doing.

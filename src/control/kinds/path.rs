@@ -72,11 +72,11 @@ impl Path {
             _ if pawn.is_waiting() => {}
             // A pattern is a shape to walk, not a way to somewhere.
             Style::Moves if pawn.has_arrived() => return Travel::Arrived,
-            Style::Moves => pawn.go_to(self.goal, pawn.pace(), 0.0),
+            Style::Moves => pawn.go_to(self.goal, pawn.gait_speed(), 0.0),
             _ => {
                 return pawn.travel_to(
                     self.goal,
-                    pawn.pace(),
+                    pawn.gait_speed(),
                     if self.is_at_last() { self.amount } else { 0.0 },
                 );
             }

@@ -17,6 +17,7 @@ const NOTCH: f32 = 0.2;
 /// It takes `move`, `turn`, `faster`, `slower`, `walk`, `run`, `crouch`, `jump`, `fly`, `use` and
 /// `halt`. See [`Order`].
 #[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct PlayerController;
 
 impl Controller for PlayerController {
@@ -31,14 +32,16 @@ impl Controller for PlayerController {
         match &*order.name {
             "move" => match order.points.first().copied().unwrap_or(heading) {
                 Vec2::ZERO => pawn.halt(),
-                direction => pawn.head(direction, if speed > 0.0 { speed } else { pawn.pace() }),
+                direction => {
+                    pawn.head(direction, if speed > 0.0 { speed } else { pawn.gait_speed() })
+                }
             },
             "turn" => {
                 let degrees = order.amount.ok_or(Refusal::Needs("an amount in degrees"))?;
                 pawn.head(heading.rotate(direction_at(degrees)), speed);
             }
             "faster" => {
-                let top = body.run_speed.at_least(pawn.pace());
+                let top = body.run_speed.at_least(pawn.gait_speed());
                 pawn.head(heading, (speed + amount(order, Some(NOTCH))?).at_most(top));
             }
             "slower" => pawn.head(heading, speed - amount(order, Some(NOTCH))?),
@@ -47,7 +50,7 @@ impl Controller for PlayerController {
                 if matches!(name, "walk" | "run")
                     || (speed > 0.0 && matches!(name, "crouch" | "fly"))
                 {
-                    pawn.head(heading, pawn.pace());
+                    pawn.head(heading, pawn.gait_speed());
                 }
             }
         }

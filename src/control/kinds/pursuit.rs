@@ -26,7 +26,7 @@ impl Pursuit {
     }
 
     pub fn close_in(&mut self, pawn: &mut Pawn, quarry: Peer) {
-        let (place, speed) = (V2::from(quarry.position().truncate()), pawn.pace());
+        let (place, speed) = (V2::from(quarry.position().truncate()), pawn.gait_speed());
         let (offset, reach) = (place - pawn.place(), pawn.radius() + quarry.radius() + self.gap);
         let beyond = offset.length() - reach;
         if beyond <= NEAR {
@@ -61,6 +61,6 @@ pub(super) fn evade(pawn: &mut Pawn, threat: Peer, safe: f32) {
     if offset.length() < safe {
         let away =
             if offset.is_zero() { V2::from_angle(pawn.random(0)) } else { offset.direction() };
-        pawn.go_to((place + away * (safe + NEAR)).into(), pawn.pace(), 0.0);
+        pawn.go_to((place + away * (safe + NEAR)).into(), pawn.gait_speed(), 0.0);
     }
 }

@@ -17,6 +17,7 @@ const TOO_FAR: f32 = 4.0;
 /// It heads for where the sender will be two packets on, so it moves smoothly, outlasts a lost
 /// packet, and stops if no more come. A packet that is older than the latest is ignored.
 #[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct RemoteController;
 
 /// What a [`RemoteController`] last heard.
@@ -70,7 +71,11 @@ impl Controller for RemoteController {
         pawn.set_gait(packet.gait);
         let goal = place + velocity * horizon;
         let speed = (goal - from).length() / horizon;
-        pawn.go_to(goal.into(), if is_moving { speed } else { speed.at_least(pawn.pace()) }, 0.0);
+        pawn.go_to(
+            goal.into(),
+            if is_moving { speed } else { speed.at_least(pawn.gait_speed()) },
+            0.0,
+        );
 
         let surface = pawn.terrain().map_or(0.0, |terrain| {
             terrain.height_at(place.into()).at_least(terrain.water_level().unwrap_or(f32::MIN))

@@ -16,7 +16,7 @@ use crate::model::{Movers, Result};
 pub(crate) struct Layers<'s> {
     files: Vec<&'s str>,
     definitions: IndexMap<String, Definition<'s>>,
-    last_file_names: IndexSet<String>,
+    names_in_last_file: IndexSet<String>,
     /// What later XML can inherit from and patch, once there has been any XML.
     entries: Option<xml::Entries<'s>>,
     report: Report,
@@ -47,9 +47,9 @@ impl<'s> Layers<'s> {
         definitions: Vec<(String, Definition<'s>)>,
     ) -> Result<()> {
         self.files.push(source.name());
-        self.last_file_names.clear();
+        self.names_in_last_file.clear();
         for (name, definition) in definitions {
-            self.last_file_names.insert(name.clone());
+            self.names_in_last_file.insert(name.clone());
             self.definitions.insert(name, definition);
         }
         check_count(source, self.definitions.len())
@@ -77,7 +77,7 @@ impl<'s> Layers<'s> {
         Catalog {
             movers,
             names,
-            last_file_names: self.last_file_names.into_iter().collect(),
+            names_in_last_file: self.names_in_last_file.into_iter().collect(),
             errors: errors.into_sorted(&self.files),
             warnings: warnings.into_sorted(&self.files),
         }

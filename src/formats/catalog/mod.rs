@@ -46,7 +46,7 @@ pub fn load_movers(paths: impl IntoIterator<Item: AsRef<Path>>) -> Result<Movers
 pub struct Catalog {
     movers: Movers,
     names: Vec<String>,
-    last_file_names: Vec<String>,
+    names_in_last_file: Vec<String>,
     errors: Vec<Diagnostic>,
     warnings: Vec<Diagnostic>,
 }
@@ -97,8 +97,8 @@ impl Catalog {
     }
 
     /// Every mover that the last file defines or patches, broken or not, in that file's order.
-    pub fn last_file_names(&self) -> &[String] {
-        &self.last_file_names
+    pub fn names_in_last_file(&self) -> &[String] {
+        &self.names_in_last_file
     }
 
     /// Why each broken mover cannot be flown, in the order of files and lines.

@@ -9,12 +9,21 @@ use super::{
     LaunchRotation, Outro, ThrowFacing, Tracking, TurnType, Varied,
 };
 
+/// What a setter takes: a number will do for the types that have a shorthand.
+macro_rules! argument {
+    (Varied) => { impl Into<Varied> };
+    (Outro) => { impl Into<Outro> };
+    (Axes) => { impl Into<Axes> };
+    (Band) => { impl Into<Band> };
+    ($type:ident) => { $type };
+}
+
 /// Declares each field once, so that its setter, its inheritance and its key in a file cannot fall
 /// out of step. `as` gives the schema of a type that has none.
 macro_rules! phase_fields {
     (
-        own { $($(#[$own_doc:meta])* $own:ident: $own_type:ty,)* }
-        inherited { $($(#[$doc:meta])* $field:ident: $type:ty $(as $schema:tt)?,)* }
+        own { $($(#[$own_doc:meta])* $own:ident: $own_type:ident,)* }
+        inherited { $($(#[$doc:meta])* $field:ident: $type:ident $(as $schema:tt)?,)* }
     ) => {
         /// One stage of a flight, in cells, seconds and degrees.
         ///
@@ -40,9 +49,9 @@ macro_rules! phase_fields {
             }
         }
     };
-    (@setter $(#[$doc:meta])* $field:ident: $type:ty) => {
+    (@setter $(#[$doc:meta])* $field:ident: $type:ident) => {
         $(#[$doc])*
-        pub fn $field(mut self, value: impl Into<$type>) -> Self {
+        pub fn $field(mut self, value: argument!($type)) -> Self {
             self.$field = Some(value.into());
             self
         }

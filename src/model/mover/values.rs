@@ -91,6 +91,7 @@ impl From<f32> for Outro {
 ///
 /// One number converts to that much either way.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[must_use]
 pub struct Band {
     /// The least and the greatest angle.
     pub(crate) span: [f32; 2],

@@ -32,17 +32,25 @@ pub enum PlatformKind {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum PlatformRotation {
-    /// It stays level, and takes no notice of the path.
+    /// It stays level, and takes no notice of the path. [`Self::own`] makes one.
+    #[non_exhaustive]
     Own {
-        /// Its heading at first, in degrees anticlockwise from +X.
+        /// Its facing at first, in degrees counter-clockwise from +X.
         yaw: f32,
-        /// What its heading gains while it is not frozen, in degrees a second.
+        /// What its facing gains while it is not frozen, in degrees a second.
         spin: f32,
     },
     /// It points along the path and rolls as little as it can, so it is upside down atop a loop.
     Path,
     /// It takes the path's heading but stays level, which suits riders.
     PathYaw,
+}
+
+impl PlatformRotation {
+    /// Level, from `yaw` degrees, and turning at `spin` degrees a second.
+    pub const fn own(yaw: f32, spin: f32) -> Self {
+        Self::Own { yaw, spin }
+    }
 }
 
 /// What can set a platform off.
@@ -57,6 +65,7 @@ pub(crate) enum Stimulus {
 /// A box that travels a path. Its position is the middle of its top face, on which riders stand.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
+#[must_use]
 pub struct Platform {
     /// The way that it goes.
     pub path: Path,

@@ -191,6 +191,7 @@ impl From<Path> for PathBuilder {
 /// How a platform shakes while it travels a stretch, in either direction. Only its drawn pose does.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
+#[must_use]
 pub struct Rumble {
     /// The direction of the shake, in the world. Its length does not matter.
     pub axis: Vec3,

@@ -200,7 +200,7 @@ impl Launcher {
         let from = lifted(from, self.from_height, world);
         let (target, cargo) =
             (self.at.place(target, from, world), launcher.filter(|_| self.carries));
-        if cargo.is_some_and(|unit| world.unit(unit).is_some_and(|unit| unit.is_carried)) {
+        if cargo.is_some_and(|unit| world.unit(unit).is_some_and(|unit| unit.carried)) {
             return None;
         }
         let key = Some(self.first_key.wrapping_add(number));

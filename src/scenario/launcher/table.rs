@@ -48,7 +48,7 @@ pub(in crate::scenario) struct LauncherTable {
     /// How near to the target's surface counts as arriving, in cells. The default is 0.1.
     impact_range: Option<f32>,
     /// The direction that the launcher faces. The default is toward the target, level.
-    facing: Option<[f32; 3]>,
+    forward: Option<[f32; 3]>,
     /// What the first missile's variance is drawn from. Each later one has the next number. The
     /// default comes from the launcher's name.
     key: Option<u64>,
@@ -76,12 +76,12 @@ struct AttachmentsTable {
     /// Starts the drawn path this far from the launch position, in cells.
     #[serde(default)]
     launch_offset: [f32; 3],
-    /// The facing for a mover whose `launch_rotation` is `supplied`.
-    launch_facing: Option<[f32; 3]>,
+    /// The first direction of a mover whose `launch_rotation` is `supplied`.
+    launch_forward: Option<[f32; 3]>,
     /// Ends the drawn path this far from the target's centre, in cells.
     impact_offset: Option<[f32; 3]>,
     /// The way that the impact point faces, for a mover that docks.
-    impact_facing: Option<[f32; 3]>,
+    impact_forward: Option<[f32; 3]>,
 }
 
 /// What a launcher's table can refer to.
@@ -187,8 +187,8 @@ impl LauncherTable {
         if let Some(range) = self.impact_range {
             launch = launch.impact_range(site.key("impact_range").cells(range)?);
         }
-        if let Some(facing) = self.facing {
-            launch = launch.facing(site.key("facing").direction(facing)?);
+        if let Some(forward) = self.forward {
+            launch = launch.forward(site.key("forward").direction(forward)?);
         }
         if let Some(attachments) = &self.attachments {
             launch = launch.attachments(attachments.compile(site.key("attachments"))?);
@@ -200,12 +200,12 @@ impl LauncherTable {
 impl AttachmentsTable {
     fn compile(&self, site: Site<'_>) -> Result<Attachments> {
         let offset = |key, value| site.key(key).vector(value, COORDINATE);
-        let facing = |key, value: Option<_>| value.map(|v| site.key(key).direction(v)).transpose();
+        let forward = |key, value: Option<_>| value.map(|v| site.key(key).direction(v)).transpose();
         Ok(Attachments {
             launch_offset: offset("launch_offset", self.launch_offset)?,
-            launch_facing: facing("launch_facing", self.launch_facing)?,
+            launch_forward: forward("launch_forward", self.launch_forward)?,
             impact_offset: self.impact_offset.map(|v| offset("impact_offset", v)).transpose()?,
-            impact_facing: facing("impact_facing", self.impact_facing)?,
+            impact_forward: forward("impact_forward", self.impact_forward)?,
         })
     }
 }

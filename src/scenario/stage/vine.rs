@@ -35,7 +35,7 @@ pub(in crate::scenario) struct VineTable {
     /// How far its points are from the surface, in cells. The default is 0.1.
     offset: Option<f32>,
     /// The number of points at which it is complete. The default is 64.
-    most_points: Option<u32>,
+    max_points: Option<u32>,
     /// The width of its fan of traces, in degrees. A wider one wanders more. The default is 60.
     fan: Option<f32>,
     /// The number of traces in the fan. The default is 13.
@@ -72,7 +72,7 @@ impl VineTable {
         let offset = self.offset.or(Some(plain.offset));
         vine = site.key("offset").set(vine, offset, Vine::offset, check)?;
         vine = site.key("reach").set(vine, self.reach, Vine::reach, check)?;
-        vine = site.key("most_points").set(vine, self.most_points, Vine::most_points, check)?;
+        vine = site.key("max_points").set(vine, self.max_points, Vine::max_points, check)?;
         vine = site.key("rate").set(vine, self.rate, Vine::rate, check)?;
         vine = site.key("fan").set(vine, self.fan, |vine, fan| Vine { fan, ..vine }, check)?;
         let traces = |vine, fan_traces| Vine { fan_traces, ..vine };

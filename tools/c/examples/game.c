@@ -103,8 +103,8 @@ static void play_tick(EnfiladeWorld *world, Game *game) {
   for (size_t index = 0; index < count && index < ROOM; index++) {
     game->endings += events[index].kind == ENFILADE_EVENT_ENDED;
   }
-  EnfiladePose poses[ROOM];
-  must(enfilade_read_poses(world, 0.5f, poses, sizeof poses[0], ROOM, &count));
+  EnfiladeMissilePose poses[ROOM];
+  must(enfilade_read_missile_poses(world, 0.5f, poses, sizeof poses[0], ROOM, &count));
   game->drawn += count;
 }
 

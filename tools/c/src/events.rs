@@ -71,9 +71,9 @@ pub struct EnfiladeDamage {
     pub position: [f32; 3],
     pub fraction: f32,
     /// 1 if the missile reached or hit this very unit.
-    pub is_direct: u16,
+    pub direct: u16,
     /// 1 if it took the last of the unit's health.
-    pub is_fatal: u16,
+    pub fatal: u16,
 }
 
 /// Something that happened to a unit.
@@ -166,8 +166,8 @@ pub unsafe extern "C" fn enfilade_read_damage(
                 push: damage.push.into(),
                 position: damage.position.into(),
                 fraction: damage.fraction,
-                is_direct: damage.is_direct.into(),
-                is_fatal: damage.is_fatal.into(),
+                direct: damage.direct.into(),
+                fatal: damage.fatal.into(),
             }
         })
     })

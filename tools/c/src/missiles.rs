@@ -23,7 +23,7 @@ pub struct EnfiladeLaunch {
     /// A unit that it carries, or 0.
     pub cargo: EnfiladeId,
     /// Where the launcher faces. All zeros mean toward the target.
-    pub facing: [f32; 3],
+    pub forward: [f32; 3],
     /// How near to the target's surface counts as arriving. The default is 0.1.
     pub impact_range: f32,
     pub damage: f32,
@@ -55,7 +55,7 @@ impl EnfiladeLaunch {
         let launch =
             launch.impact_range(self.impact_range).damage(self.damage).attack(0, self.salvo_index);
         let launch =
-            if self.facing == [0.0; 3] { launch } else { launch.facing(self.facing.into()) };
+            if self.forward == [0.0; 3] { launch } else { launch.forward(self.forward.into()) };
         let launch = UnitId::from_bits(self.launcher).into_iter().fold(launch, Launch::launcher);
         let launch = UnitId::from_bits(self.cargo).into_iter().fold(launch, Launch::cargo);
         let launch = ids::team(self.team)?.into_iter().fold(launch, Launch::team);
@@ -67,8 +67,8 @@ impl EnfiladeLaunch {
 /// Where and how to draw a missile.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct EnfiladePose {
-    pub missile: EnfiladeId,
+pub struct EnfiladeMissilePose {
+    pub id: EnfiladeId,
     pub tag: u64,
     pub position: [f32; 3],
     /// The unit vectors along its nose and out of its back.
@@ -137,19 +137,19 @@ pub unsafe extern "C" fn enfilade_remove_missiles(
 
 /// The missiles to draw, at a fraction from 0 to 1 of the way through the latest tick.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn enfilade_read_poses(
+pub unsafe extern "C" fn enfilade_read_missile_poses(
     world: *const EnfiladeWorld,
     fraction: f32,
-    out: *mut EnfiladePose,
+    out: *mut EnfiladeMissilePose,
     size: usize,
     capacity: usize,
     count: *mut usize,
 ) -> EnfiladeStatus {
     read(world, |simulation| {
         let mut poses = Vec::new();
-        simulation.world().read_poses(fraction, &mut poses);
-        memory::report((out, size, capacity), count, &poses, |pose| EnfiladePose {
-            missile: pose.missile.to_bits(),
+        simulation.world().read_missile_poses(fraction, &mut poses);
+        memory::report((out, size, capacity), count, &poses, |pose| EnfiladeMissilePose {
+            id: pose.id.to_bits(),
             tag: pose.tag,
             position: pose.position.into(),
             forward: pose.forward.into(),

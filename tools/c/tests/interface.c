@@ -179,7 +179,7 @@ static void a_shot_is_traced_turned_and_reported(void) {
   EnfiladeDamage damage;
   EnfiladeUnitEvent death;
   OK(enfilade_read_damage(world, &damage, sizeof damage, 1, &count));
-  CHECK(count == 1 && damage.amount == 5 && damage.is_direct && damage.is_fatal);
+  CHECK(count == 1 && damage.amount == 5 && damage.direct && damage.fatal);
   OK(enfilade_read_unit_events(world, &death, sizeof death, 1, &count));
   CHECK(count == 1 && death.kind == ENFILADE_UNIT_DIED && death.unit == victim);
   enfilade_world_free(world);

@@ -134,8 +134,8 @@ row!(DamageRow {
     push: Vec2,
     position: Vec3,
     fraction: f32,
-    is_direct: bool,
-    is_fatal: bool,
+    direct: bool,
+    fatal: bool,
 });
 
 #[pyfunction]
@@ -152,8 +152,8 @@ pub fn damage<'py>(py: Python<'py>, world: &World) -> Result<Array<'py>> {
         push: damage.push,
         position: damage.position,
         fraction: damage.fraction,
-        is_direct: damage.is_direct,
-        is_fatal: damage.is_fatal,
+        direct: damage.direct,
+        fatal: damage.fatal,
     })
 }
 

@@ -21,7 +21,8 @@ mod _native {
     use crate::journal::{damage, events, unit_events};
     #[pymodule_export]
     use crate::missiles::{
-        add_munition, add_weapon, launch, missiles, mover, movers, poses, remove_missiles, retarget,
+        add_munition, add_weapon, launch, missile_poses, missiles, mover, movers, remove_missiles,
+        retarget,
     };
     #[pymodule_export]
     use crate::record::layout;

@@ -48,8 +48,8 @@ row!(LaunchRow {
     at_point: Vec3,
     at_unit: u64,
     at_missile: u64,
-    facing: Vec3,
-    has_facing: bool,
+    forward: Vec3,
+    has_forward: bool,
     impact_range: f32,
     launcher: u64,
     key: u64,
@@ -74,7 +74,7 @@ pub fn launch<'py>(py: Python<'py>, world: &World, rows: &[u8], at: &str) -> Res
                 .ok_or_else(|| invalid("the mover", "none", "a name or an index"))?;
             let target = target(at, row.at_point, row.at_unit, row.at_missile)?;
             let mut it = Launch::new(mover, row.origin, target).impact_range(row.impact_range);
-            it = with(it, row.has_facing.then_some(row.facing), Launch::facing);
+            it = with(it, row.has_forward.then_some(row.forward), Launch::forward);
             it = with(it, row.has_key.then_some(row.key), Launch::key);
             it = with(it, UnitId::from_bits(row.launcher), Launch::launcher);
             it = with(it, UnitId::from_bits(row.cargo), Launch::cargo);
@@ -122,7 +122,7 @@ row!(MissileRow {
     flown: f32,
     seconds: f32,
     phase: u8,
-    is_returning: bool,
+    returning: bool,
 });
 
 #[pyfunction]
@@ -156,20 +156,20 @@ pub fn missiles<'py>(py: Python<'py>, world: &World) -> Result<Array<'py>> {
             flown: missile.flown,
             seconds: missile.seconds,
             phase: missile.phase,
-            is_returning: missile.is_returning,
+            returning: missile.returning,
         }
     });
     output(py, rows)
 }
 
-row!(PoseRow { missile: u64, tag: u64, mover: u32, position: Vec3, forward: Vec3, up: Vec3 });
+row!(PoseRow { id: u64, tag: u64, mover: u32, position: Vec3, forward: Vec3, up: Vec3 });
 
 #[pyfunction]
-pub fn poses<'py>(py: Python<'py>, world: &World, fraction: f32) -> Result<Array<'py>> {
+pub fn missile_poses<'py>(py: Python<'py>, world: &World, fraction: f32) -> Result<Array<'py>> {
     let mut poses = Vec::new();
-    world.lock()?.engine.world().read_poses(fraction, &mut poses);
+    world.lock()?.engine.world().read_missile_poses(fraction, &mut poses);
     let rows = poses.iter().map(|pose| PoseRow {
-        missile: pose.missile.to_bits(),
+        id: pose.id.to_bits(),
         tag: pose.tag,
         mover: pose.mover.index() as u32,
         position: pose.position,

@@ -78,7 +78,8 @@ pub fn run_sweep(
                 removed,
                 deaths,
             ];
-            (counts, flight_seconds.unwrap_or([f64::NAN; 4]).into(), hash.to_string())
+            let seconds = flight_seconds.map(|it| [it.mean, it.p50, it.p99, it.max]);
+            (counts, seconds.unwrap_or([f64::NAN; 4]).into(), hash.to_string())
         },
     ))
 }

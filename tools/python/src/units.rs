@@ -159,7 +159,7 @@ row!(UnitRow {
     gait: Name,
     tier: u8,
     asleep: bool,
-    is_carried: bool,
+    carried: bool,
 });
 
 #[pyfunction]
@@ -199,7 +199,7 @@ pub fn units<'py>(py: Python<'py>, world: &World) -> Result<Array<'py>> {
         }),
         tier: unit.tier,
         asleep: unit.asleep,
-        is_carried: unit.is_carried,
+        carried: unit.carried,
     });
     output(py, rows)
 }

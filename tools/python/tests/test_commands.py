@@ -36,7 +36,7 @@ def test_launches_broadcast_and_take_distance_over_speed(world: World) -> None:
     assert_allclose(missiles["position"][:3], [(1, 0, 1), (0, 1, 1), (-1, 0, 1)], atol=1e-4)
     assert_array_equal(missiles["target_point"][3:], points)
     assert set(missiles["driver"]) == {"guidance"}
-    assert_allclose(world.poses(0.5)["position"][0], (0.875, 0, 1), atol=1e-4)
+    assert_allclose(world.missile_poses(0.5)["position"][0], (0.875, 0, 1), atol=1e-4)
 
     world.step(32)
     events = np.sort(world.events(), order="missile")
@@ -92,7 +92,7 @@ def test_a_splash_shares_its_damage_by_ring(world: World) -> None:
     near, far, _, _ = world.spawn(places, team=[1, 1, 1, 0], health=10)
     world.launch("Fast", (0, 0, 1), at_point=(8, 0, 1), munition=shell, damage=12, team=0)
     world.step(32)
-    damage = world.damage()[["unit", "amount", "is_fatal"]]
+    damage = world.damage()[["unit", "amount", "fatal"]]
     assert damage.tolist() == [(near, 12, True), (far, 3, False)]
     assert world.units()["health"].tolist() == [7, 10, 10]
     assert world.unit_events()[["kind", "unit"]].tolist() == [("died", near)]

@@ -18,7 +18,7 @@ def test_the_page_on_python(tmp_path: Path) -> None:
     # Without optimisation the whole battle would take minutes.
     code = code_of("python.md").replace('"battle", seed=3', '"battle", seed=3, scale=0.002')
     (tmp_path / "page.py").write_text(code, "utf-8")
-    assert runpy.run_path(str(tmp_path / "page.py"))["damage"]["is_fatal"].any()
+    assert runpy.run_path(str(tmp_path / "page.py"))["damage"]["fatal"].any()
 
 
 def test_the_example_shows_that_turning_helps_and_speed_saves(tmp_path: Path) -> None:

@@ -99,7 +99,7 @@ pub(super) fn write(subject: &dyn Subject, names: &Names<'_>, table: &mut Table)
         })?;
     }
     for blow in world.damage() {
-        let event = if blow.is_direct { "direct" } else { "splash" };
+        let event = if blow.direct { "direct" } else { "splash" };
         table.write(&EventRow {
             fraction: Some(blow.fraction),
             missile: Some(blow.missile.to_string()),
@@ -108,7 +108,7 @@ pub(super) fn write(subject: &dyn Subject, names: &Names<'_>, table: &mut Table)
             unit: Some(blow.unit.to_string()),
             group: names.group(blow.unit).map(|name| table.text(name)),
             amount: Some(blow.amount),
-            fatal: Some(blow.is_fatal),
+            fatal: Some(blow.fatal),
             ..row("damage", event, Some(blow.position))
         })?;
     }

@@ -32,8 +32,6 @@ pub struct Row {
 
 impl Row {
     pub fn of(&SweepRow { seed, stats, flight_seconds, hash, .. }: &SweepRow) -> Self {
-        let [flight_mean, flight_p50, flight_p99, flight_max] =
-            flight_seconds.map_or([None; 4], |seconds| seconds.map(Some));
         Self {
             run_seed: seed,
             launched: stats.launched,
@@ -45,10 +43,10 @@ impl Row {
             docked: stats.docked,
             removed: stats.removed,
             deaths: stats.deaths,
-            flight_mean,
-            flight_p50,
-            flight_p99,
-            flight_max,
+            flight_mean: flight_seconds.map(|seconds| seconds.mean),
+            flight_p50: flight_seconds.map(|seconds| seconds.p50),
+            flight_p99: flight_seconds.map(|seconds| seconds.p99),
+            flight_max: flight_seconds.map(|seconds| seconds.max),
             hash: hash.to_string(),
         }
     }

@@ -44,11 +44,13 @@ impl Walk {
         let reached = self.node.map_or(UnitEventKind::Arrived, UnitEventKind::Waypoint);
         let ending = match (self.target, locate(pawn, self.target)) {
             (_, None) => UnitEventKind::LostTarget,
-            (Target::Point(point), _) => match pawn.travel_to(point.truncate(), pawn.pace(), 0.0) {
-                Travel::Underway => return false,
-                Travel::Arrived => reached,
-                Travel::Unreachable => UnitEventKind::Unreachable,
-            },
+            (Target::Point(point), _) => {
+                match pawn.travel_to(point.truncate(), pawn.gait_speed(), 0.0) {
+                    Travel::Underway => return false,
+                    Travel::Arrived => reached,
+                    Travel::Unreachable => UnitEventKind::Unreachable,
+                }
+            }
             (_, Some((place, radius))) => {
                 let reach = pawn.radius() + radius;
                 if (place - pawn.position()).truncate().length() <= reach + NEAR {
@@ -58,7 +60,7 @@ impl Walk {
                     if pawn.has_arrived() && pawn.seat.is_on_last_leg {
                         pawn.halt();
                     }
-                    match pawn.travel_to(place.truncate(), pawn.pace(), reach) {
+                    match pawn.travel_to(place.truncate(), pawn.gait_speed(), reach) {
                         Travel::Unreachable => UnitEventKind::Unreachable,
                         _ => return false,
                     }

@@ -19,6 +19,7 @@ const ORDERS: &[&str] =
 /// It takes `script`, `signal`, `walk`, `run`, `crouch`, `jump`, `fly`, `use`, and `halt`, which ends
 /// the script. See [`Order`].
 #[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct ScriptedController;
 
 /// Where a [`ScriptedController`]'s pawn is in its script.

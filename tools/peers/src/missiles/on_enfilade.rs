@@ -46,7 +46,7 @@ impl Engine for Enfilade {
             let target = self.targets[shot.target];
             let from =
                 self.world.unit(target).expect("no target is removed").position + shot.offset;
-            let launch = Launch::new(self.mover, from, target).facing(shot.facing).tag(shot.tag);
+            let launch = Launch::new(self.mover, from, target).forward(shot.facing).tag(shot.tag);
             self.world.launch(launch.impact_range(IMPACT_RANGE)).expect("every shot is valid");
         }
     }

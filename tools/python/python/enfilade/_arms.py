@@ -120,7 +120,10 @@ class Arms(Missiles):
         """
         lists = [(0.0, movers), *sorted((beyond or {}).items())]
         weapon = {
-            "movers": [(far, np.ravel(self._mover_indices(it)).tolist()) for far, it in lists],
+            "movers": [
+                {"distance": far, "movers": np.ravel(self._mover_indices(it)).tolist()}
+                for far, it in lists
+            ],
             "range": range,
             "period": period,
             "period_variance": period_variance,

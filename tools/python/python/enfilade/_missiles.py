@@ -44,7 +44,7 @@ class Missiles:
         at_point: ArrayLike | None = None,
         at_unit: ArrayLike | None = None,
         at_missile: ArrayLike | None = None,
-        facing: ArrayLike | None = None,
+        forward: ArrayLike | None = None,
         impact_range: ArrayLike = 0.1,
         launcher: ArrayLike | None = None,
         munition: ArrayLike | None = None,
@@ -64,7 +64,7 @@ class Missiles:
             at_point: A place, of shape (..., 3).
             at_unit: A unit's id.
             at_missile: A missile's id.
-            facing: The direction that the launcher faces, of shape (..., 3).
+            forward: The direction that the launcher faces, of shape (..., 3).
             impact_range: How near to its target it must come.
             launcher: The unit that fired it.
             munition: From `add_munition`.
@@ -83,8 +83,8 @@ class Missiles:
             mover=self._mover_indices(mover),
             origin=origin,
             **targets,
-            facing=facing,
-            has_facing=facing is not None,
+            forward=forward,
+            has_forward=forward is not None,
             impact_range=impact_range,
             launcher=launcher,
             munition=munition,
@@ -125,9 +125,9 @@ class Missiles:
         """A row for each missile, in id order."""
         return table("missile", _native.missiles(self._world))
 
-    def poses(self, fraction: float = 1) -> Table:
+    def missile_poses(self, fraction: float = 1) -> Table:
         """The missiles to draw, at a fraction of the way through the latest tick."""
-        return table("pose", _native.poses(self._world, fraction))
+        return table("pose", _native.missile_poses(self._world, fraction))
 
     def events(self) -> Table:
         """What happened to missiles in all ticks of the latest `step`, in order."""

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use enfilade::{
-    Driver, EventKind, MissileId, MissileStatus, Mover, Pose, Vec3, World, angle_of, vec2,
+    Driver, EventKind, MissileId, MissilePose, MissileStatus, Mover, Vec3, World, angle_of, vec2,
 };
 
 use super::{TARGET, numeral, target_row};
@@ -24,7 +24,7 @@ const HEADINGS: &[Heading] = &[
 
 pub struct Missiles {
     pub table: Table,
-    poses: Vec<Pose>,
+    poses: Vec<MissilePose>,
     /// How far from their true positions those with attachments were last drawn. An ending tells
     /// only the true one.
     offsets: HashMap<MissileId, Vec3>,
@@ -40,10 +40,10 @@ impl Missiles {
         let Self { table, poses, offsets } = self;
         let row = Row { world, tick, story };
         if tick > 0 {
-            world.read_poses(0.0, poses);
+            world.read_missile_poses(0.0, poses);
             for pose in &*poses {
-                if table.lacks(pose.missile.to_bits()) {
-                    row.push(table, tick - 1, pose, world.missile(pose.missile));
+                if table.lacks(pose.id.to_bits()) {
+                    row.push(table, tick - 1, pose, world.missile(pose.id));
                 }
             }
         }
@@ -54,12 +54,12 @@ impl Missiles {
             }
         }
         offsets.clear();
-        world.read_poses(1.0, poses);
+        world.read_missile_poses(1.0, poses);
         for pose in &*poses {
-            let status = table.wants(pose.missile.to_bits()).then(|| world.missile(pose.missile));
+            let status = table.wants(pose.id.to_bits()).then(|| world.missile(pose.id));
             let Some(status) = status.flatten() else { continue };
             if !pose.position.abs_diff_eq(status.position, 1.0e-3) {
-                offsets.insert(pose.missile, pose.position - status.position);
+                offsets.insert(pose.id, pose.position - status.position);
             }
             row.push(table, tick, pose, Some(status));
         }
@@ -75,7 +75,13 @@ struct Row<'a> {
 
 impl Row<'_> {
     /// A missile that ends in its first tick never has a status.
-    fn push(&self, table: &mut Table, tick: u64, pose: &Pose, status: Option<MissileStatus>) {
+    fn push(
+        &self,
+        table: &mut Table,
+        tick: u64,
+        pose: &MissilePose,
+        status: Option<MissileStatus>,
+    ) {
         let level = pose.forward.truncate();
         let age = status.map_or(1.0, |status| status.seconds * self.world.tick_rate());
         let [kind, slot, generation] = target_row(status.map(|status| status.target));
@@ -92,7 +98,7 @@ impl Row<'_> {
             slot,
             generation,
         ];
-        table.push(pose.missile.to_bits(), tick, pose.position, &row);
+        table.push(pose.id.to_bits(), tick, pose.position, &row);
     }
 }
 

@@ -64,7 +64,7 @@ impl Units {
 
 fn state(unit: &UnitStatus) -> &'static str {
     match unit {
-        UnitStatus { is_carried: true, .. } => "carried",
+        UnitStatus { carried: true, .. } => "carried",
         UnitStatus { asleep: true, .. } => "asleep",
         UnitStatus { platform: Some(_), .. } => "riding",
         _ => "awake",
