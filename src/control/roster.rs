@@ -69,6 +69,10 @@ impl Roster {
             .ok_or_else(|| Error::unknown("controller", name, names()))
     }
 
+    pub fn name(&self, id: ControllerId) -> Option<&str> {
+        self.kinds.get(id.index()).map(|kind| kind.name())
+    }
+
     pub fn check(&self, id: ControllerId) -> Result<()> {
         if usize::from(id.0) < self.kinds.len() {
             return Ok(());

@@ -147,3 +147,14 @@ pub enum Gait {
     /// At `crouch_speed`.
     Crouch,
 }
+
+impl Gait {
+    /// `walk`, `run` or `crouch`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Walk => "walk",
+            Self::Run => "run",
+            Self::Crouch => "crouch",
+        }
+    }
+}

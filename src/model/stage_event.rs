@@ -43,3 +43,15 @@ pub enum TriggerEventKind {
     /// The tick's limit of 1,048,576 firings and actions was reached here, and the rest were dropped.
     Overrun,
 }
+
+impl TriggerEventKind {
+    /// `fired`, `refused`, `loop_cut` or `overrun`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Fired => "fired",
+            Self::Refused(_) => "refused",
+            Self::LoopCut => "loop_cut",
+            Self::Overrun => "overrun",
+        }
+    }
+}

@@ -108,6 +108,18 @@ pub enum Struck {
     Unit(UnitId),
 }
 
+impl Struck {
+    /// `terrain`, `solid`, `platform` or `unit`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Terrain => "terrain",
+            Self::Solid(_) => "solid",
+            Self::Platform(_) => "platform",
+            Self::Unit(_) => "unit",
+        }
+    }
+}
+
 impl Hit {
     /// The nearer of two. Ties go by kind and then by id, so the order of a search never shows.
     #[inline]

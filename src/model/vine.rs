@@ -161,6 +161,19 @@ pub enum VineEventKind {
     Stopped(VineStop),
 }
 
+impl VineEventKind {
+    /// `grew`, `complete`, `nothing_in_reach`, `wedged` or `out_of_world`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Grew { .. } => "grew",
+            Self::Stopped(VineStop::Complete) => "complete",
+            Self::Stopped(VineStop::NothingInReach) => "nothing_in_reach",
+            Self::Stopped(VineStop::Wedged) => "wedged",
+            Self::Stopped(VineStop::OutOfWorld) => "out_of_world",
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -28,6 +28,11 @@ impl World {
         self.state.rules.roster.id(name)
     }
 
+    /// The name of a kind of controller, if it is one of this world's.
+    pub fn controller_name(&self, controller: ControllerId) -> Option<&str> {
+        self.state.rules.roster.name(controller)
+    }
+
     /// Gives a body a new controller in place of any that it has, or with `None` leaves it without.
     /// It stops walking and flying.
     ///

@@ -19,6 +19,18 @@ pub enum Driver {
     Throw,
 }
 
+impl Driver {
+    /// `guidance`, `ballistic`, `parabola` or `throw`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Guidance => "guidance",
+            Self::Ballistic => "ballistic",
+            Self::Parabola => "parabola",
+            Self::Throw => "throw",
+        }
+    }
+}
+
 /// How a guided missile turns.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]

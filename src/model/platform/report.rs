@@ -87,3 +87,19 @@ pub enum PlatformEventKind {
     /// It came back to its start, where it stops or turns back.
     ReachedStart,
 }
+
+impl PlatformEventKind {
+    /// The variant's name in snake case, such as `reached_end`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Activated => "activated",
+            Self::Deactivated => "deactivated",
+            Self::Frozen => "frozen",
+            Self::Released => "released",
+            Self::Departed => "departed",
+            Self::Crossed(_) => "crossed",
+            Self::ReachedEnd => "reached_end",
+            Self::ReachedStart => "reached_start",
+        }
+    }
+}

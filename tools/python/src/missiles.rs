@@ -1,6 +1,6 @@
 //! Launching, steering and reading missiles, and what they are fired with.
 
-use enfilade::{Driver, Launch, MissileId, Target, UnitId, Vec3};
+use enfilade::{Launch, MissileId, Target, UnitId, Vec3};
 use pyo3::prelude::*;
 
 use crate::error::{Result, invalid, parse};
@@ -140,13 +140,7 @@ pub fn missiles<'py>(py: Python<'py>, world: &World) -> Result<Array<'py>> {
             target_point,
             mover: missile.mover.index() as u32,
             team: missile.team.map_or(-1, i32::from),
-            driver: Name(match missile.driver {
-                Driver::Guidance => "guidance",
-                Driver::Ballistic => "ballistic",
-                Driver::Parabola => "parabola",
-                Driver::Throw => "throw",
-                _ => "",
-            }),
+            driver: Name(missile.driver.name()),
             blend: missile.blend.unwrap_or(f32::NAN),
             position: missile.position,
             core_position: missile.core_position,

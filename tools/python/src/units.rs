@@ -1,6 +1,6 @@
 //! Spawning, commanding and reading units.
 
-use enfilade::{ControllerId, Gait, Order, PlatformId, Unit, UnitId, Vec2, Vec3, WeaponId};
+use enfilade::{ControllerId, Order, PlatformId, Unit, UnitId, Vec2, Vec3, WeaponId};
 use pyo3::prelude::*;
 
 use crate::error::{Result, parse};
@@ -191,12 +191,7 @@ pub fn units<'py>(py: Python<'py>, world: &World) -> Result<Array<'py>> {
             Some(ControllerId::SCRIPTED) => "scripted",
             _ => "",
         }),
-        gait: Name(match unit.gait {
-            Gait::Walk => "walk",
-            Gait::Run => "run",
-            Gait::Crouch => "crouch",
-            _ => "",
-        }),
+        gait: Name(unit.gait.name()),
         tier: unit.tier,
         asleep: unit.asleep,
         carried: unit.carried,

@@ -140,16 +140,13 @@ struct Victim<'a> {
 }
 
 fn describe<'a>(struck: Struck, subject: &'a dyn Subject, names: &Names<'a>) -> Victim<'a> {
-    let a = |kind| Victim { kind: Some(kind), ..Victim::default() };
+    let kind = Victim { kind: Some(struck.name()), ..Victim::default() };
     match struck {
-        Struck::Terrain => a("terrain"),
-        Struck::Solid(id) => Victim { id: Some(id.to_string()), ..a("solid") },
+        Struck::Solid(id) => Victim { id: Some(id.to_string()), ..kind },
         Struck::Platform(id) => {
-            Victim { id: Some(id.to_string()), name: subject.platform_name(id), ..a("platform") }
+            Victim { id: Some(id.to_string()), name: subject.platform_name(id), ..kind }
         }
-        Struck::Unit(id) => {
-            Victim { unit: Some(id.to_string()), group: names.group(id), ..a("unit") }
-        }
-        _ => Victim::default(),
+        Struck::Unit(id) => Victim { unit: Some(id.to_string()), group: names.group(id), ..kind },
+        _ => kind,
     }
 }

@@ -1,8 +1,6 @@
 //! The rows of `--events` for platforms, vines and triggers.
 
-use enfilade::{
-    PlatformEventKind, StageEvent, TriggerEventKind, UnitId, Vec3, VineEventKind, VineStop,
-};
+use enfilade::{PlatformEventKind, StageEvent, TriggerEventKind, UnitId, Vec3, VineEventKind};
 
 use crate::subject::Subject;
 
@@ -21,12 +19,12 @@ pub(super) struct Happening<'a> {
 impl<'a> Happening<'a> {
     /// Gives `None` for a kind of event that is newer than this.
     pub fn of(event: StageEvent, subject: &'a dyn Subject) -> Option<Self> {
-        let new = |kind, id, name, (event, number)| Self {
+        let new = |kind, id, name, event| Self {
             kind,
             event,
             id,
             name,
-            number,
+            number: None,
             position: None,
             fraction: None,
             by: None,
@@ -37,66 +35,38 @@ impl<'a> Happening<'a> {
                 let (id, name) =
                     (event.platform.to_string(), subject.platform_name(event.platform));
                 Self {
+                    number: if let PlatformEventKind::Crossed(point) = event.kind {
+                        Some(point)
+                    } else {
+                        None
+                    },
                     position: Some(event.position),
                     fraction: Some(event.fraction),
-                    ..new("platform", id, name, of_platform(event.kind)?)
+                    ..new("platform", id, name, event.kind.name())
                 }
             }
             StageEvent::Vine(event) => {
-                let position = match event.kind {
-                    VineEventKind::Grew { point, .. } => Some(point),
-                    _ => world.vine_points(event.vine).and_then(|points| points.last().copied()),
+                let (number, position) = match event.kind {
+                    VineEventKind::Grew { index, point, .. } => (Some(index), Some(point)),
+                    _ => (None, world.vine_points(event.vine).and_then(<[_]>::last).copied()),
                 };
                 let (id, name) = (event.vine.to_string(), subject.vine_name(event.vine));
-                Self { position, ..new("vine", id, name, of_vine(event.kind)?) }
+                Self { number, position, ..new("vine", id, name, event.kind.name()) }
             }
             StageEvent::Trigger(event) => {
                 let (id, name) = (event.trigger.to_string(), subject.trigger_name(event.trigger));
                 Self {
                     position: event.by.and_then(|unit| world.position(unit)),
                     by: event.by,
-                    ..new("trigger", id, name, of_trigger(event.kind)?)
+                    number: if let TriggerEventKind::Refused(action) = event.kind {
+                        Some(action)
+                    } else {
+                        None
+                    },
+                    ..new("trigger", id, name, event.kind.name())
                 }
             }
             _ => return None,
         })
     }
-}
-
-/// An event's name, and its number if it has one.
-type Wording = Option<(&'static str, Option<u32>)>;
-
-fn of_platform(kind: PlatformEventKind) -> Wording {
-    Some(match kind {
-        PlatformEventKind::Activated => ("activated", None),
-        PlatformEventKind::Deactivated => ("deactivated", None),
-        PlatformEventKind::Frozen => ("frozen", None),
-        PlatformEventKind::Released => ("released", None),
-        PlatformEventKind::Departed => ("departed", None),
-        PlatformEventKind::Crossed(point) => ("crossed", Some(point)),
-        PlatformEventKind::ReachedEnd => ("reached_end", None),
-        PlatformEventKind::ReachedStart => ("reached_start", None),
-        _ => return None,
-    })
-}
-
-fn of_vine(kind: VineEventKind) -> Wording {
-    Some(match kind {
-        VineEventKind::Grew { index, .. } => ("grew", Some(index)),
-        VineEventKind::Stopped(VineStop::Complete) => ("complete", None),
-        VineEventKind::Stopped(VineStop::NothingInReach) => ("nothing_in_reach", None),
-        VineEventKind::Stopped(VineStop::Wedged) => ("wedged", None),
-        VineEventKind::Stopped(VineStop::OutOfWorld) => ("out_of_world", None),
-        _ => return None,
-    })
-}
-
-fn of_trigger(kind: TriggerEventKind) -> Wording {
-    Some(match kind {
-        TriggerEventKind::Fired => ("fired", None),
-        TriggerEventKind::Refused(action) => ("refused", Some(action)),
-        TriggerEventKind::LoopCut => ("loop_cut", None),
-        TriggerEventKind::Overrun => ("overrun", None),
-        _ => return None,
-    })
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use enfilade::{
-    Driver, EventKind, MissileId, MissilePose, MissileStatus, Mover, Vec3, World, angle_of, vec2,
+    EventKind, MissileId, MissilePose, MissileStatus, Mover, Vec3, World, angle_of, vec2,
 };
 
 use super::{TARGET, numeral, target_row};
@@ -92,22 +92,12 @@ impl Row<'_> {
             Name(self.story.launcher(pose.tag)),
             numeral(status.and_then(|status| status.team)),
             numeral(Some(status.map_or(0, |status| status.phase))),
-            Name(status.and_then(|status| driver_name(status.driver))),
+            Name(status.map(|status| status.driver.name())),
             Number(self.tick as f32 - age),
             kind,
             slot,
             generation,
         ];
         table.push(pose.id.to_bits(), tick, pose.position, &row);
-    }
-}
-
-fn driver_name(driver: Driver) -> Option<&'static str> {
-    match driver {
-        Driver::Guidance => Some("guidance"),
-        Driver::Ballistic => Some("ballistic"),
-        Driver::Parabola => Some("parabola"),
-        Driver::Throw => Some("throw"),
-        _ => None,
     }
 }

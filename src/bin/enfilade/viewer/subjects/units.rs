@@ -1,6 +1,6 @@
 //! The rows of units.
 
-use enfilade::{ControllerId, Target, UnitEventKind, UnitPose, UnitStatus, World};
+use enfilade::{Target, UnitEventKind, UnitPose, UnitStatus, World};
 
 use super::{TARGET, named, numeral, target_row};
 use crate::viewer::Backstory;
@@ -49,7 +49,7 @@ impl Units {
                 // Only a unit that cannot die has 0.
                 Number(unit.health.map_or(0.0, f32::ceil)),
                 Name(story.group(id)),
-                Name(unit.controller.map(controller_name)),
+                Name(unit.controller.and_then(|id| world.controller_name(id))),
                 numeral(unit.controller.map(|_| unit.tier)),
                 named(unit.footing.name()),
                 named(state(&unit)),
@@ -68,15 +68,5 @@ fn state(unit: &UnitStatus) -> &'static str {
         UnitStatus { asleep: true, .. } => "asleep",
         UnitStatus { platform: Some(_), .. } => "riding",
         _ => "awake",
-    }
-}
-
-fn controller_name(controller: ControllerId) -> &'static str {
-    match controller {
-        ControllerId::PLAYER => "player",
-        ControllerId::AI => "ai",
-        ControllerId::REMOTE => "remote",
-        ControllerId::SCRIPTED => "scripted",
-        _ => "custom",
     }
 }
