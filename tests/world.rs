@@ -1,7 +1,5 @@
 //! The world's contract with its host: ids, commands, events, hashes and checkpoints.
 
-use std::sync::Arc;
-
 use enfilade::{
     Applied, Command, Error, Event, EventKind, EventMask, Launch, MoverId, Outcome, Simd, Unit,
     UnitId, Vec3, World, WorldBuilder, builtin_movers, vec3,
@@ -237,17 +235,17 @@ fn a_restore_repeats_ids_events_and_poses_even_in_another_world() {
 }
 
 #[test]
-fn a_world_can_run_on_the_hosts_thread_pool_even_from_inside_it() {
-    let pool = Arc::new(rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap());
+fn a_world_can_run_on_the_pool_that_the_host_calls_it_in_or_on_the_global_one() {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
     let result = |builder: WorldBuilder| {
         let mut world = builder.build().unwrap();
         volley(&mut world, 1000);
         (world.threads(), run_out(&mut world), world.state_hash())
     };
     let alone = result(builder().threads(1));
-    let shared = result(builder().thread_pool(pool.clone()));
-    assert!(shared == (3, alone.1, alone.2));
-    assert!(pool.install(|| result(builder().thread_pool(pool.clone()))) == shared);
+    let inside = pool.install(|| result(builder().host_threads()));
+    assert!(inside == (3, alone.1.clone(), alone.2));
+    assert!(result(builder().host_threads()) == (rayon::current_num_threads(), alone.1, alone.2));
 }
 
 #[test]

@@ -4,18 +4,19 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use rayon::{ThreadPool, ThreadPoolBuilder, Yield};
+use rayon::{Scope, ThreadPool, ThreadPoolBuilder, Yield};
 
 use crate::lanes::DefaultFloatMode;
 
 /// How often the caller yields to the helpers before it sleeps until they are done.
 const PATIENCE: usize = 512;
 
-/// The calling thread, and a rayon pool of helpers. The global pool is not used, because it hangs
-/// after a `fork`.
+/// The calling thread, and a rayon pool of helpers. The global pool is not the default, because it
+/// hangs after a `fork`.
 #[derive(Debug)]
 pub(crate) struct Workers {
-    threads: usize,
+    /// `None` if the helpers are those of whichever pool the caller is in.
+    own_threads: Option<usize>,
     /// How many [`Vigil`]s have ended.
     vigils: OnceLock<Arc<AtomicUsize>>,
     /// Started when first needed, so that small worlds cost no threads.
@@ -54,6 +55,14 @@ fn this_process() -> u32 {
     if cfg!(unix) { std::process::id() } else { 0 }
 }
 
+/// With no pool, the scope is in the caller's, or else in the global one.
+fn in_place_scope<'scope>(pool: Option<&ThreadPool>, work: impl FnOnce(&Scope<'scope>)) {
+    match pool {
+        Some(pool) => pool.in_place_scope(work),
+        None => rayon::in_place_scope(work),
+    }
+}
+
 /// See [`Workers::keep_awake`].
 pub(crate) struct Vigil(Arc<AtomicUsize>);
 
@@ -65,17 +74,16 @@ impl Drop for Vigil {
 
 impl Workers {
     pub fn new(threads: usize) -> Self {
-        Self { threads, vigils: OnceLock::new(), helpers: Mutex::new(None) }
+        Self { own_threads: Some(threads), ..Self::borrowing() }
     }
 
-    /// Uses as many threads as the pool has, the caller being one of them.
-    pub fn borrowing(pool: Arc<ThreadPool>) -> Self {
-        let threads = pool.current_num_threads();
-        Self { helpers: Mutex::new(Some(Helpers::new(Some(pool)))), ..Self::new(threads) }
+    /// Uses as many threads as the caller's pool has, the caller being one of them.
+    pub fn borrowing() -> Self {
+        Self { own_threads: None, vigils: OnceLock::new(), helpers: Mutex::new(None) }
     }
 
     pub fn threads(&self) -> usize {
-        self.threads
+        self.own_threads.unwrap_or_else(rayon::current_num_threads)
     }
 
     /// Does `work` on each chunk, on no more than `useful_threads` threads, each of which brings
@@ -90,11 +98,12 @@ impl Workers {
         chunks: impl DoubleEndedIterator<Item = T> + Send,
         work: impl Fn(&mut Scratch, T) + Sync,
     ) {
-        let helpers = self.threads.min(useful_threads).saturating_sub(1);
-        let Some(pool) = (helpers > 0).then(|| self.pool()).flatten() else {
+        let helpers = self.threads().min(useful_threads).saturating_sub(1);
+        let pool = (helpers > 0).then(|| self.own_pool()).flatten();
+        if helpers == 0 || (pool.is_none() && self.own_threads.is_some()) {
             let mut scratch = Scratch::default();
             return chunks.for_each(|chunk| work(&mut scratch, chunk));
-        };
+        }
         let chunks = Mutex::new(chunks);
         let take = |from_front: bool| {
             let mut chunks = chunks.lock().unwrap_or_else(PoisonError::into_inner);
@@ -107,7 +116,7 @@ impl Workers {
             }
         };
         let busy = AtomicUsize::new(helpers);
-        pool.in_place_scope(|scope| {
+        in_place_scope(pool.as_deref(), |scope| {
             for _ in 0..helpers {
                 scope.spawn(|_| {
                     drain(false);
@@ -127,9 +136,8 @@ impl Workers {
     /// Left to themselves they fall asleep between stages, and waking takes as long as a short stage.
     /// A host's pool has work of its own, and is left alone.
     pub fn keep_awake(&self, useful_threads: usize) -> Option<Vigil> {
-        let helpers = self.threads.min(useful_threads).saturating_sub(1);
-        let pool = (helpers > 0).then(|| self.pool()).flatten();
-        let pool = pool.filter(|pool| pool.current_num_threads() < self.threads)?;
+        let helpers = self.own_threads?.min(useful_threads).saturating_sub(1);
+        let pool = (helpers > 0).then(|| self.own_pool()).flatten()?;
         let vigil = Vigil(Arc::clone(self.vigils.get_or_init(Arc::default)));
         for _ in 0..helpers {
             let (vigils, ended) = (Arc::clone(&vigil.0), vigil.0.load(Relaxed));
@@ -158,9 +166,10 @@ impl Workers {
         sum.into_inner()
     }
 
-    fn pool(&self) -> Option<Arc<ThreadPool>> {
+    fn own_pool(&self) -> Option<Arc<ThreadPool>> {
+        let threads = self.own_threads?;
         let start = || {
-            let builder = ThreadPoolBuilder::new().num_threads(self.threads - 1);
+            let builder = ThreadPoolBuilder::new().num_threads(threads - 1);
             builder.thread_name(|index| format!("enfilade-{index}")).build().ok().map(Arc::new)
         };
         let mut helpers = self.helpers.lock().unwrap_or_else(PoisonError::into_inner);

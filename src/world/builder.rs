@@ -4,7 +4,6 @@ use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 use glam::Vec3;
-use rayon::ThreadPool;
 
 use super::{Rules, Scratch, Settings, State, Stats, World};
 use crate::control::{Controller, Kind, Roster};
@@ -17,6 +16,13 @@ use crate::store::Workers;
 use crate::unit::Physics;
 
 const MOST_THREADS: usize = 1024;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Threads {
+    OneForEachCore,
+    AtMost(usize),
+    OfHost,
+}
 
 /// Describes a [`World`].
 #[derive(Clone, Debug)]
@@ -33,8 +39,7 @@ pub struct WorldBuilder {
     pub(super) lod: Lod,
     pub(super) controllers: Vec<Arc<dyn Kind>>,
     pub(super) simd: Simd,
-    pub(super) threads: Option<usize>,
-    pub(super) thread_pool: Option<Arc<ThreadPool>>,
+    pub(super) threads: Threads,
     pub(super) events: EventMask,
     pub(super) timing: bool,
 }
@@ -53,8 +58,7 @@ impl Default for WorldBuilder {
             lod: Lod::default(),
             controllers: Vec::new(),
             simd: Simd::Auto,
-            threads: None,
-            thread_pool: None,
+            threads: Threads::OneForEachCore,
             events: EventMask::default(),
             timing: false,
         }
@@ -123,12 +127,15 @@ impl WorldBuilder {
     /// Sets the most threads, the caller's included, that a tick runs on. The default is one for
     /// each core. None is started until the world is large enough to gain by it.
     pub fn threads(self, threads: usize) -> Self {
-        Self { threads: Some(threads), thread_pool: None, ..self }
+        Self { threads: Threads::AtMost(threads), ..self }
     }
 
-    /// Runs ticks on the host's rayon pool, instead of on threads of the world's own.
-    pub fn thread_pool(self, pool: Arc<ThreadPool>) -> Self {
-        Self { threads: None, thread_pool: Some(pool), ..self }
+    /// Runs ticks on the host's rayon pool, instead of on [threads](Self::threads) of the world's own.
+    ///
+    /// That is the pool that each call is made in, as by `pool.install(|| world.step())`, or else
+    /// rayon's global one.
+    pub fn host_threads(self) -> Self {
+        Self { threads: Threads::OfHost, ..self }
     }
 
     /// Chooses which events are reported. The default is missiles' endings, combat, pawns'
@@ -159,14 +166,16 @@ impl WorldBuilder {
         let roster = Roster::new(self.controllers, &self.lod, self.tick_rate)?;
         let backend = Backend::new(self.simd)
             .ok_or_else(|| Error::Unsupported(format!("this CPU cannot run {}", self.simd)))?;
-        let workers = match (self.thread_pool, self.threads) {
-            (Some(pool), _) => Workers::borrowing(pool),
-            (_, Some(threads @ 1..=MOST_THREADS)) => Workers::new(threads),
-            (_, Some(threads)) => {
+        let workers = match self.threads {
+            Threads::OfHost => Workers::borrowing(),
+            Threads::AtMost(threads @ 1..=MOST_THREADS) => Workers::new(threads),
+            Threads::AtMost(threads) => {
                 let expected = format_args!("1 to {MOST_THREADS}");
                 return Err(Error::invalid("the number of threads", threads, expected));
             }
-            _ => Workers::new(std::thread::available_parallelism().map_or(1, NonZeroUsize::get)),
+            Threads::OneForEachCore => {
+                Workers::new(std::thread::available_parallelism().map_or(1, NonZeroUsize::get))
+            }
         };
 
         let Self { seed, tick_rate, longest_flight, lod, movers, terrain, events, timing, .. } =

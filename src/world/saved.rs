@@ -119,9 +119,8 @@ impl WorldBuilder {
         let (SaveBody { hash, warm_up, world: saved, scenario }, rules_version) =
             SaveBody::read(save)?;
         // What is wrong with the builder itself must not be blamed on the save.
-        let (threads, thread_pool) = (self.threads, self.thread_pool.clone());
-        let (simd, controllers) = (self.simd, self.controllers.clone());
-        Self { simd, threads, thread_pool, controllers, ..Self::default() }.build()?;
+        let (simd, threads, controllers) = (self.simd, self.threads, self.controllers.clone());
+        Self { simd, threads, controllers, ..Self::default() }.build()?;
 
         let world = saved.into_world(self)?;
         // Other rules may hash the same state differently.
