@@ -219,10 +219,11 @@ fn a_binary_form_keeps_movers_and_checks_them() {
 
 #[test]
 fn the_schema_the_writer_and_the_manual_have_the_same_keys() {
-    let schema = schemars::schema_for!(Mover);
+    let schema: serde_json::Value =
+        serde_json::from_str(enfilade::Scenario::json_schema()).unwrap();
     let written = everything().to_toml();
     for (part, count) in [("Phase", 36), ("Overlay", 8)] {
-        let keys = schema.pointer(&format!("/$defs/{part}/properties")).unwrap();
+        let keys = schema.pointer(&format!("/definitions/{part}/properties")).unwrap();
         let keys = keys.as_object().unwrap().keys();
         assert_eq!(keys.len(), count);
         for key in keys {

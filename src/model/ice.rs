@@ -1,6 +1,5 @@
 //! The two models of ice.
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Result;

@@ -1,6 +1,5 @@
 //! Level of detail: how often pawns decide, by their distance from the observers.
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::limits::{COORDINATE, PERIOD, TIERS, check_number};
@@ -22,7 +21,8 @@ pub struct Lod {
 }
 
 /// A band of distances from the nearest observer.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 #[must_use]
@@ -41,7 +41,8 @@ pub struct Tier {
 }
 
 /// Work that a [`Tier`] can save.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Feature {

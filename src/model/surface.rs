@@ -1,7 +1,6 @@
 //! What the ground is made of, and the shapes in which that is painted.
 
 use glam::Vec2;
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::limits::{COORDINATE, CORNERS, check_number, check_point};
@@ -9,7 +8,8 @@ use super::{Error, Result};
 use crate::lanes::Lanes;
 
 /// What a cell of the terrain is like to stand on.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Surface {

@@ -1,6 +1,5 @@
 //! What a unit fires by itself.
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::limits::{COORDINATE, DAMAGE, RINGS, SALVO, check_count, check_number};
@@ -145,7 +144,8 @@ impl Weapon {
 }
 
 /// The order in which a [`Weapon`] uses a list of movers. It runs on from one attack to the next.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Pattern {

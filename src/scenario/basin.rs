@@ -1,7 +1,6 @@
 //! Hollows in hills, for lakes.
 
 use glam::Vec2;
-use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::site::Site;
@@ -10,9 +9,9 @@ use crate::model::Result;
 use crate::model::limits::COORDINATE;
 
 /// An ellipse at whose rim the ground is at height 0, and inside which it is lower.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Basin"))]
 #[serde(deny_unknown_fields)]
-#[schemars(rename = "Basin")]
 pub(super) struct BasinTable {
     /// The middle. The default is the origin.
     #[serde(default)]

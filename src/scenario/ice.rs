@@ -1,15 +1,14 @@
 //! The `[ice]` table.
 
-use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::site::Site;
 use crate::model::{ClassicIce, Ice, PhysicalIce, Result};
 
 /// One of the two models, with any constants that are not to be the defaults.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Ice"))]
 #[serde(rename_all = "snake_case")]
-#[schemars(rename = "Ice")]
 pub(super) enum IceTable {
     Physical(PhysicalIce),
     Classic(ClassicIce),

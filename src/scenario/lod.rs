@@ -3,23 +3,23 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::members::{Members, Party};
 use super::scene::Directory;
 use super::site::Site;
+#[cfg(test)]
 use crate::model::limits::TIERS;
 use crate::model::{Lod, Result, Target, Tier};
 use crate::world::World;
 
 /// The tiers of detail. They take effect once there is an observer.
-#[derive(Default, Deserialize, JsonSchema)]
+#[derive(Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Lod"))]
 #[serde(deny_unknown_fields)]
-#[schemars(rename = "Lod")]
 pub(super) struct LodTable {
     /// The nearest first. By default they begin at 0, 32, 64, 96 and 128 cells.
-    #[schemars(length(min = 1, max = TIERS))]
+    #[cfg_attr(test, schemars(length(min = 1, max = TIERS)))]
     tiers: Option<Vec<Tier>>,
     /// The share by which a pawn must be past the start of a further tier to move out to it. The
     /// default is 0.1.
@@ -46,9 +46,9 @@ impl LodTable {
 }
 
 /// What pawns' distances are measured from.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Observer"))]
 #[serde(rename_all = "snake_case")]
-#[schemars(rename = "Observer")]
 pub(super) enum ObserverTable {
     /// A spot in the ground plane.
     Point([f32; 2]),

@@ -3,7 +3,6 @@
 use std::collections::VecDeque;
 
 use glam::{Vec2, Vec3};
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::group::Group;
@@ -17,15 +16,15 @@ use crate::world::World;
 const LONGEST_DELAY: u32 = 1024;
 
 /// Gives a group a unit for each of another's, which starts beside it and gets its packets.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Mirror"))]
 #[serde(deny_unknown_fields)]
-#[schemars(rename = "Mirror")]
 pub(super) struct MirrorTable {
     /// The name of an earlier group, whose body has a `packet_interval`.
     group: String,
     /// The ticks for which each packet is held back.
     #[serde(default)]
-    #[schemars(range(max = LONGEST_DELAY))]
+    #[cfg_attr(test, schemars(range(max = LONGEST_DELAY)))]
     delay: u32,
     /// What is added to each position, along X and Y.
     #[serde(default)]

@@ -26,6 +26,8 @@ mod rehearsal;
 mod roll;
 mod saved;
 mod scene;
+#[cfg(test)]
+mod schema;
 mod simulation;
 mod site;
 mod stage;
@@ -37,7 +39,7 @@ mod terrain;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use scene::{Scene, SceneTable};
+use scene::Scene;
 pub use simulation::{RunSettings, Simulation, SimulationCheckpoint};
 use site::Scale;
 pub use stress::Stress;
@@ -134,9 +136,8 @@ impl Scenario {
     }
 
     /// The JSON Schema of scenario files, for editors.
-    pub fn json_schema() -> String {
-        let generator = schemars::generate::SchemaSettings::draft07().into_generator();
-        format!("{:#}\n", generator.into_root_schema_for::<SceneTable>().as_value())
+    pub fn json_schema() -> &'static str {
+        include_str!("../../docs/scenario.schema.json")
     }
 
     fn new(source: Source, folder: PathBuf) -> Result<Self> {

@@ -1,10 +1,8 @@
 //! A value that is a number, or one word in place of it.
 
-use std::borrow::Cow;
 use std::fmt;
 use std::marker::PhantomData;
 
-use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::{Deserialize, Deserializer, Error, Unexpected, Visitor};
 
 pub(super) trait Word {
@@ -53,16 +51,17 @@ impl<W: Word> Visitor<'_> for NumberOr<W> {
     }
 }
 
-impl<W: Word> JsonSchema for NumberOr<W> {
+#[cfg(test)]
+impl<W: Word> schemars::JsonSchema for NumberOr<W> {
     fn inline_schema() -> bool {
         true
     }
 
-    fn schema_name() -> Cow<'static, str> {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
         format!("Number or {}", W::WORD).into()
     }
 
-    fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        json_schema!({ "anyOf": [{ "type": "number" }, { "const": (W::WORD) }] })
+    fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        schemars::json_schema!({ "anyOf": [{ "type": "number" }, { "const": (W::WORD) }] })
     }
 }

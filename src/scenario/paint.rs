@@ -1,7 +1,6 @@
 //! Surfaces given to regions, at the start or by a command.
 
 use glam::Vec2;
-use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::draw::direction;
@@ -13,9 +12,9 @@ use crate::space::Terrain;
 const ELLIPSE_CORNERS: u16 = 128;
 
 /// A surface, and the region that gets it.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Paint"))]
 #[serde(rename_all = "snake_case")]
-#[schemars(rename = "Paint")]
 pub(super) enum PaintTable {
     /// Bodies walk on it.
     Ground(RegionTable),
@@ -26,9 +25,9 @@ pub(super) enum PaintTable {
 }
 
 /// A shape in the ground plane. It covers the cells whose middles are in it.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Region"))]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
-#[schemars(rename = "Region")]
 pub(super) enum RegionTable {
     /// Its sides lie along X and Y.
     Rectangle {

@@ -1,7 +1,6 @@
 //! Where units stand, and where missiles come from and go.
 
 use glam::{Vec2, Vec3};
-use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::draw::{Chance, direction};
@@ -14,9 +13,9 @@ use crate::model::limits::{COORDINATE, check_vector};
 use crate::world::World;
 
 /// A shape, in cells. Some tables can also name a group or platforms.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Place"))]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
-#[schemars(rename = "Place")]
 pub(super) enum PlaceTable {
     /// One spot.
     Point([f32; 3]),
@@ -44,7 +43,8 @@ pub(super) enum PlaceTable {
     Missiles(String),
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub(super) struct Round {
     /// The middle. The default is the origin.
@@ -54,7 +54,8 @@ pub(super) struct Round {
     radius: f32,
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub(super) struct Oblong {
     /// The middle. The default is the origin.

@@ -4,7 +4,6 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use glam::{Vec2, Vec3};
-use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::formats::{Node, expected_one_of, quoted};
@@ -22,7 +21,8 @@ pub(super) struct Scale {
 }
 
 /// An axis of the ground plane.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Axis {
     X,

@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use glam::Vec2;
-use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::basin::BasinTable;
@@ -19,9 +18,9 @@ use crate::space::{Hills, Terrain};
 const BASINS: u64 = 64;
 
 /// The ground. Its heights come from exactly one of `flat`, `hills`, `image` and `grid`.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Terrain"))]
 #[serde(deny_unknown_fields)]
-#[schemars(rename = "Terrain")]
 pub(super) struct TerrainTable {
     flat: Option<FlatTable>,
     hills: Option<HillsTable>,
@@ -38,18 +37,18 @@ pub(super) struct TerrainTable {
 }
 
 /// Level ground at height 0, on a square centred on the origin.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 #[serde(deny_unknown_fields)]
-#[schemars(inline)]
 struct FlatTable {
     /// The side of the square, in cells.
     size: f32,
 }
 
 /// Rolling hills on a rectangle centred on the origin.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 #[serde(deny_unknown_fields)]
-#[schemars(inline)]
 struct HillsTable {
     /// The length of its sides, up to 8,192 cells.
     size: f32,
@@ -64,14 +63,14 @@ struct HillsTable {
     seed: u64,
     /// Hollows that go below 0, for lakes.
     #[serde(default)]
-    #[schemars(length(max = BASINS))]
+    #[cfg_attr(test, schemars(length(max = BASINS)))]
     basins: Vec<BasinTable>,
 }
 
 /// A grey PNG, or raw 16-bit samples in a `.r16` file. The top row has the greatest Y.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 #[serde(deny_unknown_fields)]
-#[schemars(inline)]
 struct ImageTable {
     /// The path, relative to the scenario.
     file: PathBuf,
@@ -90,9 +89,9 @@ struct ImageTable {
 }
 
 /// Heights written out.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 #[serde(deny_unknown_fields)]
-#[schemars(inline)]
 struct GridTable {
     /// Rows of heights in cells. X grows along a row, and Y from one row to the next.
     heights: Vec<Vec<f32>>,

@@ -176,13 +176,3 @@ fn overrides_change_add_and_remove_keys() {
     assert_eq!((tick, simulation.launcher_name(ending.tag)), (9, Some("cannon")));
     assert_near(&[ending.position], &[[19.9, 0.0, 0.0]]);
 }
-
-#[test]
-fn the_schema_file_is_current() {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/scenario.schema.json");
-    let parse = |text: &str| serde_json::from_str::<serde_json::Value>(text).unwrap();
-    assert!(
-        parse(&fs::read_to_string(path).unwrap()) == parse(&Scenario::json_schema()),
-        "run `cargo run -- new --schema > docs/scenario.schema.json`"
-    );
-}

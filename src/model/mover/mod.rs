@@ -20,9 +20,9 @@ pub use phase::Phase;
 pub(crate) use validate::{Fault, Part};
 pub use values::{ArcAccelerations, ArcStretches, Axes, Band, Outro, Varied};
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+#[cfg(test)]
 use super::limits::{OVERLAYS, PHASES};
 use super::{Error, Result};
 
@@ -38,9 +38,13 @@ use super::{Error, Result};
 ///     .build()?;
 /// # Ok::<(), enfilade::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(
+    test,
+    derive(schemars::JsonSchema),
+    schemars(description = "How a kind of missile flies.")
+)]
 #[serde(try_from = "Unchecked")]
-#[schemars(description = "How a kind of missile flies.")]
 pub struct Mover {
     name: String,
     phases: Vec<Phase>,
@@ -79,17 +83,18 @@ impl Mover {
 }
 
 /// A mover as a file or a save holds it, which nothing has vouched for.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Unchecked {
     /// The name that launches know it by.
     pub name: String,
     /// The stages of the flight, in order.
-    #[schemars(length(min = 1, max = PHASES))]
+    #[cfg_attr(test, schemars(length(min = 1, max = PHASES)))]
     pub phases: Vec<Phase>,
     /// Motion laid over the core path.
     #[serde(default)]
-    #[schemars(length(max = OVERLAYS))]
+    #[cfg_attr(test, schemars(length(max = OVERLAYS)))]
     pub overlays: Vec<Overlay>,
 }
 

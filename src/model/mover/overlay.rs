@@ -1,13 +1,13 @@
 //! Motion laid over the core path.
 
 use glam::Vec3;
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Polarity, Varied};
 
 /// The shape of an overlay's motion.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum OverlayKind {
     Wave,
@@ -18,13 +18,14 @@ pub(crate) enum OverlayKind {
 /// Motion that displaces a missile from its core path for the whole flight.
 ///
 /// Each phase sets its size through [`Phase::overlay_scales`](super::Phase::overlay_scales).
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[must_use]
 pub struct Overlay {
     pub(crate) kind: OverlayKind,
     /// The axis, in the missile's frame.
-    #[schemars(with = "Option<[f32; 3]>")]
+    #[cfg_attr(test, schemars(with = "Option<[f32; 3]>"))]
     pub(crate) axis: Option<Vec3>,
     pub(crate) polarity: Option<Polarity>,
     /// The cells of core path to a cycle of a wave or an orbit.

@@ -1,7 +1,6 @@
 //! One stage of a flight.
 
 use glam::Vec3;
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -29,12 +28,13 @@ macro_rules! phase_fields {
         ///
         /// A phase takes each field that it does not set from the phase before, unless the field
         /// says otherwise. Its local frame has -Y forward, +Z up and +X left.
-        #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+        #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+        #[cfg_attr(test, derive(schemars::JsonSchema))]
         #[serde(deny_unknown_fields)]
         #[must_use]
         pub struct Phase {
             $($(#[$own_doc])* pub(crate) $own: Option<$own_type>,)*
-            $($(#[$doc])* $(#[schemars(with = $schema)])? pub(crate) $field: Option<$type>,)*
+            $($(#[$doc])* $(#[cfg_attr(test, schemars(with = $schema))])? pub(crate) $field: Option<$type>,)*
             /// The size of each of the mover's overlays, in cells.
             #[serde(default)]
             pub(crate) overlay_scales: Vec<Varied>,

@@ -3,11 +3,9 @@
 //! In text it is one number where that says it all, as in `speed = 10`, and otherwise a table. A
 //! binary format cannot tell the two apart, so it always holds the table.
 
-use std::borrow::Cow;
 use std::fmt;
 use std::marker::PhantomData;
 
-use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, DeserializeOwned, MapAccess, Unexpected, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -20,7 +18,7 @@ const INSTANT: &str = "instant";
 const INSTANT_ALIAS: &str = "max";
 
 trait Shorthand: Copy + PartialEq + From<f32> {
-    type Table: Serialize + DeserializeOwned + JsonSchema;
+    type Table: Serialize + DeserializeOwned;
     const EXPECTED: &str;
     const MAY_BE_INSTANT: bool = false;
 
@@ -31,7 +29,8 @@ trait Shorthand: Copy + PartialEq + From<f32> {
 }
 
 /// A number with variance, drawn once for each missile.
-#[derive(Serialize, Deserialize, JsonSchema)]
+#[derive(Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 struct VariedTable {
     /// The least value.
@@ -87,7 +86,8 @@ impl Shorthand for Rate {
 }
 
 /// Either `yaw`, `pitch` and `roll`, or a `base` and a `range` for all three.
-#[derive(Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 struct AxesTable {
     yaw: Option<Rate>,
@@ -127,7 +127,8 @@ impl Shorthand for Axes {
 }
 
 /// Where a phase hands over: positive marks count from the launch, negative ones from the target.
-#[derive(Serialize, Deserialize, JsonSchema)]
+#[derive(Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 struct OutroTable {
     /// Where the next phase starts to blend in.
@@ -154,7 +155,8 @@ impl Shorthand for Outro {
 }
 
 /// The angles, in degrees, by which a throw may be deflected.
-#[derive(Serialize, Deserialize, JsonSchema)]
+#[derive(Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 struct BandTable {
     /// The two ends of the band.
@@ -239,14 +241,6 @@ impl<'de, T: Shorthand> Visitor<'de> for EitherForm<T> {
     }
 }
 
-fn schema<T: Shorthand>(generator: &mut SchemaGenerator) -> Schema {
-    let mut forms = vec![json_schema!({ "type": "number" }), T::Table::json_schema(generator)];
-    if T::MAY_BE_INSTANT {
-        forms.push(json_schema!({ "enum": [INSTANT, INSTANT_ALIAS] }));
-    }
-    json_schema!({ "anyOf": forms })
-}
-
 macro_rules! store_in_shorthand {
     ($($type:ident),*) => {$(
         impl Serialize for $type {
@@ -261,13 +255,21 @@ macro_rules! store_in_shorthand {
             }
         }
 
-        impl JsonSchema for $type {
-            fn schema_name() -> Cow<'static, str> {
+        #[cfg(test)]
+        impl schemars::JsonSchema for $type {
+            fn schema_name() -> std::borrow::Cow<'static, str> {
                 stringify!($type).into()
             }
 
-            fn json_schema(generator: &mut SchemaGenerator) -> Schema {
-                schema::<Self>(generator)
+            fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+                use schemars::json_schema;
+
+                let table = <Self as Shorthand>::Table::json_schema(generator);
+                let mut forms = vec![json_schema!({ "type": "number" }), table];
+                if Self::MAY_BE_INSTANT {
+                    forms.push(json_schema!({ "enum": [INSTANT, INSTANT_ALIAS] }));
+                }
+                json_schema!({ "anyOf": forms })
             }
         }
     )*};

@@ -1,6 +1,5 @@
 //! The fields of a mover that hold more than one number.
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// A number with variance: each missile draws it once, evenly from `base` to `base + range`.
@@ -122,7 +121,8 @@ fn ordered(one: f32, other: f32) -> [f32; 2] {
 }
 
 /// The lengths, in cells along the arc, that cut a parabola into five stretches.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct ArcStretches {
     /// The launch stretch, from the start.
@@ -136,7 +136,8 @@ pub struct ArcStretches {
 }
 
 /// The acceleration on each stretch of a parabola, in cells a second squared.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct ArcAccelerations {
     /// From the start.

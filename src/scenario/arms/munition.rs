@@ -1,15 +1,14 @@
 //! The `[[munitions]]` tables, and their checks.
 
-use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::model::{Movers, Munition, Result, Splash, Teams, WhenLost};
 use crate::scenario::site::Site;
 
 /// What a missile hits on its way, what it does where it ends, and how it keeps after its target.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Munition"))]
 #[serde(deny_unknown_fields)]
-#[schemars(rename = "Munition")]
 pub(in crate::scenario) struct MunitionTable {
     /// What weapons and launchers know it by.
     pub name: String,
@@ -43,9 +42,9 @@ pub(in crate::scenario) struct MunitionTable {
     return_mover: Option<String>,
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Splash"))]
 #[serde(deny_unknown_fields)]
-#[schemars(rename = "Splash")]
 struct SplashTable {
     /// From 1 to 16 rings, going outward: a radius in cells, and the share of the damage and the push.
     rings: Vec<[f32; 2]>,
@@ -55,9 +54,9 @@ struct SplashTable {
     teams: Option<Teams>,
 }
 
-#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "WhenLost"))]
 #[serde(rename_all = "snake_case")]
-#[schemars(rename = "WhenLost")]
 enum WhenLostTable {
     /// It flies to the last position.
     FlyOn,

@@ -1,6 +1,5 @@
 //! The `[[weapons]]` tables, and their checks.
 
-use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::model::{MoverId, Movers, Pattern, Result, Weapon};
@@ -8,9 +7,9 @@ use crate::scenario::scene::Directory;
 use crate::scenario::site::Site;
 
 /// What a unit fires by itself, at the nearest enemy in range.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Weapon"))]
 #[serde(deny_unknown_fields)]
-#[schemars(rename = "Weapon")]
 pub(in crate::scenario) struct WeaponTable {
     /// What groups and commands know it by.
     pub name: String,
@@ -41,9 +40,9 @@ pub(in crate::scenario) struct WeaponTable {
     point_defence: bool,
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 #[serde(deny_unknown_fields)]
-#[schemars(inline)]
 struct BeyondTable {
     /// The distance from which they are used, in cells.
     distance: f32,

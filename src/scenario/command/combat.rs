@@ -1,6 +1,5 @@
 //! The keys of a command that are about combat, and how they are done.
 
-use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Action, CommandTable, Reading, read};
@@ -14,9 +13,9 @@ use crate::scenario::scene::Directory;
 use crate::scenario::site::Site;
 use crate::world::World;
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 #[serde(deny_unknown_fields)]
-#[schemars(inline)]
 pub(super) struct SettingTable<T> {
     /// The group's name.
     group: String,
@@ -24,9 +23,9 @@ pub(super) struct SettingTable<T> {
     to: Option<T>,
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 #[serde(deny_unknown_fields)]
-#[schemars(inline)]
 pub(super) struct AttackTable {
     /// The group's name.
     group: String,
@@ -34,9 +33,9 @@ pub(super) struct AttackTable {
     target: Option<String>,
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 #[serde(deny_unknown_fields)]
-#[schemars(inline)]
 pub(super) struct RetargetTable {
     /// The launcher's name.
     launcher: String,

@@ -6,7 +6,6 @@ mod stage;
 use std::sync::Arc;
 
 use glam::Vec3;
-use schemars::JsonSchema;
 use serde::Deserialize;
 
 pub(super) use self::combat::Tactic;
@@ -24,9 +23,9 @@ use crate::model::limits::{COORDINATE, MAGNITUDE, check_name};
 use crate::model::{Agent, ControllerId, Region, Result, Surface};
 
 /// One thing done just before a tick. It has one action, and `tick` unless it is a trigger's.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Command"))]
 #[serde(deny_unknown_fields)]
-#[schemars(rename = "Command")]
 pub(super) struct CommandTable {
     /// How many ticks are complete when it is done.
     tick: Option<u32>,
@@ -118,9 +117,9 @@ impl Word for Dry {
     const WORD: &str = "none";
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 #[serde(deny_unknown_fields)]
-#[schemars(inline)]
 struct GroupOrderTable {
     /// The group's name.
     group: String,
@@ -128,9 +127,9 @@ struct GroupOrderTable {
     to: OrderTable,
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 #[serde(deny_unknown_fields)]
-#[schemars(inline)]
 struct ControllerTable {
     /// The group's name.
     group: String,
@@ -138,9 +137,9 @@ struct ControllerTable {
     to: Option<String>,
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 #[serde(deny_unknown_fields)]
-#[schemars(inline)]
 struct MoveTable {
     /// The group's name.
     group: String,
@@ -148,9 +147,9 @@ struct MoveTable {
     to: PlaceTable,
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 #[serde(deny_unknown_fields)]
-#[schemars(inline)]
 struct VelocityTable {
     /// The group's name.
     group: String,

@@ -1,6 +1,5 @@
 //! The keys of a command that change the stage.
 
-use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Action, CommandTable, Reading, read};
@@ -10,9 +9,9 @@ use crate::scenario::scene::Setting;
 use crate::scenario::site::{Names, Site};
 use crate::scenario::stage::{Change, Piece, Switch, check_agent};
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 #[serde(deny_unknown_fields)]
-#[schemars(inline)]
 pub(super) struct AgentTable {
     /// The group's name.
     group: String,
@@ -20,9 +19,9 @@ pub(super) struct AgentTable {
     to: Option<String>,
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 #[serde(deny_unknown_fields)]
-#[schemars(inline)]
 pub(super) struct PlayTable {
     /// The group's name.
     group: String,
@@ -34,9 +33,9 @@ pub(super) struct PlayTable {
     alpha: Option<f32>,
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 #[serde(deny_unknown_fields)]
-#[schemars(inline)]
 pub(super) struct InputTable {
     /// The group's name.
     group: String,

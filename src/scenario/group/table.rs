@@ -1,7 +1,6 @@
 //! The `[[units]]` tables, and their checks.
 
 use glam::Vec3;
-use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::waves::WavesTable;
@@ -19,9 +18,9 @@ use crate::scenario::site::{Names, Site};
 use crate::scenario::stage::PlatformSet;
 
 /// A group of like units. It is there from the start, unless a command spawns it.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Group"))]
 #[serde(deny_unknown_fields)]
-#[schemars(rename = "Group")]
 pub(in crate::scenario) struct GroupTable {
     /// What launchers, orders and commands know it by.
     pub name: String,

@@ -1,6 +1,5 @@
 //! Reinforcements, which keep a group's number up.
 
-use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::model::Result;
@@ -8,9 +7,9 @@ use crate::scenario::place::{PlaceTable, Shape};
 use crate::scenario::site::Site;
 
 /// Waves of new units, each of which brings the group back up to its `count`.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Reinforce"))]
 #[serde(deny_unknown_fields)]
-#[schemars(rename = "Reinforce")]
 pub(super) struct WavesTable {
     /// The ticks from one wave to the next.
     every: u32,

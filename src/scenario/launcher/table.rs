@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Aim, FIRST_TAG, Launcher, Origin, Schedule};
@@ -16,9 +15,9 @@ use crate::scenario::site::Site;
 
 /// A source of missiles. With none of `keep`, `every` and `start`, it fires one salvo at tick 0, or
 /// else when commands say so.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Launcher"))]
 #[serde(deny_unknown_fields)]
-#[schemars(rename = "Launcher")]
 pub(in crate::scenario) struct LauncherTable {
     /// What commands and event files know it by.
     pub name: String,
@@ -69,9 +68,9 @@ pub(in crate::scenario) struct LauncherTable {
     attachments: Option<AttachmentsTable>,
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Attachments"))]
 #[serde(deny_unknown_fields)]
-#[schemars(rename = "Attachments")]
 struct AttachmentsTable {
     /// Starts the drawn path this far from the launch position, in cells.
     #[serde(default)]

@@ -1,7 +1,6 @@
 //! Orders as they are written, and their checks.
 
 use glam::Vec2;
-use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{GroupOrder, Route};
@@ -12,9 +11,9 @@ use crate::scenario::scene::Directory;
 use crate::scenario::site::{Names, Site};
 
 /// An order for each pawn of a group.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Order"))]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
-#[schemars(rename = "Order")]
 pub(in crate::scenario) enum OrderTable {
     /// Has an AI go to a point, or to several in turn.
     GoTo {
@@ -108,9 +107,9 @@ pub(in crate::scenario) enum OrderTable {
     },
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Pursuit"))]
 #[serde(deny_unknown_fields)]
-#[schemars(rename = "Pursuit")]
 pub(in crate::scenario) struct PursuitTable {
     /// Each pawn gets a unit of the group of this name.
     group: String,
@@ -119,9 +118,9 @@ pub(in crate::scenario) struct PursuitTable {
 }
 
 /// Points in the ground plane: the same for all pawns, or some for each.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Route"))]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
-#[schemars(rename = "Route")]
 pub(in crate::scenario) enum RouteTable {
     /// The same one for all.
     Point([f32; 2]),

@@ -3,13 +3,15 @@
 use std::path::PathBuf;
 
 use glam::Vec3;
-use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use crate::formats::{Catalog, Layers, Node, Source, builtin_movers, missile_default};
 use crate::model::limits::{COORDINATE, GRAVITY, LONGEST_FLIGHT, TICK_RATE};
 use crate::model::{Agent, Error, Mover, MoverId, Movers, Result};
+use crate::scenario::Scenario;
+#[cfg(test)]
+use crate::scenario::VERSION;
 use crate::scenario::arms::{MunitionTable, WeaponTable};
 use crate::scenario::command::CommandTable;
 use crate::scenario::group::GroupTable;
@@ -22,7 +24,6 @@ use crate::scenario::stage::{
     MarkerTable, NodeTable, PlatformTable, ScriptTable, SolidTable, TriggerTable, VineTable,
 };
 use crate::scenario::terrain::TerrainTable;
-use crate::scenario::{Scenario, VERSION};
 use crate::space::{Bounds, Terrain};
 use crate::world::WorldBuilder;
 
@@ -32,13 +33,13 @@ pub(super) const WARM_UP_TICKS: u32 = 10_000;
 const CATALOGS: usize = 64;
 
 /// A world and all that happens in it. Lengths are in cells, with +Z up.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Enfilade scenario"))]
 #[serde(deny_unknown_fields)]
-#[schemars(rename = "Enfilade scenario")]
 pub(in crate::scenario) struct SceneTable {
     /// The version of the format.
     #[serde(rename = "version")]
-    #[schemars(with = "u32", range(min = VERSION, max = VERSION))]
+    #[cfg_attr(test, schemars(with = "u32", range(min = VERSION, max = VERSION)))]
     _version: IgnoredAny,
     /// What all chance is drawn from.
     #[serde(default)]
@@ -47,7 +48,7 @@ pub(in crate::scenario) struct SceneTable {
     pub(super) ticks: Option<u32>,
     /// Ticks that are run as part of the set-up, before tick 0.
     #[serde(default)]
-    #[schemars(range(max = WARM_UP_TICKS))]
+    #[cfg_attr(test, schemars(range(max = WARM_UP_TICKS)))]
     pub(super) warm_up: u32,
     /// The ticks in a second. The default is 32.
     tick_rate: Option<f32>,
@@ -70,11 +71,11 @@ pub(in crate::scenario) struct SceneTable {
     pub(super) observers: Vec<ObserverTable>,
     /// Catalog XML and mover files, relative to the scenario, each layered on those before it.
     #[serde(default)]
-    #[schemars(length(max = CATALOGS))]
+    #[cfg_attr(test, schemars(length(max = CATALOGS)))]
     catalogs: Vec<PathBuf>,
     /// Movers of the scenario's own, which replace any others of the same names.
     #[serde(rename = "movers")]
-    #[schemars(with = "Option<Vec<Mover>>")]
+    #[cfg_attr(test, schemars(with = "Option<Vec<Mover>>"))]
     _movers: Option<IgnoredAny>,
     /// What missiles do, as apart from how they fly.
     #[serde(default)]
@@ -117,9 +118,9 @@ pub(in crate::scenario) struct SceneTable {
     pub(super) commands: Vec<CommandTable>,
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Bounds"))]
 #[serde(deny_unknown_fields)]
-#[schemars(rename = "Bounds")]
 struct BoundsTable {
     /// The corner with the least coordinates.
     low: [f32; 3],

@@ -1,7 +1,6 @@
 //! The `[[nodes]]` tables: what scripts' names stand for.
 
 use glam::Vec3;
-use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::spread::Spread;
@@ -18,9 +17,9 @@ use crate::world::World;
 const ROOM: f32 = 1.0;
 
 /// A name for scripts. To each pawn it means the nearest of its nodes.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Nodes"))]
 #[serde(deny_unknown_fields)]
-#[schemars(rename = "Nodes")]
 pub(in crate::scenario) struct NodeTable {
     /// What scripts call it.
     pub name: String,

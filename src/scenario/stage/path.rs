@@ -1,15 +1,14 @@
 //! A platform's `path` and `rumbles`, and the `[[markers]]` tables.
 
-use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::model::{Path, PathBuilder, Result, Rumble};
 use crate::scenario::site::Site;
 
 /// Where a path's points come from.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Path"))]
 #[serde(rename_all = "snake_case")]
-#[schemars(rename = "Path")]
 pub(super) enum PathTable {
     /// These, from 1 to 4,096.
     Points(Vec<[f32; 3]>),
@@ -20,9 +19,9 @@ pub(super) enum PathTable {
 }
 
 /// A point of a path, for platforms whose `path` is `markers`.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Marker"))]
 #[serde(deny_unknown_fields)]
-#[schemars(rename = "Marker")]
 pub(in crate::scenario) struct MarkerTable {
     /// The name of the set of platforms.
     pub platforms: String,
@@ -33,9 +32,9 @@ pub(in crate::scenario) struct MarkerTable {
 }
 
 /// A stretch of a path on which the drawn platform shakes.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Rumble"))]
 #[serde(deny_unknown_fields)]
-#[schemars(rename = "Rumble")]
 pub(super) struct RumbleTable {
     /// The point at which the stretch begins, counted from 0.
     from: u32,

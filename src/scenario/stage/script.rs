@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::model::limits::check_name;
@@ -13,9 +12,9 @@ use crate::script::{NameKind, Script};
 use crate::world::World;
 
 /// A script for pawns to run. It has either `text` or `file`.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Script"))]
 #[serde(deny_unknown_fields)]
-#[schemars(rename = "Script")]
 pub(in crate::scenario) struct ScriptTable {
     /// What groups, orders and commands know it by.
     pub name: String,

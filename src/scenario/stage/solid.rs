@@ -1,7 +1,6 @@
 //! The `[[solids]]` tables.
 
 use glam::{Vec2, Vec3};
-use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::spread::Spread;
@@ -16,9 +15,9 @@ use crate::scenario::site::Site;
 use crate::world::World;
 
 /// A set of like obstacles to traces. It is there from the start, unless a command adds it.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Solids"))]
 #[serde(deny_unknown_fields)]
-#[schemars(rename = "Solids")]
 pub(in crate::scenario) struct SolidTable {
     /// What commands know it by.
     pub name: String,
@@ -44,9 +43,9 @@ pub(in crate::scenario) struct SolidTable {
     tag: u64,
 }
 
-#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Form"))]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
-#[schemars(rename = "Form")]
 enum FormTable {
     /// A box.
     Box {

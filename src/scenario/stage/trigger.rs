@@ -5,7 +5,6 @@
 //! other actions when it sees the firing. Either way they fall before the next tick.
 
 use glam::Vec3;
-use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::model::limits::{COORDINATE, MAGNITUDE};
@@ -23,9 +22,9 @@ use crate::world::World;
 const ACTIONS: u64 = 256;
 
 /// A sensor, and what is done when it fires. It is there from the start, unless a command adds it.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Trigger"))]
 #[serde(deny_unknown_fields)]
-#[schemars(rename = "Trigger")]
 pub(in crate::scenario) struct TriggerTable {
     /// What commands, scripts and event files know it by. Each firing signals it to scripts.
     pub name: String,
@@ -45,16 +44,16 @@ pub(in crate::scenario) struct TriggerTable {
     cool_down: Option<f32>,
     /// What it does: commands with no `tick`.
     #[serde(default)]
-    #[schemars(length(max = ACTIONS))]
+    #[cfg_attr(test, schemars(length(max = ACTIONS)))]
     actions: Vec<CommandTable>,
     /// A number for the host to read from its events.
     #[serde(default)]
     tag: u64,
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Sensor"))]
 #[serde(rename_all = "snake_case")]
-#[schemars(rename = "Sensor")]
 enum SensorTable {
     /// A unit comes into a region.
     Enter(RegionTable),
@@ -70,9 +69,9 @@ enum SensorTable {
     Every(f32),
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Post"))]
 #[serde(deny_unknown_fields)]
-#[schemars(rename = "Post")]
 struct PostTable {
     /// A `point`, or the first member of a `group` or of a set of `platforms`.
     at: PlaceTable,

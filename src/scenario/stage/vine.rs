@@ -1,7 +1,6 @@
 //! The `[[vines]]` tables.
 
 use glam::Vec3;
-use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::spread::Spread;
@@ -11,9 +10,9 @@ use crate::scenario::site::Site;
 use crate::world::World;
 
 /// A set of like vines. It takes root at the start, unless a command adds it.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Vines"))]
 #[serde(deny_unknown_fields)]
-#[schemars(rename = "Vines")]
 pub(in crate::scenario) struct VineTable {
     /// What platforms, commands and event files know it by.
     pub name: String,

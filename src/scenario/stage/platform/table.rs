@@ -1,7 +1,6 @@
 //! The `[[platforms]]` tables, and their checks.
 
 use glam::Vec3;
-use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Course, PlatformSet};
@@ -15,9 +14,9 @@ use crate::scenario::stage::path::{self, MarkerTable, PathTable, RumbleTable};
 use crate::scenario::stage::spread::Spread;
 
 /// A set of like platforms. It is there from the start, unless a command adds it.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Platforms"))]
 #[serde(deny_unknown_fields)]
-#[schemars(rename = "Platforms")]
 pub(in crate::scenario) struct PlatformTable {
     /// What other tables and event files know it by.
     pub name: String,
@@ -80,9 +79,9 @@ pub(in crate::scenario) struct PlatformTable {
     tag: u64,
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 #[serde(rename_all = "snake_case")]
-#[schemars(inline)]
 enum KindTable {
     /// It runs to its end while active, and back while not.
     Moving,
@@ -90,9 +89,9 @@ enum KindTable {
     Freezing,
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 #[serde(rename_all = "snake_case")]
-#[schemars(inline)]
 enum RotationTable {
     /// It points along the path.
     Path,
