@@ -78,7 +78,7 @@ impl Pawn<'_> {
         }
     }
 
-    /// Sets the gait, which [`Self::pace`] follows.
+    /// Sets the gait, which [`Self::gait_speed`] follows.
     #[inline]
     pub fn set_gait(&mut self, gait: Gait) {
         if std::mem::replace(&mut self.seat.gait, gait) != gait {
