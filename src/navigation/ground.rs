@@ -101,6 +101,24 @@ impl<'a> Ground<'a> {
         from.sweep_part(to, narrows, |cell| self.is_open(cell, work))
     }
 
+    /// Whether the line from a point to the middle of a cell enters only open cells. Unlike
+    /// [`Self::sees`], this stays true as a pawn walks along the line.
+    pub fn is_open_along(&self, from: Vec2, to: Cell, work: &mut Work) -> bool {
+        let (mut cell, line) = (Cell::of(self.surfaces, from), to.middle(self.surfaces) - from);
+        let (east, north) = cell.heading(to);
+        let ahead = Vec2::new(east.into(), north.into()) * (0.5 * self.surfaces.size) - from;
+        while cell != to {
+            let corner = cell.middle(self.surfaces) + ahead;
+            let meets_side_first = (corner.x * line.y).abs() < (corner.y * line.x).abs();
+            let goes_across = cell.y == to.y || (cell.x != to.x && meets_side_first);
+            cell = cell.moved(if goes_across { (east, 0) } else { (0, north) });
+            if !self.is_open(cell, work) {
+                return false;
+            }
+        }
+        true
+    }
+
     /// The cell that a point is in, or the nearest one if it is past the edges.
     pub fn cell_under(&self, point: Vec2) -> Cell {
         self.on_terrain(Cell::of(self.surfaces, point))

@@ -161,11 +161,14 @@ fn follow(
         Some(footing) => return Guidance::Corner(footing.middle(ground.surfaces)),
         None => return Guidance::Unreachable,
     }
-    // The furthest corner in sight, of those near the one that it was sent to.
+    // The furthest corner in sight, of those near the one that it was sent to. That one can drop out
+    // of a cell's sight on the way to it, and a pawn that then turned back would shuttle for ever.
     let present = (*leg as usize).min(corners.len() - 1);
     let candidates = present.saturating_sub(1)..corners.len().min(present + 3);
     let Some(index) = candidates.rev().find(|&index| {
-        cell.moves_to(corners[index]) <= 2 * SIGHT && ground.sees(cell, corners[index], work)
+        cell.moves_to(corners[index]) <= 2 * SIGHT
+            && (ground.sees(cell, corners[index], work)
+                || (index == present && ground.is_open_along(position, corners[index], work)))
     }) else {
         return Guidance::Astray;
     };

@@ -344,3 +344,29 @@ fn striding_by_clearance_sees_what_a_sweep_sees() {
     }
     assert!((5_000..15_000).contains(&clear), "{clear}");
 }
+
+#[test]
+fn a_pawn_that_asks_at_every_small_step_is_never_sent_back_and_forth() {
+    let mut arrivals = 0;
+    for seed in 0..150 {
+        let (terrain, passage, from, to) = rough(seed);
+        let mut navigator = Navigator::default();
+        for id in both(&mut navigator, &terrain, passage, from, to) {
+            let Ok(corners) = walk(&mut navigator, &terrain, id, from) else { continue };
+            let (mut here, mut leg, mut walked) = (from, 0, 0.0);
+            while here != to {
+                match navigator.guide(&terrain, id, here, &mut leg) {
+                    Guidance::Pending => finish(&mut navigator, &terrain),
+                    Guidance::Astray => navigator.rejoin(&terrain, id, here),
+                    Guidance::Corner(next) => here = here.move_towards(next, 0.1),
+                    Guidance::Goal(goal) => here = here.move_towards(goal, 0.1),
+                    failure => panic!("seed {seed}: {failure:?} at {here}"),
+                }
+                walked += 0.1;
+                assert!(walked < 1.1 * length(&corners) + 2.0, "seed {seed}: still at {here}");
+            }
+            arrivals += 1;
+        }
+    }
+    assert!(arrivals > 150, "{arrivals}");
+}
