@@ -56,6 +56,9 @@ pub struct Sweep {
 
 impl Sweep {
     pub fn run(self) -> Result<()> {
+        let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        let threads = self.simulation.threads.unwrap_or_else(cores);
+        ensure!((1..=1024).contains(&threads), "--threads is {threads}; expected 1 to 1024");
         let (sweep, fingerprint) = self.plan()?;
         let output = self.output.as_deref();
         check_distinct(&[("the scenario", Some(&self.scenario)), ("--output", output)])?;
@@ -72,7 +75,7 @@ impl Sweep {
         let left: Vec<_> = wanted.iter().copied().filter(|run| !rows.contains_key(run)).collect();
         let bar =
             runner::progress_bar(wanted.len() as u64, "runs").with_position(rows.len() as u64);
-        let outcome = self.spread(&sweep, &left, |run, row| {
+        let outcome = Self::spread(&sweep, &left, threads, |run, row| {
             journal.iter_mut().try_for_each(|journal| journal.add(run, &row))?;
             rows.insert(run, row);
             bar.inc(1);
@@ -126,14 +129,11 @@ impl Sweep {
 
     /// Does runs side by side until they are done, one fails, or Ctrl-C is pressed.
     fn spread(
-        &self,
         sweep: &enfilade::Sweep,
         runs: &[usize],
+        threads: usize,
         mut keep: impl FnMut(usize, Row) -> Result<()>,
     ) -> Result<()> {
-        let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
-        let threads = self.simulation.threads.unwrap_or_else(cores);
-        ensure!((1..=1024).contains(&threads), "--threads is {threads}; expected 1 to 1024");
         interrupt::listen()?;
         let (next, has_failed) = (&AtomicUsize::new(0), &AtomicBool::new(false));
         let is_wanted = || !has_failed.load(Relaxed) && !interrupt::was_pressed();
