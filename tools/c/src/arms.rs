@@ -50,10 +50,14 @@ impl Default for EnfiladeMunition {
     }
 }
 
-/// What a constant stands for, in a list that goes by their values.
-fn choose<T: Copy>(what: &str, code: u32, choices: &[T]) -> Result<T> {
-    let choice = choices.get(code as usize).copied();
-    choice.ok_or_else(|| invalid(what, code, format_args!("0 to {}", choices.len() - 1)))
+fn teams(what: &str, code: u32) -> Result<Teams> {
+    match code {
+        ENFILADE_TEAMS_NONE => Ok(Teams::None),
+        ENFILADE_TEAMS_ENEMIES => Ok(Teams::Enemies),
+        ENFILADE_TEAMS_ALLIES => Ok(Teams::Allies),
+        ENFILADE_TEAMS_ALL => Ok(Teams::All),
+        _ => Err(invalid(what, code, "an `ENFILADE_TEAMS_`")),
+    }
 }
 
 fn small(what: &str, count: u32) -> Result<u16> {
@@ -62,10 +66,6 @@ fn small(what: &str, count: u32) -> Result<u16> {
 
 impl EnfiladeMunition {
     fn resolve(self) -> Result<Munition> {
-        let teams = |what, code| {
-            choose(what, code, &[Teams::None, Teams::Enemies, Teams::Allies, Teams::All])
-        };
-        let losses = [WhenLost::FlyOn, WhenLost::Expire, WhenLost::Retarget(self.retarget_range)];
         let mut munition =
             Munition::new().radius(self.radius).pierce(small("`pierce`", self.pierce)?);
         (munition.hits_terrain, munition.hits_solids) =
@@ -73,7 +73,12 @@ impl EnfiladeMunition {
         munition.hits_platforms = self.hits_platforms != 0;
         munition.hits_units = teams("`hits_units`", self.hits_units)?;
         (munition.leads, munition.interceptable) = (self.leads != 0, self.interceptable != 0);
-        munition.when_lost = choose("`when_lost`", self.when_lost, &losses)?;
+        munition.when_lost = match self.when_lost {
+            ENFILADE_LOST_FLY_ON => WhenLost::FlyOn,
+            ENFILADE_LOST_EXPIRE => WhenLost::Expire,
+            ENFILADE_LOST_RETARGET => WhenLost::Retarget(self.retarget_range),
+            code => return Err(invalid("`when_lost`", code, "an `ENFILADE_LOST_`")),
+        };
         munition.return_mover =
             ids::optional("the return mover", self.return_mover, MoverId::from_index)?;
         let rings = self.splash_rings.get(..self.splash_ring_count as usize);
