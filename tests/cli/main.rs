@@ -2,6 +2,7 @@
 
 mod catalogs;
 mod combat;
+mod completions;
 #[path = "../saves/file.rs"]
 mod file;
 mod fly;

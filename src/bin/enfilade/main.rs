@@ -1,6 +1,7 @@
 //! The `enfilade` command. It uses only the library's public interface.
 
 mod check;
+mod completions;
 mod convert;
 mod diff;
 mod fly;
@@ -51,6 +52,7 @@ enum Command {
     Check(check::Check),
     Convert(convert::Convert),
     New(new::New),
+    Completions(completions::Completions),
 }
 
 fn main() -> ExitCode {
@@ -65,6 +67,7 @@ fn main() -> ExitCode {
         Some(Command::Check(command)) => command.run(),
         Some(Command::Convert(command)) => command.run(),
         Some(Command::New(command)) => command.run(),
+        Some(Command::Completions(command)) => command.run(),
     };
     result.map_or_else(|error| messages::fail(&error), |()| ExitCode::SUCCESS)
 }

@@ -1,0 +1,24 @@
+//! `enfilade completions`.
+
+use anyhow::Result;
+use clap::{Args, CommandFactory};
+use clap_complete::Shell;
+
+use crate::Arguments;
+use crate::output::print;
+
+/// Print a script that lets a shell complete commands and flags
+#[derive(Args)]
+pub struct Completions {
+    #[arg(ignore_case = true)]
+    shell: Shell,
+}
+
+impl Completions {
+    pub fn run(self) -> Result<()> {
+        // The generator panics if a write fails, as one to a closed pipe does.
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut Arguments::command(), "enfilade", &mut script);
+        print(String::from_utf8(script)?)
+    }
+}
