@@ -2,8 +2,8 @@
 //!
 //! A [`Mover`] says how a kind of missile flies. Build one, [load](load_movers) some from files, or
 //! take the [built-in](builtin_movers) ones. A [`World`] holds units and missiles: give it
-//! [`Launch`]es, [step](World::step) it, and read its [`Event`]s and [`MissilePose`]s. A [`Scenario`] sets
-//! up and plays a world from a file.
+//! [`Launch`]es, [step](World::step) it, and read its [`Event`]s and [`MissilePose`]s. A
+//! [`Scenario`] sets up and plays a world from a file.
 //!
 //! A [`Unit`] with a [`Body`] stands on the [`Terrain`], slides on [`Ice`] and collides. With a
 //! [`Controller`] it is a pawn, which takes [`Order`]s or runs a [`Script`]. [`Solid`]s, [`Platform`]s,
@@ -12,7 +12,17 @@
 //! A [`Munition`] has a missile hit things on its way, splash or return, and a [`Weapon`] has a unit
 //! fire at other teams by itself.
 //!
-//! Lengths are in cells, times in seconds and angles in degrees. +Z is up.
+//! A [`Checkpoint`] rolls a world back, [`World::save`] stores it, and a [`Replay`] plays it again.
+//!
+//! # Conventions
+//!
+//! - Lengths are in cells, times in seconds, speeds in cells a second and angles in degrees. +Z is up.
+//! - A `facing` or a `yaw` is an angle counter-clockwise from +X. A `forward` is a vector.
+//! - Ids are generational: a stale one gives an [`Error`] or `None`, never another entity.
+//! - A call that fails leaves the world as it was, even one that takes many entities.
+//! - A method whose name starts with `read_` replaces the contents of the caller's list.
+//! - Most structs and enums are `#[non_exhaustive]`, so that later releases can add to them. Of other
+//!   crates, only glam and serde show in the API.
 
 // The benchmarks' workloads name this crate, and the determinism tests include them.
 #[cfg(test)]

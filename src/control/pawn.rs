@@ -67,7 +67,7 @@ impl<'a> Pawn<'a> {
         self.own().velocity()
     }
 
-    /// Its slide on ice.
+    /// Its slide on ice, in cells a second.
     #[inline]
     pub fn slide(&self) -> Vec2 {
         self.snapshot.table.slide(self.slot, self.snapshot.context.physics).into()
@@ -79,7 +79,7 @@ impl<'a> Pawn<'a> {
         self.intent.yaw * 360.0
     }
 
-    /// Its size.
+    /// In cells.
     #[inline]
     pub fn radius(&self) -> f32 {
         self.own().radius()
@@ -104,7 +104,7 @@ impl<'a> Pawn<'a> {
         self.seat.gait
     }
 
-    /// Its body's speed for its gait, or for flight if it flies.
+    /// Its body's speed for its gait, or for flight if it flies, in cells a second.
     #[inline]
     pub fn gait_speed(&self) -> f32 {
         let body = &self.snapshot.table.profile(self.slot).body;
@@ -116,7 +116,7 @@ impl<'a> Pawn<'a> {
         }
     }
 
-    /// The speed that it is trying to go at.
+    /// The cells a second that it is trying to go at.
     #[inline]
     pub fn speed(&self) -> f32 {
         self.intent.speed

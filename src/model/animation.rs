@@ -183,7 +183,7 @@ impl AgentInput {
 #[non_exhaustive]
 #[must_use]
 pub struct Pace {
-    /// It stands below this speed. The default is 0.4.
+    /// It stands below this many cells a second. The default is 0.4.
     pub stand_below: f32,
     /// It walks below this speed, and otherwise runs. The default is 2.9.
     pub walk_below: f32,

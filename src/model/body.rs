@@ -72,11 +72,11 @@ settings! {
         /// The share of its speed with which it bounces on ice, from 0 to 1. A pair uses the lesser.
         /// The default is 0.6.
         restitution = 0.6, 0.0, 1.0;
-        /// The default is 2.
+        /// Its speed at a walk. The default is 2.
         walk_speed = 2.0, 0.0, BODY_SPEED;
-        /// The default is 4.
+        /// Its speed at a run. The default is 4.
         run_speed = 4.0, 0.0, BODY_SPEED;
-        /// The default is 1.
+        /// Its speed when it crouches. The default is 1.
         crouch_speed = 1.0, 0.0, BODY_SPEED;
         /// The most that it makes in deep water. At 0 it will not walk in. The default is 1.5.
         swim_speed = 1.5, 0.0, BODY_SPEED;

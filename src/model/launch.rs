@@ -78,6 +78,18 @@ impl From<PlatformId> for Target {
 }
 
 /// The order to fire one missile.
+///
+/// ```
+/// use enfilade::{Launch, Vec3, World, vec3};
+///
+/// let mut world = World::builder().movers(enfilade::builtin_movers()).build()?;
+/// let launch = Launch::new(world.mover("Rocket")?, Vec3::Z, vec3(10.0, 0.0, 1.0));
+/// let missile = world.launch(launch.facing(45.0).tag(7))?;
+/// while world.step().is_empty() {}
+/// let ending = world.events()[0];
+/// assert_eq!((ending.missile, ending.kind.name(), ending.tag), (missile, "arrived", 7));
+/// # Ok::<(), enfilade::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[must_use]
 pub struct Launch {

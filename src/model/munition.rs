@@ -9,6 +9,21 @@ use super::{Error, MoverId, Result, Teams};
 ///
 /// Add one with [`World::add_munition`](crate::World::add_munition), and name it in a
 /// [`Launch`](super::Launch::munition) or a [`Weapon`](super::Weapon). The default does nothing.
+///
+/// ```
+/// use enfilade::{Launch, Munition, Splash, Teams, Unit, Vec3, World, vec3};
+///
+/// let mut world = World::builder().movers(enfilade::builtin_movers()).build()?;
+/// // Whole damage within 1 cell, and half within 3.
+/// let splash = Splash::new([(1.0, 1.0), (3.0, 0.5)]).teams(Teams::All);
+/// let shell = world.add_munition(Munition::new().splash(splash))?;
+/// let bystander = world.spawn(Unit::at(vec3(10.0, 2.0, 0.0)).health(100.0))?;
+/// let launch = Launch::new(world.mover("Bolt")?, Vec3::ZERO, vec3(10.0, 0.0, 0.0));
+/// world.launch(launch.munition(shell).damage(40.0))?;
+/// while world.step().is_empty() {}
+/// assert_eq!(world.unit(bystander).and_then(|unit| unit.health), Some(80.0));
+/// # Ok::<(), enfilade::Error>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]

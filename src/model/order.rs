@@ -12,6 +12,17 @@ use super::{Error, Result, UnitId};
 /// A named command for a pawn's controller, which gives it its meaning.
 ///
 /// The constructors make the orders that the built-in controllers know. Clones share the points.
+///
+/// ```
+/// use enfilade::{Body, ControllerId, Order, Terrain, Unit, Vec3, World, vec2};
+///
+/// let mut world = World::builder().terrain(Terrain::flat(64.0)?).build()?;
+/// let pawn = world.spawn(Unit::at(Vec3::ZERO).body(Body::new()).controller(ControllerId::AI))?;
+/// world.order(pawn, &Order::go_to(vec2(4.0, 0.0)))?;
+/// (0..96).for_each(|_| _ = world.step());
+/// assert!(world.position(pawn).is_some_and(|position| position.x > 3.0));
+/// # Ok::<(), enfilade::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 #[must_use]
@@ -117,7 +128,7 @@ impl Order {
         Self::named("move").points([direction])
     }
 
-    /// Has a player turn counter-clockwise.
+    /// Has a player turn this many degrees counter-clockwise.
     pub fn turn(degrees: f32) -> Self {
         Self::named("turn").amount(degrees)
     }

@@ -11,6 +11,16 @@ use super::{PlatformId, Result, SolidId, Surface, UnitId};
 /// One that starts inside something, or under the ground, strikes it at distance 0 whichever way it
 /// goes. So a trace of no length asks what a point or a sphere overlaps. One that starts just
 /// touching strikes only if it moves inward.
+///
+/// ```
+/// use enfilade::{Solid, Struck, Trace, Vec3, World, vec3};
+///
+/// let mut world = World::builder().build()?;
+/// let rock = world.add_solid(Solid::sphere(vec3(5.0, 0.0, 0.0), 1.0))?;
+/// let hit = world.trace(Trace::ray(Vec3::ZERO, vec3(8.0, 0.0, 0.0)))?.expect("it is in the way");
+/// assert_eq!((hit.struck, hit.distance), (Struck::Solid(rock), 4.0));
+/// # Ok::<(), enfilade::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 #[must_use]

@@ -10,6 +10,18 @@ use super::{Body, ControllerId, Error, Footing, Gait, PlatformId, Result, Team, 
 ///
 /// With no [`Body`] it is a sphere that drifts through everything, or that the host moves. With one
 /// it is physical, and with a controller too it is a pawn.
+///
+/// ```
+/// use enfilade::{Body, ControllerId, Unit, Vec3, World, vec3};
+///
+/// let mut world = World::builder().build()?;
+/// let drone = world.spawn(Unit::at(vec3(0.0, 0.0, 5.0)).velocity(Vec3::X))?;
+/// let soldier = Unit::at(Vec3::ZERO).radius(0.4).team(0).health(45.0);
+/// world.spawn(soldier.body(Body::new().run_speed(5.0)).controller(ControllerId::AI))?;
+/// (0..32).for_each(|_| _ = world.step());
+/// assert_eq!(world.position(drone), Some(vec3(1.0, 0.0, 5.0)));
+/// # Ok::<(), enfilade::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 #[must_use]

@@ -12,6 +12,19 @@ const LONGEST_WAIT: f32 = 3600.0;
 ///
 /// Add one with [`World::add_weapon`](crate::World::add_weapon), and give it to
 /// [units](super::Unit::weapon). Distances are in the ground plane, between the units' edges.
+///
+/// ```
+/// use enfilade::{Unit, Vec3, Weapon, World, vec3};
+///
+/// let mut world = World::builder().movers(enfilade::builtin_movers()).build()?;
+/// let rifle = Weapon::new([world.mover("Bolt")?]).range(8.0).period(0.5).damage(10.0);
+/// let rifle = world.add_weapon(rifle)?;
+/// world.spawn(Unit::at(Vec3::ZERO).team(0).weapon(rifle))?;
+/// let enemy = world.spawn(Unit::at(vec3(5.0, 0.0, 0.0)).team(1).health(30.0))?;
+/// (0..96).for_each(|_| _ = world.step());
+/// assert_eq!(world.unit(enemy), None);
+/// # Ok::<(), enfilade::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 #[must_use]

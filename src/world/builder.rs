@@ -25,6 +25,20 @@ pub(super) enum Threads {
 }
 
 /// Describes a [`World`].
+///
+/// ```
+/// use enfilade::{EventMask, Hills, World};
+///
+/// let world = World::builder()
+///     .seed(7)
+///     .tick_rate(60.0)
+///     .movers(enfilade::builtin_movers())
+///     .terrain(Hills::new(128.0).generate()?)
+///     .event_mask(EventMask::default() | EventMask::LAUNCHES)
+///     .build()?;
+/// assert_eq!(world.tick_rate(), 60.0);
+/// # Ok::<(), enfilade::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct WorldBuilder {

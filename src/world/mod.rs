@@ -251,6 +251,18 @@ impl Rules {
 }
 
 /// A world's state at one moment, in memory.
+///
+/// ```
+/// use enfilade::{Unit, Vec3, World};
+///
+/// let mut world = World::builder().build()?;
+/// world.spawn(Unit::at(Vec3::ZERO).velocity(Vec3::X))?;
+/// let (checkpoint, hash) = (world.checkpoint(), world.state_hash());
+/// world.step();
+/// world.restore(&checkpoint);
+/// assert_eq!((world.tick(), world.state_hash()), (0, hash));
+/// # Ok::<(), enfilade::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Checkpoint {
     state: State,

@@ -63,6 +63,18 @@ pub(crate) enum Stimulus {
 }
 
 /// A box that travels a path. Its position is the middle of its top face, on which riders stand.
+///
+/// ```
+/// use enfilade::{Path, Platform, Vec3, World, vec3};
+///
+/// let mut world = World::builder().build()?;
+/// let shaft = Path::through([Vec3::ZERO, vec3(0.0, 0.0, 4.0)]).build()?;
+/// let lift = world.add_platform(Platform::on(shaft).speed(2.0))?;
+/// world.set_active(lift, true)?;
+/// (0..128).for_each(|_| _ = world.step());
+/// assert_eq!(world.platform(lift).map(|lift| lift.position.z), Some(4.0));
+/// # Ok::<(), enfilade::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 #[must_use]
