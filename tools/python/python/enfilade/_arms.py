@@ -7,6 +7,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from . import _native
+from ._arrays import numbers
 from ._errors import InvalidValueError
 from ._missiles import Missiles
 
@@ -27,6 +28,11 @@ class Splash:
     rings: Sequence[tuple[float, float]]
     push: float = 0
     teams: Teams = "enemies"
+
+
+def splash_table(splash: Splash) -> dict[str, object]:
+    rings = numbers("rings", splash.rings, (2,)).reshape(-1, 2).tolist()
+    return {**asdict(splash), "rings": [{"radius": far, "share": share} for far, share in rings]}
 
 
 def lost_rule(when_lost: str | float) -> object:
@@ -78,7 +84,7 @@ class Arms(Missiles):
             "hits_platforms": hits_platforms,
             "hits_units": hits_units,
             "pierce": pierce,
-            "splash": splash and {**asdict(splash), "rings": np.asarray(splash.rings).tolist()},
+            "splash": splash and splash_table(splash),
             "leads": leads,
             "when_lost": lost_rule(when_lost),
             "interceptable": interceptable,
