@@ -28,6 +28,12 @@
 
 #define ENFILADE_LOST_RETARGET 2
 
+// A weapon's movers go 1 2 3 1 2 3.
+#define ENFILADE_PATTERN_STRIPE 0
+
+// They go 1 2 3 2 1 2.
+#define ENFILADE_PATTERN_BOUNCE 1
+
 // A kind of event or an outcome that this interface has no name for.
 #define ENFILADE_OTHER 0
 
@@ -136,8 +142,8 @@ typedef struct EnfiladeWeapon {
   float damage;
   // An index, or `ENFILADE_NONE`.
   int32_t munition;
-  // Unless it is 0, the movers go 1 2 3 2 1 and not 1 2 3 1 2 3.
-  uint32_t bounces;
+  // An `ENFILADE_PATTERN_`.
+  uint32_t pattern;
   // Unless it is 0, it fires at missiles.
   uint32_t point_defence;
 } EnfiladeWeapon;
@@ -191,9 +197,9 @@ typedef struct EnfiladeDamage {
   float position[3];
   float fraction;
   // 1 if the missile reached or hit this very unit.
-  uint16_t is_direct;
+  uint16_t direct;
   // 1 if it took the last of the unit's health.
-  uint16_t is_fatal;
+  uint16_t fatal;
 } EnfiladeDamage;
 
 // Something that happened to a unit.
@@ -219,7 +225,7 @@ typedef struct EnfiladeLaunch {
   // A unit that it carries, or 0.
   EnfiladeId cargo;
   // Where the launcher faces. All zeros mean toward the target.
-  float facing[3];
+  float forward[3];
   // How near to the target's surface counts as arriving. The default is 0.1.
   float impact_range;
   float damage;
@@ -232,15 +238,15 @@ typedef struct EnfiladeLaunch {
 } EnfiladeLaunch;
 
 // Where and how to draw a missile.
-typedef struct EnfiladePose {
-  EnfiladeId missile;
+typedef struct EnfiladeMissilePose {
+  EnfiladeId id;
   uint64_t tag;
   float position[3];
   // The unit vectors along its nose and out of its back.
   float forward[3];
   float up[3];
   int32_t mover;
-} EnfiladePose;
+} EnfiladeMissilePose;
 
 // How a world is made and run. A scenario or a save brings its own tick rate and terrain.
 typedef struct EnfiladeSettings {
@@ -438,12 +444,12 @@ EnfiladeStatus enfilade_remove_missiles(struct EnfiladeWorld *world,
                                         size_t count);
 
 // The missiles to draw, at a fraction from 0 to 1 of the way through the latest tick.
-EnfiladeStatus enfilade_read_poses(const struct EnfiladeWorld *world,
-                                   float fraction,
-                                   struct EnfiladePose *out,
-                                   size_t size,
-                                   size_t capacity,
-                                   size_t *count);
+EnfiladeStatus enfilade_read_missile_poses(const struct EnfiladeWorld *world,
+                                           float fraction,
+                                           struct EnfiladeMissilePose *out,
+                                           size_t size,
+                                           size_t capacity,
+                                           size_t *count);
 
 // Peers in step have the same hash. The command line prints it as 16 hexadecimal digits.
 EnfiladeStatus enfilade_state_hash(const struct EnfiladeWorld *world, uint64_t *out);

@@ -17,6 +17,11 @@ pub const ENFILADE_LOST_FLY_ON: u32 = 0;
 pub const ENFILADE_LOST_EXPIRE: u32 = 1;
 pub const ENFILADE_LOST_RETARGET: u32 = 2;
 
+/// A weapon's movers go 1 2 3 1 2 3.
+pub const ENFILADE_PATTERN_STRIPE: u32 = 0;
+/// They go 1 2 3 2 1 2.
+pub const ENFILADE_PATTERN_BOUNCE: u32 = 1;
+
 /// What a missile does. A field that is a yes or a no is 0 for no.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -47,6 +52,14 @@ pub struct EnfiladeMunition {
 impl Default for EnfiladeMunition {
     fn default() -> Self {
         Self { splash_teams: ENFILADE_TEAMS_ENEMIES, return_mover: ENFILADE_NONE, ..Self::zeroed() }
+    }
+}
+
+fn pattern(code: u32) -> Result<Pattern> {
+    match code {
+        ENFILADE_PATTERN_STRIPE => Ok(Pattern::Stripe),
+        ENFILADE_PATTERN_BOUNCE => Ok(Pattern::Bounce),
+        _ => Err(invalid("`pattern`", code, "an `ENFILADE_PATTERN_`")),
     }
 }
 
@@ -103,8 +116,8 @@ pub struct EnfiladeWeapon {
     pub damage: f32,
     /// An index, or `ENFILADE_NONE`.
     pub munition: i32,
-    /// Unless it is 0, the movers go 1 2 3 2 1 and not 1 2 3 1 2 3.
-    pub bounces: u32,
+    /// An `ENFILADE_PATTERN_`.
+    pub pattern: u32,
     /// Unless it is 0, it fires at missiles.
     pub point_defence: u32,
 }
@@ -166,7 +179,7 @@ pub unsafe extern "C" fn enfilade_add_weapon(
             .period_variance(given.period_variance)
             .salvo(small("`salvo`", given.salvo)?, given.salvo_gap)
             .damage(given.damage)
-            .pattern(if given.bounces == 0 { Pattern::Stripe } else { Pattern::Bounce });
+            .pattern(pattern(given.pattern)?);
         weapon.munition = ids::optional("the munition", given.munition, MunitionId::from_index)?;
         weapon.point_defence = given.point_defence != 0;
         out.put(world.add_weapon(weapon)?.index() as i32)
