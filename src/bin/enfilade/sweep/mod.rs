@@ -149,12 +149,14 @@ impl Sweep {
                 });
             }
             // Runs that finish after a failure are still worth keeping.
-            results.into_iter().fold(Ok(()), |earlier, (run, result)| {
+            let mut outcome = Ok(());
+            for (run, result) in results {
                 let row = result.with_context(|| format!("run {run} failed"));
                 let kept = row.and_then(|row| row.map_or(Ok(()), |row| keep(run, Row::of(&row))));
                 has_failed.fetch_or(kept.is_err(), Relaxed);
-                earlier.and(kept)
-            })
+                outcome = outcome.and(kept);
+            }
+            outcome
         })
     }
 }
