@@ -14,6 +14,10 @@ use crate::store::{decode, split_value};
 /// The most differences that are listed, and the most characters that are shown of a value.
 const MOST_DIFFERENCES: usize = 20;
 const LONGEST_VALUE: usize = 100;
+/// The most entries of a map that is compared by key, and bytes of a list or a map that is shown.
+/// Either takes tens of times its size in memory.
+const LARGEST_MAP: u32 = 1 << 16;
+const LARGEST_SHOWN: usize = 1 << 16;
 
 /// One place at which two saves or two replays differ.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -60,11 +64,11 @@ impl Comparison {
             if let (Some(first), Some(second)) = (entries(first)?, entries(second)?) {
                 return self.compare_maps(entity, field, [first, second]);
             }
-            if let (Some(first), Some(second)) = (items(first)?, items(second)?) {
+            if let (Some(first), Some(second)) = (Items::of(first), Items::of(second)) {
                 return self.compare_lists(entity, field, [first, second]);
             }
         }
-        let [first, second] = pair.map(|value| value.map(decode::<Value>).transpose());
+        let [first, second] = pair.map(|value| value.map(text_of).transpose());
         self.note(entity, field, shown([first?, second?]));
         Ok(())
     }
@@ -85,10 +89,7 @@ impl Comparison {
         let by_key = maps.each_ref().map(|map| map.iter().copied().collect::<BTreeMap<_, _>>());
         let mut seen = BTreeSet::new();
         for &(key, _) in maps.iter().flatten().filter(|(key, _)| seen.insert(key)) {
-            let name = match decode::<Value>(key)? {
-                Value::String(name) => name.into_str().unwrap_or_default(),
-                other => other.to_string(),
-            };
+            let name = decode::<String>(key).or_else(|_| text_of(key))?;
             let field = if field.is_empty() { name } else { format!("{field}.{name}") };
             self.compare(entity, &field, by_key.each_ref().map(|map| map.get(key).copied()))?;
         }
@@ -99,27 +100,34 @@ impl Comparison {
         &mut self,
         entity: Option<&str>,
         field: &str,
-        lists: [Vec<&[u8]>; 2],
+        lists: [Items<'_>; 2],
     ) -> Result<()> {
-        if let Some(entities) = entity.is_none().then(|| by_id(&lists)).flatten() {
+        if let Some(entities) = entity.is_none().then(|| by_id(lists.clone())).flatten() {
             let list = field.trim_end_matches(".live").rsplit('.').next().unwrap_or_default();
             let noun = list.trim_end_matches('s');
             let mut differing = entities.into_iter().filter(|(_, pair)| pair[0] != pair[1]);
             return differing
                 .try_for_each(|(id, pair)| self.compare(Some(&format!("{noun} {id}")), "", pair));
         }
-        (0..lists[0].len().max(lists[1].len()))
-            .map(|index| (index, lists.each_ref().map(|list| list.get(index).copied())))
-            .filter(|(_, pair)| pair[0] != pair[1])
-            .try_for_each(|(index, pair)| self.compare(entity, &format!("{field}[{index}]"), pair))
+        let [mut first, mut second] = lists;
+        for index in 0_usize.. {
+            let pair = [first.next().transpose()?, second.next().transpose()?];
+            if pair == [None; 2] || self.found.len() == MOST_DIFFERENCES {
+                break;
+            } else if pair[0] != pair[1] {
+                self.compare(entity, &format!("{field}[{index}]"), pair)?;
+            }
+        }
+        Ok(())
     }
 }
 
 /// `None` unless every item is an entity.
-fn by_id<'a>(lists: &[Vec<&'a [u8]>; 2]) -> Option<BTreeMap<Handle, Pair<'a>>> {
+fn by_id<'a>(lists: [Items<'a>; 2]) -> Option<BTreeMap<Handle, Pair<'a>>> {
     let mut entities = BTreeMap::<_, Pair<'_>>::new();
-    for (side, list) in lists.iter().enumerate() {
-        for &item in list {
+    for (side, list) in lists.into_iter().enumerate() {
+        for item in list {
+            let item = item.ok()?;
             let mut rest = item;
             rmp::decode::read_map_len(&mut rest).ok()?;
             decode::<&str>(split_value(&mut rest).ok()?).ok().filter(|&key| key == "id")?;
@@ -133,18 +141,37 @@ fn by_id<'a>(lists: &[Vec<&'a [u8]>; 2]) -> Option<BTreeMap<Handle, Pair<'a>>> {
 type Entries<'a> = Vec<(&'a [u8], &'a [u8])>;
 
 fn entries(mut map: &[u8]) -> Result<Option<Entries<'_>>> {
-    let Ok(count) = rmp::decode::read_map_len(&mut map) else { return Ok(None) };
+    let Ok(count @ ..=LARGEST_MAP) = rmp::decode::read_map_len(&mut map) else { return Ok(None) };
     (0..count).map(|_| Ok(Some((split_value(&mut map)?, split_value(&mut map)?)))).collect()
 }
 
-fn items(mut list: &[u8]) -> Result<Option<Vec<&[u8]>>> {
-    let Ok(count) = rmp::decode::read_array_len(&mut list) else { return Ok(None) };
-    (0..count).map(|_| split_value(&mut list).map(Some)).collect()
+/// What is left of a list.
+#[derive(Clone)]
+struct Items<'a>(&'a [u8]);
+
+impl<'a> Items<'a> {
+    fn of(mut list: &'a [u8]) -> Option<Self> {
+        rmp::decode::read_array_len(&mut list).ok().map(|_| Self(list))
+    }
+}
+
+impl<'a> Iterator for Items<'a> {
+    type Item = Result<&'a [u8]>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        (!self.0.is_empty()).then(|| split_value(&mut self.0))
+    }
+}
+
+fn text_of(value: &[u8]) -> Result<String> {
+    if value.len() > LARGEST_SHOWN && rmp::decode::read_str_len(&mut &*value).is_err() {
+        return Ok(format!("a value of {} bytes", value.len()));
+    }
+    decode::<Value>(value).map(|value| value.to_string())
 }
 
 /// Long values are shown from just before where they part.
-fn shown(values: [Option<Value>; 2]) -> [Option<String>; 2] {
-    let texts = values.map(|value| value.as_ref().map(Value::to_string));
+fn shown(texts: [Option<String>; 2]) -> [Option<String>; 2] {
     let [first, second] = texts.each_ref().map(|text| text.as_deref().unwrap_or_default().chars());
     let alike = first.zip(second).take_while(|(first, second)| first == second).count();
     let skipped = if alike < LONGEST_VALUE / 2 { 0 } else { alike - LONGEST_VALUE / 4 };

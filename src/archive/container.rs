@@ -4,7 +4,7 @@
 use bytemuck::{Pod, Zeroable, bytes_of, pod_read_unaligned};
 use twox_hash::XxHash64;
 
-use super::packed::{Packed, inflate};
+use super::packed::{deflate, inflate};
 use crate::model::{Result, SaveFault, ensure, malformed};
 
 /// Raise this when a record gains a field or a variant, so that earlier releases refuse what they
@@ -93,8 +93,10 @@ pub(crate) struct Contents {
     pub body: Vec<u8>,
 }
 
-pub(crate) fn seal(kind: Kind, rules_version: u32, body: &[u8]) -> Vec<u8> {
-    let Packed { size, deflated } = Packed::new(body);
+/// `largest_part` is the most that anything packed within the body unpacks to.
+pub(crate) fn seal(kind: Kind, rules_version: u32, body: &[u8], largest_part: u64) -> Vec<u8> {
+    let size = body.len() as u64;
+    let deflated = deflate(body, size.max(largest_part));
     let mut header = Header {
         magic: MAGIC,
         kind: kind.tag(),
@@ -111,6 +113,11 @@ pub(crate) fn seal(kind: Kind, rules_version: u32, body: &[u8]) -> Vec<u8> {
 
 pub(crate) fn kind_of(file: &[u8]) -> Result<Kind> {
     Header::read(file).map(|(_, kind, _)| kind)
+}
+
+/// What the body is said to unpack to.
+pub(crate) fn size_of_body(file: &[u8]) -> Result<u64> {
+    Header::read(file).map(|(header, ..)| u64::from_le_bytes(header.size))
 }
 
 pub(crate) fn open(expected: Kind, file: &[u8]) -> Result<Contents> {

@@ -6,5 +6,5 @@ mod packed;
 
 pub(crate) use compare::Comparison;
 pub use compare::Difference;
-pub(crate) use container::{Contents, Kind, RULES_VERSION, kind_of, open, seal};
-pub(crate) use packed::Packed;
+pub(crate) use container::{Contents, Kind, RULES_VERSION, kind_of, open, seal, size_of_body};
+pub(crate) use packed::{Packed, check_growth};

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::animations::Performer;
 use super::ways::Journey;
 use super::{Controllers, Mail, Roster, Seat, Shard};
-use crate::model::limits::{OBSERVERS, check_name, check_point};
+use crate::model::limits::{OBSERVERS, SCRIPTS, check_name, check_point};
 use crate::model::{Agent, Error, Result, Target, UnitId, ensure, in_record};
 use crate::navigation::{Navigator, SavedNavigator, WayId};
 use crate::script::Script;
@@ -24,13 +24,26 @@ pub(crate) struct SavedControl {
     observed: usize,
     mail: Mail,
     /// Every version, the oldest first.
-    scripts: Vec<Script>,
+    scripts: Vec<SavedScript>,
     nodes: BTreeMap<String, Vec<Target>>,
     library_history: u64,
     agents: Vec<Agent>,
     /// The slots that wait for a way. Some may have withdrawn, or have no unit by now.
     way_queue: VecDeque<u32>,
     navigator: SavedNavigator,
+}
+
+/// It is compiled only once the scripts have been counted.
+#[derive(Serialize, Deserialize)]
+struct SavedScript {
+    name: String,
+    text: String,
+}
+
+impl SavedScript {
+    fn of(script: &Script) -> Self {
+        Self { name: script.name().into(), text: script.text().into() }
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -72,7 +85,7 @@ impl Controllers {
             observers: observers.clone(),
             observed: *observed,
             mail: mail.clone(),
-            scripts: library.versions.iter().map(|(script, _)| script.clone()).collect(),
+            scripts: library.versions.iter().map(|(script, _)| SavedScript::of(script)).collect(),
             nodes: library.nodes.clone(),
             library_history: library.history,
             agents: shared.animations.agents().cloned().collect(),
@@ -127,7 +140,10 @@ impl Controllers {
         let mut loaded = Self { observers, observed, mail, ..Self::default() };
 
         let library = Arc::make_mut(&mut loaded.shared.library);
-        saved.scripts.into_iter().try_for_each(|script| library.add_script(script).map(drop))?;
+        ensure(saved.scripts.len() <= SCRIPTS, "there are more scripts than a world can hold")?;
+        for SavedScript { name, text } in saved.scripts {
+            library.add_script(Script::compile(&name, &text)?)?;
+        }
         for (name, nodes) in &saved.nodes {
             check_name("the length of a node's name", name)?;
             nodes.iter().try_for_each(|node| node.check_if_point("a node's position"))?;

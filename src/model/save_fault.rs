@@ -43,7 +43,7 @@ pub enum SaveFault {
     TooLarge {
         /// In bytes.
         size: u64,
-        /// 1 GiB, or 16 times the packed size if that is more.
+        /// 16 MiB, or 16 times the packed size if that is more.
         limit: u64,
     },
     /// Their world had a kind of controller that the builder has not.

@@ -20,7 +20,7 @@ use crate::store::{Digest, Slots, clone_reusing_buffers};
 /// The most fields at once.
 pub(super) const FIELDS: usize = 32;
 /// A route holds tiles only while it is searched, so this bounds the memory of any number of them.
-const ROUTES_AT_ONCE: usize = 8;
+pub(super) const ROUTES_AT_ONCE: usize = 8;
 /// The work that a search does before the next has its turn.
 const TURN: u32 = 4096;
 

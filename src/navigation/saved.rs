@@ -1,22 +1,25 @@
 //! Ways in a save, with the searches that are under way.
 
 use std::collections::VecDeque;
+use std::fmt;
 
 use glam::Vec2;
-use serde::{Deserialize, Serialize};
+use serde::de::{self, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::cell::Cell;
 use super::field::Field;
 use super::ground::{Goal, Passage};
-use super::navigator::{FIELDS, Navigator, Way};
+use super::navigator::{FIELDS, Navigator, ROUTES_AT_ONCE, Way};
 use super::route::{Route, Stage};
 use super::{Guidance, WayId};
 use crate::model::limits::{COORDINATE, ENTITIES, MAGNITUDE, check_number, check_point};
-use crate::model::{Result, ensure, in_record};
+use crate::model::{Handle, Result, ensure, in_record};
 use crate::store::{Roll, Slots};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct SavedNavigator {
+    #[serde(deserialize_with = "read_ways")]
     ways: Roll<SavedWay>,
     fields: Vec<WayId>,
     waiting: VecDeque<WayId>,
@@ -28,6 +31,53 @@ pub(crate) struct SavedNavigator {
 struct SavedWay {
     id: WayId,
     way: Way,
+}
+
+/// A search of a few scattered cells takes megabytes of tiles, so searches are counted as they come.
+fn read_ways<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Roll<SavedWay>, D::Error> {
+    #[derive(Deserialize)]
+    struct Ways {
+        live: LiveWays,
+        released: Vec<Handle>,
+        free: Vec<Handle>,
+    }
+    let Ways { live: LiveWays(live), released, free } = Ways::deserialize(deserializer)?;
+    Ok(Roll { live, released, free })
+}
+
+struct LiveWays(Vec<SavedWay>);
+
+impl<'de> Deserialize<'de> for LiveWays {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_seq(Self(Vec::new()))
+    }
+}
+
+impl<'de> Visitor<'de> for LiveWays {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a list of ways")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<Self, A::Error> {
+        let mut searches = 0;
+        while let Some(saved) = list.next_element::<SavedWay>()? {
+            searches += usize::from(has_search(&saved.way));
+            if searches > FIELDS + ROUTES_AT_ONCE {
+                return Err(de::Error::custom(
+                    "there are more searches than a world makes at once",
+                ));
+            }
+            self.0.push(saved);
+        }
+        Ok(self)
+    }
+}
+
+fn has_search(way: &Way) -> bool {
+    let Way::Route(route) = way else { return true };
+    matches!(route.stage, Stage::Searching { .. } | Stage::Smoothing { .. })
 }
 
 impl Navigator {

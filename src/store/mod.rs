@@ -4,6 +4,7 @@ mod codec;
 mod dice;
 mod digest;
 mod mailbag;
+mod metered;
 mod pools;
 mod record;
 mod slot_set;
@@ -11,7 +12,7 @@ mod slots;
 mod stopwatch;
 mod workers;
 
-pub(crate) use codec::{Untyped, decode, encode, split_value};
+pub(crate) use codec::{Untyped, decode, decode_items, encode, split_value};
 pub(crate) use dice::Dice;
 pub(crate) use digest::{Digest, mix};
 pub(crate) use mailbag::{Mailbag, Runs, counts_to_starts};

@@ -9,10 +9,10 @@ use serde::Serialize;
 
 use super::saved::SaveBody;
 use super::{Replay, StateHash, World};
-use crate::archive::{self, Comparison, Difference, Kind};
+use crate::archive::{self, Comparison, Difference, Kind, Packed};
 use crate::lanes::DefaultFloatMode;
-use crate::model::Result;
-use crate::store::{Untyped, encode};
+use crate::model::{Command, Result};
+use crate::store::{Untyped, decode_items, encode};
 
 /// Up to 20 places at which two saves, or two replays, differ. None means that they are the same.
 ///
@@ -90,17 +90,21 @@ fn compare_hashes(hashes: [Option<StateHash>; 2], comparison: &mut Comparison) {
 
 fn compare_commands(replays: [&Replay; 2], tick: u64, comparison: &mut Comparison) -> Result<()> {
     let [first, second] = replays.map(|replay| {
-        let lists =
-            replay.noted_at(tick).map(|noted| noted.commands()).collect::<Result<Vec<_>>>()?;
-        lists.iter().flatten().map(encode).collect::<Result<Vec<_>>>()
+        let lists = replay.noted_at(tick).filter_map(|noted| noted.list());
+        lists.map(Packed::unpack).collect::<Result<Vec<_>>>()
     });
     let lists = [first?, second?];
-    let pair = |index: usize| lists.each_ref().map(|list| list.get(index).map(Vec::as_slice));
-    let mut indices = 0..lists[0].len().max(lists[1].len());
-    let Some(index) = indices.find(|&index| pair(index)[0] != pair(index)[1]) else {
-        return Ok(());
-    };
-    comparison.compare(Some(&format!("command {index}")), "", pair(index))?;
+    let (mut first, mut second) = (commands_in(&lists[0])?, commands_in(&lists[1])?);
+    for index in 0_usize.. {
+        let pair = [first.next().transpose()?, second.next().transpose()?];
+        if pair[0] != pair[1] {
+            let pair = pair.each_ref().map(Option::as_deref);
+            comparison.compare(Some(&format!("command {index}")), "", pair)?;
+            break;
+        } else if pair[0].is_none() {
+            return Ok(());
+        }
+    }
 
     let next = (tick + 1).min(replays[0].last_tick()).min(replays[1].last_tick());
     let [first, second] = replays.map(|replay| {
@@ -113,4 +117,10 @@ fn compare_commands(replays: [&Replay; 2], tick: u64, comparison: &mut Compariso
         // The command is still a true answer.
         _ => Ok(()),
     }
+}
+
+/// Each command of some lists, encoded by itself.
+fn commands_in(lists: &[Vec<u8>]) -> Result<impl Iterator<Item = Result<Vec<u8>>>> {
+    let lists = lists.iter().map(|list| decode_items::<Command>(list));
+    Ok(lists.collect::<Result<Vec<_>>>()?.into_iter().flatten().map(|command| encode(&command?)))
 }

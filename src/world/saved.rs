@@ -91,7 +91,7 @@ impl World {
     ) -> Result<Vec<u8>> {
         let _mode = DefaultFloatMode::enter();
         let body = SaveBody { hash: self.state_hash(), warm_up, world: self.records()?, scenario };
-        Ok(archive::seal(Kind::Save, RULES_VERSION, &encode(&body)?))
+        Ok(archive::seal(Kind::Save, RULES_VERSION, &encode(&body)?, 0))
     }
 
     /// A builder with this world's custom controllers, under the same ids.

@@ -73,8 +73,8 @@ fn the_size_that_a_file_states_must_be_true_and_within_the_limit() {
     let deflated = miniz_oxide::deflate::compress_to_vec(&[0; 100_000], 6);
     for (bytes, open) in small_files() {
         let stating = |size| fault(open(&File::read(&bytes).around(&deflated, size)));
-        assert!(matches!(stating((1 << 30) + 1), SaveFault::TooLarge { limit: 0x4000_0000, .. }));
-        for size in [0, 99_999, 100_001, 1 << 30] {
+        assert!(matches!(stating((16 << 20) + 1), SaveFault::TooLarge { limit: 0x100_0000, .. }));
+        for size in [0, 99_999, 100_001, 16 << 20] {
             assert!(stating(size).to_string().contains("the size that it states"), "{size}");
         }
     }

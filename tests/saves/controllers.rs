@@ -68,6 +68,15 @@ fn numbers_keep_their_bits() {
 }
 
 #[test]
+fn a_state_can_be_far_larger_in_memory_than_in_the_file() {
+    let state = vec![None::<[u64; 32]>; 100_000];
+    let (world, pawn) = with_a_pawn(Keeper(state.clone()));
+    let builder = World::builder().controller(Keeper(state[..0].to_vec()));
+    let loaded = builder.load(&world.save().unwrap()).unwrap();
+    assert!(loaded.controller_state::<Keeper<Vec<Option<[u64; 32]>>>>(pawn) == Some(&state));
+}
+
+#[test]
 fn a_state_that_would_not_come_back_is_refused_when_it_is_saved() {
     let error = with_a_pawn(Keeper(Some(None::<u8>))).0.save().unwrap_err();
     assert!(

@@ -6,6 +6,7 @@ mod diff;
 mod drill;
 mod file;
 mod fixtures;
+mod memory;
 mod replays;
 mod scenarios;
 mod worlds;

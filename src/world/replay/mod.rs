@@ -13,8 +13,11 @@ use serde::{Deserialize, Serialize};
 use super::StateHash;
 use crate::archive::{self, Contents, Kind, Packed, RULES_VERSION};
 use crate::model::limits::LAST_TICK;
-use crate::model::{Command, Result, ensure};
+use crate::model::{Result, ensure};
 use crate::store::{decode, encode};
+
+/// The most entries of one tick. At the last, a second list of reactions can stand for the commands.
+const NOTED_AT_ONCE: usize = 3;
 
 /// The start of a stretch of a world's life, every command that it was given, and hashes along the
 /// way. Clones share it all.
@@ -71,11 +74,20 @@ pub(super) enum Noted {
 }
 
 impl Noted {
-    pub fn commands(&self) -> Result<Vec<Command>> {
+    pub fn list(&self) -> Option<&Packed> {
         match self {
-            Self::Hash(_) => Ok(Vec::new()),
-            Self::Reactions(list) | Self::Commands(list) => decode(&list.unpack()?),
+            Self::Hash(_) => None,
+            Self::Reactions(list) | Self::Commands(list) => Some(list),
         }
+    }
+}
+
+impl ReplayBody {
+    /// The most that its start or a list of its commands unpacks to. A start with no sound header is
+    /// refused when it is opened.
+    fn largest_part(&self) -> u64 {
+        let lists = self.entries.iter().filter_map(|entry| entry.noted.list());
+        lists.map(|list| list.size).fold(archive::size_of_body(&self.start).unwrap_or(0), u64::max)
     }
 }
 
@@ -91,13 +103,17 @@ impl Replay {
         let entries = body.entries.iter().map(|entry| entry.tick);
         let ticks = [body.first_tick].into_iter().chain(entries).chain([body.last_tick, LAST_TICK]);
         ensure(ticks.is_sorted(), "its ticks are out of order")?;
+        let mut by_tick = body.entries.chunk_by(|one, next| one.tick == next.tick);
+        ensure(by_tick.all(|noted| noted.len() <= NOTED_AT_ONCE), "a tick has too many entries")?;
+        // Its parts are packed twice over, which must not let them grow twice over.
+        archive::check_growth(bytes, body.largest_part())?;
         Ok(Self { rules_version, body: Arc::new(body) })
     }
 
     /// The contents of a replay file.
     pub fn to_bytes(&self) -> Vec<u8> {
         let body = encode(&self.body).expect("a replay is plain data");
-        archive::seal(Kind::Replay, self.rules_version, &body)
+        archive::seal(Kind::Replay, self.rules_version, &body, self.body.largest_part())
     }
 
     /// How many ticks were complete when it began. A scenario's warm-up is not counted.

@@ -6,6 +6,7 @@ use serde::de::IgnoredAny;
 
 use super::{Noted, Replay};
 use crate::model::{Error, Event, Result, ensure};
+use crate::store::decode_items;
 use crate::world::saved::Loaded;
 use crate::world::{Checkpoint, StateHash, World, WorldBuilder};
 
@@ -128,9 +129,10 @@ impl Playback {
 
     fn apply(&mut self, is_due: fn(&Noted) -> bool) -> Result<()> {
         let (tick, mut refusal) = (self.tick(), None);
-        for noted in self.replay.noted_at(tick).filter(|noted| is_due(noted)) {
-            for command in noted.commands()? {
-                refusal = refusal.or(self.world.apply(&command).err());
+        let due = self.replay.noted_at(tick).filter(|noted| is_due(noted));
+        for list in due.filter_map(Noted::list) {
+            for command in decode_items(&list.unpack()?)? {
+                refusal = refusal.or(self.world.apply(&command?).err());
             }
         }
         refusal.map_or(Ok(()), |error| {
