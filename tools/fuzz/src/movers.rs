@@ -1,0 +1,26 @@
+//! What is asked of a file of movers in either format.
+
+use enfilade::{Catalog, Launch, Unit, Vec3, vec3};
+
+use crate::{TICKS, assert_finite, builder, scratch_file};
+
+/// The movers that load must convert to TOML and back unchanged, and fly.
+pub fn load_and_fly(extension: &str, bytes: &[u8]) {
+    let Ok(catalog) = Catalog::load([scratch_file(extension, bytes)]) else { return };
+    for diagnostic in catalog.errors().iter().chain(catalog.warnings()) {
+        assert!(diagnostic.excerpt.get(diagnostic.highlight.clone()).is_some(), "{diagnostic:?}");
+    }
+    let movers = catalog.movers();
+    let converted = Catalog::parse([("converted.toml", &*movers.to_toml())]).unwrap();
+    assert!(converted.movers().iter().eq(movers.iter()), "{:?}", converted.errors());
+
+    let mut world = builder().tick_rate(8.0).movers(movers.clone()).build().unwrap();
+    let target = world.spawn(Unit::at(vec3(6.0, 2.0, 0.0)).velocity(Vec3::Y)).unwrap();
+    for (mover, _) in movers.iter() {
+        world.launch(Launch::new(mover, Vec3::Z, target)).unwrap();
+    }
+    for _ in 0..3 {
+        (0..TICKS / 3).for_each(|_| _ = world.step());
+        assert_finite(&world);
+    }
+}
