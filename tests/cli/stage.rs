@@ -44,6 +44,16 @@ fn the_json_has_each_scripts_errors_and_warnings_once() {
 }
 
 #[test]
+fn run_warns_of_a_script_and_goes_on() {
+    let desk = Desk::new();
+    desk.write("dead.script", "end\nsleep 1");
+    desk.write("scene.toml", "version = 1\nscripts = [{ name = 'a', file = 'dead.script' }]");
+    let ran = desk.run("run scene.toml --ticks 1");
+    assert_eq!((ran.code, ran.stderr), (Some(0), desk.run("check scene.toml").stderr));
+    desk.fails("run scene.toml --ticks 1", 0, "dead.script:2:1");
+}
+
+#[test]
 fn events_and_traces_cover_the_stage() {
     let desk = desk();
     let report = desk.json("run pageant.toml --ticks 32 --events events.jsonl --trace trace.jsonl");

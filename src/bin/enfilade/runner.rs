@@ -31,7 +31,10 @@ pub fn start(scenario: &Scenario, settings: &RunSettings) -> Result<Simulation> 
     let spinner = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
     spinner.set_message("setting up");
     spinner.enable_steady_tick(Duration::from_millis(100));
-    Ok(scenario.start(settings)?)
+    let simulation = scenario.start(settings)?;
+    drop(spinner);
+    messages::warnings(simulation.script_warnings());
+    Ok(simulation)
 }
 
 /// A bar on standard error, if that is a terminal.
