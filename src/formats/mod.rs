@@ -12,6 +12,6 @@ pub use builtin::builtin_movers;
 pub use catalog::{Catalog, load_movers};
 pub use heightmap::Heightmap;
 
-pub(crate) use catalog::{Layers, missile_default};
+pub(crate) use catalog::{Layers, StackReader, missile_default};
 pub(crate) use text::{Source, expected_one_of, quoted};
 pub(crate) use toml_file::{Document, Node};

@@ -61,3 +61,19 @@ impl fmt::Display for Diagnostic {
         f.write_str(&self.message)
     }
 }
+
+/// What is hard to see in some text that was refused, as the end of a message. It may be empty.
+pub(crate) fn likely_slip(text: &str) -> &'static str {
+    let is_decimal_comma = |three: &[u8]| matches!(three, [b'0'..=b'9', b',', b'0'..=b'9']);
+    // In a list, a comma between digits is as it should be.
+    let mut outside_lists = text.split(']').map(|part| part.split('[').next().unwrap_or(part));
+    if text.contains('\u{A0}') {
+        "; the line has a no-break space"
+    } else if text.contains(['\u{201C}', '\u{201D}', '\u{2018}', '\u{2019}']) {
+        "; quotes must be straight"
+    } else if outside_lists.any(|part| part.as_bytes().windows(3).any(is_decimal_comma)) {
+        "; decimals take a point, not a comma"
+    } else {
+        ""
+    }
+}

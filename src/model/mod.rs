@@ -33,6 +33,7 @@ pub use body::{Body, Footing, Gait};
 pub use command::{Applied, Command};
 pub use damage::Damage;
 pub use diagnostic::Diagnostic;
+pub(crate) use diagnostic::likely_slip;
 pub(crate) use error::nearest_name;
 pub use error::{Error, Result};
 pub use event::{Event, EventKind, EventMask, Outcome};

@@ -1,12 +1,15 @@
 //! What a scenario takes from outside its own text.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::formats::Source;
 use crate::model::{Diagnostic, MoverId, Movers, Result};
 use crate::space::Terrain;
+
+/// The most text that scripts can take from files. Each has its own copy, even of the same file.
+const SCRIPT_BYTES: usize = 16 << 20;
 
 /// Given these, compiling a scenario reads no file.
 #[derive(Debug)]
@@ -20,22 +23,43 @@ pub(super) struct Inputs {
     pub script_files: BTreeMap<String, String>,
 }
 
+/// The file that a scenario names. Backslashes part folders on every system, as they do on Windows.
+pub(super) fn in_folder(folder: &Path, written: &Path) -> PathBuf {
+    folder.join(written.to_string_lossy().replace('\\', std::path::MAIN_SEPARATOR_STR))
+}
+
 /// Gives the texts of scripts, and keeps them.
 pub(super) struct ScriptFiles<'a> {
     /// What paths are relative to, unless only the texts that are here can be had.
-    pub folder: Option<&'a Path>,
+    folder: Option<&'a Path>,
     pub texts: RefCell<BTreeMap<String, String>>,
+    bytes_given: Cell<usize>,
 }
 
-impl ScriptFiles<'_> {
+impl<'a> ScriptFiles<'a> {
+    pub fn new(folder: Option<&'a Path>, texts: BTreeMap<String, String>) -> Self {
+        Self { folder, texts: texts.into(), bytes_given: Cell::new(0) }
+    }
+
     pub fn read(&self, path: &Path) -> Result<String> {
+        let text = self.text_of(path)?;
+        self.bytes_given.set(self.bytes_given.get() + text.len());
+        if self.bytes_given.get() <= SCRIPT_BYTES {
+            return Ok(text);
+        }
+        let limit = SCRIPT_BYTES >> 20;
+        let message = format_args!("the scripts' files come to more than the limit of {limit} MiB");
+        Err(Diagnostic::of_file(path.display(), message).into())
+    }
+
+    fn text_of(&self, path: &Path) -> Result<String> {
         let (name, mut texts) = (path.to_string_lossy(), self.texts.borrow_mut());
         if let Some(text) = texts.get(&*name) {
             return Ok(text.clone());
         }
         let folder =
             self.folder.ok_or_else(|| Diagnostic::of_file(&name, "it is not in the save"))?;
-        let text = Source::read(&folder.join(path))?.text().to_owned();
+        let text = Source::read(&in_folder(folder, path))?.text().to_owned();
         texts.insert(name.into(), text.clone());
         Ok(text)
     }

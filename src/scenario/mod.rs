@@ -93,6 +93,7 @@ pub struct Scenario {
     terrain: Option<Terrain>,
     /// It holds the host's controllers, and nothing else.
     base: WorldBuilder,
+    has_only_movers: bool,
 }
 
 impl Scenario {
@@ -142,8 +143,16 @@ impl Scenario {
 
     fn new(source: Source, folder: PathBuf) -> Result<Self> {
         let base = WorldBuilder::default();
-        Self { source, folder, scale: Scale::ONE, movers: None, terrain: None, base }
-            .if_well_formed()
+        Self {
+            source,
+            folder,
+            scale: Scale::ONE,
+            movers: None,
+            terrain: None,
+            base,
+            has_only_movers: false,
+        }
+        .if_well_formed()
     }
 
     fn overrides(&self) -> Vec<(String, String)> {
@@ -151,8 +160,11 @@ impl Scenario {
     }
 
     fn if_well_formed(self) -> Result<Self> {
-        Document::parse(&self.source, VERSION)?;
-        Ok(self)
+        let document = Document::parse(&self.source, VERSION)?;
+        let has_only_movers =
+            document.root().keys().all(|key| ["version", "movers"].contains(&key));
+        drop(document);
+        Ok(Self { has_only_movers, ..self })
     }
 
     /// Overrides a key by its dotted path, such as `launchers.storm.keep`. In a list, a part of the
@@ -190,10 +202,7 @@ impl Scenario {
 
     /// Whether it holds nothing but movers, and so is a mover file too.
     pub fn has_only_movers(&self) -> bool {
-        let document = Document::parse(&self.source, VERSION);
-        document.is_ok_and(|document| {
-            document.root().keys().all(|key| ["version", "movers"].contains(&key))
-        })
+        self.has_only_movers
     }
 
     /// Checks everything, and the files that it names, without running it. Gives the movers of its

@@ -58,21 +58,29 @@ pub(super) enum RegionTable {
 }
 
 impl PaintTable {
-    pub fn compile(&self, terrain: &Terrain, site: Site<'_>) -> Result<(Region, Surface)> {
+    pub fn compile(&self, site: Site<'_>) -> Result<(Region, Surface)> {
         let (region, surface) = match self {
             Self::Ground(region) => (region, Surface::Ground),
             Self::Ice(region) => (region, Surface::Ice),
             Self::Blocked(region) => (region, Surface::Blocked),
         };
-        let site = site.key(surface.name());
-        let region = region.compile(site)?;
-        let ((low, high), (first, last)) = (region.extent(), terrain.extent());
-        if low.cmpgt(last).any() || high.cmplt(first).any() {
-            let problem = format_args!("the region is off the terrain, from {first} to {last}");
-            return Err(site.fault(problem));
-        }
-        Ok((region, surface))
+        Ok((region.compile(site.key(surface.name()))?, surface))
     }
+}
+
+/// Refuses paint that would miss the terrain. `site` is that of its [`PaintTable`].
+pub(super) fn check_on(
+    terrain: &Terrain,
+    region: &Region,
+    surface: Surface,
+    site: Site<'_>,
+) -> Result<()> {
+    let ((low, high), (first, last)) = (region.extent(), terrain.extent());
+    if low.cmpgt(last).any() || high.cmplt(first).any() {
+        let problem = format_args!("the region is off the terrain, from {first} to {last}");
+        return Err(site.key(surface.name()).fault(problem));
+    }
+    Ok(())
 }
 
 impl RegionTable {

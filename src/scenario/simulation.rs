@@ -11,7 +11,8 @@ use super::site::Scale;
 use super::state::State;
 use crate::lanes::{DefaultFloatMode, Simd};
 use crate::model::{
-    Error, Event, EventKind, EventMask, PlatformId, Result, StageEvent, TriggerId, UnitId, VineId,
+    Diagnostic, Error, Event, EventKind, EventMask, PlatformId, Result, StageEvent, TriggerId,
+    UnitId, VineId,
 };
 use crate::store::Stopwatch;
 use crate::world::{Checkpoint, Replay, World};
@@ -237,6 +238,11 @@ impl Simulation {
     pub fn reset_stats(&mut self) {
         self.world.reset_stats();
         self.commands_time = Duration::ZERO;
+    }
+
+    /// What [`Scenario::check`] warns of in its scripts.
+    pub fn script_warnings(&self) -> &[Diagnostic] {
+        &self.state.scene.script_warnings
     }
 
     /// Whether it has a scenario. One that was [loaded](Self::load) from a world's save has none.

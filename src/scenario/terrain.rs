@@ -6,12 +6,13 @@ use glam::Vec2;
 use serde::Deserialize;
 
 use super::basin::BasinTable;
-use super::paint::PaintTable;
+use super::inputs::in_folder;
+use super::paint::{self, PaintTable};
 use super::site::Site;
 use crate::formats::Heightmap;
 use crate::lanes::Lanes;
 use crate::model::Result;
-use crate::model::limits::COORDINATE;
+use crate::model::limits::{COORDINATE, check_number};
 use crate::space::{Hills, Terrain};
 
 /// Each is worked out for every sample.
@@ -104,6 +105,16 @@ struct GridTable {
 
 impl TerrainTable {
     pub fn compile(&self, folder: &Path, site: Site<'_>) -> Result<Terrain> {
+        let surfaces = site.key("surfaces").items(&self.surfaces);
+        let surfaces = surfaces.map(|(paint, site)| Ok((paint.compile(site)?, site)));
+        let surfaces = surfaces.collect::<Result<Vec<_>>>()?;
+        let level = self.water_level.unwrap_or(0.0);
+        site.key("water_level").blame(check_number(
+            "the water level",
+            level,
+            -COORDINATE,
+            COORDINATE,
+        ))?;
         let mut terrain = match (&self.flat, &self.hills, &self.image, &self.grid) {
             (Some(flat), None, None, None) => flat.compile(site.key("flat")),
             (None, Some(hills), None, None) => hills.compile(site.key("hills")),
@@ -111,12 +122,12 @@ impl TerrainTable {
             (None, None, None, Some(grid)) => grid.compile(site.key("grid")),
             _ => Err(site.fault("expected exactly one of `flat`, `hills`, `image` and `grid`")),
         }?;
-        site.key("water_level").blame(terrain.set_water_level(self.water_level))?;
+        terrain.set_water_level(self.water_level)?;
         if let Some(mask) = &self.mask {
-            site.key("mask").blame(terrain.paint_image(folder.join(mask)))?;
+            site.key("mask").blame(terrain.paint_image(in_folder(folder, mask)))?;
         }
-        for (paint, site) in site.key("surfaces").items(&self.surfaces) {
-            let (region, surface) = paint.compile(&terrain, site)?;
+        for ((region, surface), site) in surfaces {
+            paint::check_on(&terrain, &region, surface, site)?;
             terrain.paint(&region, surface)?;
         }
         Ok(terrain)
@@ -160,7 +171,7 @@ impl ImageTable {
         if let Some([columns, rows]) = self.samples {
             heightmap = heightmap.size(columns, rows);
         }
-        let terrain = site.key("file").blame(heightmap.load(folder.join(&self.file)))?;
+        let terrain = site.key("file").blame(heightmap.load(in_folder(folder, &self.file)))?;
         placed(terrain, self.origin, self.spacing, site)
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::{Range, RangeInclusive};
 
 use crate::model::limits::NAME_BYTES;
-use crate::model::nearest_name;
+use crate::model::{likely_slip, nearest_name};
 
 /// A line, from 1, and some bytes of it.
 #[derive(Clone, Debug)]
@@ -29,7 +29,8 @@ impl Word<'_> {
 
     pub fn refuse(&self, expected: &str) -> Fault {
         let quote = if self.is_quoted { "\"" } else { "" };
-        (self.place.clone(), format!("found `{quote}{}{quote}`; expected {expected}", self.text))
+        let (text, slip) = (self.text, likely_slip(self.text));
+        (self.place.clone(), format!("found `{quote}{text}{quote}`; expected {expected}{slip}"))
     }
 }
 
@@ -97,15 +98,20 @@ impl<'a> Line<'a> {
     }
 
     pub fn choice<T: Copy>(&mut self, choices: &[(&str, T)]) -> Result<(T, Place), Fault> {
+        let mut ahead = self.clone();
+        if let Ok(word) = ahead.word("")
+            && let Some(choice) = choices.iter().find(|choice| word.is(choice.0))
+        {
+            *self = ahead;
+            return Ok((choice.1, word.place));
+        }
         let keywords = || choices.iter().map(|choice| choice.0);
         let list = keywords().collect::<Vec<_>>().join("`, `");
         let expected = format!("{}`{list}`", if choices.len() > 1 { "one of " } else { "" });
         let word = self.word(&expected)?;
-        match choices.iter().find(|choice| word.is(choice.0)) {
-            Some(choice) => Ok((choice.1, word.place)),
-            None if choices.len() == 1 => Err(word.refuse(&expected)),
-            None => Err(word.refuse(&(expected + &suggestion(word.text, keywords())))),
-        }
+        let hint =
+            if choices.len() > 1 { suggestion(word.text, keywords()) } else { String::new() };
+        Err(word.refuse(&(expected + &hint)))
     }
 
     pub fn number(&mut self, what: &str, range: RangeInclusive<f64>) -> Result<f64, Fault> {

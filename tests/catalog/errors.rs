@@ -103,6 +103,7 @@ fn a_file_that_is_no_catalog_is_refused_at_the_line() {
         ("", 1, "no elements"),
         ("\n<Units/>", 2, "the root element is `Units`"),
         ("\n<?xml version='1.0'?>\n<Catalog>\n</Katalog>", 4, "expected 'Catalog' tag"),
+        ("<Catalog>\n<CMoverMissile id=\u{201C}M\u{201D}/>", 2, "quotes must be straight"),
         ("<Catalog>\n<CMoverMissile id='M'>\n\n", 2, "ends before"),
         ("\n<!DOCTYPE c [<!ENTITY e 'e'>]><Catalog/>", 2, "DTD"),
     ] {
@@ -122,11 +123,20 @@ fn nesting_stops_at_64_levels() {
 }
 
 #[test]
+fn only_elements_count_towards_the_depth() {
+    let text = "<!-- <a> --><![CDATA[<a>]]><?a <a> ?><a b='>' c=\"'\"/><a b='/'></a>".repeat(70);
+    assert!(Catalog::parse([("flat.xml", &*format!("<Catalog>{text}</Catalog>"))]).is_ok());
+    let hidden = format!("<Catalog>{}", "<a b='/>'><!--></a>-->".repeat(64));
+    assert!(refused(&hidden).message.contains("limit of 64 levels"));
+}
+
+#[test]
 fn bulk_beyond_the_limits_is_refused() {
     let attributes: String = (0..300).map(|n| format!(" a{n}=''")).collect();
     for (body, expected) in [
         (format!("<a{attributes}/>"), "attributes on one element"),
-        ("<a xmlns='n'/>".repeat(1_001), "namespaces"),
+        ("<a xmlns='n'/>".repeat(101), "namespaces"),
+        ("<const/>".repeat(100_001), "constants"),
         ("=".repeat(4_000_001), "tags or attributes"),
         ("<CMoverMissile/>".repeat(100_001), "more movers"),
     ] {

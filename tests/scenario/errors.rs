@@ -52,6 +52,26 @@ fn numbers_out_of_range() {
 }
 
 #[test]
+fn other_faults_are_found_before_the_terrain_is_made() {
+    let terrain = "terrain.image = { file = 'missing.png', white = 1 }";
+    refused(terrain, "cannot read the file");
+    refused(&format!("{terrain}\n{GUN}\nkeep = 16777217"), "expected at most 16777216");
+}
+
+#[test]
+fn files_that_are_named_many_times_count_each_time() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("padded");
+    std::fs::write(&path, format!("#{}", " ".repeat(1_000_000))).unwrap();
+    let scripts: String =
+        (0..17).map(|n| format!("{{ name = 's{n}', file = '{}' }},", path.display())).collect();
+    refused(&format!("scripts = [{scripts}]"), "limit of 16 MiB");
+
+    std::fs::write(&path, " ".repeat(3 << 20)).unwrap();
+    refused(&format!("catalogs = {:?}", [&path; 43]), "limit of 128 MiB");
+}
+
+#[test]
 fn totals_beyond_the_limit() {
     refused(
         "commands = [{ tick = 1, spawn = 'a' }, { tick = 2, spawn = 'a' }]

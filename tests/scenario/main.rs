@@ -10,6 +10,7 @@ mod ground_errors;
 mod launchers;
 mod pawns;
 mod running;
+mod saved_forms;
 mod scripts;
 mod setup;
 mod stage;

@@ -117,7 +117,8 @@ fn describe(file: &Path, bytes: &[u8]) -> enfilade::Result<Stored> {
 /// What does not load as TOML gets its message from the catalog reader. So does a pipe, which can
 /// be read only once.
 fn as_scenario(file: &Path) -> Option<Scenario> {
-    let scenario = file.is_file().then(|| Scenario::load(file))?.ok()?;
+    let is_xml = file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("xml"));
+    let scenario = (file.is_file() && !is_xml).then(|| Scenario::load(file))?.ok()?;
     (!scenario.has_only_movers()).then_some(scenario)
 }
 

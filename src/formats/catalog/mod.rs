@@ -4,11 +4,13 @@ mod definition;
 mod layers;
 mod mover_file;
 mod report;
+mod stack;
 mod xml;
 
 use std::path::Path;
 
 pub(crate) use self::layers::Layers;
+pub(crate) use self::stack::StackReader;
 pub(crate) use self::xml::missile_default;
 use super::text::Source;
 use crate::model::{Diagnostic, Movers, Result};
@@ -58,7 +60,8 @@ impl Catalog {
     ///
     /// As for [`load_movers`].
     pub fn load(paths: impl IntoIterator<Item: AsRef<Path>>) -> Result<Self> {
-        let sources = paths.into_iter().map(|path| Source::read(path.as_ref()));
+        let mut stack = StackReader::default();
+        let sources = paths.into_iter().map(|path| stack.read(path.as_ref()));
         Self::layer(&sources.collect::<Result<Vec<_>>>()?)
     }
 

@@ -39,12 +39,14 @@ impl Position {
     const START: Self = Self { line: 1, column: 1 };
 
     fn after(self, bytes: &[u8]) -> Self {
-        bytes.iter().fold(self, |at, byte| match byte {
-            b'\n' => Self { line: at.line + 1, column: 1 },
-            // The later bytes of a character.
-            0x80..=0xBF => at,
-            _ => Self { column: at.column + 1, ..at },
-        })
+        // Each character has one byte that is not among the later ones, from 0x80 to 0xBF.
+        let characters = |bytes: &[u8]| bytes.iter().filter(|&&byte| byte & 0xC0 != 0x80).count();
+        let lines = bytes.iter().filter(|&&byte| byte == b'\n').count();
+        if lines == 0 {
+            return Self { column: self.column + characters(bytes), ..self };
+        }
+        let last = bytes.rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
+        Self { line: self.line + lines, column: 1 + characters(last) }
     }
 }
 
@@ -52,10 +54,11 @@ impl Source {
     /// Reads a file in UTF-8, UTF-16, or the encoding that its XML declaration names.
     pub(crate) fn read(path: &Path) -> Result<Self> {
         let name = path.display().to_string();
-        match decode(&read_bytes(path, FILE_BYTES)?) {
-            Ok(text) => Self::index(name, &text).checked(),
+        let decoded = decode(&read_bytes(path, FILE_BYTES)?);
+        match decoded {
+            Ok(text) => Self::index(name, text).checked(),
             Err(Undecodable { before, encoding }) => {
-                let source = Self::index(name, &before);
+                let source = Self::index(name, before);
                 let message = format!("the text is not valid {encoding}; save the file as UTF-8");
                 Err(source.diagnostic(source.end(), message).into())
             }
@@ -65,13 +68,13 @@ impl Source {
     /// Takes text that is already in memory. Messages call it `name`.
     pub(crate) fn new(name: &str, text: &str) -> Result<Self> {
         check_size(name, text.len() as u64, FILE_BYTES)?;
-        Self::index(name.into(), text).checked()
+        Self::index(name.into(), text.into()).checked()
     }
 
-    fn index(name: String, text: &str) -> Self {
-        let mut text = text.trim_start_matches('\u{FEFF}').to_owned();
+    fn index(name: String, mut text: String) -> Self {
+        text.drain(..text.len() - text.trim_start_matches('\u{FEFF}').len());
         if text.contains('\r') {
-            text = text.replace("\r\n", "\n").replace('\r', "\n");
+            text = with_plain_line_ends(text);
         }
         let mut at = Position::START;
         let mut landmarks = vec![at];
@@ -131,7 +134,7 @@ impl Source {
         let start: usize = lines.map(str::len).sum();
         let before = self.text[start..].chars().take(column.saturating_sub(1));
         let offset = start + before.map(char::len_utf8).sum::<usize>();
-        offset..offset + 1
+        offset..offset + self.text[offset..].chars().next().map_or(1, char::len_utf8)
     }
 
     /// A message about a place. A span of several lines is cut to its first.
@@ -162,4 +165,15 @@ impl Source {
     fn boundary_before(&self, offset: usize) -> usize {
         (0..=offset.min(self.text.len())).rfind(|&at| self.text.is_char_boundary(at)).unwrap_or(0)
     }
+}
+
+fn with_plain_line_ends(text: String) -> String {
+    let (mut bytes, mut was_return) = (text.into_bytes(), false);
+    bytes.retain_mut(|byte| {
+        let is_kept = !(was_return && *byte == b'\n');
+        was_return = *byte == b'\r';
+        *byte = if was_return { b'\n' } else { *byte };
+        is_kept
+    });
+    String::from_utf8(bytes).expect("only ASCII was changed")
 }

@@ -10,6 +10,14 @@ pub(crate) fn same_word(one: &str, other: &str) -> bool {
     }
     // What matches a known word goes into messages whole, so padding has its limit.
     const LONGEST: usize = 100;
+    // A catalog asks this of each field many times, and the first letter mostly settles it.
+    if let ([first, ..], [other, ..]) = (one.as_bytes(), other.as_bytes())
+        && first.is_ascii_alphabetic()
+        && other.is_ascii_alphabetic()
+        && !first.eq_ignore_ascii_case(other)
+    {
+        return false;
+    }
     one.len() <= LONGEST && other.len() <= LONGEST && letters(one).eq(letters(other))
 }
 

@@ -12,7 +12,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::Node;
 use crate::formats::text::{Span, expected_one_of, quoted, same_word};
-use crate::model::Diagnostic;
+use crate::model::{Diagnostic, likely_slip};
 
 /// Why a value does not fit its type.
 #[derive(Debug, thiserror::Error)]
@@ -51,6 +51,7 @@ impl de::Error for Problem {
     }
 
     fn invalid_type(found: Unexpected<'_>, expected: &dyn Expected) -> Self {
+        let slip = if let Unexpected::Str(text) = found { likely_slip(text) } else { "" };
         let found = match found {
             Unexpected::Str(text) => format!("the text {}", quoted(text)),
             Unexpected::Signed(number) => number.to_string(),
@@ -65,7 +66,7 @@ impl de::Error for Problem {
             Unexpected::Map => "a table".into(),
             other => other.to_string(),
         };
-        Self::custom(format_args!("found {found}; expected {}", in_plain_words(expected)))
+        Self::custom(format_args!("found {found}; expected {}{slip}", in_plain_words(expected)))
     }
 
     fn invalid_value(found: Unexpected<'_>, expected: &dyn Expected) -> Self {
@@ -141,6 +142,17 @@ impl<'a> Node<'a> {
         }
     }
 
+    /// Takes `5.0` and `1e6` for whole numbers, as far as a float holds them exactly.
+    fn visit_whole<'de, V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
+        const EXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
+        let float = self.value.get_ref().as_float().and_then(|float| float.as_str().parse().ok());
+        match float.filter(|number: &f64| number.fract() == 0.0 && number.abs() < EXACT) {
+            Some(number) => visitor.visit_i64(number as i64),
+            None => self.visit(visitor),
+        }
+        .map_err(|problem: Problem| problem.within(self))
+    }
+
     /// A table's entries, with each key that loosely matches one of `names` spelt as that name.
     fn entries<'de>(
         self,
@@ -165,6 +177,14 @@ impl<'a> Node<'a> {
 
 fn respelt<'a>(word: &'a str, names: &'static [&'static str]) -> &'a str {
     names.iter().copied().find(|name| same_word(name, word)).unwrap_or(word)
+}
+
+macro_rules! whole_numbers {
+    ($($method:ident)*) => {$(
+        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
+            self.visit_whole(visitor)
+        }
+    )*};
 }
 
 impl<'de> Deserializer<'de> for Node<'_> {
@@ -225,8 +245,13 @@ impl<'de> Deserializer<'de> for Node<'_> {
         visitor.visit_unit()
     }
 
+    whole_numbers! {
+        deserialize_i8 deserialize_i16 deserialize_i32 deserialize_i64
+        deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u64
+    }
+
     forward_to_deserialize_any! {
-        bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf
+        bool f32 f64 char str string bytes byte_buf
         unit unit_struct seq tuple tuple_struct map identifier
     }
 }

@@ -10,7 +10,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::text::{Source, Span};
-use crate::model::{Diagnostic, Result};
+use crate::model::{Diagnostic, Result, likely_slip};
 
 pub(crate) use write::write_section;
 
@@ -34,6 +34,7 @@ impl<'a> Document<'a> {
         }
         let table = DeTable::parse(source.text()).map_err(|error| syntax_error(source, &error))?;
         let mut root = Spanned::new(0..0, DeValue::Table(table.into_inner()));
+        overrides::check_bulk(source)?;
         for (key, value, span) in source.overrides() {
             overrides::apply(root.get_mut(), key, value, &span)
                 .map_err(|problem| source.diagnostic(span, problem))?;
@@ -67,22 +68,11 @@ fn syntax_error(source: &Source, error: &toml::de::Error) -> Diagnostic {
     let span = error.span().unwrap_or_else(|| source.end());
     let cause = format_args!("this is not valid TOML: {}", error.message());
     let mut diagnostic = source.diagnostic(span, cause);
-    diagnostic.message.extend(likely_slip(&diagnostic.excerpt).map(|slip| format!("; {slip}")));
-    diagnostic
-}
-
-/// What is hard to see in a line that does not parse.
-fn likely_slip(line: &str) -> Option<&'static str> {
-    let is_decimal_comma = |three: &[u8]| matches!(three, [b'0'..=b'9', b',', b'0'..=b'9']);
-    if line.contains('\u{A0}') {
-        Some("the line has a no-break space")
-    } else if line.contains(['\u{201C}', '\u{201D}', '\u{2018}', '\u{2019}']) {
-        Some("quotes must be straight")
-    } else if !line.contains('[') && line.as_bytes().windows(3).any(is_decimal_comma) {
-        Some("decimals take a point, not a comma")
-    } else {
-        None
+    diagnostic.message += likely_slip(&diagnostic.excerpt);
+    if diagnostic.excerpt.contains('\\') && diagnostic.excerpt.contains('"') {
+        diagnostic.message += "; a path with backslashes goes in single quotes";
     }
+    diagnostic
 }
 
 /// A value in a [`Document`], which knows where it is written.

@@ -3,11 +3,23 @@
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::formats::text::{Span, expected_one_of, quoted};
+use crate::formats::text::{Source, Span, expected_one_of, quoted};
+use crate::model::{Diagnostic, Error};
 
-/// The most parts in a key, and the longest value. They bound recursion and the parser's memory.
+/// The most parts in a key, which bounds recursion.
 const KEY_PARTS: usize = 16;
-const VALUE_BYTES: usize = 1 << 20;
+/// The most overrides, and the most text in them all. A save holds them, so they are input too.
+const OVERRIDES: usize = 1024;
+const BYTES: usize = 1 << 20;
+
+pub(super) fn check_bulk(source: &Source) -> Result<(), Error> {
+    let bytes: usize = source.overrides().map(|(key, value, _)| key.len() + value.len()).sum();
+    if source.overrides().count() <= OVERRIDES && bytes <= BYTES {
+        return Ok(());
+    }
+    let message = format!("the overrides are beyond the limit of {OVERRIDES}, or of 1 MiB in all");
+    Err(Diagnostic::of_file(source.name(), message).into())
+}
 
 /// Sets a key, or removes it if the value is empty. All that is added is marked as being at `span`.
 ///
@@ -21,9 +33,6 @@ pub(super) fn apply<'a>(
     let parts: Vec<_> = key.split('.').map(str::trim).collect();
     if parts.len() > KEY_PARTS || parts.contains(&"") {
         return Err(format!("expected a key of 1 to {KEY_PARTS} parts with dots between them"));
-    }
-    if value.len() > VALUE_BYTES {
-        return Err(format!("the value is larger than the limit of {} MiB", VALUE_BYTES >> 20));
     }
     let (last, parents) = parts.split_last().expect("a split has at least one part");
     let parent = parents

@@ -206,11 +206,12 @@ impl CommandTable {
     }
 
     fn action(&self, setting: &Setting<'_>, site: Site<'_>) -> Result<Action> {
-        let (names, world) = (setting.names, setting.world);
+        let names = setting.names;
         let (groups, launchers) = (&names.groups, &names.launchers);
         let group = |name, site: Site<'_>| groups.find(name, site.key("group"));
-        let terrain =
-            |site: Site<'_>| setting.terrain.ok_or_else(|| site.fault("it needs `[terrain]`"));
+        let need_terrain = |site: Site<'_>| {
+            if setting.has_terrain { Ok(()) } else { Err(site.fault("it needs `[terrain]`")) }
+        };
         let actions = [
             read(site, "launch", &self.launch, |name, site| {
                 launchers.find(name, site).map(Action::Launch)
@@ -239,7 +240,7 @@ impl CommandTable {
                 Ok(Action::Order(group(&table.group, site)?, order))
             }),
             read(site, "set_controller", &self.set_controller, |table, site| {
-                let controller = table.to.as_ref().map(|name| world.controller(name)).transpose();
+                let controller = table.to.as_ref().map(|name| setting.controller(name)).transpose();
                 let controller = site.key("to").blame(controller)?;
                 Ok(Action::SetController(group(&table.group, site)?, controller))
             }),
@@ -248,11 +249,12 @@ impl CommandTable {
                 Observers::compile(tables, names, site).map(Action::SetObservers)
             }),
             read(site, "paint", &self.paint, |table, site| {
-                let (region, surface) = table.compile(terrain(site)?, site)?;
+                need_terrain(site)?;
+                let (region, surface) = table.compile(site)?;
                 Ok(Action::Paint(region, surface))
             }),
             read(site, "set_water_level", &self.set_water_level, |level, site| {
-                terrain(site)?;
+                need_terrain(site)?;
                 site.number(level.number.unwrap_or(0.0), -COORDINATE..=COORDINATE)?;
                 Ok(Action::SetWaterLevel(level.number))
             }),

@@ -158,7 +158,7 @@ impl GroupTable {
         let implied =
             self.mirror.as_ref().map(|_| "remote").or(self.script.as_ref().map(|_| "scripted"));
         let controller = self.controller.as_deref().or(implied);
-        let find = |name| site.key("controller").blame(setting.world.controller(name));
+        let find = |name| site.key("controller").blame(setting.controller(name));
         unit.controller = controller.map(find).transpose()?;
         unit.body = self.body.or(controller.map(|_| Body::new()));
         Ok(unit)

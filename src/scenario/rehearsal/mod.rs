@@ -104,6 +104,7 @@ impl<'a> Rehearsal<'a> {
         for &group in first_groups {
             let key = if self.groups[group].mirror().is_some() { "mirror" } else { "place" };
             self.spawn(group, self.sites[group].key(key))?;
+            self.count_units()?;
         }
         triggers.iter().try_for_each(|&piece| self.add(piece, self.site_of(piece)))?;
         for &group in first_groups {
@@ -114,13 +115,17 @@ impl<'a> Rehearsal<'a> {
 
         // A trigger passes if there is any time at which its actions could be done.
         self.assume_firings()?;
-        let mut doubtful: Vec<_> = (0..self.stage.triggers.len()).collect();
+        let acts = |&index: &usize| !self.stage.triggers[index].actions.is_empty();
+        let mut doubtful: Vec<_> = (0..self.stage.triggers.len()).filter(acts).collect();
         let mut verdict = self.try_triggers(&mut doubtful);
         for (command, site) in commands {
             self.act(&command.action, *site)?;
             verdict = self.try_triggers(&mut doubtful);
         }
-        verdict?;
+        verdict.and_then(|()| self.count_units())
+    }
+
+    fn count_units(&self) -> Result<()> {
         self.root.key("units").at_most(
             "the number of units in all",
             self.now.spawned,

@@ -17,6 +17,7 @@ use super::inputs::{Inputs, ScriptFiles};
 use super::launcher::{Launcher, Surroundings};
 use super::lod::Observers;
 use super::members::Party;
+use super::paint;
 use super::rehearsal::Rehearsal;
 use super::site::Site;
 use super::stage::{Change, Piece, Stage, TriggerPlan, Written, check_agent};
@@ -48,6 +49,7 @@ pub(super) struct Scene {
     pub stage: Stage,
     /// By tick, and then as written.
     pub commands: Vec<TimedCommand>,
+    pub script_warnings: Vec<Diagnostic>,
 }
 
 impl Scene {
@@ -68,7 +70,7 @@ impl Scene {
         let table: SceneTable = document.root().read().map_err(|error| *error)?;
         let site = Site::root(document.root(), scenario.scale.along(table.scale_along));
         let may_read = saved.is_none();
-        let (mut catalog, Inputs { movers, default_movers, terrain: first_terrain, script_files }) =
+        let (mut catalog, Inputs { movers, default_movers, mut terrain, script_files }) =
             match saved {
                 Some(inputs) => (Layers::default().finish(), inputs),
                 None => table.read_inputs(scenario, site)?,
@@ -76,16 +78,16 @@ impl Scene {
         let warm_up = site.key("warm_up").whole(table.warm_up, 0..=WARM_UP_TICKS)?;
         let (names, folder) = (&Directory::of(&table, site)?, &*scenario.folder);
 
-        let (terrain, bounds) = (first_terrain.as_ref(), table.bounds(site)?);
+        let bounds = table.bounds(site)?;
+        let unmade_terrain = table.terrain.as_ref().filter(|_| may_read);
         let world = table.rules(scenario.base.clone(), site)?.bounds(bounds.0, bounds.1);
-        let world = terrain.cloned().into_iter().fold(world, WorldBuilder::terrain);
         let empty = world.clone().threads(1).build()?;
-        let files = ScriptFiles { folder: may_read.then_some(folder), texts: script_files.into() };
+        let files = ScriptFiles::new(may_read.then_some(folder), script_files);
         let setting = Setting {
             names,
             world: &empty,
             movers: &movers,
-            terrain,
+            has_terrain: terrain.is_some() || unmade_terrain.is_some(),
             bounds,
             folder,
             script_files: &files,
@@ -116,7 +118,8 @@ impl Scene {
             &observers,
             &commands,
         )?;
-        catalog.add_warnings(script_warnings(&stage, &groups, &commands, folder, site));
+        let script_warnings = script_warnings(&stage, &groups, &commands, folder, site);
+        catalog.add_warnings(script_warnings.iter().cloned());
 
         let around = Surroundings {
             movers: &movers,
@@ -138,13 +141,24 @@ impl Scene {
         let what = "the sum of `keep` and `salvo`";
         site.key("launchers").at_most(what, launched.sum(), ENTITIES as u64)?;
 
+        // It can take seconds and hundreds of megabytes, so any other fault is found first.
+        if let Some(table) = unmade_terrain {
+            terrain = Some(table.compile(folder, site.key("terrain"))?);
+        }
+        for (action, site) in actions(&stage, &commands, site) {
+            if let (Action::Paint(region, surface), Some(terrain)) = (action, &terrain) {
+                paint::check_on(terrain, region, *surface, site.key("paint"))?;
+            }
+        }
+        let world = terrain.clone().into_iter().fold(world, WorldBuilder::terrain);
+
         let scene = Self {
             scenario: Some(scenario.clone()),
             world: world.movers(movers.clone()),
             inputs: Inputs {
                 movers,
                 default_movers,
-                terrain: first_terrain,
+                terrain,
                 script_files: files.texts.into_inner(),
             },
             ticks: table.ticks.unwrap_or(DEFAULT_TICKS).into(),
@@ -156,6 +170,7 @@ impl Scene {
             launchers,
             stage,
             commands: commands.into_iter().map(|(command, _)| command).collect(),
+            script_warnings,
         };
         Ok((scene, catalog))
     }
@@ -219,6 +234,17 @@ fn compile_stage(
     })
 }
 
+/// Those of the commands, and then those of the triggers.
+fn actions<'a, 's>(
+    stage: &'a Stage,
+    commands: &'a [(TimedCommand, Site<'s>)],
+    root: Site<'s>,
+) -> impl Iterator<Item = (&'a Action, Site<'s>)> {
+    let triggers = root.key("triggers").items(&stage.triggers);
+    let triggered = triggers.flat_map(|(plan, site)| site.key("actions").items(&plan.actions));
+    commands.iter().map(|(command, site)| (&command.action, *site)).chain(triggered)
+}
+
 fn script_warnings(
     stage: &Stage,
     groups: &[Group],
@@ -226,13 +252,10 @@ fn script_warnings(
     folder: &Path,
     root: Site<'_>,
 ) -> Vec<Diagnostic> {
-    let triggers = root.key("triggers").items(&stage.triggers);
-    let triggered = triggers.flat_map(|(plan, site)| site.key("actions").items(&plan.actions));
-    let timed = commands.iter().map(|(command, site)| (&command.action, *site));
     let mut scripts: Vec<_> = root.key("scripts").items(&stage.scripts).collect();
     let mut events: Vec<_> = stage.triggers.iter().map(|plan| &*plan.template.name).collect();
     events.extend(groups.iter().flat_map(|group| &group.orders).filter_map(|order| order.signal()));
-    for (action, site) in timed.chain(triggered) {
+    for (action, site) in actions(stage, commands, root) {
         match action {
             Action::Signal(event) => events.push(event),
             Action::Order(_, order) => events.extend(order.signal()),

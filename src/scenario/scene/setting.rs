@@ -5,10 +5,9 @@ use std::path::Path;
 use glam::Vec3;
 
 use super::SceneTable;
-use crate::model::{Movers, Result};
+use crate::model::{ControllerId, Movers, Result};
 use crate::scenario::inputs::ScriptFiles;
 use crate::scenario::site::{Names, Site};
-use crate::space::Terrain;
 use crate::world::World;
 
 pub(in crate::scenario) struct Setting<'a> {
@@ -16,11 +15,19 @@ pub(in crate::scenario) struct Setting<'a> {
     /// An empty world with the scene's controllers.
     pub world: &'a World,
     pub movers: &'a Movers,
-    pub terrain: Option<&'a Terrain>,
+    pub has_terrain: bool,
     pub bounds: (Vec3, Vec3),
     /// What paths are relative to.
     pub folder: &'a Path,
     pub script_files: &'a ScriptFiles<'a>,
+}
+
+impl Setting<'_> {
+    /// The built-in kinds are keywords, so they match in any letter case.
+    pub fn controller(&self, name: &str) -> Result<ControllerId> {
+        let in_lower_case = || self.world.controller(&name.to_ascii_lowercase());
+        self.world.controller(name).or_else(|error| in_lower_case().or(Err(error)))
+    }
 }
 
 /// The names of each list of tables.

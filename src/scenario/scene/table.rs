@@ -6,7 +6,7 @@ use glam::Vec3;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use crate::formats::{Catalog, Layers, Node, Source, builtin_movers, missile_default};
+use crate::formats::{Catalog, Layers, Node, StackReader, builtin_movers, missile_default};
 use crate::model::limits::{COORDINATE, GRAVITY, LONGEST_FLIGHT, TICK_RATE};
 use crate::model::{Agent, Error, Mover, MoverId, Movers, Result};
 use crate::scenario::Scenario;
@@ -16,7 +16,7 @@ use crate::scenario::arms::{MunitionTable, WeaponTable};
 use crate::scenario::command::CommandTable;
 use crate::scenario::group::GroupTable;
 use crate::scenario::ice::IceTable;
-use crate::scenario::inputs::Inputs;
+use crate::scenario::inputs::{Inputs, in_folder};
 use crate::scenario::launcher::LauncherTable;
 use crate::scenario::lod::{LodTable, ObserverTable};
 use crate::scenario::site::{Axis, Site};
@@ -24,7 +24,7 @@ use crate::scenario::stage::{
     MarkerTable, NodeTable, PlatformTable, ScriptTable, SolidTable, TriggerTable, VineTable,
 };
 use crate::scenario::terrain::TerrainTable;
-use crate::space::{Bounds, Terrain};
+use crate::space::Bounds;
 use crate::world::WorldBuilder;
 
 /// The longest warm-up. It runs inside one call, which must not seem to hang.
@@ -59,7 +59,7 @@ pub(in crate::scenario) struct SceneTable {
     /// The box outside which missiles expire, and off which units bounce.
     bounds: Option<BoundsTable>,
     /// The ground. By default there is none.
-    terrain: Option<TerrainTable>,
+    pub(super) terrain: Option<TerrainTable>,
     /// The cells a second that a falling body gains each second. The default is 9.8.
     gravity: Option<f32>,
     /// How bodies behave on ice. The default is `physical`.
@@ -129,7 +129,7 @@ struct BoundsTable {
 }
 
 impl SceneTable {
-    /// Reads all the files but scripts, which are read as they are come upon.
+    /// Reads the catalogs. Scripts are read as they are come upon, and the terrain last of all.
     pub(super) fn read_inputs(
         &self,
         scenario: &Scenario,
@@ -137,7 +137,7 @@ impl SceneTable {
     ) -> Result<(Catalog, Inputs)> {
         let catalog = self.catalog(scenario, site.node.get("movers"), site)?;
         let (movers, default_movers) = stock(scenario.movers.as_ref(), &catalog);
-        let terrain = self.terrain(scenario, site)?;
+        let terrain = scenario.terrain.clone();
         Ok((catalog, Inputs { movers, default_movers, terrain, script_files: Default::default() }))
     }
 
@@ -152,9 +152,10 @@ impl SceneTable {
         if self.catalogs.len() > CATALOGS {
             return Err(site.fault(format_args!("there are more than the limit of {CATALOGS}")));
         }
+        let mut stack = StackReader::default();
         let sources = site
             .items(&self.catalogs)
-            .map(|(path, site)| site.blame(Source::read(&scenario.folder.join(path))))
+            .map(|(path, site)| site.blame(stack.read(&in_folder(&scenario.folder, path))))
             .collect::<Result<Vec<_>>>()?;
         let mut layers = Layers::default();
         sources.iter().try_for_each(|source| layers.add_file(source))?;
@@ -181,6 +182,7 @@ impl SceneTable {
             world = world.gravity(site.key("gravity").number(gravity, GRAVITY)?);
         }
         if let Some(ice) = &self.ice {
+            site.refuse_any([("ice", self.terrain.is_none(), "it needs `[terrain]`")])?;
             world = world.ice(ice.compile(site.key("ice"))?);
         }
         Ok(world)
@@ -193,14 +195,6 @@ impl SceneTable {
         let site = site.key("bounds");
         let (low, high) = (site.key("low").point(low)?, site.key("high").point(high)?);
         site.key("high").blame_scaled(Bounds::new(low, high)).map(|_| (low, high))
-    }
-
-    fn terrain(&self, scenario: &Scenario, site: Site<'_>) -> Result<Option<Terrain>> {
-        match &self.terrain {
-            Some(terrain) => terrain.compile(&scenario.folder, site.key("terrain")).map(Some),
-            None if self.ice.is_some() => Err(site.key("ice").fault("it needs `[terrain]`")),
-            None => Ok(scenario.terrain.clone()),
-        }
     }
 }
 

@@ -90,7 +90,7 @@ impl SolidTable {
         let is_round = matches!(form, FormTable::Sphere { .. });
         site.refuse_any([
             ("yaw", is_round && self.yaw.is_some(), "a sphere is the same at any yaw"),
-            ("blocks", blocks && setting.terrain.is_none(), "it needs `[terrain]`"),
+            ("blocks", blocks && !setting.has_terrain, "it needs `[terrain]`"),
         ])?;
         if let FormTable::Capsule { span, .. } = form {
             site.key("shape").key("capsule").key("span").vector(span, COORDINATE)?;

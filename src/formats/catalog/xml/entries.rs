@@ -9,7 +9,7 @@ use super::document;
 use super::element::{attribute, fields, is_flagged, is_named, tag_span};
 use super::entry::{Entry, MISSILE_DEFAULT};
 use super::reader::{Constants, Reader};
-use crate::formats::catalog::definition::{Definition, check_count};
+use crate::formats::catalog::definition::Definition;
 use crate::formats::catalog::report::Report;
 use crate::formats::text::{Source, quoted};
 use crate::model::limits::NAME_BYTES;
@@ -64,7 +64,6 @@ impl<'s> Entries<'s> {
         let text = document::parsable_text(source);
         let document = document::parse(source, &text)?;
         let named = |name| document.root_element().children().filter(move |n| is_named(*n, name));
-        check_count(source, named("CMoverMissile").count())?;
         self.constants.extend(named("const").filter_map(|node| {
             Some((attribute(node, "id")?.text.into(), attribute(node, "value")?.text.into()))
         }));

@@ -5,6 +5,7 @@
 //! mover of the result.
 
 mod array;
+mod bulk;
 mod chain;
 mod document;
 mod element;
