@@ -6,6 +6,8 @@ mod completions;
 #[path = "../saves/file.rs"]
 mod file;
 mod fly;
+#[cfg(unix)]
+mod manual;
 mod page;
 mod picture;
 mod plot;
