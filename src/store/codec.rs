@@ -2,13 +2,11 @@
 //!
 //! Types take their human-readable forms, so an id is text such as `12v3`.
 
-use rmp_serde::config::{DefaultConfig, HumanReadableConfig};
-use rmp_serde::decode::ReadRefReader;
-use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_transcode::{Transcoder, transcode};
 
-use super::metered::Allowance;
+use super::decoder::Decoder;
 use crate::model::{Error, Result, malformed};
 
 /// How deep lists and maps can nest in a file, and in a controller's state.
@@ -19,17 +17,13 @@ const DEEPEST_STATE: usize = 64;
 const ALWAYS_ALLOWED: usize = 16 << 20;
 const GREATEST_GROWTH: usize = 8;
 
-type Reader<'a> =
-    rmp_serde::Deserializer<ReadRefReader<'a, [u8]>, HumanReadableConfig<DefaultConfig>>;
-
-fn reader(bytes: &[u8], depth: usize) -> Reader<'_> {
-    let mut reader = rmp_serde::Deserializer::from_read_ref(bytes).with_human_readable();
-    reader.set_max_depth(depth);
-    reader
+fn metered(bytes: &[u8]) -> Decoder<'_> {
+    let allowance = bytes.len().saturating_mul(GREATEST_GROWTH).saturating_add(ALWAYS_ALLOWED);
+    Decoder { rest: bytes, depth: DEEPEST, allowance }
 }
 
-fn allowance_for(bytes: &[u8]) -> Allowance {
-    Allowance::new(bytes.len().saturating_mul(GREATEST_GROWTH).saturating_add(ALWAYS_ALLOWED))
+fn unmetered(bytes: &[u8], depth: usize) -> Decoder<'_> {
+    Decoder { rest: bytes, depth, allowance: usize::MAX }
 }
 
 pub(crate) fn encode(value: &impl Serialize) -> Result<Vec<u8>> {
@@ -41,7 +35,7 @@ pub(crate) fn encode(value: &impl Serialize) -> Result<Vec<u8>> {
 }
 
 pub(crate) fn decode<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T> {
-    T::deserialize(allowance_for(bytes).meter(&mut reader(bytes, DEEPEST))).map_err(malformed)
+    T::deserialize(&mut metered(bytes)).map_err(malformed)
 }
 
 /// Decodes a list an item at a time, so that it can be of any length.
@@ -49,17 +43,17 @@ pub(crate) fn decode_items<T: DeserializeOwned>(
     mut list: &[u8],
 ) -> Result<impl Iterator<Item = Result<T>>> {
     let count = rmp::decode::read_array_len(&mut list).map_err(malformed)?;
-    let (allowance, mut reader) = (allowance_for(list), reader(list, DEEPEST));
-    Ok((0..count).map(move |_| T::deserialize(allowance.meter(&mut reader)).map_err(malformed)))
+    let mut decoder = metered(list);
+    Ok((0..count).map(move |_| T::deserialize(&mut decoder).map_err(malformed)))
 }
 
 /// Takes the first value off some bytes, still encoded.
 pub(crate) fn split_value<'a>(bytes: &mut &'a [u8]) -> Result<&'a [u8]> {
-    let all = *bytes;
-    let mut deserializer = rmp_serde::Deserializer::new(&mut *bytes);
-    deserializer.set_max_depth(DEEPEST);
-    IgnoredAny::deserialize(&mut deserializer).map_err(malformed)?;
-    Ok(&all[..all.len() - bytes.len()])
+    let mut decoder = unmetered(bytes, DEEPEST);
+    decoder.skip().map_err(malformed)?;
+    let value = &bytes[..bytes.len() - decoder.rest.len()];
+    *bytes = decoder.rest;
+    Ok(value)
 }
 
 /// A value whose type only its owner knows. It is stored as that type would be, and stays encoded
@@ -69,19 +63,19 @@ pub(crate) struct Untyped(Vec<u8>);
 impl Untyped {
     pub fn new(value: &impl Serialize) -> Result<Self> {
         let bytes = encode(value)?;
-        IgnoredAny::deserialize(&mut reader(&bytes, DEEPEST_STATE)).map_err(malformed)?;
+        unmetered(&bytes, DEEPEST_STATE).skip().map_err(malformed)?;
         Ok(Self(bytes))
     }
 
     /// It has no allowance, since a host's type may well be far larger than its encoding.
     pub fn typed<T: DeserializeOwned>(&self) -> Result<T> {
-        T::deserialize(&mut reader(&self.0, DEEPEST)).map_err(malformed)
+        T::deserialize(&mut unmetered(&self.0, DEEPEST)).map_err(malformed)
     }
 }
 
 impl Serialize for Untyped {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Transcoder::new(&mut reader(&self.0, DEEPEST)).serialize(serializer)
+        Transcoder::new(&mut unmetered(&self.0, DEEPEST)).serialize(serializer)
     }
 }
 

@@ -1,10 +1,10 @@
 //! How entities are kept and worked on: paged pools, id slots, dice, hashes and threads.
 
 mod codec;
+mod decoder;
 mod dice;
 mod digest;
 mod mailbag;
-mod metered;
 mod pools;
 mod record;
 mod slot_set;

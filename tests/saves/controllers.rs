@@ -1,8 +1,10 @@
 //! Custom controllers and their state.
 
+use std::collections::BTreeMap;
+
 use enfilade::{Controller, Error, Order, Pawn, SaveFault, Unit, Vec3, World};
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 use crate::drill::{self, Pacer};
 use crate::fault;
@@ -65,6 +67,43 @@ fn numbers_keep_their_bits() {
         (found.0.map(f32::to_bits), found.1, found.2, found.3),
         (odd.map(f32::to_bits), 0.1, u64::MAX, i128::MIN)
     );
+}
+
+#[test]
+fn a_state_can_have_any_shape_that_serde_knows() {
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+    struct Marker;
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+    #[serde(tag = "kind")]
+    enum Tagged {
+        One { value: i16 },
+    }
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+    enum Shape {
+        Bare,
+        Wrapping(Option<Box<Shape>>),
+        Small((), Marker, char, bool, Tagged),
+        Whole([i64; 5], [u64; 5], u128),
+        Long { texts: Vec<String>, map: BTreeMap<u32, Vec<u8>> },
+    }
+
+    // Each width of a number and of a length has a marker of its own.
+    let lengths = [3, 200, 300, 70_000];
+    let state = vec![
+        Shape::Wrapping(Some(Box::new(Shape::Bare))),
+        Shape::Wrapping(None),
+        Shape::Small((), Marker, 'é', true, Tagged::One { value: -7 }),
+        Shape::Whole([-1, -99, -999, -99_999, i64::MIN], [1, 199, 999, 99_999, 1 << 40], u128::MAX),
+        Shape::Long {
+            texts: lengths.map(|length| "x".repeat(length)).into(),
+            map: lengths.map(|length| (length as u32, vec![7; length])).into(),
+        },
+        Shape::Long { texts: vec![], map: (0..70_000).map(|key| (key, vec![])).collect() },
+    ];
+    let (world, pawn) = with_a_pawn(Keeper(state.clone()));
+    let builder = World::builder().controller(Keeper(Vec::<Shape>::new()));
+    let loaded = builder.load(&world.save().unwrap()).unwrap();
+    assert!(loaded.controller_state::<Keeper<Vec<Shape>>>(pawn) == Some(&state));
 }
 
 #[test]

@@ -213,10 +213,11 @@ impl<'de> Deserializer<'de> for Node<'_> {
         visitor: V,
     ) -> Result<V::Value, Problem> {
         // Serde would fill a struct from a list, by position.
-        if !self.value.get_ref().is_table() {
-            return Err(self.mismatch("expected a table").within(self));
+        match self.value.get_ref() {
+            DeValue::Table(table) => visitor.visit_map(self.entries(table, &[])),
+            _ => Err(self.mismatch("expected a table")),
         }
-        self.deserialize_any(visitor)
+        .map_err(|problem| problem.within(self))
     }
 
     fn deserialize_enum<V: Visitor<'de>>(
