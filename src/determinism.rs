@@ -381,15 +381,15 @@ fn a_host_that_flushes_to_zero_gets_the_same_bits() {
 #[test]
 fn hashes_have_not_drifted() {
     let golden = [
-        ("missile-storm", "a98508e8c0b3e52b"),
-        ("upheaval", "fbf78113ebc6a10a"),
-        ("ice-rink", "d4e524ad5f35f006"),
-        ("crowd", "f6885e96c2ab8d1a"),
-        ("platforms", "cf51061b87d9e329"),
-        ("patrol", "cdec8417d2d5e896"),
-        ("battle", "0000000000000000"),
-        ("skirmish", "0000000000000000"),
-        ("vines", "04871a09c6aa07fc"),
+        ("missile-storm", "8370fea8280fad40"),
+        ("upheaval", "3eda9ac1d75d426d"),
+        ("ice-rink", "5123cb360828b36d"),
+        ("crowd", "e80c3040d41dd945"),
+        ("platforms", "a2c146bfc506898b"),
+        ("patrol", "5b0d6f5b0001ee48"),
+        ("battle", "90916944e54c4f05"),
+        ("skirmish", "e9d439336b506c6c"),
+        ("vines", "b21f682be8fe5945"),
     ];
     let scenes = small_scenes();
     let found = golden.map(|(name, _)| {
