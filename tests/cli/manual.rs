@@ -54,6 +54,8 @@ from.point = [0, 0, 1]
 at.point = [9, 0, 1]
 "#;
 
+const GROUND: &str = "terrain.flat.size = 128\n";
+
 const GUARDS: &str = r#"
 [[units]]
 name = "guards"
@@ -121,6 +123,7 @@ fn every_scenario_runs() {
                 text if text.starts_with("version") => text.to_owned(),
                 text if text.starts_with("orders") => format!("version = 1\n{GUARDS}{text}"),
                 text if text.contains("mirror") => format!("version = 1\n{GUARDS}{text}"),
+                text if text.starts_with("[[solids]]") => format!("version = 1\n{GROUND}{text}"),
                 text => format!("version = 1\n{text}{SETTING}"),
             };
             desk.write("example.toml", whole);
