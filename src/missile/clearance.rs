@@ -1,8 +1,10 @@
 //! Keeps missiles off the ground.
 
+use bytemuck::Zeroable;
+
 use super::Context;
 use super::advance::{TOLERANCE, approach};
-use super::drivers::{Thrust, ThrustColumns};
+use super::drivers::ThrustColumns;
 use super::flight::Step;
 use super::layout::Layout;
 use super::plan::Rate;
@@ -11,7 +13,7 @@ use super::state::CoreColumns;
 use crate::lanes::{At, Column, Lanes, Mask, V3, each_at, kernel};
 use crate::model::Phase;
 use crate::space::Terrain;
-use crate::store::{Page, Record, record, split, view, view_mut};
+use crate::store::{Page, record, split, view, view_mut};
 
 /// Clearance fades to nothing over this many times its own height from the target.
 const FADE_RUN: f32 = 2.0;
@@ -96,22 +98,65 @@ fn clear_page<L: Lanes>(
     context: &Context,
     steps: &mut [Step],
 ) {
-    for (block, step) in page.blocks().zip(steps) {
-        let flags = match layout.probe {
-            Some(offset) => view::<ProbeColumns>(block, offset).flags,
-            None => Column::default(),
-        };
-        let (core, rest) = split::<CoreColumns>(block, 0);
-        let (thrust, rest) = split::<ThrustColumns>(rest, 0);
-        let state = view_mut::<ClearanceColumns>(rest, offset - Layout::LEG - Thrust::WIDTH);
+    // The ground that a block needs comes in from memory while earlier blocks are lifted.
+    const AHEAD: usize = 2;
+    for turn in 0..steps.len() + AHEAD {
+        if let Some(step) = steps.get_mut(turn) {
+            find_the_low::<L>(page.block(turn), layout, terrain, context, step);
+        }
+        let Some(index) = turn.checked_sub(AHEAD) else { continue };
+        let (core, rest) = split::<CoreColumns>(page.block(index), 0);
+        let state = view_mut::<ClearanceColumns>(rest, offset - Layout::LEG);
         for at in each_at::<L>() {
-            let mut row = at.look_up(&thrust.phase, &context.plans.rows, |row| row.clearance);
-            if layout.probe.is_some() {
-                let [clearance, .., mode] = &mut row;
-                let crashes = at.flagged(&flags, Probe::HITS_TERRAIN) & clearance.is_le(L::zero());
-                *mode = crashes.select(L::splat(IGNORES), *mode);
-            }
-            clear_lanes(core, state, at, row, terrain, context, step);
+            clear_lanes(core, state, at, terrain, context, &mut steps[index]);
+        }
+    }
+}
+
+/// What [`find_the_low`] leaves for [`clear_lanes`].
+#[derive(Clone, Copy, Zeroable)]
+pub(super) struct Lowness {
+    /// 1 for a missile that may come too near the ground, and 0 for the others.
+    is_low: Column,
+    /// Its phase's row, with no clearance if it ignores the ground.
+    row: [Column; 4],
+}
+
+#[inline(always)]
+fn find_the_low<L: Lanes>(
+    block: &[Column],
+    layout: &Layout,
+    terrain: &Terrain,
+    context: &Context,
+    step: &mut Step,
+) {
+    let (core, thrust) = (view::<CoreColumns>(block, 0), view::<ThrustColumns>(block, Layout::LEG));
+    for at in each_at::<L>() {
+        let [clearance, lookahead, acceleration, mode] =
+            at.look_up(&thrust.phase, &context.plans.rows, |row| row.clearance);
+        let mut heeds = mode.is_gt(L::splat(IGNORES));
+        if let Some(offset) = layout.probe {
+            let flags = &view::<ProbeColumns>(block, offset).flags;
+            heeds = heeds & !(at.flagged(flags, Probe::HITS_TERRAIN) & clearance.is_le(L::zero()));
+        }
+        let motion = step.motion.get(at);
+        let end = core.position.get(at) + motion;
+        let mut low = heeds & end.z.is_le(clearance + terrain.highest());
+        if low.any() {
+            low = heeds & end.z.is_le(terrain.ceiling(end.x, end.y, lookahead) + clearance);
+        }
+        let Lowness { is_low, row } = &mut step.lowness;
+        is_low.set(at, low.select(L::one(), L::zero()));
+        row[0].set(at, heeds.select(clearance, L::zero()));
+        row[1].set(at, lookahead);
+        row[2].set(at, acceleration);
+        row[3].set(at, mode);
+        if context.is_sprawling() && (low.any() || layout.key.has_overlays()) {
+            let ahead = end + motion * (lookahead / motion.flat_length().nonzero());
+            // Overlays look at the ground however high they are.
+            let wanted = if layout.key.has_overlays() { !L::no_lanes() } else { low };
+            terrain.prefetch_heights_for(wanted, end.x, end.y);
+            terrain.prefetch_heights_for(low, ahead.x, ahead.y);
         }
     }
 }
@@ -121,30 +166,26 @@ fn clear_lanes<L: Lanes>(
     core: &CoreColumns,
     state: &mut ClearanceColumns,
     at: At<L>,
-    [clearance, lookahead, acceleration, mode]: [L; 4],
     terrain: &Terrain,
     context: &Context,
     step: &mut Step,
 ) {
-    let (start, motion) = (core.position.get(at), step.motion.get(at));
-    let end = start + motion;
-    let heeds = mode.is_gt(L::splat(IGNORES));
-    let mut low = heeds & end.z.is_le(clearance + terrain.highest());
-    if low.any() {
-        low = heeds & end.z.is_le(terrain.ceiling(end.x, end.y, lookahead) + clearance);
-    }
-    let held_if_clear = heeds.select(clearance, L::zero());
+    let Lowness { is_low, row } = &step.lowness;
+    let (low, clearance) = (is_low.get(at).is_gt(L::zero()), row[0].get(at));
     if !low.any() {
         state.climb.set(at, L::zero());
-        state.held.set(at, held_if_clear);
+        state.held.set(at, clearance);
         return;
     }
 
+    let (lookahead, acceleration, mode) = (row[1].get(at), row[2].get(at), row[3].get(at));
+    let (start, motion) = (core.position.get(at), step.motion.get(at));
+    let end = start + motion;
     let aim = core.aim.get(at);
     let target = context.targets.view().sight(at, &core.target, aim);
     let holds = mode.is_ge(L::splat(HOLDS));
     let to_target = (target.position - end).flat_length();
-    let ground = terrain.height(end.x, end.y);
+    let ground = terrain.height_for(low, end.x, end.y);
     let wanted_here = faded(clearance, to_target, holds);
     let mut top = ground + wanted_here;
     let looks = low & lookahead.is_gt(L::zero());
@@ -156,7 +197,8 @@ fn clear_lanes<L: Lanes>(
             let distance = furthest * share;
             let ahead = end + heading * distance;
             let wanted = faded(clearance, to_target - distance, holds);
-            top = looks.select(top.at_least(terrain.height(ahead.x, ahead.y) + wanted), top);
+            let height = terrain.height_for(looks, ahead.x, ahead.y);
+            top = looks.select(top.at_least(height + wanted), top);
         }
     }
 
@@ -171,7 +213,7 @@ fn clear_lanes<L: Lanes>(
     step.motion.z.set(at, (climbing & !striking).select(height - start.z, motion.z));
     state.climb.set(at, climbing.select(climb.at_least(L::zero()), L::zero()));
     let gained = held.at_least(height - ground).at_most(clearance);
-    state.held.set(at, low.select(gained, held_if_clear));
+    state.held.set(at, low.select(gained, clearance));
 }
 
 #[inline(always)]

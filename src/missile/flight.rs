@@ -7,6 +7,7 @@ use bytemuck::Zeroable;
 
 use super::advance::Taken;
 use super::blend::{Mix, blend};
+use super::clearance::Lowness;
 use super::drivers::{DriverKind, Thrust};
 use super::layout::Layout;
 use super::overlay::Wanted;
@@ -38,6 +39,7 @@ pub(super) struct Step {
     /// The aim, while a lead stands in for it.
     pub true_aim: Column3,
     pub is_led: bool,
+    pub lowness: Lowness,
     pub taken: Taken,
     pub wanted: Wanted,
     /// A bit for each missile whose phase or flight may be over after this step.
@@ -214,7 +216,7 @@ fn foresee_page<L: Lanes>(page: &mut Page, context: &Context) {
             for at in each_at::<L>() {
                 let V3 { x, y, z } = core.position.get(at);
                 if z.is_le(L::splat(terrain.highest())).any() {
-                    terrain.prefetch_heights(x, y);
+                    terrain.prefetch_ceiling(x, y);
                 }
             }
         }

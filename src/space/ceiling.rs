@@ -1,7 +1,7 @@
 //! A coarse map of the highest and the steepest ground, which lets most of what is high up skip the
 //! terrain.
 
-use crate::lanes::{Lanes, Mask};
+use crate::lanes::{BLOCK, Lanes, Mask, Prefetch};
 
 /// Samples along the side of a tile.
 pub(super) const TILE: usize = 4;
@@ -56,13 +56,11 @@ impl Ceiling {
     /// elsewhere those of all.
     #[inline(always)]
     pub fn around<L: Lanes>(&self, x: L, y: L, near_enough: L::Mask) -> [L; 2] {
-        let (_, columns) = (x * (1.0 / TILE as f32)).whole();
-        let (_, rows) = (y * (1.0 / TILE as f32)).whole();
+        let tiles = self.tiles_at(x, y);
         let [height, rise, ..] = L::from_rows(
             #[inline(always)]
             |lane| {
-                let [height, rise] =
-                    self.tiles[rows[lane] as usize * self.tile_columns + columns[lane] as usize];
+                let [height, rise] = self.tiles[tiles[lane] as usize];
                 [height, rise, height, rise]
             },
         );
@@ -71,6 +69,33 @@ impl Ceiling {
             near_enough.select(rise, L::splat(self.overall[1])),
         ]
     }
+
+    #[inline(always)]
+    pub fn prefetch<L: Lanes>(&self, x: L, y: L) {
+        for &tile in &self.tiles_at(x, y)[..L::WIDTH] {
+            Prefetch::entry(&self.tiles, tile as usize).next::<1>();
+        }
+    }
+
+    #[inline(always)]
+    fn tiles_at<L: Lanes>(&self, x: L, y: L) -> [u32; BLOCK] {
+        let (_, columns) = (x * (1.0 / TILE as f32)).whole();
+        let (_, rows) = (y * (1.0 / TILE as f32)).whole();
+        indices::<L>(columns, rows, self.tile_columns)
+    }
+}
+
+/// Each lane's place in a table that is `width` wide. In 32 bits, that takes two instructions.
+#[inline(always)]
+pub(super) fn indices<L: Lanes>(
+    mut columns: [u32; BLOCK],
+    rows: [u32; BLOCK],
+    width: usize,
+) -> [u32; BLOCK] {
+    for lane in 0..L::WIDTH {
+        columns[lane] = rows[lane].wrapping_mul(width as u32).wrapping_add(columns[lane]);
+    }
+    columns
 }
 
 const NOTHING: Extremes = [f32::NEG_INFINITY, 0.0];

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use super::Surfaces;
-use super::ceiling::{Ceiling, TILE};
+use super::ceiling::{Ceiling, TILE, indices};
 use crate::lanes::{DefaultFloatMode, Lanes, Mask, Prefetch, V2};
 use crate::model::limits::{COORDINATE, TERRAIN_SIDE, check_number};
 use crate::model::{Error, Region, Result, Surface};
@@ -216,6 +216,13 @@ impl Terrain {
         self.relief(x, y).height
     }
 
+    /// As [`Self::height`], for the `wanted` lanes. The others all look at one place, which stays in
+    /// cache.
+    #[inline(always)]
+    pub(crate) fn height_for<L: Lanes>(&self, wanted: L::Mask, x: L, y: L) -> L {
+        self.height(wanted.select(x, L::zero()), wanted.select(y, L::zero()))
+    }
+
     #[inline(always)]
     pub(crate) fn relief<L: Lanes>(&self, x: L, y: L) -> Relief<L> {
         let (unclamped_x, unclamped_y) = self.to_samples(x, y);
@@ -223,10 +230,11 @@ impl Terrain {
         let (west, columns) = x.at_most(L::splat(self.last.x - 1.0)).whole();
         let (south, rows) = y.at_most(L::splat(self.last.y - 1.0)).whole();
         let (heights, stride) = (self.heights.as_slice(), self.columns);
+        let corners = indices::<L>(columns, rows, self.columns);
         let [south_west, south_east, north_west, north_east] = L::from_rows(
             #[inline(always)]
             |lane| {
-                let corner = rows[lane] as usize * stride + columns[lane] as usize;
+                let corner = corners[lane] as usize;
                 let square = &heights[corner..corner + stride + 2];
                 [square[0], square[1], square[stride], square[stride + 1]]
             },
@@ -255,14 +263,24 @@ impl Terrain {
     }
 
     #[inline(always)]
-    pub(crate) fn prefetch_heights<L: Lanes>(&self, x: L, y: L) {
+    pub(crate) fn prefetch_ceiling<L: Lanes>(&self, x: L, y: L) {
+        let (x, y) = self.to_grid(x, y);
+        self.ceiling.prefetch(x, y);
+    }
+
+    #[inline(always)]
+    pub(crate) fn prefetch_heights_for<L: Lanes>(&self, wanted: L::Mask, x: L, y: L) {
+        self.prefetch_heights(wanted.select(x, L::zero()), wanted.select(y, L::zero()));
+    }
+
+    #[inline(always)]
+    fn prefetch_heights<L: Lanes>(&self, x: L, y: L) {
         if self.level().is_none() {
             let (x, y) = self.to_grid(x, y);
             let ((_, columns), (_, rows)) = (x.whole(), y.whole());
-            for lane in 0..L::WIDTH {
-                let corner = (rows[lane] * self.columns as u32 + columns[lane]) as usize;
-                Prefetch::entry(&self.heights, corner).next::<1>();
-                Prefetch::entry(&self.heights, corner + self.columns).next::<1>();
+            for &corner in &indices::<L>(columns, rows, self.columns)[..L::WIDTH] {
+                Prefetch::entry(&self.heights, corner as usize).next::<1>();
+                Prefetch::entry(&self.heights, corner as usize + self.columns).next::<1>();
             }
         }
     }
@@ -301,7 +319,9 @@ impl Terrain {
             return is_low;
         }
         let run = radius + (x.abs() + y.abs()) * 1.0e-6;
-        is_low & height.is_le(self.height(x, y) + run * rise * (1.01 * self.samples_per_cell))
+        is_low
+            & height
+                .is_le(self.height_for(is_low, x, y) + run * rise * (1.01 * self.samples_per_cell))
     }
 
     #[inline(always)]

@@ -42,7 +42,7 @@ struct Axis {
     first: f32,
     spacing: f32,
     last_sample: i32,
-    /// The samples from one side of a square to the other.
+    /// The samples from one side of a square to the other. It is a power of two.
     stride: i32,
 }
 
@@ -58,8 +58,8 @@ impl Axis {
         }
         match sample {
             -1 => -1,
-            _ if sample == self.last_sample => (sample - 1) / self.stride + 1,
-            _ => sample / self.stride,
+            _ if sample == self.last_sample => ((sample - 1) >> self.stride.trailing_zeros()) + 1,
+            _ => sample >> self.stride.trailing_zeros(),
         }
     }
 
