@@ -68,7 +68,7 @@ impl Scratch {
             // Only a forged save can send a missile nowhere, but the grid could not place it.
             circles
                 .extend(missiles.exposed(team).filter(|circle| (circle.x + circle.y).is_finite()));
-            f32::MAX
+            [f32::MIN, f32::MAX]
         });
     }
 }

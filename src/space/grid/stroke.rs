@@ -57,6 +57,10 @@ struct Cover {
     above: Column,
     columns: Column,
     rows: Column,
+    /// A bit for each that is beyond all of the circles, as those behind their own lines are.
+    outside: u8,
+    /// A bit for each that is not within two rows, or whose rows wrap round the end of the table.
+    awkward: u8,
 }
 
 /// Where a run of circles starts and ends.
@@ -79,12 +83,15 @@ impl Grid {
     ) {
         let mut covers = [Cover::default(); BATCH];
         for level in &self.layout.levels {
-            let (starts, mut awkward) = (&self.starts[level.first as usize..], [0; BATCH]);
+            let starts = &self.starts[level.first as usize..];
+            let (mut near, mut awkward) = ([0; BATCH], [0; BATCH]);
             for block in (0..BATCH).filter(|&block| wanted[block] != 0) {
-                awkward[block] =
-                    wanted[block] & self.cover::<L>(level, &strokes[block], &mut covers[block]);
+                let cover = &mut covers[block];
+                self.cover::<L>(level, &strokes[block], cover);
+                near[block] = wanted[block] & !cover.outside;
+                awkward[block] = near[block] & cover.awkward;
             }
-            let [wanted, awkward] = [wanted, awkward].map(u128::from_le_bytes);
+            let [wanted, awkward] = [near, awkward].map(u128::from_le_bytes);
             for first in [0, 64] {
                 let (mut plain, mut left) =
                     (((wanted & !awkward) >> first) as u64, (awkward >> first) as u64);
@@ -117,9 +124,9 @@ impl Grid {
         }
     }
 
-    /// Gives the lanes that are not within two rows, or whose rows wrap round the end of the table.
     #[inline(always)]
-    fn cover<L: Lanes>(&self, level: &Level, strokes: &Strokes, cover: &mut Cover) -> u8 {
+    fn cover<L: Lanes>(&self, level: &Level, strokes: &Strokes, cover: &mut Cover) {
+        (cover.outside, cover.awkward) = (0, 0);
         let mut ends = [[Column::default(); 2]; 2];
         let axes = [(&strokes.middle.x, &strokes.half.x), (&strokes.middle.y, &strokes.half.y)];
         for (axis, (middle, half)) in axes.into_iter().enumerate() {
@@ -127,6 +134,8 @@ impl Grid {
             for at in each_at::<L>() {
                 let (middle, reach) =
                     (middle.get(at), half.get(at).abs() + strokes.radius.get(at) + level.largest);
+                cover.outside |=
+                    at.bits((middle + reach).is_lt(low) | (middle - reach).is_gt(high));
                 ends[axis][0]
                     .set(at, (middle - reach).within(low, high) * level.per_length + ROUNDER);
                 ends[axis][1]
@@ -148,11 +157,9 @@ impl Grid {
             faults.0[lane] =
                 u32::from((corner.max(above).wrapping_add(columns) > level.buckets) | (rows > 2));
         }
-        let mut awkward = 0;
         for at in each_at::<L>() {
-            awkward |= at.bits(at.flagged(&faults, 1));
+            cover.awkward |= at.bits(at.flagged(&faults, 1));
         }
-        awkward
     }
 
     /// A bit for each of the first circles of two runs that a stroke touches, whether or not the runs

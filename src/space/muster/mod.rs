@@ -15,6 +15,8 @@ use crate::lanes::{Backend, Lanes, V3};
 use crate::model::{Munition, Team};
 use crate::store::{SHARD, Workers};
 
+const NO_HEIGHTS: [f32; 2] = [f32::MAX, f32::MIN];
+
 #[derive(Debug, Default)]
 pub(crate) struct Muster {
     /// A team's rank is its index, and its circles' ids are unit slots.
@@ -55,16 +57,16 @@ impl Muster {
         let [before, after] = targets.moves();
         let present = teams.iter().fold(0, |present, team| present | 1 << team.index());
         self.ranks.sort(present, teams.len() / SHARD, backend, workers, |rank, circles| {
-            let mut top = f32::MIN;
+            let mut heights = NO_HEIGHTS;
             for (slot, (team, (&before, &after))) in
                 teams.iter().zip(before.iter().zip(after)).enumerate()
             {
                 // A removed unit has a negative radius.
                 if team.index() == rank && after[3] >= 0.0 {
-                    circles.push(circle(slot, [before, after], &mut top));
+                    circles.push(circle(slot, [before, after], &mut heights));
                 }
             }
-            top
+            heights
         });
     }
 
@@ -93,9 +95,10 @@ impl Muster {
             });
         }
         self.ranks.sort(ranks, 1, backend, workers, |rank, circles| {
-            let (mut top, balls) = (f32::MIN, self.balls[rank - Team::COUNT].iter().enumerate());
-            circles.extend(balls.map(|(id, &ball)| circle(id, [ball; 2], &mut top)));
-            top
+            let (mut heights, balls) =
+                (NO_HEIGHTS, self.balls[rank - Team::COUNT].iter().enumerate());
+            circles.extend(balls.map(|(id, &ball)| circle(id, [ball; 2], &mut heights)));
+            heights
         });
     }
 }
@@ -110,12 +113,14 @@ fn ball((centre, radius): (V3, f32)) -> [f32; 4] {
     centre.row(radius + 4.0 * allowance(centre.x, centre.y, radius + centre.z.abs()))
 }
 
-/// The circle for a sphere's move, which also raises `top` above it.
+/// The circle for a sphere's move, which also widens `heights` to take it in.
 #[inline]
-fn circle(id: usize, [before, after]: [[f32; 4]; 2], top: &mut f32) -> Circle {
+fn circle(id: usize, [before, after]: [[f32; 4]; 2], heights: &mut [f32; 2]) -> Circle {
     let (east, north) = (0.5 * (after[0] - before[0]), 0.5 * (after[1] - before[1]));
     let (x, y) = (before[0] + east, before[1] + north);
-    let (size, height) = (after[3] + east.abs() + north.abs(), after[2].at_least(before[2]));
-    *top = top.at_least(height + after[3] + allowance(height, 0.0, after[3]));
+    let size = after[3] + east.abs() + north.abs();
+    let reach = after[3] + allowance(before[2], after[2], after[3]);
+    heights[0] = heights[0].at_most(after[2].at_most(before[2]) - reach);
+    heights[1] = heights[1].at_least(after[2].at_least(before[2]) + reach);
     Circle { x, y, radius: size + allowance(x, y, size), id: id as u32 }
 }

@@ -47,6 +47,7 @@ pub(crate) struct Batch {
     pub moves: [Moves; BATCH],
     strokes: [Strokes; BATCH],
     lowest: [Column; BATCH],
+    highest: [Column; BATCH],
     /// The ranks that each hits, and the row in the target table of a unit that it passes over.
     words: [Column; BATCH],
     spared: [Column; BATCH],
@@ -79,18 +80,20 @@ impl Batch {
                 radius,
             );
             self.lowest[block].set(at, from.z + motion.z.at_most(L::zero()) - radius);
+            self.highest[block].set(at, from.z + motion.z.at_least(L::zero()) + radius);
         }
     }
 
-    /// The lanes that hit a rank, and do not pass above it.
+    /// The lanes that hit a rank, and do not pass above or below it.
     #[inline(always)]
-    fn wanting<L: Lanes>(&self, rank: usize, top: f32) -> [u8; BATCH] {
+    fn wanting<L: Lanes>(&self, rank: usize, [bottom, top]: [f32; 2]) -> [u8; BATCH] {
         let mut wanted = [0; BATCH];
         for block in (0..BATCH).filter(|&block| self.lanes[block] != 0) {
             for at in each_at::<L>() {
-                let is_low = self.lowest[block].get(at).is_le(L::splat(top));
-                wanted[block] |=
-                    self.lanes[block] & at.bits(at.flagged(&self.words[block], 1 << rank) & is_low);
+                let is_level = self.lowest[block].get(at).is_le(L::splat(top))
+                    & self.highest[block].get(at).is_ge(L::splat(bottom));
+                wanted[block] |= self.lanes[block]
+                    & at.bits(at.flagged(&self.words[block], 1 << rank) & is_level);
             }
         }
         wanted
@@ -119,7 +122,7 @@ impl Muster {
             near.clear();
             rank.grid.along::<L>(
                 &batch.strokes,
-                batch.wanting::<L>(index, rank.top),
+                batch.wanting::<L>(index, rank.heights),
                 ahead,
                 #[inline(always)]
                 |place, id| {

@@ -10,15 +10,20 @@ const MARGIN: f32 = 1.25;
 #[derive(Debug)]
 pub(super) struct Rank {
     pub grid: Grid,
-    /// The height that nothing in it reaches above.
-    pub top: f32,
+    /// The heights that nothing in it reaches below and above.
+    pub heights: [f32; 2],
     circles: Vec<Circle>,
     intakes: Vec<Intake>,
 }
 
 impl Default for Rank {
     fn default() -> Self {
-        Self { grid: Grid::with_margin(MARGIN), top: 0.0, circles: Vec::new(), intakes: Vec::new() }
+        Self {
+            grid: Grid::with_margin(MARGIN),
+            heights: [0.0; 2],
+            circles: Vec::new(),
+            intakes: Vec::new(),
+        }
     }
 }
 
@@ -36,14 +41,14 @@ impl Ranks {
         self.filled &= !ranks;
     }
 
-    /// Sorts some ranks anew, side by side. `fill` lists one's circles, and gives their top.
+    /// Sorts some ranks anew, side by side. `fill` lists one's circles, and gives their heights.
     pub fn sort(
         &mut self,
         ranks: u32,
         useful_threads: usize,
         backend: Backend,
         workers: &Workers,
-        fill: impl Fn(usize, &mut Vec<Circle>) -> f32 + Sync,
+        fill: impl Fn(usize, &mut Vec<Circle>) -> [f32; 2] + Sync,
     ) {
         if ranks == 0 {
             return;
@@ -51,9 +56,9 @@ impl Ranks {
         let chosen = self.ranks.iter_mut().enumerate().filter(|(index, _)| ranks >> index & 1 == 1);
         let useful_threads = useful_threads.min(ranks.count_ones() as usize);
         workers.for_each(useful_threads, chosen, |bench: &mut Bench, (index, rank)| {
-            let Rank { grid, top, circles, intakes } = rank;
+            let Rank { grid, heights, circles, intakes } = rank;
             circles.clear();
-            *top = fill(index, circles);
+            *heights = fill(index, circles);
             intakes.resize_with(intakes.len().max(circles.len().div_ceil(SHARD)), Intake::default);
             let intakes = &mut intakes[..circles.len().div_ceil(SHARD)];
             for (intake, circles) in intakes.iter_mut().zip(circles.chunks(SHARD)) {
