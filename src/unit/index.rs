@@ -34,8 +34,8 @@ impl Grids {
         self.forget_the_woken(table);
         let count = |set: fn(&Groups) -> SlotSet| table.groups.iter().map(|g| set(g).len()).sum();
         let sleepers: usize = count(|groups| groups.live() - groups.awake);
-        // A second grid is one more for every moving body to search, which a few do not repay.
-        if 3 * sleepers < table.slots.len() {
+        // A second grid is one more for every moving body to search, which only a majority repays.
+        if 3 * sleepers < 2 * table.slots.len() {
             self.resting.clear();
             self.rests.fill(SlotSet::default());
             return;
