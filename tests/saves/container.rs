@@ -87,6 +87,6 @@ fn nesting_without_end_is_refused() {
     let body = [&[0x81, 0xa1, b'x'][..], &[0x91; 1_000_000]].concat();
     let file = File::read(&save)
         .around(&miniz_oxide::deflate::compress_to_vec(&body, 1), body.len() as u64);
-    assert!(fault(load(&file)).to_string().contains("depth"));
-    assert!(fault(enfilade::diff(&file, &save)).to_string().contains("depth"));
+    assert!(fault(load(&file)).to_string().contains("too deep"));
+    assert!(fault(enfilade::diff(&file, &save)).to_string().contains("too deep"));
 }

@@ -41,11 +41,12 @@ fn a_list_that_is_far_larger_in_memory_than_in_the_file_is_refused() {
 #[test]
 fn scripts_and_overrides_are_counted_before_they_are_compiled() {
     let (file, pair) = (save(), Value::Array(vec!["a".into(), "?".into()]));
-    for (path, count, expected) in [
-        ("world.control.scripts", 65_537, "more scripts than a world can hold"),
-        ("scenario.overrides", 1_025, "beyond the limit of 1024"),
+    let script = Value::Map(vec![("name".into(), "a".into()), ("text".into(), "?".into())]);
+    for (path, item, count, expected) in [
+        ("world.control.scripts", script, 65_537, "more scripts than a world can hold"),
+        ("scenario.overrides", pair, 1_025, "beyond the limit of 1024"),
     ] {
-        let bytes = file.clone().with(path, repeated(pair.clone(), count)).write();
+        let bytes = file.clone().with(path, repeated(item, count)).write();
         let found = fault(Simulation::load(&bytes, drill::builder()));
         assert!(found.to_string().contains(expected), "{path}: {found}");
     }
