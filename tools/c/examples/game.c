@@ -48,7 +48,7 @@ static void set_up(EnfiladeWorld *world, Game *game) {
   must(enfilade_controller(world, "ai", &tank.controller));
   must(enfilade_spawn(world, &tank, sizeof tank, 1, &tank_id));
   const float goal[2] = {6, 0};
-  must(enfilade_order(world, &tank_id, 1, "go_to", goal, 1, 0, NULL));
+  must(enfilade_order(world, &tank_id, 1, "go_to", goal, 1, 0, NULL, NULL));
 
   EnfiladeUnit raiders[RAIDERS];
   for (int index = 0; index < RAIDERS; index++) {

@@ -88,15 +88,18 @@
 
 #define ENFILADE_KIND_SOLID 6
 
-#define ENFILADE_EVENTS_LAUNCHES 1
+#define ENFILADE_MASK_LAUNCHES 1
 
-#define ENFILADE_EVENTS_PHASES 2
+#define ENFILADE_MASK_PHASES 2
 
-#define ENFILADE_EVENTS_ENDINGS 4
+#define ENFILADE_MASK_ENDINGS 4
 
-#define ENFILADE_EVENTS_PAWNS 8
+#define ENFILADE_MASK_PAWNS 8
 
-#define ENFILADE_EVENTS_COMBAT 16
+#define ENFILADE_MASK_COMBAT 16
+
+// Stands for a scenario's own seed, and otherwise for 0.
+#define ENFILADE_DEFAULT_SEED 18446744073709551615ull
 
 // A world's state at one moment, in memory.
 typedef struct EnfiladeCheckpoint EnfiladeCheckpoint;
@@ -148,7 +151,8 @@ typedef struct EnfiladeWeapon {
   uint32_t point_defence;
 } EnfiladeWeapon;
 
-// Names a unit, a missile, a solid or a platform, and never comes to mean another. 0 is none.
+// Names a unit, a missile, a solid or a platform, and never comes to mean another of its kind.
+// Kinds and worlds count apart, so a unit and a missile can have the same id. 0 is none.
 typedef uint64_t EnfiladeId;
 
 // What a missile flies at. It is a part of other structs, so it never grows.
@@ -206,7 +210,7 @@ typedef struct EnfiladeDamage {
 typedef struct EnfiladeUnitEvent {
   // An `ENFILADE_UNIT_`, and a waypoint's index.
   uint16_t kind;
-  uint16_t waypoint;
+  uint16_t number;
   float position[3];
   EnfiladeId unit;
   uint64_t tag;
@@ -250,13 +254,13 @@ typedef struct EnfiladeMissilePose {
 
 // How a world is made and run. A scenario or a save brings its own tick rate and terrain.
 typedef struct EnfiladeSettings {
-  // What all chance is drawn from. At 0 a scenario keeps its own.
+  // What all chance is drawn from. The default is `ENFILADE_DEFAULT_SEED`.
   uint64_t seed;
   // Multiplies a scenario's counts and area. The default is 1.
   double scale;
   // The most threads that a tick runs on, or 0 for one on each core.
   uint32_t threads;
-  // The `ENFILADE_EVENTS_` to report. The default is endings, pawns and combat.
+  // The `ENFILADE_MASK_` to report. The default is endings, pawns and combat.
   uint32_t event_mask;
   // The ticks in a second. The default is 32.
   float tick_rate;
@@ -304,7 +308,7 @@ typedef struct EnfiladeUnit {
   float hover;
   // From 0 to 23, or `ENFILADE_NONE`.
   int32_t team;
-  // At 0 it never dies.
+  // Above 0. At `INFINITY`, the default, it never dies.
   float health;
   // Indices, or `ENFILADE_NONE`. A controller implies a body.
   int32_t weapon;
@@ -334,7 +338,7 @@ typedef struct EnfiladeUnitStatus {
   float radius;
   float facing;
   int32_t team;
-  // 0 if it never dies.
+  // `INFINITY` if it never dies.
   float health;
 } EnfiladeUnitStatus;
 
@@ -354,7 +358,7 @@ typedef struct EnfiladeUnitPose {
 // A value is out of range, a struct's size is wrong, or an order is refused.
 #define ENFILADE_ERROR_INVALID 2
 
-// An id is stale, or was never this world's.
+// An id is stale, or has not been given out.
 #define ENFILADE_ERROR_NO_SUCH_ENTITY 3
 
 // No mover or controller has the name.
@@ -513,14 +517,14 @@ EnfiladeStatus enfilade_set_velocities(struct EnfiladeWorld *world,
                                        const float *xyz,
                                        size_t count);
 
-// A health of 0 makes a unit immortal.
+// Each is above 0, and `INFINITY` makes a unit immortal. To kill one, remove it.
 EnfiladeStatus enfilade_set_healths(struct EnfiladeWorld *world,
                                     const EnfiladeId *ids,
                                     const float *healths,
                                     size_t count);
 
 // Gives pawns an order such as `go_to`, `chase` or `halt`. It takes what it needs of some points of two
-// numbers each, a unit or 0, and an amount or null.
+// numbers each, a unit or 0, an amount or null, and a text or null.
 EnfiladeStatus enfilade_order(struct EnfiladeWorld *world,
                               const EnfiladeId *ids,
                               size_t count,
@@ -528,7 +532,8 @@ EnfiladeStatus enfilade_order(struct EnfiladeWorld *world,
                               const float *xy,
                               size_t point_count,
                               EnfiladeId unit,
-                              const float *amount);
+                              const float *amount,
+                              const char *text);
 
 // Every unit, in id order. Like each `_read_` function, it writes up to `capacity` of them and sets
 // `count` to how many there are, which may be more.
@@ -564,6 +569,9 @@ EnfiladeStatus enfilade_world_from_scenario(const struct EnfiladeSettings *setti
                                             const char *const *overrides,
                                             size_t override_count,
                                             struct EnfiladeWorld **out);
+
+// The library's version, such as `1.2.3`.
+const char *enfilade_version(void);
 
 // Does nothing to null.
 void enfilade_world_free(struct EnfiladeWorld *world);

@@ -73,14 +73,14 @@ fn teams(what: &str, code: u32) -> Result<Teams> {
     }
 }
 
-fn small(what: &str, count: u32) -> Result<u16> {
-    count.try_into().map_err(|_| invalid(what, count, "far fewer"))
+/// The world refuses what is too large, and says what the limit is.
+fn small(count: u32) -> u16 {
+    count.try_into().unwrap_or(u16::MAX)
 }
 
 impl EnfiladeMunition {
     fn resolve(self) -> Result<Munition> {
-        let mut munition =
-            Munition::new().radius(self.radius).pierce(small("`pierce`", self.pierce)?);
+        let mut munition = Munition::new().radius(self.radius).pierce(small(self.pierce));
         (munition.hits_terrain, munition.hits_solids) =
             (self.hits_terrain != 0, self.hits_solids != 0);
         munition.hits_platforms = self.hits_platforms != 0;
@@ -177,7 +177,7 @@ pub unsafe extern "C" fn enfilade_add_weapon(
             .range(given.range)
             .period(given.period)
             .period_variance(given.period_variance)
-            .salvo(small("`salvo`", given.salvo)?, given.salvo_gap)
+            .salvo(small(given.salvo), given.salvo_gap)
             .damage(given.damage)
             .pattern(pattern(given.pattern)?);
         weapon.munition = ids::optional("the munition", given.munition, MunitionId::from_index)?;

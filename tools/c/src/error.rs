@@ -15,7 +15,7 @@ pub const ENFILADE_OK: EnfiladeStatus = 0;
 pub const ENFILADE_ERROR_NULL: EnfiladeStatus = 1;
 /// A value is out of range, a struct's size is wrong, or an order is refused.
 pub const ENFILADE_ERROR_INVALID: EnfiladeStatus = 2;
-/// An id is stale, or was never this world's.
+/// An id is stale, or has not been given out.
 pub const ENFILADE_ERROR_NO_SUCH_ENTITY: EnfiladeStatus = 3;
 /// No mover or controller has the name.
 pub const ENFILADE_ERROR_UNKNOWN_NAME: EnfiladeStatus = 4;

@@ -82,7 +82,7 @@ pub struct EnfiladeDamage {
 pub struct EnfiladeUnitEvent {
     /// An `ENFILADE_UNIT_`, and a waypoint's index.
     pub kind: u16,
-    pub waypoint: u16,
+    pub number: u16,
     pub position: [f32; 3],
     pub unit: EnfiladeId,
     pub tag: u64,
@@ -184,7 +184,7 @@ pub unsafe extern "C" fn enfilade_read_unit_events(
 ) -> EnfiladeStatus {
     read(world, |simulation| {
         memory::report((out, size, capacity), count, simulation.world().unit_events(), |event| {
-            let (kind, waypoint) = match event.kind {
+            let (kind, number) = match event.kind {
                 UnitEventKind::Waypoint(index) => (ENFILADE_UNIT_WAYPOINT, index),
                 UnitEventKind::Arrived => (ENFILADE_UNIT_ARRIVED, 0),
                 UnitEventKind::LostTarget => (ENFILADE_UNIT_LOST_TARGET, 0),
@@ -195,7 +195,7 @@ pub unsafe extern "C" fn enfilade_read_unit_events(
             let (unit, position) = (event.unit.to_bits(), event.position.into());
             EnfiladeUnitEvent {
                 kind: kind as u16,
-                waypoint: waypoint as u16,
+                number: number as u16,
                 position,
                 unit,
                 tag: event.tag,

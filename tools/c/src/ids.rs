@@ -6,7 +6,8 @@ use engine::{MissileId, PlatformId, Struck, Target, UnitId};
 use crate::error::{ENFILADE_ERROR_NO_SUCH_ENTITY, Failure, Result, invalid};
 use crate::memory;
 
-/// Names a unit, a missile, a solid or a platform, and never comes to mean another. 0 is none.
+/// Names a unit, a missile, a solid or a platform, and never comes to mean another of its kind.
+/// Kinds and worlds count apart, so a unit and a missile can have the same id. 0 is none.
 pub type EnfiladeId = u64;
 
 /// In place of a team, or of the index of a controller, a munition or a weapon.

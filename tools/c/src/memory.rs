@@ -6,9 +6,8 @@
 
 use std::ffi::{CStr, c_char};
 
-use bytemuck::Pod;
-
 use crate::error::{ENFILADE_ERROR_NULL, Failure, Result, invalid};
+use crate::sizes::Growing;
 
 pub fn null(what: &str) -> Failure {
     Failure(ENFILADE_ERROR_NULL, format!("`{what}` is null"))
@@ -39,12 +38,11 @@ fn check_list<T>(what: &str, pointer: *const T, size: usize, count: usize) -> Re
         .ok_or_else(|| invalid(&format!("the count of `{what}`"), count, "one that fits in memory"))
 }
 
-fn check_size<T>(what: &str, size: usize) -> Result {
-    if (1..=size_of::<T>()).contains(&size) && size.is_multiple_of(4) {
+fn check_size<T: Growing>(what: &str, size: usize) -> Result {
+    if (T::FIRST_SIZE..=size_of::<T>()).contains(&size) && size.is_multiple_of(4) {
         return Ok(());
     }
-    let expected =
-        format_args!("its `sizeof`, which for this library is at most {}", size_of::<T>());
+    let expected = format_args!("its `sizeof`, which for this library is {}", size_of::<T>());
     Err(invalid(&format!("the size of `{what}`"), size, expected))
 }
 
@@ -76,7 +74,7 @@ pub unsafe fn texts<'a>(
 }
 
 /// Fields that the caller's struct is too old to have keep their defaults.
-pub unsafe fn structs<T: Pod + Default, Own>(
+pub unsafe fn structs<T: Growing + Default, Own>(
     what: &str,
     (pointer, size, count): (*const T, usize, usize),
     convert: impl Fn(T) -> Result<Own>,
@@ -91,12 +89,12 @@ pub unsafe fn structs<T: Pod + Default, Own>(
     bytes.chunks_exact(size).map(read).collect()
 }
 
-pub unsafe fn one<T: Pod + Default>(what: &str, pointer: *const T, size: usize) -> Result<T> {
+pub unsafe fn one<T: Growing + Default>(what: &str, pointer: *const T, size: usize) -> Result<T> {
     Ok(structs(what, (pointer, size, 1), Ok)?[0])
 }
 
 /// Writes as many as fit, each cut to the caller's size.
-pub unsafe fn fill<T: Pod>(
+pub unsafe fn fill<T: Growing>(
     (pointer, size, capacity): (*mut T, usize, usize),
     items: impl Iterator<Item = T>,
 ) -> Result {
@@ -109,12 +107,12 @@ pub unsafe fn fill<T: Pod>(
     Ok(())
 }
 
-pub unsafe fn init<T: Pod + Default>(pointer: *mut T, size: usize) -> Result {
+pub unsafe fn init<T: Growing + Default>(pointer: *mut T, size: usize) -> Result {
     fill((pointer, size, 1), std::iter::once(T::default()))
 }
 
 /// As [`fill`], and sets `count` to how many there are.
-pub unsafe fn report<T: Pod, Own>(
+pub unsafe fn report<T: Growing, Own>(
     room: (*mut T, usize, usize),
     count: *mut usize,
     items: &[Own],
@@ -136,5 +134,39 @@ pub unsafe fn give_ids(pointer: *mut u64, ids: impl Iterator<Item = u64>) {
 pub unsafe fn free<T: ?Sized>(pointer: *mut T) {
     if !pointer.is_null() {
         drop(Box::from_raw(pointer));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use bytemuck::{Pod, Zeroable};
+
+    use super::*;
+
+    /// A struct that began with one field.
+    #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+    #[repr(C)]
+    struct Grown(u32, u32);
+
+    impl Default for Grown {
+        fn default() -> Self {
+            Self(0, 9)
+        }
+    }
+
+    impl Growing for Grown {
+        const FIRST_SIZE: usize = 4;
+    }
+
+    #[test]
+    fn an_older_caller_gets_defaults_and_only_its_own_fields() {
+        let (given, mut room) = ([1_u32, 2], [7_u32; 3]);
+        // SAFETY: both arrays hold two of the older struct.
+        unsafe {
+            let read = structs("given", (given.as_ptr().cast::<Grown>(), 4, 2), Ok).ok().unwrap();
+            assert_eq!(read, [Grown(1, 9), Grown(2, 9)]);
+            assert!(fill((room.as_mut_ptr().cast(), 4, 2), read.into_iter()).is_ok());
+        }
+        assert_eq!(room, [1, 2, 7]);
     }
 }

@@ -24,7 +24,7 @@ pub struct EnfiladeUnit {
     pub hover: f32,
     /// From 0 to 23, or `ENFILADE_NONE`.
     pub team: i32,
-    /// At 0 it never dies.
+    /// Above 0. At `INFINITY`, the default, it never dies.
     pub health: f32,
     /// Indices, or `ENFILADE_NONE`. A controller implies a body.
     pub weapon: i32,
@@ -48,6 +48,7 @@ impl Default for EnfiladeUnit {
         let body = Body::new();
         Self {
             hover: -1.0,
+            health: f32::INFINITY,
             team: ENFILADE_NONE,
             weapon: ENFILADE_NONE,
             controller: ENFILADE_NONE,
@@ -87,7 +88,7 @@ impl EnfiladeUnit {
 }
 
 fn health(health: f32) -> Option<f32> {
-    (health != 0.0).then_some(health)
+    (health != f32::INFINITY).then_some(health)
 }
 
 /// A unit between two ticks.
@@ -103,7 +104,7 @@ pub struct EnfiladeUnitStatus {
     pub radius: f32,
     pub facing: f32,
     pub team: i32,
-    /// 0 if it never dies.
+    /// `INFINITY` if it never dies.
     pub health: f32,
 }
 
@@ -184,7 +185,7 @@ pub unsafe extern "C" fn enfilade_set_velocities(
     set_vectors(world, (ids, xyz, count), World::set_velocities)
 }
 
-/// A health of 0 makes a unit immortal.
+/// Each is above 0, and `INFINITY` makes a unit immortal. To kill one, remove it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn enfilade_set_healths(
     world: *mut EnfiladeWorld,
@@ -201,7 +202,7 @@ pub unsafe extern "C" fn enfilade_set_healths(
 }
 
 /// Gives pawns an order such as `go_to`, `chase` or `halt`. It takes what it needs of some points of two
-/// numbers each, a unit or 0, and an amount or null.
+/// numbers each, a unit or 0, an amount or null, and a text or null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn enfilade_order(
     world: *mut EnfiladeWorld,
@@ -212,12 +213,16 @@ pub unsafe extern "C" fn enfilade_order(
     point_count: usize,
     unit: EnfiladeId,
     amount: *const f32,
+    text: *const c_char,
 ) -> EnfiladeStatus {
     change(world, |world| {
         let points = memory::list("xy", xy.cast::<[f32; 2]>(), point_count)?.iter();
         let mut order = Order::named(memory::text("name", name)?.to_owned())
             .points(points.map(|&xy| xy.into()));
         (order.unit, order.amount) = (UnitId::from_bits(unit), amount.as_ref().copied());
+        if !text.is_null() {
+            order = order.text(memory::text("text", text)?);
+        }
         Ok(world.order_all(&ids::listed(ids, count, UnitId::from_bits)?, &order)?)
     })
 }
@@ -244,7 +249,7 @@ pub unsafe extern "C" fn enfilade_read_units(
             radius: unit.radius,
             facing: unit.facing,
             team: unit.team.map_or(ENFILADE_NONE, i32::from),
-            health: unit.health.unwrap_or(0.0),
+            health: unit.health.unwrap_or(f32::INFINITY),
         })
     })
 }

@@ -16,23 +16,26 @@ pub struct EnfiladeWorld {
     pub(crate) is_broken: bool,
 }
 
-pub const ENFILADE_EVENTS_LAUNCHES: u32 = 1;
-pub const ENFILADE_EVENTS_PHASES: u32 = 2;
-pub const ENFILADE_EVENTS_ENDINGS: u32 = 4;
-pub const ENFILADE_EVENTS_PAWNS: u32 = 8;
-pub const ENFILADE_EVENTS_COMBAT: u32 = 16;
+pub const ENFILADE_MASK_LAUNCHES: u32 = 1;
+pub const ENFILADE_MASK_PHASES: u32 = 2;
+pub const ENFILADE_MASK_ENDINGS: u32 = 4;
+pub const ENFILADE_MASK_PAWNS: u32 = 8;
+pub const ENFILADE_MASK_COMBAT: u32 = 16;
+
+/// Stands for a scenario's own seed, and otherwise for 0.
+pub const ENFILADE_DEFAULT_SEED: u64 = 0xFFFF_FFFF_FFFF_FFFF;
 
 /// How a world is made and run. A scenario or a save brings its own tick rate and terrain.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct EnfiladeSettings {
-    /// What all chance is drawn from. At 0 a scenario keeps its own.
+    /// What all chance is drawn from. The default is `ENFILADE_DEFAULT_SEED`.
     pub seed: u64,
     /// Multiplies a scenario's counts and area. The default is 1.
     pub scale: f64,
     /// The most threads that a tick runs on, or 0 for one on each core.
     pub threads: u32,
-    /// The `ENFILADE_EVENTS_` to report. The default is endings, pawns and combat.
+    /// The `ENFILADE_MASK_` to report. The default is endings, pawns and combat.
     pub event_mask: u32,
     /// The ticks in a second. The default is 32.
     pub tick_rate: f32,
@@ -46,22 +49,37 @@ pub struct EnfiladeSettings {
 
 impl Default for EnfiladeSettings {
     fn default() -> Self {
-        let event_mask = ENFILADE_EVENTS_ENDINGS | ENFILADE_EVENTS_PAWNS | ENFILADE_EVENTS_COMBAT;
-        Self { scale: 1.0, event_mask, tick_rate: 32.0, terrain_spacing: 1.0, ..Self::zeroed() }
+        let event_mask = ENFILADE_MASK_ENDINGS | ENFILADE_MASK_PAWNS | ENFILADE_MASK_COMBAT;
+        Self {
+            seed: ENFILADE_DEFAULT_SEED,
+            scale: 1.0,
+            event_mask,
+            tick_rate: 32.0,
+            terrain_spacing: 1.0,
+            ..Self::zeroed()
+        }
     }
 }
 
 impl EnfiladeSettings {
-    fn events(&self) -> EventMask {
+    fn seed(&self) -> Option<u64> {
+        (self.seed != ENFILADE_DEFAULT_SEED).then_some(self.seed)
+    }
+
+    fn events(&self) -> Result<EventMask> {
         let kinds = [
-            (ENFILADE_EVENTS_LAUNCHES, EventMask::LAUNCHES),
-            (ENFILADE_EVENTS_PHASES, EventMask::PHASES),
-            (ENFILADE_EVENTS_ENDINGS, EventMask::ENDINGS),
-            (ENFILADE_EVENTS_PAWNS, EventMask::PAWNS),
-            (ENFILADE_EVENTS_COMBAT, EventMask::COMBAT),
+            (ENFILADE_MASK_LAUNCHES, EventMask::LAUNCHES),
+            (ENFILADE_MASK_PHASES, EventMask::PHASES),
+            (ENFILADE_MASK_ENDINGS, EventMask::ENDINGS),
+            (ENFILADE_MASK_PAWNS, EventMask::PAWNS),
+            (ENFILADE_MASK_COMBAT, EventMask::COMBAT),
         ];
+        // A later version gives the other bits a meaning.
+        if kinds.iter().fold(self.event_mask, |rest, (bit, _)| rest & !bit) != 0 {
+            return Err(invalid("`event_mask`", self.event_mask, "some of the `ENFILADE_MASK_`"));
+        }
         let wanted = kinds.into_iter().filter(|(bit, _)| self.event_mask & bit != 0);
-        wanted.fold(EventMask::NONE, |mask, (_, kind)| mask | kind)
+        Ok(wanted.fold(EventMask::NONE, |mask, (_, kind)| mask | kind))
     }
 
     fn threads(&self) -> Option<usize> {
@@ -82,8 +100,8 @@ pub unsafe fn create(
     guard(|| {
         Out::new("out", out)?.put(std::ptr::null_mut())?;
         let settings = memory::one("settings", settings, size)?;
-        let mut simulation = make(settings)?;
-        simulation.set_event_mask(settings.events());
+        let (events, mut simulation) = (settings.events()?, make(settings)?);
+        simulation.set_event_mask(events);
         let world = Box::new(EnfiladeWorld { simulation, is_broken: false });
         Out::new("out", out)?.put(Box::into_raw(world))
     })
@@ -148,10 +166,13 @@ pub unsafe extern "C" fn enfilade_world_new(
             paths if paths.is_empty() => engine::builtin_movers(),
             paths => engine::load_movers(paths)?,
         };
-        let mut builder =
-            settings.builder().seed(settings.seed).tick_rate(settings.tick_rate).movers(movers);
+        let mut builder = settings
+            .builder()
+            .seed(settings.seed().unwrap_or(0))
+            .tick_rate(settings.tick_rate)
+            .movers(movers);
         let (columns, rows) = (settings.terrain_columns as usize, settings.terrain_rows as usize);
-        if columns > 0 {
+        if columns > 0 || rows > 0 || !heights.is_null() {
             let heights = memory::list("heights", heights, columns.saturating_mul(rows))?;
             let terrain = Terrain::from_heights(columns, rows, heights.into())?;
             builder = builder
@@ -181,9 +202,15 @@ pub unsafe extern "C" fn enfilade_world_from_scenario(
             scenario = scenario.set(key, value)?;
         }
         let run = settings.threads().into_iter().fold(RunSettings::new(), RunSettings::threads);
-        let run = if settings.seed == 0 { run } else { run.seed(settings.seed) };
+        let run = settings.seed().into_iter().fold(run, RunSettings::seed);
         Ok(scenario.scale(settings.scale)?.start(&run)?)
     })
+}
+
+/// The library's version, such as `1.2.3`.
+#[unsafe(no_mangle)]
+pub extern "C" fn enfilade_version() -> *const c_char {
+    concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
 }
 
 /// Does nothing to null.

@@ -60,6 +60,11 @@ static void a_world_that_cannot_be_made_is_null(const char *catalog) {
   REFUSED(enfilade_world_from_scenario(&settings, sizeof settings, "batle", NULL, 0, &world), FILE,
           "`battle`");
   REFUSED(enfilade_world_load(&settings, sizeof settings, rubbish, 64, &world), SAVE, "");
+  EnfiladeSettings wrong = settings;
+  wrong.terrain_rows = 3;
+  REFUSED(enfilade_world_new(&wrong, sizeof wrong, NULL, 0, NULL, &world), INVALID, "terrain");
+  wrong.event_mask = 0xffff;
+  REFUSED(enfilade_world_new(&wrong, sizeof wrong, NULL, 0, NULL, &world), INVALID, "event_mask");
   enfilade_world_free(NULL);
   enfilade_world_free(made);
 }
@@ -90,11 +95,12 @@ static void a_refused_call_changes_nothing(void) {
   REFUSED(enfilade_move_units(world, ids, places, 2), NO_SUCH_ENTITY, "does not exist");
   REFUSED(enfilade_remove_units(world, &none, 1), NO_SUCH_ENTITY, "0");
   REFUSED(enfilade_remove_missiles(world, ids, 1), NO_SUCH_ENTITY, "missile");
-  REFUSED(enfilade_order(world, ids, 1, "halt", NULL, 0, 0, NULL), INVALID, "controller");
+  REFUSED(enfilade_order(world, ids, 1, "halt", NULL, 0, 0, NULL, NULL), INVALID, "controller");
   REFUSED(enfilade_attack(world, ids, 1, 0), INVALID, "weapon");
   REFUSED(enfilade_spawn(world, units, sizeof units[0], SIZE_MAX, NULL), INVALID, "count");
   REFUSED(enfilade_spawn(world, units, sizeof units[0] + 8, 1, NULL), INVALID, "size");
-  REFUSED(enfilade_spawn(world, units, 0, 1, NULL), INVALID, "size");
+  REFUSED(enfilade_spawn(world, units, sizeof(void *), 1, NULL), INVALID, "size");
+  REFUSED(enfilade_set_healths(world, ids, units[0].velocity, 1), INVALID, "health");
   units[1].radius = NAN;
   REFUSED(enfilade_spawn(world, units, sizeof units[0], 2, NULL), INVALID, "radius");
   munition.splash_ring_count = 17;
@@ -105,28 +111,35 @@ static void a_refused_call_changes_nothing(void) {
   enfilade_world_free(world);
 }
 
-// These stand for the structs of an earlier header.
-typedef struct OldUnit {
-  uint64_t tag;
-  float position[3], velocity[3], radius, facing;
-} OldUnit;
+static void a_seed_of_zero_is_a_seed(void) {
+  const char *seeds[2] = {"seed=5", "seed=0"};
+  uint64_t hashes[3];
+  for (int index = 0; index < 3; index++) {
+    EnfiladeSettings small = settings;
+    EnfiladeWorld *world;
+    small.scale = 0.001;
+    small.seed = index == 2 ? 0 : small.seed;
+    OK(enfilade_world_from_scenario(&small, sizeof small, "ice-rink", &seeds[index % 2], 1, &world));
+    hashes[index] = hash_of(world);
+    enfilade_world_free(world);
+  }
+  CHECK(hashes[2] == hashes[1] && hashes[2] != hashes[0]);
+}
 
-typedef struct OldStatus {
-  EnfiladeId id;
-  uint64_t tag;
-} OldStatus;
-
-static void an_older_caller_gets_defaults_and_only_its_own_fields(void) {
+static void a_read_writes_what_fits_and_an_order_takes_text(void) {
   EnfiladeWorld *world = empty_world();
-  const OldUnit old[2] = {{7, {1, 2, 3}, {0, 0, 0}, 0.5f, 0}, {8, {4, 5, 6}, {0, 0, 0}, 1, 0}};
-  OldStatus statuses[3] = {{0, 0}, {0, 0}, {9, 9}};
-  EnfiladeUnitStatus whole[1];
+  EnfiladeUnit units[2];
+  EnfiladeUnitStatus status;
+  EnfiladeId ids[2];
   size_t count;
-  OK(enfilade_spawn(world, (const EnfiladeUnit *)old, sizeof old[0], 2, NULL));
-  OK(enfilade_read_units(world, (EnfiladeUnitStatus *)(void *)statuses, sizeof statuses[0], 3, &count));
-  CHECK(count == 2 && statuses[0].tag == 7 && statuses[1].tag == 8 && statuses[2].id == 9);
-  OK(enfilade_read_units(world, whole, sizeof whole[0], 1, &count));
-  CHECK(count == 2 && whole[0].team == ENFILADE_NONE && whole[0].position[2] == 3);
+  OK(enfilade_unit_init(&units[0], sizeof units[0]));
+  OK(enfilade_controller(world, "scripted", &units[0].controller));
+  units[1] = units[0];
+  OK(enfilade_spawn(world, units, sizeof units[0], 2, ids));
+  OK(enfilade_read_units(world, &status, sizeof status, 1, &count));
+  CHECK(count == 2 && status.id == ids[0] && status.team == ENFILADE_NONE && isinf(status.health));
+  REFUSED(enfilade_order(world, ids, 2, "signal", NULL, 0, 0, NULL, NULL), INVALID, "event");
+  OK(enfilade_order(world, ids, 2, "signal", NULL, 0, 0, NULL, "alarm"));
   enfilade_world_free(world);
 }
 
@@ -186,12 +199,13 @@ static void a_shot_is_traced_turned_and_reported(void) {
 }
 
 int main(int count, char **arguments) {
-  CHECK(count == 3);
+  CHECK(count == 3 && strchr(enfilade_version(), '.'));
   OK(enfilade_settings_init(&settings, sizeof settings));
   a_scenario_gives_the_hash_of_the_command_line(arguments[2]);
   a_world_that_cannot_be_made_is_null(arguments[1]);
   a_refused_call_changes_nothing();
-  an_older_caller_gets_defaults_and_only_its_own_fields();
+  a_seed_of_zero_is_a_seed();
+  a_read_writes_what_fits_and_an_order_takes_text();
   a_shot_is_traced_turned_and_reported();
   return 0;
 }
