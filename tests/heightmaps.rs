@@ -64,7 +64,7 @@ fn sixteen_bits_keep_every_step() {
         png(3, 2, ColorType::Grayscale, BitDepth::Sixteen, &samples.map(u16::to_be_bytes).concat());
     let raw = samples.map(u16::to_le_bytes).concat();
     for (name, bytes) in [("no extension", image), ("relief é.R16", raw)] {
-        let terrain = load(Heightmap::new(0.0, 65_535.0).size(3, 2), name, &bytes).unwrap();
+        let terrain = load(Heightmap::new(0.0, 65_535.0).samples(3, 2), name, &bytes).unwrap();
         assert_eq!(as_seen(&terrain), samples.map(f32::from), "{name}");
     }
 }
@@ -85,11 +85,11 @@ fn a_wrong_file_is_refused_with_the_cause() {
     let grey = png(2, 2, ColorType::Grayscale, BitDepth::Eight, &[1, 2, 3, 4]);
     let tinted = png(2, 2, ColorType::Rgb, BitDepth::Eight, &[1, 1, 1, 2, 2, 2, 3, 3, 9, 4, 4, 4]);
     assert_refused(load(any, "a.png", &tinted), "a.png: the pixel at 0, 1 is in colour");
-    assert_refused(load(any.size(3, 2), "a.png", &grey), "is 2 by 2 samples; expected 3 by 2");
+    assert_refused(load(any.samples(3, 2), "a.png", &grey), "is 2 by 2 samples; expected 3 by 2");
     assert_refused(load(any, "a.png", b"JFIF"), "not a PNG");
     assert_refused(load(any, "a.r16", &[0; 12]), "12 bytes are not a square");
     assert_refused(load(any, "a.r16", &[]), "0 by 0 samples");
-    assert_refused(load(any.size(3, 2), "a.r16", &[0; 11]), "has 11 bytes; expected 12");
+    assert_refused(load(any.samples(3, 2), "a.r16", &[0; 11]), "has 11 bytes; expected 12");
     assert_refused(any.load("no/such/map.png"), "cannot read the file");
     for length in [12, 33, grey.len() - 20] {
         assert_refused(load(any, "a.png", &grey[..length]), "cut short");
@@ -107,7 +107,7 @@ fn a_side_beyond_the_limit_is_refused_before_the_samples_are_read() {
         let header = png(side, side, ColorType::Grayscale, BitDepth::Eight, &[]);
         assert_refused(load(any, "a.png", &header), "2 to 8193 a side");
     }
-    assert_refused(load(any.size(usize::MAX, 2), "a.r16", &[0; 8]), "2 to 8193 a side");
+    assert_refused(load(any.samples(usize::MAX, 2), "a.r16", &[0; 8]), "2 to 8193 a side");
 
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("huge.r16");
@@ -157,4 +157,12 @@ fn a_bad_mask_is_refused() {
         let error = masked(&bytes).unwrap_err().to_string();
         assert!(error.contains(expected), "{error}");
     }
+}
+
+#[test]
+fn terrain_cannot_reach_beyond_the_world() {
+    let terrain = Terrain::from_heights(3, 2, vec![0.0; 6]).unwrap();
+    assert!(terrain.clone().placed(vec2(0.0, 0.0), 32_768.0).is_ok());
+    let error = terrain.placed(vec2(0.0, 0.0), 32_769.0).unwrap_err();
+    assert!(error.to_string().contains("far corner is 65538"), "{error}");
 }

@@ -169,7 +169,7 @@ impl ImageTable {
         let white = site.key("white").number(self.white, -COORDINATE..=COORDINATE)?;
         let mut heightmap = Heightmap::new(black, white);
         if let Some([columns, rows]) = self.samples {
-            heightmap = heightmap.size(columns, rows);
+            heightmap = heightmap.samples(columns, rows);
         }
         let terrain = site.key("file").blame(heightmap.load(in_folder(folder, &self.file)))?;
         placed(terrain, self.origin, self.spacing, site)

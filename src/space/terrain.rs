@@ -103,13 +103,16 @@ impl Terrain {
     ///
     /// # Errors
     ///
-    /// If the origin is not within 65,536 cells, or the spacing is not from 0.001 to 65,536.
+    /// If a corner would not be within 65,536 cells, or the spacing is not from 0.001 to 65,536.
     pub fn placed(self, origin: Vec2, spacing: f32) -> Result<Self> {
         for coordinate in origin.to_array() {
             check_number("the terrain's origin", coordinate, -COORDINATE, COORDINATE)?;
         }
         check_number("the terrain's spacing", spacing, 0.001, COORDINATE)?;
         let _mode = DefaultFloatMode::enter();
+        for coordinate in (origin + self.last * spacing).to_array() {
+            check_number("the terrain's far corner", coordinate, -COORDINATE, COORDINATE)?;
+        }
         let surfaces = if self.surfaces.is_painted() {
             self.surfaces.placed(origin, spacing / self.spacing)
         } else {

@@ -35,7 +35,8 @@ fn any_world(random: &mut Random) -> World {
         .speed_cap(size(random, 65_536.0));
     let heights = (0..25).map(|_| vector(random, 65_536.0).z).collect();
     let spacing = random.pick(&[0.001, 1.0, 3.0, 40.0]);
-    let rough = Terrain::from_heights(5, 5, heights).unwrap().placed(point(random), spacing);
+    let origin = point(random).min(Vec2::splat(65_536.0 - 4.0 * spacing));
+    let rough = Terrain::from_heights(5, 5, heights).unwrap().placed(origin, spacing);
     let terrain = if random.below(2) == 0 { rough.unwrap() } else { Terrain::flat(16.0).unwrap() };
     let reach = Vec3::splat(random.pick(&[0.01, 8.0, 65_536.0, 65_536.0]));
     let near = Tier::beyond(0.0).cap(random.pick(&[0, 3])).period(random.pick(&[1, 4096]));

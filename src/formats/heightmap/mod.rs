@@ -53,7 +53,7 @@ impl Heightmap {
     }
 
     /// Sets the size in samples, which a raw file needs unless it is square. A PNG must match it.
-    pub fn size(self, columns: usize, rows: usize) -> Self {
+    pub fn samples(self, columns: usize, rows: usize) -> Self {
         Self { size: Some((columns, rows)), ..self }
     }
 

@@ -26,5 +26,7 @@ fn square(bytes: u64) -> Result<Size, String> {
     if 2 * side * side == bytes {
         return Ok((side as usize, side as usize));
     }
-    Err(format!("the file's {bytes} bytes are not a square of 16-bit samples; give its size"))
+    Err(format!(
+        "the file's {bytes} bytes are not a square of 16-bit samples; give `samples`, its columns and rows"
+    ))
 }

@@ -44,7 +44,7 @@ fn target(given: &str, point: Vec3, unit: u64, missile: u64) -> Result<Target> {
 
 row!(LaunchRow {
     mover: i32,
-    origin: Vec3,
+    start: Vec3,
     at_point: Vec3,
     at_unit: u64,
     at_missile: u64,
@@ -73,7 +73,7 @@ pub fn launch<'py>(py: Python<'py>, world: &World, rows: &[u8], at: &str) -> Res
             let mover = listed("the mover", &movers, row.mover)?
                 .ok_or_else(|| invalid("the mover", "none", "a name or an index"))?;
             let target = target(at, row.at_point, row.at_unit, row.at_missile)?;
-            let mut it = Launch::new(mover, row.origin, target).impact_range(row.impact_range);
+            let mut it = Launch::new(mover, row.start, target).impact_range(row.impact_range);
             it = with(it, row.has_forward.then_some(row.forward), Launch::forward);
             it = with(it, row.has_key.then_some(row.key), Launch::key);
             it = with(it, UnitId::from_bits(row.launcher), Launch::launcher);

@@ -42,7 +42,7 @@ impl Terrain {
         size: Option<(usize, usize)>,
     ) -> Result<Self> {
         let map = Heightmap::new(black, white);
-        Ok(Self(with(map, size, |map, (columns, rows)| map.size(columns, rows)).load(path)?))
+        Ok(Self(with(map, size, |map, (columns, rows)| map.samples(columns, rows)).load(path)?))
     }
 
     /// Terrain has no format of its own, so it is pickled in the save of an empty world.

@@ -210,7 +210,7 @@ impl World {
             seconds.set_item(name, time.as_secs_f64())?;
         }
         fields.set_item("lane_fill", stats.lane_fill())?;
-        fields.set_item("stages", seconds)?;
+        fields.set_item("stage_seconds", seconds)?;
         Ok(fields)
     }
 

@@ -87,7 +87,7 @@ def test_missiles_are_retargeted_intercepted_and_removed(world: World) -> None:
 
 
 def test_a_splash_shares_its_damage_by_ring(world: World) -> None:
-    shell = world.add_munition(splash=Splash([(1, 1), (3, 0.25)]), when_lost=5)
+    shell = world.add_munition(splash=Splash([(1, 1), (3, 0.25)]), when_lost={"retarget": 5})
     places = [(8, 0.5, 1), (8, 2, 1), (8, 9, 1), (8, -0.5, 1)]
     near, far, _, _ = world.spawn(places, team=[1, 1, 1, 0], health=10)
     world.launch("Fast", (0, 0, 1), at_point=(8, 0, 1), munition=shell, damage=12, team=0)
@@ -143,7 +143,7 @@ def test_terrain_is_indexed_by_y_and_then_x(tmp_path: Path) -> None:
     assert terrain.surface_at([(100.5, 1), (103.5, 1)]).tolist() == ["ice", "blocked"]
 
     np.full(6, 65535, "<u2").tofile(tmp_path / "map.r16")
-    raw = Terrain.heightmap(tmp_path / "map.r16", black=1, white=5, size=(3, 2))
+    raw = Terrain.heightmap(tmp_path / "map.r16", black=1, white=5, samples=(3, 2))
     assert raw.height_at(raw.extent[1]) == 5
     hills = Terrain.hills(32, height=2, wavelength=8)
     heights = hills.height_at(np.linspace(*hills.extent))

@@ -74,7 +74,7 @@ def test_checkpoints_saves_and_pickles_go_on_alike() -> None:
     end = world.state_hash()
     assert start != end == loaded.state_hash() == pickled.state_hash()
     assert set(pickled.events()["kind"]) == {"launched"}
-    assert pickled.threads == 1 and pickled.stats().stages["commands"] > 0
+    assert pickled.threads == 1 and pickled.stats().stage_seconds["commands"] > 0
     assert pickle.loads(pickle.dumps(world.stats())) == world.stats()
 
     world.restore(checkpoint)

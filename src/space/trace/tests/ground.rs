@@ -142,9 +142,10 @@ fn extreme_numbers_give_sound_hits_and_nothing_falls_through() {
     for trial in 0..3000 {
         let mut draws = Draws::new(trial);
         let (height, spacing) =
-            (draws.pick(&[0.0, 1.0, 65_536.0]), draws.pick(&[0.001, 1.0, 65_536.0]));
+            (draws.pick(&[0.0, 1.0, 65_536.0]), draws.pick(&[0.001, 1.0, 3_200.0]));
         let terrain = rough(&mut draws, 40, height, 1.0);
-        let terrain = terrain.placed(draws.extreme().truncate(), spacing).unwrap();
+        let origin = draws.extreme().truncate().min(Vec2::splat(65_536.0 - 40.0 * spacing));
+        let terrain = terrain.placed(origin, spacing).unwrap();
         let trace = Trace::ray(draws.extreme(), draws.extreme()).radius(draws.extreme().x.abs());
         match strike(&terrain, trace) {
             Some(hit) => assert_sound(&trace, hit),

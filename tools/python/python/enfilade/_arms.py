@@ -7,11 +7,12 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from . import _native
-from ._arrays import numbers
+from ._arrays import integer, numbers
 from ._errors import InvalidValueError
 from ._missiles import Missiles
 
 Teams: TypeAlias = Literal["none", "enemies", "allies", "all"]
+WhenLost: TypeAlias = Literal["fly_on", "expire"] | Mapping[str, float]
 Movers: TypeAlias = str | int | Sequence[str | int]
 
 
@@ -31,16 +32,18 @@ class Splash:
 
 
 def splash_table(splash: Splash) -> dict[str, object]:
+    if not isinstance(splash, Splash):
+        raise TypeError(f"splash must be a Splash, not {type(splash).__name__}")
     rings = numbers("rings", splash.rings, (2,)).reshape(-1, 2).tolist()
     return {**asdict(splash), "rings": [{"radius": far, "share": share} for far, share in rings]}
 
 
-def lost_rule(when_lost: str | float) -> object:
-    if not isinstance(when_lost, str):
-        return {"Retarget": when_lost}
+def lost_rule(when_lost: WhenLost) -> object:
+    if isinstance(when_lost, Mapping) and list(when_lost) == ["retarget"]:
+        return {"Retarget": when_lost["retarget"]}
     rules = {"fly_on": "FlyOn", "expire": "Expire"}
-    if when_lost not in rules:
-        expected = "`fly_on`, `expire` or a range"
+    if not isinstance(when_lost, str) or when_lost not in rules:
+        expected = '`fly_on`, `expire` or `{"retarget": range}`'
         raise InvalidValueError(f"when_lost is `{when_lost}`; expected {expected}")
     return rules[when_lost]
 
@@ -57,7 +60,7 @@ class Arms(Missiles):
         pierce: int = 0,
         splash: Splash | None = None,
         leads: bool = False,
-        when_lost: Literal["fly_on", "expire"] | float = "fly_on",
+        when_lost: WhenLost = "fly_on",
         interceptable: bool = False,
         return_mover: str | int | None = None,
     ) -> int:
@@ -72,8 +75,8 @@ class Arms(Missiles):
             pierce: How many of those it passes through.
             splash: What it does around the place where it ends.
             leads: Whether it heads for where a moving target will be.
-            when_lost: What it does when its target is gone. A number is the range within which it
-                looks for another.
+            when_lost: What it does when its target is gone. With `{"retarget": range}` it looks
+                for another within that range.
             interceptable: Whether point defence fires at it.
             return_mover: The mover on which it goes back to its launcher.
         """
@@ -83,7 +86,7 @@ class Arms(Missiles):
             "hits_solids": hits_solids,
             "hits_platforms": hits_platforms,
             "hits_units": hits_units,
-            "pierce": pierce,
+            "pierce": integer("pierce", pierce, "u2"),
             "splash": splash and splash_table(splash),
             "leads": leads,
             "when_lost": lost_rule(when_lost),
@@ -124,6 +127,7 @@ class Arms(Missiles):
             munition: From `add_munition`.
             point_defence: Whether it fires at interceptable missiles instead of at units.
         """
+        index = None if munition is None or munition == -1 else integer("munition", munition, "u2")
         lists = [(0.0, movers), *sorted((beyond or {}).items())]
         weapon = {
             "movers": [
@@ -133,11 +137,11 @@ class Arms(Missiles):
             "range": range,
             "period": period,
             "period_variance": period_variance,
-            "salvo": salvo,
+            "salvo": integer("salvo", salvo, "u2"),
             "salvo_gap": salvo_gap,
             "damage": damage,
             "pattern": pattern,
-            "munition": munition,
+            "munition": index,
             "point_defence": point_defence,
         }
         return _native.add_weapon(self._world, weapon)

@@ -33,6 +33,9 @@ def integers(name: str, value: ArrayLike, dtype: np.dtype[Any]) -> NDArray[Any]:
     try:
         # Left to itself, NumPy makes floats of a list of both small and very large ints.
         array = np.asarray(value, None if hasattr(value, "dtype") else object)
+        # A mask of rows would pass for the ids 0 and 1.
+        if dtype.itemsize == 8 and isinstance(next(array.flat, None), bool | np.bool_):
+            raise TypeError("it holds booleans")
         if array.dtype.kind == "O":
             array = np.array([operator.index(x) for x in array.flat], object).reshape(array.shape)
         elif array.size and array.dtype.kind not in "iub":

@@ -39,7 +39,7 @@ class Missiles:
     def launch(
         self,
         mover: ArrayLike,
-        origin: ArrayLike,
+        start: ArrayLike,
         *,
         at_point: ArrayLike | None = None,
         at_unit: ArrayLike | None = None,
@@ -60,7 +60,7 @@ class Missiles:
 
         Args:
             mover: How it flies: a name or an index.
-            origin: Where it starts, of shape (..., 3).
+            start: Where it starts, of shape (..., 3).
             at_point: A place, of shape (..., 3).
             at_unit: A unit's id.
             at_missile: A missile's id.
@@ -81,7 +81,7 @@ class Missiles:
         rows = pack(
             "launch",
             mover=self._mover_indices(mover),
-            origin=origin,
+            start=start,
             **targets,
             forward=forward,
             has_forward=forward is not None,

@@ -88,6 +88,8 @@ class Source:
     @classmethod
     def of(cls, scenario: Path, scale: float, overrides: Mapping[str, object] | None) -> "Source":
         texts = [(key, override_text(value)) for key, value in (overrides or {}).items()]
+        if not isinstance(scale, int | float | np.number):
+            raise TypeError(f"scale must be a number, not {type(scale).__name__}")
         names = builtin_scenarios()
         if isinstance(scenario, str) and scenario in names and not os.path.isfile(scenario):
             return cls(scenario, "", float(scale), texts)

@@ -8,7 +8,7 @@ class Stats:
     """Totals since the world was made, or since `World.reset_stats`.
 
     Those from `arrived` to `removed` count missiles by outcome. `asleep`, `pools` and `pool_bytes`
-    are as they stand now. `stages` has each stage's seconds, which are 0 without `timing=True`.
+    are as they stand now. `stage_seconds` are by the stage's name, and 0 without `timing=True`.
     """
 
     ticks: int
@@ -30,4 +30,4 @@ class Stats:
     pools: int
     pool_bytes: int
     lane_fill: float
-    stages: dict[str, float]
+    stage_seconds: dict[str, float]

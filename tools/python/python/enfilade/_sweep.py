@@ -65,6 +65,7 @@ def sweep(
     *,
     seeds: int = 1,
     seed: int | None = None,
+    ticks: int | None = None,
     scale: float = 1,
     overrides: Mapping[str, object] | None = None,
     threads: int | None = None,
@@ -79,12 +80,17 @@ def sweep(
         vary: The values for each key. The last key changes fastest.
         seeds: How many runs each combination gets.
         seed: What each run's seed is hashed from, with its place. The default is the scenario's.
+        ticks: The tick that each run stops at. The default is the scenario's.
         threads: How many runs go at once on this machine. The default is one for each core.
         client: A `distributed.Client`, to run on its cluster. The scenario's text is sent there,
             but the files that it names must be at the same paths on every worker.
     """
     if threads is not None and (client is not None or integer("threads", threads, "u4") == 0):
         raise InvalidValueError(f"threads is {threads}; expected 1 or more, and no client")
+    if ticks is not None:
+        overrides = {**(overrides or {}), "ticks": integer("ticks", ticks)}
+    if both := set(vary or ()) & set(overrides or ()):
+        raise InvalidValueError(f"`{min(both)}` is varied, so it cannot also be set")
     source = Source.of(scenario, scale, overrides)
     if source.builtin is None:
         path = os.path.abspath(source.path)

@@ -58,16 +58,16 @@ class Terrain:
 
     @classmethod
     def heightmap(
-        cls, path: Path, *, black: float, white: float, size: tuple[int, int] | None = None
+        cls, path: Path, *, black: float, white: float, samples: tuple[int, int] | None = None
     ) -> Terrain:
         """Reads a grey PNG or a `.r16` file, given the heights of black and of white.
 
-        A raw file that is not square needs `size`: its columns and rows.
+        A raw file that is not square needs `samples`: its columns and rows.
         """
-        if size is not None:
-            columns, rows = size
-            size = integer("size", columns, "u4"), integer("size", rows, "u4")
-        return cls._of(_native.Terrain.heightmap(existing(path), black, white, size))
+        if samples is not None:
+            columns, rows = samples
+            samples = integer("samples", columns, "u4"), integer("samples", rows, "u4")
+        return cls._of(_native.Terrain.heightmap(existing(path), black, white, samples))
 
     def placed(self, origin: ArrayLike, spacing: float = 1) -> Terrain:
         """The same heights, with the first at `origin` and `spacing` cells between them."""
