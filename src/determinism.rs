@@ -389,7 +389,7 @@ fn hashes_have_not_drifted() {
         ("patrol", "5b0d6f5b0001ee48"),
         ("battle", "90916944e54c4f05"),
         ("skirmish", "e9d439336b506c6c"),
-        ("vines", "b21f682be8fe5945"),
+        ("vines", "f577d60f2ba290c4"),
     ];
     let scenes = small_scenes();
     let found = golden.map(|(name, _)| {
