@@ -10,7 +10,7 @@ use crate::model::{Result, SaveFault, ensure, malformed};
 /// Raise this when a record gains a field or a variant, so that earlier releases refuse what they
 /// would misread. The new field needs a default, for the files that lack it.
 const FORMAT_VERSION: u32 = 1;
-/// Raise this when the same commands come to give another state hash.
+/// Raise this when the same commands come to give another state hash. 0 is that of an edited file.
 pub(crate) const RULES_VERSION: u32 = 1;
 
 const MAGIC: [u8; 8] = *b"ENFILADE";
@@ -125,10 +125,11 @@ pub(crate) fn open(expected: Kind, file: &[u8]) -> Result<Contents> {
     if kind != expected {
         return Err(SaveFault::WrongKind { found: kind.name(), expected: expected.name() }.into());
     }
-    if (body.len() as u64) < u64::from_le_bytes(header.length) {
+    let (length, stated) = (body.len() as u64, u64::from_le_bytes(header.length));
+    if length < stated {
         return Err(SaveFault::Truncated.into());
     }
-    if checksum(body) != header.body_checksum {
+    if length > stated || checksum(body) != header.body_checksum {
         return Err(SaveFault::Altered.into());
     }
     let body = inflate(body, u64::from_le_bytes(header.size))?;

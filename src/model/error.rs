@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::limits::NAME_BYTES;
 use super::{Diagnostic, MissileId, PlatformId, SaveFault, SolidId, TriggerId, UnitId, VineId};
 
 /// The result of a call that can be refused.
@@ -137,7 +138,8 @@ impl Error {
     ) -> Self {
         Self::UnknownName {
             what,
-            name: name.into(),
+            // No longer name could be known, and the message repeats it.
+            name: name.chars().take(NAME_BYTES + 1).collect(),
             nearest: nearest_name(name, known).map(Into::into),
         }
     }

@@ -84,8 +84,9 @@ macro_rules! entity_id {
     ($(#[$doc:meta])* $name:ident) => {
         $(#[$doc])*
         ///
-        /// An id outlives its entity safely: it never comes to mean another one. It serialises as
-        /// it displays, such as `12v3`, or in a compact format as its bits.
+        /// An id outlives its entity safely: it never comes to mean another one. Each kind of entity
+        /// in each world has ids of its own, so a unit and a missile can have the same bits. It
+        /// serialises as it displays, such as `12v3`, or in a compact format as its bits.
         #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
         #[serde(transparent)]
         pub struct $name(pub(crate) Handle);

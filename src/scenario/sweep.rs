@@ -8,6 +8,7 @@ use crate::store::mix;
 use crate::world::{StateHash, Stats};
 
 const MOST_RUNS: usize = 1_000_000;
+const SEED_BITS: u32 = 49;
 
 /// A scenario, to be run for every combination of some values with several seeds each.
 ///
@@ -38,7 +39,7 @@ pub struct Sweep {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct SweepRow {
-    /// The seed of its world.
+    /// The seed of its world, which has at most 15 digits.
     pub seed: u64,
     /// Its counts of launches, outcomes and deaths.
     pub stats: Stats,
@@ -133,7 +134,8 @@ impl Sweep {
     pub fn run(&self, run: usize, mut is_wanted: impl FnMut() -> bool) -> Result<Option<SweepRow>> {
         check_count("the number of runs", self.runs(), 1, MOST_RUNS)?;
         check_count("a run's number", run, 0, self.runs() - 1)?;
-        let seed = mix(mix(self.root_seed).wrapping_add(!(run as u64)));
+        // Spreadsheets, pandas and JavaScript would round a longer one, and so repeat another run.
+        let seed = mix(mix(self.root_seed).wrapping_add(!(run as u64))) >> (u64::BITS - SEED_BITS);
         let settings = RunSettings::new().seed(seed).threads(1).simd(self.simd);
         let mut simulation =
             self.scenario_of(run)?.start(&settings.event_mask(EventMask::ENDINGS))?;

@@ -143,8 +143,8 @@ fn bad_requests_are_refused() {
     let desk = Desk::new();
     desk.fails("fly Rockit", 1, "did you mean `Rocket`?");
     desk.fails("fly Bolt --to 1e9,0,0", 1, "65536");
-    desk.fails("fly Bolt --count 4000000000", 1, "more than the limit");
-    desk.fails("fly Bolt --target point --target-velocity 1,0,0", 1, "a point cannot move");
+    desk.fails("fly --all --count 900000", 1, "more than the limit");
+    desk.fails("fly Bolt --target point --target-velocity 1,0,0", 2, "a point cannot move");
     desk.fails("fly", 2, "<MOVER|--all>");
     desk.fails("fly Bolt --all", 2, "cannot be used with");
     desk.fails("fly Bolt --to 1,2", 2, "three numbers");

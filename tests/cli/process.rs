@@ -52,6 +52,41 @@ fn ctrl_c_stops_at_a_tick_and_still_writes() {
 }
 
 #[test]
+fn ctrl_c_removes_the_flights_that_are_left_and_still_draws() {
+    let desk = Desk::new();
+    let files = desk.file_count();
+    let far = "fly Swarm --count 100000 --to 9000,0,1 --simd scalar --threads 1";
+    let mut child = spawn(&desk, &format!("{far} --html a.html --json"));
+    while desk.file_count() == files {
+        assert_eq!(child.try_wait().unwrap(), None);
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    press_ctrl_c(&child);
+    let output = child.wait_with_output().unwrap();
+    let report = parse(str::from_utf8(&output.stdout).unwrap());
+    assert_eq!(
+        (output.status.code(), &report["flights"][0]["outcome"]),
+        (Some(0), &"removed".into())
+    );
+    assert!(desk.read("a.html").contains("</html>") && desk.file_count() == files + 1);
+}
+
+#[test]
+fn a_closed_pipe_ends_a_watch() {
+    let desk = Desk::new();
+    let mut child = spawn(&desk, "fly Dart --catalog darts.xml --count 2000 --path --watch");
+    drop(child.stdout.take());
+    assert_eq!(child.wait().unwrap().code(), Some(0));
+}
+
+#[test]
+fn a_flamegraph_replaces_no_other_file() {
+    let desk = Desk::new();
+    desk.fails("stress --missiles 9 --flamegraph darts.xml", 2, "must end in .svg");
+    desk.fails("run ambush.toml --save a.svg --flamegraph a.svg", 1, "both name a.svg");
+}
+
+#[test]
 fn a_process_that_is_killed_while_saving_leaves_the_earlier_save_whole() {
     let desk = Desk::new();
     desk.text("run ambush.toml --ticks 5 --save a.save");

@@ -124,3 +124,18 @@ fn check_describes_a_sound_file_and_says_what_is_wrong_with_another() {
     desk.fails("run --resume a.save", 1, "cannot read a.save: it is cut short");
     desk.fails("run a.replay", 1, "`enfilade replay`");
 }
+
+#[test]
+#[cfg(unix)]
+fn a_save_is_read_no_further_than_its_header_says() {
+    let desk = Desk::new();
+    desk.text("run ambush.toml --ticks 1 --save a.save");
+    // It is sparse, and far more than memory holds.
+    let file = std::fs::File::options().write(true).open(desk.0.path().join("a.save")).unwrap();
+    file.set_len(1 << 37).unwrap();
+    for command in ["check a.save", "run --resume a.save"] {
+        desk.fails(command, 1, "checksum");
+    }
+    desk.write("empty.save", "");
+    desk.fails("check empty.save", 1, "cut short");
+}

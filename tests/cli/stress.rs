@@ -102,6 +102,6 @@ fn a_bad_series_is_refused_before_any_run() {
     desk.fails(&format!("{endless} 10,99999999999"), 1, "1 to 16777216");
     desk.fails(&format!("{endless} 10,0"), 1, "1 to 16777216");
     desk.fails(&format!("{endless} 50,000"), 2, "write 50,000 as 50000");
-    desk.fails(&format!("{endless} 10,20 --flamegraph profile.svg"), 1, "one count");
+    desk.fails(&format!("{endless} 10,20 --flamegraph profile.svg"), 2, "one count");
     desk.fails(&format!("{endless} 10,20 --plot nowhere/plot.svg"), 1, "no folder");
 }

@@ -116,3 +116,12 @@ fn a_sweep_that_is_killed_goes_on_and_loses_no_finished_row() {
     assert!(table.contains(",777777,") && !journal.exists());
     assert_eq!(table.replace(",777777,", ",0,"), desk.text(sweep));
 }
+
+#[test]
+fn seeds_fit_a_spreadsheet_and_a_varied_key_cannot_also_be_set() {
+    let desk = Desk::new();
+    let report = desk.json("sweep ambush.toml --ticks 1 --seeds 20");
+    let seeds = crate::column(&report["rows"], "run_seed").into_iter().map(crate::number);
+    assert!((1.0e13..1.0e15).contains(&seeds.max_by(f64::total_cmp).unwrap()));
+    desk.fails("sweep ambush.toml --vary ticks=1,2 --ticks 3", 2, "cannot also be set");
+}

@@ -59,8 +59,8 @@ impl Check {
         let mut report = Report { has_only_stored: true, ..Report::default() };
         let mut catalogs = Vec::new();
         for file in &self.files {
-            if let Some(bytes) = stored::read_if_ours(file) {
-                report.add_stored(file, &bytes);
+            if stored::is_stored(file) {
+                report.add_stored(file);
                 continue;
             }
             report.has_only_stored = false;
@@ -132,10 +132,10 @@ impl Report {
         Ok(())
     }
 
-    fn add_stored(&mut self, file: &Path, bytes: &[u8]) {
-        match describe(file, bytes) {
+    fn add_stored(&mut self, file: &Path) {
+        match stored::read(file).and_then(|bytes| Ok(describe(file, &bytes)?)) {
             Ok(stored) => self.stored.push(stored),
-            Err(error) => self.errors.push(Diagnostic::of_file(file.display(), error)),
+            Err(error) => self.errors.push(Diagnostic::of_file(file.display(), error.root_cause())),
         }
     }
 

@@ -149,8 +149,8 @@ impl fmt::Display for Flights<'_> {
             return Ok(());
         }
         write!(f, "\n{}", counted(self.flights.len(), "flight"))?;
-        let outcomes = [Outcome::Arrived, Outcome::Landed, Outcome::Expired].map(Outcome::name);
-        for outcome in outcomes.into_iter().chain([INVALID]) {
+        let outcomes = [Outcome::Arrived, Outcome::Landed, Outcome::Expired, Outcome::Removed];
+        for outcome in outcomes.map(Outcome::name).into_iter().chain([INVALID]) {
             match with_outcome(&self.flights, outcome) {
                 0 => {}
                 count => write!(f, ", {} {outcome}", indicatif::HumanCount(count as u64))?,

@@ -6,7 +6,7 @@ use enfilade::{Catalog, Launch, Movers, Target, Terrain, Unit, Vec2, Vec3, World
 
 use crate::flights::{Flight, Flights};
 use crate::interrupt;
-use crate::messages::{self, Reported};
+use crate::messages::{self, BadUsage, Reported};
 use crate::movers::CatalogOptions;
 use crate::options::{SimulationOptions, TerrainOptions};
 use crate::output::{print, print_json};
@@ -51,7 +51,7 @@ pub struct Fly {
     target_velocity: Option<Vec3>,
     /// Fly each mover N times, each with its own variance, and give the spread
     #[arg(long, value_name = "N", default_value_t = 1)]
-    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=MOST_FLIGHTS as i64))]
     count: u32,
     #[command(flatten)]
     terrain: TerrainOptions,
@@ -80,7 +80,7 @@ impl Fly {
     pub fn run(self) -> Result<()> {
         ensure!(
             self.target == TargetKind::Unit || self.target_velocity.is_none(),
-            "a point cannot move; leave out --target point or --target-velocity"
+            BadUsage("a point cannot move; leave out --target point or --target-velocity")
         );
         self.plot.iter().try_for_each(PlotFile::check)?;
         if self.watch { watch(self.catalogs.paths(), || self.fly()) } else { self.fly() }
@@ -108,8 +108,11 @@ impl Fly {
         let mut recording =
             self.plot.is_some().then(|| Recording::new(&names, self.count as usize, course));
         let mut flights = self.launch(&names, course, &mut world, &mut recording)?;
+        interrupt::listen()?;
         let mut page = self.viewer.open(self.mover.as_deref().unwrap_or("all movers"))?;
         fly_to_the_end(&mut world, &mut flights, &mut recording, &mut page)?;
+        // A watch keeps its last whole plot.
+        ensure!(!self.watch || !interrupt::was_pressed(), Reported);
         page.filter(|_| !failed).map_or(Ok(()), Recorder::commit)?;
         if let Some((file, recording)) = self.plot.as_ref().zip(recording).filter(|_| !failed) {
             file.write(&recording.draw(&world))?;
@@ -208,8 +211,11 @@ fn fly_to_the_end(
     let bar = progress_bar(world.missile_count() as u64, "flights");
     let mut in_air = Vec::new();
     while world.missile_count() > 0 {
-        // Only a watch listens for Ctrl-C.
-        ensure!(!interrupt::was_pressed(), Reported);
+        if interrupt::was_pressed() {
+            messages::warn(format_args!("stopped with {} in the air", world.missile_count()));
+            world.read_missiles(&mut in_air);
+            world.remove_missiles(&Vec::from_iter(in_air.iter().map(|missile| missile.id)))?;
+        }
         let endings = world.step();
         endings.iter().for_each(|ending| flights[ending.tag as usize].finish(ending));
         bar.inc(endings.len() as u64);

@@ -12,8 +12,11 @@ pub fn listen() -> Result<()> {
     if IS_LISTENING.swap(true, Ordering::Relaxed) {
         return Ok(());
     }
-    ctrlc::set_handler(|| WAS_PRESSED.store(true, Ordering::Relaxed))
-        .context("cannot listen for Ctrl-C")
+    ctrlc::set_handler(press).context("cannot listen for Ctrl-C")
+}
+
+pub fn press() {
+    WAS_PRESSED.store(true, Ordering::Relaxed);
 }
 
 pub fn was_pressed() -> bool {

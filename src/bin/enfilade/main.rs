@@ -35,10 +35,12 @@ use clap::{Parser, Subcommand};
 ///
 /// With no command, runs the default scene.
 #[derive(Parser)]
-#[command(version, max_term_width = 100)]
+#[command(version, max_term_width = 100, args_conflicts_with_subcommands = true)]
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
+    #[command(flatten)]
+    simulation: options::SimulationOptions,
 }
 
 #[derive(Subcommand)]
@@ -56,8 +58,9 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let result = match Arguments::parse().command {
-        None => run::default_scene(),
+    let Arguments { command, simulation } = Arguments::parse();
+    let result = match command {
+        None => run::default_scene(simulation),
         Some(Command::Run(command)) => command.run(),
         Some(Command::Replay(command)) => command.run(),
         Some(Command::Diff(command)) => command.run(),

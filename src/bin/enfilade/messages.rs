@@ -12,6 +12,11 @@ use enfilade::{Diagnostic, Error};
 #[error("the reasons are above")]
 pub struct Reported;
 
+/// Flags that conflict in a way that the parser of arguments cannot see.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct BadUsage(pub &'static str);
+
 /// Says why the command failed.
 pub fn fail(failure: &anyhow::Error) -> ExitCode {
     if let Some(Error::File { diagnostics, .. }) = failure.downcast_ref() {
@@ -19,7 +24,7 @@ pub fn fail(failure: &anyhow::Error) -> ExitCode {
     } else if !failure.is::<Reported>() {
         show(Group::with_title(Level::ERROR.primary_title(format!("{failure:#}"))));
     }
-    ExitCode::FAILURE
+    if failure.is::<BadUsage>() { ExitCode::from(2) } else { ExitCode::FAILURE }
 }
 
 pub fn warn(message: impl Display) {

@@ -9,6 +9,8 @@ use anyhow::{Context, Result, bail};
 use serde::Serialize;
 use tempfile::NamedTempFile;
 
+use crate::interrupt;
+
 pub fn print(text: impl Display) -> Result<()> {
     to_stdout(|out| write!(out, "{text}"))
 }
@@ -20,11 +22,14 @@ pub fn print_json(value: &impl Serialize) -> Result<()> {
     })
 }
 
-/// A reader that has seen enough, as `head` soon has, is no failure.
+/// A reader that has seen enough, as `head` soon has, is no failure, but ends a watch.
 fn to_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let mut out = BufWriter::new(io::stdout().lock());
     match write(&mut out).and_then(|()| out.flush()) {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
+            interrupt::press();
+            Ok(())
+        }
         result => result.context("cannot write to standard output"),
     }
 }
@@ -32,6 +37,13 @@ fn to_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()>
 /// A user's name for something, with no character that could drive a terminal.
 pub fn printable(name: &str) -> String {
     name.replace(char::is_control, "\u{FFFD}")
+}
+
+/// Insisting on the extension keeps a slip of the hand from replacing a catalog.
+pub fn svg_path(text: &str) -> Result<PathBuf, &'static str> {
+    let path = PathBuf::from(text);
+    let is_svg = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("svg"));
+    if is_svg { Ok(path) } else { Err("the picture is SVG, so its name must end in .svg") }
 }
 
 /// Prints the text, or writes it to a file if one is named.

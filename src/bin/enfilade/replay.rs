@@ -43,9 +43,9 @@ impl Replay {
         self.simulation.check_seed(playback.world())?;
 
         let mut playback = TimedPlayback { playback, stepping: Duration::ZERO };
-        let summary = self
-            .run
-            .run(&mut playback, || self.records.open(&self.file, None, Some(&self.file)))?;
+        let summary = self.run.run(&mut playback, || {
+            self.records.open(&self.file, None, Some(&self.file), &self.run)
+        })?;
         if self.simulation.json {
             return print_json(&summary);
         }

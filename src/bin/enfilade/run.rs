@@ -73,9 +73,8 @@ impl Run {
 
         let input = self.scenario.as_deref().filter(|&name| scene_name(name).is_none());
         let name = self.scenario.clone().or(self.resume.clone()).unwrap_or_default();
-        let summary = self
-            .run
-            .run(&mut simulation, || self.records.open(&name, self.record.as_deref(), input))?;
+        let open = || self.records.open(&name, self.record.as_deref(), input, &self.run);
+        let summary = self.run.run(&mut simulation, open)?;
         if self.simulation.json {
             return print_json(&summary);
         }
@@ -84,7 +83,7 @@ impl Run {
 
     fn scenario_of(&self, name: &Path) -> Result<Scenario> {
         let hint = "go on from a save with --resume, or play a replay with `enfilade replay`";
-        ensure!(stored::read_if_ours(name).is_none(), "{} is no scenario; {hint}", name.display());
+        ensure!(!stored::is_stored(name), "{} is no scenario; {hint}", name.display());
         let scenario = open(name)?.scale(self.scale.unwrap_or(1.0))?;
         Ok(self.set.iter().try_fold(scenario, |scenario, (key, value)| scenario.set(key, value))?)
     }
@@ -114,9 +113,10 @@ impl Run {
     }
 }
 
-pub fn default_scene() -> Result<()> {
-    Run { scenario: Some(DEFAULT_SCENE.into()), ..Run::default() }.run()?;
-    print(WHAT_NEXT)
+pub fn default_scene(simulation: SimulationOptions) -> Result<()> {
+    let advice = if simulation.json { "" } else { WHAT_NEXT };
+    Run { scenario: Some(DEFAULT_SCENE.into()), simulation, ..Run::default() }.run()?;
+    print(advice)
 }
 
 /// The name of a built-in scene, if the argument is a bare word and no such file is there.

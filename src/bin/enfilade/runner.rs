@@ -12,17 +12,18 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use crate::flamegraph::Flamegraph;
 use crate::interrupt;
 use crate::messages;
+use crate::output::svg_path;
 use crate::records::Records;
 use crate::subject::Subject;
 use crate::summary::Summary;
 
 #[derive(Args, Default)]
 pub struct RunOptions {
-    /// The tick to stop at [default: the scenario's or the replay's last, else 320]
+    /// The tick to stop at [default: that of the scenario or the replay, if any, else 320]
     #[arg(long, value_name = "N")]
     pub ticks: Option<u64>,
     /// Profile the ticks, and draw where the time went
-    #[arg(long, value_name = "FILE.svg")]
+    #[arg(long, value_name = "FILE.svg", value_parser = svg_path)]
     pub flamegraph: Option<PathBuf>,
 }
 

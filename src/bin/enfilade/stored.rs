@@ -1,38 +1,52 @@
 //! Reading saves and replays from files.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use enfilade::{Error, Replay, SaveFault};
+use enfilade::SaveFault::{self, Foreign, Truncated, WrongKind};
+use enfilade::{Error, Replay};
 
-/// Enough of a file's start to tell whether it is a save or a replay.
-const START: u64 = 16;
+/// The header's length, and where it has the body's. No version of the format changes them.
+const HEADER: u64 = 52;
+const BODY_LENGTH_AT: usize = 20;
 
-/// The bytes of a file. Of one that is neither a save nor a replay, and may have no end, it reads
-/// only enough for the library to refuse.
+/// The bytes of a file. Of a wrong one, which may have no end, it reads only enough for the library
+/// to refuse.
 pub fn read(path: &Path) -> Result<Vec<u8>> {
     let read = || {
-        let (mut file, mut bytes) = (File::open(path)?, Vec::new());
-        file.by_ref().take(START).read_to_end(&mut bytes)?;
-        if is_ours(&bytes) {
-            file.read_to_end(&mut bytes)?;
-        }
-        std::io::Result::Ok(bytes)
+        let (file, mut bytes) = open(path)?;
+        let is_sound = matches!(fault(&bytes), Some(Truncated | WrongKind { .. }));
+        let length = bytes.get(BODY_LENGTH_AT..).and_then(<[u8]>::first_chunk).filter(|_| is_sound);
+        // One more byte shows a file that is too long.
+        let wanted = length.map_or(0, |&length| u64::from_le_bytes(length).saturating_add(1));
+        file.take(wanted).read_to_end(&mut bytes)?;
+        io::Result::Ok(bytes)
     };
     read().with_context(|| cannot_read(path))
 }
 
-/// The bytes of a save or a replay, sound or not. A pipe is left alone, since it can be read only once.
-pub fn read_if_ours(path: &Path) -> Option<Vec<u8>> {
-    path.is_file().then(|| read(path))?.ok().filter(|bytes| is_ours(bytes))
+/// Whether a file is meant as a save or a replay, sound or not. A pipe is not looked into, since it
+/// can be read only once.
+pub fn is_stored(path: &Path) -> bool {
+    let is_named_so = path.extension().is_some_and(|end| end == "save" || end == "replay");
+    let begins_so = |(_, start): (_, Vec<u8>)| !start.is_empty() && fault(&start) != Some(Foreign);
+    is_named_so || path.is_file() && open(path).is_ok_and(begins_so)
 }
 
-/// Whether some bytes begin as a save or a replay does.
-fn is_ours(bytes: &[u8]) -> bool {
-    let start = &bytes[..bytes.len().min(START as usize)];
-    !start.is_empty() && !matches!(Replay::from_bytes(start), Err(Error::Save(SaveFault::Foreign)))
+/// Gives the header, and the file from there on.
+fn open(path: &Path) -> io::Result<(File, Vec<u8>)> {
+    let (mut file, mut header) = (File::open(path)?, Vec::new());
+    file.by_ref().take(HEADER).read_to_end(&mut header)?;
+    Ok((file, header))
+}
+
+fn fault(header: &[u8]) -> Option<SaveFault> {
+    match Replay::from_bytes(header) {
+        Err(Error::Save(fault)) => Some(fault),
+        _ => None,
+    }
 }
 
 /// Names the file in an error that is the file's fault.

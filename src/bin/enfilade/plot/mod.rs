@@ -17,18 +17,15 @@ use anyhow::Result;
 pub use self::canvas::Picture;
 pub use self::recording::{Course, Recording};
 pub use self::timings::{Timing, draw_timings};
-use crate::output::{OutputFile, print_or_write};
+use crate::output::{OutputFile, print_or_write, svg_path};
 
 /// Where a plot goes.
 #[derive(Clone)]
 pub struct PlotFile(PathBuf);
 
 impl PlotFile {
-    /// Insisting on the extension keeps a slip of the hand from replacing a catalog.
     pub fn parse(text: &str) -> Result<Self, &'static str> {
-        let path = PathBuf::from(text);
-        let is_svg = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("svg"));
-        if is_svg { Ok(Self(path)) } else { Err("a plot is SVG, so its name must end in .svg") }
+        svg_path(text).map(Self)
     }
 
     /// Fails now, before any long work, if the file could not be written.

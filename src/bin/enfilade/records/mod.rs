@@ -19,6 +19,7 @@ pub use self::table::for_spreadsheet;
 use self::table::{Destination, Table};
 use self::trace::{Readings, TraceRow};
 use crate::output::{OutputFile, identity};
+use crate::runner::RunOptions;
 use crate::subject::Subject;
 use crate::viewer::{Backstory, Recorder, ViewerOptions};
 
@@ -48,6 +49,7 @@ impl RecordOptions {
         name: &Path,
         replay: Option<&Path>,
         input: Option<&Path>,
+        run: &RunOptions,
     ) -> Result<Records> {
         let [events, trace] =
             [&self.events, &self.trace].map(|table| table.as_ref().map(|table| &*table.path));
@@ -58,6 +60,7 @@ impl RecordOptions {
             ("--html", self.viewer.path()),
             ("--save", self.save.as_deref()),
             ("--record", replay),
+            ("--flamegraph", run.flamegraph.as_deref()),
         ])?;
         Ok(Records {
             events: self.events.as_ref().map(Table::create::<EventRow>).transpose()?,

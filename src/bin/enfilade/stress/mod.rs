@@ -11,7 +11,7 @@ use indicatif::HumanCount;
 use serde::Serialize;
 
 use self::series::Series;
-use crate::messages::{self, Reported};
+use crate::messages::{self, BadUsage, Reported};
 use crate::movers::CatalogOptions;
 use crate::options::{SimulationOptions, TerrainOptions};
 use crate::output::{print, print_json};
@@ -66,7 +66,7 @@ impl Stress {
         let is_series = self.missiles.len() > 1;
         ensure!(
             !is_series || self.run.flamegraph.is_none(),
-            "a flamegraph is of one run; give --missiles one count"
+            BadUsage("a flamegraph is of one run; give --missiles one count")
         );
         self.plot.iter().try_for_each(PlotFile::check)?;
         let series = self.time_each()?;

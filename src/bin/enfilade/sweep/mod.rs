@@ -19,6 +19,7 @@ use serde_json::json;
 use self::arguments::{Shard, Varied};
 use self::journal::Journal;
 use self::rows::Row;
+use crate::messages::BadUsage;
 use crate::options::SimulationOptions;
 use crate::output::{OutputFile, print, print_json};
 use crate::records::check_distinct;
@@ -107,6 +108,8 @@ impl Sweep {
         let mut scenario = run::open(&self.scenario)?.scale(self.scale)?;
         let ticks = self.ticks.map(|ticks| ("ticks".to_owned(), ticks.to_string()));
         for (key, value) in self.set.iter().chain(&ticks) {
+            let is_varied = self.vary.iter().any(|varied| varied.key == *key);
+            ensure!(!is_varied, BadUsage("a key that is varied cannot also be set"));
             scenario = scenario.set(key, value)?;
         }
         let sweep_from = |root_seed| {
