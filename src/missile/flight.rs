@@ -11,7 +11,7 @@ use super::clearance::Lowness;
 use super::drivers::{DriverKind, Thrust};
 use super::layout::Layout;
 use super::overlay::Wanted;
-use super::probe::Findings;
+use super::probe::{Findings, Touch};
 use super::state::{Core, CoreColumns};
 use super::{Context, advance, clearance, overlay, probe};
 use crate::lanes::{
@@ -150,38 +150,44 @@ pub(super) fn fly(
         overlay::overlays(backend, page, layout, context, steps);
     }
     let first_touch = findings.touches.len();
-    match layout.probe {
-        Some(offset) => probe::screen(
-            backend,
-            page,
-            layout,
-            offset,
-            context,
-            (steps, &mut scratch.batch, ahead),
-            findings,
-        ),
-        // The others fly on to the last position, which takes nothing.
-        None => steps.iter_mut().for_each(|step| step.losses = 0),
-    }
+    // Without a probe a missile whose target is gone flies on to the last position, which takes nothing.
+    let Some(offset) = layout.probe else {
+        return give_notice::<false>(page, layout, steps, &[], first_touch, notices);
+    };
+    let room = (&mut *steps, &mut scratch.batch, ahead);
+    probe::screen(backend, page, layout, offset, context, room, findings);
+    give_notice::<true>(
+        page,
+        layout,
+        steps,
+        &findings.touches[first_touch..],
+        first_touch,
+        notices,
+    );
+}
 
+/// `touches` are the page's, which begin at `first_touch` in the shard's list.
+#[inline(always)]
+fn give_notice<const PROBES: bool>(
+    page: &Page,
+    layout: &Layout,
+    steps: &[Step],
+    mut touches: &[Touch],
+    first_touch: usize,
+    notices: &mut Vec<Notice>,
+) {
     let mut noticed = [0; size_of::<u128>()];
-    for (noticed, step) in noticed.iter_mut().zip(&*steps) {
-        *noticed = step.alerts
-            | step.arrivals
-            | step.overlay_alerts
-            | step.touches
-            | step.suspects
-            | step.losses;
+    for (noticed, step) in noticed.iter_mut().zip(steps) {
+        let probed = if PROBES { step.touches | step.suspects | step.losses } else { 0 };
+        *noticed = step.alerts | step.arrivals | step.overlay_alerts | probed;
     }
     let mut noticed = u128::from_le_bytes(noticed) & u128::MAX >> (u128::BITS as usize - page.len);
-    let mut touches = &findings.touches[first_touch..];
     while let Some(index) = noticed.checked_ilog2() {
         noticed ^= 1 << index;
         let (block, lane) = (index as usize / BLOCK, index as usize % BLOCK);
-        let step = &steps[block];
+        let (step, columns) = (&steps[block], &page.columns[block * page.width..]);
         let (bit, limits) = (|lanes: u8| lanes >> lane & 1, step.alerts | step.arrivals);
-        let level = bit(limits | step.overlay_alerts) + bit(limits) + bit(step.arrivals);
-        let slot = view::<CoreColumns>(page.columns, block * page.width).slot.0[lane];
+        let overlay = if PROBES { bit(limits | step.overlay_alerts) } else { 1 };
         let last_touch = first_touch + touches.len();
         while let [earlier @ .., touch] = touches
             && touch.missile == index
@@ -190,12 +196,12 @@ pub(super) fn fly(
         }
         notices.push(Notice {
             place: page.place(block, lane),
-            slot,
+            slot: view::<CoreColumns>(columns, 0).slot.0[lane],
             touches: [first_touch + touches.len(), last_touch].map(|index| index as u32),
-            next_phase: layout.phases(&page.columns[block * page.width..], lane)[0] + 1,
-            reached: REACHED[usize::from(level)],
-            is_suspect: bit(step.suspects) == 1,
-            has_lost_target: bit(step.losses) == 1,
+            next_phase: layout.phases(columns, lane)[0] + 1,
+            reached: REACHED[usize::from(overlay + bit(limits) + bit(step.arrivals))],
+            is_suspect: PROBES && bit(step.suspects) == 1,
+            has_lost_target: PROBES && bit(step.losses) == 1,
             fraction: f32::read(&step.ends_at, lane).at_most(1.0),
             course: V3::read(&step.taken.course, lane),
         });

@@ -39,21 +39,24 @@ impl Moment<'_> {
         let plans = self.context.plans;
         let life_left = (plans.longest_flight - self.age) as f32;
         core.ticks_left = plans.phases[phase as usize].timeout.at_most(life_left);
-        let leg = Leg::begin(phase, before, core, self.origin, self.context);
-        if self.origin.has(Origin::LEADS) { self.led(leg, before, core) } else { leg }
+        if self.origin.has(Origin::LEADS) {
+            return self.begin_led(phase, before, core);
+        }
+        Leg::begin(phase, before, core, self.origin, self.context)
     }
 
     /// Moves the goal of an arc to where its target will be. That changes the arc's time, so it
     /// takes a few rounds.
     #[inline(never)]
-    fn led(&self, mut leg: Leg, before: Option<&Leg>, core: &Core) -> Leg {
+    fn begin_led(&self, phase: u32, before: Option<&Leg>, core: &Core) -> Leg {
+        let mut leg = Leg::begin(phase, before, core, self.origin, self.context);
         let Context { plans, targets, bounds, .. } = self.context;
         let velocity = targets.after(core.target).0 - targets.before(core.target).0;
         for _ in 0..if velocity == V3::zero() { 0 } else { LEAD_ROUNDS } {
             let Some(ticks) = leg.ticks_of_arc(plans) else { break };
             let ticks = ticks.at_most(FORESIGHT * plans.rate.ticks_per_second);
             let core = Core { aim: bounds.confine(core.aim + velocity * ticks), ..*core };
-            leg = Leg::begin(leg.thrust.phase, before, &core, self.origin, self.context);
+            leg = Leg::begin(phase, before, &core, self.origin, self.context);
         }
         leg
     }

@@ -122,17 +122,18 @@ impl Shard {
         let (slot, generation) = self.slots.claim(SLOTS)?;
         let id = MissileId(Handle::new(self.first_slot + slot, generation));
         Prefetch::beyond(&self.booked, 6).next::<2>();
-        let mut origin = Origin::new(id, launch, key, tick);
+        self.booked.push(Origin::new(id, launch, key, tick));
         if *brief != Brief::NONE {
-            self.keep_brief(&mut origin, brief, munitions);
+            self.keep_brief(brief, munitions);
         }
-        self.booked.push(origin);
         self.booked_attachments.extend(launch.attachments);
         Some(id)
     }
 
-    #[inline]
-    fn keep_brief(&mut self, origin: &mut Origin, brief: &Brief, munitions: &[Munition]) {
+    /// Gives it to the latest booking.
+    #[inline(never)]
+    fn keep_brief(&mut self, brief: &Brief, munitions: &[Munition]) {
+        let Some(origin) = self.booked.last_mut() else { return };
         let slot = origin.slot();
         lengthen(&mut self.briefs, slot + 1, || Brief::NONE);
         self.briefs[slot] = *brief;

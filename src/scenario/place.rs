@@ -221,7 +221,10 @@ impl Shape {
 #[inline(always)]
 pub(super) fn lifted(mut point: Vec3, height: Option<f32>, world: &World) -> Vec3 {
     if let Some(height) = height {
-        point.z = world.terrain().map_or(0.0, |ground| ground.height_at(point.truncate())) + height;
+        point.z = height;
+        if let Some(ground) = world.terrain() {
+            point.z += ground.height_at(point.truncate());
+        }
     }
     within_limits(point)
 }

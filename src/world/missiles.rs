@@ -162,7 +162,7 @@ impl World {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn check_launch(&self, launch: &Launch) -> Result<()> {
         self.movers().check(launch.mover)?;
         self.check_target("the target point", launch.target)?;
@@ -177,7 +177,7 @@ impl World {
     }
 
     /// `what` names it if it is a point.
-    #[inline]
+    #[inline(always)]
     fn check_target(&self, what: &'static str, target: Target) -> Result<()> {
         match target {
             Target::Point(point) => check_vector(what, point, COORDINATE),
@@ -201,7 +201,7 @@ impl World {
 
 impl State {
     /// The launch must have been checked, and there must be room.
-    #[inline]
+    #[inline(always)]
     pub(super) fn book(&mut self, launch: &Launch) -> MissileId {
         self.follow(launch.target);
         let table = &self.units.table;
@@ -219,13 +219,18 @@ impl State {
     }
 
     /// Keeps a target, which must exist, in the target table for one more missile or observer.
-    #[inline]
+    #[inline(always)]
     pub(super) fn follow(&mut self, target: Target) {
         if let Some(guest) = Guest::of(target) {
-            let (_mode, (targets, find)) = (DefaultFloatMode::enter(), self.guests());
-            find(guest)
-                .into_iter()
-                .for_each(|Course { now, radius, .. }| targets.follow(guest, (now, radius)));
+            self.follow_guest(guest);
+        }
+    }
+
+    #[inline(never)]
+    fn follow_guest(&mut self, guest: Guest) {
+        let (_mode, (targets, find)) = (DefaultFloatMode::enter(), self.guests());
+        if let Some(Course { now, radius, .. }) = find(guest) {
+            targets.follow(guest, (now, radius));
         }
     }
 
