@@ -110,8 +110,8 @@ impl Aftermath {
     }
 
     /// In the order of the missiles' ids.
-    pub fn adoptions(&self) -> impl Iterator<Item = (MissileId, Target)> {
-        self.dockets.iter().flat_map(|docket| docket.adoptions.iter().copied())
+    pub fn adoptions(&self) -> impl Iterator<Item = &[(MissileId, Target)]> {
+        self.dockets.iter().map(|docket| &docket.adoptions[..])
     }
 }
 

@@ -6,10 +6,29 @@ use super::report::event;
 use super::shard::{SLOTS, Shard};
 use super::state::{CoreColumns, Origin};
 use super::{Context, Missiles};
+use crate::lanes::Prefetch;
 use crate::model::{Event, EventKind, MissileId, Outcome, Target};
 use crate::store::{Record, lengthen, view_mut};
 
 impl Missiles {
+    /// Asks for the records that [`Self::retarget`] will read.
+    #[inline]
+    pub fn prefetch_records(&self, id: MissileId) {
+        let (shard, slot) = (&self.shards[id.0.slot() / SLOTS], id.0.slot() % SLOTS);
+        Prefetch::entry(&shard.origins, slot).next::<2>();
+        Prefetch::entry(&shard.places, slot).next::<1>();
+        shard.prefetch_brief(slot);
+    }
+
+    /// The same for its block, which is found through those records.
+    #[inline]
+    pub fn prefetch_block(&self, id: MissileId) {
+        let (shard, slot) = (&self.shards[id.0.slot() / SLOTS], id.0.slot() % SLOTS);
+        if shard.booking(slot).is_none() {
+            Prefetch::of(shard.pools.block(shard.places[slot])).next::<18>();
+        }
+    }
+
     /// Gives the target that it had. A new one that is a guest must have its row already.
     pub fn retarget(
         &mut self,

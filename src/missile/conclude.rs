@@ -5,7 +5,7 @@ use super::brief::{Delivery, Impact};
 use super::report::{Ending, Piercing, Report, event};
 use super::shard::{SLOTS, Shard};
 use super::state::{CoreColumns, Missile, Origin};
-use crate::lanes::V3;
+use crate::lanes::{Prefetch, V3};
 use crate::model::{Event, EventKind, EventMask, Launch, MoverId, Outcome, Struck, UnitId};
 use crate::space::Targets;
 use crate::store::{Record, set_bits, view_mut};
@@ -22,6 +22,13 @@ impl Shard {
             for (index, ending) in self.endings.iter().enumerate() {
                 ended[ending.slot as usize / 64] |= 1 << (ending.slot % 64);
                 index_of[ending.slot as usize] = index as u16;
+            }
+            if context.targets.shows_missiles() {
+                // Every other shard has been stepped since this one was.
+                for slot in set_bits(&ended) {
+                    Prefetch::of(&self.origins[slot]).next::<2>();
+                    self.prefetch_brief(slot);
+                }
             }
             for slot in set_bits(&ended) {
                 self.conclude_flight(usize::from(index_of[slot]), context, report);

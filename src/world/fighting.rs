@@ -70,7 +70,13 @@ impl World {
             }
         }
         let aftermath = std::mem::take(aftermath);
-        aftermath.adoptions().for_each(|(missile, target)| self.redirect(missile, target));
+        // Each is several waits for memory, on the one thread that may change a missile.
+        for adoptions in aftermath.adoptions().flat_map(|list| list.chunks(16)) {
+            let missiles = &self.state.missiles;
+            adoptions.iter().for_each(|&(missile, _)| missiles.prefetch_records(missile));
+            adoptions.iter().for_each(|&(missile, _)| missiles.prefetch_block(missile));
+            adoptions.iter().for_each(|&(missile, target)| self.redirect(missile, target));
+        }
         self.scratch.combat.aftermath = aftermath;
     }
 

@@ -74,7 +74,7 @@ impl Axis {
     }
 
     fn place(&self, sample: usize) -> f32 {
-        self.first + sample as f32 * self.spacing
+        self.first + sample as i32 as f32 * self.spacing
     }
 
     /// Where a square begins and ends, cut to within `reach` of the sweep's start.
