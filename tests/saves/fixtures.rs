@@ -1,6 +1,10 @@
 //! The files of format version 1, which every later release must open.
 //!
-//! Until version 1 is released, `cargo test --test saves -- --ignored` makes them anew.
+//! They are never made anew. After raising the version, `cargo test --test saves -- --ignored` adds
+//! files of the new one, which then need tests like these.
+
+use std::io::Write;
+use std::path::Path;
 
 use enfilade::{Replay, Simulation};
 
@@ -11,13 +15,18 @@ const SAVE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/saves/version-
 const REPLAY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/saves/version-1.replay");
 
 #[test]
-#[ignore = "it overwrites the fixtures"]
-fn remake() {
-    std::fs::write(SAVE, drill::at(20).save().unwrap()).unwrap();
+#[ignore = "it writes fixtures"]
+fn add_the_files_of_a_new_version() {
+    let add = |kind: &str, bytes: Vec<u8>| {
+        let name = format!("version-{}.{kind}", File::read(&bytes).format);
+        let mut file = std::fs::File::create_new(Path::new(SAVE).with_file_name(name)).unwrap();
+        file.write_all(&bytes).unwrap();
+    };
+    add("save", drill::at(20).save().unwrap());
     let mut run = drill::start();
     run.world_mut().start_recording(8);
     (0..drill::TICKS).for_each(|_| drill::step(&mut run));
-    std::fs::write(REPLAY, run.replay().unwrap().to_bytes()).unwrap();
+    add("replay", run.replay().unwrap().to_bytes());
 }
 
 #[test]
