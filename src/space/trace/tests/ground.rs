@@ -144,7 +144,9 @@ fn extreme_numbers_give_sound_hits_and_nothing_falls_through() {
         let (height, spacing) =
             (draws.pick(&[0.0, 1.0, 65_536.0]), draws.pick(&[0.001, 1.0, 3_200.0]));
         let terrain = rough(&mut draws, 40, height, 1.0);
-        let origin = draws.extreme().truncate().min(Vec2::splat(65_536.0 - 40.0 * spacing));
+        let (wanted, furthest) =
+            (draws.extreme().truncate(), Vec2::splat(65_536.0 - 40.0 * spacing));
+        let origin = Vec2::select(wanted.cmplt(furthest), wanted, furthest);
         let terrain = terrain.placed(origin, spacing).unwrap();
         let trace = Trace::ray(draws.extreme(), draws.extreme()).radius(draws.extreme().x.abs());
         match strike(&terrain, trace) {
