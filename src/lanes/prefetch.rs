@@ -59,12 +59,14 @@ impl Prefetch {
     }
 }
 
+/// Only as far as the second-level cache. A hint for the first holds one of its few miss buffers
+/// until memory answers, and a page's worth of those stalls the kernel that they were to help.
 #[cfg(target_arch = "x86_64")]
 #[inline(always)]
 fn hint(address: usize) {
-    use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+    use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
     // SAFETY: every x86-64 CPU has the instruction, and it cannot fault on any address.
-    unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::without_provenance(address)) };
+    unsafe { _mm_prefetch::<_MM_HINT_T1>(std::ptr::without_provenance(address)) };
 }
 
 #[cfg(target_arch = "aarch64")]
