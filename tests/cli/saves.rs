@@ -82,6 +82,22 @@ fn a_replay_reports_what_its_run_did() {
 }
 
 #[test]
+fn a_save_or_a_replay_replaces_only_its_like() {
+    let desk = Desk::new();
+    let (catalog, files) = (desk.bytes("darts.xml"), desk.file_count());
+    for flag in ["--save", "--record"] {
+        desk.fails(&format!("run ambush.toml {flag} darts.xml"), 1, "will not replace darts.xml");
+    }
+    assert!(desk.bytes("darts.xml") == catalog && desk.file_count() == files);
+
+    // As `mktemp` leaves it.
+    desk.write("slot", "");
+    desk.text("run ambush.toml --ticks 2 --save slot");
+    desk.text("run --resume slot --ticks 3 --save slot");
+    assert_eq!(desk.json("run --resume slot --ticks 4")["first_tick"], 3);
+}
+
+#[test]
 fn a_replay_that_diverges_fails_and_names_the_tick() {
     let desk = Desk::new();
     desk.text("run ambush.toml --ticks 9 --record a.replay --hash-every 4");

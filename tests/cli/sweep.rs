@@ -88,7 +88,9 @@ fn a_bad_sweep_is_refused_before_anything_is_written() {
         desk.fails(&format!("sweep ambush.toml -o t.csv {flags}"), code, message);
         assert!(!["t.csv", "t.csv.partial"].iter().any(|name| desk.0.path().join(name).exists()));
     }
-    assert_eq!(desk.run("sweep ambush.toml -o ambush.toml").code, Some(1));
+    desk.fails("sweep ambush.toml -o darts.xml", 2, "must end in .csv");
+    desk.write("scene.csv", desk.bytes("ambush.toml"));
+    desk.fails("sweep scene.csv -o scene.csv", 1, "both name");
 }
 
 #[test]

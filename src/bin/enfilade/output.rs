@@ -39,11 +39,18 @@ pub fn printable(name: &str) -> String {
     name.replace(char::is_control, "\u{FFFD}")
 }
 
-/// Insisting on the extension keeps a slip of the hand from replacing a catalog.
 pub fn svg_path(text: &str) -> Result<PathBuf, &'static str> {
+    path_ending_in("svg", text).ok_or("the picture is SVG, so its name must end in .svg")
+}
+
+pub fn csv_path(text: &str) -> Result<PathBuf, &'static str> {
+    path_ending_in("csv", text).ok_or("the table is CSV, so its name must end in .csv")
+}
+
+/// Insisting on the extension keeps a slip of the hand from replacing a catalog.
+fn path_ending_in(extension: &str, text: &str) -> Option<PathBuf> {
     let path = PathBuf::from(text);
-    let is_svg = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("svg"));
-    if is_svg { Ok(path) } else { Err("the picture is SVG, so its name must end in .svg") }
+    path.extension()?.eq_ignore_ascii_case(extension).then_some(path)
 }
 
 /// Prints the text, or writes it to a file if one is named.

@@ -1,12 +1,14 @@
-//! Reading saves and replays from files.
+//! The files of saves and replays.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use enfilade::SaveFault::{self, Foreign, Truncated, WrongKind};
 use enfilade::{Error, Replay};
+
+use crate::output::OutputFile;
 
 /// The header's length, and where it has the body's. No version of the format changes them.
 const HEADER: u64 = 52;
@@ -33,6 +35,18 @@ pub fn is_stored(path: &Path) -> bool {
     let is_named_so = path.extension().is_some_and(|end| end == "save" || end == "replay");
     let begins_so = |(_, start): (_, Vec<u8>)| !start.is_empty() && fault(&start) != Some(Foreign);
     is_named_so || path.is_file() && open(path).is_ok_and(begins_so)
+}
+
+/// These may have any name, so it is the earlier file that shows a slip of the hand, which could
+/// otherwise cost a catalog, a script or a heightmap.
+pub fn create(path: &Path) -> Result<OutputFile> {
+    let has_contents = fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() > 0);
+    ensure!(
+        !has_contents || is_stored(path),
+        "will not replace {}, which is no save or replay; remove it, or give another name",
+        path.display()
+    );
+    OutputFile::create(path)
 }
 
 /// Gives the header, and the file from there on.

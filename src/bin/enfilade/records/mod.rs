@@ -20,6 +20,7 @@ use self::table::{Destination, Table};
 use self::trace::{Readings, TraceRow};
 use crate::output::{OutputFile, identity};
 use crate::runner::RunOptions;
+use crate::stored;
 use crate::subject::Subject;
 use crate::viewer::{Backstory, Recorder, ViewerOptions};
 
@@ -66,8 +67,8 @@ impl RecordOptions {
             events: self.events.as_ref().map(Table::create::<EventRow>).transpose()?,
             trace: self.trace.as_ref().map(Table::create::<TraceRow>).transpose()?,
             page: self.viewer.open(&name.file_name().unwrap_or_default().to_string_lossy())?,
-            save: self.save.as_deref().map(OutputFile::create).transpose()?,
-            replay: replay.map(OutputFile::create).transpose()?,
+            save: self.save.as_deref().map(stored::create).transpose()?,
+            replay: replay.map(stored::create).transpose()?,
             ..Records::default()
         })
     }

@@ -21,7 +21,7 @@ use self::journal::Journal;
 use self::rows::Row;
 use crate::messages::BadUsage;
 use crate::options::SimulationOptions;
-use crate::output::{OutputFile, print, print_json};
+use crate::output::{OutputFile, csv_path, print, print_json};
 use crate::records::check_distinct;
 use crate::{interrupt, run, runner};
 
@@ -40,7 +40,7 @@ pub struct Sweep {
     #[arg(long, value_name = "I/N", default_value = "0/1", value_parser = Shard::parse)]
     shard: Shard,
     /// Write the table here. A sweep that was interrupted then goes on where it stopped
-    #[arg(short, long, value_name = "FILE.csv")]
+    #[arg(short, long, value_name = "FILE.csv", value_parser = csv_path)]
     output: Option<PathBuf>,
     /// The tick that each run stops at [default: the scenario's]
     #[arg(long, value_name = "N")]
