@@ -367,10 +367,7 @@ fn a_host_that_flushes_to_zero_gets_the_same_bits() {
         (0..20).for_each(|_| _ = world.step());
         (world.missile(ids[19_999]).unwrap().position.x.to_bits(), world.state_hash())
     };
-    let flushing = std::thread::spawn(move || {
-        crate::lanes::set_flush_to_zero();
-        run()
-    });
+    let flushing = std::thread::spawn(move || crate::lanes::in_hostile_mode(run));
     let expected = run();
     assert_ne!(expected.0, 0);
     assert_eq!(flushing.join().unwrap(), expected);

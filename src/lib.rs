@@ -57,7 +57,7 @@ pub use control::{
     RemoteState, ScriptState, ScriptedController, Travel, angle_of, direction_at,
 };
 pub use formats::{Catalog, Heightmap, builtin_movers, load_movers};
-pub use lanes::Simd;
+pub use lanes::{DefaultFloatMode, Simd};
 pub use missile::{MissilePose, MissileStatus};
 pub use model::{
     Action, Activity, Agent, AgentInput, Animation, Applied, ArcAccelerations, ArcStretches,
@@ -79,7 +79,8 @@ pub use scenario::{
 pub use script::Script;
 pub use space::{Hills, Terrain};
 pub use world::{
-    Advance, Checkpoint, Playback, Replay, StateHash, Stats, World, WorldBuilder, diff,
+    Advance, Checkpoint, Loaded, Playback, Replay, StaleCommand, StateHash, Stats, World,
+    WorldBuilder, diff,
 };
 
 /// Runs the manual's code as tests.

@@ -4,14 +4,14 @@
 use bytemuck::{Pod, Zeroable, bytes_of, pod_read_unaligned};
 use twox_hash::XxHash64;
 
-use super::packed::{deflate, inflate};
+use super::packed::{deflate, inflate, store};
 use crate::model::{Result, SaveFault, ensure, malformed};
 
 /// Raise this when a record gains a field or a variant, so that earlier releases refuse what they
 /// would misread. The new field needs a default, for the files that lack it.
-const FORMAT_VERSION: u32 = 1;
+const FORMAT_VERSION: u32 = 2;
 /// Raise this when the same commands come to give another state hash. 0 is that of an edited file.
-pub(crate) const RULES_VERSION: u32 = 1;
+pub(crate) const RULES_VERSION: u32 = 2;
 
 const MAGIC: [u8; 8] = *b"ENFILADE";
 
@@ -89,14 +89,15 @@ fn checksum(bytes: &[u8]) -> [u8; 8] {
 
 /// What a sound file holds.
 pub(crate) struct Contents {
+    pub format_version: u32,
     pub rules_version: u32,
     pub body: Vec<u8>,
 }
 
-/// `largest_part` is the most that anything packed within the body unpacks to.
-pub(crate) fn seal(kind: Kind, rules_version: u32, body: &[u8], largest_part: u64) -> Vec<u8> {
-    let size = body.len() as u64;
-    let deflated = deflate(body, size.max(largest_part));
+pub(crate) fn seal(kind: Kind, rules_version: u32, body: &[u8]) -> Vec<u8> {
+    // A replay's parts are deflated already.
+    let (size, deflated) =
+        (body.len() as u64, if kind == Kind::Save { deflate(body) } else { store(body) });
     let mut header = Header {
         magic: MAGIC,
         kind: kind.tag(),
@@ -133,5 +134,7 @@ pub(crate) fn open(expected: Kind, file: &[u8]) -> Result<Contents> {
         return Err(SaveFault::Altered.into());
     }
     let body = inflate(body, u64::from_le_bytes(header.size))?;
-    Ok(Contents { rules_version: u32::from_le_bytes(header.rules_version), body })
+    let [format_version, rules_version] =
+        [header.format_version, header.rules_version].map(u32::from_le_bytes);
+    Ok(Contents { format_version, rules_version, body })
 }

@@ -8,11 +8,10 @@ use crate::model::{Result, SaveFault, malformed};
 
 /// The fastest, since a game saves and records between its ticks.
 const LEVEL: u8 = 1;
-/// Anything can unpack to this many bytes, or to this many times its size.
+/// Any file can unpack to this many bytes. Replays of format 1 deflate their parts twice, and need it.
 const ALWAYS_ALLOWED: u64 = 16 << 20;
-const GREATEST_GROWTH: u64 = 16;
-/// A DEFLATE block that stores no bytes, and is not the last.
-const EMPTY_BLOCK: [u8; 5] = [0, 0, 0, 0xFF, 0xFF];
+/// The most that DEFLATE can pack: 258 bytes in two bits.
+const GREATEST_GROWTH: u64 = 1032;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Packed {
@@ -22,10 +21,8 @@ pub(crate) struct Packed {
 }
 
 impl Packed {
-    /// What it gives can always be unpacked.
     pub fn new(bytes: &[u8]) -> Self {
-        let size = bytes.len() as u64;
-        Self { size, deflated: deflate(bytes, size) }
+        Self { size: bytes.len() as u64, deflated: deflate(bytes) }
     }
 
     pub fn unpack(&self) -> Result<Vec<u8>> {
@@ -33,12 +30,13 @@ impl Packed {
     }
 }
 
-/// Pads what packs too well, until it is long enough to be allowed a size of `largest`.
-pub(super) fn deflate(bytes: &[u8], largest: u64) -> Vec<u8> {
-    let deflated = compress_to_vec(bytes, LEVEL);
-    let shortest = if largest > ALWAYS_ALLOWED { largest.div_ceil(GREATEST_GROWTH) } else { 0 };
-    let blocks = (shortest as usize).saturating_sub(deflated.len()).div_ceil(EMPTY_BLOCK.len());
-    [EMPTY_BLOCK.repeat(blocks), deflated].concat()
+pub(super) fn deflate(bytes: &[u8]) -> Vec<u8> {
+    compress_to_vec(bytes, LEVEL)
+}
+
+/// DEFLATE's blocks, with the bytes as they are.
+pub(super) fn store(bytes: &[u8]) -> Vec<u8> {
+    compress_to_vec(bytes, 0)
 }
 
 /// Refuses a size that is too much for so few bytes to stand for.

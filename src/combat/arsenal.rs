@@ -6,7 +6,7 @@ use crate::model::limits::{ARMS, check_index};
 use crate::model::{
     Error, Movers, Munition, MunitionId, Result, Team, Teams, Weapon, WeaponId, WhenLost,
 };
-use crate::space::Muster;
+use crate::space::BroadPhase;
 use crate::store::Digest;
 
 #[derive(Clone, Debug, Default)]
@@ -47,9 +47,9 @@ impl Arsenal {
         munition.return_mover.into_iter().try_for_each(|mover| movers.check(mover))?;
         let id = self.enter("munitions", self.munitions.len(), &munition)?;
         let retargets = matches!(munition.when_lost, WhenLost::Retarget(_));
-        self.searched |= Muster::ranks_hit_by(&munition, Team::NEUTRAL) & !Muster::UNITS;
+        self.searched |= BroadPhase::ranks_hit_by(&munition, Team::NEUTRAL) & !BroadPhase::UNITS;
         if munition.hits_units != Teams::None || munition.splash.is_some() || retargets {
-            self.searched |= Muster::UNITS;
+            self.searched |= BroadPhase::UNITS;
         }
         self.seeks_missiles |= retargets;
         self.munitions.push(munition);

@@ -117,8 +117,8 @@ impl Aftermath {
 
 /// Appends an impact's blows, in the order of their units.
 fn list_blows(impact: &Impact, munitions: &[Munition], sight: &Sight, blows: &mut Vec<Damage>) {
-    let (&Impact { brief, position, fraction, .. }, table) = (impact, sight.table);
-    let splash = brief.munition(munitions).and_then(|munition| munition.splash.as_ref());
+    let (&Impact { payload, position, fraction, .. }, table) = (impact, sight.table);
+    let splash = payload.munition(munitions).and_then(|munition| munition.splash.as_ref());
     let splash = splash.filter(|_| impact.bursts);
     let (first, victim) = (blows.len(), impact.victim.and_then(|unit| table.find(unit)));
     // From the blast to where a unit was at the time, and its radius.
@@ -134,8 +134,8 @@ fn list_blows(impact: &Impact, munitions: &[Munition], sight: &Sight, blows: &mu
             missile: impact.missile,
             tag: impact.tag,
             launcher: impact.launcher,
-            launcher_tag: brief.launcher_tag,
-            amount: brief.damage * share,
+            launcher_tag: payload.launcher_tag,
+            amount: payload.damage * share,
             push: (V2::new(away.x, away.y).direction() * push).into(),
             direct: victim == Some(slot),
             fatal: false,
@@ -149,9 +149,10 @@ fn list_blows(impact: &Impact, munitions: &[Munition], sight: &Sight, blows: &mu
     }
     let Some(splash @ Splash { push, teams, .. }) = splash else { return };
     let centre = V2::new(position.x, position.y);
-    sight.units.within(brief.team.bits_of(*teams), centre, splash.reach(), |circle| {
+    sight.units.within(payload.team.bits_of(*teams), centre, splash.reach(), |circle| {
         let slot = circle.id as usize;
-        if victim != Some(slot) && brief.cargo.is_none_or(|cargo| table.find(cargo) != Some(slot)) {
+        if victim != Some(slot) && payload.cargo.is_none_or(|cargo| table.find(cargo) != Some(slot))
+        {
             let (away, radius) = locate(slot);
             if let Some(share) = splash.share_at((away.length() - radius).at_least(0.0)) {
                 strike(slot, away, share, push * share);

@@ -3,7 +3,7 @@
 use super::{Arsenal, Sight};
 use crate::lanes::{Lanes, V3};
 use crate::model::{Launch, Target, Teams, UnitId, Weapon, WeaponId};
-use crate::store::{Dice, Digest, Workers, clone_reusing_buffers, lengthen};
+use crate::store::{Digest, KeyedRng, Workers, clone_reusing_buffers, lengthen};
 use crate::unit::plane;
 
 /// The unit slots in one task.
@@ -134,7 +134,7 @@ impl Gunner {
         };
         let unit = table.id(slot);
         if self.salvo_left == 0 {
-            let chance = Dice::new(drill.seed, unit.to_bits()).unit(PERIOD_DRAW, self.attacks);
+            let chance = KeyedRng::new(drill.seed, unit.to_bits()).unit(PERIOD_DRAW, self.attacks);
             self.cooled = drill.tick + drill.ticks(weapon.period + weapon.period_variance * chance);
             (self.attacks, self.salvo_left) = (self.attacks.wrapping_add(1), weapon.salvo);
         }

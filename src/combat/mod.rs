@@ -20,7 +20,7 @@ use std::sync::Arc;
 use crate::lanes::Backend;
 use crate::missile;
 use crate::model::{Launch, Team};
-use crate::space::{Muster, Ranks};
+use crate::space::{BroadPhase, TeamGrids};
 use crate::store::{Digest, SHARD, Workers, clone_reusing_buffers};
 
 #[derive(Debug, Default)]
@@ -43,9 +43,9 @@ impl Combat {
 /// Buffers that hold nothing from one tick to the next.
 #[derive(Debug, Default)]
 pub(crate) struct Scratch {
-    pub muster: Muster,
+    pub broad_phase: BroadPhase,
     /// The interceptable missiles, by team.
-    pub exposed: Ranks,
+    pub exposed: TeamGrids,
     pub aftermath: Aftermath,
     /// What each run of gunners fires.
     pub volleys: Vec<Vec<Launch>>,
@@ -70,5 +70,11 @@ impl Scratch {
                 .extend(missiles.exposed(team).filter(|circle| (circle.x + circle.y).is_finite()));
             [f32::MIN, f32::MAX]
         });
+    }
+}
+
+impl crate::store::Hashed for Combat {
+    fn digest(&self, digest: &mut crate::store::Digest, workers: &Workers) {
+        digest.add(self.hash(workers));
     }
 }

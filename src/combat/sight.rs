@@ -3,7 +3,7 @@
 use crate::lanes::{Lanes, V2};
 use crate::missile::Missiles;
 use crate::model::{MissileId, Team, Teams};
-use crate::space::{Circle, Guest, Ranks};
+use crate::space::{Circle, ExtraTarget, TeamGrids};
 use crate::unit::{Table, plane};
 
 /// The world as the tick's missiles have left it. Threads can share it.
@@ -12,8 +12,8 @@ pub(crate) struct Sight<'a> {
     pub table: &'a Table,
     pub missiles: &'a Missiles,
     /// The units' ranks, which hold those that have died in this tick too.
-    pub units: &'a Ranks,
-    pub exposed: &'a Ranks,
+    pub units: &'a TeamGrids,
+    pub exposed: &'a TeamGrids,
 }
 
 impl Sight<'_> {
@@ -43,7 +43,7 @@ impl Sight<'_> {
         let distance = |circle: Circle| (V2::new(circle.x, circle.y) - from).length();
         let is_free = |slot: u32| {
             let missile = self.missiles.in_slot(slot as usize);
-            missile.is_some_and(|id| !self.table.targets.is_followed(Guest::Missile(id)))
+            missile.is_some_and(|id| !self.table.targets.is_followed(ExtraTarget::Missile(id)))
         };
         let (slot, distance) =
             self.exposed.nearest(team.bits_of(Teams::Enemies), (from, range), distance, is_free)?;

@@ -14,13 +14,13 @@ mod outbox;
 mod pawn;
 mod peer;
 mod roster;
+mod routes;
 mod saved;
 mod schedule;
 mod shard;
 mod shared;
 mod stages;
 mod steering;
-mod ways;
 
 use std::any::Any;
 use std::fmt;
@@ -40,11 +40,11 @@ pub use peer::Peer;
 use peer::Snapshot;
 pub(crate) use peer::Surroundings;
 pub(crate) use roster::Roster;
+pub use routes::Travel;
 pub(crate) use saved::SavedControl;
 use schedule::{Application, Loads, Seat, squared_distance};
 use shard::{Desk, Shard};
 use shared::Shared;
-pub use ways::Travel;
 
 use crate::lanes::V2;
 use crate::model::{ControllerId, Target};
@@ -141,7 +141,7 @@ impl Controllers {
     }
 
     pub fn detach(&mut self, slot: usize, keeps_agent: bool, units: &mut Units) {
-        self.shared.ways.release(slot);
+        self.shared.routes.release(slot);
         if !keeps_agent {
             self.shared.animations.set_agent(slot, None, 0);
         }

@@ -12,7 +12,7 @@ use crate::lanes::{Lanes, V2};
 use crate::model::limits::COORDINATE;
 use crate::model::{Body, Footing, Gait, UnitId};
 use crate::space::Terrain;
-use crate::store::Dice;
+use crate::store::KeyedRng;
 use crate::unit::{Intent, plane};
 
 /// One pawn, as its [`Controller`](super::Controller) sees and steers it.
@@ -182,7 +182,7 @@ impl<'a> Pawn<'a> {
     /// A number from 0 up to 1, drawn from the world's seed, this pawn's id, the tick and `purpose`.
     #[inline]
     pub fn random(&self, purpose: u32) -> f32 {
-        Dice::new(!self.snapshot.seed, self.id().to_bits()).unit(purpose, self.tick() as u32)
+        KeyedRng::new(!self.snapshot.seed, self.id().to_bits()).unit(purpose, self.tick() as u32)
     }
 
     /// The ground, if there is one.

@@ -6,14 +6,14 @@ use glam::Vec3;
 
 use super::Shared;
 use crate::model::{Movers, UnitId};
-use crate::space::trace::Scenery;
+use crate::space::trace::Geometry;
 use crate::store::SHARD;
 use crate::trigger::Triggers;
 use crate::unit::{Context, Index, Table};
 
 /// What scripts see of the world, beside its units.
 pub(crate) struct Surroundings<'a> {
-    pub scenery: Scenery<'a>,
+    pub geometry: Geometry<'a>,
     pub triggers: &'a Triggers,
     pub movers: &'a Movers,
 }

@@ -18,14 +18,22 @@ pub(crate) struct Roster {
 }
 
 impl Roster {
-    pub fn new(custom: Vec<Arc<dyn Kind>>, lod: &Lod, tick_rate: f32) -> Result<Self> {
-        lod.check()?;
-        let mut kinds: Vec<Arc<dyn Kind>> = vec![
+    /// How many built-in kinds have a constant of [`ControllerId`]. A further one is found by its
+    /// name, since an earlier save may have given its place to a custom kind.
+    pub const FIXED_IDS: usize = 4;
+
+    fn built_in() -> Vec<Arc<dyn Kind>> {
+        vec![
             Arc::new(PlayerController),
             Arc::new(AiController),
             Arc::new(RemoteController),
             Arc::new(ScriptedController),
-        ];
+        ]
+    }
+
+    /// The built-in kinds, and then the host's.
+    pub fn with_built_in(custom: Vec<Arc<dyn Kind>>) -> Result<Vec<Arc<dyn Kind>>> {
+        let mut kinds = Self::built_in();
         for kind in custom {
             let name = kind.name();
             if name.is_empty()
@@ -44,6 +52,12 @@ impl Roster {
             }
             kinds.push(kind);
         }
+        Ok(kinds)
+    }
+
+    /// `kinds` are those of [`Self::with_built_in`], in id order.
+    pub fn new(kinds: Vec<Arc<dyn Kind>>, lod: &Lod, tick_rate: f32) -> Result<Self> {
+        lod.check()?;
         let digest = |kind: &Arc<dyn Kind>| {
             let mut digest = Digest::new(b"kind    ");
             digest.add_serialised(&(kind.name(), kind.version()));
@@ -57,8 +71,16 @@ impl Roster {
     }
 
     /// The kinds that the host registered, in id order.
-    pub fn custom(&self) -> &[Arc<dyn Kind>] {
-        &self.kinds[usize::from(ControllerId::SCRIPTED.0) + 1..]
+    pub fn custom(&self) -> Vec<Arc<dyn Kind>> {
+        let built_in = Self::built_in();
+        let is_custom =
+            |kind: &&Arc<dyn Kind>| built_in.iter().all(|own| own.name() != kind.name());
+        self.kinds.iter().filter(is_custom).cloned().collect()
+    }
+
+    /// By id.
+    pub fn kinds(&self) -> &[Arc<dyn Kind>] {
+        &self.kinds
     }
 
     pub fn id(&self, name: &str) -> Result<ControllerId> {

@@ -7,7 +7,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::animations::Performer;
-use super::ways::Journey;
+use super::routes::Journey;
 use super::{Controllers, Mail, Roster, Seat, Shard};
 use crate::model::limits::{OBSERVERS, SCRIPTS, check_name, check_point};
 use crate::model::{Agent, Error, Result, Target, UnitId, ensure, in_record};
@@ -77,7 +77,7 @@ impl Controllers {
     pub fn save(&self, table: &Table, roster: &Roster) -> Result<SavedControl> {
         let Self { shards: _, loads: _, observers, observed, mail, shared } = self;
         let slots = table.slots.iter().filter(|&slot| self.seat(slot, table).is_some());
-        let (library, ways) = (&shared.library, &shared.ways);
+        let (library, routes) = (&shared.library, &shared.routes);
         Ok(SavedControl {
             pawns: slots
                 .map(|slot| self.save_pawn(table.id(slot), roster))
@@ -89,8 +89,8 @@ impl Controllers {
             nodes: library.nodes.clone(),
             library_history: library.history,
             agents: shared.animations.agents().cloned().collect(),
-            way_queue: ways.queue.clone(),
-            navigator: ways.navigator.save(),
+            way_queue: routes.queue.clone(),
+            navigator: routes.navigator.save(),
         })
     }
 
@@ -105,7 +105,7 @@ impl Controllers {
                 "the `{kind}` state of unit {id} does not read back as it was"
             ))
         })?;
-        let journey = match shared.ways.journeys.get(slot).copied().unwrap_or_default() {
+        let journey = match shared.routes.journeys.get(slot).copied().unwrap_or_default() {
             Journey::None | Journey::Withdrawn => None,
             Journey::Queued(goal, may_share) => {
                 Some(SavedJourney::Queued { goal: goal.into(), may_share })
@@ -158,17 +158,17 @@ impl Controllers {
             loaded.shared.animations.load(agent, tick_rate, tick)?;
         }
 
-        let ways = &mut loaded.shared.ways;
-        ways.navigator = Navigator::load(saved.navigator)?;
+        let routes = &mut loaded.shared.routes;
+        routes.navigator = Navigator::load(saved.navigator)?;
         for &slot in &saved.way_queue {
             let is_new = (slot as usize) < table.places.len()
                 && matches!(
-                    std::mem::replace(ways.journey_mut(slot as usize), Journey::Withdrawn),
+                    std::mem::replace(routes.journey_mut(slot as usize), Journey::Withdrawn),
                     Journey::None
                 );
             ensure(is_new, "the queue for ways is wrong")?;
         }
-        ways.queue = saved.way_queue;
+        routes.queue = saved.way_queue;
 
         ensure(
             saved.pawns.is_sorted_by(|one, next| one.id < next.id),
@@ -210,7 +210,7 @@ impl Controllers {
                 SavedJourney::Refused { goal } => (goal, Journey::Refused(goal.into())),
             };
             check_point("its goal", goal)?;
-            let before = std::mem::replace(self.shared.ways.journey_mut(slot), journey);
+            let before = std::mem::replace(self.shared.routes.journey_mut(slot), journey);
             let agrees =
                 matches!(before, Journey::Withdrawn) == matches!(journey, Journey::Queued(..));
             ensure(agrees, "its journey is at odds with the queue for ways")?;

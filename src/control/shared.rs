@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::animations::Animations;
 use super::library::Library;
 use super::outbox::Request;
-use super::ways::Ways;
+use super::routes::Routes;
 use super::{Context, Controllers, Roster, Scratch};
 use crate::model::{Agent, Animation, Order, Result};
 use crate::script::Script;
@@ -16,26 +16,26 @@ use crate::unit::Table;
 #[derive(Debug, Default)]
 pub(crate) struct Shared {
     pub library: Arc<Library>,
-    pub ways: Ways,
+    pub routes: Routes,
     pub animations: Animations,
 }
 
-clone_reusing_buffers!(Shared { library, ways, animations });
+clone_reusing_buffers!(Shared { library, routes, animations });
 
 impl Shared {
     pub(super) fn digest(&self, digest: &mut Digest) {
         digest.add_words(&[self.library.hash(), self.animations.hash()]);
-        self.ways.digest(digest);
+        self.routes.digest(digest);
     }
 }
 
 impl Controllers {
     pub(super) fn grant(&mut self, slot: usize, request: Request, context: &Context) {
-        let (Shared { ways, animations, .. }, tick) = (&mut self.shared, context.tick);
+        let (Shared { routes, animations, .. }, tick) = (&mut self.shared, context.tick);
         match request {
-            Request::Ask(goal, may_share) => ways.ask(slot, goal, may_share),
-            Request::Rejoin => ways.rejoin(slot, &context.units.table, context.physical.terrain),
-            Request::Release => ways.release(slot),
+            Request::Ask(goal, may_share) => routes.ask(slot, goal, may_share),
+            Request::Rejoin => routes.rejoin(slot, &context.units.table, context.physical.terrain),
+            Request::Release => routes.release(slot),
             Request::Listen(listens) => self.shards[slot / SHARD].listeners.set(slot, listens),
             Request::Input(input, is_set) => {
                 animations.edit(slot, |animator, rig| animator.set_input(rig, input, is_set, tick))

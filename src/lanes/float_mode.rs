@@ -1,24 +1,31 @@
 //! Shields the simulation from a host's floating-point mode.
 //!
-//! Audio and physics engines often turn on flush-to-zero for their threads, and new threads
-//! inherit it. It changes results, so it is turned off for as long as our arithmetic runs.
+//! Audio and physics engines turn on flush-to-zero or unmask exceptions for their threads, and new
+//! threads inherit that. The first changes results, as a rounding mode does. The second raises
+//! SIGFPE, since masked-off lanes divide by zero as a matter of course.
 
 #![allow(unsafe_code)]
 
 use std::marker::PhantomData;
 
 /// Holds this thread in IEEE 754's default mode, and gives the host's mode back when dropped.
-pub(crate) struct DefaultFloatMode {
+///
+/// Every function of this library does so for itself. A host needs one only for arithmetic of its own
+/// that must give the same bits on every peer.
+#[derive(Debug)]
+#[must_use = "the mode lasts only as long as this does"]
+pub struct DefaultFloatMode {
     host: control::Bits,
     this_thread_only: PhantomData<*const ()>,
 }
 
 impl DefaultFloatMode {
+    /// Rounds to nearest, keeps denormal numbers and masks all exceptions.
     #[inline]
     pub fn enter() -> Self {
         let host = control::read();
-        if host & control::NON_DEFAULT != 0 {
-            control::write(host & !control::NON_DEFAULT);
+        if !is_default(host) {
+            control::write(control::DEFAULT);
         }
         Self { host, this_thread_only: PhantomData }
     }
@@ -27,27 +34,42 @@ impl DefaultFloatMode {
 impl Drop for DefaultFloatMode {
     #[inline]
     fn drop(&mut self) {
-        if self.host & control::NON_DEFAULT != 0 {
+        if !is_default(self.host) {
             control::write(self.host);
         }
     }
 }
 
-/// Does to this thread what such a host does.
+#[inline]
+fn is_default(bits: control::Bits) -> bool {
+    bits & !control::STATUS == control::DEFAULT
+}
+
+/// Runs `work` as the worst of hosts would: flushing to zero, rounding toward zero, and with every
+/// exception unmasked, so that on x86-64 even an inexact sum is fatal.
 #[cfg(test)]
-pub(crate) fn set_flush_to_zero() {
-    control::write(control::read() | control::FLUSH_TO_ZERO);
+pub(crate) fn in_hostile_mode<T>(work: impl FnOnce() -> T) -> T {
+    let before = control::read();
+    control::write(control::HOSTILE);
+    let set = control::read();
+    let result = std::hint::black_box(std::hint::black_box(work)());
+    let after = control::read();
+    control::write(before);
+    assert_eq!(after & !control::STATUS, set, "the host's mode was not given back");
+    result
 }
 
 #[cfg(target_arch = "x86_64")]
 mod control {
     use std::arch::asm;
 
+    /// MXCSR.
     pub type Bits = u32;
-    /// MXCSR's flush-to-zero and denormals-are-zero bits.
-    pub const FLUSH_TO_ZERO: Bits = 0x8040;
-    /// Those and the rounding mode.
-    pub const NON_DEFAULT: Bits = FLUSH_TO_ZERO | 0x6000;
+    pub const DEFAULT: Bits = 0x1F80;
+    /// The flags of the exceptions that have happened.
+    pub const STATUS: Bits = 0x3F;
+    #[cfg(test)]
+    pub const HOSTILE: Bits = 0xE040;
 
     #[inline]
     pub fn read() -> Bits {
@@ -68,11 +90,13 @@ mod control {
 mod control {
     use std::arch::asm;
 
+    /// FPCR. Its status flags are in another register.
     pub type Bits = u64;
-    /// FPCR's flush-to-zero bit.
-    pub const FLUSH_TO_ZERO: Bits = 1 << 24;
-    /// That and the rounding mode.
-    pub const NON_DEFAULT: Bits = FLUSH_TO_ZERO | 3 << 22;
+    pub const DEFAULT: Bits = 0;
+    pub const STATUS: Bits = 0;
+    /// Default NaNs too. Most cores ignore the trap bits.
+    #[cfg(test)]
+    pub const HOSTILE: Bits = 0x03C0_9F00;
 
     #[inline]
     pub fn read() -> Bits {
@@ -93,8 +117,10 @@ mod control {
 #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
 mod control {
     pub type Bits = u32;
-    pub const FLUSH_TO_ZERO: Bits = 0;
-    pub const NON_DEFAULT: Bits = FLUSH_TO_ZERO;
+    pub const DEFAULT: Bits = 0;
+    pub const STATUS: Bits = 0;
+    #[cfg(test)]
+    pub const HOSTILE: Bits = 0;
 
     pub fn read() -> Bits {
         0

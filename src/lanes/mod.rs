@@ -30,9 +30,9 @@ pub(crate) use column::{
 };
 pub use dispatch::Simd;
 pub(crate) use dispatch::{Backend, kernel};
-pub(crate) use float_mode::DefaultFloatMode;
+pub use float_mode::DefaultFloatMode;
 #[cfg(test)]
-pub(crate) use float_mode::set_flush_to_zero;
+pub(crate) use float_mode::in_hostile_mode;
 pub(crate) use frame::Frame;
 pub(crate) use plane::V2;
 pub(crate) use prefetch::Prefetch;

@@ -1,6 +1,6 @@
 //! Changing a flight from outside, between two ticks. Each method needs a missile that exists.
 
-use super::brief::{Brief, Delivery};
+use super::payload::{Delivery, Payload};
 use super::phases::arrival_test;
 use super::report::event;
 use super::shard::{SLOTS, Shard};
@@ -40,12 +40,12 @@ impl Missiles {
         let (shard, slot) = (&mut self.shards[id.0.slot() / SLOTS], id.0.slot() % SLOTS);
         let booking = shard.booking(slot);
         let mut origin = *shard.origin(slot);
-        let (old, brief) = (origin.target(), shard.brief_of(&origin));
+        let (old, payload) = (origin.target(), shard.brief_of(&origin));
         origin.set_target(target);
-        if tag != 0 || origin.has(Origin::BRIEFED) {
-            origin.flags |= Origin::BRIEFED;
-            lengthen(&mut shard.briefs, slot + 1, || Brief::NONE);
-            shard.briefs[slot] = Brief { target_tag: tag, is_returning: false, ..brief };
+        if tag != 0 || origin.has(Origin::HAS_PAYLOAD) {
+            origin.flags |= Origin::HAS_PAYLOAD;
+            lengthen(&mut shard.payloads, slot + 1, || Payload::NONE);
+            shard.payloads[slot] = Payload { target_tag: tag, is_returning: false, ..payload };
         }
         match booking {
             Some(index) => shard.booked[index] = origin,
@@ -58,11 +58,11 @@ impl Missiles {
     pub fn remove(&mut self, id: MissileId, context: &Context) -> (Target, Option<Delivery>) {
         let (shard, slot) = (&mut self.shards[id.0.slot() / SLOTS], id.0.slot() % SLOTS);
         let (status, origin) = (shard.status(slot, context), *shard.origin(slot));
-        let (brief, position) = (shard.brief_of(&origin), status.position.into());
+        let (payload, position) = (shard.brief_of(&origin), status.position.into());
         let phase = u32::from(status.phase) + u32::from(status.blend.is_some());
         let report = |kind| Event {
             seconds: status.seconds,
-            ..event(&origin, &brief, kind, phase, (position, 0.0), context)
+            ..event(&origin, &payload, kind, phase, (position, 0.0), context)
         };
         match shard.booking(slot) {
             Some(index) => {
@@ -76,7 +76,7 @@ impl Missiles {
         shard.carriers.set(slot, false);
         shard.pierced.retain(|&(piercer, _)| piercer as usize != slot);
         self.len -= 1;
-        (origin.target(), brief.cargo.map(|unit| Delivery { unit, position, is_last: true }))
+        (origin.target(), payload.cargo.map(|unit| Delivery { unit, position, is_last: true }))
     }
 }
 

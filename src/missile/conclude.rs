@@ -1,7 +1,7 @@
 //! The last of a shard's tick, once no ending can change: events, impacts, returns and free slots.
 
 use super::Context;
-use super::brief::{Delivery, Impact};
+use super::payload::{Delivery, Impact};
 use super::report::{Ending, Piercing, Report, event};
 use super::shard::{SLOTS, Shard};
 use super::state::{CoreColumns, Missile, Origin};
@@ -33,15 +33,15 @@ impl Shard {
             for slot in set_bits(&ended) {
                 self.conclude_flight(usize::from(index_of[slot]), context, report);
             }
-            let (slots, briefs) = (&self.slots, &self.briefs);
+            let (slots, payloads) = (&self.slots, &self.payloads);
             self.pierced.retain(|&(slot, _)| {
-                slots.is_live(slot as usize) && briefs[slot as usize].piercings > 0
+                slots.is_live(slot as usize) && payloads[slot as usize].piercings > 0
             });
         }
         self.slots.recycle();
         for slot in self.carriers.iter() {
             let position = self.true_position(self.places[slot], context.plans);
-            let cargo = self.briefs[slot].cargo;
+            let cargo = self.payloads[slot].cargo;
             report.deliveries.extend(cargo.map(|unit| Delivery { unit, position, is_last: false }));
         }
         report.passages.sort_unstable_by_key(|event| {
@@ -54,7 +54,7 @@ impl Shard {
         });
         report.orphans.retain(|orphan| {
             let slot = orphan.missile.0.slot() % SLOTS;
-            self.slots.is_live(slot) && !self.briefs[slot].is_returning
+            self.slots.is_live(slot) && !self.payloads[slot].is_returning
         });
         report.orphans.sort_unstable_by_key(|orphan| orphan.missile);
     }
@@ -69,10 +69,10 @@ impl Shard {
             let (slot, moment) = (slot as usize, (position, fraction));
             report.impacts.extend(self.impact(slot, Some(unit), false, moment, context));
             if context.events.contains(EventMask::COMBAT) {
-                let (origin, brief) = (&self.origins[slot], self.brief(slot));
+                let (origin, payload) = (&self.origins[slot], self.payload(slot));
                 report.passages.push(Event {
                     struck: Some(Struck::Unit(unit)),
-                    ..event(origin, &brief, EventKind::Pierced, phase, moment, context)
+                    ..event(origin, &payload, EventKind::Pierced, phase, moment, context)
                 });
             }
         }
@@ -82,7 +82,8 @@ impl Shard {
     #[inline(always)]
     fn conclude_flight(&mut self, index: usize, context: &Context, report: &mut Report) {
         let slot = self.endings[index].slot as usize;
-        if self.origins[slot].has(Origin::BRIEFED) && self.settle_brief(index, context, report) {
+        if self.origins[slot].has(Origin::HAS_PAYLOAD) && self.settle_brief(index, context, report)
+        {
             return;
         }
         let ending = &self.endings[index];
@@ -98,8 +99,8 @@ impl Shard {
     fn settle_brief(&mut self, index: usize, context: &Context, report: &mut Report) -> bool {
         let ending = &mut self.endings[index];
         let (slot, position) = (ending.slot as usize, ending.trail.position);
-        let (origin, brief) = (&self.origins[slot], self.briefs[slot]);
-        if brief.is_returning && ending.outcome == Outcome::Arrived {
+        let (origin, payload) = (&self.origins[slot], self.payloads[slot]);
+        if payload.is_returning && ending.outcome == Outcome::Arrived {
             ending.outcome = Outcome::Docked;
         }
         let ending = *ending;
@@ -119,7 +120,7 @@ impl Shard {
             ));
 
             let mover =
-                brief.munition(context.munitions).and_then(|munition| munition.return_mover);
+                payload.munition(context.munitions).and_then(|munition| munition.return_mover);
             let exists = |unit: &UnitId| context.units.holds(unit.0.slot(), unit.0.generation());
             if let (Some(mover), Some(launcher)) = (mover, origin.launcher.filter(exists)) {
                 if context.events.contains(EventMask::COMBAT) {
@@ -132,7 +133,7 @@ impl Shard {
             }
         }
         self.carriers.set(slot, false);
-        report.deliveries.extend(brief.cargo.map(|unit| Delivery {
+        report.deliveries.extend(payload.cargo.map(|unit| Delivery {
             unit,
             position,
             is_last: true,
@@ -147,13 +148,13 @@ impl Shard {
         let launch = Launch::new(mover, ending.trail.position.into(), launcher);
         let launch = launch.launcher(launcher).tag(tag).impact_range(impact_range);
         let mut origin = Origin::new(id, &launch, key, context.tick + 1);
-        origin.flags |= Origin::BRIEFED | Origin::PROBES;
+        origin.flags |= Origin::HAS_PAYLOAD | Origin::PROBES;
         if self.origins[slot].has(Origin::ATTACHED) {
             origin.flags |= Origin::ATTACHED;
             self.attachments[slot] = self.attachments_for_return(ending, context);
         }
         origin.aim(context.targets.after(origin.target_row(context.targets)));
-        (self.origins[slot], self.briefs[slot]) = (origin, self.briefs[slot].for_return());
+        (self.origins[slot], self.payloads[slot]) = (origin, self.payloads[slot].for_return());
 
         let mut missile = Missile::blank();
         missile.launch(&origin, context);
@@ -173,12 +174,12 @@ impl Shard {
         (position, fraction): (V3, f32),
         context: &Context,
     ) -> Option<Impact> {
-        let (&Origin { id: missile, tag, launcher, .. }, brief) =
-            (&self.origins[slot], self.brief(slot));
-        let munition = brief.munition(context.munitions);
+        let (&Origin { id: missile, tag, launcher, .. }, payload) =
+            (&self.origins[slot], self.payload(slot));
+        let munition = payload.munition(context.munitions);
         let bursts = is_last && munition.is_some_and(|munition| munition.splash.is_some());
-        let impact = Impact { missile, tag, launcher, brief, victim, bursts, position, fraction };
-        (bursts || (victim.is_some() && brief.damage > 0.0)).then_some(impact)
+        let impact = Impact { missile, tag, launcher, payload, victim, bursts, position, fraction };
+        (bursts || (victim.is_some() && payload.damage > 0.0)).then_some(impact)
     }
 
     #[inline(always)]
@@ -188,7 +189,7 @@ impl Shard {
         let phase = ending.newest_phase - context.plans.mover(origin.mover).first_phase;
         Event {
             struck: ending.struck,
-            ..event(origin, &self.brief(slot), kind, phase, moment, context)
+            ..event(origin, &self.payload(slot), kind, phase, moment, context)
         }
     }
 }

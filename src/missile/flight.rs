@@ -19,7 +19,7 @@ use crate::lanes::{
 };
 use crate::model::Driver;
 use crate::space::Batch;
-use crate::store::{PAGE_COLUMNS, Page, Place, Record, view};
+use crate::store::{PAGE_COLUMNS, Page, PoolIndex, Record, view};
 
 /// The blocks in a page of the narrowest pool.
 const MOST_BLOCKS: usize = PAGE_COLUMNS / (Core::WIDTH + Thrust::WIDTH);
@@ -77,7 +77,7 @@ pub(super) enum Reached {
 /// A missile that must be looked at once the tick is over.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Notice {
-    pub place: Place,
+    pub place: PoolIndex,
     pub slot: u32,
     /// The place in the table of the phase that would begin next.
     pub next_phase: u32,

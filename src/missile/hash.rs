@@ -33,8 +33,8 @@ impl Shard {
         let mut sum = self.live().fold(lists.finish(), |sum, (slot, booking)| {
             let (origin, mut digest) = (booking.unwrap_or_else(|| &self.origins[slot]), salt);
             origin.digest(&mut digest);
-            if origin.has(Origin::BRIEFED) {
-                self.briefs[slot].digest(&mut digest);
+            if origin.has(Origin::HAS_PAYLOAD) {
+                self.payloads[slot].digest(&mut digest);
             }
             sum.wrapping_add(digest.finish())
         });
@@ -58,4 +58,10 @@ fn digest_lanes(salt: Digest, block: &[Column]) -> [Digest; BLOCK] {
     pairs.iter().for_each(|pair| add(pair.each_ref()));
     rest.iter().for_each(|last| add([last; 2]));
     digests
+}
+
+impl crate::store::Hashed for Missiles {
+    fn digest(&self, digest: &mut crate::store::Digest, workers: &Workers) {
+        digest.add(self.hash(workers));
+    }
 }

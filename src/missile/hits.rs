@@ -9,7 +9,7 @@ use super::state::Core;
 use crate::lanes::{Lanes, V2, V3};
 use crate::model::{Handle, Hit, Munition, Struck, UnitId};
 use crate::space::Move;
-use crate::space::trace::{Scenery, Sweep};
+use crate::space::trace::{Geometry, Sweep};
 use crate::store::Record;
 
 /// How far, in cells, a missile that is leaving something goes before it is first traced again.
@@ -32,8 +32,8 @@ impl Shard {
         report: &mut Report,
     ) -> Option<Stop> {
         let (place, slot) = (notice.place, notice.slot);
-        let (origin, brief) = (&self.origins[slot as usize], self.brief(slot as usize));
-        let munition = brief.munition(context.munitions)?;
+        let (origin, payload) = (&self.origins[slot as usize], self.payload(slot as usize));
+        let munition = payload.munition(context.munitions)?;
         let core = Core::read_from(self.pools.block(place), 0, place.lane());
         let (from, arrives) = (core.previous, notice.reached == Reached::Target);
         let end = if arrives { core.position } else { self.true_position(place, context.plans) };
@@ -43,7 +43,7 @@ impl Shard {
         let obstacles = &mut report.obstacles;
         obstacles.clear();
         if notice.is_suspect {
-            touch_scenery(&step, munition, &context.scenery, obstacles);
+            touch_scenery(&step, munition, &context.geometry, obstacles);
         }
         for touch in
             &report.findings.touches[notice.touches[0] as usize..notice.touches[1] as usize]
@@ -52,8 +52,8 @@ impl Shard {
                 touch.unit as usize,
                 context.units.generation(touch.unit as usize),
             ));
-            let is_spared = [origin.launcher, brief.cargo].contains(&Some(unit))
-                || (brief.piercings > 0 && self.pierced.binary_search(&(slot, unit)).is_ok());
+            let is_spared = [origin.launcher, payload.cargo].contains(&Some(unit))
+                || (payload.piercings > 0 && self.pierced.binary_search(&(slot, unit)).is_ok());
             obstacles.extend((!is_spared).then_some((touch.share, Struck::Unit(unit))));
         }
         obstacles
@@ -67,7 +67,7 @@ impl Shard {
         let in_time = |&&(share, _): &&(f32, Struck)| !arrives || share * step.span < step.span;
         for &(share, struck) in obstacles.iter().take_while(in_time) {
             let (position, fraction) = (from + motion * share, share * step.span);
-            let piercings = &mut self.briefs[slot as usize].piercings;
+            let piercings = &mut self.payloads[slot as usize].piercings;
             match struck {
                 Struck::Unit(unit) if *piercings < munition.pierce => {
                     *piercings += 1;
@@ -83,18 +83,18 @@ impl Shard {
 fn touch_scenery(
     step: &Move,
     munition: &Munition,
-    scenery: &Scenery,
+    geometry: &Geometry,
     obstacles: &mut Vec<(f32, Struck)>,
 ) {
-    if let Some(terrain) = scenery.terrain.filter(|_| munition.hits_terrain) {
+    if let Some(terrain) = geometry.terrain.filter(|_| munition.hits_terrain) {
         let radius = step.radius.at_least(GRAZE);
         obstacles.extend(first_touch(step, radius, |sweep| terrain.trace(sweep)));
     }
     if munition.hits_solids {
-        obstacles.extend(first_touch(step, step.radius, |sweep| scenery.solids.trace(sweep)));
+        obstacles.extend(first_touch(step, step.radius, |sweep| geometry.solids.trace(sweep)));
     }
     if munition.hits_platforms {
-        touch_decks(step, scenery, obstacles);
+        touch_decks(step, geometry, obstacles);
     }
 }
 
@@ -118,10 +118,10 @@ fn first_touch(
 }
 
 /// In a deck's own frame the move is taken to be straight, which it is unless the deck turns.
-fn touch_decks(step: &Move, scenery: &Scenery, obstacles: &mut Vec<(f32, Struck)>) {
+fn touch_decks(step: &Move, geometry: &Geometry, obstacles: &mut Vec<(f32, Struck)>) {
     let (middle, end) = (step.from + step.motion * 0.5, step.from + step.motion);
     let range = 0.5 * step.motion.flat_length() + step.radius;
-    scenery.decks.near(V2::new(middle.x, middle.y), range, |deck| {
+    geometry.decks.near(V2::new(middle.x, middle.y), range, |deck| {
         let end = deck.carried(end).lerp(end, step.span);
         let sweep = Sweep::new(deck.carried(step.from), end, step.radius);
         let contact = deck.shape().sweep(&sweep);

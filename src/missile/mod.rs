@@ -13,7 +13,6 @@
 mod advance;
 mod amend;
 mod blend;
-mod brief;
 mod clearance;
 mod conclude;
 mod drivers;
@@ -24,6 +23,7 @@ mod intercept;
 mod layout;
 mod outro;
 mod overlay;
+mod payload;
 mod phases;
 mod plan;
 mod pose;
@@ -38,7 +38,7 @@ mod status;
 
 use std::time::Duration;
 
-pub(crate) use brief::{Brief, Delivery, Impact, Orphan};
+pub(crate) use payload::{Delivery, Impact, Orphan, Payload};
 pub(crate) use plan::Plans;
 pub use pose::MissilePose;
 use report::Interception;
@@ -53,8 +53,8 @@ use crate::model::{
     Error, Event, EventKind, EventMask, Handle, Launch, MissileId, Munition, Outcome, Result,
     Struck,
 };
-use crate::space::trace::Scenery;
-use crate::space::{Bounds, Circle, Muster, Targets, Terrain};
+use crate::space::trace::Geometry;
+use crate::space::{Bounds, BroadPhase, Circle, Targets, Terrain};
 use crate::store::{Slots, Stopwatch, Workers, clone_reusing_buffers};
 
 /// What missiles can see during a tick. None of it changes while they are stepped.
@@ -65,8 +65,8 @@ pub(crate) struct Context<'a> {
     pub terrain: Option<&'a Terrain>,
     pub munitions: &'a [Munition],
     /// For hits. The muster is up to date only in a tick in which there can be any.
-    pub muster: &'a Muster,
-    pub scenery: Scenery<'a>,
+    pub broad_phase: &'a BroadPhase,
+    pub geometry: Geometry<'a>,
     pub units: &'a Slots,
     pub bounds: Bounds,
     pub seed: u64,
@@ -207,7 +207,7 @@ impl Missiles {
     pub fn launch(
         &mut self,
         launch: &Launch,
-        brief: &Brief,
+        payload: &Payload,
         munitions: &[Munition],
         plans: &Plans,
         tick: u64,
@@ -219,7 +219,7 @@ impl Missiles {
             if self.first_open == self.shards.len() {
                 self.shards.push(Shard::new(self.first_open * SLOTS, plans));
             }
-            match self.shards[self.first_open].book(launch, brief, munitions, key, tick) {
+            match self.shards[self.first_open].book(launch, payload, munitions, key, tick) {
                 Some(id) => return id,
                 None => self.first_open += 1,
             }

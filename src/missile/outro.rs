@@ -5,7 +5,7 @@
 use super::state::{Core, Draw};
 use crate::lanes::{Lanes, V3};
 use crate::model::{Outro, Varied};
-use crate::store::Dice;
+use crate::store::KeyedRng;
 
 pub(super) const NEVER: f32 = f32::INFINITY;
 /// The last mark that counts from the target. Zero itself would count from the launch.
@@ -39,9 +39,9 @@ pub(super) struct Marks {
 
 impl Marks {
     #[inline(always)]
-    pub fn draw(outro: &Outro, dice: Dice, purpose: Draw, phase: u32) -> Self {
+    pub fn draw(outro: &Outro, rng: KeyedRng, purpose: Draw, phase: u32) -> Self {
         let draw = |mark: Varied, counter| {
-            let drawn = dice.draw(mark, purpose, 2 * phase + counter);
+            let drawn = rng.draw(mark, purpose, 2 * phase + counter);
             if mark.base < 0.0 { drawn.at_most(AT_TARGET) } else { drawn }
         };
         let blend_at = draw(outro.blend_at, 0);

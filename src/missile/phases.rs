@@ -10,7 +10,7 @@ use super::probe::FORESIGHT;
 use super::state::{Core, Draw, Missile, Origin};
 use crate::lanes::{Lanes, V3};
 use crate::model::{Arrival, Outcome};
-use crate::store::Dice;
+use crate::store::KeyedRng;
 
 /// An impact range that no target's radius brings up to zero.
 const UNREACHABLE: f32 = -1.0e9;
@@ -29,8 +29,8 @@ pub(super) struct Moment<'a> {
 impl Moment<'_> {
     #[inline(always)]
     fn marks(&self, phase: &PhasePlan) -> Option<Marks> {
-        let dice = Dice::new(self.context.seed, self.origin.key);
-        phase.outro.as_ref().map(|outro| Marks::draw(outro, dice, Draw::Outro, phase.index))
+        let rng = KeyedRng::new(self.context.seed, self.origin.key);
+        phase.outro.as_ref().map(|outro| Marks::draw(outro, rng, Draw::Outro, phase.index))
     }
 
     /// Starts a phase, and its timeout with it.

@@ -1,15 +1,15 @@
 //! The passes for missiles that look around them: leading a target, and screening for hits.
 
 use super::Context;
-use super::brief::Brief;
 use super::drivers::ThrustColumns;
 use super::flight::Step;
 use super::layout::Layout;
 use super::overlay::SwayColumns;
+use super::payload::Payload;
 use super::state::CoreColumns;
 use crate::lanes::{At, BLOCK, Lanes, Mask, Prefetch, V3, each_at, kernel};
 use crate::model::{Munition, Team, WhenLost};
-use crate::space::{Batch, Circle, Moves, Muster, Terrain, Touched};
+use crate::space::{Batch, BroadPhase, Circle, Moves, Terrain, Touched};
 use crate::store::{Page, Record, lanes_of, record, view, view_mut};
 
 /// The furthest ahead that a target is led, in seconds.
@@ -21,7 +21,7 @@ record! {
     /// What the passes here need of a missile's munition.
     struct Probe / ProbeColumns {
         radius: f32,
-        /// The ranks of the [`Muster`] that it hits, and the bits below.
+        /// The ranks of the [`BroadPhase`] that it hits, and the bits below.
         flags: u32,
         /// The index of its team.
         team: u32,
@@ -29,9 +29,9 @@ record! {
 }
 
 impl Probe {
-    pub const HITS_TERRAIN: u32 = Muster::PLATFORMS << 1;
-    const LEADS: u32 = Muster::PLATFORMS << 2;
-    const INTERCEPTABLE: u32 = Muster::PLATFORMS << 3;
+    pub const HITS_TERRAIN: u32 = BroadPhase::PLATFORMS << 1;
+    const LEADS: u32 = BroadPhase::PLATFORMS << 2;
+    const INTERCEPTABLE: u32 = BroadPhase::PLATFORMS << 3;
 
     /// Whether a missile with this munition belongs in a pool that has these passes.
     #[inline]
@@ -43,11 +43,11 @@ impl Probe {
     }
 
     #[inline]
-    pub fn new(brief: &Brief, munitions: &[Munition]) -> Self {
-        let team = brief.team.index() as u32;
-        brief.munition(munitions).map_or(Self { team, ..Self::default() }, |munition| Self {
+    pub fn new(payload: &Payload, munitions: &[Munition]) -> Self {
+        let team = payload.team.index() as u32;
+        payload.munition(munitions).map_or(Self { team, ..Self::default() }, |munition| Self {
             radius: munition.radius,
-            flags: Muster::ranks_hit_by(munition, brief.team)
+            flags: BroadPhase::ranks_hit_by(munition, payload.team)
                 | (Self::HITS_TERRAIN * u32::from(munition.hits_terrain))
                 | (Self::LEADS * u32::from(munition.leads))
                 | (Self::INTERCEPTABLE * u32::from(munition.interceptable)),
@@ -70,7 +70,11 @@ impl ProbeColumns {
 /// Whether a page is likely to search the muster, going by its first block.
 #[inline(always)]
 pub(super) fn will_search(page: &Page, offset: usize) -> bool {
-    view::<ProbeColumns>(page.columns, offset).flags.0.iter().all(|flags| flags & Muster::ALL != 0)
+    view::<ProbeColumns>(page.columns, offset)
+        .flags
+        .0
+        .iter()
+        .all(|flags| flags & BroadPhase::ALL != 0)
 }
 
 /// What screening a shard's missiles found.
@@ -204,13 +208,13 @@ fn screen_page<L: Lanes>(
             let point = Circle { x, y, radius: 0.0, id: core.slot.0[lane] };
             findings.exposed[probe.team.0[lane] as usize].push(point);
         }
-        if flags & Muster::ALL != 0 {
+        if flags & BroadPhase::ALL != 0 {
             batch.enter::<L>(index, present, [&probe.flags, &core.target]);
         }
     }
 
     let (first_touch, Findings { touches, near, .. }) = (findings.touches.len(), findings);
-    context.muster.touched::<L>(
+    context.broad_phase.touched::<L>(
         batch,
         context.targets,
         near,
@@ -221,7 +225,7 @@ fn screen_page<L: Lanes>(
                 steps[place / BLOCK].touches |= 1 << (place % BLOCK);
                 touches.push(Touch { missile: place as u32, unit, share });
             }
-            Touched::Scenery => steps[place / BLOCK].suspects |= 1 << (place % BLOCK),
+            Touched::Geometry => steps[place / BLOCK].suspects |= 1 << (place % BLOCK),
         },
     );
     ahead.all();

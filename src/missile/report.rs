@@ -1,6 +1,6 @@
 //! What a shard tells the world about a tick.
 
-use super::brief::{Brief, Delivery, Impact, Orphan};
+use super::payload::{Delivery, Impact, Orphan, Payload};
 use super::pose::Trail;
 use super::probe::Findings;
 use super::state::{Missile, Origin};
@@ -82,30 +82,30 @@ impl Report {
     pub fn launched(
         &mut self,
         origin: &Origin,
-        brief: &Brief,
+        payload: &Payload,
         missile: &Missile,
         context: &Context,
     ) {
         let moment = (origin.from, 0.0);
         if context.events.contains(EventMask::LAUNCHES) {
-            self.launches.push(event(origin, brief, EventKind::Launched, 0, moment, context));
+            self.launches.push(event(origin, payload, EventKind::Launched, 0, moment, context));
         }
         if context.events.contains(EventMask::PHASES) {
-            self.phases_began((origin, brief), 0, missile, moment, context);
+            self.phases_began((origin, payload), 0, missile, moment, context);
         }
     }
 
     /// Reports the phases that the missile has begun since the one with this index.
     pub fn phases_began(
         &mut self,
-        (origin, brief): (&Origin, &Brief),
+        (origin, payload): (&Origin, &Payload),
         since: u32,
         missile: &Missile,
         moment: (V3, f32),
         context: &Context,
     ) {
         for phase in since + 1..=missile.newest_phase(context.plans).index {
-            self.phases.push(event(origin, brief, EventKind::PhaseBegan, phase, moment, context));
+            self.phases.push(event(origin, payload, EventKind::PhaseBegan, phase, moment, context));
         }
     }
 }
@@ -113,7 +113,7 @@ impl Report {
 #[inline(always)]
 pub(super) fn event(
     origin: &Origin,
-    brief: &Brief,
+    payload: &Payload,
     kind: EventKind,
     phase: u32,
     (position, fraction): (V3, f32),
@@ -128,8 +128,8 @@ pub(super) fn event(
         target: origin.target(),
         struck: None,
         tag: origin.tag,
-        launcher_tag: brief.launcher_tag,
-        target_tag: brief.target_tag,
+        launcher_tag: payload.launcher_tag,
+        target_tag: payload.target_tag,
         position: position.into(),
         fraction,
         seconds: context.plans.rate.seconds(origin.age(context.tick) as f32 + fraction),

@@ -1,9 +1,9 @@
 //! Acts on a shard's notices: ends flights, and moves missiles to the pools of their new phases.
 
-use super::brief::Orphan;
 use super::clearance::lifted_onto_ground;
 use super::flight::{Notice, Reached};
 use super::hits::Stop;
+use super::payload::Orphan;
 use super::phases::Moment;
 use super::pose::Trail;
 use super::report::{Ending, Interception, Report};
@@ -13,7 +13,7 @@ use super::{Context, overlay};
 use crate::lanes::{Prefetch, V3};
 use crate::model::{EventMask, Outcome, WhenLost};
 use crate::space::Targets;
-use crate::store::{Place, Record};
+use crate::store::{PoolIndex, Record};
 
 impl Shard {
     /// The notices must be in the order in which the pools can remove them.
@@ -44,9 +44,9 @@ impl Shard {
     fn is_stopped(&mut self, notice: &Notice, context: &Context, report: &mut Report) -> bool {
         let (place, origin) = (notice.place, &self.origins[notice.slot as usize]);
         if notice.has_lost_target {
-            let brief = self.brief_of(origin);
+            let payload = self.brief_of(origin);
             let previous = Core::read_from(self.pools.block(place), 0, place.lane()).previous;
-            match brief.when_lost(context.munitions) {
+            match payload.when_lost(context.munitions) {
                 WhenLost::FlyOn => {}
                 WhenLost::Expire => {
                     self.end_at(place, Outcome::Expired, (previous, 0.0), context);
@@ -56,7 +56,7 @@ impl Shard {
                     missile: origin.id,
                     position: self.true_position(place, context.plans),
                     range,
-                    team: brief.team,
+                    team: payload.team,
                     seeks_a_missile: origin.target().missile().is_some(),
                 }),
             }
@@ -114,7 +114,7 @@ impl Shard {
     }
 
     #[inline(always)]
-    fn settle_overlays(&mut self, place: Place, slot: u32, context: &Context) {
+    fn settle_overlays(&mut self, place: PoolIndex, slot: u32, context: &Context) {
         let (layout, origin) = (self.layout(place, context.plans), &self.origins[slot as usize]);
         overlay::settle_overlays(
             self.pools.block_mut(place),
@@ -137,7 +137,7 @@ impl Shard {
         let ending = self.end_at(place, outcome, (position, fraction), context);
         ending.trail.position = lifted_onto_ground(position, ending.trail.phase, context);
         ending.course = if arrives { notice.course } else { V3::zero() };
-        if outcome == Outcome::Arrived && Targets::is_guest(ending.trail.target) {
+        if outcome == Outcome::Arrived && Targets::is_extra(ending.trail.target) {
             let origin = &self.origins[notice.slot as usize];
             let (interceptor, victim) = (origin.id, origin.target().missile());
             report.interceptions.extend(victim.map(|victim| Interception {
@@ -152,7 +152,7 @@ impl Shard {
     #[inline(always)]
     pub fn end_at(
         &mut self,
-        place: Place,
+        place: PoolIndex,
         outcome: Outcome,
         (position, fraction): (V3, f32),
         context: &Context,

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::saved_flight::SavedFlight;
 use super::shard::{SLOTS, Shard};
 use super::state::Origin;
-use super::{Brief, Context, Missiles};
+use super::{Context, Missiles, Payload};
 use crate::lanes::V3;
 use crate::model::limits::{
     COORDINATE, DAMAGE, ENTITIES, FAR_OFF, check_index, check_number, check_vector,
@@ -14,11 +14,11 @@ use crate::model::{
     Attachments, Event, Handle, Launch, MissileId, MoverId, MunitionId, Result, Target, Team,
     UnitId, ensure, in_record,
 };
-use crate::store::{Place, Roll, Slots, lengthen};
+use crate::store::{PoolIndex, SavedSlots, Slots, lengthen};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct SavedMissiles {
-    missiles: Roll<SavedMissile>,
+    missiles: SavedSlots<SavedMissile>,
     launches: u64,
     unreported: Vec<Event>,
 }
@@ -46,7 +46,7 @@ struct SavedMissile {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     attachments: Option<Box<Attachments>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    brief: Option<SavedBrief>,
+    payload: Option<SavedBrief>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -77,7 +77,7 @@ impl Missiles {
     pub fn save(&self, context: &Context) -> SavedMissiles {
         let Self { shards, first_open: _, len, launches, unreported } = self;
         let mut missiles =
-            Roll { live: Vec::with_capacity(*len), released: Vec::new(), free: Vec::new() };
+            SavedSlots { live: Vec::with_capacity(*len), released: Vec::new(), free: Vec::new() };
         for (first, shard) in (0..).step_by(SLOTS).zip(shards) {
             let mut booked_attachments = shard.booked_attachments.iter();
             let own = shard
@@ -162,12 +162,12 @@ impl Shard {
             odd_attack: origin.has(Origin::ODD_ATTACK),
             odd_missile: origin.has(Origin::ODD_MISSILE),
             attachments: attachments.map(Box::new),
-            brief: origin.has(Origin::BRIEFED).then(|| self.save_brief(origin)),
+            payload: origin.has(Origin::HAS_PAYLOAD).then(|| self.save_brief(origin)),
         }
     }
 
     fn save_brief(&self, origin: &Origin) -> SavedBrief {
-        let Brief {
+        let Payload {
             launcher_tag,
             target_tag,
             cargo,
@@ -205,8 +205,8 @@ impl Shard {
     fn load_missile(&mut self, saved: &SavedMissile, context: &Context) -> Result<()> {
         let mut origin = saved.origin(context)?;
         let (slot, attachments) = (origin.slot(), saved.attachments.as_deref().copied());
-        if let Some(brief) = &saved.brief {
-            self.load_brief(brief, &mut origin, context)?;
+        if let Some(payload) = &saved.payload {
+            self.load_brief(payload, &mut origin, context)?;
         }
         let Some(flight) = &saved.flight else {
             self.booked.push(origin);
@@ -214,7 +214,7 @@ impl Shard {
             return Ok(());
         };
         self.origins.resize(slot + 1, origin);
-        self.places.resize(slot + 1, Place::default());
+        self.places.resize(slot + 1, PoolIndex::default());
         if let Some(attachments) = attachments {
             self.attachments.resize(slot + 1, attachments);
         }
@@ -248,8 +248,8 @@ impl Shard {
         ensure(pierced.is_sorted(), "the units that it has pierced are out of order")?;
 
         let (slot, team) = (origin.slot(), Team::new(team));
-        lengthen(&mut self.briefs, slot + 1, || Brief::NONE);
-        self.briefs[slot] = Brief {
+        lengthen(&mut self.payloads, slot + 1, || Payload::NONE);
+        self.payloads[slot] = Payload {
             launcher_tag,
             target_tag,
             cargo,
@@ -261,7 +261,7 @@ impl Shard {
         };
         self.pierced.extend(pierced.iter().map(|&unit| (slot as u32, unit)));
         self.carriers.set(slot, cargo.is_some());
-        origin.flags |= Origin::BRIEFED
+        origin.flags |= Origin::HAS_PAYLOAD
             | (Origin::PROBES * u8::from(probes))
             | (Origin::LEADS * u8::from(leads));
         Ok(())

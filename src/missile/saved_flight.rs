@@ -113,8 +113,8 @@ impl Shard {
         let (origin, plans) = (self.origins[slot], context.plans);
         let missile = saved.missile(&origin, context)?;
         let pool = missile.pool(plans);
-        let (place, layout, brief) =
-            (self.pools.push(pool), &plans.layouts[pool], self.brief(slot));
+        let (place, layout, payload) =
+            (self.pools.push(pool), &plans.layouts[pool], self.payload(slot));
         let has_the_same_parts = saved.overlays.is_some() == layout.key.has_overlays()
             && saved.clearance.is_some() == layout.clearance.is_some();
         ensure(
@@ -129,7 +129,7 @@ impl Shard {
             overlays.write((block, lane), layout, origin.mover, plans)?;
         }
         if let Some(offset) = layout.probe {
-            Probe::new(&brief, context.munitions).write_to(block, offset, lane);
+            Probe::new(&payload, context.munitions).write_to(block, offset, lane);
         }
         if let Some((clearance, offset)) = saved.clearance.zip(layout.clearance) {
             check_numbers(&clearance)?;

@@ -1,9 +1,9 @@
 //! A fixed range of id slots with all of their missiles: the unit of parallel work.
 
-use super::brief::Brief;
 use super::clearance::Clearance;
 use super::flight::{self, Notice, PageScratch};
 use super::layout::Layout;
+use super::payload::Payload;
 use super::probe::Probe;
 use super::report::{Ending, Report};
 use super::state::{Core, Missile, Origin};
@@ -11,7 +11,7 @@ use super::{Context, Plans, overlay};
 use crate::lanes::{BLOCK, Prefetch, V3};
 use crate::model::{Attachments, EventMask, Handle, Launch, MissileId, Munition, UnitId};
 use crate::store::{
-    Place, Pools, Record, SlotSet, Slots, Stopwatch, clone_reusing_buffers, lengthen,
+    PoolIndex, Pools, Record, SlotSet, Slots, Stopwatch, clone_reusing_buffers, lengthen,
     reserve_at_once,
 };
 
@@ -27,10 +27,10 @@ pub(super) struct Shard {
     pub slots: Slots,
     pub pools: Pools,
     /// By slot. They grow as slots are first used.
-    pub places: Vec<Place>,
+    pub places: Vec<PoolIndex>,
     pub origins: Vec<Origin>,
     pub attachments: Vec<Attachments>,
-    pub briefs: Vec<Brief>,
+    pub payloads: Vec<Payload>,
     /// Each piercing missile's slot with each unit that it has passed through, in order.
     pub pierced: Vec<(u32, UnitId)>,
     /// The missiles that were given a cargo.
@@ -49,7 +49,7 @@ clone_reusing_buffers!(Shard {
     places,
     origins,
     attachments,
-    briefs,
+    payloads,
     pierced,
     carriers,
     booked,
@@ -72,7 +72,7 @@ impl Shard {
             places: Vec::new(),
             origins: Vec::new(),
             attachments: Vec::new(),
-            briefs: Vec::new(),
+            payloads: Vec::new(),
             pierced: Vec::new(),
             carriers: SlotSet::default(),
             booked: Vec::new(),
@@ -88,13 +88,13 @@ impl Shard {
 
     /// That of a missile that has flown.
     #[inline(always)]
-    pub fn brief(&self, slot: usize) -> Brief {
+    pub fn payload(&self, slot: usize) -> Payload {
         self.brief_of(&self.origins[slot])
     }
 
     #[inline(always)]
-    pub fn brief_of(&self, origin: &Origin) -> Brief {
-        if origin.has(Origin::BRIEFED) { self.briefs[origin.slot()] } else { Brief::NONE }
+    pub fn brief_of(&self, origin: &Origin) -> Payload {
+        if origin.has(Origin::HAS_PAYLOAD) { self.payloads[origin.slot()] } else { Payload::NONE }
     }
 
     /// Its place among the bookings, if it has not flown yet.
@@ -114,7 +114,7 @@ impl Shard {
     pub fn book(
         &mut self,
         launch: &Launch,
-        brief: &Brief,
+        payload: &Payload,
         munitions: &[Munition],
         key: u64,
         tick: u64,
@@ -123,8 +123,8 @@ impl Shard {
         let id = MissileId(Handle::new(self.first_slot + slot, generation));
         Prefetch::beyond(&self.booked, 6).next::<2>();
         self.booked.push(Origin::new(id, launch, key, tick));
-        if *brief != Brief::NONE {
-            self.keep_brief(brief, munitions);
+        if *payload != Payload::NONE {
+            self.keep_brief(payload, munitions);
         }
         self.booked_attachments.extend(launch.attachments);
         Some(id)
@@ -132,16 +132,16 @@ impl Shard {
 
     /// Gives it to the latest booking.
     #[inline(never)]
-    fn keep_brief(&mut self, brief: &Brief, munitions: &[Munition]) {
+    fn keep_brief(&mut self, payload: &Payload, munitions: &[Munition]) {
         let Some(origin) = self.booked.last_mut() else { return };
         let slot = origin.slot();
-        lengthen(&mut self.briefs, slot + 1, || Brief::NONE);
-        self.briefs[slot] = *brief;
+        lengthen(&mut self.payloads, slot + 1, || Payload::NONE);
+        self.payloads[slot] = *payload;
         // The next free slots are a little further on.
-        Prefetch::entry(&self.briefs, slot + 48).next::<4>();
-        self.carriers.set(slot, brief.cargo.is_some());
-        origin.flags |= Origin::BRIEFED;
-        if let Some(munition) = brief.munition(munitions) {
+        Prefetch::entry(&self.payloads, slot + 48).next::<4>();
+        self.carriers.set(slot, payload.cargo.is_some());
+        origin.flags |= Origin::HAS_PAYLOAD;
+        if let Some(munition) = payload.munition(munitions) {
             origin.impact_range += munition.radius;
             origin.flags |= Origin::PROBES * u8::from(Probe::is_needed(munition));
             origin.flags |= Origin::LEADS * u8::from(munition.leads);
@@ -182,7 +182,7 @@ impl Shard {
             reserve_at_once(&mut self.origins, last.slot() + 1, SLOTS);
             reserve_at_once(&mut self.places, last.slot() + 1, SLOTS);
             self.origins.resize(last.slot() + 1, *last);
-            self.places.resize(last.slot() + 1, Place::default());
+            self.places.resize(last.slot() + 1, PoolIndex::default());
         }
         // A short loop first, in which many launches wait for memory and for division at once.
         for origin in &mut self.booked {
@@ -228,7 +228,7 @@ impl Shard {
 
     #[inline(always)]
     pub fn prefetch_brief(&self, slot: usize) {
-        self.briefs.get(slot).into_iter().for_each(|brief| Prefetch::of(brief).next::<2>());
+        self.payloads.get(slot).into_iter().for_each(|payload| Prefetch::of(payload).next::<2>());
     }
 
     #[inline(never)]
@@ -258,14 +258,14 @@ impl Shard {
     }
 
     #[inline(always)]
-    pub fn true_position(&self, place: Place, plans: &Plans) -> V3 {
+    pub fn true_position(&self, place: PoolIndex, plans: &Plans) -> V3 {
         let (block, lane) = (self.pools.block(place), place.lane());
         Core::read_from(block, 0, lane).position
             + overlay::offset(block, lane, self.layout(place, plans))
     }
 
     #[inline(always)]
-    pub fn layout<'a>(&self, place: Place, plans: &'a Plans) -> &'a Layout {
+    pub fn layout<'a>(&self, place: PoolIndex, plans: &'a Plans) -> &'a Layout {
         &plans.layouts[self.pools.pool_of(place)]
     }
 
@@ -281,7 +281,7 @@ impl Shard {
             overlay::start_overlays(block, lane, layout, missile, origin, context);
         }
         if let Some(offset) = layout.probe {
-            Probe::new(&self.briefs[origin.slot()], context.munitions)
+            Probe::new(&self.payloads[origin.slot()], context.munitions)
                 .write_to(block, offset, lane);
         }
         if let (Some(terrain), Some(offset)) = (context.terrain, layout.clearance) {
@@ -294,7 +294,7 @@ impl Shard {
     /// Moves a missile to another pool, with the records that all of its pools have in common:
     /// those before its leg, and those after any blend.
     #[inline(always)]
-    pub fn migrate(&mut self, missile: &Missile, from: Place, plans: &Plans) {
+    pub fn migrate(&mut self, missile: &Missile, from: PoolIndex, plans: &Plans) {
         let (pool, old) = (missile.pool(plans), self.layout(from, plans));
         let (to, new) = (self.pools.push(pool), &plans.layouts[pool]);
         self.pools.copy_lane(from, to, Core::WIDTH);
@@ -310,7 +310,7 @@ impl Shard {
     }
 
     #[inline(always)]
-    pub fn remove(&mut self, place: Place) {
+    pub fn remove(&mut self, place: PoolIndex) {
         if self.pools.swap_remove(place) {
             let moved = Core::read_from(self.pools.block(place), 0, place.lane()).slot;
             self.places[moved as usize] = place;

@@ -8,7 +8,7 @@ use super::plan::{PhasePlan, Plans};
 use super::shard::SLOTS;
 use crate::lanes::{Column, Frame, V3};
 use crate::model::{Handle, Launch, MissileId, MoverId, PlatformId, Target, UnitId};
-use crate::space::{Guest, Targets};
+use crate::space::{ExtraTarget, Targets};
 use crate::store::{Digest, Record, record, view_mut};
 
 record! {
@@ -151,7 +151,7 @@ impl Origin {
     pub const ODD_MISSILE: u8 = 2;
     /// Its slot has attachments, and a brief.
     pub const ATTACHED: u8 = 4;
-    pub const BRIEFED: u8 = 8;
+    pub const HAS_PAYLOAD: u8 = 8;
     /// It belongs in pools that probe.
     pub const PROBES: u8 = 16;
     pub const LEADS: u8 = 32;
@@ -218,9 +218,8 @@ impl Origin {
     pub fn target_row(&self, targets: &Targets) -> u32 {
         match (self.target, self.target_kind) {
             (Some(unit), TargetKind::Unit) => Targets::row_of(unit.slot()),
-            _ => {
-                Guest::of(self.target()).map_or(Targets::FIXED_POINT, |it| targets.row_of_guest(it))
-            }
+            _ => ExtraTarget::of(self.target())
+                .map_or(Targets::FIXED_POINT, |it| targets.row_of_extra(it)),
         }
     }
 

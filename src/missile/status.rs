@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::brief::Brief;
+use super::payload::Payload;
 use super::shard::Shard;
 use super::state::{Core, Missile, Origin};
 use super::{Context, Plans};
@@ -82,7 +82,7 @@ impl Shard {
     fn status_of(&self, slot: usize, booking: Option<&Origin>, context: &Context) -> MissileStatus {
         let Some(&(mut origin)) = booking else {
             let (missile, position) = self.read(slot, context.plans);
-            return status(&self.origins[slot], &self.brief(slot), &missile, position, context);
+            return status(&self.origins[slot], &self.payload(slot), &missile, position, context);
         };
         origin.aim(context.targets.after(origin.target_row(context.targets)));
         let mut missile = Missile::blank();
@@ -93,7 +93,7 @@ impl Shard {
 
 fn status(
     origin: &Origin,
-    brief: &Brief,
+    payload: &Payload,
     missile: &Missile,
     position: V3,
     context: &Context,
@@ -105,8 +105,8 @@ fn status(
         mover: origin.mover,
         launcher: origin.launcher,
         target: origin.target(),
-        team: brief.team.number(),
-        returning: brief.is_returning,
+        team: payload.team.number(),
+        returning: payload.is_returning,
         tag: origin.tag,
         phase: phase.index as u8,
         driver: phase.driver.kind().driver(),

@@ -1,95 +1,117 @@
-//! Changes to a world, as data.
+//! The list of all changes to a world.
 
-use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{
-    Agent, ControllerId, Launch, MissileId, Munition, MunitionId, Order, Packet, Platform,
-    PlatformId, Region, Solid, SolidId, Surface, Target, Trigger, TriggerId, Unit, UnitId, Vine,
-    VineId, Weapon, WeaponId,
-};
+use self::arguments::*;
 
-/// One change to a world, as data that can be stored or sent to a peer.
-///
-/// Each variant does what the `World` method of the same name does.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Command {
-    /// Adds a unit.
-    Spawn(Unit),
-    /// Removes a unit.
-    RemoveUnit(UnitId),
-    /// Puts a unit somewhere else.
-    MoveUnit(UnitId, Vec3),
-    /// Sets a sphere's drift or a body's slide, in cells a second.
-    SetVelocity(UnitId, Vec3),
-    /// Fires a missile.
-    Launch(Launch),
-    /// Attaches, swaps or removes a body's controller.
-    SetController(UnitId, Option<ControllerId>),
-    /// Gives a pawn an order.
-    Order(UnitId, Order),
-    /// Hands a pawn a movement packet.
-    Deliver(UnitId, Packet),
-    /// Has a pawn decide in the next tick.
-    Wake(UnitId),
-    /// Replaces the observers.
-    SetObservers(Vec<Target>),
-    /// Changes the surface in a region.
-    Paint(Region, Surface),
-    /// Raises, lowers or drains the water.
-    SetWaterLevel(Option<f32>),
-    /// Adds a solid.
-    AddSolid(Solid),
-    /// Removes a solid.
-    RemoveSolid(SolidId),
-    /// Adds a platform.
-    AddPlatform(Platform),
-    /// Removes a platform.
-    RemovePlatform(PlatformId),
-    /// Activates or deactivates a moving platform.
-    SetActive(PlatformId, bool),
-    /// Freezes or releases a platform.
-    SetFrozen(PlatformId, bool),
-    /// Adds a vine.
-    AddVine(Vine),
-    /// Removes a vine.
-    RemoveVine(VineId),
-    /// Adds a trigger.
-    AddTrigger(Trigger),
-    /// Removes a trigger.
-    RemoveTrigger(TriggerId),
-    /// Fires a trigger, for a unit or for none.
-    Fire(TriggerId, Option<UnitId>),
-    /// Names places, units or platforms for scripts.
-    SetNodes(String, Vec<Target>),
-    /// Compiles the script with this name and this text, and adds it.
-    AddScript(String, String),
-    /// Adds or reloads an animation agent.
-    AddAgent(Box<Agent>),
-    /// Gives a pawn the agent of this name, or none.
-    SetAgent(UnitId, Option<String>),
-    /// Has a pawn play a clip, on a channel and with an alpha.
-    Play(UnitId, String, u8, f32),
-    /// Sets or clears an input of a pawn's agent.
-    SetInput(UnitId, String, bool),
-    /// Adds a munition.
-    AddMunition(Munition),
-    /// Adds a weapon.
-    AddWeapon(Weapon),
-    /// Gives a missile another target.
-    Retarget(MissileId, Target),
-    /// Ends a missile's flight.
-    RemoveMissile(MissileId),
-    /// Puts a unit in a team, or in none.
-    SetTeam(UnitId, Option<u8>),
-    /// Sets a unit's health, or makes it immortal.
-    SetHealth(UnitId, Option<f32>),
-    /// Arms or disarms a unit.
-    SetWeapon(UnitId, Option<WeaponId>),
-    /// Has a unit's weapon prefer a target, or none.
-    Attack(UnitId, Option<UnitId>),
+/// The types that the list names.
+pub(crate) mod arguments {
+    pub(crate) use glam::Vec3;
+
+    pub(crate) use crate::model::{
+        Agent, ControllerId, MissileId, Munition, MunitionId, Packet, Platform, PlatformId, Region,
+        Solid, SolidId, Surface, Target, Trigger, TriggerId, Unit, UnitId, Vine, VineId, Weapon,
+        WeaponId,
+    };
 }
+
+/// Hands a macro every command: its name, its arguments, and the variant of [`Applied`] that it gives.
+///
+/// The names and the order of the arguments are a part of the replay format.
+macro_rules! with_commands {
+    ($then:ident) => {
+        $then! {
+            /// Adds a unit.
+            Spawn(unit: Unit) -> Unit;
+            /// Removes a unit.
+            RemoveUnit(unit: UnitId);
+            /// Puts a unit somewhere else.
+            MoveUnit(unit: UnitId, position: Vec3);
+            /// Sets a sphere's drift or a body's slide, in cells a second.
+            SetVelocity(unit: UnitId, velocity: Vec3);
+            /// Fires a missile.
+            Launch(launch: $crate::model::Launch) -> Missile;
+            /// Attaches, swaps or removes a body's controller.
+            SetController(unit: UnitId, controller: Option<ControllerId>);
+            /// Gives a pawn an order.
+            Order(pawn: UnitId, order: $crate::model::Order);
+            /// Hands a pawn a movement packet.
+            Deliver(pawn: UnitId, packet: Packet);
+            /// Has a pawn decide in the next tick.
+            Wake(pawn: UnitId);
+            /// Replaces the observers.
+            SetObservers(observers: Vec<Target>);
+            /// Changes the surface in a region.
+            Paint(region: Region, surface: Surface);
+            /// Raises, lowers or drains the water.
+            SetWaterLevel(level: Option<f32>);
+            /// Adds a solid.
+            AddSolid(solid: Solid) -> Solid;
+            /// Removes a solid.
+            RemoveSolid(solid: SolidId);
+            /// Adds a platform.
+            AddPlatform(platform: Platform) -> Platform;
+            /// Removes a platform.
+            RemovePlatform(platform: PlatformId);
+            /// Activates or deactivates a moving platform.
+            SetActive(platform: PlatformId, active: bool);
+            /// Freezes or releases a platform.
+            SetFrozen(platform: PlatformId, frozen: bool);
+            /// Adds a vine.
+            AddVine(vine: Vine) -> Vine;
+            /// Removes a vine.
+            RemoveVine(vine: VineId);
+            /// Adds a trigger.
+            AddTrigger(trigger: Trigger) -> Trigger;
+            /// Removes a trigger.
+            RemoveTrigger(trigger: TriggerId);
+            /// Fires a trigger, for a unit or for none.
+            Fire(trigger: TriggerId, by: Option<UnitId>);
+            /// Names places, units or platforms for scripts.
+            SetNodes(name: String, nodes: Vec<Target>);
+            /// Compiles the script with this name and this text, and adds it.
+            AddScript(name: String, text: String);
+            /// Adds or reloads an animation agent.
+            AddAgent(agent: Box<Agent>);
+            /// Gives a pawn the agent of this name, or none.
+            SetAgent(pawn: UnitId, agent: Option<String>);
+            /// Has a pawn play a clip, on a channel and with an alpha.
+            Play(pawn: UnitId, clip: String, channel: u8, alpha: f32);
+            /// Sets or clears an input of a pawn's agent.
+            SetInput(pawn: UnitId, input: String, is_set: bool);
+            /// Adds a munition.
+            AddMunition(munition: Munition) -> Munition;
+            /// Adds a weapon.
+            AddWeapon(weapon: Weapon) -> Weapon;
+            /// Gives a missile another target.
+            Retarget(missile: MissileId, target: Target);
+            /// Ends a missile's flight.
+            RemoveMissile(missile: MissileId);
+            /// Puts a unit in a team, or in none.
+            SetTeam(unit: UnitId, team: Option<u8>);
+            /// Sets a unit's health, or makes it immortal.
+            SetHealth(unit: UnitId, health: Option<f32>);
+            /// Arms or disarms a unit.
+            SetWeapon(unit: UnitId, weapon: Option<WeaponId>);
+            /// Has a unit's weapon prefer a target, or none.
+            Attack(unit: UnitId, target: Option<UnitId>);
+        }
+    };
+}
+pub(crate) use with_commands;
+
+macro_rules! command_enum {
+    ($($(#[$doc:meta])* $name:ident($($arg:ident: $type:ty),*) $(-> $made:ident)?;)*) => {
+        /// One change to a world, as data that can be stored or sent to a peer.
+        ///
+        /// Each variant does what the `World` method of the same name does.
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+        #[non_exhaustive]
+        pub enum Command { $($(#[$doc])* $name($($type),*),)* }
+    };
+}
+
+with_commands!(command_enum);
 
 /// What a [`Command`] made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

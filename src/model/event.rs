@@ -5,7 +5,7 @@ use std::ops::BitOr;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{MissileId, MoverId, Struck, Target, UnitId};
+use super::{MissileId, MoverId, Outcome, Struck, Target, UnitId};
 
 /// Something that happened to a missile in a tick.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -64,51 +64,6 @@ impl EventKind {
             Self::Pierced => "pierced",
             Self::TurnedBack(_) => "turned_back",
             Self::Ended(outcome) => outcome.name(),
-        }
-    }
-}
-
-/// How a flight ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Outcome {
-    /// It came within reach of its target.
-    Arrived,
-    /// Its last arc ended, and the target was no longer there.
-    Landed,
-    /// It timed out, left the world's bounds, flew for the longest time allowed, or lost a target that
-    /// it does not outlive.
-    Expired,
-    /// Something on its way stopped it.
-    Hit,
-    /// Another missile arrived at it.
-    Intercepted,
-    /// It came back to its launcher.
-    Docked,
-    /// The host removed it.
-    Removed,
-}
-
-impl Outcome {
-    /// How many there are.
-    pub(crate) const COUNT: usize = 7;
-
-    /// Whether a missile that ends so goes off.
-    #[inline]
-    pub(crate) fn is_impact(self) -> bool {
-        matches!(self, Self::Arrived | Self::Landed | Self::Hit)
-    }
-
-    /// `arrived`, `landed`, `expired`, `hit`, `intercepted`, `docked` or `removed`.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Arrived => "arrived",
-            Self::Landed => "landed",
-            Self::Expired => "expired",
-            Self::Hit => "hit",
-            Self::Intercepted => "intercepted",
-            Self::Docked => "docked",
-            Self::Removed => "removed",
         }
     }
 }

@@ -15,6 +15,7 @@ mod lod;
 pub(crate) mod mover;
 mod munition;
 mod order;
+mod outcome;
 pub(crate) mod platform;
 mod save_fault;
 pub(crate) mod solid;
@@ -31,12 +32,13 @@ mod weapon;
 pub use animation::{Activity, Agent, AgentInput, Animation, ChannelClip, Clip, Pace};
 pub use body::{Body, Footing, Gait};
 pub use command::{Applied, Command};
+pub(crate) use command::{arguments, with_commands};
 pub use damage::Damage;
 pub use diagnostic::Diagnostic;
 pub(crate) use diagnostic::likely_slip;
 pub(crate) use error::nearest_name;
 pub use error::{Error, Result};
-pub use event::{Event, EventKind, EventMask, Outcome};
+pub use event::{Event, EventKind, EventMask};
 pub use ice::{ClassicIce, Ice, PhysicalIce};
 pub(crate) use id::Handle;
 pub use id::{
@@ -52,6 +54,8 @@ pub use mover::{
 };
 pub use munition::{Munition, Splash, SplashRing, WhenLost};
 pub use order::{Order, Refusal};
+pub use outcome::Outcome;
+pub(crate) use outcome::with_outcomes;
 pub use platform::{
     Path, PathBuilder, Platform, PlatformEvent, PlatformEventKind, PlatformKind, PlatformPose,
     PlatformRotation, PlatformStatus, Rumble,

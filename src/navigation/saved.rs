@@ -15,12 +15,12 @@ use super::route::{Route, Stage};
 use super::{Guidance, WayId};
 use crate::model::limits::{COORDINATE, ENTITIES, MAGNITUDE, check_number, check_point};
 use crate::model::{Handle, Result, ensure, in_record};
-use crate::store::{Roll, Slots};
+use crate::store::{SavedSlots, Slots};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct SavedNavigator {
     #[serde(deserialize_with = "read_ways")]
-    ways: Roll<SavedWay>,
+    ways: SavedSlots<SavedWay>,
     fields: Vec<WayId>,
     waiting: VecDeque<WayId>,
     searching: VecDeque<WayId>,
@@ -34,15 +34,15 @@ struct SavedWay {
 }
 
 /// A search of a few scattered cells takes megabytes of tiles, so searches are counted as they come.
-fn read_ways<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Roll<SavedWay>, D::Error> {
+fn read_ways<'de, D: Deserializer<'de>>(deserializer: D) -> Result<SavedSlots<SavedWay>, D::Error> {
     #[derive(Deserialize)]
-    struct Ways {
+    struct Routes {
         live: LiveWays,
         released: Vec<Handle>,
         free: Vec<Handle>,
     }
-    let Ways { live: LiveWays(live), released, free } = Ways::deserialize(deserializer)?;
-    Ok(Roll { live, released, free })
+    let Routes { live: LiveWays(live), released, free } = Routes::deserialize(deserializer)?;
+    Ok(SavedSlots { live, released, free })
 }
 
 struct LiveWays(Vec<SavedWay>);

@@ -12,7 +12,7 @@ use super::work::{LARGEST_STEP, Work};
 use super::{Guidance, Navigator, Passage, WayId};
 use crate::model::{Error, Region, Surface};
 use crate::space::Terrain;
-use crate::store::Dice;
+use crate::store::KeyedRng;
 
 const WALKER: Passage =
     Passage { radius: 0.4, slope: 1.0, wading: 0.5, swims: false, bounds: [Vec2::MIN, Vec2::MAX] };
@@ -35,7 +35,7 @@ fn walled() -> Terrain {
 
 /// Spikes, walls and a pond, with a kind of pawn and two points.
 fn rough(seed: u64) -> (Terrain, Passage, Vec2, Vec2) {
-    let draw = |purpose: u32, counter: usize| Dice::new(seed, 0).unit(purpose, counter as u32);
+    let draw = |purpose: u32, counter: usize| KeyedRng::new(seed, 0).unit(purpose, counter as u32);
     let point =
         |purpose, at: usize| vec2(draw(purpose, 2 * at), draw(purpose, 2 * at + 1)) * SIDE as f32;
     let heights = (0..(SIDE + 1) * (SIDE + 1)).map(|at| {
@@ -329,7 +329,7 @@ fn a_copy_taken_in_mid_search_goes_the_same_way() {
 fn striding_by_clearance_sees_what_a_sweep_sees() {
     let mut clear = 0;
     for seed in 0..40 {
-        let draw = |counter| Dice::new(seed, 0).unit(0_u32, counter) * 104.0 - 2.0;
+        let draw = |counter| KeyedRng::new(seed, 0).unit(0_u32, counter) * 104.0 - 2.0;
         let point = |index: u32| vec2(draw(2 * index), draw(2 * index + 1));
         let mut terrain = level(100);
         (0..20).for_each(|at| paint(&mut terrain, point(at), point(at) + 1.0, Surface::Blocked));

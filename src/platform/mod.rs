@@ -43,6 +43,12 @@ pub(crate) struct Platforms {
 
 clone_reusing_buffers!(Platforms { slots, shards, tick_rate, shakes_positive, released });
 
+impl crate::store::Hashed for Platforms {
+    fn digest(&self, digest: &mut crate::store::Digest, _: &crate::store::Workers) {
+        digest.add(self.hash());
+    }
+}
+
 impl Platforms {
     pub fn len(&self) -> usize {
         self.slots.len()

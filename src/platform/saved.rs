@@ -13,7 +13,7 @@ use crate::model::{
     Path, Platform, PlatformId, PlatformKind, PlatformPose, PlatformRotation, Result, Surface,
     ensure, in_record, malformed,
 };
-use crate::store::{Roll, Slots, encode};
+use crate::store::{SavedSlots, Slots, encode};
 
 /// How far rounding may leave a traveller outside its piece, in cells.
 const STRAY: f64 = 1.0e-3;
@@ -22,7 +22,7 @@ const STRAY: f64 = 1.0e-3;
 pub(crate) struct SavedPlatforms {
     /// Each once, in the order of their first use.
     paths: Vec<Path>,
-    platforms: Roll<SavedPlatform>,
+    platforms: SavedSlots<SavedPlatform>,
 }
 
 #[derive(Serialize, Deserialize)]

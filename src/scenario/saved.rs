@@ -47,7 +47,7 @@ impl Simulation {
     ///
     /// As for [`World::save`].
     pub fn save(&self) -> Result<Vec<u8>> {
-        self.world().save_with(self.state.scene.warm_up, self.state.save())
+        self.world().save_with(&self.state.save())
     }
 
     /// Goes on from a save. The builder gives what it does to [`WorldBuilder::load`].
@@ -60,8 +60,9 @@ impl Simulation {
     /// As for [`WorldBuilder::load`].
     pub fn load(save: &[u8], builder: WorldBuilder) -> Result<Self> {
         let _mode = DefaultFloatMode::enter();
-        let Loaded::<SavedScenario> { world, warm_up, scenario } = builder.load_with(save)?;
-        let state = match scenario {
+        let Loaded { world, attachment, .. } = builder.load_with::<Option<SavedScenario>>(save)?;
+        let warm_up = world.warm_up();
+        let state = match attachment.flatten() {
             Some(saved) => in_record("the scenario", saved.into_state(&world))?,
             None => State::idle(Scene::empty(warm_up, world.tick() - warm_up)?),
         };
@@ -73,7 +74,8 @@ impl Simulation {
 /// A simulation with no scenario, for a host that treats worlds with one and without alike.
 impl From<World> for Simulation {
     fn from(world: World) -> Self {
-        let scene = Scene::empty(0, world.tick()).expect("an empty scene is valid");
+        let scene = Scene::empty(world.warm_up(), world.tick() - world.warm_up())
+            .expect("an empty scene is valid");
         Self::of(world, State::idle(scene))
     }
 }

@@ -89,12 +89,13 @@ impl Simulation {
         for _ in 0..simulation.state.scene.warm_up {
             simulation.step()?;
         }
+        simulation.world.end_warm_up();
         simulation.reset_stats();
         Ok(simulation)
     }
 
     pub(super) fn of(world: World, state: State) -> Self {
-        let (events, timing) = world.reporting();
+        let (events, timing) = (world.event_mask(), world.is_timed());
         Self { world, state, events, timing, commands_time: Duration::ZERO, fallen: Vec::new() }
     }
 
@@ -121,12 +122,12 @@ impl Simulation {
         let reacts = self.state.scene.stage.needs_events();
         let stage_events = if reacts { EventMask::STAGE } else { EventMask::NONE };
         self.world.set_event_mask(self.events | own_events | stage_events);
-        let deaths_before = self.world.deaths();
+        let deaths_before = self.world.stats().deaths;
         self.world.step();
         watch.lap();
 
         self.fallen.clear();
-        if self.world.deaths() > deaths_before {
+        if self.world.stats().deaths > deaths_before {
             self.state.members.bury(&mut self.fallen, &self.world);
         }
         self.state.take_results(split_at_endings(self.world.events()).1, &self.world);
@@ -290,7 +291,7 @@ impl Simulation {
     ///
     /// As for [`World::replay`].
     pub fn replay(&self) -> Result<Replay> {
-        self.world.replay_after(self.state.scene.warm_up)
+        self.world.replay()
     }
 
     /// Copies the state, the world's included, to [restore](Self::restore) it later.

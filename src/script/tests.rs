@@ -1,7 +1,7 @@
 use super::cursor::BUDGET;
 use super::{Argument, Cursor, Host, NameKind, Node, Script, Wait};
 use crate::model::{Error, UnitId};
-use crate::store::Dice;
+use crate::store::KeyedRng;
 
 const GUARD: &str = "\
 ontrigger Alarm gotolabel Chase
@@ -37,7 +37,7 @@ impl Host for Pawn {
         32.0
     }
     fn draw(&self, counter: u32) -> f32 {
-        Dice::new(1, 1).unit(0_u32, counter)
+        KeyedRng::new(1, 1).unit(0_u32, counter)
     }
     fn distance_to(&self, _: Node) -> Option<f32> {
         self.distance
@@ -247,7 +247,7 @@ fn mangled_text_is_refused_with_a_place_or_runs() {
         ["\"", ":", "\r", "é", "\0", " ", "//", "\n", "not", "1e9", "\u{FEFF}", &"é".repeat(300)];
     for seed in 0..3000 {
         let draw = |counter, below: usize| {
-            (Dice::new(seed, 0).unit(0_u32, counter) * below as f32) as usize
+            (KeyedRng::new(seed, 0).unit(0_u32, counter) * below as f32) as usize
         };
         let (mut text, at) = (GUARD.to_owned(), draw(0, GUARD.len() - 9));
         text.replace_range(at..at + draw(1, 9), pieces[draw(2, pieces.len())]);

@@ -115,13 +115,13 @@ fn of_square(south: &[f32], north: &[f32]) -> Extremes {
 #[cfg(test)]
 mod tests {
     use crate::space::Hills;
-    use crate::store::Dice;
+    use crate::store::KeyedRng;
 
     #[test]
     fn no_ground_within_the_radius_is_above_the_ceiling() {
         let terrain = Hills::new(40.0).height(20.0).wavelength(9.0).generate().unwrap();
         for trial in 0..20_000 {
-            let draw = |counter| Dice::new(0, trial).unit(0_u32, counter) * 2.0 - 1.0;
+            let draw = |counter| KeyedRng::new(0, trial).unit(0_u32, counter) * 2.0 - 1.0;
             let (x, y, radius) = (draw(0) * 25.0, draw(1) * 25.0, draw(2).abs() * 8.0);
             let ground = terrain.height(x + draw(3) * radius, y + draw(4) * radius);
             assert!(ground <= terrain.ceiling(x, y, radius) + 1.0e-4, "{x}, {y}, {radius}");

@@ -6,7 +6,7 @@ use super::Terrain;
 use crate::lanes::DefaultFloatMode;
 use crate::model::Result;
 use crate::model::limits::{COORDINATE, TERRAIN_SIDE, check_number};
-use crate::store::Dice;
+use crate::store::KeyedRng;
 
 /// Each layer of noise: how many of its bumps fit in a wavelength, and its share of the height.
 const OCTAVES: [(f32, f32); 3] = [(2.0, 0.70), (4.3, 0.22), (9.1, 0.08)];
@@ -90,7 +90,7 @@ impl Hills {
         let along_column = |column: i32| {
             let knot = |row: i32| {
                 let key = u64::from(column as u32) << 32 | u64::from(row as u32);
-                Dice::new(self.seed, key).unit(octave as u32, 0)
+                KeyedRng::new(self.seed, key).unit(octave as u32, 0)
             };
             knot(south) + (knot(south + 1) - knot(south)) * northward
         };

@@ -2,11 +2,11 @@
 
 mod approach;
 mod bounds;
+mod broad_phase;
 mod ceiling;
 mod decks;
 mod grid;
 mod hills;
-mod muster;
 mod saved;
 mod surfaces;
 mod targets;
@@ -15,11 +15,11 @@ pub(crate) mod trace;
 
 pub(crate) use approach::Approach;
 pub(crate) use bounds::Bounds;
+pub(crate) use broad_phase::{Batch, BroadPhase, Move, Moves, TeamGrids, Touched};
 pub(crate) use decks::{Deck, DeckIndex, DeckSource, Decks, Placement};
 pub(crate) use grid::{Bench, Circle, Grid, Intake, Overlaps};
 pub use hills::Hills;
-pub(crate) use muster::{Batch, Move, Moves, Muster, Ranks, Touched};
 pub(crate) use saved::{SavedCover, SavedTerrain};
 pub(crate) use surfaces::Surfaces;
-pub(crate) use targets::{Guest, SavedGuest, Shown, TargetView, Targets};
+pub(crate) use targets::{ExtraTarget, SavedGuest, Shown, TargetView, Targets};
 pub use terrain::Terrain;

@@ -246,7 +246,7 @@ fn decode(cell: u8) -> Surface {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::store::Dice;
+    use crate::store::KeyedRng;
 
     #[test]
     fn clearance_and_digest_follow_any_order_of_painting() {
@@ -255,7 +255,7 @@ mod tests {
         let cells = || (0..SIDE * SIDE).map(|index| (index % SIDE, index / SIDE));
         let mut surfaces = blank.clone();
         for stroke in 0..60 {
-            let draw = |counter| Dice::new(0, stroke).unit(0_u32, counter);
+            let draw = |counter| KeyedRng::new(0, stroke).unit(0_u32, counter);
             let surface = [Surface::Blocked, Surface::Ground, Surface::Ice][stroke as usize % 3];
             let radius = draw(2) * if surface == Surface::Blocked { 2.0 } else { 25.0 };
             surfaces

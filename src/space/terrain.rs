@@ -42,6 +42,12 @@ pub(crate) struct Relief<L> {
     pub slope: V2<L>,
 }
 
+impl crate::store::Hashed for Terrain {
+    fn digest(&self, digest: &mut crate::store::Digest, _: &crate::store::Workers) {
+        digest.add_serialised(&(self.surfaces().digest(), self.water_level()));
+    }
+}
+
 impl Terrain {
     /// Makes terrain from heights in cells, row by row: X grows along a row and Y from one row to
     /// the next. The first is at the origin, and they are one cell apart.

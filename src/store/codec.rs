@@ -67,6 +67,11 @@ impl Untyped {
         Ok(Self(bytes))
     }
 
+    /// For data that a file from anywhere may hold.
+    pub fn metered<T: DeserializeOwned>(&self) -> Result<T> {
+        decode(&self.0)
+    }
+
     /// It has no allowance, since a host's type may well be far larger than its encoding.
     pub fn typed<T: DeserializeOwned>(&self) -> Result<T> {
         T::deserialize(&mut unmetered(&self.0, DEEPEST)).map_err(malformed)

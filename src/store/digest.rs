@@ -35,10 +35,26 @@ impl Digest {
         [vector.x, vector.y, vector.z].into_iter().for_each(|number| self.add(number.to_bits()));
     }
 
+    /// Adds every byte of a value that has no padding.
     #[inline]
     pub fn add_words(&mut self, words: &impl bytemuck::Pod) {
-        let pairs = bytemuck::bytes_of(words).as_chunks().0;
-        pairs.iter().for_each(|&pair| self.add(u64::from_le_bytes(pair)));
+        self.add_unmeasured(bytemuck::bytes_of(words));
+    }
+
+    /// Adds some bytes and how many they are.
+    #[inline]
+    pub fn add_bytes(&mut self, bytes: &[u8]) {
+        self.add(bytes.len() as u64);
+        self.add_unmeasured(bytes);
+    }
+
+    #[inline(always)]
+    fn add_unmeasured(&mut self, bytes: &[u8]) {
+        let (words, rest) = bytes.as_chunks();
+        words.iter().for_each(|&word| self.add(u64::from_le_bytes(word)));
+        if !rest.is_empty() {
+            self.add(rest.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)));
+        }
     }
 
     /// Adds a value as it serialises, which leaves out padding and addresses.
@@ -64,11 +80,7 @@ impl Flavor for &mut Digest {
 
     #[inline]
     fn try_extend(&mut self, bytes: &[u8]) -> postcard::Result<()> {
-        for part in bytes.chunks(7) {
-            self.add(
-                part.iter().fold(part.len() as u64, |word, &byte| word << 8 | u64::from(byte)),
-            );
-        }
+        self.add_bytes(bytes);
         Ok(())
     }
 

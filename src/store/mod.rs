@@ -1,25 +1,29 @@
-//! How entities are kept and worked on: paged pools, id slots, dice, hashes and threads.
+//! How entities are kept and worked on: paged pools, id slots, random draws, hashes and threads.
 
+mod buckets;
 mod codec;
 mod decoder;
-mod dice;
 mod digest;
-mod mailbag;
 mod pools;
+mod random;
 mod record;
 mod slot_set;
 mod slots;
+mod state;
 mod stopwatch;
+mod thread_pool;
 mod workers;
 
+pub(crate) use buckets::{Buckets, Runs, counts_to_starts};
 pub(crate) use codec::{Untyped, decode, decode_items, encode, split_value};
-pub(crate) use dice::Dice;
 pub(crate) use digest::{Digest, mix};
-pub(crate) use mailbag::{Mailbag, Runs, counts_to_starts};
-pub(crate) use pools::{BlockSet, PAGE_COLUMNS, Page, Place, Pools};
+pub(crate) use pools::{BlockSet, PAGE_COLUMNS, Page, PoolIndex, Pools};
+pub(crate) use random::KeyedRng;
 pub(crate) use record::{Record, record, split, view, view_mut};
 pub(crate) use slot_set::{SHARD, SlotList, SlotSet, lanes_of};
-pub(crate) use slots::{Roll, Slots, set_bits};
+pub(crate) use slots::{SavedSlots, Slots, set_bits};
+#[allow(unused_imports)]
+pub(crate) use state::{Definition, Hashed, state};
 pub(crate) use stopwatch::Stopwatch;
 pub(crate) use workers::Workers;
 

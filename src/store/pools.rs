@@ -23,9 +23,9 @@ const NO_PAGE: u32 = u32::MAX;
 
 /// Where an entity is: the first column of its block, and its lane.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Place(u32);
+pub(crate) struct PoolIndex(u32);
 
-impl Place {
+impl PoolIndex {
     #[inline(always)]
     fn new(column: usize, lane: usize) -> Self {
         Self((column * BLOCK + lane) as u32)
@@ -111,8 +111,8 @@ impl Page<'_> {
     }
 
     #[inline(always)]
-    pub fn place(&self, block: usize, lane: usize) -> Place {
-        Place::new(self.first_column + block * self.width, lane)
+    pub fn place(&self, block: usize, lane: usize) -> PoolIndex {
+        PoolIndex::new(self.first_column + block * self.width, lane)
     }
 }
 
@@ -171,24 +171,24 @@ impl Pools {
     }
 
     #[inline(always)]
-    pub fn pool_of(&self, place: Place) -> usize {
+    pub fn pool_of(&self, place: PoolIndex) -> usize {
         self.headers[place.column() / PAGE_COLUMNS].pool as usize
     }
 
     /// The columns from the start of an entity's block on.
     #[inline(always)]
-    pub fn block(&self, place: Place) -> &[Column] {
+    pub fn block(&self, place: PoolIndex) -> &[Column] {
         &self.arena[place.column()..]
     }
 
     #[inline(always)]
-    pub fn block_mut(&mut self, place: Place) -> &mut [Column] {
+    pub fn block_mut(&mut self, place: PoolIndex) -> &mut [Column] {
         &mut self.arena[place.column()..]
     }
 
     /// Adds an entity to a pool. Its lane must be set in every column, and then [`Self::pad`]ded.
     #[inline(always)]
-    pub fn push(&mut self, index: usize) -> Place {
+    pub fn push(&mut self, index: usize) -> PoolIndex {
         if self.pools[index].top_len == self.pools[index].page_capacity {
             self.add_page(index);
         }
@@ -201,7 +201,7 @@ impl Pools {
     /// Copies the first entity of a block to its other lanes. The block last served some other
     /// pool, so they would be nonsense here.
     #[inline(always)]
-    pub fn pad(&mut self, place: Place) {
+    pub fn pad(&mut self, place: PoolIndex) {
         if place.lane() == 0 {
             let width = self.pools[self.pool_of(place)].width;
             let (block, rest) = self.block_mut(place).split_at_mut(width);
@@ -211,7 +211,7 @@ impl Pools {
     }
 
     #[inline(always)]
-    pub fn copy_lane(&mut self, from: Place, to: Place, columns: usize) {
+    pub fn copy_lane(&mut self, from: PoolIndex, to: PoolIndex, columns: usize) {
         copy_lane(&mut self.arena, from, to, columns);
     }
 
@@ -233,7 +233,7 @@ impl Pools {
     /// Removes an entity by moving its pool's last one into its place. Returns whether another
     /// entity is there now.
     #[inline(always)]
-    pub fn swap_remove(&mut self, place: Place) -> bool {
+    pub fn swap_remove(&mut self, place: PoolIndex) -> bool {
         let index = self.pool_of(place);
         let pool = &mut self.pools[index];
         let last = pool.last();
@@ -310,7 +310,7 @@ impl Pools {
 
 /// The two places may be in one block, hence the cells.
 #[inline(always)]
-fn copy_lane(arena: &mut [Column], from: Place, to: Place, width: usize) {
+fn copy_lane(arena: &mut [Column], from: PoolIndex, to: PoolIndex, width: usize) {
     let words = bytemuck::cast_slice_mut::<_, u32>(arena);
     let columns = Cell::from_mut(words).as_slice_of_cells().as_chunks::<BLOCK>().0;
     let copy = |source: &[[Cell<u32>; BLOCK]], target: &[[Cell<u32>; BLOCK]]| {
@@ -327,9 +327,9 @@ fn copy_lane(arena: &mut [Column], from: Place, to: Place, width: usize) {
 
 impl Pool {
     #[inline(always)]
-    fn last(&self) -> Place {
+    fn last(&self) -> PoolIndex {
         let (block, lane) = ((self.top_len - 1) / BLOCK, (self.top_len - 1) % BLOCK);
-        Place::new(self.top as usize * PAGE_COLUMNS + block * self.width, lane)
+        PoolIndex::new(self.top as usize * PAGE_COLUMNS + block * self.width, lane)
     }
 }
 
@@ -344,7 +344,7 @@ mod tests {
     fn pools_agree_with_a_plain_map_and_share_their_pages() {
         const WIDTHS: [usize; 3] = [100, 31, 64];
         let mut pools = Pools::new(WIDTHS.into_iter());
-        let mut expected: BTreeMap<u32, (usize, Place)> = BTreeMap::new();
+        let mut expected: BTreeMap<u32, (usize, PoolIndex)> = BTreeMap::new();
         for name in 0..20_000_u32 {
             // The population stays level while it moves from one pool to the next.
             if expected.len() == 500 {

@@ -4,55 +4,23 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use rayon::{Scope, ThreadPool, ThreadPoolBuilder, Yield};
+use rayon::{Scope, ThreadPool, Yield};
 
+use super::thread_pool::{OwnPool, fence, host_pool_is_alive, is_in_another};
 use crate::lanes::DefaultFloatMode;
 
 /// How often the caller yields to the helpers before it sleeps until they are done.
 const PATIENCE: usize = 512;
 
-/// The calling thread, and a rayon pool of helpers. The global pool is not the default, because it
-/// hangs after a `fork`.
+/// The calling thread, and a rayon pool of helpers.
 #[derive(Debug)]
 pub(crate) struct Workers {
     /// `None` if the helpers are those of whichever pool the caller is in.
     own_threads: Option<usize>,
-    /// How many [`Vigil`]s have ended.
-    vigils: OnceLock<Arc<AtomicUsize>>,
+    /// How many [`SpinGuard`]s have ended.
+    spins_ended: OnceLock<Arc<AtomicUsize>>,
     /// Started when first needed, so that small worlds cost no threads.
-    helpers: Mutex<Option<Helpers>>,
-}
-
-/// A pool, and the process that has its threads. A `fork` copies the pool but not the threads.
-#[derive(Debug)]
-struct Helpers {
-    /// `None` if it could not be started.
-    pool: Option<Arc<ThreadPool>>,
-    process: u32,
-}
-
-impl Helpers {
-    fn new(pool: Option<Arc<ThreadPool>>) -> Self {
-        Self { pool, process: this_process() }
-    }
-
-    fn are_here(&self) -> bool {
-        self.process == this_process()
-    }
-}
-
-impl Drop for Helpers {
-    fn drop(&mut self) {
-        if !self.are_here() {
-            // Ending a pool takes locks that its lost threads may hold.
-            std::mem::forget(self.pool.take());
-        }
-    }
-}
-
-/// Only Unix forks, and wasm has no process to ask about.
-fn this_process() -> u32 {
-    if cfg!(unix) { std::process::id() } else { 0 }
+    helpers: Mutex<Option<Arc<OwnPool>>>,
 }
 
 /// With no pool, the scope is in the caller's, or else in the global one.
@@ -64,11 +32,20 @@ fn in_place_scope<'scope>(pool: Option<&ThreadPool>, work: impl FnOnce(&Scope<'s
 }
 
 /// See [`Workers::keep_awake`].
-pub(crate) struct Vigil(Arc<AtomicUsize>);
+pub(crate) struct SpinGuard(Arc<AtomicUsize>);
 
-impl Drop for Vigil {
+impl Drop for SpinGuard {
     fn drop(&mut self) {
         self.0.fetch_add(1, Relaxed);
+    }
+}
+
+/// Counts a helper as done even if its work panics.
+struct Busy<'a>(&'a AtomicUsize);
+
+impl Drop for Busy<'_> {
+    fn drop(&mut self) {
+        self.0.fetch_sub(1, Relaxed);
     }
 }
 
@@ -79,7 +56,7 @@ impl Workers {
 
     /// Uses as many threads as the caller's pool has, the caller being one of them.
     pub fn borrowing() -> Self {
-        Self { own_threads: None, vigils: OnceLock::new(), helpers: Mutex::new(None) }
+        Self { own_threads: None, spins_ended: OnceLock::new(), helpers: Mutex::new(None) }
     }
 
     pub fn threads(&self) -> usize {
@@ -99,35 +76,53 @@ impl Workers {
         work: impl Fn(&mut Scratch, T) + Sync,
     ) {
         let helpers = self.threads().min(useful_threads).saturating_sub(1);
-        let pool = (helpers > 0).then(|| self.own_pool()).flatten();
-        if helpers == 0 || (pool.is_none() && self.own_threads.is_some()) {
-            let mut scratch = Scratch::default();
-            return chunks.for_each(|chunk| work(&mut scratch, chunk));
-        }
         let chunks = Mutex::new(chunks);
         let take = |from_front: bool| {
             let mut chunks = chunks.lock().unwrap_or_else(PoisonError::into_inner);
             if from_front { chunks.next() } else { chunks.next_back() }
         };
-        let drain = |from_front: bool| {
-            let (_mode, mut scratch) = (DefaultFloatMode::enter(), Scratch::default());
+        self.run(helpers, &|from_front| {
+            let mut scratch = Scratch::default();
             while let Some(chunk) = take(from_front) {
                 work(&mut scratch, chunk);
             }
-        };
+        });
+    }
+
+    /// Calls `drain` with `true` on the caller, and with `false` on up to this many helpers. It is not
+    /// generic, so rayon's scope is compiled once, and a stage's scratch is on the stack only once.
+    fn run(&self, helpers: usize, drain: &(dyn Fn(bool) + Sync)) {
+        if helpers == 0 {
+            return drain(true);
+        }
+        let own = self.own_pool();
+        let pool = own.as_deref().and_then(OwnPool::get);
+        if pool.is_none() && (own.is_some() || !host_pool_is_alive()) {
+            return drain(true);
+        }
         let busy = AtomicUsize::new(helpers);
-        in_place_scope(pool.as_deref(), |scope| {
+        let wait = |turns| {
+            (0..turns)
+                .take_while(|_| busy.load(Relaxed) > 0)
+                .for_each(|_| std::thread::yield_now());
+        };
+        in_place_scope(pool, |scope| {
             for _ in 0..helpers {
                 scope.spawn(|_| {
+                    let (_busy, _mode) = (Busy(&busy), DefaultFloatMode::enter());
                     drain(false);
-                    busy.fetch_sub(1, Relaxed);
                 });
             }
             drain(true);
-            // The scope would go to sleep, and waking takes longer than the last chunk is likely to.
-            (0..PATIENCE)
-                .take_while(|_| busy.load(Relaxed) > 0)
-                .for_each(|_| std::thread::yield_now());
+            match pool.filter(|pool| is_in_another(pool)) {
+                // The scope must find nothing left to wait for.
+                Some(pool) => {
+                    wait(usize::MAX);
+                    fence(pool);
+                }
+                // The scope would go to sleep, and waking takes longer than the last chunk is likely to.
+                None => wait(PATIENCE),
+            }
         });
     }
 
@@ -135,21 +130,22 @@ impl Workers {
     ///
     /// Left to themselves they fall asleep between stages, and waking takes as long as a short stage.
     /// A host's pool has work of its own, and is left alone.
-    pub fn keep_awake(&self, useful_threads: usize) -> Option<Vigil> {
+    pub fn keep_awake(&self, useful_threads: usize) -> Option<SpinGuard> {
         let helpers = self.own_threads?.min(useful_threads).saturating_sub(1);
-        let pool = (helpers > 0).then(|| self.own_pool()).flatten()?;
-        let vigil = Vigil(Arc::clone(self.vigils.get_or_init(Arc::default)));
+        let own = (helpers > 0).then(|| self.own_pool()).flatten()?;
+        let pool = own.get()?;
+        let guard = SpinGuard(Arc::clone(self.spins_ended.get_or_init(Arc::default)));
         for _ in 0..helpers {
-            let (vigils, ended) = (Arc::clone(&vigil.0), vigil.0.load(Relaxed));
+            let (spins_ended, ended) = (Arc::clone(&guard.0), guard.0.load(Relaxed));
             pool.spawn(move || {
-                while vigils.load(Relaxed) == ended {
+                while spins_ended.load(Relaxed) == ended {
                     if rayon::yield_now() != Some(Yield::Executed) {
                         std::thread::yield_now();
                     }
                 }
             });
         }
-        Some(vigil)
+        Some(guard)
     }
 
     /// The wrapping sum of a number for each chunk, worked out as by [`Self::for_each`].
@@ -166,14 +162,10 @@ impl Workers {
         sum.into_inner()
     }
 
-    fn own_pool(&self) -> Option<Arc<ThreadPool>> {
+    fn own_pool(&self) -> Option<Arc<OwnPool>> {
         let threads = self.own_threads?;
-        let start = || {
-            let builder = ThreadPoolBuilder::new().num_threads(threads - 1);
-            builder.thread_name(|index| format!("enfilade-{index}")).build().ok().map(Arc::new)
-        };
-        let mut helpers = self.helpers.lock().unwrap_or_else(PoisonError::into_inner);
-        helpers.take_if(|helpers| !helpers.are_here());
-        helpers.get_or_insert_with(|| Helpers::new(start())).pool.clone()
+        let mut pool = self.helpers.lock().unwrap_or_else(PoisonError::into_inner);
+        pool.take_if(|pool| !pool.has_its_threads());
+        Some(Arc::clone(pool.get_or_insert_with(|| Arc::new(OwnPool::start(threads - 1)))))
     }
 }

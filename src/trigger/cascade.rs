@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::{Cause, Clock, Lookout, Triggers};
+use super::{Cause, Clock, SensorScratch, Triggers};
 use crate::model::TriggerEventKind::{self, Fired, LoopCut, Overrun, Refused};
 use crate::model::{Action, Command, Trigger, TriggerEvent, TriggerId, UnitId};
 
@@ -13,7 +13,7 @@ pub(super) const MOST_STEPS: usize = 1 << 20;
 
 /// One action of one firing.
 #[derive(Clone, Debug)]
-pub(crate) struct Deed {
+pub(crate) struct PendingAction {
     id: TriggerId,
     /// Kept here, so that a trigger that is removed as it fires still finishes.
     trigger: Arc<Trigger>,
@@ -21,7 +21,7 @@ pub(crate) struct Deed {
     pub by: Option<UnitId>,
 }
 
-impl Deed {
+impl PendingAction {
     pub fn action(&self) -> &Action {
         &self.trigger.actions[self.index]
     }
@@ -36,22 +36,22 @@ impl Deed {
 pub(crate) struct Cascade {
     causes: VecDeque<Cause>,
     /// The next action of each firing that is under way, the innermost last.
-    stack: Vec<Deed>,
+    stack: Vec<PendingAction>,
     steps: usize,
     pub events: Vec<TriggerEvent>,
 }
 
 impl Cascade {
     /// Takes the firings that were asked for, and then those that the sensors found.
-    pub fn begin(&mut self, triggers: &mut Triggers, lookouts: &[Lookout]) {
+    pub fn begin(&mut self, triggers: &mut Triggers, sensors: &[SensorScratch]) {
         self.steps = 0;
         self.causes.extend(triggers.requests.drain(..));
-        let sensed = lookouts.iter().flat_map(|lookout| &lookout.causes);
+        let sensed = sensors.iter().flat_map(|lookout| &lookout.causes);
         self.causes.extend(sensed.take(MOST_STEPS + 1));
     }
 
     /// Runs on to the next action that concerns more than triggers and signals.
-    pub fn next_deed(&mut self, triggers: &mut Triggers, clock: Clock) -> Option<Deed> {
+    pub fn next_action(&mut self, triggers: &mut Triggers, clock: Clock) -> Option<PendingAction> {
         loop {
             let Some(next) = self.stack.last_mut() else {
                 let cause = self.causes.pop_front()?;
@@ -63,35 +63,35 @@ impl Cascade {
                 self.stack.pop();
                 continue;
             }
-            let deed = next.clone();
+            let pending = next.clone();
             next.index += 1;
-            if !self.take_step(&deed) {
+            if !self.take_step(&pending) {
                 continue;
             }
-            let cause = match *deed.action() {
+            let cause = match *pending.action() {
                 Action::Signal(ref name) => {
-                    triggers.signals.push((name.clone(), deed.by));
+                    triggers.signals.push((name.clone(), pending.by));
                     continue;
                 }
-                Action::Fire(ref name) => triggers.find(name).map(|id| (id, deed.by)),
+                Action::Fire(ref name) => triggers.find(name).map(|id| (id, pending.by)),
                 // Left to the world, this would wait a tick and so hide a loop.
                 Action::Apply(Command::Fire(id, by)) => triggers.get(id).ok().map(|_| (id, by)),
-                _ => return Some(deed),
+                _ => return Some(pending),
             };
             match cause {
                 Some(cause) => self.fire(cause, triggers, clock),
-                None => self.report_refusal(&deed),
+                None => self.report_refusal(&pending),
             }
         }
     }
 
-    pub fn report_refusal(&mut self, deed: &Deed) {
-        self.events.push(deed.event(Refused(deed.index as u32)));
+    pub fn report_refusal(&mut self, pending: &PendingAction) {
+        self.events.push(pending.event(Refused(pending.index as u32)));
     }
 
     fn fire(&mut self, (id, by): Cause, triggers: &mut Triggers, clock: Clock) {
         let Some(armed) = triggers.get_mut(id) else { return };
-        let first = Deed { id, trigger: armed.trigger.clone(), index: 0, by };
+        let first = PendingAction { id, trigger: armed.trigger.clone(), index: 0, by };
         if !self.take_step(&first) {
             return;
         }
@@ -108,10 +108,10 @@ impl Cascade {
     }
 
     /// Tells whether the tick has room for one more step. If not, all that waits is dropped.
-    fn take_step(&mut self, deed: &Deed) -> bool {
+    fn take_step(&mut self, pending: &PendingAction) -> bool {
         self.steps += 1;
         if self.steps == MOST_STEPS + 1 {
-            self.events.push(deed.event(Overrun));
+            self.events.push(pending.event(Overrun));
             self.causes.clear();
         }
         self.steps <= MOST_STEPS

@@ -8,9 +8,9 @@ mod sensors;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-pub(crate) use cascade::{Cascade, Deed};
+pub(crate) use cascade::{Cascade, PendingAction};
 pub(crate) use saved::SavedTriggers;
-pub(crate) use sensors::{Lookout, Passer, Surroundings};
+pub(crate) use sensors::{Passer, SensorScratch, Surroundings};
 
 use crate::model::{Error, Handle, Result, Sensor, Trigger, TriggerId, UnitId};
 use crate::store::{Digest, Slots, clone_reusing_buffers};
@@ -68,6 +68,12 @@ pub(crate) struct Triggers {
 }
 
 clone_reusing_buffers!(Triggers { slots, armed, names, requests, signals });
+
+impl crate::store::Hashed for Triggers {
+    fn digest(&self, digest: &mut crate::store::Digest, _: &crate::store::Workers) {
+        digest.add(self.hash());
+    }
+}
 
 impl Triggers {
     /// Whether a tick has nothing to do for them.

@@ -7,11 +7,11 @@ use serde::{Deserialize, Serialize};
 
 use super::{Armed, Cause, MOST_REQUESTS, MOST_TRIGGERS, Signal, Triggers};
 use crate::model::{Result, Sensor, Trigger, TriggerId, UnitId, ensure, in_record};
-use crate::store::{Roll, Slots};
+use crate::store::{SavedSlots, Slots};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct SavedTriggers {
-    triggers: Roll<SavedTrigger>,
+    triggers: SavedSlots<SavedTrigger>,
     requests: Vec<Cause>,
     signals: Vec<Signal>,
 }

@@ -34,7 +34,7 @@ pub(crate) trait Surroundings: Sync {
 
 /// One task's findings.
 #[derive(Debug, Default)]
-pub(crate) struct Lookout {
+pub(crate) struct SensorScratch {
     pub(super) causes: Vec<Cause>,
     noticed: Vec<UnitId>,
 }
@@ -46,11 +46,11 @@ impl Triggers {
         &mut self,
         clock: Clock,
         world: &impl Surroundings,
-        lookouts: &mut Vec<Lookout>,
+        sensors: &mut Vec<SensorScratch>,
         workers: &Workers,
     ) {
-        lookouts.resize_with(self.armed.len().div_ceil(CHUNK), Lookout::default);
-        let chunks = self.armed.chunks_mut(CHUNK).zip(lookouts);
+        sensors.resize_with(self.armed.len().div_ceil(CHUNK), SensorScratch::default);
+        let chunks = self.armed.chunks_mut(CHUNK).zip(sensors);
         workers.for_each(self.slots.len() / TRIGGERS_FOR_A_THREAD, chunks, |(), (run, lookout)| {
             lookout.causes.clear();
             for armed in run.iter_mut().flatten() {
@@ -63,8 +63,8 @@ impl Triggers {
 }
 
 impl Armed {
-    fn sense(&mut self, clock: Clock, world: &impl Surroundings, lookout: &mut Lookout) {
-        let Lookout { causes, noticed } = lookout;
+    fn sense(&mut self, clock: Clock, world: &impl Surroundings, lookout: &mut SensorScratch) {
+        let SensorScratch { causes, noticed } = lookout;
         noticed.clear();
         self.trigger.notice(world, noticed);
         let (id, age, is_ready) = (self.id, clock.tick - self.born, clock.tick >= self.ready);

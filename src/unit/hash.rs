@@ -50,3 +50,10 @@ impl Units {
         digest.finish()
     }
 }
+
+impl crate::store::Hashed for Units {
+    fn digest(&self, digest: &mut crate::store::Digest, workers: &Workers) {
+        digest.add(self.hash(workers));
+        digest.add(self.table.targets.hash_extras());
+    }
+}

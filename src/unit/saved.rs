@@ -16,7 +16,7 @@ use crate::model::{
     Body, Footing, Handle, PlatformId, Result, Team, Unit, UnitId, ensure, in_record, malformed,
 };
 use crate::space::{SavedGuest, Targets};
-use crate::store::{Roll, SHARD, SlotSet, Slots};
+use crate::store::{SHARD, SavedSlots, SlotSet, Slots};
 
 /// A sphere that goes further in a tick than the world is wide can bounce to far outside it.
 const OUTERMOST: f32 = 4.0 * MAGNITUDE;
@@ -25,10 +25,10 @@ const OUTERMOST: f32 = 4.0 * MAGNITUDE;
 pub(crate) struct SavedUnits {
     /// Each once, in the order of their first use.
     builds: Vec<Build>,
-    units: Roll<SavedUnit>,
+    units: SavedSlots<SavedUnit>,
     /// In slot order. Missiles still see where a removed unit was.
     remains: Vec<Remains>,
-    guests: Roll<SavedGuest>,
+    extras: SavedSlots<SavedGuest>,
 }
 
 /// What units of one sort share. A sphere has the default body, and the mass is each unit's own.
@@ -106,7 +106,7 @@ impl Units {
             builds,
             units,
             remains: remains.collect(),
-            guests: table.targets.save_guests(),
+            extras: table.targets.save_extras(),
         }
     }
 
@@ -153,7 +153,7 @@ impl Units {
 
     /// None of them is a pawn yet.
     pub fn load(saved: &SavedUnits) -> Result<Self> {
-        let SavedUnits { builds, units: roll, remains, guests } = saved;
+        let SavedUnits { builds, units: roll, remains, extras } = saved;
         let slots = in_record("units", Slots::load(roll, ENTITIES, |unit| unit.id.0))?;
         let used = roll.slots_used();
         ensure(remains.len() == used - roll.live.len(), "the removed units do not add up")?;
@@ -193,7 +193,7 @@ impl Units {
                 rows.push(in_record("a removed unit", units.table.rows_of(slot, sightings))?);
             }
         }
-        units.table.targets = Targets::load(guests, &rows)?;
+        units.table.targets = Targets::load(extras, &rows)?;
         Ok(units)
     }
 

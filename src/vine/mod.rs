@@ -117,6 +117,12 @@ pub(crate) struct Vines {
 
 clone_reusing_buffers!(Vines { slots, plants, growing });
 
+impl crate::store::Hashed for Vines {
+    fn digest(&self, digest: &mut crate::store::Digest, _: &crate::store::Workers) {
+        digest.add(self.hash());
+    }
+}
+
 impl Vines {
     /// The vine must have passed [`Vine::check`]. It takes root in the next step.
     pub fn add(&mut self, vine: Vine) -> Result<VineId> {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{MOST_VINES, Plant, Tip, Vines};
 use crate::model::limits::{COORDINATE, MAGNITUDE, UNIT_VECTOR, check_number, check_vector};
 use crate::model::{Result, Vine, VineId, VineStop, ensure, in_record};
-use crate::store::{Roll, Slots};
+use crate::store::{SavedSlots, Slots};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct SavedVine {
@@ -24,7 +24,7 @@ pub(crate) struct SavedVine {
 }
 
 impl Vines {
-    pub fn save(&self) -> Roll<SavedVine> {
+    pub fn save(&self) -> SavedSlots<SavedVine> {
         self.slots.save(|id| {
             let Plant { vine, ref points, stop, tip, age, history } = self.plants[id.slot()];
             let Tip { point: _, normal, heading, bearing, steps } = tip;
@@ -45,7 +45,7 @@ impl Vines {
         })
     }
 
-    pub fn load(saved: Roll<SavedVine>, tick: u64) -> Result<Self> {
+    pub fn load(saved: SavedSlots<SavedVine>, tick: u64) -> Result<Self> {
         let slots = in_record("vines", Slots::load(&saved, MOST_VINES, |vine| vine.id.0))?;
         let mut plants = vec![Plant::new(Vine::new(Vec3::ZERO, Vec3::X)); saved.slots_used()];
         let growing = saved.live.iter().filter(|vine| vine.stop.is_none());

@@ -6,7 +6,7 @@ use super::*;
 use crate::model::solid::Solid;
 use crate::space::trace::{Solids, trace_fixtures};
 use crate::space::{Hills, Terrain};
-use crate::store::Dice;
+use crate::store::KeyedRng;
 
 struct Garden(Option<Terrain>, Solids);
 
@@ -121,7 +121,7 @@ fn it_stays_out_of_a_heap_of_solids() {
     let mut complete = 0;
     for seed in 0..200 {
         let vector = |solid: u32, first: u32| {
-            Vec3::from([0, 1, 2].map(|axis| Dice::new(0, seed).unit(solid, first + axis)))
+            Vec3::from([0, 1, 2].map(|axis| KeyedRng::new(0, seed).unit(solid, first + axis)))
         };
         let solid = |index| {
             let (centre, size) =
@@ -190,7 +190,7 @@ fn extreme_numbers_give_finite_points_and_a_stop() {
     let garden = Garden::level(&[Solid::sphere(Vec3::ZERO, 3.0)]);
     for seed in 0..500 {
         let pick = |purpose: u32, choices: &[f32]| {
-            choices[(Dice::new(0, seed).unit(purpose, 0) * choices.len() as f32) as usize]
+            choices[(KeyedRng::new(0, seed).unit(purpose, 0) * choices.len() as f32) as usize]
         };
         let vector =
             |first: u32, choices| Vec3::from([0, 1, 2].map(|axis| pick(first + axis, choices)));

@@ -9,7 +9,7 @@ use crate::lanes::{Frame, Lanes, V3, cos, sin};
 use crate::model::limits::COORDINATE;
 use crate::model::trace::{Hit, Trace};
 use crate::model::vine::{FAN_TRACES, Vine, VineStop};
-use crate::store::{Dice, Digest};
+use crate::store::{Digest, KeyedRng};
 
 /// How far the fan is bent toward the surface at each try, in turns.
 const BENDS: [f32; 3] = [0.0, 40.0 / 360.0, 80.0 / 360.0];
@@ -121,7 +121,7 @@ impl Tip {
         let (whole, rest) = (sways as u32, sways.fract());
         let draw = |sway| match sway {
             0 => 0.0,
-            _ => Dice::new(vine.seed, 0).unit(0_u32, sway) * 2.0 - 1.0,
+            _ => KeyedRng::new(vine.seed, 0).unit(0_u32, sway) * 2.0 - 1.0,
         };
         let noise =
             draw(whole) + (draw(whole + 1) - draw(whole)) * rest * rest * (3.0 - 2.0 * rest);

@@ -1,6 +1,6 @@
 //! Turning real time into ticks.
 
-use super::World;
+use super::entry::World;
 use crate::lanes::{DefaultFloatMode, Lanes};
 use crate::model::Result;
 use crate::model::limits::check_number;
@@ -39,8 +39,7 @@ impl World {
         let due = self.leftover + f64::from(taken) * f64::from(self.tick_rate());
         let ticks = due as u32;
         self.leftover = due - f64::from(ticks);
-        self.scratch.clear_reports();
-        (0..ticks).for_each(|_| self.run_and_record_tick());
+        self.run_ticks(ticks);
         let fraction = (self.leftover as f32).at_most(1.0_f32.next_down());
         Ok(Advance { ticks, fraction, dropped: seconds - taken })
     }

@@ -5,14 +5,16 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::{Rules, Scratch, Settings, State, Stats, World};
+use super::engine::{Engine, Settings};
+use super::entry::World;
+use super::state::{Rules, Setup, State};
 use crate::control::{Controller, Kind, Roster};
 use crate::lanes::{Backend, DefaultFloatMode, Simd};
 use crate::missile::Plans;
 use crate::model::limits::{COORDINATE, GRAVITY, LONGEST_FLIGHT, TICK_RATE, check_number};
 use crate::model::{Error, EventMask, Ice, Lod, Movers, Result};
 use crate::space::{Bounds, Terrain};
-use crate::store::Workers;
+use crate::store::{Definition, Workers};
 use crate::unit::Physics;
 
 const MOST_THREADS: usize = 1024;
@@ -42,15 +44,8 @@ pub(super) enum Threads {
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct WorldBuilder {
-    pub(super) seed: u64,
-    pub(super) tick_rate: f32,
-    pub(super) longest_flight: f32,
-    pub(super) bounds: (Vec3, Vec3),
-    pub(super) movers: Movers,
+    pub(super) setup: Setup,
     pub(super) terrain: Option<Terrain>,
-    pub(super) gravity: f32,
-    pub(super) ice: Ice,
-    pub(super) lod: Lod,
     pub(super) controllers: Vec<Arc<dyn Kind>>,
     pub(super) simd: Simd,
     pub(super) threads: Threads,
@@ -61,15 +56,17 @@ pub struct WorldBuilder {
 impl Default for WorldBuilder {
     fn default() -> Self {
         Self {
-            seed: 0,
-            tick_rate: 32.0,
-            longest_flight: 60.0,
-            bounds: (Vec3::splat(-COORDINATE), Vec3::splat(COORDINATE)),
-            movers: Movers::new(),
+            setup: Setup {
+                seed: 0,
+                tick_rate: 32.0,
+                longest_flight: 60.0,
+                bounds: [Vec3::splat(-COORDINATE), Vec3::splat(COORDINATE)],
+                gravity: 9.8,
+                ice: Ice::default(),
+                lod: Lod::default(),
+                movers: Movers::new(),
+            },
             terrain: None,
-            gravity: 9.8,
-            ice: Ice::default(),
-            lod: Lod::default(),
             controllers: Vec::new(),
             simd: Simd::Auto,
             threads: Threads::OneForEachCore,
@@ -79,32 +76,44 @@ impl Default for WorldBuilder {
     }
 }
 
+impl World {
+    /// Starts to describe a world.
+    pub fn builder() -> WorldBuilder {
+        WorldBuilder::default()
+    }
+
+    /// A builder with this world's custom controllers, under the same ids.
+    pub fn builder_with_controllers(&self) -> WorldBuilder {
+        WorldBuilder { controllers: self.peek().state.rules.roster.custom(), ..Self::builder() }
+    }
+}
+
 impl WorldBuilder {
     /// Sets the number that all variance is drawn from. The default is 0.
     pub fn seed(self, seed: u64) -> Self {
-        Self { seed, ..self }
+        Self { setup: Setup { seed, ..self.setup }, ..self }
     }
 
     /// Sets the ticks in a second, from 1 to 1,000. The default is 32.
     pub fn tick_rate(self, tick_rate: f32) -> Self {
-        Self { tick_rate, ..self }
+        Self { setup: Setup { tick_rate, ..self.setup }, ..self }
     }
 
     /// Sets the seconds, up to 3,600, after which any missile expires. The default is 60.
     pub fn longest_flight(self, seconds: f32) -> Self {
-        Self { longest_flight: seconds, ..self }
+        Self { setup: Setup { longest_flight: seconds, ..self.setup }, ..self }
     }
 
     /// Sets the corners of the box outside which missiles expire. Spheres bounce off it, and its
     /// sides are walls to bodies.
     /// By default it is as large as it can be: 65,536 cells each way.
     pub fn bounds(self, low: Vec3, high: Vec3) -> Self {
-        Self { bounds: (low, high), ..self }
+        Self { setup: Setup { bounds: [low, high], ..self.setup }, ..self }
     }
 
     /// Sets the movers that can be launched. Their ids are the same in the world as in the set.
     pub fn movers(self, movers: impl Into<Movers>) -> Self {
-        Self { movers: movers.into(), ..self }
+        Self { setup: Setup { movers: movers.into(), ..self.setup }, ..self }
     }
 
     /// Gives the world a ground. By default it has none, and bodies stand at height 0.
@@ -114,17 +123,17 @@ impl WorldBuilder {
 
     /// Sets the cells a second, up to 1,000, that a falling body gains each second. The default is 9.8.
     pub fn gravity(self, gravity: f32) -> Self {
-        Self { gravity, ..self }
+        Self { setup: Setup { gravity, ..self.setup }, ..self }
     }
 
     /// Sets how bodies behave on ice. The default is [`PhysicalIce`](crate::PhysicalIce).
     pub fn ice(self, ice: impl Into<Ice>) -> Self {
-        Self { ice: ice.into(), ..self }
+        Self { setup: Setup { ice: ice.into(), ..self.setup }, ..self }
     }
 
     /// Sets the tiers of detail. They take effect once there is an [observer](World::set_observers).
     pub fn lod(self, lod: Lod) -> Self {
-        Self { lod, ..self }
+        Self { setup: Setup { lod, ..self.setup }, ..self }
     }
 
     /// Registers a kind of controller under its name, which [`World::controller`] looks up.
@@ -153,12 +162,12 @@ impl WorldBuilder {
     }
 
     /// Chooses which events are reported. The default is missiles' endings, combat, pawns'
-    /// reports and the stage's events.
+    /// reports and the scenery's events.
     pub fn event_mask(self, events: EventMask) -> Self {
         Self { events, ..self }
     }
 
-    /// Sets whether each stage of a tick is timed, for [`Stats::stages`]. By default it is not.
+    /// Sets whether each stage of a tick is timed, for [`Stats::stages`](crate::Stats::stages). By default it is not.
     pub fn timing(self, timing: bool) -> Self {
         Self { timing, ..self }
     }
@@ -169,15 +178,15 @@ impl WorldBuilder {
     ///
     /// If a number is out of range, two controllers have one name, or this CPU lacks the instructions that were asked for.
     pub fn build(self) -> Result<World> {
-        let _mode = DefaultFloatMode::enter();
-        check_number("the tick rate", self.tick_rate, *TICK_RATE.start(), *TICK_RATE.end())?;
-        let (shortest, longest) = LONGEST_FLIGHT.into_inner();
-        check_number("the longest flight", self.longest_flight, shortest, longest)?;
-        let bounds = Bounds::new(self.bounds.0, self.bounds.1)?;
-        check_number("the gravity", self.gravity, *GRAVITY.start(), *GRAVITY.end())?;
-        self.ice.fault().map_or(Ok(()), |(_, error)| Err(error))?;
-        let physics = Physics::new(self.tick_rate, bounds, self.gravity, self.ice);
-        let roster = Roster::new(self.controllers, &self.lod, self.tick_rate)?;
+        let (_mode, settings) = (DefaultFloatMode::enter(), self.settings()?);
+        let state = State::new(
+            rules(self.setup, Roster::with_built_in(self.controllers)?, self.terrain.is_some())?,
+            self.terrain,
+        );
+        Ok(World::new(Engine::new(state, settings)))
+    }
+
+    pub(super) fn settings(&self) -> Result<Settings> {
         let backend = Backend::new(self.simd)
             .ok_or_else(|| Error::Unsupported(format!("this CPU cannot run {}", self.simd)))?;
         let workers = match self.threads {
@@ -191,28 +200,27 @@ impl WorldBuilder {
                 Workers::new(std::thread::available_parallelism().map_or(1, NonZeroUsize::get))
             }
         };
-
-        let Self { seed, tick_rate, longest_flight, lod, movers, terrain, events, timing, .. } =
-            self;
-        let plans = Plans::new(&movers, tick_rate, longest_flight, terrain.is_some());
-        let state = State {
-            rules: Arc::new(Rules { seed, physics, roster, movers, plans, longest_flight, lod }),
-            tick: 0,
-            terrain,
-            units: Default::default(),
-            controllers: Default::default(),
-            missiles: Default::default(),
-            stage: Default::default(),
-            combat: Default::default(),
-        };
-        let settings = Settings { backend, workers, events, timing };
-        Ok(World {
-            state,
-            settings,
-            scratch: Scratch::default(),
-            stats: Stats::default(),
-            leftover: 0.0,
-            recording: None,
-        })
+        Ok(Settings { backend, workers, events: self.events, timing: self.timing })
     }
+}
+
+/// Checks a setup, and works out the tables that follow from it.
+pub(super) fn rules(setup: Setup, kinds: Vec<Arc<dyn Kind>>, has_terrain: bool) -> Result<Rules> {
+    let Setup { tick_rate, longest_flight, bounds: [low, high], gravity, ice, .. } = setup;
+    check_number("the tick rate", tick_rate, *TICK_RATE.start(), *TICK_RATE.end())?;
+    check_number(
+        "the longest flight",
+        longest_flight,
+        *LONGEST_FLIGHT.start(),
+        *LONGEST_FLIGHT.end(),
+    )?;
+    let bounds = Bounds::new(low, high)?;
+    check_number("the gravity", gravity, *GRAVITY.start(), *GRAVITY.end())?;
+    ice.fault().map_or(Ok(()), |(_, error)| Err(error))?;
+    Ok(Rules {
+        physics: Physics::new(tick_rate, bounds, gravity, ice),
+        roster: Roster::new(kinds, &setup.lod, tick_rate)?,
+        plans: Plans::new(&setup.movers, tick_rate, longest_flight, has_terrain),
+        setup: Definition::new(setup),
+    })
 }

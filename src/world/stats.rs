@@ -3,89 +3,103 @@
 use std::time::Duration;
 
 use crate::missile::Tally;
-use crate::model::Outcome;
+use crate::model::{Outcome, with_outcomes};
 use crate::unit;
 
-#[derive(Clone, Copy)]
-pub(super) enum Timed {
-    Platforms,
-    Vines,
-    Controllers,
-    Navigation,
-    Units,
-    Grid,
-    Contacts,
-    Muster,
-    Launch,
-    Missiles,
-    Resolve,
-    Damage,
-    Weapons,
-    Events,
-    Triggers,
+macro_rules! stages {
+    ($($variant:ident = $name:literal,)*) => {
+        /// A timed part of a tick.
+        #[derive(Clone, Copy)]
+        pub(super) enum Stage { $($variant,)* }
+
+        const STAGE_NAMES: &[&str] = &[$($name),*];
+    };
 }
 
-const STAGE_NAMES: [&str; 15] = [
-    "platforms",
-    "vines",
-    "controllers",
-    "navigation",
-    "units",
-    "grid",
-    "contacts",
-    "muster",
-    "launch",
-    "missiles",
-    "resolve",
-    "damage",
-    "weapons",
-    "events",
-    "triggers",
-];
-
-/// The work that a world has done. Ticks that were rolled back and run again count twice.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Stats {
-    /// Ticks stepped.
-    pub ticks: u64,
-    /// Missiles that began their first tick.
-    pub launched: u64,
-    /// Missiles that arrived.
-    pub arrived: u64,
-    /// Missiles that landed where their target no longer was.
-    pub landed: u64,
-    /// Missiles that expired.
-    pub expired: u64,
-    /// Missiles that something on their way stopped.
-    pub hit: u64,
-    /// Missiles that were shot down.
-    pub intercepted: u64,
-    /// Missiles that came back to their launchers.
-    pub docked: u64,
-    /// Missiles that the host removed.
-    pub removed: u64,
-    /// Units that died.
-    pub deaths: u64,
-    /// The missiles in the air, summed over the ticks.
-    pub missile_steps: u64,
-    /// The units, summed over the ticks.
-    pub unit_steps: u64,
-    /// The times that a pawn was due to decide.
-    pub decisions: u64,
-    /// The pairs of bodies that collided or pushed each other, summed over the ticks.
-    pub contacts: u64,
-    /// The units that are asleep now.
-    pub asleep: usize,
-    /// Moves of a missile from one pool to another, at a change of driver or a blend.
-    pub migrations: u64,
-    /// The pools that hold a missile now: the combinations of drivers and overlays in the air.
-    pub pools: usize,
-    /// The size of the missiles in those pools, which is what the kernels go through each tick.
-    pub pool_bytes: usize,
-    pub(super) lane_steps: u64,
-    pub(super) times: [Duration; STAGE_NAMES.len()],
+stages! {
+    Platforms = "platforms",
+    Vines = "vines",
+    Controllers = "controllers",
+    Navigation = "navigation",
+    Units = "units",
+    Grid = "grid",
+    Contacts = "contacts",
+    BroadPhase = "broad_phase",
+    Launch = "launch",
+    Missiles = "missiles",
+    Resolve = "resolve",
+    Damage = "damage",
+    Weapons = "weapons",
+    Events = "events",
+    Triggers = "triggers",
 }
+
+/// Lists the counters, among them one for each outcome.
+macro_rules! counters {
+    ($($(#[$doc:meta])* $variant:ident = $outcome:ident;)*) => {
+        stats! {
+            /// Ticks stepped.
+            ticks: u64,
+            /// Missiles that began their first tick.
+            launched: u64,
+            $(
+                #[doc = concat!("Flights that ended as [`Outcome::", stringify!($variant), "`].")]
+                $outcome: u64,
+            )*
+            /// Units that died.
+            deaths: u64,
+            /// The missiles in the air, summed over the ticks.
+            missile_steps: u64,
+            /// The units, summed over the ticks.
+            unit_steps: u64,
+            /// The times that a pawn was due to decide.
+            decisions: u64,
+            /// The pairs of bodies that collided or pushed each other, summed over the ticks.
+            contacts: u64,
+            /// The units that are asleep now.
+            asleep: usize,
+            /// Moves of a missile from one pool to another, at a change of driver or a blend.
+            migrations: u64,
+            /// The pools that hold a missile now: the combinations of drivers and overlays in the air.
+            pools: usize,
+            /// The size of the missiles in those pools, which is what the kernels go through each tick.
+            pool_bytes: usize,
+        }
+
+        impl Stats {
+            /// Each outcome, with the number of flights that ended so.
+            pub fn outcomes(&self) -> impl Iterator<Item = (Outcome, u64)> + use<> {
+                [$((Outcome::$variant, self.$outcome)),*].into_iter()
+            }
+
+            fn add_outcomes(&mut self, counts: &[u64; Outcome::COUNT]) {
+                $(self.$outcome += counts[Outcome::$variant as usize];)*
+            }
+        }
+    };
+}
+
+macro_rules! stats {
+    ($($(#[$doc:meta])* $name:ident: $type:ty,)*) => {
+        /// The work that a world has done. Ticks that were rolled back and run again count twice.
+        #[derive(Clone, Copy, Debug, Default, PartialEq)]
+        #[non_exhaustive]
+        pub struct Stats {
+            $($(#[$doc])* pub $name: $type,)*
+            pub(super) lane_steps: u64,
+            pub(super) times: [Duration; STAGE_NAMES.len()],
+        }
+
+        impl Stats {
+            /// The name and the value of each public field, in order.
+            pub fn counters(&self) -> impl Iterator<Item = (&'static str, u64)> + use<> {
+                [$((stringify!($name), self.$name as u64)),*].into_iter()
+            }
+        }
+    };
+}
+
+with_outcomes!(counters);
 
 impl Stats {
     /// The share of the SIMD lanes stepped that held a missile, from 0 to 1.
@@ -96,10 +110,10 @@ impl Stats {
     /// Each stage of a tick, in order, with the wall time spent in it. The times are 0 unless the
     /// world was built with [`timing`](crate::WorldBuilder::timing).
     pub fn stages(&self) -> impl Iterator<Item = (&'static str, Duration)> + use<> {
-        STAGE_NAMES.into_iter().zip(self.times)
+        STAGE_NAMES.iter().copied().zip(self.times)
     }
 
-    pub(super) fn add_time(&mut self, stage: Timed, time: Duration) {
+    pub(super) fn add_time(&mut self, stage: Stage, time: Duration) {
         self.times[stage as usize] += time;
     }
 
@@ -107,7 +121,7 @@ impl Stats {
         self.unit_steps += units as u64;
         self.contacts += tally.contacts;
         for (stage, time) in
-            [Timed::Units, Timed::Grid, Timed::Contacts].into_iter().zip(tally.times)
+            [Stage::Units, Stage::Grid, Stage::Contacts].into_iter().zip(tally.times)
         {
             self.add_time(stage, time);
         }
@@ -116,17 +130,7 @@ impl Stats {
     pub(super) fn add_missile_tick(&mut self, tally: &Tally, missile_time: Duration) {
         self.ticks += 1;
         self.launched += tally.launched;
-        for (count, outcome) in [
-            (&mut self.arrived, Outcome::Arrived),
-            (&mut self.landed, Outcome::Landed),
-            (&mut self.expired, Outcome::Expired),
-            (&mut self.hit, Outcome::Hit),
-            (&mut self.intercepted, Outcome::Intercepted),
-            (&mut self.docked, Outcome::Docked),
-            (&mut self.removed, Outcome::Removed),
-        ] {
-            *count += tally.outcomes[outcome as usize];
-        }
+        self.add_outcomes(&tally.outcomes);
         self.missile_steps += tally.steps;
         self.lane_steps += tally.lanes;
         self.migrations += tally.migrations;
@@ -136,7 +140,7 @@ impl Stats {
         let busy: Duration = tally.busy.iter().sum();
         if !busy.is_zero() {
             for (stage, own) in
-                [Timed::Launch, Timed::Missiles, Timed::Resolve].into_iter().zip(tally.busy)
+                [Stage::Launch, Stage::Missiles, Stage::Resolve].into_iter().zip(tally.busy)
             {
                 self.add_time(stage, missile_time.mul_f64(own.div_duration_f64(busy)));
             }

@@ -1,60 +1,49 @@
 //! The order of a tick.
 
-use super::stats::Timed;
-use super::{State, World};
-use crate::lanes::DefaultFloatMode;
+use super::engine::Engine;
+use super::state::State;
+use super::stats::Stage;
 use crate::model::platform::Stimulus;
-use crate::model::{Event, Outcome, Struck, UnitEvent, UnitEventKind};
-use crate::space::{Guest, Shown};
+use crate::model::{Outcome, Struck, UnitEvent, UnitEventKind};
+use crate::space::{ExtraTarget, Shown};
 use crate::store::{SHARD, Stopwatch};
 
-impl World {
-    /// Runs one tick, and gives its missiles' events: launches, phase changes, piercings and turnings
-    /// back, and then endings, each in the order of their missiles' ids. Those of missiles that were
-    /// removed lead their kinds. See also [`Self::damage`], [`Self::unit_events`],
-    /// [`Self::stage_events`] and [`Self::packets`].
-    pub fn step(&mut self) -> &[Event] {
-        let _mode = DefaultFloatMode::enter();
-        self.scratch.clear_reports();
-        self.run_and_record_tick();
-        &self.scratch.events
-    }
-
+impl Engine {
     /// Appends its events and packets to those that are there.
-    pub(super) fn run_tick(&mut self) {
+    pub fn run_tick(&mut self) {
         // Units that move have many short stages.
-        let _vigil = self.settings.workers.keep_awake(self.state.units.useful_threads());
+        let _spinning = self.settings.workers.keep_awake(self.state.units.useful_threads());
         let mut watch = Stopwatch::start(self.settings.timing);
         self.move_platforms();
-        self.stats.add_time(Timed::Platforms, watch.lap());
+        self.stats.add_time(Stage::Platforms, watch.lap());
         self.grow_vines();
-        self.stats.add_time(Timed::Vines, watch.lap());
+        self.stats.add_time(Stage::Vines, watch.lap());
         self.hand_signals_to_scripts();
         self.decide();
-        self.stats.add_time(Timed::Controllers, watch.lap());
-        self.search_ways();
-        self.stats.add_time(Timed::Navigation, watch.lap());
+        self.stats.add_time(Stage::Controllers, watch.lap());
+        self.search_routes();
+        self.stats.add_time(Stage::Navigation, watch.lap());
         self.move_units_on(&mut watch);
         self.follow_up();
-        self.stats.add_time(Timed::Controllers, watch.lap());
-        self.muster();
-        self.stats.add_time(Timed::Muster, watch.lap());
-        self.state.publish_guests();
+        self.stats.add_time(Stage::Controllers, watch.lap());
+        self.broad_phase();
+        self.stats.add_time(Stage::BroadPhase, watch.lap());
+        self.state.publish_extras();
         self.fly_missiles(&mut watch);
         self.act_on_arrivals();
         self.act_on_uses();
-        self.stats.add_time(Timed::Resolve, watch.lap());
+        self.stats.add_time(Stage::Resolve, watch.lap());
         self.deal_damage();
-        self.stats.add_time(Timed::Damage, watch.lap());
+        self.stats.add_time(Stage::Damage, watch.lap());
         // What weapons and triggers do falls between two ticks, just as a host's commands do.
         self.state.tick += 1;
         self.fire_weapons();
         self.move_cargoes();
-        self.stats.add_time(Timed::Weapons, watch.lap());
+        self.stats.add_time(Stage::Weapons, watch.lap());
         self.collect_events();
-        self.stats.add_time(Timed::Events, watch.lap());
+        self.stats.add_time(Stage::Events, watch.lap());
         self.run_triggers();
-        self.stats.add_time(Timed::Triggers, watch.lap());
+        self.stats.add_time(Stage::Triggers, watch.lap());
     }
 
     #[inline(never)]
@@ -76,10 +65,10 @@ impl World {
     }
 
     #[inline(never)]
-    fn search_ways(&mut self) {
+    fn search_routes(&mut self) {
         let State { rules, terrain, units, controllers, .. } = &mut self.state;
         if let Some(terrain) = terrain {
-            controllers.shared.ways.step(
+            controllers.shared.routes.step(
                 &units.table,
                 terrain,
                 rules.physics.bounds,
@@ -91,7 +80,7 @@ impl World {
     fn move_units_on(&mut self, watch: &mut Stopwatch) {
         let Self { state, settings, scratch, stats, .. } = self;
         let context =
-            state.rules.for_units(&state.terrain, &state.stage, &scratch.stage.decks, settings);
+            state.rules.for_units(&state.terrain, &state.scenery, &scratch.scenery.decks, settings);
         let tally = state.units.step(&context, &mut scratch.units, &settings.workers, watch);
         stats.add_unit_tick(&tally, state.units.len());
         for (shard, report) in scratch.units.reports.iter_mut().enumerate() {
@@ -127,17 +116,17 @@ impl World {
     /// Wakes the pawns and sets off the platforms that missiles arrived at or hit.
     #[inline(never)]
     fn act_on_arrivals(&mut self) {
-        let State { units, controllers, missiles, stage, rules, .. } = &mut self.state;
+        let State { units, controllers, missiles, scenery, rules, .. } = &mut self.state;
         let has_pawns = controllers.counts(&rules.roster).iter().any(|&count| count > 0);
         let table = &mut units.table;
-        if !has_pawns && !table.targets.has_guests() && stage.platforms.len() == 0 {
+        if !has_pawns && !table.targets.has_extras() && scenery.platforms.len() == 0 {
             return;
         }
         for (row, outcome, struck) in missiles.endings() {
             let (target, arrived) = (table.targets.shown_in(row), outcome == Outcome::Arrived);
             let reached = match target {
                 Shown::Unit(slot) if arrived => Some(Struck::Unit(table.id(slot))),
-                Shown::Guest(Guest::Platform(platform)) if arrived => {
+                Shown::ExtraTarget(ExtraTarget::Platform(platform)) if arrived => {
                     Some(Struck::Platform(platform))
                 }
                 _ => struck,
@@ -147,15 +136,15 @@ impl World {
                     controllers.wake(unit.0.slot());
                 }
                 Some(Struck::Platform(platform)) => {
-                    stage.platforms.stimulate(platform, Stimulus::Missile);
+                    scenery.platforms.stimulate(platform, Stimulus::Missile);
                 }
                 _ => {}
             }
-            if let Shown::Guest(guest) = target {
-                table.targets.unfollow(guest);
+            if let Shown::ExtraTarget(extra) = target {
+                table.targets.unfollow(extra);
             }
         }
-        table.targets.dismiss_guests();
+        table.targets.dismiss_extras();
     }
 
     #[inline(never)]
@@ -168,7 +157,7 @@ impl World {
 }
 
 impl State {
-    pub(super) fn report(&mut self, slot: usize, kind: UnitEventKind) {
+    pub fn report(&mut self, slot: usize, kind: UnitEventKind) {
         let table = &self.units.table;
         let event = UnitEvent {
             kind,

@@ -91,12 +91,12 @@ impl BallisticPlan {
         let by_speed = |speed: f32| (ticks_to_cover(gap, speed), speed);
         (arc.ticks_left, arc.ground_speed) = match (&self.timing, start.before) {
             (Timing::Ticks(ticks), _) => {
-                let ticks = start.dice.draw(*ticks, Draw::FlightTime, start.index);
+                let ticks = start.rng.draw(*ticks, Draw::FlightTime, start.index);
                 let ticks = ticks.within(SHORTEST_TICKS, LONGEST_TICKS);
                 (ticks, gap.flat_length() / ticks)
             }
             (Timing::Speed(speed, index), _) => {
-                by_speed(start.dice.draw(*speed, Draw::Speed, *index))
+                by_speed(start.rng.draw(*speed, Draw::Speed, *index))
             }
             (Timing::Unknown, Some(DriverState::Ballistic(before)))
                 if before.ground_speed > 0.0 =>
@@ -112,7 +112,7 @@ impl BallisticPlan {
         thrust.speed = V3::new(arc.ground_speed, 0.0, rise).length();
         if let Some(outro) = &self.outro_altitude {
             arc.cue_altitudes(
-                Marks::draw(outro, start.dice, Draw::OutroAltitude, start.index),
+                Marks::draw(outro, start.rng, Draw::OutroAltitude, start.index),
                 rise,
             );
         }

@@ -64,7 +64,7 @@ pub(super) fn plan(phase: &Phase, earlier: &[Phase], rate: Rate) -> (DriverPlan,
 impl StuntPlan {
     pub(super) fn begin(&self, start: &Start) -> Stunt {
         let draw = |axes: [Varied; 3], purpose: Draw| {
-            let axis = |index: usize| start.dice.draw(axes[index], purpose, index as u32);
+            let axis = |index: usize| start.rng.draw(axes[index], purpose, index as u32);
             V3::new(axis(0), axis(1), axis(2))
         };
         let skidding = match start.before {

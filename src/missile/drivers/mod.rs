@@ -22,7 +22,7 @@ use super::plan::{PhasePlan, Plans, Rate};
 use super::state::{Core, CoreColumns, Draw, Origin};
 use crate::lanes::{At, Column, FrameColumns, Lanes, V3};
 use crate::model::{Driver, Phase};
-use crate::store::{Dice, Page, Record, record, split, view};
+use crate::store::{KeyedRng, Page, Record, record, split, view};
 
 /// A phase's constants for its driver's kernel, which alone knows what they mean.
 pub(super) type DriverRow = [[f32; 4]; 3];
@@ -200,7 +200,7 @@ struct Start<'a> {
     core: &'a Core,
     origin: &'a Origin,
     context: &'a Context<'a>,
-    dice: Dice,
+    rng: KeyedRng,
     /// The phase's place in its mover.
     index: u32,
     before: Option<&'a DriverState>,
@@ -222,15 +222,15 @@ impl Leg {
         context: &Context,
     ) -> Self {
         let plan = &context.plans.phases[phase as usize];
-        let dice = Dice::new(context.seed, origin.key);
+        let rng = KeyedRng::new(context.seed, origin.key);
         let speed = match plan.speed {
-            Some(speed) => dice.draw(speed, Draw::Speed, plan.index),
+            Some(speed) => rng.draw(speed, Draw::Speed, plan.index),
             None => before.map_or(0.0, |before| before.speed_to_carry(core, context)),
         };
-        let acceleration = dice.draw(plan.acceleration, Draw::Acceleration, 0);
+        let acceleration = rng.draw(plan.acceleration, Draw::Acceleration, 0);
         let mut thrust = Thrust { phase, speed, acceleration };
         let before = before.map(|before| &before.state);
-        let start = Start { core, origin, context, dice, index: plan.index, before };
+        let start = Start { core, origin, context, rng, index: plan.index, before };
         let state = match &plan.driver {
             DriverPlan::Guidance => DriverState::Guidance,
             DriverPlan::Stunt(plan) => DriverState::Stunt(plan.begin(&start)),

@@ -52,7 +52,7 @@ pub(super) fn plan(phase: &Phase, rate: Rate) -> (DriverPlan, DriverRow) {
 impl ParabolaPlan {
     pub(super) fn begin(&self, start: &Start) -> Parabola {
         let (goal, gap) = (start.core.aim, start.core.aim - start.core.position);
-        let top = gap.z.at_least(0.0) + start.dice.draw(self.height, Draw::ArcHeight, 0);
+        let top = gap.z.at_least(0.0) + start.rng.draw(self.height, Draw::ArcHeight, 0);
         let (up, down) = (top.sqrt(), (top - gap.z).at_least(0.0).sqrt());
         let (run, drop) = (gap.flat_length(), (up + down) * (up + down));
         let ascent = if drop > 0.0 { up / (up + down) } else { 0.5 };

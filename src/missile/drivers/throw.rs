@@ -99,7 +99,7 @@ impl ThrowPlan {
 
 /// Draws a yaw and a pitch, evenly over what the bands allow.
 fn deflection([yaw, pitch]: [Band; 2], start: &Start) -> [f32; 2] {
-    let draw = |purpose: Draw| start.dice.unit(purpose, start.index);
+    let draw = |purpose: Draw| start.rng.unit(purpose, start.index);
     let (mut yaws, mut pitches) = (yaw, pitch);
     // With a gap in both, only the rectangle of the two gaps is empty. The rest is the strips to
     // its left and right, and the pieces above and below it.

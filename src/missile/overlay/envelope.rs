@@ -11,7 +11,7 @@ use crate::missile::outro::Marks;
 use crate::missile::plan::PhasePlan;
 use crate::missile::state::{Core, Draw};
 use crate::model::Arrival;
-use crate::store::{Dice, record};
+use crate::store::{KeyedRng, record};
 
 /// The most that the scale changes, on average, for each cell of core path. A short flight gets a
 /// smaller overlay rather than a sideways leap.
@@ -102,7 +102,14 @@ impl Envelope {
 
     /// Heads for the next knot, if this one is reached or its phase is over.
     #[inline(always)]
-    pub fn settle(&mut self, overlay: u32, core: &Core, leg: &Leg, dice: Dice, context: &Context) {
+    pub fn settle(
+        &mut self,
+        overlay: u32,
+        core: &Core,
+        leg: &Leg,
+        rng: KeyedRng,
+        context: &Context,
+    ) {
         let current = leg.plan(context.plans).index as f32;
         if self.progress < 1.0 && self.phases_planned > current {
             return;
@@ -112,13 +119,13 @@ impl Envelope {
         *self = Self { from, to: 0.0, progress: 0.0, knot: f32::INFINITY, reserve: 0.0, ..*self };
         self.phases_planned = planned.at_least(current + 1.0);
 
-        let mut forecast = Forecast::new(core, leg, dice, context);
+        let mut forecast = Forecast::new(core, leg, rng, context);
         for phase in &context.plans.phases[leg.thrust.phase as usize..] {
             let (start, end) = forecast.next(phase);
             if phase.index as f32 >= planned && end - start > SHORTEST_PHASE {
                 self.knot = 0.5 * (start + end);
                 let after = forecast.finish - self.knot;
-                let scale = dice.draw(phase.scales[overlay as usize], Draw::Scale, overlay);
+                let scale = rng.draw(phase.scales[overlay as usize], Draw::Scale, overlay);
                 // A knot is only noticed between ticks, so the fade may start a step late.
                 let step = forecast.speed.at_most(phase.speed_limits[1]);
                 let most = STEEPEST_FADE * (after - step).at_least(0.0);
@@ -143,7 +150,7 @@ impl Envelope {
 /// A guess, phase by phase, at the distances flown over the rest of a flight.
 struct Forecast<'a> {
     core: &'a Core,
-    dice: Dice,
+    rng: KeyedRng,
     /// The leg in progress, until its phase has been guessed at.
     leg: Option<&'a Leg>,
     flown: f32,
@@ -155,14 +162,14 @@ struct Forecast<'a> {
 
 impl<'a> Forecast<'a> {
     #[inline(always)]
-    fn new(core: &'a Core, leg: &'a Leg, dice: Dice, context: &Context) -> Self {
+    fn new(core: &'a Core, leg: &'a Leg, rng: KeyedRng, context: &Context) -> Self {
         let (_, radius) = context.targets.after(core.target);
         let (gap, reach) = (core.aim - core.position, core.reach.at_least(0.0) + radius);
         let (flown, speed) = (core.flown, leg.thrust.speed);
         let left = (gap.with_z(gap.z * core.depth).length() - reach).at_least(0.0);
         let finish = flown
             + leg.arc_ahead(core.position).map_or(left, |arc| arc.path_left(left, core.depth));
-        Self { core, dice, leg: Some(leg), flown, speed, finish, reach }
+        Self { core, rng, leg: Some(leg), flown, speed, finish, reach }
     }
 
     /// Where the next phase starts and ends.
@@ -171,7 +178,7 @@ impl<'a> Forecast<'a> {
         let (start, leg) = (self.flown, self.leg.take());
         let mut end = f32::INFINITY;
         if let Some(outro) = phase.outro.as_ref().filter(|_| !phase.waits) {
-            let marks = Marks::draw(outro, self.dice, Draw::Outro, phase.index);
+            let marks = Marks::draw(outro, self.rng, Draw::Outro, phase.index);
             let at_centre = self.finish + self.reach;
             let flown_at = |mark: f32| if mark < 0.0 { at_centre + mark } else { mark };
             end = 0.5 * (flown_at(marks.blend_at) + flown_at(marks.stop_at));

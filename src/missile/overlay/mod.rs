@@ -23,7 +23,7 @@ use crate::lanes::{Column, Frame, Lanes, V3};
 use crate::model::limits::OVERLAYS;
 use crate::model::mover::OverlayKind;
 use crate::model::{Overlay, Phase, Polarity, Varied};
-use crate::store::{Dice, Record, record, view_mut};
+use crate::store::{KeyedRng, Record, record, view_mut};
 
 /// The share of its speed below which overlays never slow the core.
 const SLOWEST_PACE: f32 = 0.2;
@@ -80,18 +80,18 @@ impl OverlayPlan {
     }
 
     #[inline(always)]
-    fn begin(&self, origin: &Origin, dice: Dice) -> Motion {
+    fn begin(&self, origin: &Origin, rng: KeyedRng) -> Motion {
         let negative = match self.polarity {
             Polarity::Positive => false,
             Polarity::Negative => true,
-            Polarity::Random => dice.unit(Draw::Polarity, self.index) < 0.5,
+            Polarity::Random => rng.unit(Draw::Polarity, self.index) < 0.5,
             Polarity::AlternateAttacks => origin.has(Origin::ODD_ATTACK),
             Polarity::AlternateMissiles => origin.has(Origin::ODD_MISSILE),
         };
         let sense = if negative { -1.0 } else { 1.0 };
         match &self.motion {
-            MotionPlan::Cycle(plan) => Motion::Cycle(plan.begin(sense, dice, self.index)),
-            MotionPlan::Swing(plan) => Motion::Swing(plan.begin(sense, dice, self.index)),
+            MotionPlan::Cycle(plan) => Motion::Cycle(plan.begin(sense, rng, self.index)),
+            MotionPlan::Swing(plan) => Motion::Swing(plan.begin(sense, rng, self.index)),
         }
     }
 }
@@ -121,13 +121,13 @@ struct Layer {
 impl Layer {
     /// Starts the envelope's next stretch, or draws a new wavelength, if that is due.
     #[inline(always)]
-    fn settle(&mut self, core: &Core, leg: &Leg, dice: Dice, context: &Context) {
+    fn settle(&mut self, core: &Core, leg: &Leg, rng: KeyedRng, context: &Context) {
         let plan = &context.plans.overlays[self.envelope.row as usize];
-        self.envelope.settle(plan.index, core, leg, dice, context);
+        self.envelope.settle(plan.index, core, leg, rng, context);
         if let (Motion::Cycle(cycle), MotionPlan::Cycle(cycle_plan)) =
             (&mut self.motion, &plan.motion)
         {
-            cycle_plan.settle(cycle, dice, plan.index);
+            cycle_plan.settle(cycle, rng, plan.index);
         }
     }
 
@@ -183,13 +183,13 @@ pub(super) fn start_overlays(
     origin: &Origin,
     context: &Context,
 ) {
-    let (plans, dice) = (context.plans, Dice::new(context.seed, origin.key));
+    let (plans, rng) = (context.plans, KeyedRng::new(context.seed, origin.key));
     let sway = Sway { offset: V3::zero(), slowest_pace: slowest_pace(block, lane, layout, plans) };
     let mut offset = sway.write_to(block, layout.overlays, lane);
     for row in plans.mover(origin.mover).overlays.into_iter().flatten() {
-        let motion = plans.overlays[row as usize].begin(origin, dice);
+        let motion = plans.overlays[row as usize].begin(origin, rng);
         let mut layer = Layer { envelope: Envelope::at_launch(row), motion };
-        layer.settle(&missile.core, &missile.leg, dice, context);
+        layer.settle(&missile.core, &missile.leg, rng, context);
         offset = layer.write(block, offset, lane);
     }
 }
@@ -203,7 +203,7 @@ pub(super) fn settle_overlays(
     origin: &Origin,
     context: &Context,
 ) {
-    let (core, dice) = (Core::read_from(block, 0, lane), Dice::new(context.seed, origin.key));
+    let (core, rng) = (Core::read_from(block, 0, lane), KeyedRng::new(context.seed, origin.key));
     let mut leg = Leg::BLANK;
     leg.load(layout.key.driver, &block[Layout::LEG..], lane);
     let slowest = slowest_pace(block, lane, layout, context.plans);
@@ -212,7 +212,7 @@ pub(super) fn settle_overlays(
     let mut offset = layout.overlays + Sway::WIDTH;
     for kind in layout.key.overlays.into_iter().flatten() {
         let mut layer = Layer::read(kind, block, offset, lane);
-        layer.settle(&core, &leg, dice, context);
+        layer.settle(&core, &leg, rng, context);
         offset = layer.write(block, offset, lane);
     }
 }

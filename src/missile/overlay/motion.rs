@@ -5,7 +5,7 @@ use crate::missile::plan::{Rate, converted};
 use crate::missile::state::Draw;
 use crate::model::limits::{MAGNITUDE, OVERLAYS};
 use crate::model::{Overlay, Varied};
-use crate::store::{Dice, record};
+use crate::store::{KeyedRng, record};
 
 const SHORTEST_WAVELENGTH: f32 = 1.0e-3;
 /// No faster turning can be seen from tick to tick, and the limit keeps angles small.
@@ -42,29 +42,29 @@ impl CyclePlan {
     }
 
     #[inline(always)]
-    pub fn begin(&self, sense: f32, dice: Dice, overlay: u32) -> Cycle {
+    pub fn begin(&self, sense: f32, rng: KeyedRng, overlay: u32) -> Cycle {
         let to_next_half = if self.change_probability > 0.0 { 0.5 } else { f32::INFINITY };
-        let turns_per_cell = sense / self.draw_wavelength(dice, overlay);
+        let turns_per_cell = sense / self.draw_wavelength(rng, overlay);
         Cycle { angle: 0.0, turns_per_cell, to_next_half, halves: 0 }
     }
 
     /// Only the rate changes at a new wavelength. The angle goes on, so the offset cannot jump.
     #[inline(always)]
-    pub fn settle(&self, cycle: &mut Cycle, dice: Dice, overlay: u32) {
+    pub fn settle(&self, cycle: &mut Cycle, rng: KeyedRng, overlay: u32) {
         while cycle.to_next_half <= 0.0 {
             cycle.to_next_half += 0.5;
             cycle.halves += 1;
             let counter = cycle.halves * OVERLAYS as u32 + overlay;
-            if dice.unit(Draw::WavelengthChange, counter) < self.change_probability {
-                let rate = 1.0 / self.draw_wavelength(dice, counter);
+            if rng.unit(Draw::WavelengthChange, counter) < self.change_probability {
+                let rate = 1.0 / self.draw_wavelength(rng, counter);
                 cycle.turns_per_cell = rate.times_sign_of(cycle.turns_per_cell);
             }
         }
     }
 
     #[inline(always)]
-    fn draw_wavelength(&self, dice: Dice, counter: u32) -> f32 {
-        dice.draw(self.wavelength, Draw::Wavelength, counter).at_least(SHORTEST_WAVELENGTH)
+    fn draw_wavelength(&self, rng: KeyedRng, counter: u32) -> f32 {
+        rng.draw(self.wavelength, Draw::Wavelength, counter).at_least(SHORTEST_WAVELENGTH)
     }
 }
 
@@ -113,13 +113,13 @@ impl SwingPlan {
     }
 
     #[inline(always)]
-    pub fn begin(&self, sense: f32, dice: Dice, overlay: u32) -> Swing {
-        let top_speed = dice.draw(self.top_speed, Draw::SwingTopSpeed, overlay);
+    pub fn begin(&self, sense: f32, rng: KeyedRng, overlay: u32) -> Swing {
+        let top_speed = rng.draw(self.top_speed, Draw::SwingTopSpeed, overlay);
         Swing {
             angle: 0.0,
-            speed: sense * dice.draw(self.speed, Draw::SwingSpeed, overlay),
-            goal: sense * dice.unit(Draw::SwingGoal, overlay),
-            acceleration: dice.draw(self.acceleration, Draw::SwingAcceleration, overlay),
+            speed: sense * rng.draw(self.speed, Draw::SwingSpeed, overlay),
+            goal: sense * rng.unit(Draw::SwingGoal, overlay),
+            acceleration: rng.draw(self.acceleration, Draw::SwingAcceleration, overlay),
             top_speed: top_speed.at_most(MOST_TURNS_A_TICK),
         }
     }

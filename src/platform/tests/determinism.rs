@@ -1,11 +1,11 @@
 //! Crowds of arbitrary platforms, under arbitrary commands.
 
 use super::*;
-use crate::store::Dice;
+use crate::store::KeyedRng;
 
 /// One of some choices. The same key and purpose always give the same one.
 fn pick<T: Copy>(key: usize, purpose: u32, choices: &[T]) -> T {
-    choices[(Dice::new(1, key as u64).unit(purpose, 0) * choices.len() as f32) as usize]
+    choices[(KeyedRng::new(1, key as u64).unit(purpose, 0) * choices.len() as f32) as usize]
 }
 
 /// Few coordinates, so that repeats, reversals, hairpins and verticals are common.

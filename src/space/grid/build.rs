@@ -7,7 +7,7 @@ use super::layout::{Census, Layout};
 use super::pairs::STROKE;
 use super::{Circle, Grid};
 use crate::lanes::{BLOCK, Backend, Lanes, Prefetch, kernel};
-use crate::store::{Mailbag, Runs, SHARD, Workers, counts_to_starts, lengthen};
+use crate::store::{Buckets, Runs, SHARD, Workers, counts_to_starts, lengthen};
 
 /// How many circles have their buckets found at once.
 const BATCH: usize = 256;
@@ -15,7 +15,7 @@ const BATCH: usize = 256;
 /// One shard's circles, on their way into a grid.
 #[derive(Debug, Default)]
 pub(crate) struct Intake {
-    bag: Mailbag<Circle>,
+    bag: Buckets<Circle>,
     census: Census,
     /// Whether it is sorted by the bands that the grid had when it was filled.
     is_sorted: bool,
@@ -66,7 +66,7 @@ impl Default for Bench {
 
 impl Bench {
     #[inline(always)]
-    fn sort_into(&mut self, bag: &mut Mailbag<Circle>, count: usize, layout: &Layout) {
+    fn sort_into(&mut self, bag: &mut Buckets<Circle>, count: usize, layout: &Layout) {
         let (circles, buckets, band_size) =
             (&self.circles[..count], &mut self.buckets[..count], layout.band_size());
         layout.find_buckets(circles, buckets);
@@ -124,7 +124,7 @@ impl Grid {
 }
 
 kernel! {
-    fn sort_by_band(bag: &mut Mailbag<Circle>, layout: &Layout, bench: &mut Bench) = by_band
+    fn sort_by_band(bag: &mut Buckets<Circle>, layout: &Layout, bench: &mut Bench) = by_band
 }
 
 kernel! {
@@ -134,7 +134,7 @@ kernel! {
 // These two are plain loops, which the compiler vectorises for the back end.
 #[allow(clippy::extra_unused_type_parameters)]
 #[inline(always)]
-fn by_band<L: Lanes>(bag: &mut Mailbag<Circle>, layout: &Layout, bench: &mut Bench) {
+fn by_band<L: Lanes>(bag: &mut Buckets<Circle>, layout: &Layout, bench: &mut Bench) {
     let count = bag.items.len();
     bench.circles[..count].copy_from_slice(&bag.items);
     bench.sort_into(bag, count, layout);

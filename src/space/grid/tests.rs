@@ -3,7 +3,7 @@ use std::ops::ControlFlow;
 use super::{Circle, Grid, Intake, Overlaps};
 use crate::lanes::portable::Portable;
 use crate::lanes::{Backend, Simd};
-use crate::store::{Dice, SHARD, Workers};
+use crate::store::{KeyedRng, SHARD, Workers};
 
 impl Overlaps for Vec<(u32, u32)> {
     fn seeks(&self, _: u32) -> bool {
@@ -63,7 +63,7 @@ fn assert_matches_brute_force(circles: &[Circle], apart: usize, threads: usize) 
 
 fn scatter(seed: u64, count: u32, place: impl Fn(&dyn Fn(u32) -> f32) -> [f32; 3]) -> Vec<Circle> {
     let circle = |id: u32| {
-        let [x, y, radius] = place(&|counter| Dice::new(seed, id.into()).unit(0_u32, counter));
+        let [x, y, radius] = place(&|counter| KeyedRng::new(seed, id.into()).unit(0_u32, counter));
         Circle { x, y, radius, id }
     };
     (0..count).map(circle).collect()
@@ -74,7 +74,8 @@ fn random_scenes_match_brute_force() {
     let (mut pairs, mut shared_buckets, mut several_levels) = (0, 0, 0);
     for seed in 0..300 {
         let pick = |counter, choices: &[f32]| {
-            choices[(Dice::new(seed, 1 << 40).unit(1_u32, counter) * choices.len() as f32) as usize]
+            choices[(KeyedRng::new(seed, 1 << 40).unit(1_u32, counter) * choices.len() as f32)
+                as usize]
         };
         let count = pick(0, &[1.0, 2.0, 9.0, 100.0, 700.0]) as u32;
         let (width, depth) = (pick(1, &[0.0, 3.0, 40.0, 900.0]), pick(2, &[0.0, 3.0, 40.0]));

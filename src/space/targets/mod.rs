@@ -1,14 +1,14 @@
 //! The table through which missiles see what they fly at.
 //!
 //! Row 0 stands for a fixed point, and each unit slot has a row above it. Anything else is a
-//! [`Guest`], which has a row below 0 only while something follows it. So both ends can grow with no
+//! [`ExtraTarget`], which has a row below 0 only while something follows it. So both ends can grow with no
 //! missile's row changing, and a kernel pays one addition for it.
 
-mod guests;
+mod extras;
 mod saved;
 
-pub(crate) use guests::Guest;
-use guests::Guests;
+pub(crate) use extras::ExtraTarget;
+use extras::ExtraTargets;
 pub(crate) use saved::SavedGuest;
 
 use crate::lanes::{At, Column, Lanes, Mask, Prefetch, V3};
@@ -26,10 +26,10 @@ pub(crate) struct Targets {
     after: Vec<[f32; 4]>,
     /// Where row 0 is in those lists.
     zero: u32,
-    guests: Guests,
+    extras: ExtraTargets,
 }
 
-clone_reusing_buffers!(Targets { before, after, zero, guests });
+clone_reusing_buffers!(Targets { before, after, zero, extras });
 
 /// What a row shows.
 #[derive(Clone, Copy, Debug)]
@@ -37,7 +37,7 @@ pub(crate) enum Shown {
     FixedPoint,
     /// The unit in this slot.
     Unit(usize),
-    Guest(Guest),
+    ExtraTarget(ExtraTarget),
 }
 
 /// Where each lane's target is at the end of the tick.
@@ -63,7 +63,7 @@ impl<L: Lanes> Sighting<L> {
 impl Default for Targets {
     fn default() -> Self {
         let rows = vec![V3::zero().row(FIXED)];
-        Self { before: rows.clone(), after: rows, zero: 0, guests: Guests::default() }
+        Self { before: rows.clone(), after: rows, zero: 0, extras: ExtraTargets::default() }
     }
 }
 
@@ -77,7 +77,7 @@ impl Targets {
     }
 
     #[inline(always)]
-    pub fn is_guest(row: u32) -> bool {
+    pub fn is_extra(row: u32) -> bool {
         row.cast_signed() < 0
     }
 
@@ -136,7 +136,7 @@ impl Targets {
         match row.cast_signed() {
             0 => Shown::FixedPoint,
             1.. => Shown::Unit(row as usize - 1),
-            _ => Shown::Guest(self.guests.in_row(row)),
+            _ => Shown::ExtraTarget(self.extras.in_row(row)),
         }
     }
 

@@ -2,17 +2,17 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::guests::{Guests, MOST_GUESTS, Visit, row_of};
-use super::{GONE, Guest, Targets};
+use super::extras::{ExtraTargets, MOST_GUESTS, Visit, row_of};
+use super::{ExtraTarget, GONE, Targets};
 use crate::lanes::V3;
 use crate::model::limits::{COORDINATE, FAR_OFF, check_number, check_vector};
 use crate::model::{Handle, PlatformId, Result, ensure, in_record};
-use crate::store::{Roll, Slots};
+use crate::store::{SavedSlots, Slots};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct SavedGuest {
     id: Handle,
-    guest: Guest,
+    extra: ExtraTarget,
     followers: u32,
     /// Its rows as the latest tick began and ended.
     tick_start: [f32; 4],
@@ -20,34 +20,34 @@ pub(crate) struct SavedGuest {
 }
 
 impl Targets {
-    pub fn save_guests(&self) -> Roll<SavedGuest> {
-        self.guests.slots.save(|id| {
-            let Visit { guest, followers, sphere } = self.guests.visits[id.slot()];
+    pub fn save_extras(&self) -> SavedSlots<SavedGuest> {
+        self.extras.slots.save(|id| {
+            let Visit { extra, followers, sphere } = self.extras.visits[id.slot()];
             let tick_start = self.before[self.index(row_of(id.slot()))];
-            SavedGuest { id, guest, followers, tick_start, tick_end: sphere }
+            SavedGuest { id, extra, followers, tick_start, tick_end: sphere }
         })
     }
 
     /// `units` has each slot's rows as the latest tick began and ended, which must have been checked.
-    pub fn load(guests: &Roll<SavedGuest>, units: &[[[f32; 4]; 2]]) -> Result<Self> {
-        let slots = in_record("guests", Slots::load(guests, MOST_GUESTS, |guest| guest.id))?;
-        let (zero, gone) = (guests.slots_used(), Self::row(V3::zero(), None));
+    pub fn load(extras: &SavedSlots<SavedGuest>, units: &[[[f32; 4]; 2]]) -> Result<Self> {
+        let slots = in_record("guests", Slots::load(extras, MOST_GUESTS, |extra| extra.id))?;
+        let (zero, gone) = (extras.slots_used(), Self::row(V3::zero(), None));
         let fixed_point = Self::default().after;
         let [before, after] = [0, 1].map(|end| {
             let rows = std::iter::repeat_n(gone, zero).chain(fixed_point.iter().copied());
             rows.chain(units.iter().map(|rows| rows[end])).collect()
         });
         let nobody =
-            Visit { guest: PlatformId(Handle::new(0, 1)).into(), followers: 0, sphere: gone };
-        let none = Guests { slots, visits: vec![nobody; zero], slot_of: Default::default() };
-        let mut targets = Self { before, after, zero: zero as u32, guests: none };
-        for &SavedGuest { id, guest, followers, tick_start, tick_end } in &guests.live {
+            Visit { extra: PlatformId(Handle::new(0, 1)).into(), followers: 0, sphere: gone };
+        let none = ExtraTargets { slots, visits: vec![nobody; zero], slot_of: Default::default() };
+        let mut targets = Self { before, after, zero: zero as u32, extras: none };
+        for &SavedGuest { id, extra, followers, tick_start, tick_end } in &extras.live {
             let checked = Self::check_row(tick_start).and(Self::check_row(tick_end));
             in_record(format_args!("guest {id}"), checked)?;
             ensure(followers as usize <= MOST_GUESTS, "a guest has too many followers")?;
-            let is_new = targets.guests.slot_of.insert(guest, id.slot()).is_none();
+            let is_new = targets.extras.slot_of.insert(extra, id.slot()).is_none();
             ensure(is_new, "a guest has two rows")?;
-            targets.guests.visits[id.slot()] = Visit { guest, followers, sphere: tick_end };
+            targets.extras.visits[id.slot()] = Visit { extra, followers, sphere: tick_end };
             let index = targets.index(row_of(id.slot()));
             (targets.before[index], targets.after[index]) = (tick_start, tick_end);
         }
@@ -60,11 +60,11 @@ impl Targets {
     }
 
     /// Refuses a table in which a guest counts fewer followers than will let go of it.
-    pub fn check_followers(&self, followed: impl Iterator<Item = Guest>) -> Result<()> {
+    pub fn check_followers(&self, followed: impl Iterator<Item = ExtraTarget>) -> Result<()> {
         let mut counts: Vec<_> =
-            self.guests.visits.iter().map(|visit| i64::from(visit.followers)).collect();
+            self.extras.visits.iter().map(|visit| i64::from(visit.followers)).collect();
         followed
-            .filter_map(|guest| self.guests.slot_of.get(&guest))
+            .filter_map(|extra| self.extras.slot_of.get(&extra))
             .for_each(|&slot| counts[slot] -= 1);
         ensure(counts.iter().all(|&left| left >= 0), "a guest has more followers than it counts")
     }

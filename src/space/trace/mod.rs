@@ -20,13 +20,13 @@ use crate::model::trace::{Hit, Trace};
 
 /// All that a trace can strike but units. It only reads, so any number of threads can share it.
 #[derive(Clone, Copy)]
-pub(crate) struct Scenery<'a> {
+pub(crate) struct Geometry<'a> {
     pub terrain: Option<&'a Terrain>,
     pub solids: &'a Solids,
     pub decks: Decks<'a>,
 }
 
-impl Scenery<'_> {
+impl Geometry<'_> {
     /// The trace must have passed [`Trace::check`].
     pub fn trace(&self, trace: &Trace) -> Option<Hit> {
         let first = trace_fixtures(trace, self.terrain, self.solids);

@@ -2,7 +2,7 @@
 
 mod saved;
 
-pub(crate) use saved::Roll;
+pub(crate) use saved::SavedSlots;
 
 use super::{Digest, clone_reusing_buffers};
 use crate::lanes::Prefetch;

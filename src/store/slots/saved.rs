@@ -7,7 +7,7 @@ use crate::model::{Handle, Result, ensure};
 
 /// The records of one kind of entity. Each slot that was ever used is in one of the lists.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Roll<T> {
+pub(crate) struct SavedSlots<T> {
     /// In id order.
     pub live: Vec<T>,
     /// The last occupants of the slots that wait to be recycled, and of those that are free.
@@ -15,7 +15,7 @@ pub(crate) struct Roll<T> {
     pub free: Vec<Handle>,
 }
 
-impl<T> Roll<T> {
+impl<T> SavedSlots<T> {
     /// How many slots were ever used. They are the lowest.
     pub fn slots_used(&self) -> usize {
         self.live.len() + self.released.len() + self.free.len()
@@ -24,9 +24,9 @@ impl<T> Roll<T> {
 
 impl Slots {
     /// `record` makes the record of a live entity.
-    pub fn save<T>(&self, mut record: impl FnMut(Handle) -> T) -> Roll<T> {
+    pub fn save<T>(&self, mut record: impl FnMut(Handle) -> T) -> SavedSlots<T> {
         let live = Vec::with_capacity(self.len);
-        let mut roll = Roll { live, released: Vec::new(), free: Vec::new() };
+        let mut roll = SavedSlots { live, released: Vec::new(), free: Vec::new() };
         for (slot, &generation) in self.generations.iter().take_while(|&&used| used > 0).enumerate()
         {
             let handle = Handle::new(slot, generation);
@@ -41,8 +41,8 @@ impl Slots {
         roll
     }
 
-    /// Afterwards the roll's ids are known to be distinct, and below its [`Roll::slots_used`].
-    pub fn load<T>(roll: &Roll<T>, limit: usize, id: impl Fn(&T) -> Handle) -> Result<Self> {
+    /// Afterwards the roll's ids are known to be distinct, and below its [`SavedSlots::slots_used`].
+    pub fn load<T>(roll: &SavedSlots<T>, limit: usize, id: impl Fn(&T) -> Handle) -> Result<Self> {
         let (used, words) = (roll.slots_used(), roll.slots_used().div_ceil(64));
         ensure(used <= limit, "there are more than a world can hold")?;
         ensure(roll.live.is_sorted_by_key(&id), "the ids are out of order")?;

@@ -19,7 +19,7 @@ use super::index::Grids;
 use super::step::Report;
 use super::{Context, Table, Units};
 use crate::lanes::Lanes;
-use crate::store::{Mailbag, Workers, lengthen};
+use crate::store::{Buckets, Workers, lengthen};
 
 /// The fewest bodies in one task, and the most tasks. Each shard reads from every task.
 const RUN: usize = 1024;
@@ -43,7 +43,7 @@ struct Task {
     /// Sleepers that its bodies touched.
     sleepers: Vec<u32>,
     nudges: Vec<Nudge>,
-    mail: Mailbag<Nudge>,
+    mail: Buckets<Nudge>,
     agreed: u64,
 }
 

@@ -8,7 +8,7 @@ use crate::control::{Pawn, Travel};
 use crate::lanes::Lanes;
 use crate::model::{Command, Gait, Launch, Order, Target, Trace, UnitEventKind};
 use crate::script::{Argument, Host, NameKind, Node, Script};
-use crate::store::Dice;
+use crate::store::KeyedRng;
 
 /// In cells: how near to touching a unit counts as reaching it, and how high a point is seen.
 const NEAR: f32 = 0.25;
@@ -19,7 +19,7 @@ fn locate(pawn: &Pawn, target: Target) -> Option<(Vec3, f32)> {
         Target::Point(point) => Some((point, 0.0)),
         Target::Unit(unit) => pawn.unit(unit).map(|unit| (unit.position(), unit.radius())),
         Target::Platform(platform) => {
-            let deck = pawn.snapshot.surroundings.scenery.decks.get(platform)?;
+            let deck = pawn.snapshot.surroundings.geometry.decks.get(platform)?;
             Some((deck.after.position.into(), 0.0))
         }
         Target::Missile(_) => None,
@@ -129,7 +129,7 @@ impl Host for PawnHost<'_, '_> {
     }
 
     fn draw(&self, counter: u32) -> f32 {
-        Dice::new(self.pawn.snapshot.seed.rotate_left(32), !self.pawn.id().to_bits())
+        KeyedRng::new(self.pawn.snapshot.seed.rotate_left(32), !self.pawn.id().to_bits())
             .unit(0_u32, counter)
     }
 
@@ -142,7 +142,7 @@ impl Host for PawnHost<'_, '_> {
             .sighted(self.pawn.id().into())
             .zip(self.target(node).and_then(|node| self.sighted(node)));
         ends.map(|(eye, seen)| Trace::ray(eye, seen)).is_some_and(|ray| {
-            ray.check().is_ok() && self.pawn.snapshot.surroundings.scenery.trace(&ray).is_none()
+            ray.check().is_ok() && self.pawn.snapshot.surroundings.geometry.trace(&ray).is_none()
         })
     }
 

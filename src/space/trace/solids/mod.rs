@@ -32,6 +32,12 @@ struct Table {
     entries: Vec<(Solid, Shape)>,
 }
 
+impl crate::store::Hashed for Solids {
+    fn digest(&self, digest: &mut crate::store::Digest, _: &crate::store::Workers) {
+        digest.add(self.hash());
+    }
+}
+
 impl Solids {
     pub fn len(&self) -> usize {
         self.table.slots.len()

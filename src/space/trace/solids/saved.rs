@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Leaf, MOST_SOLIDS, Shape, Solids, Table, Tree, share};
 use crate::model::{Result, Solid, SolidId, in_record};
-use crate::store::{Roll, Slots};
+use crate::store::{SavedSlots, Slots};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct SavedSolid {
@@ -16,12 +16,12 @@ pub(crate) struct SavedSolid {
 }
 
 impl Solids {
-    pub fn save(&self) -> Roll<SavedSolid> {
+    pub fn save(&self) -> SavedSlots<SavedSolid> {
         let Table { slots, entries } = &*self.table;
         slots.save(|id| SavedSolid { id: SolidId(id), definition: entries[id.slot()].0 })
     }
 
-    pub fn load(saved: &Roll<SavedSolid>) -> Result<Self> {
+    pub fn load(saved: &SavedSlots<SavedSolid>) -> Result<Self> {
         let slots = in_record("solids", Slots::load(saved, MOST_SOLIDS, |solid| solid.id.0))?;
         let entry = |solid: Solid| (solid, Shape::of(solid.form));
         let mut entries = vec![entry(Solid::sphere(Vec3::ZERO, 0.0)); saved.slots_used()];

@@ -7,14 +7,14 @@ use glam::{DVec3, Vec3};
 
 use crate::lanes::V3;
 use crate::model::trace::{Hit, Trace};
-use crate::store::Dice;
+use crate::store::KeyedRng;
 
 /// One trial's random numbers.
-struct Draws(Dice, u32);
+struct Draws(KeyedRng, u32);
 
 impl Draws {
     fn new(trial: u64) -> Self {
-        Self(Dice::new(7, trial), 0)
+        Self(KeyedRng::new(7, trial), 0)
     }
 
     fn unit(&mut self) -> f32 {

@@ -1,0 +1,126 @@
+//! The inside of a world: its state, how it is run, and its buffers.
+
+use super::state::{Rules, Scenery, State};
+use super::stats::Stats;
+use crate::combat;
+use crate::control;
+use crate::lanes::Backend;
+use crate::missile;
+use crate::model::{
+    Command, Damage, Event, EventMask, Packet, PlatformEvent, StageEvent, UnitEvent, UnitId,
+    VineEvent,
+};
+use crate::space::{DeckIndex, Decks, Terrain};
+use crate::store::Workers;
+use crate::trigger::{Cascade, SensorScratch};
+use crate::unit;
+
+/// What commands and ticks work on. It runs in the default float mode, and knows nothing of
+/// recording, so what a tick commands is never recorded.
+pub(super) struct Engine {
+    pub state: State,
+    pub settings: Settings,
+    pub scratch: Scratch,
+    pub stats: Stats,
+}
+
+/// How a world is run. None of it affects the state.
+#[derive(Debug)]
+pub(super) struct Settings {
+    pub backend: Backend,
+    pub workers: Workers,
+    pub events: EventMask,
+    pub timing: bool,
+}
+
+/// Buffers that can be thrown away between ticks.
+#[derive(Debug, Default)]
+pub(super) struct Scratch {
+    pub controllers: control::Scratch,
+    pub units: unit::Scratch,
+    pub missiles: missile::Scratch,
+    pub scenery: SceneryScratch,
+    pub combat: combat::Scratch,
+    pub commands: Vec<(UnitId, Command)>,
+    pub travellers: Vec<([u32; 2], u32)>,
+    pub events: Vec<Event>,
+    pub unit_events: Vec<UnitEvent>,
+    pub damage: Vec<Damage>,
+    pub packets: Vec<Packet>,
+    /// Those of one tick, on their way to `packets`.
+    pub new_packets: Vec<Packet>,
+}
+
+impl Scratch {
+    pub fn clear_reports(&mut self) {
+        self.events.clear();
+        self.unit_events.clear();
+        self.scenery.events.clear();
+        self.damage.clear();
+        self.packets.clear();
+    }
+}
+
+#[derive(Debug, Default)]
+pub(super) struct SceneryScratch {
+    pub decks: DeckIndex,
+    /// The pawns that used what is near them in this tick, in id order.
+    pub users: Vec<UnitId>,
+    pub sensors: Vec<SensorScratch>,
+    pub cascade: Cascade,
+    /// These two are on their way to `events`.
+    pub platform_events: Vec<PlatformEvent>,
+    pub vine_events: Vec<VineEvent>,
+    pub events: Vec<StageEvent>,
+}
+
+/// Empties one system's events into the scenery's, or drops them if the mask says so.
+pub(super) fn report_scenery<T>(
+    events: &mut Vec<T>,
+    wrap: impl Fn(T) -> StageEvent,
+    mask: EventMask,
+    out: &mut Vec<StageEvent>,
+) {
+    if mask.contains(EventMask::STAGE) {
+        out.extend(events.drain(..).map(wrap));
+    }
+    events.clear();
+}
+
+impl Engine {
+    pub fn new(state: State, settings: Settings) -> Self {
+        Self { state, settings, scratch: Scratch::default(), stats: Stats::default() }
+    }
+
+    pub fn restore(&mut self, state: &State) {
+        self.state.clone_from(state);
+        self.scratch.units.index.reset();
+        self.scratch.scenery.decks.expire();
+        self.scratch.clear_reports();
+    }
+
+    #[inline]
+    pub fn tick_rate(&self) -> f32 {
+        self.state.rules.physics.tick_rate
+    }
+}
+
+impl Rules {
+    #[inline]
+    pub fn for_units<'a>(
+        &'a self,
+        terrain: &'a Option<Terrain>,
+        scenery: &'a Scenery,
+        index: &'a DeckIndex,
+        settings: &Settings,
+    ) -> unit::Context<'a> {
+        let decks = Decks { source: &scenery.platforms, index, backend: settings.backend };
+        unit::Context {
+            physics: &self.physics,
+            terrain: terrain.as_ref(),
+            decks: (!decks.is_empty()).then_some(decks),
+            backend: settings.backend,
+            reports_footing: settings.events.contains(EventMask::FOOTING),
+        }
+    }
+}

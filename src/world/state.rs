@@ -1,0 +1,121 @@
+//! All that decides a world's future, and its hash.
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::combat::Combat;
+use crate::control::{Controllers, Roster};
+use crate::missile::{Missiles, Plans};
+use crate::model::{Ice, Lod, Movers};
+use crate::platform::Platforms;
+use crate::space::Terrain;
+use crate::space::trace::Solids;
+use crate::store::{Definition, Digest, Hashed, Workers, state};
+use crate::trigger::Triggers;
+use crate::unit::{Physics, Units};
+use crate::vine::Vines;
+
+/// What a world was built with, as it is hashed.
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct Setup {
+    pub seed: u64,
+    pub tick_rate: f32,
+    pub longest_flight: f32,
+    pub bounds: [glam::Vec3; 2],
+    pub gravity: f32,
+    pub ice: Ice,
+    pub lod: Lod,
+    pub movers: Movers,
+}
+
+/// What never changes in a world. Checkpoints share it.
+#[derive(Debug)]
+pub(super) struct Rules {
+    pub setup: Definition<Setup>,
+    pub physics: Physics,
+    pub plans: Plans,
+    pub roster: Roster,
+}
+
+/// The physics and the plans follow from the setup. A kind of controller counts with its pawns, so
+/// that one which a host registers and never uses changes nothing.
+impl Hashed for Rules {
+    fn digest(&self, digest: &mut Digest, workers: &Workers) {
+        self.setup.digest(digest, workers);
+    }
+}
+
+state! {
+    #[derive(Debug)]
+    pub(super) struct State {
+        pub rules: Arc<Rules>,
+        pub tick: u64,
+        pub terrain: Option<Terrain>,
+        pub units: Units,
+        pub controllers: Controllers => by(digest_controllers),
+        pub missiles: Missiles,
+        pub scenery: Scenery,
+        pub combat: Combat,
+    }
+}
+
+state! {
+    #[derive(Debug, Default)]
+    pub(super) struct Scenery {
+        pub solids: Solids,
+        pub platforms: Platforms,
+        pub vines: Vines,
+        pub triggers: Triggers,
+    }
+}
+
+impl State {
+    pub fn new(rules: Rules, terrain: Option<Terrain>) -> Self {
+        Self {
+            rules: Arc::new(rules),
+            tick: 0,
+            terrain,
+            units: Units::default(),
+            controllers: Controllers::default(),
+            missiles: Missiles::default(),
+            scenery: Scenery::default(),
+            combat: Combat::default(),
+        }
+    }
+
+    pub fn hash(&self, workers: &Workers) -> StateHash {
+        let mut digest = Digest::new(b"enfilade");
+        self.digest(&mut digest, workers);
+        StateHash(digest.finish())
+    }
+
+    fn digest_controllers(&self, digest: &mut Digest, workers: &Workers) {
+        digest.add(self.controllers.hash(&self.rules.roster, workers));
+    }
+}
+
+/// The hash of a world's state. It displays as 16 hexadecimal digits.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct StateHash(u64);
+
+impl StateHash {
+    /// The hash as a number.
+    pub fn to_bits(self) -> u64 {
+        self.0
+    }
+}
+
+impl fmt::Display for StateHash {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:016x}", self.0)
+    }
+}
+
+impl fmt::Debug for StateHash {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "StateHash({self})")
+    }
+}

@@ -1,0 +1,16 @@
+//! For each subject: its methods of `World`, what its commands check and do, and its stages of a tick.
+
+mod animations;
+mod arms;
+mod combat;
+mod ground;
+mod missiles;
+mod pawns;
+mod platforms;
+mod queries;
+mod scripts;
+mod solids;
+mod traces;
+mod triggers;
+mod units;
+mod vines;

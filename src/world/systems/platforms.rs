@@ -1,0 +1,222 @@
+//! Adding, commanding and reading platforms, and their parts of a tick.
+
+use crate::lanes::{V2, V3};
+use crate::model::platform::Stimulus;
+use crate::model::{
+    Command, Error, Platform, PlatformId, PlatformKind, PlatformPose, PlatformStatus, Result,
+    StageEvent, UnitEventKind,
+};
+use crate::platform::Platforms;
+use crate::space::Decks;
+use crate::space::trace::Sweep;
+use crate::world::change::{Batch, Change, of};
+use crate::world::engine::{Engine, report_scenery};
+use crate::world::entry::World;
+use crate::world::state::State;
+
+/// How far beyond its sphere a pawn can use a platform, in cells.
+const USE_REACH: f32 = 1.0;
+
+impl World {
+    /// Adds a platform. Traces meet it at once, and it makes its first move in the next tick.
+    ///
+    /// # Errors
+    ///
+    /// If one of its numbers is out of range, or the world is full.
+    pub fn add_platform(&mut self, platform: Platform) -> Result<PlatformId> {
+        self.submit(of::AddPlatform { platform: &platform })
+    }
+
+    /// Adds all of the platforms and appends their ids to `ids`, or adds none.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::add_platform`].
+    pub fn add_platforms(
+        &mut self,
+        platforms: &[Platform],
+        ids: &mut Vec<PlatformId>,
+    ) -> Result<()> {
+        self.submit_all(platforms.iter().map(|platform| of::AddPlatform { platform }), |id| {
+            ids.push(id)
+        })
+    }
+
+    /// Removes a platform. Missiles that were fired at it fly on to its last position.
+    ///
+    /// # Errors
+    ///
+    /// If it does not exist.
+    pub fn remove_platform(&mut self, platform: PlatformId) -> Result<()> {
+        self.submit(of::RemovePlatform { platform: &platform })
+    }
+
+    /// Sends a moving platform to its end, or back to its start, after its delay. Unlike a missile or
+    /// a use, this works while it is held, and the delay begins anew. A freezing platform takes no
+    /// notice.
+    ///
+    /// # Errors
+    ///
+    /// If it does not exist.
+    pub fn set_active(&mut self, platform: PlatformId, active: bool) -> Result<()> {
+        self.submit(of::SetActive { platform: &platform, active: &active })
+    }
+
+    /// Stops a platform of either kind where it is, with its spin and any delay, or lets it go on.
+    ///
+    /// # Errors
+    ///
+    /// If it does not exist.
+    pub fn set_frozen(&mut self, platform: PlatformId, frozen: bool) -> Result<()> {
+        self.submit(of::SetFrozen { platform: &platform, frozen: &frozen })
+    }
+
+    /// How many platforms there are.
+    pub fn platform_count(&self) -> usize {
+        self.peek().state.scenery.platforms.len()
+    }
+
+    /// A platform as it is now, or `None` if it was removed.
+    pub fn platform(&self, id: PlatformId) -> Option<PlatformStatus> {
+        let engine = self.read();
+        engine.state.scenery.platforms.status(id)
+    }
+
+    /// A platform as it was added, or `None` if it was removed.
+    pub fn platform_definition(&self, id: PlatformId) -> Option<&Platform> {
+        self.peek().state.scenery.platforms.get(id)
+    }
+
+    /// Replaces the contents of `out` with the platforms to draw, in id order, at a fraction of the
+    /// way through the latest tick. The fraction is clamped from 0 to 1. Only these poses shake.
+    pub fn read_platform_poses(&self, fraction: f32, out: &mut Vec<(PlatformId, PlatformPose)>) {
+        let engine = self.read();
+        let platforms = &engine.state.scenery.platforms;
+        let ids = platforms.slots().map(|slot| platforms.id(slot));
+        out.clear();
+        out.extend(ids.filter_map(|id| Some((id, platforms.pose(id, fraction)?))));
+    }
+}
+
+impl Change for of::AddPlatform<'_> {
+    type Made = PlatformId;
+
+    fn check(self, _: &Engine) -> Result<()> {
+        self.platform.check()
+    }
+
+    fn make(self, engine: &mut Engine) -> Result<PlatformId> {
+        engine.scratch.scenery.decks.expire();
+        engine.state.scenery.platforms.spawn(self.platform.clone())
+    }
+
+    fn check_batch(batch: impl Batch<Self>, engine: &Engine) -> Result<()> {
+        engine.state.scenery.platforms.check_room(batch.len())
+    }
+}
+
+impl Change for of::RemovePlatform<'_> {
+    type Made = ();
+
+    fn check(self, engine: &Engine) -> Result<()> {
+        engine.check_platform(*self.platform)
+    }
+
+    fn make(self, engine: &mut Engine) -> Result<()> {
+        engine.state.scenery.platforms.remove(*self.platform);
+        Ok(())
+    }
+}
+
+impl Change for of::SetActive<'_> {
+    type Made = ();
+
+    fn check(self, engine: &Engine) -> Result<()> {
+        engine.check_platform(*self.platform)
+    }
+
+    fn make(self, engine: &mut Engine) -> Result<()> {
+        engine.state.scenery.platforms.set_active(*self.platform, *self.active);
+        Ok(())
+    }
+}
+
+impl Change for of::SetFrozen<'_> {
+    type Made = ();
+
+    fn check(self, engine: &Engine) -> Result<()> {
+        engine.check_platform(*self.platform)
+    }
+
+    fn make(self, engine: &mut Engine) -> Result<()> {
+        engine.state.scenery.platforms.set_frozen(*self.platform, *self.frozen);
+        Ok(())
+    }
+}
+
+impl Engine {
+    pub fn check_platform(&self, id: PlatformId) -> Result<()> {
+        self.state.scenery.platforms.slot(id).map(drop).ok_or(Error::NoSuchPlatform(id))
+    }
+
+    pub fn toggle(&mut self, id: PlatformId) -> Result<()> {
+        let platforms = &self.state.scenery.platforms;
+        let found = platforms.get(id).zip(platforms.status(id));
+        let (platform, status) = found.ok_or(Error::NoSuchPlatform(id))?;
+        match platform.kind {
+            PlatformKind::Moving => self.apply(&Command::SetActive(id, !status.active)).map(drop),
+            PlatformKind::Freezing => self.apply(&Command::SetFrozen(id, !status.frozen)).map(drop),
+        }
+    }
+
+    #[inline(never)]
+    pub fn move_platforms(&mut self) {
+        let (tick_rate, settings) = (self.tick_rate(), &self.settings);
+        let (platforms, scratch) = (&mut self.state.scenery.platforms, &mut self.scratch.scenery);
+        let events = &mut scratch.platform_events;
+        platforms.step(tick_rate, settings.backend, &settings.workers, events);
+        report_scenery(events, StageEvent::Platform, settings.events, &mut scratch.events);
+        if platforms.moved().next().is_some() {
+            scratch.decks.expire();
+        }
+    }
+
+    /// Lists this tick's users for the sensors, and has each set off a platform in its reach.
+    #[inline(never)]
+    pub fn act_on_uses(&mut self) {
+        let State { units, controllers, scenery, .. } = &mut self.state;
+        let (table, scratch) = (&units.table, &mut self.scratch.scenery);
+        scratch.users.clear();
+        if scenery.platforms.len() == 0 && scenery.triggers.is_idle() {
+            return;
+        }
+        let uses = controllers.mail.events.iter().filter(|event| event.kind == UnitEventKind::Used);
+        scratch.users.extend(uses.map(|event| event.unit));
+        scratch.users.sort_unstable();
+        scratch.users.dedup();
+        for slot in scratch.users.iter().filter_map(|&user| table.find(user)) {
+            let (source, backend) = (&scenery.platforms, self.settings.backend);
+            let decks = Decks { source, index: &scratch.decks, backend };
+            let (from, reach) = (table.position(slot).into(), table.places[slot][3] + USE_REACH);
+            if let Some(platform) = nearest_usable(source, decks, from, reach) {
+                scenery.platforms.stimulate(platform, Stimulus::Use);
+            }
+        }
+    }
+}
+
+/// Of the platforms that heed a use, the one whose box is nearest. The lower id wins a tie.
+fn nearest_usable(platforms: &Platforms, decks: Decks, from: V3, reach: f32) -> Option<PlatformId> {
+    let (ball, mut nearest) = (Sweep::new(from, from, reach), None);
+    decks.near(V2::new(from.x, from.y), reach, |deck| {
+        let heeds = platforms.get(deck.id).is_some_and(|platform| platform.on_use);
+        if let Some(contact) = deck.shape().sweep(&ball).filter(|_| heeds) {
+            // It is negative from inside the box.
+            let gap = (from - contact.point).dot(contact.normal);
+            if nearest.is_none_or(|nearest| (gap, deck.id) < nearest) {
+                nearest = Some((gap, deck.id));
+            }
+        }
+    });
+    nearest.map(|(_, id)| id)
+}

@@ -1,0 +1,220 @@
+//! Adding and firing triggers, what their sensors see, and what their actions do.
+
+use glam::{Vec2, Vec3};
+
+use super::traces::Tracer;
+use super::units::with_scratch;
+use crate::lanes::V3;
+use crate::model::{
+    Action, Error, Launch, Result, Sensor, StageEvent, Target, Trace, Trigger, TriggerId, UnitId,
+};
+use crate::space::Decks;
+use crate::space::trace::Geometry;
+use crate::store::SHARD;
+use crate::trigger::{Clock, Passer, PendingAction, Surroundings};
+use crate::world::change::{Change, of};
+use crate::world::engine::{Engine, Scratch, report_scenery};
+use crate::world::entry::World;
+use crate::world::state::{Scenery, State};
+
+/// How far above a unit or a deck a line of sight ends, in cells, so that it grazes nothing there.
+const EYE_CLEARANCE: f32 = 1.0 / 64.0;
+
+impl World {
+    /// Adds a trigger. Its sensor first looks at the end of the next tick.
+    ///
+    /// Its commands and launches are checked only as it fires, and one that is refused is an event.
+    ///
+    /// # Errors
+    ///
+    /// If its name is empty, too long or taken, a number is out of range, what its sensor names does
+    /// not exist, it has too many actions, or the world has 65,536 triggers.
+    pub fn add_trigger(&mut self, trigger: Trigger) -> Result<TriggerId> {
+        self.submit(of::AddTrigger { trigger: &trigger })
+    }
+
+    /// Removes a trigger, with any firing that waits for a tick. Its name is free again.
+    ///
+    /// # Errors
+    ///
+    /// If it does not exist.
+    pub fn remove_trigger(&mut self, trigger: TriggerId) -> Result<()> {
+        self.submit(of::RemoveTrigger { trigger: &trigger })
+    }
+
+    /// Finds a trigger by its name.
+    ///
+    /// # Errors
+    ///
+    /// If none has it.
+    pub fn trigger(&self, name: &str) -> Result<TriggerId> {
+        let triggers = &self.peek().state.scenery.triggers;
+        triggers.find(name).ok_or_else(|| Error::unknown("trigger", name, triggers.names()))
+    }
+
+    /// Every trigger as it was added, in id order.
+    pub fn triggers(&self) -> impl Iterator<Item = (TriggerId, &Trigger)> {
+        self.peek().state.scenery.triggers.iter()
+    }
+
+    /// Has a trigger fire at the end of the next tick, as if `by` had set it off, whatever its sensor
+    /// would notice. One that is spent or cooling down by then does not.
+    ///
+    /// # Errors
+    ///
+    /// If the trigger or the unit does not exist, or 65,536 firings are waiting.
+    pub fn fire(&mut self, trigger: TriggerId, by: Option<UnitId>) -> Result<()> {
+        self.submit(of::Fire { trigger: &trigger, by: &by })
+    }
+
+    /// Whether the latest tick left a unit that a trigger notices in its region, or in its sight.
+    ///
+    /// # Errors
+    ///
+    /// If it does not exist, or its sensor has neither a region nor sight.
+    pub fn is_occupied(&self, trigger: TriggerId) -> Result<bool> {
+        self.peek().state.scenery.triggers.present(trigger).map(|units| !units.is_empty())
+    }
+}
+
+impl Change for of::AddTrigger<'_> {
+    type Made = TriggerId;
+
+    fn check(self, engine: &Engine) -> Result<()> {
+        self.trigger.check()?;
+        if let Sensor::Use(place, _) | Sensor::Sight(place, _) = self.trigger.sensor {
+            engine.check_place("a sensor's position", place)?;
+        }
+        self.trigger.only_unit.map_or(Ok(()), |unit| engine.check_unit_exists(unit))
+    }
+
+    fn make(self, engine: &mut Engine) -> Result<TriggerId> {
+        engine.state.scenery.triggers.add(self.trigger.clone(), engine.state.tick)
+    }
+}
+
+impl Change for of::RemoveTrigger<'_> {
+    type Made = ();
+
+    fn check(self, _: &Engine) -> Result<()> {
+        Ok(())
+    }
+
+    fn make(self, engine: &mut Engine) -> Result<()> {
+        engine.state.scenery.triggers.remove(*self.trigger)
+    }
+}
+
+impl Change for of::Fire<'_> {
+    type Made = ();
+
+    fn check(self, engine: &Engine) -> Result<()> {
+        self.by.map_or(Ok(()), |unit| engine.check_unit_exists(unit))
+    }
+
+    fn make(self, engine: &mut Engine) -> Result<()> {
+        engine.state.scenery.triggers.request(*self.trigger, *self.by)
+    }
+}
+
+impl Engine {
+    #[inline(never)]
+    pub fn run_triggers(&mut self) {
+        if self.state.scenery.triggers.is_idle() {
+            return;
+        }
+        let clock = Clock { tick: self.state.tick, tick_rate: self.tick_rate() };
+        self.sense(clock);
+        while let Some(pending) =
+            self.scratch.scenery.cascade.next_action(&mut self.state.scenery.triggers, clock)
+        {
+            if self.perform(&pending).is_err() {
+                self.scratch.scenery.cascade.report_refusal(&pending);
+            }
+        }
+        let (scratch, mask) = (&mut self.scratch.scenery, self.settings.events);
+        report_scenery(&mut scratch.cascade.events, StageEvent::Trigger, mask, &mut scratch.events);
+    }
+
+    fn sense(&mut self, clock: Clock) {
+        let State { terrain, units, scenery: Scenery { solids, platforms, triggers, .. }, .. } =
+            &mut self.state;
+        let Scratch { units: unit_scratch, scenery: scratch, .. } = &mut self.scratch;
+        let (index, backend) = (&unit_scratch.index, self.settings.backend);
+        let decks = Decks { source: platforms, index: &scratch.decks, backend };
+        let geometry = Geometry { terrain: terrain.as_ref(), solids, decks };
+        let tracer = Tracer { geometry, table: &units.table, index, backend };
+        let view = View { tracer, users: &scratch.users };
+        triggers.sense(clock, &view, &mut scratch.sensors, &self.settings.workers);
+        scratch.cascade.begin(triggers, &scratch.sensors);
+    }
+
+    fn perform(&mut self, pending: &PendingAction) -> Result<()> {
+        match *pending.action() {
+            Action::Apply(ref command) => self.apply(command).map(drop),
+            Action::Toggle(platform) => self.toggle(platform),
+            Action::LaunchAtCause(launch) => {
+                let cause = pending.by.filter(|&unit| self.state.units.table.find(unit).is_some());
+                let target = cause.map_or(launch.target, Target::Unit);
+                self.change(of::Launch { launch: &Launch { target, ..launch } }).map(drop)
+            }
+            // The cascade does these itself.
+            Action::Signal(_) | Action::Fire(_) => Ok(()),
+        }
+    }
+}
+
+/// The world as sensors see it.
+struct View<'a> {
+    tracer: Tracer<'a>,
+    users: &'a [UnitId],
+}
+
+impl View<'_> {
+    /// Where a line of sight to or from a place ends.
+    fn eye(&self, place: Target) -> Option<Vec3> {
+        let Tracer { table, geometry, .. } = &self.tracer;
+        let lift = match place {
+            Target::Point(_) => V3::zero(),
+            Target::Unit(unit) => V3::Z * (table.places[table.find(unit)?][3] + EYE_CLEARANCE),
+            Target::Platform(id) => geometry.decks.get(id)?.after.frame.up * EYE_CLEARANCE,
+            Target::Missile(_) => return None,
+        };
+        Some((self.position(place)? + lift).into())
+    }
+}
+
+impl Surroundings for View<'_> {
+    fn units_within(&self, centre: Vec2, range: f32, visit: impl FnMut(Passer)) {
+        let Tracer { table, index, backend, .. } = self.tracer;
+        let passer = |slot: usize| Passer {
+            id: table.id(slot),
+            position: table.position(slot).into(),
+            tag: table.tags[slot],
+            is_pawn: table.groups[slot / SHARD].pawns.contains(slot),
+        };
+        with_scratch(|slots| {
+            index.within(table, centre.into(), range, backend, slots);
+            slots.iter().map(|&slot| passer(slot as usize)).for_each(visit);
+        });
+    }
+
+    fn users(&self) -> &[UnitId] {
+        self.users
+    }
+
+    fn position(&self, place: Target) -> Option<V3> {
+        let Tracer { table, geometry, .. } = &self.tracer;
+        match place {
+            Target::Point(point) => Some(point.into()),
+            Target::Unit(unit) => table.find(unit).map(|slot| table.position(slot).into()),
+            Target::Platform(id) => geometry.decks.get(id).map(|deck| deck.after.position),
+            Target::Missile(_) => None,
+        }
+    }
+
+    fn sees(&self, from: Target, unit: UnitId) -> bool {
+        let ends = self.eye(from).zip(self.eye(unit.into()));
+        ends.is_some_and(|(from, to)| self.tracer.geometry.trace(&Trace::ray(from, to)).is_none())
+    }
+}
