@@ -115,13 +115,12 @@ fn frames_stay_orthonormal_through_any_turn() {
 fn the_default_float_mode_lasts_as_long_as_its_guard() {
     use std::hint::black_box;
 
-    let flushes = || black_box(black_box(f32::MIN_POSITIVE) * 0.5).to_bits() == 0;
-    let host = std::thread::spawn(move || {
-        set_flush_to_zero();
-        let guard = DefaultFloatMode::enter();
-        let inside = flushes();
-        drop(guard);
-        (inside, flushes())
+    let half_of_least = || black_box(black_box(f32::MIN_POSITIVE) * 0.5).to_bits();
+    let third = || black_box(black_box(1.0_f32) / 3.0).to_bits();
+    let sums = || [half_of_least(), third(), black_box(black_box(1.0_f32) / 0.0).to_bits()];
+    let guarded = in_hostile_mode(|| {
+        let _mode = DefaultFloatMode::enter();
+        sums()
     });
-    assert_eq!(host.join().unwrap(), (false, true));
+    assert_eq!(guarded, [0x0040_0000, 0x3EAA_AAAB, 0x7F80_0000]);
 }

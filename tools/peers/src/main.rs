@@ -1,10 +1,10 @@
 //! Runs Enfilade beside other engines and against itself, and prints the ratios.
 //!
 //! ```sh
-//! cargo run --release --manifest-path tools/peers/Cargo.toml -- missiles [CATALOG]...
-//! cargo run --release --manifest-path tools/peers/Cargo.toml -- ground
-//! cargo run --release --manifest-path tools/peers/Cargo.toml -- stage
-//! cargo run --release --manifest-path tools/peers/Cargo.toml -- battle
+//! cargo run --profile peers -p peers -- missiles [CATALOG]...
+//! cargo run --profile peers -p peers -- ground
+//! cargo run --profile peers -p peers -- stage
+//! cargo run --profile peers -p peers -- battle
 //! ```
 
 #![allow(clippy::disallowed_methods, reason = "peers need not give the same bits everywhere")]
