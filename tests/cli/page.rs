@@ -1,10 +1,9 @@
 //! Reads the recording out of a page of `--html`, sharing no code with what wrote it.
 
 use std::collections::BTreeMap;
-use std::io::Read;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use flate2::read::ZlibDecoder;
+use miniz_oxide::inflate::decompress_to_vec_zlib;
 use serde_json::Value;
 
 use crate::{number, parse};
@@ -54,8 +53,8 @@ fn label(labels: &Value, number: i64) -> Value {
 }
 
 fn unpack(text: &Value) -> Vec<i64> {
-    let (compressed, mut bytes) = (BASE64_STANDARD.decode(text.as_str().unwrap()).unwrap(), vec![]);
-    ZlibDecoder::new(&*compressed).read_to_end(&mut bytes).unwrap();
+    let compressed = BASE64_STANDARD.decode(text.as_str().unwrap()).unwrap();
+    let bytes = decompress_to_vec_zlib(&compressed).unwrap();
     let number = |digits: &[u8]| {
         let bits = digits.iter().rev().fold(0, |bits, digit| bits * 128 + i64::from(digit % 128));
         if bits % 2 == 0 { bits / 2 } else { -(bits + 1) / 2 }

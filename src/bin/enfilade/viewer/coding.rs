@@ -1,10 +1,7 @@
 //! Numbers as bytes, and bytes as text. `web/coding.js` reads them.
 
-use std::io::Write;
-
 use base64::prelude::{BASE64_STANDARD, Engine};
-use flate2::Compression;
-use flate2::write::ZlibEncoder;
+use miniz_oxide::deflate::compress_to_vec_zlib;
 
 /// The steps in a cell that lengths are rounded to.
 pub const STEPS_PER_CELL: f32 = 256.0;
@@ -12,6 +9,7 @@ pub const STEPS_PER_CELL: f32 = 256.0;
 const HIGHEST_ORDER: usize = 3;
 /// Room for the quotes, the brackets and the numbers around a text in the JSON.
 pub const FRAME_BYTES: usize = 48;
+const COMPRESSION_LEVEL: u8 = 4;
 
 pub fn quantise(value: f32, steps: f32) -> i32 {
     (value * steps).round() as i32
@@ -58,7 +56,5 @@ pub fn difference(series: &mut [i32]) -> usize {
 
 /// Compresses bytes, for the browser's `DecompressionStream`, and gives them in base64.
 pub fn pack(bytes: &[u8]) -> String {
-    let mut encoder = ZlibEncoder::new(Vec::new(), Compression::new(4));
-    let compressed = encoder.write_all(bytes).and_then(|()| encoder.finish());
-    BASE64_STANDARD.encode(compressed.expect("writing to memory cannot fail"))
+    BASE64_STANDARD.encode(compress_to_vec_zlib(bytes, COMPRESSION_LEVEL))
 }
