@@ -2,80 +2,84 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Slots;
+use super::table::Slots;
 use crate::model::{Handle, Result, ensure};
 
-/// The records of one kind of entity. Each slot that was ever used is in one of the lists.
+/// The records of one kind of entity. Each list is in id order.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct SavedSlots<T> {
-    /// In id order.
     pub live: Vec<T>,
-    /// The last occupants of the slots that wait to be recycled, and of those that are free.
+    /// The last occupants of the slots that wait to be recycled.
     pub released: Vec<Handle>,
+    /// The last occupants of the free slots, run-length encoded: a slot that is in no list has the
+    /// generation of the next one here. Format 1 lists them all.
     pub free: Vec<Handle>,
 }
 
 impl<T> SavedSlots<T> {
-    /// How many slots were ever used. They are the lowest.
+    /// How many slots were ever used, once [`Slots::load`] has passed them. They are the lowest.
     pub fn slots_used(&self) -> usize {
-        self.live.len() + self.released.len() + self.free.len()
+        let after_free = self.free.last().map_or(0, |last| last.slot() + 1);
+        after_free.max(self.live.len() + self.released.len() + self.free.len())
     }
 }
 
 impl Slots {
     /// `record` makes the record of a live entity.
     pub fn save<T>(&self, mut record: impl FnMut(Handle) -> T) -> SavedSlots<T> {
-        let live = Vec::with_capacity(self.len);
-        let mut roll = SavedSlots { live, released: Vec::new(), free: Vec::new() };
-        for (slot, &generation) in self.generations.iter().take_while(|&&used| used > 0).enumerate()
-        {
-            let handle = Handle::new(slot, generation);
-            if self.is_live(slot) {
-                roll.live.push(record(handle));
-            } else if self.taken[slot / 64] >> (slot % 64) & 1 == 1 {
-                roll.released.push(handle);
+        let live = self.iter().map(|slot| record(Handle::new(slot, self.generation(slot))));
+        let (released, free) = self.save_vacant();
+        SavedSlots { live: live.collect(), released, free }
+    }
+
+    fn save_vacant(&self) -> (Vec<Handle>, Vec<Handle>) {
+        let (mut released, mut free) = (Vec::new(), Vec::<Handle>::new());
+        for slot in (0..self.ever_used()).filter(|&slot| !self.is_live(slot)) {
+            let handle = Handle::new(slot, self.generation(slot));
+            if self.is_taken(slot) {
+                released.push(handle);
             } else {
-                roll.free.push(handle);
+                free.pop_if(|last| {
+                    last.generation() == handle.generation() && last.slot() >= self.in_use()
+                });
+                free.push(handle);
             }
         }
-        roll
+        (released, free)
     }
 
-    /// Afterwards the roll's ids are known to be distinct, and below its [`SavedSlots::slots_used`].
-    pub fn load<T>(roll: &SavedSlots<T>, limit: usize, id: impl Fn(&T) -> Handle) -> Result<Self> {
-        let (used, words) = (roll.slots_used(), roll.slots_used().div_ceil(64));
+    /// Afterwards the live records' ids are known to be distinct, and below [`Self::in_use`].
+    pub fn load<T>(saved: &SavedSlots<T>, limit: usize, id: impl Fn(&T) -> Handle) -> Result<Self> {
+        let live: Vec<_> = saved.live.iter().map(id).collect();
+        Self::load_ids([&live, &saved.released, &saved.free], limit)
+    }
+
+    fn load_ids(lists: [&[Handle]; 3], limit: usize) -> Result<Self> {
+        let is_in_order = |ids: &&[Handle]| ids.is_sorted_by(|one, next| one.slot() <= next.slot());
+        ensure(lists.iter().all(is_in_order), "the ids are out of order")?;
+        let end = |ids: &[Handle]| ids.last().map_or(0, |last| last.slot().saturating_add(1));
+        let used = lists.into_iter().map(end).fold(0, usize::max);
         ensure(used <= limit, "there are more than a world can hold")?;
-        ensure(roll.live.is_sorted_by_key(&id), "the ids are out of order")?;
-        let mut slots = Self {
-            generations: vec![0; words * 64],
-            live: vec![0; words],
-            taken: vec![0; words],
-            first_open_word: 0,
-            len: roll.live.len(),
-        };
-        let handles = (roll.live.iter().map(|record| (id(record), true, true)))
-            .chain(roll.released.iter().map(|&handle| (handle, false, true)))
-            .chain(roll.free.iter().map(|&handle| (handle, false, false)));
-        for (handle, is_live, is_taken) in handles {
-            let slot = handle.slot();
-            let is_new = slot < used && slots.generations[slot] == 0 && handle.generation() > 0;
-            ensure(is_new, "the ids do not name each slot once")?;
-            slots.generations[slot] = handle.generation();
-            slots.live[slot / 64] |= u64::from(is_live) << (slot % 64);
-            slots.taken[slot / 64] |= u64::from(is_taken) << (slot % 64);
-        }
-        Ok(slots)
-    }
 
-    /// Cuts those that were just loaded into runs of `size`, a multiple of 64, that each count from 0.
-    pub fn split(&self, size: usize) -> impl Iterator<Item = Self> {
-        let words = self.live.chunks(size / 64).zip(self.taken.chunks(size / 64));
-        self.generations.chunks(size).zip(words).map(|(generations, (live, taken))| Self {
-            generations: generations.into(),
-            live: live.into(),
-            taken: taken.into(),
-            first_open_word: 0,
-            len: live.iter().map(|word| word.count_ones() as usize).sum(),
-        })
+        let [mut live, mut released, mut free] = lists.map(|ids| ids.iter().copied().peekable());
+        let words = end(lists[0]).max(end(lists[1])).div_ceil(64);
+        let [mut live_bits, mut taken_bits] = [(); 2].map(|()| vec![0_u64; words]);
+        for (bits, ids) in [(&mut live_bits, &lists[..1]), (&mut taken_bits, &lists[..2])] {
+            let slots = ids.iter().copied().flatten().map(|id| id.slot());
+            slots.for_each(|slot| bits[slot / 64] |= 1 << (slot % 64));
+        }
+        let mut named = 0;
+        let generations = (0..used).map_while(|slot| {
+            let is_here = |id: &Handle| id.slot() == slot;
+            let listed = live.next_if(is_here).or_else(|| released.next_if(is_here));
+            let id = listed.or_else(|| free.next_if(is_here)).or_else(|| free.peek().copied())?;
+            named += usize::from(id.generation() > 0);
+            Some(id.generation())
+        });
+        let slots = Self::from_parts(generations, live_bits, taken_bits);
+        // An id whose slot was named before it is never reached.
+        let is_left = live.next().or(released.next()).or(free.next()).is_some();
+        ensure(named == used && !is_left, "the ids do not name each slot once")?;
+        Ok(slots)
     }
 }
