@@ -49,7 +49,7 @@ pub enum EventKind {
     PhaseBegan,
     /// It passed through a unit.
     Pierced,
-    /// Its way out ended like this, and it set off back to its launcher.
+    /// Its outward leg ended like this, and it set off back to its launcher.
     TurnedBack(Outcome),
     /// The flight is over. This happens to every missile exactly once.
     Ended(Outcome),
@@ -64,6 +64,14 @@ impl EventKind {
             Self::Pierced => "pierced",
             Self::TurnedBack(_) => "turned_back",
             Self::Ended(outcome) => outcome.name(),
+        }
+    }
+
+    /// How the flight ended, or how the outward leg did for a missile that turned back.
+    pub fn outcome(self) -> Option<Outcome> {
+        match self {
+            Self::TurnedBack(outcome) | Self::Ended(outcome) => Some(outcome),
+            Self::Launched | Self::PhaseBegan | Self::Pierced => None,
         }
     }
 }

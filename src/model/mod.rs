@@ -1,7 +1,8 @@
-//! The words that every layer shares: ids, definitions, commands, events and errors.
+//! The types that every layer shares: ids, definitions, commands, events and errors.
 
 pub(crate) mod animation;
 mod body;
+mod columns;
 mod command;
 mod damage;
 mod diagnostic;
@@ -18,8 +19,8 @@ mod order;
 mod outcome;
 pub(crate) mod platform;
 mod save_fault;
+mod scenery_event;
 pub(crate) mod solid;
-mod stage_event;
 mod surface;
 mod team;
 pub(crate) mod trace;
@@ -31,6 +32,7 @@ mod weapon;
 
 pub use animation::{Activity, Agent, AgentInput, Animation, ChannelClip, Clip, Pace};
 pub use body::{Body, Footing, Gait};
+pub use columns::{ColumnValue, Columns};
 pub use command::{Applied, Command};
 pub(crate) use command::{arguments, with_commands};
 pub use damage::Damage;
@@ -62,8 +64,8 @@ pub use platform::{
 };
 pub use save_fault::SaveFault;
 pub(crate) use save_fault::{ensure, in_record, malformed};
+pub use scenery_event::{StageEvent, TriggerEvent, TriggerEventKind};
 pub use solid::{Form, Solid};
-pub use stage_event::{StageEvent, TriggerEvent, TriggerEventKind};
 pub use surface::{Region, Surface};
 pub(crate) use team::Team;
 pub use team::Teams;

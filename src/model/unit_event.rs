@@ -27,11 +27,11 @@ pub enum UnitEventKind {
     /// It reached the point of its order, or the one of its script's [nodes](crate::Script::nodes),
     /// that has this index.
     Waypoint(u32),
-    /// It came to the end of its path, or caught up with the unit that it was after.
+    /// It came to the end of its route, or caught up with the unit that it was after.
     Arrived,
     /// The unit that its order named is gone.
     LostTarget,
-    /// No way leads to where it was sent.
+    /// No route leads to where it was sent.
     Unreachable,
     /// Its script came to its end.
     ScriptEnded,
@@ -71,6 +71,21 @@ impl UnitEventKind {
             Self::Custom(_) => "custom",
             Self::Footing { .. } => "footing",
         }
+    }
+
+    /// A waypoint's index, a loop's line in its script, or a custom event's number.
+    pub fn number(self) -> Option<u32> {
+        match self {
+            Self::Waypoint(number) | Self::ScriptLooped(number) | Self::Custom(number) => {
+                Some(number)
+            }
+            _ => None,
+        }
+    }
+
+    /// The footing before and after, if that is what changed.
+    pub(crate) fn footings(self) -> Option<[Footing; 2]> {
+        if let Self::Footing { from, to } = self { Some([from, to]) } else { None }
     }
 
     pub(crate) fn mask(self) -> EventMask {

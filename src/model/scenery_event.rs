@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{PlatformEvent, TriggerId, UnitId, VineEvent};
 
-/// Something that happened on the stage in a tick.
+/// Something that happened to the scenery in a tick.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum StageEvent {
