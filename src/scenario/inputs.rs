@@ -4,7 +4,9 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use crate::formats::Source;
+use indexmap::IndexSet;
+
+use crate::formats::{Node, Source};
 use crate::model::{Diagnostic, MoverId, Movers, Result};
 use crate::space::Terrain;
 
@@ -26,6 +28,24 @@ pub(super) struct Inputs {
 /// The file that a scenario names. Backslashes part folders on every system, as they do on Windows.
 pub(super) fn in_folder(folder: &Path, written: &Path) -> PathBuf {
     folder.join(written.to_string_lossy().replace('\\', std::path::MAIN_SEPARATOR_STR))
+}
+
+/// Every file that the keys under `root` name.
+pub(super) fn named_files(root: Node<'_>, folder: &Path) -> Vec<PathBuf> {
+    fn items<'a>(table: Node<'a>, key: &str) -> impl Iterator<Item = Node<'a>> + use<'a> {
+        table.get(key).into_iter().flat_map(Node::items)
+    }
+    let triggered = items(root, "triggers").flat_map(|trigger| items(trigger, "actions"));
+    let replaced =
+        items(root, "commands").chain(triggered).filter_map(|one| one.get("replace_script"));
+    let terrain = root.get("terrain");
+    let tables = terrain.and_then(|terrain| terrain.get("image")).into_iter();
+    let tables = tables.chain(items(root, "scripts")).chain(replaced);
+    let paths = items(root, "catalogs")
+        .chain(terrain.and_then(|terrain| terrain.get("mask")))
+        .chain(tables.filter_map(|table| table.get("file")));
+    let paths = paths.filter_map(Node::as_str).map(|path| in_folder(folder, path.as_ref()));
+    paths.collect::<IndexSet<_>>().into_iter().collect()
 }
 
 /// Gives the texts of scripts, and keeps them.

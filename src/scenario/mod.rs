@@ -205,6 +205,17 @@ impl Scenario {
         self.has_only_movers
     }
 
+    /// The catalogs, images and scripts that it reads when it is checked or started, each once. None
+    /// is opened here, and its own file is not among them.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::set`].
+    pub fn files(&self) -> Result<Vec<PathBuf>> {
+        let document = Document::parse(&self.source, VERSION)?;
+        Ok(inputs::named_files(document.root(), &self.folder))
+    }
+
     /// Checks everything, and the files that it names, without running it. Gives the movers of its
     /// catalogs and its own, with their errors and warnings, and its scripts' warnings too.
     ///

@@ -60,14 +60,17 @@ impl Simulation {
     /// As for [`WorldBuilder::load`].
     pub fn load(save: &[u8], builder: WorldBuilder) -> Result<Self> {
         let _mode = DefaultFloatMode::enter();
-        let Loaded { world, attachment, .. } = builder.load_with::<Option<SavedScenario>>(save)?;
+        let Loaded { world, attachment, is_verified } =
+            builder.load_with::<Option<SavedScenario>>(save)?;
         let warm_up = world.warm_up();
         let state = match attachment.flatten() {
             Some(saved) => in_record("the scenario", saved.into_state(&world))?,
             None => State::idle(Scene::empty(warm_up, world.tick() - warm_up)?),
         };
         ensure(state.scene.warm_up == warm_up, "its warm-up is not its scenario's")?;
-        Ok(Self::of(world, state))
+        let mut simulation = Self::of(world, state);
+        simulation.hash_was_verified = Some(is_verified);
+        Ok(simulation)
     }
 }
 

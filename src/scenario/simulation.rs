@@ -70,6 +70,7 @@ pub struct Simulation {
     commands_time: Duration,
     /// The units that the latest tick struck off their groups, with those groups.
     fallen: Vec<(UnitId, usize)>,
+    pub(super) hash_was_verified: Option<bool>,
 }
 
 impl Simulation {
@@ -96,7 +97,15 @@ impl Simulation {
 
     pub(super) fn of(world: World, state: State) -> Self {
         let (events, timing) = (world.event_mask(), world.is_timed());
-        Self { world, state, events, timing, commands_time: Duration::ZERO, fallen: Vec::new() }
+        Self {
+            world,
+            state,
+            events,
+            timing,
+            commands_time: Duration::ZERO,
+            fallen: Vec::new(),
+            hash_was_verified: None,
+        }
     }
 
     /// Issues the commands and the launches that are due, runs one tick, and gives its missiles'
@@ -249,6 +258,12 @@ impl Simulation {
     /// Whether it has a scenario. One that was [loaded](Self::load) from a world's save has none.
     pub fn has_scenario(&self) -> bool {
         self.state.scene.scenario.is_some()
+    }
+
+    /// Whether the save that it was [loaded](Self::load) from was checked against its hash, as all are
+    /// but those of earlier rules. It is `None` if it was not loaded.
+    pub fn hash_was_verified(&self) -> Option<bool> {
+        self.hash_was_verified
     }
 
     /// Tells whether a save was made from a scenario, once it has been [loaded](Self::load).
