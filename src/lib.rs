@@ -61,11 +61,11 @@ pub use lanes::{DefaultFloatMode, Simd};
 pub use missile::{MissilePose, MissileStatus};
 pub use model::{
     Action, Activity, Agent, AgentInput, Animation, Applied, ArcAccelerations, ArcStretches,
-    Arrival, Attachments, Axes, Band, Blend, Body, ChannelClip, ClassicIce, Clip, Command,
-    ControllerId, Damage, Diagnostic, Driver, Error, Event, EventKind, EventMask, Feature,
-    FlightRotation, Footing, Form, Gait, Hit, Ice, Launch, LaunchRotation, Lod, MissileId, Mover,
-    MoverBuilder, MoverId, MoverList, Movers, Munition, MunitionId, Order, Outcome, Outro, Overlay,
-    Pace, Packet, Path, PathBuilder, Pattern, Phase, PhysicalIce, Platform, PlatformEvent,
+    Arrival, Attachments, Axes, Band, Blend, Body, ChannelClip, ClassicIce, Clip, ColumnValue,
+    Columns, Command, ControllerId, Damage, Diagnostic, Driver, Error, Event, EventKind, EventMask,
+    Feature, FlightRotation, Footing, Form, Gait, Hit, Ice, Launch, LaunchRotation, Lod, MissileId,
+    Mover, MoverBuilder, MoverId, MoverList, Movers, Munition, MunitionId, Order, Outcome, Outro,
+    Overlay, Pace, Packet, Path, PathBuilder, Pattern, Phase, PhysicalIce, Platform, PlatformEvent,
     PlatformEventKind, PlatformId, PlatformKind, PlatformPose, PlatformRotation, PlatformStatus,
     Polarity, Refusal, Region, Result, Rumble, SaveFault, Sensor, Solid, SolidId, Splash,
     SplashRing, StageEvent, Struck, Surface, Target, Teams, ThrowFacing, Tier, Trace, Tracking,
