@@ -3,6 +3,7 @@
 //! These are unit tests because they reach behind the API, to shuffle pools, drop scratch and
 //! change the floating-point mode.
 
+mod host;
 #[path = "../benches/missiles/workloads.rs"]
 mod workloads;
 
@@ -28,7 +29,7 @@ fn thaws() -> [(&'static str, Scenario); 2] {
     [("thaw", thaw.clone()), ("classic thaw", thaw.set("ice.classic", "{}").unwrap())]
 }
 
-/// Everything that a scenario can do to the stage.
+/// Everything that a scenario can do to the scenery.
 fn pageant() -> Scenario {
     Scenario::parse("pageant", include_str!("../fixtures/scenes/pageant.toml")).unwrap()
 }
@@ -39,7 +40,7 @@ fn skirmish() -> Scenario {
 }
 
 /// Just enough platforms and triggers to wake seven threads.
-fn thronged_stage() -> Scenario {
+fn thronged_scenery() -> Scenario {
     let sensor = |index| {
         let x = index % 40 - 20;
         format!(
@@ -235,7 +236,7 @@ fn scenes_that_wake_seven_threads_give_the_same_bits() {
     let storm = scaled("missile-storm", 0.6001).1.set("ticks", "16").unwrap();
     let battle = scaled("battle", 0.7501).1.set("ticks", "64").unwrap();
     for (name, scenario) in
-        [("storm", storm), ("thaw", thaw), ("throng", thronged_stage()), ("battle", battle)]
+        [("storm", storm), ("thaw", thaw), ("throng", thronged_scenery()), ("battle", battle)]
     {
         let [mut expected, mut others @ ..] =
             [1, 2, 7].map(|threads| start(&scenario, RunSettings::new().threads(threads)));
@@ -349,28 +350,6 @@ fn reading_the_world_and_masking_events_change_nothing() {
             assert!(step(&mut watched) == unreported, "{name}");
         }
     }
-}
-
-#[test]
-fn a_host_that_flushes_to_zero_gets_the_same_bits() {
-    use crate::{Launch, Mover, Phase, Unit, Vec3, World};
-
-    // Each step is subnormal, so flushing would leave these missiles where they are.
-    let run = || {
-        let creeper = Mover::builder("Creeper").phase(Phase::guidance().speed(1.0e-37));
-        let mut world =
-            World::builder().movers([creeper.build().unwrap()]).threads(2).build().unwrap();
-        let unit = world.spawn(Unit::at(Vec3::X).velocity(Vec3::Y * 2.0e-38)).unwrap();
-        let launch = Launch::new(world.mover("Creeper").unwrap(), Vec3::ZERO, unit);
-        let mut ids = Vec::new();
-        world.launch_all(&vec![launch; 20_000], &mut ids).unwrap();
-        (0..20).for_each(|_| _ = world.step());
-        (world.missile(ids[19_999]).unwrap().position.x.to_bits(), world.state_hash())
-    };
-    let flushing = std::thread::spawn(move || crate::lanes::in_hostile_mode(run));
-    let expected = run();
-    assert_ne!(expected.0, 0);
-    assert_eq!(flushing.join().unwrap(), expected);
 }
 
 /// These only guard against drift between machines and versions. What is right is tested elsewhere,

@@ -7,7 +7,7 @@ use std::ops::{Neg, Not};
 
 use bytemuck::cast;
 
-use super::{BLOCK, Column, Lanes, Mask, operator};
+use super::traits::{BLOCK, Column, Lanes, Mask, operator};
 
 /// Proof that this CPU has AVX2, and the instructions for bits that came with it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

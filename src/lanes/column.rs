@@ -4,15 +4,7 @@ use std::marker::PhantomData;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{Frame, Lanes, Mask, V2, V3};
-
-/// How many entities share a block of columns.
-pub(crate) const BLOCK: usize = 8;
-
-/// One 32-bit field, a number or an index, of each entity in a block.
-#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
-#[repr(C, align(32))]
-pub(crate) struct Column(pub [u32; BLOCK]);
+use super::{BLOCK, Column, Frame, Lanes, Mask, V2, V3};
 
 /// One level vector field of each entity in a block.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]

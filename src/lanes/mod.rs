@@ -20,14 +20,11 @@ mod scalar;
 mod serial;
 #[cfg(test)]
 mod tests;
+mod traits;
 mod trig;
 mod vector;
 
-use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
-
-pub(crate) use column::{
-    At, BLOCK, Column, Column2, Column3, FrameColumns, each_at, each_at_up_to,
-};
+pub(crate) use column::{At, Column2, Column3, FrameColumns, each_at, each_at_up_to};
 pub use dispatch::Simd;
 pub(crate) use dispatch::{Backend, kernel};
 pub use float_mode::DefaultFloatMode;
@@ -36,148 +33,6 @@ pub(crate) use float_mode::in_hostile_mode;
 pub(crate) use frame::Frame;
 pub(crate) use plane::V2;
 pub(crate) use prefetch::Prefetch;
+pub(crate) use traits::{BLOCK, Column, Lanes, Mask};
 pub(crate) use trig::{atan2, cos, sin, wrap};
 pub(crate) use vector::V3;
-
-/// One or eight `f32`s, operated on side by side.
-pub(crate) trait Lanes:
-    Copy
-    + Add<Output = Self>
-    + Sub<Output = Self>
-    + Mul<Output = Self>
-    + Div<Output = Self>
-    + Neg<Output = Self>
-    + Add<f32, Output = Self>
-    + Sub<f32, Output = Self>
-    + Mul<f32, Output = Self>
-{
-    type Mask: Mask<Self>;
-    const WIDTH: usize;
-
-    fn splat(value: f32) -> Self;
-    fn load(column: &Column, first: usize) -> Self;
-    fn store(self, column: &mut Column, first: usize);
-    /// Transposes a row of four numbers for each lane into four lane values.
-    fn from_rows(row_of_lane: impl Fn(usize) -> [f32; 4]) -> [Self; 4];
-    /// The reverse of [`Self::from_rows`].
-    fn to_rows(values: [Self; 4], put: impl FnMut(usize, [f32; 4]));
-    /// A whole number, under 2^24, for each lane.
-    fn from_counts(count_of_lane: impl Fn(usize) -> i32) -> Self;
-    /// Whether a look-up by this column can load one row for all lanes.
-    fn is_uniform(column: &Column) -> bool;
-    /// The whole part of each lane, which must be from 0 to 2^24, as a number and as an index.
-    fn whole(self) -> (Self, [u32; BLOCK]);
-
-    fn sqrt(self) -> Self;
-    fn abs(self) -> Self;
-    /// Negates the lanes in which `sign` has its sign bit set.
-    fn times_sign_of(self, sign: Self) -> Self;
-    fn is_lt(self, other: Self) -> Self::Mask;
-    fn is_le(self, other: Self) -> Self::Mask;
-
-    #[inline(always)]
-    fn is_gt(self, other: Self) -> Self::Mask {
-        other.is_lt(self)
-    }
-
-    #[inline(always)]
-    fn is_ge(self, other: Self) -> Self::Mask {
-        other.is_le(self)
-    }
-
-    /// The lesser of the two; `limit` on a tie between zeros, or for NaN.
-    #[inline(always)]
-    fn at_most(self, limit: Self) -> Self {
-        self.is_lt(limit).select(self, limit)
-    }
-
-    /// The greater of the two; `limit` on a tie between zeros, or for NaN.
-    #[inline(always)]
-    fn at_least(self, limit: Self) -> Self {
-        self.is_gt(limit).select(self, limit)
-    }
-
-    /// Clamps to `low..=high`. If they cross, `high` wins.
-    #[inline(always)]
-    fn within(self, low: Self, high: Self) -> Self {
-        self.at_least(low).at_most(high)
-    }
-
-    #[inline(always)]
-    fn zero() -> Self {
-        Self::splat(0.0)
-    }
-
-    #[inline(always)]
-    fn one() -> Self {
-        Self::splat(1.0)
-    }
-
-    #[inline(always)]
-    fn first(self) -> f32 {
-        let mut column = Column::default();
-        self.store(&mut column, 0);
-        column.lane(0)
-    }
-
-    #[inline(always)]
-    fn no_lanes() -> Self::Mask {
-        Self::one().is_lt(Self::zero())
-    }
-
-    /// Raises a divisor that may be 0 just enough to keep the quotient finite.
-    #[inline(always)]
-    fn nonzero(self) -> Self {
-        self.at_least(Self::splat(1.0e-18))
-    }
-}
-
-/// A truth value for each lane.
-///
-/// A kernel may skip work when `any` is false, but what it does otherwise must leave the other
-/// lanes' bits alone: which missiles share a block is not part of the state.
-pub(crate) trait Mask<L>:
-    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + Not<Output = Self>
-{
-    fn select(self, yes: L, no: L) -> L;
-    /// One bit for each lane, the first lane lowest.
-    fn bits(self) -> u8;
-
-    #[inline(always)]
-    fn any(self) -> bool {
-        self.bits() != 0
-    }
-
-    #[inline(always)]
-    fn select3(self, yes: V3<L>, no: V3<L>) -> V3<L>
-    where
-        L: Lanes,
-    {
-        V3::new(self.select(yes.x, no.x), self.select(yes.y, no.y), self.select(yes.z, no.z))
-    }
-}
-
-/// Implements a binary operator for a back end's type, and optionally with a plain `f32` too.
-macro_rules! operator {
-    ($type:ident, $trait:ident::$method:ident, |$a:ident, $b:ident| $body:expr) => {
-        impl std::ops::$trait for $type {
-            type Output = Self;
-            #[inline(always)]
-            fn $method(self, other: Self) -> Self {
-                let ($a, $b) = (self.0, other.0);
-                Self($body)
-            }
-        }
-    };
-    ($type:ident and f32, $trait:ident::$method:ident, |$a:ident, $b:ident| $body:expr) => {
-        operator!($type, $trait::$method, |$a, $b| $body);
-        impl std::ops::$trait<f32> for $type {
-            type Output = Self;
-            #[inline(always)]
-            fn $method(self, other: f32) -> Self {
-                std::ops::$trait::$method(self, Self::splat(other))
-            }
-        }
-    };
-}
-use operator;

@@ -5,7 +5,7 @@ use std::ops::{Neg, Not};
 use bytemuck::cast;
 use wide::{f32x4, f32x8, i32x8, u32x8};
 
-use super::{BLOCK, Column, Lanes, Mask, operator};
+use super::traits::{BLOCK, Column, Lanes, Mask, operator};
 
 /// Eight numbers, or eight truth values as all-ones and all-zeros.
 #[derive(Clone, Copy)]

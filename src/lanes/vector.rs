@@ -2,6 +2,7 @@
 
 use std::ops::{Add, Mul, Neg, Sub};
 
+use super::traits::Select;
 use super::{Lanes, Mask};
 
 /// A vector in each lane.
@@ -10,6 +11,13 @@ pub(crate) struct V3<L = f32> {
     pub x: L,
     pub y: L,
     pub z: L,
+}
+
+impl<L: Lanes> Select<L> for V3<L> {
+    #[inline(always)]
+    fn select(mask: impl Mask<L>, yes: Self, no: Self) -> Self {
+        Self::new(mask.select(yes.x, no.x), mask.select(yes.y, no.y), mask.select(yes.z, no.z))
+    }
 }
 
 impl<L: Lanes> V3<L> {

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::lanes::DefaultFloatMode;
+
 /// The channels above the base are numbered from 1 to this.
 pub(crate) const CHANNELS: u8 = 4;
 
@@ -267,6 +269,7 @@ impl Animation {
     /// The shares of one of the agent's parts: that of the activity's clip, and then each channel's.
     /// They sum to 1.
     pub fn weights(&self, part: usize) -> impl ExactSizeIterator<Item = f32> + use<> {
+        let _mode = DefaultFloatMode::enter();
         let covers = |playing: &ChannelClip| part < 32 && playing.mask >> part & 1 == 1;
         let mut weights = [1.0; CHANNELS as usize + 1];
         for (index, channel) in self.channels.iter().enumerate().rev() {

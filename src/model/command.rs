@@ -108,6 +108,13 @@ macro_rules! command_enum {
         #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
         #[non_exhaustive]
         pub enum Command { $($(#[$doc])* $name($($type),*),)* }
+
+        impl Command {
+            /// The name of its variant, such as `Spawn`.
+            pub fn name(&self) -> &'static str {
+                match self { $(Self::$name(..) => stringify!($name),)* }
+            }
+        }
     };
 }
 

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use glam::{Vec2, Vec3};
 
+pub(crate) use super::name::NAME_BYTES;
 use super::{Error, Result};
 
 /// The furthest that anything can be from the origin along an axis, in cells.
@@ -60,8 +61,6 @@ pub(crate) const RINGS: usize = 16;
 /// The most missiles in a salvo, and the most movers in a weapon's list.
 pub(crate) const SALVO: usize = 256;
 pub(crate) const PIERCINGS: usize = 1000;
-/// The longest name of a mover, an order or the like.
-pub(crate) const NAME_BYTES: usize = 256;
 
 /// Refuses a number outside `low..=high`, NaN included.
 #[inline]

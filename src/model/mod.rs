@@ -15,9 +15,11 @@ pub(crate) mod limits;
 mod lod;
 pub(crate) mod mover;
 mod munition;
+mod name;
 mod order;
 mod outcome;
 pub(crate) mod platform;
+mod record_check;
 mod save_fault;
 mod scenery_event;
 pub(crate) mod solid;
@@ -38,7 +40,6 @@ pub(crate) use command::{arguments, with_commands};
 pub use damage::Damage;
 pub use diagnostic::Diagnostic;
 pub(crate) use diagnostic::likely_slip;
-pub(crate) use error::nearest_name;
 pub use error::{Error, Result};
 pub use event::{Event, EventKind, EventMask};
 pub use ice::{ClassicIce, Ice, PhysicalIce};
@@ -55,6 +56,7 @@ pub use mover::{
     Tracking, TurnType, Varied,
 };
 pub use munition::{Munition, Splash, SplashRing, WhenLost};
+pub(crate) use name::nearest_name;
 pub use order::{Order, Refusal};
 pub use outcome::Outcome;
 pub(crate) use outcome::with_outcomes;
@@ -62,8 +64,8 @@ pub use platform::{
     Path, PathBuilder, Platform, PlatformEvent, PlatformEventKind, PlatformKind, PlatformPose,
     PlatformRotation, PlatformStatus, Rumble,
 };
+pub(crate) use record_check::{ensure, in_record, malformed};
 pub use save_fault::SaveFault;
-pub(crate) use save_fault::{ensure, in_record, malformed};
 pub use scenery_event::{StageEvent, TriggerEvent, TriggerEventKind};
 pub use solid::{Form, Solid};
 pub use surface::{Region, Surface};

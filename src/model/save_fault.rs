@@ -1,9 +1,5 @@
 //! Why a save or a replay was refused.
 
-use std::fmt::Display;
-
-use super::{Error, Result};
-
 /// Why the bytes of a save or a replay were refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -43,7 +39,7 @@ pub enum SaveFault {
     TooLarge {
         /// In bytes.
         size: u64,
-        /// 16 MiB, or 16 times the packed size if that is more.
+        /// 16 MiB, or 1,032 times the packed size if that is more.
         limit: u64,
     },
     /// Their world had a kind of controller that the builder has not.
@@ -67,26 +63,4 @@ pub enum SaveFault {
     /// Their checksum is right, but they describe no world that could be.
     #[error("its contents are wrong: {0}")]
     Malformed(String),
-}
-
-#[cold]
-pub(crate) fn malformed(problem: impl Display) -> Error {
-    SaveFault::Malformed(problem.to_string()).into()
-}
-
-/// Refuses a record of which something is not true.
-#[inline]
-pub(crate) fn ensure(holds: bool, otherwise: &'static str) -> Result<()> {
-    if holds { Ok(()) } else { Err(malformed(otherwise)) }
-}
-
-/// Says which record an error is about, and makes it the save's fault.
-pub(crate) fn in_record<T>(record: impl Display, result: Result<T>) -> Result<T> {
-    result.map_err(|error| match error {
-        Error::Save(SaveFault::Malformed(problem)) => {
-            malformed(format_args!("{record}: {problem}"))
-        }
-        Error::Save(_) => error,
-        _ => malformed(format_args!("{record}: {error}")),
-    })
 }

@@ -2,17 +2,16 @@
 
 use std::collections::HashMap;
 
-use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::definition::Definition;
+use super::platforms::Platforms;
+use super::shard::{SHARD, Shard};
 use super::traveller::Traveller;
-use super::{Placement, Platforms, SHARD, Shard};
 use crate::lanes::Frame;
 use crate::model::limits::{COORDINATE, ENTITIES, UNIT_VECTOR, check_vector};
-use crate::model::{
-    Path, Platform, PlatformId, PlatformKind, PlatformPose, PlatformRotation, Result, Surface,
-    ensure, in_record, malformed,
-};
+use crate::model::{Path, PlatformId, PlatformPose, Result, ensure, in_record, malformed};
+use crate::space::Placement;
 use crate::store::{SavedSlots, Slots, encode};
 
 /// How far rounding may leave a traveller outside its piece, in cells.
@@ -50,46 +49,6 @@ struct SavedPlatform {
     definition: Definition,
 }
 
-/// Declares a [`Platform`] that has its path's index in place of the path.
-macro_rules! definition {
-    ($($field:ident: $type:ty,)*) => {
-        #[derive(Serialize, Deserialize)]
-        struct Definition {
-            path: usize,
-            $($field: $type,)*
-        }
-
-        impl Definition {
-            fn of(platform: &Platform, path: usize) -> Self {
-                Self { path, $($field: platform.$field,)* }
-            }
-
-            fn on(&self, path: Path) -> Platform {
-                Platform { path, $($field: self.$field,)* }
-            }
-        }
-    };
-}
-
-definition! {
-    offset: Vec3,
-    size: Vec3,
-    speed: f32,
-    start: f32,
-    kind: PlatformKind,
-    switched: bool,
-    active: bool,
-    frozen: bool,
-    delay: f32,
-    shake: f32,
-    pause: f32,
-    rotation: PlatformRotation,
-    on_missile: bool,
-    on_use: bool,
-    surface: Surface,
-    tag: u64,
-}
-
 impl Platforms {
     pub fn save(&self) -> SavedPlatforms {
         // Whether equal paths share a table is not state, so an address only saves encoding again.
@@ -110,7 +69,7 @@ impl Platforms {
             #[rustfmt::skip]
             let &Traveller {
                 id, ref platform, distance, spun, piece, wait, forward, travelling, held, stopped,
-                active, frozen, changed,
+                active, frozen, changed, definition_digest: _,
             } = traveller;
             let [pose_before, pose] = [shard.before(index), shard.after(index)]
                 .map(|placement| PlatformPose::new(placement.position, placement.frame));
@@ -155,8 +114,8 @@ impl SavedPlatform {
 
         #[rustfmt::skip]
         let traveller = Traveller {
-            id, platform, distance, spun, piece, wait, forward, travelling, held, stopped, active,
-            frozen, changed,
+            distance, spun, piece, wait, forward, travelling, held, stopped, active, frozen, changed,
+            ..Traveller::new(id, platform)
         };
         let quiet = traveller.quiet_ticks(tick_rate).unwrap_or(0);
         ensure(lag <= quiet, "it lags by more than its run")?;

@@ -4,32 +4,32 @@ use std::ops::Range;
 
 use bytemuck::Zeroable;
 
-use super::Placement;
 use super::run::{Flags, Travel, TravelColumns, Turn, TurnColumns, play_runs};
 use super::traveller::Traveller;
 use crate::lanes::{BLOCK, Backend, Frame, Prefetch, V3};
 use crate::model::platform::{Cubic, PlatformEvent, PlatformRotation};
-use crate::store::{Record, clone_reusing_buffers};
+use crate::space::Placement;
+use crate::store::{Digest, Hashed, Record, Workers, state};
 
 /// How many slots a shard has.
 pub(super) const SHARD: usize = 1024;
 
-#[derive(Default)]
-pub(super) struct Shard {
-    /// By block.
-    flags: Vec<Flags>,
-    travels: Vec<TravelColumns>,
-    turns: Vec<TurnColumns>,
-    /// By slot.
-    pub travellers: Vec<Option<Traveller>>,
-    pub half_sizes: Vec<V3>,
-    /// How many of its platforms are awake.
-    pub awake: usize,
-    /// Empty between ticks.
-    pub events: Vec<PlatformEvent>,
+state! {
+    #[derive(Default)]
+    pub(super) struct Shard {
+        /// By block.
+        flags: Vec<Flags> => derived,
+        travels: Vec<TravelColumns> => derived,
+        turns: Vec<TurnColumns> => derived,
+        /// By slot.
+        pub travellers: Vec<Option<Traveller>> => by(digest_live),
+        pub half_sizes: Vec<V3> => derived,
+        /// How many of its platforms are awake.
+        pub awake: usize => derived,
+        /// Empty between ticks.
+        pub events: Vec<PlatformEvent> => derived,
+    }
 }
-
-clone_reusing_buffers!(Shard { flags, travels, turns, travellers, half_sizes, awake, events });
 
 impl Shard {
     pub fn insert(&mut self, index: usize, traveller: Traveller) {
@@ -135,6 +135,22 @@ impl Shard {
         // What has moved is awake for at least one more tick.
         let flags = if self.awake > 0 { &self.flags[..] } else { &[] };
         flags.iter().enumerate().flat_map(|(block, flags)| indices(block, flags.moved))
+    }
+
+    /// Each platform, and as much of its lanes as its traveller does not decide.
+    fn digest_live(&self, digest: &mut Digest, workers: &Workers) {
+        for (index, traveller) in self.travellers.iter().enumerate() {
+            let Some(traveller) = traveller else { continue };
+            traveller.digest(digest, workers);
+            digest.add_words(&[
+                self.lag(index),
+                self.is_running(index).into(),
+                self.is_awake(index).into(),
+            ]);
+            for Placement { position, frame } in [self.before(index), self.after(index)] {
+                (position, frame).digest(digest, workers);
+            }
+        }
     }
 
     pub fn step(&mut self, tick_rate: f32, backend: Backend) {

@@ -4,13 +4,14 @@
 //! the lanes play out a run of quiet ticks, and then it catches up by one multiplication. So
 //! rounding does not build up from tick to tick.
 
+use super::definition::Definition;
 use crate::lanes::Lanes;
 use crate::model::PlatformId;
 use crate::model::platform::PlatformEventKind::{self, *};
 use crate::model::platform::{
     Piece, Platform, PlatformEvent, PlatformKind, PlatformRotation, Stimulus,
 };
-use crate::store::Digest;
+use crate::store::{Digest, state};
 
 /// The most laps, or trips from end to end, in a tick. Whatever is left of the tick is dropped.
 pub(super) const MOST_LAPS: u32 = 8;
@@ -20,28 +21,31 @@ const MOST_TURNS: f64 = 2.0;
 /// A joint that is missed by this share of a tick is reached, so that rounding never costs a tick.
 const SLACK: f64 = 1.0e-7;
 
-#[derive(Clone, Debug)]
-pub(super) struct Traveller {
-    pub id: PlatformId,
-    pub platform: Platform,
-    /// How far it is from the path's first point.
-    pub distance: f64,
-    /// How far it has spun, as a fraction of a turn.
-    pub spun: f64,
-    pub piece: u32,
-    /// The ticks left of a delay or a pause.
-    pub wait: u32,
-    /// Whether it is bound away from the first point.
-    pub forward: bool,
-    pub travelling: bool,
-    /// Whether the latest tick was part of a delay.
-    pub held: bool,
-    /// Whether it was frozen in the latest tick.
-    pub stopped: bool,
-    /// Commands write only these three, which the next tick acts on.
-    pub active: bool,
-    pub frozen: bool,
-    pub changed: bool,
+state! {
+    #[derive(Debug)]
+    pub(super) struct Traveller {
+        pub id: PlatformId,
+        pub platform: Platform => derived,
+        pub definition_digest: u64,
+        /// How far it is from the path's first point.
+        pub distance: f64,
+        /// How far it has spun, as a fraction of a turn.
+        pub spun: f64,
+        pub piece: u32,
+        /// The ticks left of a delay or a pause.
+        pub wait: u32,
+        /// Whether it is bound away from the first point.
+        pub forward: bool,
+        pub travelling: bool,
+        /// Whether the latest tick was part of a delay.
+        pub held: bool,
+        /// Whether it was frozen in the latest tick.
+        pub stopped: bool,
+        /// Commands write only these three, which the next tick acts on.
+        pub active: bool,
+        pub frozen: bool,
+        pub changed: bool,
+    }
 }
 
 impl Traveller {
@@ -49,8 +53,11 @@ impl Traveller {
         let moving = platform.kind == PlatformKind::Moving;
         let forward = (platform.active || !moving) != platform.switched;
         let distance = platform.first_distance();
+        let mut digest = Digest::new(b"platform");
+        digest.add_serialised(&(Definition::of(&platform, 0), platform.path.digest()));
         Self {
             id,
+            definition_digest: digest.finish(),
             distance,
             spun: 0.0,
             piece: platform.path.piece_at(distance, forward) as u32,
@@ -150,7 +157,7 @@ impl Traveller {
         } else if self.wait > 0 {
             // The last tick of a wait is not quiet, so that `wait` is above 0 just while it lasts.
             f64::from(self.wait - 1)
-        } else if self.held || self.has_a_way_to_go() {
+        } else if self.held || self.has_distance_left() {
             0.0
         } else if spin > 0.0 {
             LONGEST_RUN
@@ -186,7 +193,7 @@ impl Traveller {
             self.travelling = false;
         } else if self.wait > 0 {
             self.wait -= 1;
-        } else if self.travelling || self.has_a_way_to_go() {
+        } else if self.travelling || self.has_distance_left() {
             if !std::mem::replace(&mut self.travelling, true) {
                 self.report(Departed, 0.0, events);
             }
@@ -206,7 +213,7 @@ impl Traveller {
         self.travelling &= self.wait == 0;
     }
 
-    fn has_a_way_to_go(&self) -> bool {
+    fn has_distance_left(&self) -> bool {
         let end = self.platform.path.end();
         match self.platform.kind {
             PlatformKind::Moving => self.distance != if self.forward { end } else { 0.0 },
@@ -282,25 +289,5 @@ impl Traveller {
         let position = self.platform.course(self.piece(), self.distance, 0.0).0[0].into();
         let (tag, fraction) = (self.platform.tag, (elapsed as f32).at_least(0.0));
         events.push(PlatformEvent { kind, platform: self.id, tag, position, fraction });
-    }
-
-    /// Hashes the state, and what of the definition has a say in it. A path shows by its length.
-    pub fn digest(&self, digest: &mut Digest) {
-        let Self { platform, forward, travelling, held, stopped, active, frozen, changed, .. } =
-            self;
-        let Platform { switched, on_missile, on_use, speed, delay, pause, tag, .. } = platform;
-        let flags = [forward, travelling, held, stopped, active, frozen, changed];
-        let flags = flags.into_iter().chain([switched, on_missile, on_use]);
-        digest.add(flags.fold(0, |bits, &flag| bits << 1 | u32::from(flag)));
-        let spin = self.spin(1.0);
-        for number in [self.distance, self.spun, spin, platform.path.end()] {
-            digest.add(number.to_bits());
-        }
-        for word in [self.piece, self.wait, platform.kind as u32, platform.surface as u32] {
-            digest.add(word);
-        }
-        [speed, delay, pause].into_iter().for_each(|number| digest.add(number.to_bits()));
-        [self.id.to_bits(), *tag].into_iter().for_each(|word| digest.add(word));
-        digest.add_vector(platform.size.into());
     }
 }

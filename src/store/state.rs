@@ -20,6 +20,13 @@ use crate::model::{
 pub(crate) trait Hashed {
     /// `workers` are for values that are large enough to be hashed in parallel.
     fn digest(&self, digest: &mut Digest, workers: &Workers);
+
+    #[cfg(test)]
+    fn hash_alone(&self) -> u64 {
+        let mut digest = Digest::new(b"alone   ");
+        self.digest(&mut digest, &Workers::new(1));
+        digest.finish()
+    }
 }
 
 /// Declares a struct of state, with its `Clone` and its [`Hashed`].

@@ -3,7 +3,9 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{MOST_VINES, Plant, Tip, Vines};
+use super::plant::Plant;
+use super::tip::Tip;
+use super::vines::{MOST_VINES, Vines};
 use crate::model::limits::{COORDINATE, MAGNITUDE, UNIT_VECTOR, check_number, check_vector};
 use crate::model::{Result, Vine, VineId, VineStop, ensure, in_record};
 use crate::store::{SavedSlots, Slots};
@@ -20,28 +22,16 @@ pub(crate) struct SavedVine {
     heading: Vec3,
     bearing: f32,
     steps: f32,
-    history: u64,
 }
 
 impl Vines {
     pub fn save(&self) -> SavedSlots<SavedVine> {
         self.slots.save(|id| {
-            let Plant { vine, ref points, stop, tip, age, history } = self.plants[id.slot()];
+            let Plant { vine, ref points, stop, tip, age, .. } = self.plants[id.slot()];
             let Tip { point: _, normal, heading, bearing, steps } = tip;
             let (id, points) = (VineId(id), points.clone());
             let (normal, heading) = (normal.into(), heading.into());
-            SavedVine {
-                id,
-                definition: vine,
-                points,
-                stop,
-                age,
-                normal,
-                heading,
-                bearing,
-                steps,
-                history,
-            }
+            SavedVine { id, definition: vine, points, stop, age, normal, heading, bearing, steps }
         })
     }
 
@@ -60,8 +50,7 @@ impl Vines {
 
 impl SavedVine {
     fn into_plant(self, tick: u64) -> Result<Plant> {
-        let Self { id: _, definition, points, stop, age, normal, heading, bearing, steps, history } =
-            self;
+        let Self { id: _, definition, points, stop, age, normal, heading, bearing, steps } = self;
         definition.check()?;
         let room = definition.max_points as usize - usize::from(stop.is_none());
         ensure(points.len() <= room, "it has too many points")?;
@@ -73,6 +62,9 @@ impl SavedVine {
         check_number("its steps", steps, 0.0, MAGNITUDE)?;
         let point = points.last().copied().unwrap_or_default().into();
         let tip = Tip { point, normal: normal.into(), heading: heading.into(), bearing, steps };
-        Ok(Plant { vine: definition, points, stop, tip, age, history })
+        let mut plant = Plant::new(definition);
+        (plant.stop, plant.tip, plant.age) = (stop, tip, age);
+        points.into_iter().for_each(|point| plant.push(point));
+        Ok(plant)
     }
 }

@@ -2,11 +2,14 @@
 
 use glam::{Vec3, vec3};
 
-use super::*;
+use super::plant::Plant;
+use super::vines::*;
 use crate::model::solid::Solid;
+use crate::model::trace::{Hit, Trace};
+use crate::model::vine::{Vine, VineEventKind, VineStop};
 use crate::space::trace::{Solids, trace_fixtures};
 use crate::space::{Hills, Terrain};
-use crate::store::KeyedRng;
+use crate::store::{Hashed, KeyedRng};
 
 struct Garden(Option<Terrain>, Solids);
 
@@ -175,12 +178,12 @@ fn events_keep_the_rate_and_the_order_of_ids_and_replay_from_a_clone() {
                 log.push((tick, event.tag));
             }
         }
-        (log, vines.hash())
+        (log, vines.hash_alone())
     };
     let (log, hash) = run(&mut vines);
     assert_eq!(log, [(0, 1), (0, 2), (6, 1), (6, 2), (12, 1), (12, 1), (12, 2), (12, 2)]);
     assert_eq!(vines.iter().map(|(id, _)| id).collect::<Vec<_>>(), [first, second]);
-    assert!(vines.growing.is_empty() && hash != saved.hash());
+    assert!(vines.growing.is_empty() && hash != saved.hash_alone());
     vines.clone_from(&saved);
     assert_eq!(run(&mut vines), (log, hash));
 }

@@ -9,7 +9,7 @@ use crate::lanes::{Frame, Lanes, V3, cos, sin};
 use crate::model::limits::COORDINATE;
 use crate::model::trace::{Hit, Trace};
 use crate::model::vine::{FAN_TRACES, Vine, VineStop};
-use crate::store::{Digest, KeyedRng};
+use crate::store::{KeyedRng, state};
 
 /// How far the fan is bent toward the surface at each try, in turns.
 const BENDS: [f32; 3] = [0.0, 40.0 / 360.0, 80.0 / 360.0];
@@ -24,16 +24,19 @@ const STEPS_IN_A_SWAY: f32 = 5.0;
 /// The furthest that the wanted bearing strays, in turns. Under a quarter, a vine cannot circle.
 const WIDEST_SWAY: f32 = 0.2;
 
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Tip {
-    pub point: V3,
-    pub normal: V3,
-    /// The direction of growth, along the surface.
-    pub heading: V3,
-    /// The sum of its turns to the left, in turns.
-    pub bearing: f32,
-    /// The length grown, in steps.
-    pub steps: f32,
+state! {
+    copy
+    #[derive(Debug, Default)]
+    pub(super) struct Tip {
+        pub point: V3,
+        pub normal: V3,
+        /// The direction of growth, along the surface.
+        pub heading: V3,
+        /// The sum of its turns to the left, in turns.
+        pub bearing: f32,
+        /// The length grown, in steps.
+        pub steps: f32,
+    }
 }
 
 impl Tip {
@@ -45,9 +48,9 @@ impl Tip {
         if trace(&feeler(vine, point, point)).is_some() {
             return Err(VineStop::Wedged);
         }
-        let along = [direction, V3::Z].map(|way| way.across(normal));
+        let along = [direction, V3::Z].map(|toward| toward.across(normal));
         let heading =
-            along.into_iter().find(|way| way.length() > 0.02).unwrap_or(V3::X.across(normal));
+            along.into_iter().find(|along| along.length() > 0.02).unwrap_or(V3::X.across(normal));
         Self { point, normal, heading: heading.normalized(), bearing: 0.0, steps: 0.0 }.in_world()
     }
 
@@ -135,13 +138,6 @@ impl Tip {
     fn in_world(self) -> Result<Self, VineStop> {
         let inside = Vec3::from(self.point).abs().cmple(Vec3::splat(COORDINATE)).all();
         inside.then_some(self).ok_or(VineStop::OutOfWorld)
-    }
-
-    pub fn digest(&self, digest: &mut Digest) {
-        let progress = V3::new(self.bearing, self.steps, 0.0);
-        for vector in [self.point, self.normal, self.heading, progress] {
-            digest.add_vector(vector);
-        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use crate::lanes::DefaultFloatMode;
 use crate::missile::Tally;
 use crate::model::{Outcome, with_outcomes};
 use crate::unit;
@@ -24,7 +25,8 @@ stages! {
     Units = "units",
     Grid = "grid",
     Contacts = "contacts",
-    BroadPhase = "broad_phase",
+    // Programs read this name from the JSON.
+    BroadPhase = "muster",
     Launch = "launch",
     Missiles = "missiles",
     Resolve = "resolve",
@@ -72,6 +74,12 @@ macro_rules! counters {
                 [$((Outcome::$variant, self.$outcome)),*].into_iter()
             }
 
+            /// The counters of what happened, as against the work that it took: `launched`, each
+            /// outcome, and `deaths`.
+            pub fn results(&self) -> impl Iterator<Item = (&'static str, u64)> + use<> {
+                [("launched", self.launched), $((stringify!($outcome), self.$outcome),)* ("deaths", self.deaths)].into_iter()
+            }
+
             fn add_outcomes(&mut self, counts: &[u64; Outcome::COUNT]) {
                 $(self.$outcome += counts[Outcome::$variant as usize];)*
             }
@@ -104,6 +112,7 @@ with_outcomes!(counters);
 impl Stats {
     /// The share of the SIMD lanes stepped that held a missile, from 0 to 1.
     pub fn lane_fill(&self) -> f64 {
+        let _mode = DefaultFloatMode::enter();
         if self.lane_steps == 0 { 1.0 } else { self.missile_steps as f64 / self.lane_steps as f64 }
     }
 

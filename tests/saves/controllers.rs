@@ -6,8 +6,8 @@ use enfilade::{Controller, Error, Order, Pawn, SaveFault, Unit, Vec3, World};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::drill::{self, Pacer};
 use crate::fault;
+use crate::tour::{self, Pacer};
 
 /// Gives each pawn this state.
 struct Keeper<S>(S);
@@ -40,7 +40,7 @@ fn a_kind_that_is_missing_or_of_another_version_is_named() {
     let missing = fault(World::builder().load(&save));
     assert!(matches!(missing, SaveFault::MissingController { name, .. } if name == "pacer"));
     assert_eq!(
-        fault(drill::builder().load(&save)).to_string(),
+        fault(tour::builder().load(&save)).to_string(),
         "it needs version 3 of the controller `pacer`, not version 1"
     );
 }

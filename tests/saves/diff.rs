@@ -3,7 +3,7 @@
 use enfilade::{Launch, Order, SaveFault, Solid, Unit, Vec3, World, builtin_movers, diff, vec3};
 
 use crate::file::File;
-use crate::{drill, fault};
+use crate::{fault, tour};
 
 fn lines(first: &[u8], second: &[u8]) -> Vec<String> {
     diff(first, second).unwrap().iter().map(ToString::to_string).collect()
@@ -14,7 +14,7 @@ fn of_saves(first: &World, second: &World) -> Vec<String> {
 }
 
 fn world() -> World {
-    let mut world = drill::builder().movers(builtin_movers()).build().unwrap();
+    let mut world = tour::builder().movers(builtin_movers()).build().unwrap();
     world.spawn_all(&[Unit::at(Vec3::X); 3], &mut Vec::new()).unwrap();
     world.step();
     world
@@ -66,14 +66,14 @@ fn entities_are_paired_by_id_and_not_by_place() {
 
 #[test]
 fn it_lists_no_more_than_twenty() {
-    assert_eq!(of_saves(drill::at(3).world(), drill::at(9).world()).len(), 20);
+    assert_eq!(of_saves(tour::at(3).world(), tour::at(9).world()).len(), 20);
 }
 
 /// Moves a unit to `x` before tick 4.
 fn replay(x: f32, ticks: u64) -> Vec<u8> {
     let mut world = world();
     world.start_recording(2);
-    let unit = drill::tagged(&world, 0)[1];
+    let unit = tour::tagged(&world, 0)[1];
     while world.tick() < ticks {
         world.set_velocity(unit, Vec3::ZERO).unwrap();
         if world.tick() == 4 {

@@ -1,41 +1,48 @@
-//! The files of format version 1, which every later release must open.
+//! The files of format version 1, which every later release must open. They are never made anew.
 //!
-//! They are never made anew. After raising the version, `cargo test --test saves -- --ignored` adds
-//! files of the new one, which then need tests like these.
+//! The release of that format made those of the built-in scenes with `new`, and with `run --save` and
+//! `run --record` at a small scale.
 
-use std::io::Write;
-use std::path::Path;
+use std::path::PathBuf;
 
-use enfilade::{Replay, Simulation};
+use enfilade::{Replay, RunSettings, Scenario, Simulation};
 
-use crate::drill::{self, Pacer};
 use crate::file::File;
+use crate::tour::{self, Pacer};
 
-const SAVE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/saves/version-1.save");
-const REPLAY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/saves/version-1.replay");
+/// Each scene, the tick of its save, and the last tick of its replay.
+const SCENES: [(&str, u64, u64); 7] = [
+    ("battle", 160, 320),
+    ("missile-storm", 16, 48),
+    ("ice-rink", 32, 96),
+    ("crowd", 32, 96),
+    ("platforms", 96, 320),
+    ("patrol", 160, 480),
+    ("vines", 96, 320),
+];
 
-#[test]
-#[ignore = "it writes fixtures"]
-fn add_the_files_of_a_new_version() {
-    let add = |kind: &str, bytes: Vec<u8>| {
-        let name = format!("version-{}.{kind}", File::read(&bytes).format);
-        let mut file = std::fs::File::create_new(Path::new(SAVE).with_file_name(name)).unwrap();
-        file.write_all(&bytes).unwrap();
-    };
-    add("save", drill::at(20).save().unwrap());
-    let mut run = drill::start();
-    run.world_mut().start_recording(8);
-    (0..drill::TICKS).for_each(|_| drill::step(&mut run));
-    add("replay", run.replay().unwrap().to_bytes());
+fn path(name: &str, extension: &str) -> PathBuf {
+    format!("{}/fixtures/saves/version-1/{name}.{extension}", env!("CARGO_MANIFEST_DIR")).into()
+}
+
+fn read(name: &str, extension: &str) -> Vec<u8> {
+    let bytes = std::fs::read(path(name, extension)).unwrap();
+    assert_eq!(File::read(&bytes).format, 1);
+    bytes
+}
+
+/// Opens a save, and checks that saving it again loses nothing.
+fn open_whole(name: &str) -> Simulation {
+    let save = read(name, "save");
+    let run = Simulation::load(&save, tour::builder()).unwrap();
+    assert_eq!(enfilade::diff(&save, &run.save().unwrap()), Ok(vec![]), "{name}");
+    run
 }
 
 #[test]
-fn the_save_opens_and_goes_on() {
-    let save = std::fs::read(SAVE).unwrap();
-    assert_eq!(File::read(&save).format, 1);
-    let mut run = Simulation::load(&save, drill::builder()).unwrap();
-    assert_eq!(enfilade::diff(&save, &run.save().unwrap()), Ok(vec![]));
-    let pacer = drill::tagged(run.world(), 102)[0];
+fn the_tour_s_save_opens_and_goes_on() {
+    let mut run = open_whole("tour");
+    let pacer = tour::tagged(run.world(), 102)[0];
     assert_eq!(run.world().controller_state::<Pacer>(pacer).unwrap().marks, [(pacer, 0.0)]);
     assert_eq!((run.tick(), run.group("guards").map(<[_]>::len)), (20, Some(7)));
     (0..300).for_each(|_| _ = run.step().unwrap());
@@ -43,10 +50,42 @@ fn the_save_opens_and_goes_on() {
 }
 
 #[test]
-fn the_replay_opens_and_plays() {
-    let bytes = std::fs::read(REPLAY).unwrap();
-    assert_eq!(File::read(&bytes).format, 1);
-    let mut playback = Replay::from_bytes(&bytes).unwrap().play(drill::builder()).unwrap();
-    playback.seek(drill::TICKS).unwrap();
+fn the_tour_s_replay_opens_and_plays() {
+    let replay = Replay::from_bytes(&read("tour", "replay")).unwrap();
+    let mut playback = replay.play(tour::builder()).unwrap();
+    playback.seek(tour::TICKS).unwrap();
     assert!(playback.world().stats().launched > 50);
+}
+
+#[test]
+fn each_scene_s_save_opens_whole_and_runs_to_its_end() {
+    for (name, tick, _) in SCENES {
+        let mut run = open_whole(name);
+        assert_eq!((run.tick(), run.has_scenario()), (tick, true), "{name}");
+        while run.tick() < run.last_tick() {
+            run.step().unwrap();
+        }
+        let loaded = tour::builder().load_with::<serde::de::IgnoredAny>(&read(name, "save"));
+        assert!(!loaded.unwrap().is_verified, "{name}");
+    }
+}
+
+#[test]
+fn each_scene_s_replay_plays_to_its_end_with_its_hashes_unchecked() {
+    for (name, _, last_tick) in SCENES {
+        let replay = Replay::from_bytes(&read(name, "replay")).unwrap();
+        assert_eq!((replay.last_tick(), replay.is_verifiable()), (last_tick, false), "{name}");
+        let rewritten = Replay::from_bytes(&replay.to_bytes()).unwrap();
+        rewritten.play(tour::builder()).unwrap().seek(last_tick).unwrap();
+    }
+}
+
+#[test]
+fn each_scene_s_scenario_file_runs() {
+    for (name, ..) in SCENES {
+        let scenario = Scenario::load(path(name, "toml")).unwrap().scale(0.01).unwrap();
+        let mut run = scenario.start(&RunSettings::new()).unwrap();
+        (0..32).for_each(|_| _ = run.step().unwrap());
+        assert!(run.world().unit_count() + run.world().platform_count() > 0, "{name}");
+    }
 }

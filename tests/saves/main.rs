@@ -3,12 +3,14 @@
 mod container;
 mod controllers;
 mod diff;
-mod drill;
 mod file;
 mod fixtures;
+mod hash;
 mod memory;
+mod paths;
 mod replays;
 mod scenarios;
+mod tour;
 mod worlds;
 mod wrong_contents;
 

@@ -5,10 +5,10 @@ use miniz_oxide::deflate::compress_to_vec;
 use rmpv::Value;
 
 use crate::file::File;
-use crate::{drill, fault};
+use crate::{fault, tour};
 
 fn save() -> File {
-    File::read(&drill::at(20).save().unwrap())
+    File::read(&tour::at(20).save().unwrap())
 }
 
 /// Its first entry is a list of commands.
@@ -33,7 +33,7 @@ fn a_list_that_is_far_larger_in_memory_than_in_the_file_is_refused() {
         ("scenario.members.units", Value::Array(vec![])),
     ] {
         let bytes = file.clone().with(path, repeated(item, 2_000_000)).write();
-        let found = fault(Simulation::load(&bytes, drill::builder()));
+        let found = fault(Simulation::load(&bytes, tour::builder()));
         assert!(found.to_string().contains("too much memory"), "{path}: {found}");
     }
 }
@@ -47,7 +47,7 @@ fn scripts_and_overrides_are_counted_before_they_are_compiled() {
         ("scenario.overrides", pair, 1_025, "beyond the limit of 1024"),
     ] {
         let bytes = file.clone().with(path, repeated(item, count)).write();
-        let found = fault(Simulation::load(&bytes, drill::builder()));
+        let found = fault(Simulation::load(&bytes, tour::builder()));
         assert!(found.to_string().contains(expected), "{path}: {found}");
     }
 }
@@ -58,13 +58,13 @@ fn searches_are_counted_as_they_are_read() {
     let Value::Array(ways) = file.at("world.control.navigator.ways.live") else { panic!() };
     let searching = ways.iter().find(|way| way.to_string().contains("Searching")).unwrap();
     *ways = vec![searching.clone(); 41];
-    assert!(fault(drill::builder().load(&file.write())).to_string().contains("more searches"));
+    assert!(fault(tour::builder().load(&file.write())).to_string().contains("more searches"));
 }
 
 #[test]
 fn the_parts_of_a_replay_share_its_limit() {
     let size = (16 << 20) + 1;
-    let start = save().around(&vec![0; 1 << 20], size);
+    let start = save().around(&[0; 1 << 10], size);
     for forged in
         [replay().with("start", start), replay().with("entries.0.noted.Commands.size", size)]
     {
@@ -95,14 +95,14 @@ fn a_tick_can_have_any_number_of_commands() {
 }
 
 #[test]
-fn a_world_that_packs_too_well_is_padded_and_opens() {
+fn a_world_that_packs_very_well_is_small_and_opens() {
     // Each height takes five bytes, so this is just over 16 MiB.
     let side = 1_835;
     let terrain = Terrain::from_heights(side, side, vec![0.0; side * side]).unwrap();
     let mut world = World::builder().terrain(terrain).build().unwrap();
     world.start_recording(0);
     let bytes = world.replay().unwrap().to_bytes();
-    assert!((1 << 20..2 << 20).contains(&bytes.len()), "{}", bytes.len());
+    assert!(bytes.len() < 1 << 18, "{}", bytes.len());
     let playback = Replay::from_bytes(&bytes).unwrap().play(World::builder()).unwrap();
     assert_eq!(playback.world().state_hash(), world.state_hash());
 }

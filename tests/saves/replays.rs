@@ -1,12 +1,12 @@
 //! Recording, playing and seeking.
 
-use enfilade::{Error, Launch, Order, Replay, Simulation, Solid, Unit, Vec3, World};
+use enfilade::{Command, Error, Launch, Order, Replay, Simulation, Solid, Unit, Vec3, World};
 
-use crate::drill::{self, reports, view};
 use crate::file::File;
+use crate::tour::{self, reports, view};
 
 fn recording() -> Simulation {
-    let mut run = drill::start();
+    let mut run = tour::start();
     run.world_mut().start_recording(1);
     run
 }
@@ -17,18 +17,18 @@ fn reopened(replay: enfilade::Result<Replay>) -> Replay {
 
 /// Playing to the end verifies every hash.
 fn assert_plays_to(replay: &Replay, world: &World) {
-    let mut playback = replay.play(drill::builder()).unwrap();
+    let mut playback = replay.play(tour::builder()).unwrap();
     playback.seek(replay.last_tick()).unwrap();
     assert_eq!(enfilade::diff(&playback.save().unwrap(), &world.save().unwrap()), Ok(vec![]));
 }
 
 #[test]
 fn a_replay_gives_every_tick_s_events_and_state() {
-    let (mut run, mut plain) = (recording(), drill::start());
-    let seen: Vec<_> = (0..drill::TICKS)
+    let (mut run, mut plain) = (recording(), tour::start());
+    let seen: Vec<_> = (0..tour::TICKS)
         .map(|_| {
-            drill::step(&mut run);
-            drill::step(&mut plain);
+            tour::step(&mut run);
+            tour::step(&mut plain);
             (reports(run.world()), view(run.world()))
         })
         .collect();
@@ -37,9 +37,9 @@ fn a_replay_gives_every_tick_s_events_and_state() {
     let replay = reopened(run.replay());
     assert_eq!(
         (replay.first_tick(), replay.last_tick(), replay.is_verifiable()),
-        (0, drill::TICKS, true)
+        (0, tour::TICKS, true)
     );
-    let mut playback = replay.play(drill::builder().threads(2)).unwrap();
+    let mut playback = replay.play(tour::builder().threads(2)).unwrap();
     for expected in seen {
         playback.step().unwrap();
         assert_eq!((reports(playback.world()), view(playback.world())), expected);
@@ -49,12 +49,12 @@ fn a_replay_gives_every_tick_s_events_and_state() {
 
 #[test]
 fn a_replay_can_begin_and_end_between_commands_and_their_tick() {
-    let mut run = drill::at(9);
+    let mut run = tour::at(9);
     run.world_mut().start_recording(0);
     assert_plays_to(&reopened(run.replay()), run.world());
     run.step().unwrap();
-    (10..20).for_each(|_| drill::step(&mut run));
-    drill::command(run.world_mut());
+    (10..20).for_each(|_| tour::step(&mut run));
+    tour::command(run.world_mut());
     assert_plays_to(&reopened(run.replay()), run.world());
 }
 
@@ -62,13 +62,13 @@ fn a_replay_can_begin_and_end_between_commands_and_their_tick() {
 fn what_is_refused_is_not_recorded() {
     let [mut tried, plain] = [(); 2].map(|()| {
         let mut run = recording();
-        drill::step(&mut run);
+        tour::step(&mut run);
         run
     });
     let world = tried.world_mut();
     let (fine, wrong) = (Unit::at(Vec3::ZERO), Unit::at(Vec3::NAN));
     let launch = |from| Launch::new(world.mover("Bolt").unwrap(), from, Vec3::X);
-    let (launches, pacers) = ([launch(Vec3::ZERO), launch(Vec3::NAN)], drill::tagged(world, 102));
+    let (launches, pacers) = ([launch(Vec3::ZERO), launch(Vec3::NAN)], tour::tagged(world, 102));
     world.launch_all(&launches, &mut Vec::new()).unwrap_err();
     world.spawn_all(&[fine, wrong], &mut Vec::new()).unwrap_err();
     world.order_all(&pacers, &Order::named("mark")).unwrap_err();
@@ -79,13 +79,13 @@ fn what_is_refused_is_not_recorded() {
 #[test]
 fn rolling_back_leaves_the_replay_of_what_stood() {
     let (mut run, mut straight) = (recording(), recording());
-    for tick in 0..drill::TICKS {
+    for tick in 0..tour::TICKS {
         let checkpoint = run.checkpoint();
         run.world_mut().spawn(Unit::at(Vec3::Z * tick as f32)).unwrap();
         (0..tick % 3).for_each(|_| _ = run.step().unwrap());
         run.restore(&checkpoint);
-        drill::step(&mut run);
-        drill::step(&mut straight);
+        tour::step(&mut run);
+        tour::step(&mut straight);
     }
     assert!(run.replay().unwrap().to_bytes() == straight.replay().unwrap().to_bytes());
 }
@@ -181,4 +181,32 @@ fn a_long_recording_is_dropped_without_recursion() {
     assert_eq!(world.replay().unwrap().last_tick(), 50_000);
     let dropping = std::thread::Builder::new().stack_size(1 << 17).spawn(move || drop(world));
     dropping.unwrap().join().unwrap();
+}
+
+#[test]
+fn under_other_rules_a_stale_command_is_reported_and_play_goes_on() {
+    let mut world = World::builder().build().unwrap();
+    let [doomed, other] = [Vec3::ZERO, Vec3::X].map(|at| world.spawn(Unit::at(at)).unwrap());
+    world.start_recording(1);
+    for _ in 0..150 {
+        [doomed, other].into_iter().for_each(|unit| world.set_team(unit, Some(1)).unwrap());
+        world.step();
+    }
+    // As if the new rules had killed it sooner.
+    let mut start = World::builder().build().unwrap();
+    start.spawn_all(&[Unit::at(Vec3::ZERO), Unit::at(Vec3::X)], &mut Vec::new()).unwrap();
+    start.remove_unit(doomed).unwrap();
+    let file = File::read(&world.replay().unwrap().to_bytes()).with("start", start.save().unwrap());
+    let play = |file: &File| Replay::from_bytes(&file.write())?.play(World::builder());
+
+    let mut playback = play(&File { rules: 1, ..file.clone() }).unwrap();
+    playback.seek(150).unwrap();
+    assert_eq!((playback.stale_count(), playback.stale_commands().len()), (150, 100));
+    let stale = &playback.stale_commands()[3];
+    let expected = (3, &Command::SetTeam(doomed, Some(1)), &Error::NoSuchUnit(doomed));
+    assert_eq!((stale.tick, &stale.command, &stale.error), expected);
+    assert_eq!(playback.world().unit(other).unwrap().team, Some(1));
+    playback.seek(70).unwrap();
+    assert_eq!((playback.stale_count(), playback.stale_commands().len()), (70, 70));
+    assert!(play(&file).and_then(|mut playback| playback.seek(150)).is_err());
 }

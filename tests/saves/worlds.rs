@@ -5,16 +5,16 @@ use enfilade::{
     vec2, vec3,
 };
 
-use crate::drill::{self, reports, view};
 use crate::fault;
 use crate::file::File;
+use crate::tour::{self, reports, view};
 
 #[test]
 fn a_save_between_commands_and_their_tick_looks_and_goes_on_the_same() {
     for tick in 0..30 {
-        let mut original = drill::at(tick);
+        let mut original = tour::at(tick);
         let save = original.save().unwrap();
-        let mut loaded = Simulation::load(&save, drill::builder()).unwrap();
+        let mut loaded = Simulation::load(&save, tour::builder()).unwrap();
         assert_eq!(view(loaded.world()), view(original.world()), "at {tick}");
         assert!(loaded.save().unwrap() == save, "at {tick}");
         for run in [&mut original, &mut loaded] {
@@ -23,7 +23,7 @@ fn a_save_between_commands_and_their_tick_looks_and_goes_on_the_same() {
         while original.tick() < if tick % 10 == 0 { 300 } else { tick + 8 } {
             let [loaded, original] = [&mut loaded, &mut original].map(|run| {
                 let seen = (reports(run.world()), view(run.world()));
-                drill::step(run);
+                tour::step(run);
                 seen
             });
             assert_eq!(loaded, original, "from {tick}");
@@ -62,8 +62,8 @@ fn pawns_that_queue_for_ways_keep_their_turns() {
 
 #[test]
 fn the_builder_gives_the_settings_and_the_save_gives_the_rules() {
-    let run = drill::at(4);
-    let builder = drill::builder().seed(99).tick_rate(7.0).threads(3).simd(Simd::Scalar);
+    let run = tour::at(4);
+    let builder = tour::builder().seed(99).tick_rate(7.0).threads(3).simd(Simd::Scalar);
     // A simulation's save holds its world's.
     let world = builder.terrain(Terrain::flat(9.0).unwrap()).load(&run.save().unwrap()).unwrap();
     assert_eq!(
@@ -72,7 +72,7 @@ fn the_builder_gives_the_settings_and_the_save_gives_the_rules() {
     );
     assert!(world.save().unwrap() == run.world().save().unwrap());
 
-    let refused = drill::builder().threads(0).load(&run.save().unwrap());
+    let refused = tour::builder().threads(0).load(&run.save().unwrap());
     assert!(matches!(refused, Err(Error::InvalidValue { what: "the number of threads", .. })));
 }
 
@@ -92,7 +92,7 @@ fn a_terrain_that_was_stretched_after_painting_keeps_its_cells() {
 
 #[test]
 fn the_hash_is_checked_unless_the_rules_were_other() {
-    let file = File::read(&drill::at(4).save().unwrap()).with("world.rules.seed", 6);
-    assert!(fault(drill::builder().load(&file.write())).to_string().contains("hash"));
-    assert_eq!(drill::builder().load(&File { rules: 0, ..file }.write()).unwrap().seed(), 6);
+    let file = File::read(&tour::at(4).save().unwrap()).with("world.rules.seed", 6);
+    assert!(fault(tour::builder().load(&file.write())).to_string().contains("hash"));
+    assert_eq!(tour::builder().load(&File { rules: 0, ..file }.write()).unwrap().seed(), 6);
 }

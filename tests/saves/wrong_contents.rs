@@ -1,17 +1,16 @@
 //! Files whose checksums are right, and whose contents are not.
 
-use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use enfilade::{Error, Simulation};
 use rmpv::Value;
 
 use crate::file::File;
-use crate::{drill, fault};
+use crate::{fault, tour};
 
 /// Of earlier rules, so that no hash stands in for the checks.
 fn file() -> File {
-    File { rules: 0, ..File::read(&drill::at(20).save().unwrap()) }
+    File { rules: 0, ..File::read(&tour::at(20).save().unwrap()) }
 }
 
 #[test]
@@ -28,34 +27,14 @@ fn the_error_names_the_record() {
         ("scenario.launchers", Value::Array(vec![]), "does not fit"),
     ] {
         let found =
-            fault(Simulation::load(&file.clone().with(path, value).write(), drill::builder()));
+            fault(Simulation::load(&file.clone().with(path, value).write(), tour::builder()));
         assert!(found.to_string().contains(expected), "{path}: {found}");
     }
 }
 
-/// Lists the paths of all values, by their shape: the path without its indices.
-fn list_paths(value: &Value, (shape, path): (&str, &str), out: &mut BTreeMap<String, Vec<String>>) {
-    out.entry(shape.into()).or_default().push(path.into());
-    let under = |path: &str, part: &str| {
-        if path.is_empty() { part.into() } else { format!("{path}.{part}") }
-    };
-    match value {
-        Value::Array(items) => items.iter().enumerate().for_each(|(index, item)| {
-            list_paths(item, (&under(shape, "*"), &under(path, &index.to_string())), out);
-        }),
-        Value::Map(entries) => entries.iter().for_each(|(key, item)| {
-            key.as_str()
-                .into_iter()
-                .for_each(|key| list_paths(item, (&under(shape, key), &under(path, key)), out));
-        }),
-        _ => {}
-    }
-}
-
 #[test]
-fn the_drill_s_save_has_all_that_it_is_there_to_test() {
-    let mut shapes = BTreeMap::new();
-    list_paths(&file().body, ("", ""), &mut shapes);
+fn the_tour_s_save_has_all_that_it_is_there_to_test() {
+    let shapes = file().paths();
     let expected = "Searching Smoothing Found frontier.* Field Stunt Ballistic Parabola Throw Cycle Swing flight.blend pierced.* \
     unreported.* missiles.released.* guests.live.* gunners.* ride.* remains.* mail.commands.* layers.*.clip requests.* on_the_way.*";
     let is_missing = |part: &&str| !shapes.keys().any(|shape| shape.ends_with(&format!(".{part}")));
@@ -99,8 +78,8 @@ fn spoil(value: &mut Value, random: &mut fastrand::Rng) {
 /// Set `ROUNDS` for a longer search.
 #[test]
 fn whatever_is_loaded_can_be_run() {
-    let (mut file, mut shapes) = (file(), BTreeMap::new());
-    list_paths(&file.body, ("", ""), &mut shapes);
+    let mut file = file();
+    let mut shapes = file.paths();
     // Movers are checked as they are in files of their own.
     shapes.retain(|shape, _| !shape.is_empty() && !shape.contains("movers.*.phases"));
     let rounds = std::env::var("ROUNDS").map_or(1, |rounds| rounds.parse().unwrap());
@@ -121,14 +100,14 @@ fn whatever_is_loaded_can_be_run() {
 }
 
 fn load_and_run(bytes: &[u8]) -> bool {
-    let mut run = match Simulation::load(bytes, drill::builder()) {
+    let mut run = match Simulation::load(bytes, tour::builder()) {
         Ok(run) => run,
         Err(Error::Save(_)) => return false,
         Err(other) => panic!("{other}"),
     };
-    drill::view(run.world());
+    tour::view(run.world());
     // A scenario can find that what it names is gone.
     (0..12).for_each(|_| _ = run.step());
-    assert!(!drill::view(run.world()).contains("NaN"));
+    assert!(!tour::view(run.world()).contains("NaN"));
     true
 }

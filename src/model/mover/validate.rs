@@ -4,7 +4,7 @@ use std::fmt;
 
 use glam::Vec3;
 
-use super::{Axes, Band, Mover, Outro, Overlay, Phase, Varied};
+use super::{Axes, Band, Outro, Overlay, Phase, Varied};
 use crate::model::limits::{MAGNITUDE, NAME_BYTES, OVERLAYS, PHASES, is_direction};
 
 /// Where in a mover something is. Phases and overlays count from 0.
@@ -44,17 +44,17 @@ impl fmt::Display for Fault {
 
 type Checked = Result<(), String>;
 
-pub(super) fn check(mover: &Mover) -> Result<(), Fault> {
+pub(super) fn check(own_name: &str, phases: &[Phase], overlays: &[Overlay]) -> Result<(), Fault> {
     let whole = [
-        ("name", name(&mover.name)),
-        ("phases", count(mover.phases.len(), 1, PHASES)),
-        ("overlays", count(mover.overlays.len(), 0, OVERLAYS)),
+        ("name", name(own_name)),
+        ("phases", count(phases.len(), 1, PHASES)),
+        ("overlays", count(overlays.len(), 0, OVERLAYS)),
     ];
     first_fault(Part::Whole, whole)?;
-    for (index, phase) in mover.phases.iter().enumerate() {
+    for (index, phase) in phases.iter().enumerate() {
         check_phase(Part::Phase(index), phase)?;
     }
-    for (index, overlay) in mover.overlays.iter().enumerate() {
+    for (index, overlay) in overlays.iter().enumerate() {
         check_overlay(Part::Overlay(index), overlay)?;
     }
     Ok(())

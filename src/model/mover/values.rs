@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::lanes::DefaultFloatMode;
+
 /// A number with variance: each missile draws it once, evenly from `base` to `base + range`.
 ///
 /// A plain `f32` converts to one with no range, and a pair to `(base, range)`.
@@ -117,6 +119,7 @@ impl From<f32> for Band {
 }
 
 fn ordered(one: f32, other: f32) -> [f32; 2] {
+    let _mode = DefaultFloatMode::enter();
     if other < one { [other, one] } else { [one, other] }
 }
 

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::path::SLOWEST;
+use super::rumble::SLOWEST;
 use super::{Cubic, Path, Piece, PlatformPose, level_frame, squared_up};
 use crate::lanes::{DefaultFloatMode, Frame, wrap};
 use crate::model::limits::{COORDINATE, MAGNITUDE, check_number, check_vector};
@@ -79,7 +79,7 @@ pub(crate) enum Stimulus {
 #[non_exhaustive]
 #[must_use]
 pub struct Platform {
-    /// The way that it goes.
+    /// The path that it travels.
     pub path: Path,
     /// What is added to every point of the path, in cells.
     pub offset: Vec3,

@@ -2,10 +2,12 @@
 
 mod curve;
 mod definition;
+mod measure;
 mod orient;
 mod path;
 mod piece;
 mod report;
+mod rumble;
 #[cfg(test)]
 mod tests;
 
@@ -13,6 +15,7 @@ pub(crate) use curve::Cubic;
 pub(crate) use definition::Stimulus;
 pub use definition::{Platform, PlatformKind, PlatformRotation};
 pub(crate) use orient::{level_frame, squared_up};
-pub use path::{Path, PathBuilder, Rumble};
+pub use path::{Path, PathBuilder};
 pub(crate) use piece::Piece;
 pub use report::{PlatformEvent, PlatformEventKind, PlatformPose, PlatformStatus};
+pub use rumble::Rumble;

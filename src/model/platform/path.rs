@@ -1,4 +1,4 @@
-//! The way that a platform goes.
+//! The path that a platform travels.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -6,16 +6,13 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
+use twox_hash::XxHash64;
 
-use super::piece::{Piece, compile};
+use super::measure::measure;
+use super::{Piece, Rumble};
 use crate::lanes::{DefaultFloatMode, Lanes};
-use crate::model::limits::{
-    COORDINATE, CORNERS, MAGNITUDE, check_direction, check_number, check_vector,
-};
+use crate::model::limits::{COORDINATE, CORNERS, check_vector};
 use crate::model::{Error, Result};
-
-/// The least speed, in cells a second. A platform that goes nowhere has a path of one point.
-pub(super) const SLOWEST: f32 = 0.001;
 
 /// A polyline or a spline, open or closed, measured so that it can be travelled at an even speed.
 ///
@@ -29,6 +26,8 @@ struct Table {
     pieces: Vec<Piece>,
     /// The least and the greatest coordinates of the points.
     extent: [Vec3; 2],
+    /// Of `source`.
+    digest: u64,
 }
 
 impl Path {
@@ -62,6 +61,7 @@ impl Path {
 
     /// Its length, in cells.
     pub fn length(&self) -> f32 {
+        let _mode = DefaultFloatMode::enter();
         self.end() as f32
     }
 
@@ -89,6 +89,10 @@ impl Path {
     pub(crate) fn piece_at(&self, distance: f64, forward: bool) -> usize {
         let is_before = |piece: &Piece| piece.end < distance || (forward && piece.end == distance);
         self.pieces().partition_point(is_before).min(self.pieces().len() - 1)
+    }
+
+    pub(crate) fn digest(&self) -> u64 {
+        self.0.digest
     }
 
     pub(super) fn extent(&self) -> [Vec3; 2] {
@@ -150,7 +154,10 @@ impl PathBuilder {
             ]
         };
         let extent = self.points.iter().fold([Vec3::MAX, Vec3::MIN], widen);
-        Ok(Path(Arc::new(Table { pieces: compile(&self), extent, source: self })))
+        let pieces = measure(&self.points, self.spline, self.closed, &self.rumbles);
+        let digest =
+            XxHash64::oneshot(0, &postcard::to_allocvec(&self).expect("a path is plain data"));
+        Ok(Path(Arc::new(Table { pieces, extent, digest, source: self })))
     }
 
     fn check(&self) -> Result<()> {
@@ -185,36 +192,5 @@ impl TryFrom<PathBuilder> for Path {
 impl From<Path> for PathBuilder {
     fn from(path: Path) -> Self {
         path.0.source.clone()
-    }
-}
-
-/// How a platform shakes while it travels a stretch, in either direction. Only its drawn pose does.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-#[must_use]
-pub struct Rumble {
-    /// The direction of the shake, in the world. Its length does not matter.
-    pub axis: Vec3,
-    /// How far it shakes, in cells. The sign alternates from tick to tick.
-    pub strength: f32,
-    /// The speed on this stretch, in cells a second, if it is not the platform's own.
-    pub speed: Option<f32>,
-}
-
-impl Rumble {
-    /// A shake of `strength` cells each way along an axis.
-    pub fn new(axis: Vec3, strength: f32) -> Self {
-        Self { axis, strength, speed: None }
-    }
-
-    /// Sets the speed on the stretch, in cells a second.
-    pub fn speed(self, speed: f32) -> Self {
-        Self { speed: Some(speed), ..self }
-    }
-
-    fn check(&self) -> Result<()> {
-        check_direction("a rumble's axis", self.axis)?;
-        check_number("a rumble's strength", self.strength, 0.0, COORDINATE)?;
-        check_number("a rumble's speed", self.speed.unwrap_or(SLOWEST), SLOWEST, MAGNITUDE)
     }
 }

@@ -3,7 +3,7 @@
 use glam::{Mat3, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::lanes::{Frame, V3};
+use crate::lanes::{DefaultFloatMode, Frame, V3};
 use crate::model::PlatformId;
 
 /// Where a platform is, and which way it faces.
@@ -26,6 +26,7 @@ impl PlatformPose {
     /// The rotation of a box that has its length along +X and its deck toward +Z. Its last bits
     /// may differ between CPUs, so it is for drawing only.
     pub fn rotation(&self) -> Quat {
+        let _mode = DefaultFloatMode::enter();
         Quat::from_mat3(&Mat3::from_cols(self.forward, self.up.cross(self.forward), self.up))
     }
 }

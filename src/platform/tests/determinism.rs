@@ -71,7 +71,7 @@ fn play(
         assert!(platforms.moved().eq(platforms.slots().filter(has_moved)));
         before.into_iter().for_each(|(slot, placement)| check_tick(platforms, slot, placement));
     }
-    (platforms.hash(), events)
+    (platforms.hash_alone(), events)
 }
 
 #[test]
@@ -111,18 +111,18 @@ fn a_restored_copy_plays_the_same_and_keeps_its_buffers() {
     };
     let old_buffers = buffers(&platforms);
     platforms.clone_from(&saved);
-    assert_eq!((platforms.hash(), buffers(&platforms)), (hash, old_buffers));
+    assert_eq!((platforms.hash_alone(), buffers(&platforms)), (hash, old_buffers));
     assert!(play(&mut platforms, 20, Simd::Auto, 1) == expected && expected.0 != hash);
 }
 
 #[test]
 fn a_command_shows_in_the_hash_at_once() {
     let mut rig = Rig::new(moving(knot()));
-    let first = rig.platforms.hash();
+    let first = rig.platforms.hash_alone();
     rig.platforms.set_active(rig.id, true);
-    let second = rig.platforms.hash();
+    let second = rig.platforms.hash_alone();
     rig.platforms.set_frozen(rig.id, true);
-    assert!(first != second && second != rig.platforms.hash());
+    assert!(first != second && second != rig.platforms.hash_alone());
 }
 
 #[test]

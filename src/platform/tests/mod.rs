@@ -5,10 +5,17 @@ mod travel;
 
 use glam::{Vec3, vec3};
 
-use super::*;
-use crate::lanes::{Frame, Simd};
+use super::platforms::{AWAKE_FOR_A_THREAD, FULL, Platforms};
+use crate::lanes::{Backend, Frame, Simd, V3};
+use crate::model::PlatformId;
+use crate::model::limits::ENTITIES;
 use crate::model::platform::PlatformEventKind::{self, *};
-use crate::model::platform::{Path, PathBuilder, PlatformKind, PlatformRotation, Rumble};
+use crate::model::platform::{
+    Path, PathBuilder, Platform, PlatformEvent, PlatformKind, PlatformRotation, PlatformStatus,
+    Rumble, Stimulus,
+};
+use crate::space::Placement;
+use crate::store::{Hashed, Workers};
 
 const RATE: f32 = 32.0;
 

@@ -9,33 +9,29 @@ pub(crate) use saved::SavedSolid;
 use super::tree::{Leaf, Tree};
 use super::{Shape, Sweep};
 use crate::lanes::V3;
-use crate::model::solid::{Form, Solid};
+use crate::model::solid::Solid;
 use crate::model::trace::{Hit, Struck};
 use crate::model::{Error, Handle, Result, SolidId};
-use crate::store::{Digest, Slots};
+use crate::store::{Digest, Slots, state};
 
 const MOST_SOLIDS: usize = 1 << 20;
 const FULL: Error = Error::Full { what: "solids", limit: MOST_SOLIDS };
 
-/// Every solid of a world. Checkpoints share them until one is added or removed.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Solids {
-    table: Arc<Table>,
-    index: Option<Tree>,
-    /// A sum over the slots that were ever used, so that hashing a world need not visit them.
-    hash: u64,
+state! {
+    /// Every solid of a world. Checkpoints share them until one is added or removed.
+    #[derive(Debug, Default)]
+    pub(crate) struct Solids {
+        table: Arc<Table> => derived,
+        index: Option<Tree> => derived,
+        /// A sum over the slots that were ever used, so that hashing a world need not visit them.
+        hash: u64,
+    }
 }
 
 #[derive(Clone, Debug, Default)]
 struct Table {
     slots: Slots,
     entries: Vec<(Solid, Shape)>,
-}
-
-impl crate::store::Hashed for Solids {
-    fn digest(&self, digest: &mut crate::store::Digest, _: &crate::store::Workers) {
-        digest.add(self.hash());
-    }
 }
 
 impl Solids {
@@ -127,18 +123,6 @@ fn share(slot: usize, generation: u32, occupant: Option<Solid>) -> u64 {
     let mut digest = Digest::new(b"solid   ");
     digest.add(slot as u64);
     digest.add(generation);
-    if let Some(Solid { form, surface, tag }) = occupant {
-        let (kind, vectors) = match form {
-            Form::Box { centre, size, yaw, pitch, roll } => {
-                (0, [centre.into(), size.into(), V3::new(yaw, pitch, roll)])
-            }
-            Form::Sphere { centre, radius } => (1, [centre.into(), V3::zero(), V3::X * radius]),
-            Form::Capsule { ends: [from, to], radius } => {
-                (2, [from.into(), to.into(), V3::X * radius])
-            }
-        };
-        [kind, surface as u64, tag].into_iter().for_each(|word| digest.add(word));
-        vectors.into_iter().for_each(|vector| digest.add_vector(vector));
-    }
+    digest.add_serialised(&occupant);
     digest.finish()
 }

@@ -1,37 +1,37 @@
 //! The surface of each cell of a terrain, and how far each is from a wall.
 
 use std::ops::Range;
-use std::sync::Arc;
 
-use bytemuck::cast;
 use glam::Vec2;
-use wide::u32x8;
 
-use crate::lanes::{BLOCK, Lanes, Mask, Prefetch};
+use super::cells::Cells;
+use crate::lanes::{BLOCK, Lanes, Mask};
 use crate::model::limits::TERRAIN_SIDE;
 use crate::model::{Region, Surface};
-use crate::store::mix;
+use crate::store::{mix, state};
 
 /// Clearance is counted up to this many cells.
 const FAR: u8 = 15;
 /// A cell's byte is this, if it is ice, plus its clearance. A clearance of 0 is a blocked cell.
 const ICE: u8 = 16;
 
-/// Square cells that cover a terrain. Past its edges the edge cells go on.
-#[derive(Clone, Debug)]
-pub(crate) struct Surfaces {
-    pub origin: Vec2,
-    /// The side of a cell.
-    pub size: f32,
-    pub columns: usize,
-    pub rows: usize,
-    per_length: f32,
-    /// The last column and row.
-    last: Vec2,
-    /// Row by row, or nothing while all is ground. Checkpoints share it until it is painted.
-    cells: Arc<Vec<u8>>,
-    /// A sum over the cells that are not ground, so that hashing a world need not visit them.
-    digest: u64,
+state! {
+    /// Square cells that cover a terrain. Past its edges the edge cells go on.
+    #[derive(Debug)]
+    pub(crate) struct Surfaces {
+        pub origin: Vec2,
+        /// The side of a cell.
+        pub size: f32,
+        pub columns: usize,
+        pub rows: usize,
+        per_length: f32 => derived,
+        /// The last column and row.
+        last: Vec2 => derived,
+        /// Empty until it is first painted.
+        cells: Cells => derived,
+        /// A sum over the cells that are not ground, so that hashing a world need not visit them.
+        digest: u64,
+    }
 }
 
 /// What lanes see of their cells.
@@ -62,7 +62,7 @@ impl Surfaces {
             rows,
             per_length: 1.0 / size,
             last: Vec2::new((columns - 1) as f32, (rows - 1) as f32),
-            cells: Arc::default(),
+            cells: Cells::default(),
             digest: 0,
         }
     }
@@ -78,7 +78,7 @@ impl Surfaces {
     }
 
     pub fn bytes(&self) -> usize {
-        self.cells.len()
+        if self.is_painted() { self.columns * self.rows } else { 0 }
     }
 
     pub fn digest(&self) -> u64 {
@@ -102,7 +102,11 @@ impl Surfaces {
     pub fn get(&self, column: i32, row: i32) -> Surface {
         let column = (column.max(0) as usize).min(self.columns - 1);
         let row = (row.max(0) as usize).min(self.rows - 1);
-        self.cells.get(row * self.columns + column).map_or(Surface::Ground, |&cell| decode(cell))
+        if self.is_painted() {
+            decode(self.cells.get(self.cells.index(column, row)))
+        } else {
+            Surface::Ground
+        }
     }
 
     #[inline]
@@ -116,10 +120,10 @@ impl Surfaces {
         if !self.is_painted() {
             return Patch { ice: L::no_lanes(), clearance: L::splat(f32::MAX) };
         }
-        let (cells, indices) = (self.cells.as_slice(), self.indices(x, y));
+        let indices = self.indices(x, y);
         let cell = L::from_counts(
             #[inline(always)]
-            |lane| cells[indices[lane] as usize].into(),
+            |lane| self.cells.get(indices[lane] as usize).into(),
         );
         let ice = cell.is_ge(L::splat(ICE.into()));
         let cells_away = ice.select(cell - f32::from(ICE), cell);
@@ -130,7 +134,7 @@ impl Surfaces {
     pub fn prefetch<L: Lanes>(&self, x: L, y: L) {
         if self.is_painted() {
             for &index in &self.indices(x, y)[..L::WIDTH] {
-                Prefetch::entry(&self.cells, index as usize).next::<1>();
+                self.cells.prefetch(index as usize);
             }
         }
     }
@@ -140,8 +144,7 @@ impl Surfaces {
         let (x, y) = ((x - self.origin.x) * self.per_length, (y - self.origin.y) * self.per_length);
         let (_, columns) = x.within(L::zero(), L::splat(self.last.x)).whole();
         let (_, rows) = y.within(L::zero(), L::splat(self.last.y)).whole();
-        let [columns, rows]: [u32x8; 2] = cast([columns, rows]);
-        cast(rows * u32x8::splat(self.columns as u32) + columns)
+        self.cells.indices(columns, rows)
     }
 
     /// Paints the cells whose middles are in a checked region.
@@ -154,12 +157,12 @@ impl Surfaces {
         let (low, high) = region.extent();
         let columns = middles(low.x, high.x, origin.x, self.columns);
         let rows = middles(low.y, high.y, origin.y, self.rows);
-        let (mut crossings, mut walls_changed) = (Vec::new(), false);
+        let (mut crossings, mut scratch, mut walls_changed) = (Vec::new(), Vec::new(), false);
         for row in rows.clone() {
             region.crossings(origin.y + (row as f32 + 0.5) * self.size, &mut crossings);
             for &[from, to] in crossings.as_chunks().0 {
                 let run = middles(from, to, origin.x, self.columns);
-                walls_changed |= self.fill(row, run, |_| surface);
+                walls_changed |= self.fill(row, run, &mut scratch, |_| surface);
             }
         }
         if walls_changed {
@@ -173,21 +176,32 @@ impl Surfaces {
             (self.columns, self.rows, picture.len() / picture_columns);
         let under =
             |cell: usize, cells: usize, pixels: usize| (2 * cell + 1) * pixels / (2 * cells);
+        let mut scratch = Vec::new();
         for row in 0..rows {
             let line = &picture[under(row, rows, picture_rows) * picture_columns..];
-            self.fill(row, 0..columns, |column| line[under(column, columns, picture_columns)]);
+            self.fill(row, 0..columns, &mut scratch, |column| {
+                line[under(column, columns, picture_columns)]
+            });
         }
         self.measure_clearance(0..columns, 0..rows);
     }
 
     /// Gives whether a wall came or went, which leaves the clearances near it wrong.
-    fn fill(&mut self, row: usize, run: Range<usize>, surface: impl Fn(usize) -> Surface) -> bool {
-        let cells = Arc::make_mut(&mut self.cells);
-        cells.resize(self.columns * self.rows, FAR);
+    fn fill(
+        &mut self,
+        row: usize,
+        run: Range<usize>,
+        cells: &mut Vec<u8>,
+        surface: impl Fn(usize) -> Surface,
+    ) -> bool {
+        if !self.is_painted() {
+            self.cells = Cells::filled(self.columns, self.rows, FAR);
+        }
+        cells.resize(run.len(), 0);
+        self.cells.read(run.start, row, cells);
         let mut walls_changed = false;
-        for column in run {
-            let index = row * self.columns + column;
-            let (old, new) = (decode(cells[index]), surface(column));
+        for (column, cell) in run.clone().zip(cells.iter_mut()) {
+            let (index, old, new) = (row * self.columns + column, decode(*cell), surface(column));
             if old == new {
                 continue;
             }
@@ -197,24 +211,35 @@ impl Surfaces {
             };
             self.digest = self.digest.wrapping_sub(share(old)).wrapping_add(share(new));
             walls_changed |= old == Surface::Blocked || new == Surface::Blocked;
-            let clearance = (cells[index] % ICE).max(1);
-            cells[index] = match new {
+            let clearance = (*cell % ICE).max(1);
+            *cell = match new {
                 Surface::Ground => clearance,
                 Surface::Ice => ICE + clearance,
                 Surface::Blocked => 0,
             };
         }
+        self.cells.write(run.start, row, cells);
         walls_changed
     }
 
     /// A distance transform, in king's moves, of all that walls in these cells can affect.
     fn measure_clearance(&mut self, columns: Range<usize>, rows: Range<usize>) {
-        let widen = |range: Range<usize>, count: usize| {
-            range.start.saturating_sub(FAR.into())..(range.end + usize::from(FAR)).min(count)
+        let widen = |range: &Range<usize>, by: u8, count: usize| {
+            range.start.saturating_sub(by.into())..(range.end + usize::from(by)).min(count)
         };
-        let (width, height) = (self.columns, self.rows);
-        let (columns, rows) = (widen(columns, width), widen(rows, height));
-        let cells = Arc::make_mut(&mut self.cells);
+        // It works on a copy of the area, with a border of one cell that it only reads.
+        let (outer_columns, outer_rows) =
+            (widen(&columns, FAR + 1, self.columns), widen(&rows, FAR + 1, self.rows));
+        let within = |range: Range<usize>, outer: &Range<usize>| {
+            range.start - outer.start..range.end - outer.start
+        };
+        let columns = within(widen(&columns, FAR, self.columns), &outer_columns);
+        let rows = within(widen(&rows, FAR, self.rows), &outer_rows);
+        let (width, height) = (outer_columns.len(), outer_rows.len());
+        let mut cells = vec![0; width * height];
+        for (row, line) in outer_rows.clone().zip(cells.chunks_mut(width)) {
+            self.cells.read(outer_columns.start, row, line);
+        }
         for row in rows.clone() {
             let open = cells[row * width..][columns.clone()].iter_mut().filter(|cell| **cell != 0);
             open.for_each(|cell| *cell |= FAR);
@@ -231,6 +256,9 @@ impl Surfaces {
         };
         rows.clone().for_each(|row| columns.clone().for_each(|column| relax(row, column)));
         rows.rev().for_each(|row| columns.clone().rev().for_each(|column| relax(row, column)));
+        for (row, line) in outer_rows.zip(cells.chunks(width)) {
+            self.cells.write(outer_columns.start, row, line);
+        }
     }
 }
 
@@ -250,7 +278,8 @@ mod tests {
 
     #[test]
     fn clearance_and_digest_follow_any_order_of_painting() {
-        const SIDE: i32 = 60;
+        // The strokes are about a corner at which four tiles meet.
+        const SIDE: i32 = 160;
         let blank = Surfaces::new(Vec2::ZERO, Vec2::splat(SIDE as f32), 1.0);
         let cells = || (0..SIDE * SIDE).map(|index| (index % SIDE, index / SIDE));
         let mut surfaces = blank.clone();
@@ -259,7 +288,7 @@ mod tests {
             let surface = [Surface::Blocked, Surface::Ground, Surface::Ice][stroke as usize % 3];
             let radius = draw(2) * if surface == Surface::Blocked { 2.0 } else { 25.0 };
             surfaces
-                .paint(&Region::Disc(Vec2::new(draw(0), draw(1)) * 70.0 - 5.0, radius), surface);
+                .paint(&Region::Disc(Vec2::new(draw(0), draw(1)) * 70.0 + 95.0, radius), surface);
 
             let walls: Vec<_> =
                 cells().filter(|&(x, y)| surfaces.get(x, y) == Surface::Blocked).collect();

@@ -3,7 +3,7 @@
 use enfilade::*;
 use serde::{Deserialize, Serialize};
 
-/// The drill's last commands are given before this tick.
+/// The tour's last commands are given before this tick.
 pub const TICKS: u64 = 48;
 
 /// Walks in steps, and counts them.
@@ -55,14 +55,14 @@ pub fn start() -> Simulation {
         { name = "ball","#;
     let text =
         include_str!("../../fixtures/scenes/pageant.toml").replace(r#"{ name = "ball","#, mirrored);
-    let scenario = Scenario::parse("drill", &text).unwrap().set("seed", "5").unwrap();
+    let scenario = Scenario::parse("tour", &text).unwrap().set("seed", "5").unwrap();
     scenario
         .controller(Pacer(1))
         .start(&RunSettings::new().threads(1).event_mask(EventMask::ALL))
         .unwrap()
 }
 
-/// The drill as it is once it has been given its commands for a tick, and has yet to run that.
+/// The tour as it is once it has been given its commands for a tick, and has yet to run that.
 pub fn at(tick: u64) -> Simulation {
     let mut run = start();
     while run.tick() < tick {

@@ -1,4 +1,4 @@
-//! The ground: a grid of heights, a surface for each cell, and a water level.
+//! A grid of heights, a surface for each cell, and a water level.
 
 use std::sync::Arc;
 
@@ -9,30 +9,34 @@ use super::ceiling::{Ceiling, TILE, indices};
 use crate::lanes::{DefaultFloatMode, Lanes, Mask, Prefetch, V2};
 use crate::model::limits::{COORDINATE, TERRAIN_SIDE, check_number};
 use crate::model::{Error, Region, Result, Surface};
+use crate::store::{Digest, state};
 
-/// The ground: heights on a square grid, joined bilinearly. Past its edges the edge heights go on.
-///
-/// Each cell has a [`Surface`], and there may be water up to a level. Clones share the heights.
-///
-/// ```
-/// use enfilade::{Terrain, vec2};
-///
-/// let ramp = Terrain::from_heights(2, 2, vec![0.0, 4.0, 0.0, 4.0])?.placed(vec2(0.0, 0.0), 10.0)?;
-/// assert_eq!(ramp.height_at(vec2(2.5, 0.0)), 1.0);
-/// # Ok::<(), enfilade::Error>(())
-/// ```
-#[derive(Clone, Debug)]
-pub struct Terrain {
-    pub(super) heights: Arc<Vec<f32>>,
-    ceiling: Arc<Ceiling>,
-    columns: usize,
-    origin: Vec2,
-    spacing: f32,
-    samples_per_cell: f32,
-    /// The last column and row.
-    pub(super) last: Vec2,
-    pub(super) surfaces: Surfaces,
-    water: Option<f32>,
+state! {
+    /// The ground: heights on a square grid, joined bilinearly. Past its edges the edge heights go on.
+    ///
+    /// Each cell has a [`Surface`], and there may be water up to a level. Clones share the heights.
+    ///
+    /// ```
+    /// use enfilade::{Terrain, vec2};
+    ///
+    /// let ramp = Terrain::from_heights(2, 2, vec![0.0, 4.0, 0.0, 4.0])?.placed(vec2(0.0, 0.0), 10.0)?;
+    /// assert_eq!(ramp.height_at(vec2(2.5, 0.0)), 1.0);
+    /// # Ok::<(), enfilade::Error>(())
+    /// ```
+    #[derive(Debug)]
+    pub struct Terrain {
+        pub(super) heights: Arc<Vec<f32>> => derived,
+        heights_digest: u64,
+        ceiling: Arc<Ceiling> => derived,
+        columns: usize,
+        origin: Vec2,
+        spacing: f32,
+        samples_per_cell: f32 => derived,
+        /// The last column and row.
+        pub(super) last: Vec2,
+        pub(super) surfaces: Surfaces,
+        water: Option<f32>,
+    }
 }
 
 /// The ground at a point.
@@ -40,12 +44,6 @@ pub(crate) struct Relief<L> {
     pub height: L,
     /// The rise for each cell along X and along Y.
     pub slope: V2<L>,
-}
-
-impl crate::store::Hashed for Terrain {
-    fn digest(&self, digest: &mut crate::store::Digest, _: &crate::store::Workers) {
-        digest.add_serialised(&(self.surfaces().digest(), self.water_level()));
-    }
 }
 
 impl Terrain {
@@ -57,6 +55,7 @@ impl Terrain {
     /// If a side is not from 2 to 8,193 samples, the count is wrong, or a height is not within
     /// 65,536 cells of 0.
     pub fn from_heights(columns: usize, rows: usize, heights: Vec<f32>) -> Result<Self> {
+        let _mode = DefaultFloatMode::enter();
         Self::check_size(columns, rows)?;
         if heights.len() != columns * rows {
             let expected = format_args!("{} for {columns} by {rows}", columns * rows);
@@ -65,9 +64,11 @@ impl Terrain {
         for &height in &heights {
             check_number("a terrain height", height, -COORDINATE, COORDINATE)?;
         }
-        let _mode = DefaultFloatMode::enter();
         let extent = Vec2::new((columns - 1) as f32, (rows - 1) as f32);
+        let mut digest = Digest::new(b"heights ");
+        digest.add_bytes(bytemuck::cast_slice(&heights));
         Ok(Self {
+            heights_digest: digest.finish(),
             surfaces: Surfaces::new(Vec2::ZERO, extent, 1.0),
             water: None,
             ceiling: Arc::new(Ceiling::new(columns, &heights)),
@@ -87,6 +88,7 @@ impl Terrain {
     ///
     /// If the size is not from 1 to 131,072 cells.
     pub fn flat(size: f32) -> Result<Self> {
+        let _mode = DefaultFloatMode::enter();
         check_number("the terrain's size", size, 1.0, 2.0 * COORDINATE)?;
         let half = (size / 2.0).ceil();
         Self::from_heights(3, 3, vec![0.0; 9])?.placed(Vec2::splat(-half), half)
@@ -111,11 +113,11 @@ impl Terrain {
     ///
     /// If a corner would not be within 65,536 cells, or the spacing is not from 0.001 to 65,536.
     pub fn placed(self, origin: Vec2, spacing: f32) -> Result<Self> {
+        let _mode = DefaultFloatMode::enter();
         for coordinate in origin.to_array() {
             check_number("the terrain's origin", coordinate, -COORDINATE, COORDINATE)?;
         }
         check_number("the terrain's spacing", spacing, 0.001, COORDINATE)?;
-        let _mode = DefaultFloatMode::enter();
         for coordinate in (origin + self.last * spacing).to_array() {
             check_number("the terrain's far corner", coordinate, -COORDINATE, COORDINATE)?;
         }
@@ -133,6 +135,7 @@ impl Terrain {
     ///
     /// If the level is not within 65,536 cells of 0.
     pub fn set_water_level(&mut self, level: Option<f32>) -> Result<()> {
+        let _mode = DefaultFloatMode::enter();
         check_number("the water level", level.unwrap_or(0.0), -COORDINATE, COORDINATE)?;
         self.water = level;
         Ok(())
@@ -144,8 +147,8 @@ impl Terrain {
     ///
     /// If the region is malformed, or not within 65,536 cells.
     pub fn paint(&mut self, region: &Region, surface: Surface) -> Result<()> {
-        region.check()?;
         let _mode = DefaultFloatMode::enter();
+        region.check()?;
         self.surfaces.paint(region, surface);
         Ok(())
     }
@@ -173,6 +176,7 @@ impl Terrain {
     /// The surface of the cell that a point is in. Past the edges, the edge's surfaces go on.
     #[inline]
     pub fn surface_at(&self, point: Vec2) -> Surface {
+        let _mode = DefaultFloatMode::enter();
         self.surfaces.at(point)
     }
 
@@ -211,12 +215,14 @@ impl Terrain {
 
     /// The corners with the least and the greatest coordinates, in cells.
     pub fn extent(&self) -> (Vec2, Vec2) {
+        let _mode = DefaultFloatMode::enter();
         (self.origin, self.origin + self.last * self.spacing)
     }
 
     /// The height of the ground at a point, in cells.
     #[inline]
     pub fn height_at(&self, point: Vec2) -> f32 {
+        let _mode = DefaultFloatMode::enter();
         self.height(point.x, point.y)
     }
 

@@ -61,12 +61,12 @@ impl Hills {
 
     /// `reshape` is given each sample's place and height, and gives the height that it is to have.
     pub(crate) fn generate_with(self, reshape: impl Fn(Vec2, f32) -> f32) -> Result<Terrain> {
+        let _mode = DefaultFloatMode::enter();
         for side in [self.size, self.depth] {
             check_number("the hills' size", side, 1.0, (TERRAIN_SIDE - 1) as f32)?;
         }
         check_number("the hills' height", self.height, 0.0, COORDINATE)?;
         check_number("the hills' wavelength", self.wavelength, 1.0, COORDINATE)?;
-        let _mode = DefaultFloatMode::enter();
         let half = (Vec2::new(self.size, self.depth) / 2.0).ceil();
         let [columns, rows] = half.to_array().map(|half| 2 * half as usize + 1);
         let mut heights = vec![0.0; columns * rows];

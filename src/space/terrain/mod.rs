@@ -1,0 +1,13 @@
+//! The ground: heights, surfaces and water.
+
+mod ceiling;
+mod cells;
+mod heights;
+mod hills;
+mod saved;
+mod surfaces;
+
+pub use heights::Terrain;
+pub use hills::Hills;
+pub(crate) use saved::{SavedCover, SavedTerrain};
+pub(crate) use surfaces::Surfaces;
