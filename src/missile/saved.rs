@@ -46,6 +46,7 @@ struct SavedMissile {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     attachments: Option<Box<Attachments>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(rename = "brief")]
     payload: Option<SavedBrief>,
 }
 
@@ -288,8 +289,10 @@ impl SavedMissile {
         } = self;
         check_index("its mover", mover.index(), context.plans.mover_count())?;
         let unit_slots = context.targets.moves()[0].len();
+        // One that has lost its target still names it, and that slot may have no row by now.
         target
             .unit()
+            .filter(|_| self.flight.as_ref().is_none_or(|flight| flight.tracks))
             .map_or(Ok(()), |unit| check_index("its target's slot", unit.0.slot(), unit_slots))?;
         for vector in [from, point, facing] {
             check_vector("a vector of its launch", vector.into(), FAR_OFF)?;

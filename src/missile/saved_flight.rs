@@ -33,7 +33,7 @@ pub(super) struct SavedFlight {
     frame: [V3; 2],
     frame_before: [V3; 2],
     /// Whether its aim still follows an entity.
-    tracks: bool,
+    pub tracks: bool,
     leg: SavedLeg,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     blend: Option<Box<(Mix, SavedLeg)>>,

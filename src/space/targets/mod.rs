@@ -31,6 +31,12 @@ pub(crate) struct Targets {
 
 clone_reusing_buffers!(Targets { before, after, zero, extras });
 
+impl crate::store::Hashed for Targets {
+    fn digest(&self, digest: &mut crate::store::Digest, _: &crate::store::Workers) {
+        digest.add(self.hash_extras());
+    }
+}
+
 /// What a row shows.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Shown {
@@ -94,6 +100,14 @@ impl Targets {
             lengthen(rows, index + 1, || row);
             rows[index] = row;
         }
+    }
+
+    /// Drops the units' rows from this slot on. Missiles must have flown since they were shown as gone.
+    #[allow(dead_code)]
+    pub fn truncate_units(&mut self, slots: usize) {
+        let len = self.index(Self::row_of(slots));
+        self.before.truncate(len);
+        self.after.truncate(len);
     }
 
     /// Starts a tick. Its rows are those of two ticks ago until the owner brings them up to date.

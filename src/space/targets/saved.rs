@@ -12,6 +12,7 @@ use crate::store::{SavedSlots, Slots};
 #[derive(Serialize, Deserialize)]
 pub(crate) struct SavedGuest {
     id: Handle,
+    #[serde(rename = "guest")]
     extra: ExtraTarget,
     followers: u32,
     /// Its rows as the latest tick began and ended.

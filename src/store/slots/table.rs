@@ -181,7 +181,9 @@ impl Slots {
         has_bit(&self.live, slot)
     }
 
-    pub(super) fn is_taken(&self, slot: usize) -> bool {
+    /// Whether it is live or waits to be recycled.
+    #[inline]
+    pub fn is_taken(&self, slot: usize) -> bool {
         has_bit(&self.taken, slot)
     }
 
@@ -204,6 +206,12 @@ impl Slots {
     /// The live slots, in order.
     pub fn iter(&self) -> impl Iterator<Item = usize> {
         set_bits(&self.live)
+    }
+
+    /// The slots that wait to be recycled, in order.
+    #[allow(dead_code)]
+    pub fn released(&self) -> impl Iterator<Item = usize> {
+        ones(self.taken.iter().zip(&self.live).map(|(taken, live)| taken & !live))
     }
 
     /// Hashes all that decides which ids come next.
@@ -250,7 +258,12 @@ fn has_bit(words: &[u64], index: usize) -> bool {
 /// The positions of the ones in a bit set, in order.
 #[inline]
 pub(crate) fn set_bits(words: &[u64]) -> impl Iterator<Item = usize> {
-    words.iter().enumerate().flat_map(|(index, &word)| {
+    ones(words.iter().copied())
+}
+
+#[inline]
+fn ones(words: impl Iterator<Item = u64>) -> impl Iterator<Item = usize> {
+    words.enumerate().flat_map(|(index, word)| {
         let mut rest = word;
         std::iter::from_fn(move || {
             let bit = (rest != 0).then(|| index * 64 + rest.trailing_zeros() as usize);
