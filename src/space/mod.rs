@@ -14,7 +14,9 @@ pub(crate) use approach::Approach;
 pub(crate) use bounds::Bounds;
 pub(crate) use broad_phase::{Batch, BroadPhase, Move, Moves, TeamGrids, Touched};
 pub(crate) use decks::{Deck, DeckIndex, DeckSource, Decks, Placement};
-pub(crate) use grid::{Bench, Circle, Grid, Intake, Overlaps};
+pub(crate) use grid::{
+    Circle, CircleTree, Grid, Intake, LazyTree, NearestScratch, Overlaps, SortScratch,
+};
 pub(crate) use targets::{ExtraTarget, SavedGuest, Shown, TargetView, Targets};
 pub use terrain::{Hills, Terrain};
 pub(crate) use terrain::{SavedCover, SavedTerrain, Surfaces};

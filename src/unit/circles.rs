@@ -3,7 +3,7 @@
 use super::Table;
 use super::rows::{Groups, Motion, Place, Rows};
 use crate::lanes::{BLOCK, Backend, Column, Lanes, Mask, V2, each_at, kernel};
-use crate::space::{Bench, Grid, Intake};
+use crate::space::{Grid, Intake, SortScratch};
 use crate::store::{SHARD, SlotList, SlotSet};
 
 /// A circle's id is its unit's slot, and these flags.
@@ -31,7 +31,7 @@ pub(super) struct Members<'a> {
 #[derive(Default)]
 pub(super) struct Room {
     pub list: SlotList,
-    bench: Bench,
+    bench: SortScratch,
 }
 
 kernel! {

@@ -28,6 +28,7 @@ pub(crate) struct SavedUnits {
     units: SavedSlots<SavedUnit>,
     /// In slot order. Missiles still see where a removed unit was.
     remains: Vec<Remains>,
+    #[serde(rename = "guests")]
     extras: SavedSlots<SavedGuest>,
 }
 

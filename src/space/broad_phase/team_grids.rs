@@ -1,7 +1,7 @@
 //! A grid for each of several kinds of circle, so that a search never wades through the other kinds.
 
 use crate::lanes::{Backend, V2};
-use crate::space::{Bench, Circle, Grid, Intake};
+use crate::space::{Circle, Grid, Intake, SortScratch};
 use crate::store::{SHARD, Workers, set_bits};
 
 /// With cells this much wider than a unit, most missiles' moves are within two rows.
@@ -14,6 +14,7 @@ pub(super) struct Rank {
     pub heights: [f32; 2],
     circles: Vec<Circle>,
     intakes: Vec<Intake>,
+    scratch: SortScratch,
 }
 
 impl Default for Rank {
@@ -23,6 +24,7 @@ impl Default for Rank {
             heights: [0.0; 2],
             circles: Vec::new(),
             intakes: Vec::new(),
+            scratch: SortScratch::default(),
         }
     }
 }
@@ -55,15 +57,15 @@ impl TeamGrids {
         }
         let chosen = self.ranks.iter_mut().enumerate().filter(|(index, _)| ranks >> index & 1 == 1);
         let useful_threads = useful_threads.min(ranks.count_ones() as usize);
-        workers.for_each(useful_threads, chosen, |bench: &mut Bench, (index, rank)| {
-            let Rank { grid, heights, circles, intakes } = rank;
+        workers.for_each(useful_threads, chosen, |(), (index, rank)| {
+            let Rank { grid, heights, circles, intakes, scratch } = rank;
             circles.clear();
             *heights = fill(index, circles);
             intakes.resize_with(intakes.len().max(circles.len().div_ceil(SHARD)), Intake::default);
             let intakes = &mut intakes[..circles.len().div_ceil(SHARD)];
             for (intake, circles) in intakes.iter_mut().zip(circles.chunks(SHARD)) {
                 let copy = |room: &mut [Circle]| room[..circles.len()].copy_from_slice(circles);
-                intake.refill(grid, bench, circles.len(), copy);
+                intake.refill(grid, scratch, circles.len(), copy);
             }
             grid.build(intakes, backend, &Workers::new(1));
         });
@@ -95,7 +97,7 @@ impl TeamGrids {
     ) -> Option<(u32, f32)> {
         let mut nearest = None;
         for index in set_bits(&[(ranks & self.filled).into()]) {
-            range = self.ranks[index].grid.outward(centre, range, |circle, range| {
+            (range, _) = self.ranks[index].grid.outward(centre, range, |circle, range| {
                 let distance = distance(circle);
                 let wins_a_tie = distance == *range && nearest.is_none_or(|id| circle.id < id);
                 if (distance < *range || wins_a_tie) && is_wanted(circle.id) {

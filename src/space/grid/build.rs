@@ -3,32 +3,34 @@
 //! One pass would scatter circles over the whole table, with a cache miss for each. So each shard
 //! first sorts its own by band, and then each band, which fits in cache, is sorted by bucket.
 
-use super::layout::{Census, Layout};
-use super::pairs::STROKE;
-use super::{Circle, Grid};
+use super::circle::Circle;
+use super::layout::{CircleStats, Layout};
+use super::pairs::UNROLLED;
+use super::search::Grid;
+use super::sort::SortScratch;
 use crate::lanes::{BLOCK, Backend, Lanes, Prefetch, kernel};
 use crate::store::{Buckets, Runs, SHARD, Workers, counts_to_starts, lengthen};
 
 /// How many circles have their buckets found at once.
 const BATCH: usize = 256;
 
-/// One shard's circles, on their way into a grid.
+/// One shard's input to a build.
 #[derive(Debug, Default)]
 pub(crate) struct Intake {
-    bag: Buckets<Circle>,
-    census: Census,
+    by_band: Buckets<Circle>,
+    stats: CircleStats,
     /// Whether it is sorted by the bands that the grid had when it was filled.
     is_sorted: bool,
 }
 
 impl Intake {
-    /// `fill` gets room for `count` circles, which is at most a shard, rounded up to whole blocks.
+    /// `fill` gets space for `count` circles, which is at most a shard, rounded up to whole blocks.
     #[inline(always)]
     pub fn fill(&mut self, count: usize, fill: impl FnOnce(&mut [Circle])) {
-        self.bag.items.resize(count.next_multiple_of(BLOCK), Circle::default());
-        fill(&mut self.bag.items);
-        self.bag.items.truncate(count);
-        (self.census, self.is_sorted) = (Census::of(&self.bag.items), false);
+        self.by_band.items.resize(count.next_multiple_of(BLOCK), Circle::default());
+        fill(&mut self.by_band.items);
+        self.by_band.items.truncate(count);
+        (self.stats, self.is_sorted) = (CircleStats::of(&self.by_band.items), false);
     }
 
     /// As [`Self::fill`], for a grid that is built over and over. Its layout seldom changes, so the
@@ -37,41 +39,19 @@ impl Intake {
     pub fn refill(
         &mut self,
         grid: &Grid,
-        bench: &mut Bench,
+        scratch: &mut SortScratch,
         count: usize,
         fill: impl FnOnce(&mut [Circle]),
     ) {
-        fill(&mut bench.circles[..count.next_multiple_of(BLOCK)]);
-        self.census = Census::of(&bench.circles[..count]);
-        self.is_sorted = grid.layout.admits(&self.census);
+        let circles = scratch.circles(count);
+        fill(circles);
+        self.stats = CircleStats::of(&circles[..count]);
+        self.is_sorted = grid.layout.admits(&self.stats);
         if self.is_sorted {
-            bench.sort_into(&mut self.bag, count, &grid.layout);
+            scratch.sort_into(&mut self.by_band, count, &grid.layout);
         } else {
-            bench.circles[..count].clone_into(&mut self.bag.items);
+            circles[..count].clone_into(&mut self.by_band.items);
         }
-    }
-}
-
-/// A thread's room to sort a shard in.
-pub(crate) struct Bench {
-    circles: [Circle; SHARD],
-    buckets: [u32; SHARD],
-}
-
-impl Default for Bench {
-    fn default() -> Self {
-        Self { circles: [Circle::default(); SHARD], buckets: [0; SHARD] }
-    }
-}
-
-impl Bench {
-    #[inline(always)]
-    fn sort_into(&mut self, bag: &mut Buckets<Circle>, count: usize, layout: &Layout) {
-        let (circles, buckets, band_size) =
-            (&self.circles[..count], &mut self.buckets[..count], layout.band_size());
-        layout.find_buckets(circles, buckets);
-        let (bands, shift) = (layout.buckets.div_ceil(band_size), band_size.trailing_zeros());
-        bag.sort(circles, bands, |index| buckets[index] as usize >> shift);
     }
 }
 
@@ -88,12 +68,12 @@ struct Band<'a> {
 impl Grid {
     #[inline(never)]
     pub fn build(&mut self, intakes: &mut [Intake], backend: Backend, workers: &Workers) {
-        let Self { layout, starts, band_starts, circles, len } = self;
-        let mut census = Census::default();
-        let filled = intakes.iter().filter(|intake| !intake.bag.items.is_empty());
-        filled.for_each(|intake| census.add(&intake.census));
-        *len = intakes.iter().map(|intake| intake.bag.items.len()).sum();
-        let is_kept = layout.adapt(&census, *len);
+        let Self { layout, starts, band_starts, circles, len, scratch } = self;
+        let mut stats = CircleStats::default();
+        let filled = intakes.iter().filter(|intake| !intake.by_band.items.is_empty());
+        filled.for_each(|intake| stats.add(&intake.stats));
+        *len = intakes.iter().map(|intake| intake.by_band.items.len()).sum();
+        let is_kept = layout.adapt(&stats, *len);
         if *len == 0 {
             return;
         }
@@ -101,18 +81,21 @@ impl Grid {
         let is_unsorted = |intake: &Intake| !(is_kept && intake.is_sorted);
         if intakes.iter().any(is_unsorted) {
             let unsorted = intakes.iter_mut().filter(|intake| is_unsorted(intake));
-            workers.for_each(useful_threads, unsorted, |bench, intake| {
-                sort_by_band(backend, &mut intake.bag, layout, bench);
+            scratch.for_each(workers, useful_threads, unsorted, |scratch, intake| {
+                sort_by_band(backend, &mut intake.by_band, layout, scratch);
             });
         }
 
         band_starts.clear();
         band_starts.resize(layout.buckets.div_ceil(band_size) + 1, 0);
         for intake in &*intakes {
-            band_starts.iter_mut().zip(intake.bag.starts()).for_each(|(sum, start)| *sum += start);
+            band_starts
+                .iter_mut()
+                .zip(intake.by_band.starts())
+                .for_each(|(sum, start)| *sum += start);
         }
         lengthen(starts, layout.buckets + 1, || 0);
-        lengthen(circles, *len + STROKE, Circle::default);
+        lengthen(circles, *len + UNROLLED, Circle::default);
         let runs = Runs { list: &mut circles[..*len], offsets: band_starts };
         let bands = starts[1..=layout.buckets].chunks_mut(band_size).zip(runs).enumerate();
         workers.for_each(useful_threads, bands, |(), (index, (ends, circles))| {
@@ -124,37 +107,37 @@ impl Grid {
 }
 
 kernel! {
-    fn sort_by_band(bag: &mut Buckets<Circle>, layout: &Layout, bench: &mut Bench) = by_band
+    fn sort_by_band(by_band: &mut Buckets<Circle>, layout: &Layout, scratch: &mut SortScratch) = first_pass
 }
 
 kernel! {
-    fn sort_by_bucket(band: Band, intakes: &[Intake], layout: &Layout) = by_bucket
+    fn sort_by_bucket(band: Band, intakes: &[Intake], layout: &Layout) = second_pass
 }
 
 // These two are plain loops, which the compiler vectorises for the back end.
 #[allow(clippy::extra_unused_type_parameters)]
 #[inline(always)]
-fn by_band<L: Lanes>(bag: &mut Buckets<Circle>, layout: &Layout, bench: &mut Bench) {
-    let count = bag.items.len();
-    bench.circles[..count].copy_from_slice(&bag.items);
-    bench.sort_into(bag, count, layout);
+fn first_pass<L: Lanes>(by_band: &mut Buckets<Circle>, layout: &Layout, scratch: &mut SortScratch) {
+    let count = by_band.items.len();
+    scratch.circles(count)[..count].copy_from_slice(&by_band.items);
+    scratch.sort_into(by_band, count, layout);
 }
 
 #[allow(clippy::extra_unused_type_parameters)]
 #[inline(always)]
-fn by_bucket<L: Lanes>(band: Band, intakes: &[Intake], layout: &Layout) {
+fn second_pass<L: Lanes>(band: Band, intakes: &[Intake], layout: &Layout) {
     let Band { index, first_bucket, first_circle, ends, circles: sorted } = band;
     let mut buckets = [0; BATCH];
-    // The circles land all over the band, where the CPU could not foresee.
-    let mut room = Prefetch::of(sorted);
+    // The writes scatter over the band, which defeats the hardware prefetcher.
+    let mut destination = Prefetch::of(sorted);
     ends.fill(0);
     for (sender, intake) in intakes.iter().enumerate() {
         if let Some(later) = intakes.get(sender + 2) {
-            Prefetch::of(later.bag.addressed_to(index)).all();
+            Prefetch::of(later.by_band.addressed_to(index)).all();
         }
-        for circles in intake.bag.addressed_to(index).chunks(BATCH) {
+        for circles in intake.by_band.addressed_to(index).chunks(BATCH) {
             layout.find_buckets(circles, &mut buckets);
-            (0..circles.len().div_ceil(16)).for_each(|_| room.next::<4>());
+            (0..circles.len().div_ceil(16)).for_each(|_| destination.next::<4>());
             for bucket in &buckets[..circles.len()] {
                 ends[(bucket - first_bucket) as usize] += 1;
             }
@@ -162,7 +145,7 @@ fn by_bucket<L: Lanes>(band: Band, intakes: &[Intake], layout: &Layout) {
     }
     counts_to_starts(ends, first_circle);
     for intake in intakes {
-        for circles in intake.bag.addressed_to(index).chunks(BATCH) {
+        for circles in intake.by_band.addressed_to(index).chunks(BATCH) {
             layout.find_buckets(circles, &mut buckets);
             for (circle, bucket) in circles.iter().zip(&buckets) {
                 let end = &mut ends[(bucket - first_bucket) as usize];

@@ -2,7 +2,7 @@
 
 use wide::f32x4;
 
-use super::Circle;
+use super::circle::Circle;
 use crate::lanes::Lanes;
 
 /// Smaller circles than this are all taken for points.
@@ -23,7 +23,7 @@ const MARGIN: f32 = 4.0;
 
 /// Where a set of circles is, and what sizes it has.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Census {
+pub(super) struct CircleStats {
     /// The least and the greatest X, Y and radius.
     low: f32x4,
     high: f32x4,
@@ -31,19 +31,19 @@ pub(super) struct Census {
     classes: [(u32, f32); CLASSES],
 }
 
-impl Default for Census {
+impl Default for CircleStats {
     fn default() -> Self {
         let (low, high) = (f32x4::splat(f32::MAX), f32x4::splat(f32::MIN));
         Self { low, high, classes: [(0, 0.0); CLASSES] }
     }
 }
 
-impl Census {
+impl CircleStats {
     #[inline(always)]
     pub fn of(circles: &[Circle]) -> Self {
-        let mut census = Self::default();
+        let mut stats = Self::default();
         // Four run side by side, since each step waits for the one before.
-        let (mut lows, mut highs) = ([census.low; 4], [census.high; 4]);
+        let (mut lows, mut highs) = ([stats.low; 4], [stats.high; 4]);
         let mut take = |lane: usize, circle: Circle| {
             let row: f32x4 = bytemuck::cast(circle);
             (lows[lane], highs[lane]) = (row.fast_min(lows[lane]), row.fast_max(highs[lane]));
@@ -51,15 +51,15 @@ impl Census {
         let (fours, rest) = circles.as_chunks::<4>();
         fours.iter().for_each(|four| (0..4).for_each(|lane| take(lane, four[lane])));
         rest.iter().for_each(|&circle| take(0, circle));
-        census.low = lows.into_iter().fold(census.low, f32x4::fast_min);
-        census.high = highs.into_iter().fold(census.high, f32x4::fast_max);
-        let (least, greatest) = (census.low.to_array()[2], census.high.to_array()[2]);
+        stats.low = lows.into_iter().fold(stats.low, f32x4::fast_min);
+        stats.high = highs.into_iter().fold(stats.high, f32x4::fast_max);
+        let (least, greatest) = (stats.low.to_array()[2], stats.high.to_array()[2]);
         if greatest <= 2.0 * least.at_least(SMALLEST) {
-            census.count(greatest, circles.len() as u32);
+            stats.count(greatest, circles.len() as u32);
         } else {
-            circles.iter().for_each(|circle| census.count(circle.radius, 1));
+            circles.iter().for_each(|circle| stats.count(circle.radius, 1));
         }
-        census
+        stats
     }
 
     #[inline(always)]
@@ -186,9 +186,9 @@ impl Layout {
 
     /// Whether it has a place for all of these circles.
     #[inline]
-    pub fn admits(&self, census: &Census) -> bool {
+    pub fn admits(&self, stats: &CircleStats) -> bool {
         let ([low_x, low_y, ..], [high_x, high_y, largest, _]) =
-            (census.low.to_array(), census.high.to_array());
+            (stats.low.to_array(), stats.high.to_array());
         let is_inside = low_x >= self.low[0]
             && low_y >= self.low[1]
             && high_x <= self.high[0]
@@ -199,27 +199,27 @@ impl Layout {
     }
 
     /// Makes it suit `count` circles, and gives whether their buckets are what they would have been.
-    pub fn adapt(&mut self, census: &Census, count: usize) -> bool {
-        let is_kept = self.admits(census) && count.abs_diff(self.count) <= self.count / 8;
+    pub fn adapt(&mut self, stats: &CircleStats, count: usize) -> bool {
+        let is_kept = self.admits(stats) && count.abs_diff(self.count) <= self.count / 8;
         if is_kept {
-            self.levels[0].largest = census.high.to_array()[2];
+            self.levels[0].largest = stats.high.to_array()[2];
             self.builds_left -= 1;
         } else {
-            self.fit(census);
+            self.fit(stats);
             (self.count, self.builds_left) = (count, BUILDS);
         }
         is_kept
     }
 
-    fn fit(&mut self, census: &Census) {
+    fn fit(&mut self, stats: &CircleStats) {
         let ([low_x, low_y, ..], [high_x, high_y, ..]) =
-            (census.low.to_array(), census.high.to_array());
+            (stats.low.to_array(), stats.high.to_array());
         (self.low, self.high, self.buckets) =
             ([low_x - MARGIN, low_y - MARGIN], [high_x + MARGIN, high_y + MARGIN], 0);
         self.levels.clear();
         let (mut count, mut largest, mut per_area) = (0, 0.0, 0.0);
-        for &(more, radius) in census.classes.iter().filter(|class| class.0 > 0) {
-            // Points are not after cells of their own size, since they touch nothing.
+        for &(more, radius) in stats.classes.iter().filter(|class| class.0 > 0) {
+            // Points touch nothing, so they need no cells of their own size.
             let area = if radius < SMALLEST { 1.0 } else { radius * radius };
             if count > 0
                 && per_area * area > OVERSIZE * count as f32 + (OVERSIZE - 1.0) * more as f32

@@ -1,22 +1,26 @@
 //! Searching outward from a point, until the nearest circle is found.
 
+use super::circle::Circle;
 use super::layout::Level;
-use super::{Circle, Grid};
+use super::search::Grid;
 use crate::lanes::{Lanes, V2};
 
 impl Grid {
-    /// Visits once each circle that reaches to within `range` of a point, and gives the range. A visit
-    /// may shorten it, and since rows are taken outward from the point, that spares most of the rest.
+    /// Visits once each circle that reaches to within `range` of a point. A visit may shorten the range,
+    /// and since rows are taken outward from the point, that spares most of the rest. Gives the final
+    /// range, and the work: the circles tested and the rows walked.
     #[inline]
     pub fn outward(
         &self,
         centre: V2,
         mut range: f32,
         mut visit: impl FnMut(Circle, &mut f32),
-    ) -> f32 {
+    ) -> (f32, usize) {
         let (low, high) = (self.layout.low, self.layout.high);
         let rounding = (centre.x.abs() + centre.y.abs()) * 1.0e-6;
+        let (mut tested, mut rows) = (0, 0);
         let mut test = |circle: Circle, range: &mut f32| {
+            tested += 1;
             let reach = (*range + circle.radius) * 1.0001 + rounding;
             if (V2::new(circle.x, circle.y) - centre).length_squared() <= reach * reach {
                 visit(circle, range);
@@ -49,6 +53,7 @@ impl Grid {
                 let above = (middle + step <= north).then_some(middle + step);
                 let below = (step > 0 && middle >= south + step).then(|| middle - step);
                 for row in [above, below].into_iter().flatten() {
+                    rows += 1;
                     self.along_row(level, row, [west, east], |circle| test(circle, &mut range));
                 }
                 if range < range_before {
@@ -57,7 +62,7 @@ impl Grid {
                 step += 1;
             }
         }
-        range
+        (range, tested + rows)
     }
 
     /// The columns must be fewer than the level's buckets.

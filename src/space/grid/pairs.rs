@@ -8,25 +8,26 @@ use std::ops::{ControlFlow, Range};
 use bytemuck::cast;
 use wide::{i8x16, u64x2};
 
+use super::circle::{Circle, load, touch};
 use super::layout::Level;
-use super::{Circle, Grid, load, touch};
+use super::search::Grid;
 use crate::lanes::{BLOCK, Lanes, Prefetch, each_at};
 use crate::store::lanes_of;
 
 /// The most circles that a block is tested against so, and a number that is seldom passed.
 const CANDIDATES: usize = 128;
 const USUAL: usize = 48;
-/// How many are tested at a stroke. Most runs are no longer, so most take no branch.
-pub(super) const STROKE: usize = 12;
+/// How many are tested with no branch. Most runs are no longer.
+pub(super) const UNROLLED: usize = 12;
 
-/// How many circles ahead memory is asked for.
+/// How many circles ahead to prefetch.
 const AHEAD: usize = 64;
 /// How many blocks are sifted before any is looked at. Reading bytes back as words at once would stall.
 const BLOCKS: usize = 8;
 
-/// Hears of the overlaps of one circle after another.
+/// Receives the overlaps of one circle after another.
 pub(crate) trait Overlaps {
-    /// Whether a circle wants to hear of its overlaps.
+    /// Whether a circle is to be searched around.
     fn seeks(&self, id: u32) -> bool;
     /// All calls for one circle come together. `Break` skips the rest of them.
     fn found(&mut self, own: Circle, other: Circle) -> ControlFlow<()>;
@@ -93,10 +94,16 @@ impl Candidates {
 
 impl Grid {
     /// For each of a run of this grid's circles, finds the others that it overlaps, here and in
-    /// `apart`. Going in the grid's order keeps all of them in cache.
+    /// `apart`. Going in the grid's order keeps all of them in cache. Gives how many circles were tested
+    /// outside the three short runs, which is the only work that is not bounded for each circle.
     #[inline(always)]
-    pub fn overlaps_of<L: Lanes>(&self, run: Range<usize>, apart: &Self, out: &mut impl Overlaps) {
-        let mut blocks = [Candidates::NONE; BLOCKS];
+    pub fn overlaps_of<L: Lanes>(
+        &self,
+        run: Range<usize>,
+        apart: &Self,
+        out: &mut impl Overlaps,
+    ) -> usize {
+        let (mut blocks, mut tested) = ([Candidates::NONE; BLOCKS], 0);
         for level in &self.layout.levels {
             let own = self.circles_of(level);
             let (start, end) = (run.start.max(own.start), run.end.min(own.end));
@@ -111,10 +118,11 @@ impl Grid {
                     }
                 }
                 for (span, near) in spans.zip(&blocks) {
-                    self.report::<L>(level, span, near, apart, out);
+                    self.report::<L>(level, span, near, apart, &mut tested, out);
                 }
             }
         }
+        tested
     }
 
     #[inline(always)]
@@ -124,6 +132,7 @@ impl Grid {
         span: Range<usize>,
         near: &Candidates,
         apart: &Self,
+        tested: &mut usize,
         out: &mut impl Overlaps,
     ) {
         let is_done = near.is_sifted && self.layout.levels.len() == 1 && apart.len == 0;
@@ -141,7 +150,13 @@ impl Grid {
                 }
             }
             if !is_done {
-                _ = self.search_others::<L>(own, near.is_sifted.then_some(level), apart, out);
+                _ = self.search_others::<L>(
+                    own,
+                    near.is_sifted.then_some(level),
+                    apart,
+                    tested,
+                    out,
+                );
             }
         }
     }
@@ -176,11 +191,11 @@ impl Grid {
         Prefetch::entry(&self.circles, runs[2].0 + AHEAD).next::<2>();
         let mut place = 0;
         for (index, (start, count)) in runs.into_iter().enumerate() {
-            // What a stroke finds past the end of its run is written over.
-            self.stroke::<L, STROKE>(block, start, &mut near.hits[place..]);
-            let mut done = STROKE;
+            // Hits past the end of a run are overwritten.
+            self.test_run::<L, UNROLLED>(block, start, &mut near.hits[place..]);
+            let mut done = UNROLLED;
             while done < count {
-                self.stroke::<L, 4>(block, start + done, &mut near.hits[place + done..]);
+                self.test_run::<L, 4>(block, start + done, &mut near.hits[place + done..]);
                 done += 4;
             }
             near.shifts[index] = start.wrapping_sub(place);
@@ -196,7 +211,7 @@ impl Grid {
 
     /// Tests a block against each of the `N` circles from `first` on.
     #[inline(always)]
-    fn stroke<L: Lanes, const N: usize>(
+    fn test_run<L: Lanes, const N: usize>(
         &self,
         block: &[Circle; BLOCK],
         first: usize,
@@ -218,6 +233,7 @@ impl Grid {
         own: Circle,
         done: Option<&Level>,
         apart: &Self,
+        tested: &mut usize,
         out: &mut impl Overlaps,
     ) -> ControlFlow<()> {
         for grid in [self, apart] {
@@ -226,6 +242,7 @@ impl Grid {
                     grid.search_level::<L>(
                         level,
                         own,
+                        tested,
                         #[inline(always)]
                         |other| {
                             if other.id == own.id {

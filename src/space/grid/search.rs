@@ -1,22 +1,68 @@
-//! Finding the circles that overlap one.
+//! The grid, and finding the circles that overlap one.
 
 use std::ops::{ControlFlow, Range};
 
-use super::layout::Level;
-use super::{Circle, Grid, load, touch};
+use super::circle::{Circle, load, touch};
+use super::layout::{Layout, Level};
+use super::sort::SortScratch;
 use crate::lanes::{BLOCK, Lanes, Prefetch, each_at};
-use crate::store::lanes_of;
+use crate::store::{PerThread, lanes_of};
+
+/// Circles sorted by bucket.
+#[derive(Debug, Default)]
+pub(crate) struct Grid {
+    pub(super) layout: Layout,
+    /// Where each bucket's circles start, and where the last one's end.
+    pub(super) starts: Vec<u32>,
+    /// The same for each band, which is a run of buckets that one task sorts.
+    pub(super) band_starts: Vec<u32>,
+    /// There are some to spare at the end, so that lanes can load from anywhere.
+    pub(super) circles: Vec<Circle>,
+    pub(super) len: usize,
+    pub(super) scratch: PerThread<SortScratch>,
+}
 
 impl Grid {
+    /// One whose cells are this much wider than they need be, for searches that are wide themselves.
+    pub fn with_margin(margin: f32) -> Self {
+        Self { layout: Layout::with_margin(margin), ..Self::default() }
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    pub fn clear(&mut self) {
+        self.len = 0;
+        self.layout.levels.clear();
+    }
+
+    /// In the order of their buckets.
+    pub fn circles(&self) -> &[Circle] {
+        &self.circles[..self.len]
+    }
+
     /// Visits each circle that overlaps or touches `probe` once, the largest levels first.
     #[inline(always)]
     pub fn overlapping<L: Lanes>(
         &self,
         probe: Circle,
+        visit: impl FnMut(Circle) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        self.overlapping_counted::<L>(probe, &mut 0, visit)
+    }
+
+    /// As [`Self::overlapping`], and adds the number of circles that it tests to `tested`.
+    #[inline(always)]
+    pub fn overlapping_counted<L: Lanes>(
+        &self,
+        probe: Circle,
+        tested: &mut usize,
         mut visit: impl FnMut(Circle) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         for level in self.layout.levels.iter().rev() {
-            self.search_level::<L>(level, probe, &mut visit)?;
+            self.search_level::<L>(level, probe, tested, &mut visit)?;
         }
         ControlFlow::Continue(())
     }
@@ -31,6 +77,7 @@ impl Grid {
         &self,
         level: &Level,
         probe: Circle,
+        tested: &mut usize,
         mut visit: impl FnMut(Circle) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let (low, high) = (self.layout.low, self.layout.high);
@@ -47,7 +94,7 @@ impl Grid {
         let may_repeat = level.mask != u32::MAX && !takes_all;
         let starts = &self.starts[level.first as usize..];
         if !takes_all && rows <= 16 {
-            // Each row is a cache miss or two, and they had better overlap.
+            // Each row is a cache miss or two, so they are prefetched together.
             for row in south..south + rows {
                 let first = starts[level.bucket(west, row) as usize] as usize;
                 Prefetch::entry(&self.circles, first).next::<2>();
@@ -62,6 +109,7 @@ impl Grid {
                 let (mut first, end) =
                     (starts[bucket as usize] as usize, starts[(bucket + taken) as usize] as usize);
                 while first < end {
+                    *tested += BLOCK;
                     let within = !(u32::MAX << (end - first).min(BLOCK)) as u8;
                     let (block, mut lanes) = (self.block(first), 0);
                     for at in each_at::<L>() {

@@ -1,7 +1,8 @@
 //! Finding the circles that short, thick lines touch.
 
+use super::circle::load;
 use super::layout::{Level, ROUNDER};
-use super::{Grid, load};
+use super::search::Grid;
 use crate::lanes::{At, BLOCK, Column, Lanes, Prefetch, V2, each_at};
 use crate::store::{Record, lanes_of, record};
 
@@ -57,7 +58,7 @@ struct Cover {
     above: Column,
     columns: Column,
     rows: Column,
-    /// A bit for each that is beyond all of the circles, as those behind their own lines are.
+    /// A bit for each that is beyond all of the circles.
     outside: u8,
     /// A bit for each that is not within two rows, or whose rows wrap round the end of the table.
     awkward: u8,
@@ -68,7 +69,8 @@ type Run = [usize; 2];
 
 impl Grid {
     /// Visits a place in the batch and an id for each circle that one of the `wanted` strokes touches,
-    /// maybe more than once. There is a bit for each.
+    /// maybe more than once. There is a bit for each. Gives the work of the full searches, in circles
+    /// tested.
     ///
     /// Most strokes cover two rows with a few circles each, and touch none. So a first pass tests those
     /// circles at once, with no branch to wait for, and leaves few strokes to be searched for in full.
@@ -80,8 +82,8 @@ impl Grid {
         wanted: [u8; BATCH],
         ahead: &mut Prefetch,
         mut visit: impl FnMut(usize, u32),
-    ) {
-        let mut covers = [Cover::default(); BATCH];
+    ) -> usize {
+        let (mut covers, mut work) = ([Cover::default(); BATCH], 0);
         for level in &self.layout.levels {
             let starts = &self.starts[level.first as usize..];
             let (mut near, mut awkward) = ([0; BATCH], [0; BATCH]);
@@ -112,7 +114,7 @@ impl Grid {
                     let place = first + left.trailing_zeros() as usize;
                     left &= left - 1;
                     let (block, lane) = (place / BLOCK % BATCH, place % BLOCK);
-                    self.search::<L>(
+                    work += self.search::<L>(
                         level,
                         &Stroke::read(&strokes[block], lane),
                         (&covers[block], lane),
@@ -122,6 +124,7 @@ impl Grid {
                 }
             }
         }
+        work
     }
 
     #[inline(always)]
@@ -182,17 +185,19 @@ impl Grid {
         stroke: &Stroke,
         (cover, lane): (&Cover, usize),
         mut visit: impl FnMut(u32),
-    ) {
+    ) -> usize {
+        let mut work = 0;
         let (mut corner, columns, rows) =
             (cover.corner.0[lane], cover.columns.0[lane], cover.rows.0[lane]);
         for _ in 0..rows.div_ceil(2) {
             let above = level.above(corner);
             if corner.max(above) + columns > level.buckets || columns | rows >= WIDEST {
-                return self.search_as_disc(stroke, &mut visit);
+                return work + self.search_as_disc(stroke, &mut visit);
             }
             let [[mut lower, lower_end], [mut upper, upper_end]] =
                 runs(&self.starts[level.first as usize..], [corner, above], columns);
             while (lower < lower_end) | (upper < upper_end) {
+                work += BLOCK;
                 let within = |len: usize| (1 << len.min(RUN)) - 1;
                 let within = within(lower_end - lower) | within(upper_end - upper) << RUN;
                 for place in lanes_of(within & self.test::<L>(stroke, lower, upper)) {
@@ -202,16 +207,19 @@ impl Grid {
             }
             corner = level.above(above);
         }
+        work
     }
 
     #[cold]
     #[inline(never)]
-    fn search_as_disc(&self, stroke: &Stroke, visit: &mut dyn FnMut(u32)) {
-        self.outward(stroke.middle, stroke.half.length() + stroke.radius, |circle, _| {
-            if stroke.touches([circle.x, circle.y, circle.radius]) {
-                visit(circle.id);
-            }
-        });
+    fn search_as_disc(&self, stroke: &Stroke, visit: &mut dyn FnMut(u32)) -> usize {
+        let (_, work) =
+            self.outward(stroke.middle, stroke.half.length() + stroke.radius, |circle, _| {
+                if stroke.touches([circle.x, circle.y, circle.radius]) {
+                    visit(circle.id);
+                }
+            });
+        work
     }
 }
 

@@ -1,8 +1,8 @@
 use std::ops::ControlFlow;
 
-use super::{Circle, Grid, Intake, Overlaps};
+use super::{Circle, CircleTree, Grid, Intake, NearestScratch, Overlaps};
 use crate::lanes::portable::Portable;
-use crate::lanes::{Backend, Simd};
+use crate::lanes::{Backend, Simd, V2};
 use crate::store::{KeyedRng, SHARD, Workers};
 
 impl Overlaps for Vec<(u32, u32)> {
@@ -19,7 +19,7 @@ impl Overlaps for Vec<(u32, u32)> {
 fn grid_of(circles: &[Circle], threads: usize) -> Grid {
     let intake = |circles: &[Circle]| {
         let mut intake = Intake::default();
-        intake.fill(circles.len(), |room| room[..circles.len()].copy_from_slice(circles));
+        intake.fill(circles.len(), |space| space[..circles.len()].copy_from_slice(circles));
         intake
     };
     let mut intakes: Vec<_> = circles.chunks(SHARD / 8).map(intake).collect();
@@ -122,5 +122,42 @@ fn memory_follows_the_number_of_circles_and_not_the_area() {
     for side in [1.0, 100.0, 130_000.0] {
         let grid = grid_of(&scatter(3, 1000, |draw| [draw(0) * side, draw(1) * side, 0.5]), 1);
         assert!(grid.starts.len() <= 3 * 1000 + 65, "{} for {side}", grid.starts.len());
+    }
+}
+
+#[test]
+fn a_tree_matches_brute_force_as_its_circles_change() {
+    for (seed, count) in (0..).zip([0, 1, 8, 9, 17, 100, 700].repeat(4)) {
+        // Whole numbers make many ties, and at a side of 0 all are on one point.
+        let side = [0.0, 3.0, 12.0, 900.0][seed as usize % 4];
+        let place = |draw: &dyn Fn(u32) -> f32| [draw(0) * side, draw(1) * side, draw(2) * 2.0];
+        let circles = |seed, count| scatter(seed, count, |draw| place(draw).map(f32::round));
+        let (mut tree, mut scratch) = (CircleTree::default(), NearestScratch::default());
+        tree.build(|list| *list = circles(seed, count));
+        for (index, probe) in circles(!seed, 20).into_iter().enumerate() {
+            let (point, range) = (V2::new(probe.x, probe.y), probe.radius);
+            let squared = |one: &Circle| (V2::new(one.x, one.y) - point).length_squared();
+            let mut all = tree.circles().to_vec();
+            all.retain(|one| one.id != CircleTree::HIDDEN);
+            all.sort_by_key(|one| (squared(one).to_bits(), one.id));
+            let near = all.iter().filter(|one| squared(one) <= range * range).map(|one| one.id);
+            assert!(tree.nearest(point, range, |squared| squared, &mut scratch).eq(near.clone()));
+            assert_eq!(tree.first_within(point, range), near.min());
+
+            let mut found = Vec::new();
+            let reach = |radius: f32| (radius >= 1.0).then_some(radius + range);
+            _ = tree.within(point, reach, |one| {
+                found.push(one);
+                ControlFlow::Continue(())
+            });
+            found.sort_by_key(|one| (squared(one).to_bits(), one.id));
+            all.retain(|one| one.radius >= 1.0 && touch(one, &probe));
+            assert_eq!(found, all);
+
+            if let Some(&Circle { id, .. }) = tree.circles().get(7 * index) {
+                let id = if index % 2 == 0 { id } else { CircleTree::HIDDEN };
+                tree.replace(7 * index, Circle { id, ..probe });
+            }
+        }
     }
 }

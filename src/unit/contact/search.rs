@@ -42,7 +42,9 @@ fn find<L: Lanes>(task: &mut Task, seekers: Seekers, snapshot: &Snapshot) {
         task.pairs.clear();
         let mut search = Search { task, snapshot, seeker: u32::MAX, first_pair: 0, peers: 0 };
         match seekers {
-            Seekers::Awake(_) => grids.moving.overlaps_of::<L>(batch, &grids.resting, &mut search),
+            Seekers::Awake(_) => {
+                _ = grids.moving.overlaps_of::<L>(batch, &grids.resting, &mut search)
+            }
             Seekers::Asleep(slots) => {
                 for &slot in &slots[batch] {
                     search.around_sleeper::<L>(slot);
