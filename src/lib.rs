@@ -7,7 +7,7 @@
 //!
 //! A [`Unit`] with a [`Body`] stands on the [`Terrain`], slides on [`Ice`] and collides. With a
 //! [`Controller`] it is a pawn, which takes [`Order`]s or runs a [`Script`]. [`Solid`]s, [`Platform`]s,
-//! [`Vine`]s and [`Trigger`]s make up the stage, and a [`Trace`] finds what is in the way.
+//! [`Vine`]s and [`Trigger`]s make up the scenery, and a [`Trace`] finds what is in the way.
 //!
 //! A [`Munition`] has a missile hit things on its way, splash or return, and a [`Weapon`] has a unit
 //! fire at other teams by itself.
@@ -55,6 +55,7 @@ pub use archive::Difference;
 pub use control::{
     AiController, AiState, Controller, InputId, Pawn, Peer, PlayerController, RemoteController,
     RemoteState, ScriptState, ScriptedController, Travel, angle_of, direction_at,
+    direction_at_turns,
 };
 pub use formats::{Catalog, Heightmap, builtin_movers, load_movers};
 pub use lanes::{DefaultFloatMode, Simd};
@@ -62,21 +63,21 @@ pub use missile::{MissilePose, MissileStatus};
 pub use model::{
     Action, Activity, Agent, AgentInput, Animation, Applied, ArcAccelerations, ArcStretches,
     Arrival, Attachments, Axes, Band, Blend, Body, ChannelClip, ClassicIce, Clip, ColumnValue,
-    Columns, Command, ControllerId, Damage, Diagnostic, Driver, Error, Event, EventKind, EventMask,
-    Feature, FlightRotation, Footing, Form, Gait, Hit, Ice, Launch, LaunchRotation, Lod, MissileId,
-    Mover, MoverBuilder, MoverId, MoverList, Movers, Munition, MunitionId, Order, Outcome, Outro,
-    Overlay, Pace, Packet, Path, PathBuilder, Pattern, Phase, PhysicalIce, Platform, PlatformEvent,
-    PlatformEventKind, PlatformId, PlatformKind, PlatformPose, PlatformRotation, PlatformStatus,
-    Polarity, Refusal, Region, Result, Rumble, SaveFault, Sensor, Solid, SolidId, Splash,
-    SplashRing, StageEvent, Struck, Surface, Target, Teams, ThrowFacing, Tier, Trace, Tracking,
-    Trigger, TriggerEvent, TriggerEventKind, TriggerId, TurnType, Unit, UnitEvent, UnitEventKind,
-    UnitId, UnitPose, UnitStatus, Varied, Vine, VineEvent, VineEventKind, VineId, VineStop, Weapon,
-    WeaponId, WhenLost,
+    Columns, Command, ControllerId, Damage, DeferredAction, Diagnostic, Driver, Error, Event,
+    EventKind, EventMask, Feature, FlightRotation, Footing, Form, Gait, Hit, Ice, Launch,
+    LaunchRotation, Lod, MissileId, Mover, MoverBuilder, MoverId, MoverList, Movers, Munition,
+    MunitionId, Order, Outcome, Outro, Overlay, Pace, Packet, Path, PathBuilder, Pattern, Phase,
+    PhysicalIce, Platform, PlatformEvent, PlatformEventKind, PlatformId, PlatformKind,
+    PlatformPose, PlatformRotation, PlatformStatus, Polarity, Refusal, Region, Result, Rumble,
+    SaveFault, Sensor, Solid, SolidId, Splash, SplashRing, StageEvent, Struck, Surface, Target,
+    Teams, ThrowFacing, Tier, Trace, Tracking, Trigger, TriggerEvent, TriggerEventKind, TriggerId,
+    TurnType, Unit, UnitEvent, UnitEventKind, UnitId, UnitPose, UnitStatus, Varied, Vine,
+    VineEvent, VineEventKind, VineId, VineStop, Weapon, WeaponId, WhenLost, limits,
 };
 pub use scenario::{
     FlightSeconds, RunSettings, Scenario, Simulation, SimulationCheckpoint, Stress, Sweep, SweepRow,
 };
-pub use script::Script;
+pub use script::{NameKind, Script};
 pub use space::{Hills, Terrain};
 pub use world::{
     Advance, Checkpoint, Loaded, Playback, Replay, StaleCommand, StateHash, Stats, World,

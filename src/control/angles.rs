@@ -23,3 +23,10 @@ pub fn direction_at(degrees: f32) -> Vec2 {
 pub fn angle_of(direction: Vec2) -> f32 {
     atan2(direction.y, direction.x) * 360.0
 }
+
+/// As [`direction_at`], for an angle in whole turns, such as a random fraction.
+#[inline]
+pub fn direction_at_turns(turns: f32) -> Vec2 {
+    let _mode = crate::lanes::DefaultFloatMode::enter();
+    V2::from_angle(turns % 1.0).into()
+}

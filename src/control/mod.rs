@@ -25,7 +25,7 @@ mod steering;
 use std::any::Any;
 use std::fmt;
 
-pub use angles::{angle_of, direction_at};
+pub use angles::{angle_of, direction_at, direction_at_turns};
 pub use animations::InputId;
 pub use controller::Controller;
 

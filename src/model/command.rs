@@ -95,6 +95,10 @@ macro_rules! with_commands {
             SetWeapon(unit: UnitId, weapon: Option<WeaponId>);
             /// Has a unit's weapon prefer a target, or none.
             Attack(unit: UnitId, target: Option<UnitId>);
+            /// Flips whether a moving platform is active, or whether a freezing one is frozen.
+            Toggle(platform: PlatformId);
+            /// Replaces a trigger's actions.
+            SetActions(trigger: TriggerId, actions: Vec<$crate::model::Action>);
         }
     };
 }

@@ -121,8 +121,9 @@ pub enum Error {
 }
 
 impl Error {
+    /// An [`Self::InvalidValue`].
     #[cold]
-    pub(crate) fn invalid(
+    pub fn invalid(
         what: &'static str,
         found: impl fmt::Display,
         expected: impl fmt::Display,
@@ -130,12 +131,14 @@ impl Error {
         Self::InvalidValue { what, found: found.to_string(), expected: expected.to_string() }
     }
 
+    /// An [`Self::UnknownName`], which suggests the nearest of the known names.
     #[cold]
-    pub(crate) fn unknown<'a>(
+    pub fn unknown<'a>(
         what: &'static str,
         name: &str,
         known: impl IntoIterator<Item = &'a str>,
     ) -> Self {
+        let _mode = crate::lanes::DefaultFloatMode::enter();
         Self::UnknownName {
             what,
             // No longer name could be known, and the message repeats it.

@@ -4,13 +4,13 @@ use std::ops::RangeInclusive;
 
 use glam::{Vec2, Vec3};
 
-pub(crate) use super::name::NAME_BYTES;
+pub use super::name::NAME_BYTES;
 use super::{Error, Result};
 
 /// The furthest that anything can be from the origin along an axis, in cells.
-pub(crate) const COORDINATE: f32 = 65_536.0;
+pub const COORDINATE: f32 = 65_536.0;
 /// The largest size of any number in a mover, and of a velocity.
-pub(crate) const MAGNITUDE: f32 = 1.0e6;
+pub const MAGNITUDE: f32 = 1.0e6;
 /// No coordinate or speed in a world's state is larger. A body that is thrown up under the least gravity
 /// gets to 5e8, and classic ice counts in units of its own.
 pub(crate) const FAR_OFF: f32 = 1.0e12;
@@ -21,39 +21,50 @@ pub(crate) const UNIT_VECTOR: f32 = 1.01;
 /// The greatest speed of a body, in cells a second.
 pub(crate) const BODY_SPEED: f32 = 1000.0;
 /// The cells a second that a falling body gains each second.
-pub(crate) const GRAVITY: RangeInclusive<f32> = 0.001..=1000.0;
-/// The most tiers of detail, and the most ticks between a pawn's decisions.
-pub(crate) const TIERS: usize = 8;
+pub const GRAVITY: RangeInclusive<f32> = 0.001..=1000.0;
+/// The most tiers of detail.
+pub const TIERS: usize = 8;
+/// The most ticks between a pawn's decisions.
 pub(crate) const PERIOD: u32 = 4096;
-pub(crate) const OBSERVERS: usize = 256;
+/// The most observers at a time.
+pub const OBSERVERS: usize = 256;
 /// The most kinds of controller, the built-in ones included.
 pub(crate) const CONTROLLERS: usize = 255;
-pub(crate) const AGENTS: usize = 1024;
+/// The most animation agents.
+pub const AGENTS: usize = 1024;
 /// The most scripts, replaced ones included.
-pub(crate) const SCRIPTS: usize = 1 << 16;
+pub const SCRIPTS: usize = 1 << 16;
 /// The most names of nodes, and the most nodes of one name.
-pub(crate) const NODES: usize = 1 << 16;
+pub const NODES: usize = 1 << 16;
 /// The most missiles in the air, and the most units.
-pub(crate) const ENTITIES: usize = 1 << 24;
+pub const ENTITIES: usize = 1 << 24;
+/// The most solids.
+pub const SOLIDS: usize = 1 << 20;
+/// The most vines.
+pub const VINES: usize = 1 << 16;
+/// The most triggers.
+pub const TRIGGERS: usize = 1 << 16;
+/// The most actions of one trigger.
+pub const ACTIONS: usize = 256;
 /// The most terrain samples along a side.
 pub(crate) const TERRAIN_SIDE: usize = 8_193;
 /// The latest tick that a save can be of: 35 years at the highest rate.
-pub(crate) const LAST_TICK: u64 = 1 << 40;
+pub const LAST_TICK: u64 = 1 << 40;
 
 /// The ticks in a second.
-pub(crate) const TICK_RATE: RangeInclusive<f32> = 1.0..=1000.0;
+pub const TICK_RATE: RangeInclusive<f32> = 1.0..=1000.0;
 /// The seconds after which any missile expires.
-pub(crate) const LONGEST_FLIGHT: RangeInclusive<f32> = 0.001..=3600.0;
+pub const LONGEST_FLIGHT: RangeInclusive<f32> = 0.001..=3600.0;
 /// The most corners of a polygon, and the most points of a path.
-pub(crate) const CORNERS: usize = 4096;
+pub const CORNERS: usize = 4096;
 pub(crate) const PHASES: usize = 5;
 pub(crate) const OVERLAYS: usize = 2;
 /// Teams are numbered below this, which leaves room in a word for what else a missile can hit.
 pub(crate) const TEAMS: u8 = 24;
 /// The most munitions, and the most weapons.
-pub(crate) const ARMS: usize = u16::MAX as usize;
+pub const ARMS: usize = u16::MAX as usize;
 /// The greatest damage, and the greatest health.
-pub(crate) const DAMAGE: f32 = 1.0e9;
+pub const DAMAGE: f32 = 1.0e9;
 /// The greatest radius of a missile or of a splash, in cells.
 pub(crate) const BLAST: f32 = 256.0;
 /// The most rings of a splash, and the most lists of a weapon's movers.

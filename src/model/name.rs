@@ -1,7 +1,7 @@
 //! Names that users choose, and their misspellings.
 
 /// The longest name of a mover, an order or the like.
-pub(crate) const NAME_BYTES: usize = 256;
+pub const NAME_BYTES: usize = 256;
 
 /// The candidate that `name` is most likely a misspelling of.
 pub(crate) fn nearest_name<'a>(

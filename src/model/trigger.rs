@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::limits::{COORDINATE, MAGNITUDE, NAME_BYTES, check_number};
-use super::{Command, Error, Launch, PlatformId, Region, Result, Target, UnitId};
+use super::limits::{ACTIONS, COORDINATE, MAGNITUDE, NAME_BYTES, check_number};
+use super::{Command, Error, Launch, PlatformId, Region, Result, Target, TriggerId, UnitId};
 
-const MOST_ACTIONS: usize = 256;
 /// How deep triggers that add triggers can go.
 const DEEPEST: u32 = 8;
 
@@ -93,6 +92,22 @@ pub enum Action {
     Signal(Arc<str>),
     /// Fires the trigger that has this name at the time, for the same unit.
     Fire(Arc<str>),
+    /// Leaves the action with this key to the host, which finds it in
+    /// [`World::deferred_actions`](crate::World::deferred_actions) after the tick. It suits one whose
+    /// commands are not known beforehand, such as an order for whoever is in a squad by then.
+    Defer(u32),
+}
+
+/// An [`Action::Defer`] of a trigger that has fired.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct DeferredAction {
+    /// The trigger.
+    pub trigger: TriggerId,
+    /// The action's key.
+    pub key: u32,
+    /// The unit that set the trigger off, if any. It may have been removed since.
+    pub by: Option<UnitId>,
 }
 
 impl From<Command> for Action {
@@ -160,22 +175,30 @@ impl Trigger {
     }
 
     fn check_at(&self, depth: u32) -> Result<()> {
+        check_name("a trigger's name", &self.name)?;
+        check_number("a trigger's cool-down", self.cool_down, 0.0, MAGNITUDE)?;
+        self.sensor.check()?;
+        Action::check_all(&self.actions, depth)
+    }
+}
+
+impl Action {
+    /// Checks the actions of one trigger, which is inside `depth - 1` others.
+    pub(crate) fn check_all(actions: &[Self], depth: u32) -> Result<()> {
         if depth > DEEPEST {
             let expected = format_args!("at most {DEEPEST}");
             return Err(Error::invalid("the depth of triggers within triggers", depth, expected));
         }
-        check_name("a trigger's name", &self.name)?;
-        check_number("a trigger's cool-down", self.cool_down, 0.0, MAGNITUDE)?;
-        self.sensor.check()?;
-        if self.actions.len() > MOST_ACTIONS {
-            let (count, expected) = (self.actions.len(), format_args!("at most {MOST_ACTIONS}"));
+        if actions.len() > ACTIONS {
+            let (count, expected) = (actions.len(), format_args!("at most {ACTIONS}"));
             return Err(Error::invalid("the number of a trigger's actions", count, expected));
         }
-        self.actions.iter().try_for_each(|action| match action {
-            Action::Signal(name) => check_name("a signal's name", name),
-            Action::Fire(name) => check_name("a trigger's name", name),
-            Action::Apply(Command::AddTrigger(inner)) => inner.check_at(depth + 1),
-            Action::Apply(_) | Action::Toggle(_) | Action::LaunchAtCause(_) => Ok(()),
+        actions.iter().try_for_each(|action| match action {
+            Self::Signal(name) => check_name("a signal's name", name),
+            Self::Fire(name) => check_name("a trigger's name", name),
+            Self::Apply(Command::AddTrigger(inner)) => inner.check_at(depth + 1),
+            Self::Apply(Command::SetActions(_, inner)) => Self::check_all(inner, depth + 1),
+            Self::Apply(_) | Self::Toggle(_) | Self::LaunchAtCause(_) | Self::Defer(_) => Ok(()),
         })
     }
 }

@@ -15,7 +15,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 pub(crate) use cursor::{Cursor, Wait};
 pub(crate) use host::{Argument, Host, Node};
-pub(crate) use program::{Mention, NameKind};
+pub(crate) use program::Mention;
+pub use program::NameKind;
 
 use crate::model::{Diagnostic, Error, Result};
 use program::Program;
@@ -78,7 +79,12 @@ impl Script {
 
     /// The nodes that it names, in the order of their first use.
     pub fn nodes(&self) -> impl Iterator<Item = &str> {
-        self.mentions(NameKind::Node).iter().map(|node| &*node.name)
+        self.names(NameKind::Node)
+    }
+
+    /// The names of one kind that it uses, in the order of their first use.
+    pub fn names(&self, kind: NameKind) -> impl Iterator<Item = &str> {
+        self.mentions(kind).iter().map(|mention| &*mention.name)
     }
 
     /// The names of one kind that it uses. A [`Host`] is given indices into this list.
@@ -87,7 +93,11 @@ impl Script {
     }
 
     /// Refuses the names of these kinds that it uses and that are not listed.
-    pub(crate) fn check_names(&self, known: &[(NameKind, Vec<&str>)]) -> Result<()> {
+    ///
+    /// # Errors
+    ///
+    /// [`Error::File`], with the lines of up to 20.
+    pub fn check_names(&self, known: &[(NameKind, Vec<&str>)]) -> Result<()> {
         let mut diagnostics = Vec::new();
         for (kind, names) in known {
             let missing = self.mentions(*kind).iter().filter(|used| !names.contains(&&*used.name));

@@ -7,14 +7,17 @@ use crate::model::Diagnostic;
 
 /// What a name in a script stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum NameKind {
+#[non_exhaustive]
+pub enum NameKind {
     /// A point or a unit.
     Node,
     /// A trigger that is fired, or asked about.
     Trigger,
     /// What `ontrigger` listens for.
     Event,
+    /// A clip of the pawn's agent.
     Clip,
+    /// A mover that it attacks with.
     Mover,
     /// A behave command.
     Behaviour,

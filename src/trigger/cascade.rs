@@ -1,22 +1,19 @@
 //! Firing triggers in order, depth first, on a stack of its own so that no chain is too long.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
 
-use super::{Cause, Clock, SensorScratch, Triggers};
+use super::sensors::SensorScratch;
+use super::table::{Cause, Clock, MOST_STEPS, Triggers};
 use crate::model::TriggerEventKind::{self, Fired, LoopCut, Overrun, Refused};
-use crate::model::{Action, Command, Trigger, TriggerEvent, TriggerId, UnitId};
-
-/// The most firings and actions in a tick. Cutting loops is not enough, since triggers that each fire
-/// the next one twice double the work at every link.
-pub(super) const MOST_STEPS: usize = 1 << 20;
+use crate::model::{Action, Command, DeferredAction, Trigger, TriggerEvent, TriggerId, UnitId};
+use crate::store::Definition;
 
 /// One action of one firing.
 #[derive(Clone, Debug)]
 pub(crate) struct PendingAction {
     id: TriggerId,
     /// Kept here, so that a trigger that is removed as it fires still finishes.
-    trigger: Arc<Trigger>,
+    trigger: Definition<Trigger>,
     index: usize,
     pub by: Option<UnitId>,
 }
@@ -39,14 +36,17 @@ pub(crate) struct Cascade {
     stack: Vec<PendingAction>,
     steps: usize,
     pub events: Vec<TriggerEvent>,
+    /// Unlike the rest, these stay until the host next steps the world.
+    pub deferred: Vec<DeferredAction>,
+    deferred_before: usize,
 }
 
 impl Cascade {
     /// Takes the firings that were asked for, and then those that the sensors found.
     pub fn begin(&mut self, triggers: &mut Triggers, sensors: &[SensorScratch]) {
-        self.steps = 0;
+        (self.steps, self.deferred_before) = (0, self.deferred.len());
         self.causes.extend(triggers.requests.drain(..));
-        let sensed = sensors.iter().flat_map(|lookout| &lookout.causes);
+        let sensed = sensors.iter().flat_map(|scratch| &scratch.causes);
         self.causes.extend(sensed.take(MOST_STEPS + 1));
     }
 
@@ -59,13 +59,14 @@ impl Cascade {
                 continue;
             };
             if next.index == next.trigger.actions.len() || self.steps > MOST_STEPS {
-                triggers.get_mut(next.id).into_iter().for_each(|armed| armed.firing = false);
+                triggers.get_mut(next.id).into_iter().for_each(|instance| instance.firing = false);
                 self.stack.pop();
                 continue;
             }
             let pending = next.clone();
             next.index += 1;
-            if !self.take_step(&pending) {
+            // Deferred actions were listed as their trigger fired.
+            if matches!(pending.action(), Action::Defer(_)) || !self.take_step(&pending) {
                 continue;
             }
             let cause = match *pending.action() {
@@ -90,25 +91,32 @@ impl Cascade {
     }
 
     fn fire(&mut self, (id, by): Cause, triggers: &mut Triggers, clock: Clock) {
-        let Some(armed) = triggers.get_mut(id) else { return };
-        let first = PendingAction { id, trigger: armed.trigger.clone(), index: 0, by };
+        let Some(instance) = triggers.get_mut(id) else { return };
+        let first = PendingAction { id, trigger: instance.trigger.clone(), index: 0, by };
         if !self.take_step(&first) {
             return;
         }
-        if armed.firing {
+        if instance.firing {
             self.events.push(first.event(LoopCut));
-        } else if clock.tick >= armed.ready {
+        } else if clock.tick >= instance.ready {
             let Trigger { once, cool_down, ref name, .. } = *first.trigger;
-            armed.ready = if once { u64::MAX } else { clock.tick + clock.ticks_in(cool_down) };
-            armed.firing = true;
+            instance.ready = if once { u64::MAX } else { clock.tick + clock.ticks_in(cool_down) };
+            instance.firing = true;
             triggers.signals.push((name.clone(), by));
             self.events.push(first.event(Fired));
+            self.deferred.extend(first.trigger.actions.iter().filter_map(|action| match *action {
+                Action::Defer(key) => Some(DeferredAction { trigger: id, key, by }),
+                _ => None,
+            }));
             self.stack.push(first);
         }
     }
 
     /// Tells whether the tick has room for one more step. If not, all that waits is dropped.
     fn take_step(&mut self, pending: &PendingAction) -> bool {
+        if self.deferred.len() - self.deferred_before >= MOST_STEPS {
+            self.steps = self.steps.max(MOST_STEPS);
+        }
         self.steps += 1;
         if self.steps == MOST_STEPS + 1 {
             self.events.push(pending.event(Overrun));

@@ -1,11 +1,11 @@
 //! Triggers in a save.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Armed, Cause, MOST_REQUESTS, MOST_TRIGGERS, Signal, Triggers};
+use super::table::{Cause, Instance, MOST_REQUESTS, Signal, Triggers};
+use crate::model::limits::TRIGGERS;
 use crate::model::{Result, Sensor, Trigger, TriggerId, UnitId, ensure, in_record};
 use crate::store::{SavedSlots, Slots};
 
@@ -19,7 +19,7 @@ pub(crate) struct SavedTriggers {
 #[derive(Serialize, Deserialize)]
 struct SavedTrigger {
     id: TriggerId,
-    definition: Arc<Trigger>,
+    definition: Trigger,
     present: Vec<UnitId>,
     born: u64,
     ready: u64,
@@ -28,26 +28,27 @@ struct SavedTrigger {
 impl Triggers {
     pub fn save(&self) -> SavedTriggers {
         let triggers = self.slots.save(|id| {
-            let armed = self.armed[id.slot()].clone().expect("a live slot has a trigger");
-            let Armed { id, trigger, hash: _, present, born, ready, firing: _ } = armed;
-            SavedTrigger { id, definition: trigger, present, born, ready }
+            let instance = self.instances[id.slot()].clone().expect("a live slot has a trigger");
+            let Instance { id, trigger, present, born, ready, firing: _ } = instance;
+            SavedTrigger { id, definition: Trigger::clone(&trigger), present, born, ready }
         });
         SavedTriggers { triggers, requests: self.requests.clone(), signals: self.signals.clone() }
     }
 
     pub fn load(saved: SavedTriggers, tick: u64) -> Result<Self> {
         let SavedTriggers { triggers, requests, signals } = saved;
-        let slots = in_record("triggers", Slots::load(&triggers, MOST_TRIGGERS, |one| one.id.0))?;
+        let slots = in_record("triggers", Slots::load(&triggers, TRIGGERS, |one| one.id.0))?;
         ensure(requests.len() <= MOST_REQUESTS, "too many firings are waiting")?;
-        let (mut armed, mut names) = (vec![None; triggers.slots_used()], BTreeMap::new());
+        let mut loaded = Self { slots, requests, signals, ..Self::default() };
         for trigger in triggers.live {
             in_record(format_args!("trigger {}", trigger.id), trigger.check(tick))?;
             let SavedTrigger { id, definition, present, born, ready } = trigger;
-            let is_new = names.insert(definition.name.clone(), id).is_none();
+            let is_new =
+                Arc::make_mut(&mut loaded.names).insert(definition.name.clone(), id).is_none();
             ensure(is_new, "two triggers have one name")?;
-            armed[id.0.slot()] = Some(Armed { present, ready, ..Armed::new(id, definition, born) });
+            loaded.place(Instance { present, ready, ..Instance::new(id, definition, born) });
         }
-        Ok(Self { slots, armed, names: Arc::new(names), requests, signals })
+        Ok(loaded)
     }
 }
 

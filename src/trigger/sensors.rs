@@ -2,8 +2,7 @@
 
 use glam::Vec2;
 
-use super::cascade::MOST_STEPS;
-use super::{Armed, Cause, Clock, Triggers};
+use super::table::{Cause, Clock, Instance, MOST_STEPS, Triggers};
 use crate::lanes::V3;
 use crate::model::{Sensor, Target, Trigger, UnitId};
 use crate::store::Workers;
@@ -14,7 +13,7 @@ const TRIGGERS_FOR_A_THREAD: usize = 256;
 
 /// A unit, as sensors know it.
 #[derive(Clone, Copy)]
-pub(crate) struct Passer {
+pub(crate) struct SensedUnit {
     pub id: UnitId,
     pub position: V3,
     pub tag: u64,
@@ -22,9 +21,9 @@ pub(crate) struct Passer {
 }
 
 /// The rest of the world, as sensors need it.
-pub(crate) trait Surroundings: Sync {
+pub(crate) trait SensorQueries: Sync {
     /// Visits the units whose centres are within `range` in the ground plane, in id order.
-    fn units_within(&self, centre: Vec2, range: f32, visit: impl FnMut(Passer));
+    fn units_within(&self, centre: Vec2, range: f32, visit: impl FnMut(SensedUnit));
     /// The pawns that used what is near them in this tick, in id order.
     fn users(&self) -> &[UnitId];
     /// `None` if it has been removed.
@@ -40,31 +39,31 @@ pub(crate) struct SensorScratch {
 }
 
 impl Triggers {
-    /// Fills each lookout with the causes of a run of triggers, by trigger and then by unit.
+    /// Fills each scratch with the causes of a run of triggers, by trigger and then by unit.
     #[inline(never)]
     pub fn sense(
         &mut self,
         clock: Clock,
-        world: &impl Surroundings,
+        world: &impl SensorQueries,
         sensors: &mut Vec<SensorScratch>,
         workers: &Workers,
     ) {
-        sensors.resize_with(self.armed.len().div_ceil(CHUNK), SensorScratch::default);
-        let chunks = self.armed.chunks_mut(CHUNK).zip(sensors);
-        workers.for_each(self.slots.len() / TRIGGERS_FOR_A_THREAD, chunks, |(), (run, lookout)| {
-            lookout.causes.clear();
-            for armed in run.iter_mut().flatten() {
-                armed.sense(clock, world, lookout);
+        sensors.resize_with(self.instances.len().div_ceil(CHUNK), SensorScratch::default);
+        let chunks = self.instances.chunks_mut(CHUNK).zip(sensors);
+        workers.for_each(self.slots.len() / TRIGGERS_FOR_A_THREAD, chunks, |(), (run, scratch)| {
+            scratch.causes.clear();
+            for instance in run.iter_mut().flatten() {
+                instance.sense(clock, world, scratch);
                 // One more than a cascade can take is enough for it to report the overrun.
-                lookout.causes.truncate(MOST_STEPS + 1);
+                scratch.causes.truncate(MOST_STEPS + 1);
             }
         });
     }
 }
 
-impl Armed {
-    fn sense(&mut self, clock: Clock, world: &impl Surroundings, lookout: &mut SensorScratch) {
-        let SensorScratch { causes, noticed } = lookout;
+impl Instance {
+    fn sense(&mut self, clock: Clock, world: &impl SensorQueries, scratch: &mut SensorScratch) {
+        let SensorScratch { causes, noticed } = scratch;
         noticed.clear();
         self.trigger.notice(world, noticed);
         let (id, age, is_ready) = (self.id, clock.tick - self.born, clock.tick >= self.ready);
@@ -89,12 +88,12 @@ impl Armed {
 
 impl Trigger {
     /// Appends the units that its sensor notices now, in id order.
-    fn notice(&self, world: &impl Surroundings, out: &mut Vec<UnitId>) {
-        let mut search = |centre: Vec2, range: f32, is_noticed: &dyn Fn(Passer) -> bool| {
+    fn notice(&self, world: &impl SensorQueries, out: &mut Vec<UnitId>) {
+        let mut search = |centre: Vec2, range: f32, is_noticed: &dyn Fn(SensedUnit) -> bool| {
             // The grid must not lose by rounding what the exact test would take.
             let range = range + (centre.abs().element_sum() + range) * 1.0e-6;
             world.units_within(centre, range, |unit| {
-                out.extend((self.heeds(unit) && is_noticed(unit)).then_some(unit.id));
+                out.extend((self.passes_filters(unit) && is_noticed(unit)).then_some(unit.id));
             });
         };
         let mut search_near = |place: Target, range: f32, is_noticed: &dyn Fn(UnitId) -> bool| {
@@ -120,7 +119,7 @@ impl Trigger {
         }
     }
 
-    fn heeds(&self, unit: Passer) -> bool {
+    fn passes_filters(&self, unit: SensedUnit) -> bool {
         (unit.is_pawn || !self.only_pawns)
             && self.only_tag.is_none_or(|tag| tag == unit.tag)
             && self.only_unit.is_none_or(|id| id == unit.id)

@@ -6,7 +6,7 @@ use crate::model::vine::{Vine, VineEvent};
 use crate::model::{Error, Handle, Result, VineId};
 use crate::store::{Digest, Hashed, Slots, Workers, state};
 
-pub(super) const MOST_VINES: usize = 1 << 16;
+pub(super) const MOST_VINES: usize = crate::model::limits::VINES;
 
 state! {
     /// Every vine of a world, by slot.

@@ -56,6 +56,7 @@ impl Scratch {
         self.events.clear();
         self.unit_events.clear();
         self.scenery.events.clear();
+        self.scenery.cascade.deferred.clear();
         self.damage.clear();
         self.packets.clear();
     }

@@ -60,7 +60,11 @@ impl Hills {
     }
 
     /// `reshape` is given each sample's place and height, and gives the height that it is to have.
-    pub(crate) fn generate_with(self, reshape: impl Fn(Vec2, f32) -> f32) -> Result<Terrain> {
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::generate`], and if a height is out of range.
+    pub fn generate_with(self, reshape: impl Fn(Vec2, f32) -> f32) -> Result<Terrain> {
         let _mode = DefaultFloatMode::enter();
         for side in [self.size, self.depth] {
             check_number("the hills' size", side, 1.0, (TERRAIN_SIDE - 1) as f32)?;

@@ -3,8 +3,8 @@
 use crate::lanes::{V2, V3};
 use crate::model::platform::Stimulus;
 use crate::model::{
-    Command, Error, Platform, PlatformId, PlatformKind, PlatformPose, PlatformStatus, Result,
-    StageEvent, UnitEventKind,
+    Error, Platform, PlatformId, PlatformKind, PlatformPose, PlatformStatus, Result, StageEvent,
+    UnitEventKind,
 };
 use crate::platform::Platforms;
 use crate::space::Decks;
@@ -69,6 +69,15 @@ impl World {
     /// If it does not exist.
     pub fn set_frozen(&mut self, platform: PlatformId, frozen: bool) -> Result<()> {
         self.submit(of::SetFrozen { platform: &platform, frozen: &frozen })
+    }
+
+    /// Flips whether a moving platform is active, or whether a freezing one is frozen.
+    ///
+    /// # Errors
+    ///
+    /// If it does not exist.
+    pub fn toggle(&mut self, platform: PlatformId) -> Result<()> {
+        self.submit(of::Toggle { platform: &platform })
     }
 
     /// How many platforms there are.
@@ -154,19 +163,31 @@ impl Change for of::SetFrozen<'_> {
     }
 }
 
+impl Change for of::Toggle<'_> {
+    type Made = ();
+
+    fn check(self, _: &Engine) -> Result<()> {
+        Ok(())
+    }
+
+    fn make(self, engine: &mut Engine) -> Result<()> {
+        let (platform, platforms) = (self.platform, &engine.state.scenery.platforms);
+        let found = platforms.get(*platform).zip(platforms.status(*platform));
+        let (definition, status) = found.ok_or(Error::NoSuchPlatform(*platform))?;
+        match definition.kind {
+            PlatformKind::Moving => {
+                engine.change(of::SetActive { platform, active: &!status.active })
+            }
+            PlatformKind::Freezing => {
+                engine.change(of::SetFrozen { platform, frozen: &!status.frozen })
+            }
+        }
+    }
+}
+
 impl Engine {
     pub fn check_platform(&self, id: PlatformId) -> Result<()> {
         self.state.scenery.platforms.slot(id).map(drop).ok_or(Error::NoSuchPlatform(id))
-    }
-
-    pub fn toggle(&mut self, id: PlatformId) -> Result<()> {
-        let platforms = &self.state.scenery.platforms;
-        let found = platforms.get(id).zip(platforms.status(id));
-        let (platform, status) = found.ok_or(Error::NoSuchPlatform(id))?;
-        match platform.kind {
-            PlatformKind::Moving => self.apply(&Command::SetActive(id, !status.active)).map(drop),
-            PlatformKind::Freezing => self.apply(&Command::SetFrozen(id, !status.frozen)).map(drop),
-        }
     }
 
     #[inline(never)]

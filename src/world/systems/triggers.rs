@@ -6,12 +6,13 @@ use super::traces::Tracer;
 use super::units::with_scratch;
 use crate::lanes::V3;
 use crate::model::{
-    Action, Error, Launch, Result, Sensor, StageEvent, Target, Trace, Trigger, TriggerId, UnitId,
+    Action, DeferredAction, Error, Launch, Result, Sensor, StageEvent, Target, Trace, Trigger,
+    TriggerId, UnitId,
 };
 use crate::space::Decks;
 use crate::space::trace::Geometry;
 use crate::store::SHARD;
-use crate::trigger::{Clock, Passer, PendingAction, Surroundings};
+use crate::trigger::{Clock, PendingAction, SensedUnit, SensorQueries};
 use crate::world::change::{Change, of};
 use crate::world::engine::{Engine, Scratch, report_scenery};
 use crate::world::entry::World;
@@ -40,6 +41,22 @@ impl World {
     /// If it does not exist.
     pub fn remove_trigger(&mut self, trigger: TriggerId) -> Result<()> {
         self.submit(of::RemoveTrigger { trigger: &trigger })
+    }
+
+    /// Replaces a trigger's actions. Its id, its timer, its cool-down and what its sensor has noticed
+    /// stay as they are.
+    ///
+    /// # Errors
+    ///
+    /// If it does not exist, or there are too many actions.
+    pub fn set_actions(&mut self, trigger: TriggerId, actions: &[Action]) -> Result<()> {
+        self.submit(of::SetActions { trigger: &trigger, actions: &actions.into() })
+    }
+
+    /// The [deferred](Action::Defer) actions of the latest step's firings, in the order of those. No
+    /// event mask hides them.
+    pub fn deferred_actions(&self) -> &[DeferredAction] {
+        &self.peek().scratch.scenery.cascade.deferred
     }
 
     /// Finds a trigger by its name.
@@ -105,6 +122,18 @@ impl Change for of::RemoveTrigger<'_> {
     }
 }
 
+impl Change for of::SetActions<'_> {
+    type Made = ();
+
+    fn check(self, _: &Engine) -> Result<()> {
+        Action::check_all(self.actions, 1)
+    }
+
+    fn make(self, engine: &mut Engine) -> Result<()> {
+        engine.state.scenery.triggers.set_actions(*self.trigger, self.actions.clone())
+    }
+}
+
 impl Change for of::Fire<'_> {
     type Made = ();
 
@@ -152,14 +181,14 @@ impl Engine {
     fn perform(&mut self, pending: &PendingAction) -> Result<()> {
         match *pending.action() {
             Action::Apply(ref command) => self.apply(command).map(drop),
-            Action::Toggle(platform) => self.toggle(platform),
+            Action::Toggle(ref platform) => self.change(of::Toggle { platform }),
             Action::LaunchAtCause(launch) => {
                 let cause = pending.by.filter(|&unit| self.state.units.table.find(unit).is_some());
                 let target = cause.map_or(launch.target, Target::Unit);
                 self.change(of::Launch { launch: &Launch { target, ..launch } }).map(drop)
             }
             // The cascade does these itself.
-            Action::Signal(_) | Action::Fire(_) => Ok(()),
+            Action::Signal(_) | Action::Fire(_) | Action::Defer(_) => Ok(()),
         }
     }
 }
@@ -184,10 +213,10 @@ impl View<'_> {
     }
 }
 
-impl Surroundings for View<'_> {
-    fn units_within(&self, centre: Vec2, range: f32, visit: impl FnMut(Passer)) {
+impl SensorQueries for View<'_> {
+    fn units_within(&self, centre: Vec2, range: f32, visit: impl FnMut(SensedUnit)) {
         let Tracer { table, index, backend, .. } = self.tracer;
-        let passer = |slot: usize| Passer {
+        let sensed = |slot: usize| SensedUnit {
             id: table.id(slot),
             position: table.position(slot).into(),
             tag: table.tags[slot],
@@ -195,7 +224,7 @@ impl Surroundings for View<'_> {
         };
         with_scratch(|slots| {
             index.within(table, centre.into(), range, backend, slots);
-            slots.iter().map(|&slot| passer(slot as usize)).for_each(visit);
+            slots.iter().map(|&slot| sensed(slot as usize)).for_each(visit);
         });
     }
 

@@ -14,7 +14,7 @@ use crate::model::trace::{Hit, Struck};
 use crate::model::{Error, Handle, Result, SolidId};
 use crate::store::{Digest, Slots, state};
 
-const MOST_SOLIDS: usize = 1 << 20;
+const MOST_SOLIDS: usize = crate::model::limits::SOLIDS;
 const FULL: Error = Error::Full { what: "solids", limit: MOST_SOLIDS };
 
 state! {

@@ -1,0 +1,61 @@
+//! Checking definitions without a world, as an editor or a file's reader must.
+
+use glam::Vec2;
+
+use super::{
+    Body, Error, Ice, Lod, Munition, Order, Packet, Platform, Region, Result, Solid, Splash,
+    Trigger, Unit, Vine, Weapon,
+};
+use crate::lanes::DefaultFloatMode;
+
+macro_rules! validate {
+    ($($type:ty),*) => {$(
+        impl $type {
+            /// Checks all that does not depend on a world.
+            ///
+            /// # Errors
+            ///
+            /// The error with which a world would refuse it.
+            pub fn validate(&self) -> Result<()> {
+                let _mode = DefaultFloatMode::enter();
+                self.check()
+            }
+        }
+    )*};
+}
+
+validate!(
+    Lod, Munition, Order, Packet, Platform, Region, Solid, Splash, Trigger, Unit, Vine, Weapon
+);
+
+impl Body {
+    /// The name of the first field that is out of range, with the error.
+    pub fn invalid_field(&self) -> Option<(&'static str, Error)> {
+        let _mode = DefaultFloatMode::enter();
+        self.check_each().find_map(|(field, result)| Some((field, result.err()?)))
+    }
+}
+
+impl Ice {
+    /// The name of the model's first field that is out of range, with the error.
+    pub fn invalid_field(&self) -> Option<(&'static str, Error)> {
+        let _mode = DefaultFloatMode::enter();
+        self.fault()
+    }
+}
+
+impl Lod {
+    /// The name of the first field of one tier that is out of range, with the error.
+    pub fn invalid_field(&self, tier: usize) -> Option<(&'static str, Error)> {
+        let _mode = DefaultFloatMode::enter();
+        self.tiers.get(tier).and_then(|_| self.check_tier(tier).err())
+    }
+}
+
+impl Region {
+    /// The least and the greatest coordinates in it.
+    pub fn bounding_box(&self) -> (Vec2, Vec2) {
+        let _mode = DefaultFloatMode::enter();
+        self.extent()
+    }
+}
