@@ -51,7 +51,7 @@ pub struct Draw<'a> {
 impl Draw<'_> {
     pub fn command(&mut self) -> Command {
         let known = self.known;
-        match self.random.below(58) {
+        match self.random.below(60) {
             0 => Command::RemoveUnit(self.unit()),
             1 => Command::MoveUnit(self.unit(), self.point()),
             2 => Command::SetVelocity(self.unit(), 0.3 * self.point()),
@@ -106,6 +106,8 @@ impl Draw<'_> {
             36 => Command::Attack(self.unit(), self.maybe(Self::unit)),
             37..42 => Command::Spawn(self.recruit()),
             42..48 => Command::Order(self.unit(), self.order()),
+            48 => Command::Toggle(self.id(&known.platforms)),
+            49 => Command::SetActions(self.id(&known.triggers), self.trigger().actions),
             _ => Command::Launch(self.launch()),
         }
     }
