@@ -191,7 +191,7 @@ fn try_to_command(world: &mut World) -> Result<()> {
             world.set_frozen(own_platform.unwrap(), true)?;
         }
         19 => {
-            // A field and routes, which one tick's searching leaves at every stage.
+            // A field and routes, which one tick's searching leaves in every state.
             world.order_all(&walkers[..8], &Order::go_to(vec2(20.0, 1.0)))?;
             for (index, &scout) in tagged(world, SCOUT).iter().enumerate() {
                 world.order(

@@ -1,4 +1,4 @@
-//! One stage of a flight.
+//! One part of a flight.
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -24,7 +24,7 @@ macro_rules! phase_fields {
         own { $($(#[$own_doc:meta])* $own:ident: $own_type:ident,)* }
         inherited { $($(#[$doc:meta])* $field:ident: $type:ident $(as $schema:tt)?,)* }
     ) => {
-        /// One stage of a flight, in cells, seconds and degrees.
+        /// One part of a flight, in cells, seconds and degrees.
         ///
         /// A phase takes each field that it does not set from the phase before, unless the field
         /// says otherwise. Its local frame has -Y forward, +Z up and +X left.

@@ -14,7 +14,7 @@ mod battle;
 mod ground;
 mod missiles;
 mod race;
-mod stage;
+mod scenery;
 
 use std::alloc::System;
 use std::error::Error;
@@ -46,7 +46,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     match Contest::parse() {
         Contest::Missiles { catalogs } => missiles::run(catalogs),
         Contest::Ground => Ok(ground::run()?),
-        Contest::Stage => Ok(stage::run()?),
+        Contest::Stage => Ok(scenery::run()?),
         Contest::Battle => Ok(battle::run()?),
     }
 }

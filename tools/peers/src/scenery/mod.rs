@@ -1,6 +1,6 @@
 //! Platforms, scripts, ways and traces.
 
-#[path = "../../../../benches/stage/workloads.rs"]
+#[path = "../../../../benches/scenery/workloads.rs"]
 mod workloads;
 
 use std::time::Instant;

@@ -1,4 +1,4 @@
-//! The worlds of the stage that are benchmarked, here and in `tools/peers`.
+//! The worlds of scenery and scripts that are benchmarked, here and in `tools/peers`.
 
 use enfilade::{
     Body, ControllerId, Order, Path, Platform, PlatformKind, PlatformRotation, Result, RunSettings,
