@@ -23,7 +23,7 @@ pub(crate) use pools::{BlockSet, PAGE_COLUMNS, Page, PoolIndex, Pools};
 pub(crate) use random::KeyedRng;
 pub(crate) use record::{Record, record, split, view, view_mut};
 pub(crate) use slot_set::{SHARD, SlotList, SlotSet, lanes_of};
-pub(crate) use slots::{SavedSlots, Slots, set_bits};
+pub(crate) use slots::{Elastic, SavedSlots, Slots, set_bits};
 #[allow(unused_imports)]
 pub(crate) use state::{Definition, Hashed, state};
 pub(crate) use stopwatch::Stopwatch;

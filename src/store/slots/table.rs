@@ -157,6 +157,20 @@ impl Slots {
         while self.live.pop_if(|word| *word == 0).is_some() {}
         self.taken.clone_from(&self.live);
         self.first_open_word = 0;
+        self.give_back_memory();
+    }
+
+    /// Releases one slot and frees it at once, in amortised constant time.
+    pub fn free(&mut self, slot: usize) {
+        self.release(slot);
+        self.taken[slot / 64] &= !(1 << (slot % 64));
+        while self.taken.pop_if(|word| *word == 0).is_some() {}
+        self.live.truncate(self.taken.len());
+        self.first_open_word = self.first_open_word.min(slot / 64).min(self.taken.len());
+        self.give_back_memory();
+    }
+
+    fn give_back_memory(&mut self) {
         // Packing visits every slot, so it waits until a fair share of them would be saved.
         let worthwhile = FEW.max(self.packed.as_ref().map_or(0, |all| all.slots() / 16));
         if self.generations.len() > 8 * self.len + worthwhile {
@@ -209,7 +223,6 @@ impl Slots {
     }
 
     /// The slots that wait to be recycled, in order.
-    #[allow(dead_code)]
     pub fn released(&self) -> impl Iterator<Item = usize> {
         ones(self.taken.iter().zip(&self.live).map(|(taken, live)| taken & !live))
     }
@@ -323,7 +336,11 @@ mod tests {
             let survivors = [2, 3, 100][round as usize % 3];
             for slot in slots.iter().collect::<Vec<_>>() {
                 if !mix(round << 32 | slot as u64).is_multiple_of(survivors) {
-                    slots.release(slot);
+                    if round % 5 == 0 {
+                        slots.free(slot)
+                    } else {
+                        slots.release(slot)
+                    }
                     plain[slot].1 = false;
                 }
             }
