@@ -80,6 +80,98 @@ fn a_square_raw_file_needs_no_size_and_can_be_placed() {
 }
 
 #[test]
+fn each_flip_mirrors_its_axis() {
+    let raw = [1_u16, 2, 3, 4, 5, 6].map(u16::to_be_bytes).concat();
+    let image = png(3, 2, ColorType::Grayscale, BitDepth::Sixteen, &raw);
+    for (x, y, expected) in [
+        (false, false, [1_u8, 2, 3, 4, 5, 6]),
+        (true, false, [3, 2, 1, 6, 5, 4]),
+        (false, true, [4, 5, 6, 1, 2, 3]),
+        (true, true, [6, 5, 4, 3, 2, 1]),
+    ] {
+        let map = Heightmap::new(0.0, 65_535.0).samples(3, 2).flip_x(x).flip_y(y);
+        for terrain in [load(map.big_endian(), "a.raw", &raw), load(map, "a.png", &image)] {
+            assert_eq!(as_seen(&terrain.unwrap()), expected.map(f32::from), "{x} {y}");
+        }
+    }
+    assert_refused(load(Heightmap::new(0.0, 1.0).big_endian(), "a.png", &image), "`byte_order`");
+}
+
+fn raw(side: u32, to_bytes: fn(u16) -> [u8; 2], height: impl Fn(u32, u32) -> u32) -> Vec<u8> {
+    (0..side * side).flat_map(|at| to_bytes(height(at % side, at / side) as u16)).collect()
+}
+
+/// A dome that rises by `rise` to the middle.
+fn dome(side: u32, rise: u32) -> impl Fn(u32, u32) -> u32 + Copy {
+    let arch = move |at| 4.0 * f64::from(at * (side - 1 - at)) / f64::from((side - 1).pow(2));
+    move |x, y| 700 + (f64::from(rise) * arch(x) * arch(y)) as u32
+}
+
+#[test]
+fn a_raw_file_in_the_other_byte_order_is_refused_with_the_key() {
+    let any = Heightmap::new(0.0, 65_535.0);
+    for (side, rise) in [(17, 60_000), (65, 5_000), (257, 60_000), (513, 300)] {
+        let [little, big] =
+            [u16::to_le_bytes, u16::to_be_bytes].map(|order| raw(side, order, dome(side, rise)));
+        for terrain in [load(any, "a.raw", &little), load(any.big_endian(), "a.raw", &big)] {
+            let middle = (side / 2) as f32;
+            assert_eq!(terrain.unwrap().height_at(vec2(middle, middle)), (700 + rise) as f32);
+        }
+        assert_refused(load(any, "a.raw", &big), "big-endian");
+        assert_refused(load(any, "a.raw", &big), "set `byte_order` to `big`");
+        // An order that is asked for is overruled only by noise, which gentle slopes do not give.
+        if rise > 300 {
+            assert_refused(load(any.big_endian(), "a.raw", &little), "`byte_order` to `little`");
+        } else {
+            assert!(load(any.little_endian(), "a.raw", &big).is_ok());
+        }
+    }
+}
+
+#[test]
+fn odd_terrain_is_not_taken_for_the_other_byte_order() {
+    let noise = |x, y| fastrand::Rng::with_seed(u64::from(x * 1000 + y)).u32(..65_536);
+    let eight_bits = |x, y| dome(65, 255)(x, y) - 700;
+    let kinds: [&dyn Fn(u32, u32) -> u32; 8] = [
+        &|_, _| 0x1200,
+        &noise,
+        &eight_bits,
+        &|x, y| eight_bits(x, y) * 256,
+        &|x, y| eight_bits(x, y) * 257,
+        &|x, y| (eight_bits(x, y) * 512).min(65_535),
+        &|x, y| (x + y) % 2 * 0xFF00,
+        &|x, y| if x > 30 { 0x8000 + noise(x, y) % 4 } else { 0 },
+    ];
+    for (index, height) in kinds.into_iter().enumerate() {
+        let bytes = raw(65, u16::to_le_bytes, height);
+        assert!(load(Heightmap::new(0.0, 1.0), "a.raw", &bytes).is_ok(), "kind {index}");
+    }
+}
+
+#[test]
+fn elevation_tiles_give_their_metres() {
+    // 0, 8848, -430.5, 1000 and 0.5 metres, and a pixel with no data.
+    let mapbox = [[1, 134, 160], [2, 224, 64], [1, 117, 207], [1, 173, 176], [1, 134, 165]];
+    let mapzen = [[128, 0, 0], [162, 144, 0], [126, 81, 128], [131, 232, 0], [128, 0, 128]];
+    let [mapbox, mapzen] = [mapbox, mapzen].map(|colours| {
+        let pixels = colours.map(|[red, green, blue]| [red, green, blue, 255]).concat();
+        png(3, 2, ColorType::Rgba, BitDepth::Eight, &[&pixels[..], &[0; 4]].concat())
+    });
+    for (map, own, other, advice) in [
+        (Heightmap::terrain_rgb(2.0), &mapbox, &mapzen, "may be `terrarium`"),
+        (Heightmap::terrarium(2.0), &mapzen, &mapbox, "may be `terrain_rgb`"),
+    ] {
+        let heights = as_seen(&load(map, "a.png", own).unwrap());
+        assert_eq!(heights, [0.0, 4424.0, -215.25, 500.0, 0.25, 0.0]);
+        assert_refused(load(map, "a.png", other), advice);
+        assert_refused(load(map, "a.r16", &[0; 8]), "an elevation tile is a PNG");
+        assert_refused(load(Heightmap::new(0.0, 1.0), "a.png", own), "set `encoding` to");
+    }
+    let no_scale = load(Heightmap::terrain_rgb(0.0), "a.png", &mapbox);
+    assert!(matches!(no_scale, Err(Error::InvalidValue { what: "the metres in a cell", .. })));
+}
+
+#[test]
 fn a_wrong_file_is_refused_with_the_cause() {
     let any = Heightmap::new(0.0, 1.0);
     let grey = png(2, 2, ColorType::Grayscale, BitDepth::Eight, &[1, 2, 3, 4]);

@@ -187,12 +187,12 @@ fn a_file_that_is_no_mover_file_is_refused() {
         ("version = 1\n[[movers]]\nspeed = 10,5", 3, "decimals take a point"),
         ("version =\u{A0}1", 1, "no-break space"),
         ("version = 1\nname = \u{201C}M\u{201D}", 2, "quotes must be straight"),
-        (&format!("version = 1\na = {}", "[".repeat(100_000)), 2, "not valid TOML"),
+        (&format!("version = 1\na = {}", "[".repeat(100_000)), 2, "limit of 16 levels"),
     ] {
         let error = refused(text);
         assert!(error.line == Some(line) && error.message.contains(expected), "{error}");
     }
-    assert!(refused(&"a.".repeat(2_000_001)).message.contains("limit of 4000000 TOML tokens"));
+    assert!(refused(&"#\n".repeat(2_000_001)).message.contains("limit of 4000000 TOML tokens"));
 }
 
 #[test]

@@ -5,6 +5,8 @@ mod catalog;
 mod heightmap;
 mod input;
 mod script_file;
+#[cfg(test)]
+mod tests;
 mod text;
 mod toml_file;
 

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use super::Source;
+use super::text::Source;
+use crate::lanes::DefaultFloatMode;
 use crate::model::Result;
 use crate::script::Script;
 
@@ -13,6 +14,7 @@ impl Script {
     ///
     /// [`Error::File`](crate::Error::File) if it cannot be read, and as for [`Self::compile`].
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let _mode = DefaultFloatMode::enter();
         let source = Source::read(path.as_ref())?;
         Self::compile(source.name(), source.text())
     }

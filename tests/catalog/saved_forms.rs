@@ -46,13 +46,30 @@ fn every_saved_form_gives_the_same_movers() {
 #[test]
 fn windows_1252_is_read_where_it_is_declared() {
     let text = fs::read_to_string(format!("{FIXTURES}/armoury.xml")).unwrap();
-    for label in ["Windows-1252", "ISO-8859-1", "us-ascii"] {
+    for label in ["Windows-1252", "ISO-8859-1"] {
         let catalog = load("a.xml", &windows_1252(&text.replace("utf-8", label))).unwrap();
         assert_eq!(catalog.names()[2], "Obús");
     }
     let error = refusal(load("a.xml", &windows_1252(&text)));
     assert_eq!(error.line, text.lines().position(|line| line.contains('ú')).map(|n| n + 1));
     assert_eq!(error.message, "the text is not valid UTF-8; save the file as UTF-8");
+}
+
+#[test]
+fn the_mark_decides_and_then_the_declaration() {
+    let name = |start: &str, label: &str| {
+        let text = format!(
+            "{start}<?xml version='1.0' encoding='{label}'?><Catalog><CMoverMissile id='ú'/></Catalog>"
+        );
+        load("a.xml", text.as_bytes()).unwrap().names()[0].clone()
+    };
+    assert_eq!(name("", "windows-1252"), "Ãº");
+    assert_eq!(name("\u{FEFF}", "windows-1252"), "ú");
+    assert_eq!([name("", "us-ascii"), name("", "utf-16")], ["ú", "ú"]);
+
+    let cut_short = &utf16("\u{FEFF}version = 1\n#", u16::to_be_bytes)[..27];
+    let error = refusal(load("a.toml", cut_short));
+    assert_eq!(error.message, "the text is not valid UTF-16BE; save the file as UTF-8");
 }
 
 #[test]

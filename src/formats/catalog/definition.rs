@@ -11,39 +11,39 @@ use crate::model::{Diagnostic, Mover, Result};
 const MOVERS: usize = 100_000;
 
 pub(super) enum Definition<'s> {
-    Sound(Mover, Places<'s>),
+    Sound(Mover, Locations<'s>),
     /// Why it cannot be flown, which has been reported.
     Broken(String),
 }
 
 /// Where something is written.
 #[derive(Clone)]
-pub(super) struct Place<'s> {
+pub(super) struct Location<'s> {
     pub source: &'s Source,
     pub span: Span,
 }
 
-impl Place<'_> {
+impl Location<'_> {
     pub(super) fn diagnostic(&self, mover: Option<&str>, message: impl Display) -> Diagnostic {
         self.source.diagnostic(self.span.clone(), message).about(mover)
     }
 }
 
 /// Where the parts of a mover are written.
-pub(super) struct Places<'s> {
-    pub whole: Place<'s>,
-    pub phases: Vec<Place<'s>>,
-    pub overlays: Vec<Place<'s>>,
+pub(super) struct Locations<'s> {
+    pub whole: Location<'s>,
+    pub phases: Vec<Location<'s>>,
+    pub overlays: Vec<Location<'s>>,
 }
 
-impl<'s> Places<'s> {
-    pub(super) fn of(&self, part: Part) -> &Place<'s> {
-        let place = match part {
+impl<'s> Locations<'s> {
+    pub(super) fn of(&self, part: Part) -> &Location<'s> {
+        let location = match part {
             Part::Whole => None,
             Part::Phase(index) => self.phases.get(index),
             Part::Overlay(index) => self.overlays.get(index),
         };
-        place.unwrap_or(&self.whole)
+        location.unwrap_or(&self.whole)
     }
 }
 

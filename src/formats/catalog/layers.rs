@@ -4,14 +4,15 @@ use std::path::Path;
 
 use indexmap::{IndexMap, IndexSet};
 
+use super::contents::Catalog;
 use super::definition::{Definition, check_count};
 use super::report::Report;
-use super::{Catalog, mover_file, xml};
+use super::{mover_file, xml};
 use crate::formats::text::Source;
 use crate::formats::toml_file::{Document, Node};
 use crate::model::{Movers, Result};
 
-/// A [`Catalog`] in the making.
+/// Builds a [`Catalog`], a file at a time.
 #[derive(Default)]
 pub(crate) struct Layers<'s> {
     files: Vec<&'s str>,
@@ -63,10 +64,10 @@ impl<'s> Layers<'s> {
         let mut movers = Movers::new();
         for (name, definition) in self.definitions {
             match definition {
-                Definition::Sound(mover, places) => {
+                Definition::Sound(mover, locations) => {
                     for oddity in mover.oddities() {
                         let message = format_args!("{}{}", oddity.part, oddity.message);
-                        warnings.add(|| places.of(oddity.part).diagnostic(Some(&name), message));
+                        warnings.add(|| locations.of(oddity.part).diagnostic(Some(&name), message));
                     }
                     movers.insert(mover);
                 }

@@ -6,10 +6,11 @@ use std::fmt;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
-use super::definition::{Definition, Place, Places, check_count};
+use super::definition::{Definition, Location, Locations, check_count};
 use super::report::Report;
 use crate::formats::text::Source;
 use crate::formats::toml_file::{Document, Node, write_section};
+use crate::lanes::DefaultFloatMode;
 use crate::model::limits::NAME_BYTES;
 use crate::model::mover::{Part, Unchecked};
 use crate::model::{Diagnostic, Mover, Movers, Result};
@@ -27,7 +28,7 @@ struct TopLevel {
 }
 
 /// The list of movers in a file that must hold nothing else.
-pub(super) fn movers_of<'a>(document: &'a Document<'_>) -> Result<Option<Node<'a>>> {
+pub(super) fn movers_of(document: &Document) -> Result<Option<Node<'_>>> {
     document.root().read::<TopLevel>().map_err(|error| *error)?;
     Ok(document.root().get("movers"))
 }
@@ -54,7 +55,7 @@ pub(super) fn read<'s>(
             _ => read_mover(node),
         };
         let definition = match mover {
-            Ok(mover) => Definition::Sound(mover, places(source, node)),
+            Ok(mover) => Definition::Sound(mover, locations(source, node)),
             Err(error) => Definition::Broken(report.fail(error.about(name))),
         };
         definitions.extend(name.map(|name| (name.to_owned(), definition)));
@@ -78,12 +79,12 @@ fn items<'a>(mover: Node<'a>, key: &str) -> impl Iterator<Item = Node<'a>> {
     mover.get(key).into_iter().flat_map(Node::items)
 }
 
-fn places<'s>(source: &'s Source, mover: Node<'_>) -> Places<'s> {
-    let place = |node: Node<'_>| Place { source, span: node.span() };
-    Places {
-        whole: place(mover),
-        phases: items(mover, "phases").map(place).collect(),
-        overlays: items(mover, "overlays").map(place).collect(),
+fn locations<'s>(source: &'s Source, mover: Node<'_>) -> Locations<'s> {
+    let location = |node: Node<'_>| Location { source, span: node.span() };
+    Locations {
+        whole: location(mover),
+        phases: items(mover, "phases").map(location).collect(),
+        overlays: items(mover, "overlays").map(location).collect(),
     }
 }
 
@@ -101,6 +102,7 @@ impl Movers {
     /// # Ok::<(), enfilade::Error>(())
     /// ```
     pub fn to_toml(&self) -> String {
+        let _mode = DefaultFloatMode::enter();
         let mut text = format!("version = {VERSION}\n");
         self.iter()
             .try_for_each(|(_, mover)| write_mover(&mut text, mover))

@@ -4,8 +4,10 @@ use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 
-use super::{Size, png};
+use super::png;
+use super::samples::Size;
 use crate::formats::input::unreadable;
+use crate::lanes::DefaultFloatMode;
 use crate::model::limits::TERRAIN_SIDE;
 use crate::model::{Diagnostic, Result, Surface};
 use crate::space::Terrain;
@@ -23,18 +25,19 @@ impl Terrain {
     /// [`Error::File`](crate::Error::File) if it cannot be read, is not a PNG, or has more than
     /// 8,193 pixels a side.
     pub fn paint_image(&mut self, path: impl AsRef<Path>) -> Result<()> {
+        let _mode = DefaultFloatMode::enter();
         let path = path.as_ref();
         let unreadable = |error| unreadable(path, error);
         let mut file = BufReader::new(File::open(path).map_err(unreadable)?);
         let picture = if file.fill_buf().map_err(unreadable)?.starts_with(png::SIGNATURE) {
-            png::decode(file, check_size)
+            png::decode(file, &check_size)
         } else {
             Err("the file is not a PNG".into())
         };
         let picture = picture.map_err(|problem| Diagnostic::of_file(path.display(), problem))?;
         let (columns, rows) = picture.size;
         let mut mask: Vec<_> = picture.pixels().rev().map(surface_of).collect();
-        // Only the rows are to be the other way round.
+        // Reversing the pixels flipped both axes, and only Y is to be flipped.
         mask.chunks_exact_mut(columns).for_each(<[Surface]>::reverse);
         self.paint_mask(columns, rows, &mask)
     }

@@ -4,7 +4,7 @@ use std::io::{BufRead, ErrorKind, Seek};
 
 use png::{BitDepth, Decoder, DecodingError, Transformations};
 
-use super::{Image, Size, check_size};
+use super::samples::{Samples, Size, check_size};
 
 pub(super) const SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";
 
@@ -29,32 +29,42 @@ impl Picture {
             [red, green, blue, if has_alpha { channel(channels - 1) } else { u16::MAX }]
         })
     }
+
+    /// The pixels of an image that is all grey, in whatever colour type. Alpha is ignored.
+    pub fn greys(self) -> Result<Samples<u16>, String> {
+        let size @ (columns, rows) = self.size;
+        let mut values = Vec::with_capacity(columns * rows);
+        for (index, [red, green, blue, _]) in self.pixels().enumerate() {
+            if red != green || red != blue {
+                let (x, y) = (index % columns, index / columns);
+                return Err(format!(
+                    "the pixel at {x}, {y} is in colour, and a plain heightmap has none; for an \
+                     elevation tile, set `encoding` to `terrain_rgb` (Terrain-RGB) or `terrarium`"
+                ));
+            }
+            values.push(red);
+        }
+        Ok(Samples { size, values })
+    }
 }
 
-/// Reads an image whose pixels are all grey, in whatever colour type it was saved. Alpha is ignored.
-pub(super) fn read(file: impl BufRead + Seek, expected: Option<Size>) -> Result<Image, String> {
-    let picture = decode(file, |size @ (columns, rows)| {
+/// Decodes an image that must be of a size that terrain can have, and of the expected one.
+pub(super) fn decode_heightmap(
+    file: impl BufRead + Seek,
+    expected: Option<Size>,
+) -> Result<Picture, String> {
+    decode(file, &|size @ (columns, rows)| {
         check_size(size)?;
         expected.filter(|&expected| expected != size).map_or(Ok(()), |(wide, high)| {
             Err(format!("the image is {columns} by {rows} samples; expected {wide} by {high}"))
         })
-    })?;
-    let size @ (columns, rows) = picture.size;
-    let mut samples = Vec::with_capacity(columns * rows);
-    for (index, [red, green, blue, _]) in picture.pixels().enumerate() {
-        if red != green || red != blue {
-            let (x, y) = (index % columns, index / columns);
-            return Err(format!("the pixel at {x}, {y} is in colour; save the image as greyscale"));
-        }
-        samples.push(red);
-    }
-    Ok(Image { size, samples })
+    })
 }
 
 /// `accept` sees the size before any memory is taken for the pixels.
 pub(super) fn decode(
     file: impl BufRead + Seek,
-    accept: impl FnOnce(Size) -> Result<(), String>,
+    accept: &dyn Fn(Size) -> Result<(), String>,
 ) -> Result<Picture, String> {
     let mut decoder = Decoder::new(file);
     decoder.set_transformations(Transformations::EXPAND);

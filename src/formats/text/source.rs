@@ -1,19 +1,20 @@
-//! The text of one file, and the way from a byte in it to a line and a column.
+//! The text of one file, and the mapping from its bytes to lines and columns.
 
 use std::fmt::Display;
 use std::ops::Range;
 use std::path::Path;
+use std::sync::Arc;
 
 use super::decode::{Undecodable, decode};
-use super::quoted;
+use super::words::quoted;
 use crate::formats::input::{check_size, read_bytes};
 use crate::model::{Diagnostic, Result};
 
 /// The largest text file.
 const FILE_BYTES: usize = 64 << 20;
-/// A look-up scans from the last landmark, so it takes the same time however long the lines are.
-const LANDMARK_BYTES: usize = 1024;
-/// How much of a line is quoted on each side of a place.
+/// The line and column are stored this often, so a look-up scans little however long the lines are.
+const ANCHOR_BYTES: usize = 1024;
+/// How much of a line is quoted on each side of a span.
 const EXCERPT_BYTES: usize = 200;
 
 /// Bytes of a [`Source`]'s text.
@@ -23,9 +24,9 @@ pub(crate) type Span = Range<usize>;
 #[derive(Clone)]
 pub(crate) struct Source {
     name: String,
-    text: String,
-    landmarks: Vec<Position>,
-    /// Keys and values given beside the file. Each has one place of its own past the text's end.
+    text: Arc<String>,
+    anchors: Vec<Position>,
+    /// Keys and values given beside the file. Each has an empty span of its own past the text's end.
     overrides: Vec<(String, String)>,
 }
 
@@ -77,12 +78,12 @@ impl Source {
             text = with_plain_line_ends(text);
         }
         let mut at = Position::START;
-        let mut landmarks = vec![at];
-        for stretch in text.as_bytes().chunks_exact(LANDMARK_BYTES) {
+        let mut anchors = vec![at];
+        for stretch in text.as_bytes().chunks_exact(ANCHOR_BYTES) {
             at = at.after(stretch);
-            landmarks.push(at);
+            anchors.push(at);
         }
-        Self { name, text, landmarks, overrides: Vec::new() }
+        Self { name, text: text.into(), anchors, overrides: Vec::new() }
     }
 
     fn checked(self) -> Result<Self> {
@@ -101,34 +102,34 @@ impl Source {
         &self.text
     }
 
-    /// Adds a value that takes the place of what the text says for a dotted key.
+    /// Adds a value that replaces what the text says for a dotted key.
     pub(crate) fn add_override(&mut self, key: &str, value: &str) {
         self.overrides.push((key.into(), value.into()));
     }
 
-    /// Each override's key, value and place, in the order given.
+    /// Each override's key, value and span, in the order given.
     pub(crate) fn overrides(&self) -> impl Iterator<Item = (&str, &str, Span)> {
-        let places = (self.text.len() + 1..).map(|at| at..at);
-        self.overrides.iter().zip(places).map(|((key, value), span)| (&**key, &**value, span))
+        let spans = (self.text.len() + 1..).map(|at| at..at);
+        self.overrides.iter().zip(spans).map(|((key, value), span)| (&**key, &**value, span))
     }
 
     fn override_at(&self, span: &Span) -> Option<&(String, String)> {
         self.overrides.get(span.start.checked_sub(self.text.len() + 1)?)
     }
 
-    /// What is written at a place.
+    /// What is written in a span.
     pub(crate) fn written_at(&self, span: Span) -> &str {
         let overridden = self.override_at(&span).map(|(_, value)| value.as_str());
         overridden.or_else(|| self.text.get(span)).unwrap_or_default()
     }
 
-    /// The place just after the last thing written.
+    /// The empty span just after the last thing written.
     pub(crate) fn end(&self) -> Span {
         let end = self.text.trim_end().len();
         end..end
     }
 
-    /// The place of a line and a column, both from 1.
+    /// The span of the character at a line and a column, both from 1.
     pub(crate) fn span_at(&self, line: usize, column: usize) -> Span {
         let lines = self.text.split_inclusive('\n').take(line.saturating_sub(1));
         let start: usize = lines.map(str::len).sum();
@@ -137,16 +138,21 @@ impl Source {
         offset..offset + self.text[offset..].chars().next().map_or(1, char::len_utf8)
     }
 
-    /// A message about a place. A span of several lines is cut to its first.
+    /// A message about a span. One of several lines is cut to its first.
     pub(crate) fn diagnostic(&self, span: Span, message: impl Display) -> Diagnostic {
+        self.locate(span, &message)
+    }
+
+    /// Not generic, so that it is compiled once.
+    fn locate(&self, span: Span, message: &dyn Display) -> Diagnostic {
         if let Some((key, value)) = self.override_at(&span) {
             let setting = quoted(&format!("{key}={value}"));
             return Diagnostic::of_file(&self.name, format_args!("in {setting}: {message}"));
         }
         let start = self.boundary_before(span.start);
-        let landmark = start / LANDMARK_BYTES;
-        let since = &self.text.as_bytes()[landmark * LANDMARK_BYTES..start];
-        let Position { line, column } = self.landmarks[landmark].after(since);
+        let anchor = start / ANCHOR_BYTES;
+        let since = &self.text.as_bytes()[anchor * ANCHOR_BYTES..start];
+        let Position { line, column } = self.anchors[anchor].after(since);
 
         let before = &self.text[self.boundary_before(start.saturating_sub(EXCERPT_BYTES))..start];
         let before = before.rsplit_once('\n').map_or(before, |(_, line)| line);

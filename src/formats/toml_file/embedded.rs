@@ -1,6 +1,6 @@
 //! Messages about a text that is written as a TOML string, moved to where it is in the file.
 
-use super::Node;
+use super::node::Node;
 use crate::model::Diagnostic;
 
 impl Node<'_> {

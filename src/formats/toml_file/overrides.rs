@@ -1,18 +1,15 @@
 //! Changing a parsed file by dotted keys, as in `launchers.storm.keep=100`.
 
-use toml::Spanned;
-use toml::de::{DeTable, DeValue};
-
+use super::parse::{self, DEPTH};
+use super::tree::{Data, Key, Origin, ShortSpan, Value};
 use crate::formats::text::{Source, Span, expected_one_of, quoted};
 use crate::model::{Diagnostic, Error};
 
-/// The most parts in a key, which bounds recursion.
-const KEY_PARTS: usize = 16;
 /// The most overrides, and the most text in them all. A save holds them, so they are input too.
 const OVERRIDES: usize = 1024;
 const BYTES: usize = 1 << 20;
 
-pub(super) fn check_bulk(source: &Source) -> Result<(), Error> {
+pub(super) fn check_limits(source: &Source) -> Result<(), Error> {
     let bytes: usize = source.overrides().map(|(key, value, _)| key.len() + value.len()).sum();
     if source.overrides().count() <= OVERRIDES && bytes <= BYTES {
         return Ok(());
@@ -24,54 +21,39 @@ pub(super) fn check_bulk(source: &Source) -> Result<(), Error> {
 /// Sets a key, or removes it if the value is empty. All that is added is marked as being at `span`.
 ///
 /// In a list, a part of the key is an index from 0 or the `name` of an item.
-pub(super) fn apply<'a>(
-    root: &mut DeValue<'a>,
-    key: &'a str,
-    value: &'a str,
-    span: &Span,
-) -> Result<(), String> {
+pub(super) fn apply(root: &mut Value, key: &str, value: &str, span: Span) -> Result<(), String> {
+    let span = ShortSpan::new(span);
     let parts: Vec<_> = key.split('.').map(str::trim).collect();
-    if parts.len() > KEY_PARTS || parts.contains(&"") {
-        return Err(format!("expected a key of 1 to {KEY_PARTS} parts with dots between them"));
+    if parts.len() > DEPTH || parts.contains(&"") {
+        return Err(format!("expected a key of 1 to {DEPTH} parts with dots between them"));
     }
     let (last, parents) = parts.split_last().expect("a split has at least one part");
-    let parent = parents
-        .iter()
-        .try_fold(root, |at, part| Ok::<_, String>(child(at, part, span)?.get_mut()))?;
-    match (value.trim(), parent) {
-        ("", DeValue::Table(table)) => match table.remove(*last) {
-            Some(_) => Ok(()),
-            None => Err(format!("there is no key {} to remove", quoted(last))),
-        },
+    let parent = parents.iter().try_fold(root, |at, part| child(at, part, span))?;
+    match (value.trim(), &mut parent.data) {
+        ("", Data::Table(table)) => (table.remove(last).then_some(()))
+            .ok_or_else(|| format!("there is no key {} to remove", quoted(last))),
         ("", _) => Err("only a key of a table can be removed".into()),
-        (value, parent) => {
-            *child(parent, last, span)? = placed(parse(value)?, span);
+        (value, _) => {
+            *child(parent, last, span)? = parse_value(value, parts.len(), span)?;
             Ok(())
         }
     }
 }
 
 /// An item of a list, or a key of a table, which is added if it is not there.
-fn child<'v, 'a>(
-    parent: &'v mut DeValue<'a>,
-    part: &'a str,
-    span: &Span,
-) -> Result<&'v mut Spanned<DeValue<'a>>, String> {
-    match parent {
-        DeValue::Table(table) => {
-            let empty = Spanned::new(span.clone(), DeValue::Table(DeTable::new()));
-            Ok(table.entry(Spanned::new(span.clone(), part.into())).or_insert(empty))
+fn child<'v>(parent: &'v mut Value, part: &str, span: ShortSpan) -> Result<&'v mut Value, String> {
+    match &mut parent.data {
+        Data::Table(table) => {
+            let key = Key { name: part.into(), span };
+            Ok(table.get_or_insert(&key, Value::table(Origin::Dotted, span)).0)
         }
-        DeValue::Array(list) => {
-            let index = index_in(list, part)?;
-            Ok(&mut list.as_mut()[index])
-        }
+        Data::List(items, _) => index_in(items, part).map(|index| &mut items[index]),
         _ => Err(format!("what comes before {} is neither a table nor a list", quoted(part))),
     }
 }
 
-fn index_in(list: &[Spanned<DeValue<'_>>], part: &str) -> Result<usize, String> {
-    let names = || list.iter().map(|item| item.get_ref().get("name")?.get_ref().as_str());
+fn index_in(list: &[Value], part: &str) -> Result<usize, String> {
+    let names = || list.iter().map(|item| item.as_table()?.get("name")?.1.as_str());
     let by_number = part.parse().ok().filter(|&index| index < list.len());
     names().position(|name| name == Some(part)).or(by_number).ok_or_else(|| {
         let names: Vec<_> = names().flatten().collect();
@@ -84,27 +66,14 @@ fn index_in(list: &[Spanned<DeValue<'_>>], part: &str) -> Result<usize, String> 
     })
 }
 
-/// A shell strips quotes, so what is not TOML is text, unless it looks meant to be TOML.
-fn parse(value: &str) -> Result<DeValue<'_>, String> {
-    match DeValue::parse(value) {
-        Ok(parsed) => Ok(parsed.into_inner()),
-        Err(error) if value.starts_with(['[', '{', '"', '\'']) => {
-            Err(format!("this is not valid TOML: {}", error.message()))
+/// A shell strips quotes, so what is not TOML is text, unless it looks meant to be TOML. So is what
+/// looks like a date, which no key takes.
+fn parse_value(text: &str, depth: usize, span: ShortSpan) -> Result<Value, String> {
+    match parse::value(text, depth, span) {
+        Err(fault) if text.starts_with(['[', '{', '"', '\'']) => Err(fault.message()),
+        Err(_) | Ok(Value { data: Data::Date, .. }) => {
+            Ok(Value { span, data: Data::Text(text.into()) })
         }
-        Err(_) => Ok(DeValue::String(value.into())),
+        Ok(value) => Ok(value),
     }
-}
-
-fn placed<'a>(value: DeValue<'a>, span: &Span) -> Spanned<DeValue<'a>> {
-    let inner = |value: Spanned<DeValue<'a>>| placed(value.into_inner(), span);
-    let value = match value {
-        DeValue::Array(list) => DeValue::Array(list.into_iter().map(inner).collect()),
-        DeValue::Table(table) => {
-            let entries = table.into_iter();
-            let key = |key: Spanned<_>| Spanned::new(span.clone(), key.into_inner());
-            DeValue::Table(entries.map(|(name, value)| (key(name), inner(value))).collect())
-        }
-        plain => plain,
-    };
-    Spanned::new(span.clone(), value)
 }

@@ -54,7 +54,10 @@ fn write_value(out: &mut String, value: &Value) -> fmt::Result {
             }
             out.write_str(" }")
         }
-        other => write!(out, "{other}"),
+        Value::String(text) => out.value(text.as_str()),
+        Value::Integer(number) => out.value(number),
+        Value::Boolean(flag) => out.value(flag),
+        Value::Datetime(date) => write!(out, "{date}"),
     }
 }
 

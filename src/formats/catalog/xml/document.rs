@@ -4,13 +4,13 @@ use std::borrow::Cow;
 
 use roxmltree::{Document, Error as XmlError};
 
-use super::bulk;
 use super::element::{is_named, tag_span};
+use super::limits;
 use crate::formats::text::{Source, quoted};
 use crate::model::{Diagnostic, Result, likely_slip};
 
 /// The text to parse. XML allows nothing before its declaration, but people leave a blank line or
-/// a comment there, so such a declaration is blanked out. Every place stays where it was.
+/// a comment there, so such a declaration is blanked out. Byte offsets stay the same.
 pub(super) fn parsable_text(source: &Source) -> Cow<'_, str> {
     let text = source.text();
     let start = text.find("<?xml ").filter(|&start| start > 0);
@@ -27,7 +27,7 @@ pub(super) fn parsable_text(source: &Source) -> Cow<'_, str> {
 
 /// Parses the [`parsable_text`] of `source` as a catalog.
 pub(super) fn parse<'t>(source: &Source, text: &'t str) -> Result<Document<'t>> {
-    bulk::check(source)?;
+    limits::check(source)?;
     let document = Document::parse(text).map_err(|error| syntax_error(source, &error))?;
     let root = document.root_element();
     if !is_named(root, "Catalog") {

@@ -76,8 +76,8 @@ impl<'s> Entries<'s> {
             let element = elements[index];
             if let Some(id) = element.id.filter(|id| first[id] != index && id.len() <= NAME_BYTES) {
                 let message = "the file already has an entry with this id, which this one patches";
-                let place = tag_span(element.node);
-                report.warnings.add(|| source.diagnostic(place, message).about(Some(id)));
+                let span = tag_span(element.node);
+                report.warnings.add(|| source.diagnostic(span, message).about(Some(id)));
             }
             let definition = self.add(element, &first, source, report);
             definitions.extend(definition.map(|definition| (index, definition)));

@@ -11,7 +11,7 @@ use super::overlay::{self, OverlayFields};
 use super::phase::{self, PhaseFields};
 use super::reader::Reader;
 use super::value::apply;
-use crate::formats::catalog::definition::{Definition, Place, Places};
+use crate::formats::catalog::definition::{Definition, Location, Locations};
 use crate::formats::text::Span;
 use crate::model::limits::{OVERLAYS, PHASES};
 use crate::model::{Mover, MoverBuilder, Phase, Varied};
@@ -47,7 +47,7 @@ struct Member<'s, T> {
     /// Shared with the parent until it is changed.
     fields: Rc<T>,
     /// The last element of this mover's own that set anything in it.
-    place: Option<Place<'s>>,
+    location: Option<Location<'s>>,
 }
 
 #[derive(Clone, Default)]
@@ -58,11 +58,11 @@ struct ScaledPhase {
 
 impl<'s, T: Clone> Member<'s, T> {
     fn inherited(&self) -> Self {
-        Self { fields: Rc::clone(&self.fields), place: None }
+        Self { fields: Rc::clone(&self.fields), location: None }
     }
 
-    fn edit(&mut self, place: Place<'s>) -> &mut T {
-        self.place = Some(place);
+    fn edit(&mut self, location: Location<'s>) -> &mut T {
+        self.location = Some(location);
         Rc::make_mut(&mut self.fields)
     }
 }
@@ -76,7 +76,8 @@ impl<'s> Entry<'s> {
         cruise.phase.pieces.turn_rate = Some([Some(719.2968); 3]);
         let mut strike = ScaledPhase::default();
         strike.phase.pieces.turn_rate = Some([Some(Phase::INSTANT); 3]);
-        let phases = [cruise, strike].map(|phase| Member { fields: Rc::new(phase), place: None });
+        let phases =
+            [cruise, strike].map(|phase| Member { fields: Rc::new(phase), location: None });
         Self { phases: phases.into(), overlays: Vec::new() }
     }
 
@@ -102,9 +103,10 @@ impl<'s> Entry<'s> {
         let named = |name| fields(element).filter(move |field| field.is(name));
         let inherited = self.phases.len();
         merge_array(&mut self.phases, named(MOTION_PHASES), reader, |phase, element, reader| {
-            phase.edit(reader.place(element.name_span())).merge(element, reader);
+            phase.edit(reader.location(element.name_span())).merge(element, reader);
         });
-        if let Some(gap) = (inherited..self.phases.len()).find(|&i| self.phases[i].place.is_none())
+        if let Some(gap) =
+            (inherited..self.phases.len()).find(|&i| self.phases[i].location.is_none())
         {
             let message = format!(
                 "its indices skip phase {gap}, which is left empty; if it patches another file, \
@@ -117,7 +119,7 @@ impl<'s> Entry<'s> {
             named(MOTION_OVERLAYS),
             reader,
             |overlay, element, reader| {
-                let overlay = overlay.edit(reader.place(element.name_span()));
+                let overlay = overlay.edit(reader.location(element.name_span()));
                 element.parts().for_each(|field| apply(overlay::RULES, overlay, &field, reader));
             },
         );
@@ -132,18 +134,18 @@ impl<'s> Entry<'s> {
         whole: Span,
         reader: &mut Reader<'_, 's>,
     ) -> Definition<'s> {
-        let whole = reader.place(whole);
-        let place = |own: &Option<Place<'s>>| own.clone().unwrap_or_else(|| whole.clone());
+        let whole = reader.location(whole);
+        let location = |own: &Option<Location<'s>>| own.clone().unwrap_or_else(|| whole.clone());
         let overlays = self.overlays.iter().filter(|overlay| overlay.fields.to_overlay().is_some());
-        let places = Places {
-            phases: self.phases.iter().map(|phase| place(&phase.place)).collect(),
-            overlays: overlays.map(|overlay| place(&overlay.place)).collect(),
+        let locations = Locations {
+            phases: self.phases.iter().map(|phase| location(&phase.location)).collect(),
+            overlays: overlays.map(|overlay| location(&overlay.location)).collect(),
             whole,
         };
         match self.to_builder(name).validate() {
-            Ok(mover) => Definition::Sound(mover, places),
+            Ok(mover) => Definition::Sound(mover, locations),
             Err(fault) => {
-                let error = places.of(fault.part).diagnostic(Some(name), fault);
+                let error = locations.of(fault.part).diagnostic(Some(name), fault);
                 Definition::Broken(reader.report.fail(error))
             }
         }

@@ -5,12 +5,12 @@
 //! mover of the result.
 
 mod array;
-mod bulk;
 mod chain;
 mod document;
 mod element;
 mod entries;
 mod entry;
+mod limits;
 mod overlay;
 mod phase;
 mod reader;

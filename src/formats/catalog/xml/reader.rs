@@ -1,10 +1,10 @@
-//! What reading one entry needs at hand.
+//! The context for reading one entry: its file, the constants, and where messages go.
 
 use std::collections::HashMap;
 use std::fmt::Display;
 
 use super::element::Field;
-use crate::formats::catalog::definition::Place;
+use crate::formats::catalog::definition::Location;
 use crate::formats::catalog::report::Report;
 use crate::formats::text::{Source, Span, quoted};
 use crate::model::nearest_name;
@@ -23,14 +23,14 @@ pub(super) struct Reader<'a, 's> {
 }
 
 impl<'s> Reader<'_, 's> {
-    pub(super) fn place(&self, span: Span) -> Place<'s> {
-        Place { source: self.source, span }
+    pub(super) fn location(&self, span: Span) -> Location<'s> {
+        Location { source: self.source, span }
     }
 
     /// Reports an error that breaks the entry.
     pub(super) fn fail(&mut self, span: Span, message: impl Display) {
-        let (place, mover) = (self.place(span), self.mover);
-        let error = || place.diagnostic(mover, message);
+        let (location, mover) = (self.location(span), self.mover);
+        let error = || location.diagnostic(mover, message);
         match self.problem {
             None => self.problem = Some(self.report.fail(error())),
             Some(_) => self.report.errors.add(error),
@@ -43,18 +43,18 @@ impl<'s> Reader<'_, 's> {
     }
 
     pub(super) fn warn(&mut self, span: Span, message: impl Display) {
-        let (place, mover) = (self.place(span), self.mover);
-        self.report.warnings.add(|| place.diagnostic(mover, message));
+        let (location, mover) = (self.location(span), self.mover);
+        self.report.warnings.add(|| location.diagnostic(mover, message));
     }
 
     /// Warns of a field that is not one of `known`.
     pub(super) fn ignore<'k>(&mut self, field: &Field<'_>, known: impl Iterator<Item = &'k str>) {
-        let (place, mover) = (self.place(field.name_span()), self.mover);
+        let (location, mover) = (self.location(field.name_span()), self.mover);
         self.report.warnings.add(|| {
             let hint = nearest_name(field.name, known)
                 .map_or_else(String::new, |nearest| format!("; did you mean `{nearest}`?"));
             let name = quoted(field.name);
-            place.diagnostic(
+            location.diagnostic(
                 mover,
                 format_args!("{name} is unknown or not simulated, so it is ignored{hint}"),
             )

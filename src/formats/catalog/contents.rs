@@ -1,0 +1,68 @@
+//! What loading a stack of files gives.
+
+use crate::model::{Diagnostic, Movers};
+
+/// The movers of a stack of files, with all that is wrong or odd in them.
+///
+/// ```
+/// let xml = r#"
+///     <Catalog>
+///         <CMoverMissile id="Dart" parent="MissileDefault">
+///             <MotionPhases index="0" MaxSpeed="30"/>
+///         </CMoverMissile>
+///         <CMoverMissile id="Dud" parent="Missing"/>
+///     </Catalog>"#;
+/// let catalog = enfilade::Catalog::parse([("darts.xml", xml)])?;
+/// assert_eq!(catalog.names(), ["Dart", "Dud"]);
+/// assert!(catalog.movers().id("Dart").is_ok());
+/// assert_eq!(catalog.errors()[0].line, Some(6));
+/// # Ok::<(), enfilade::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Catalog {
+    pub(super) movers: Movers,
+    pub(super) names: Vec<String>,
+    pub(super) names_in_last_file: Vec<String>,
+    pub(super) errors: Vec<Diagnostic>,
+    pub(super) warnings: Vec<Diagnostic>,
+}
+
+impl Catalog {
+    /// The movers that can be flown, in the order in which the files first name them.
+    ///
+    /// After any XML file there is always a `MissileDefault`: if no file defines it, the built-in
+    /// one comes last.
+    pub fn movers(&self) -> &Movers {
+        &self.movers
+    }
+
+    /// As [`Self::movers`], to hand to a world.
+    pub fn into_movers(self) -> Movers {
+        self.movers
+    }
+
+    /// Every mover that the files define, broken or not, in the order in which they first do.
+    pub fn names(&self) -> &[String] {
+        &self.names
+    }
+
+    /// Every mover that the last file defines or patches, broken or not, in that file's order.
+    pub fn names_in_last_file(&self) -> &[String] {
+        &self.names_in_last_file
+    }
+
+    /// Why each broken mover cannot be flown, in the order of files and lines.
+    pub fn errors(&self) -> &[Diagnostic] {
+        &self.errors
+    }
+
+    /// What was ignored, or is unlikely to be what the designer meant, in the same order.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+
+    /// For a scenario, whose scripts' warnings are reported with its movers'.
+    pub(crate) fn add_warnings(&mut self, warnings: impl IntoIterator<Item = Diagnostic>) {
+        self.warnings.extend(warnings);
+    }
+}
