@@ -66,7 +66,11 @@ fn convert_drops_a_broken_mover_only_when_told_to() {
 fn convert_never_writes_over_what_it_reads() {
     let desk = Desk::new();
     let before = desk.read("armoury.xml");
-    desk.fails("convert armoury.xml patch.xml -o ./armoury.xml", 1, "would overwrite armoury.xml");
+    desk.fails(
+        "convert armoury.xml patch.xml -o ./armoury.xml",
+        1,
+        "armoury.xml, which is an input",
+    );
     assert_eq!(desk.read("armoury.xml"), before);
 }
 

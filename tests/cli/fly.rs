@@ -150,3 +150,22 @@ fn bad_requests_are_refused() {
     desk.fails("fly Bolt --to 1,2", 2, "three numbers");
     desk.fails("fly Bolt --facing nan", 2, "not a number");
 }
+
+#[test]
+fn a_heightmap_s_flags_reach_the_ground() {
+    let desk = Desk::new();
+    // 32 by 16 samples that rise by 1,001 to the right and by 77 downward.
+    let samples = (0..512_u16).map(|at| at % 32 * 1001 + at / 32 * 77);
+    desk.write("a.raw", samples.flat_map(u16::to_be_bytes).collect::<Vec<_>>());
+    let fly = "fly Bolt --path --terrain a.raw --terrain-height 65535";
+    desk.fails(fly, 1, "give `--terrain-samples`");
+    let fly = format!("{fly} --terrain-samples 32,16");
+    desk.fails(&fly, 1, "set `--terrain-byte-order` to `big`");
+    for (flip, ground) in [("", 1155.0), ("--terrain-flip-y", 0.0), ("--terrain-flip-x", 32186.0)] {
+        let report = desk.json(&format!("{fly} --terrain-byte-order big {flip}"));
+        assert_eq!(number(&report["flights"][0]["path"][0][2]), ground + 1.0);
+    }
+    desk.fails("fly Bolt --terrain a.raw --terrain-encoding terrain-rgb", 1, "tile is a PNG");
+    desk.fails(&format!("{fly} --terrain-encoding terrarium"), 2, "--terrain-metres-per-cell");
+    desk.fails("fly Bolt --terrain hills --terrain-flip-y", 2, "hills take --terrain-height alone");
+}

@@ -8,6 +8,8 @@ mod file;
 mod fly;
 #[cfg(unix)]
 mod manual;
+#[cfg(unix)]
+mod outputs;
 mod page;
 mod picture;
 mod plot;

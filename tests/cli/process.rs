@@ -1,5 +1,7 @@
 //! Pipes, signals and the profiler.
 
+use std::fs;
+use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
@@ -10,8 +12,24 @@ pub fn spawn(desk: &Desk, arguments: &str) -> Child {
 }
 
 pub fn press_ctrl_c(child: &Child) {
-    let kill = format!("kill -INT {}", child.id());
+    send(child, "INT");
+}
+
+fn send(child: &Child, signal: &str) {
+    let kill = format!("kill -{signal} {}", child.id());
     assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+}
+
+/// A draft appears once signals are listened for.
+fn wait_for_draft(desk: &Desk, child: &mut Child) -> PathBuf {
+    loop {
+        let mut files = fs::read_dir(&desk.0).unwrap().map(Result::unwrap);
+        if let Some(draft) = files.find(|file| file.file_name().as_encoded_bytes()[0] == b'.') {
+            return draft.path();
+        }
+        assert_eq!(child.try_wait().unwrap(), None);
+        std::thread::sleep(Duration::from_millis(1));
+    }
 }
 
 #[test]
@@ -27,19 +45,45 @@ fn a_closed_pipe_ends_it_quietly() {
 }
 
 #[test]
-fn ctrl_c_stops_at_a_tick_and_still_writes() {
+fn ctrl_c_and_sigterm_stop_at_a_tick_and_still_write() {
+    assert_stops_and_writes("INT");
+    assert_stops_and_writes("TERM");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_hangup_does_too() {
+    assert_stops_and_writes("HUP");
+}
+
+#[test]
+fn nohup_keeps_a_run_alive() {
+    let desk = Desk::new();
+    let run = "run ambush.toml --ticks 99999999999 --trace trace.csv".split(' ');
+    let mut nohup = Command::new("nohup");
+    nohup.arg(env!("CARGO_BIN_EXE_enfilade")).args(run).current_dir(&desk.0);
+    let mut child = nohup.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    let draft = wait_for_draft(&desk, &mut child);
+    send(&child, "HUP");
+    // A run that stopped would have renamed the draft.
+    let length = || fs::metadata(&draft).unwrap().len();
+    let much_later = length() + 1_000_000;
+    while length() < much_later {
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    send(&child, "TERM");
+    assert!(child.wait().unwrap().success() && !draft.exists());
+}
+
+fn assert_stops_and_writes(signal: &str) {
     let desk = Desk::new();
     let files = desk.file_count();
     let mut child = spawn(
         &desk,
         "run ambush.toml --ticks 99999999999 --trace trace.csv --save a.save --record a.replay --json",
     );
-    // The draft of the trace appears once the signal is listened for.
-    while desk.file_count() == files {
-        assert_eq!(child.try_wait().unwrap(), None);
-        std::thread::sleep(Duration::from_millis(1));
-    }
-    press_ctrl_c(&child);
+    wait_for_draft(&desk, &mut child);
+    send(&child, signal);
     let output = child.wait_with_output().unwrap();
     let report = parse(str::from_utf8(&output.stdout).unwrap());
     assert_eq!((output.status.code(), &report["interrupted"]), (Some(0), &true.into()));
@@ -57,10 +101,7 @@ fn ctrl_c_removes_the_flights_that_are_left_and_still_draws() {
     let files = desk.file_count();
     let far = "fly Swarm --count 100000 --to 9000,0,1 --simd scalar --threads 1";
     let mut child = spawn(&desk, &format!("{far} --html a.html --json"));
-    while desk.file_count() == files {
-        assert_eq!(child.try_wait().unwrap(), None);
-        std::thread::sleep(Duration::from_millis(1));
-    }
+    wait_for_draft(&desk, &mut child);
     press_ctrl_c(&child);
     let output = child.wait_with_output().unwrap();
     let report = parse(str::from_utf8(&output.stdout).unwrap());
@@ -101,9 +142,8 @@ fn a_process_that_is_killed_while_saving_leaves_the_earlier_save_whole() {
         .output()
         .unwrap();
     assert_eq!(output.status.code(), None);
-    let mut files = std::fs::read_dir(&desk.0)
-        .unwrap()
-        .map(|file| file.unwrap().file_name().into_string().unwrap());
+    let mut files =
+        fs::read_dir(&desk.0).unwrap().map(|file| file.unwrap().file_name().into_string().unwrap());
     let draft = desk.bytes(&files.find(|name| name.starts_with(".enfilade-")).unwrap());
     assert!(draft.starts_with(b"ENFILADE") && draft.len() < earlier.len());
     assert!(desk.bytes("a.save") == earlier);
@@ -113,9 +153,14 @@ fn a_process_that_is_killed_while_saving_leaves_the_earlier_save_whole() {
 #[test]
 fn a_flamegraph_names_stages_and_drivers() {
     let desk = Desk::new();
-    let ran =
-        desk.run("stress --missiles 30000 --ticks 600 --simd scalar --flamegraph profile.svg");
-    assert_eq!(ran.code, Some(0), "{}", ran.stderr);
+    // pprof drops the samples of any file whose path holds a word of its blocklist.
+    let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    let program = folder.path().join("glibc-pthread/libgcc-vdso");
+    fs::create_dir(program.parent().unwrap()).unwrap();
+    fs::hard_link(env!("CARGO_BIN_EXE_enfilade"), &program).unwrap();
+    let stress = "stress --missiles 30000 --ticks 600 --simd scalar --flamegraph profile.svg";
+    let ran = Command::new(program).args(stress.split(' ')).current_dir(&desk.0).output().unwrap();
+    assert!(ran.status.success(), "{}", String::from_utf8_lossy(&ran.stderr));
     let svg = desk.read("profile.svg");
     for name in ["tick", "missiles", "launch", "resolve", "guidance"] {
         assert!(svg.contains(&format!("<title>{name} (")), "{name} is missing");

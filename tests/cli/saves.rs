@@ -46,7 +46,7 @@ fn what_is_given_beside_a_save_must_be_the_save_s() {
         ("missile-storm --set ticks=9", 1, "expected the save's: `ticks=5`"),
         ("--seed 4", 1, "--seed is not the file's own, 3"),
         ("--ticks 4", 1, "begins later, at tick 5"),
-        ("--record ./a.save", 1, "--resume and --record both name"),
+        ("--record ./a.save", 1, "which is an input"),
         ("--scale 2", 2, "SCENARIO"),
         ("", 0, "give a later --ticks"),
     ] {
@@ -78,7 +78,7 @@ fn a_replay_reports_what_its_run_did() {
     assert_eq!(desk.text("diff run.save replay.save"), "run.save and replay.save are the same\n");
     desk.fails("run --resume replay.save --ticks 18", 0, "a world alone");
     desk.fails("replay a.replay --ticks 41", 1, "past the replay's end, at tick 40");
-    desk.fails("replay a.replay --save a.replay", 1, "both name");
+    desk.fails("replay a.replay --save a.replay", 1, "which is an input");
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! `enfilade sweep`.
 
 use std::fs;
+use std::process::{Child, Stdio};
+use std::time::Duration;
 
 use crate::Desk;
 
@@ -90,7 +92,7 @@ fn a_bad_sweep_is_refused_before_anything_is_written() {
     }
     desk.fails("sweep ambush.toml -o darts.xml", 2, "must end in .csv");
     desk.write("scene.csv", desk.bytes("ambush.toml"));
-    desk.fails("sweep scene.csv -o scene.csv", 1, "both name");
+    desk.fails("sweep scene.csv -o scene.csv", 1, "which is an input");
 }
 
 #[test]
@@ -99,24 +101,32 @@ fn a_sweep_that_is_killed_goes_on_and_loses_no_finished_row() {
     let sweep = "sweep ambush.toml --seeds 300 --ticks 2000 --threads 2";
     let (command, journal) = (format!("{sweep} -o t.csv"), desk.0.path().join("t.csv.partial"));
     let mut child = desk.command(&command).spawn().unwrap();
-    while fs::read_to_string(&journal).map_or(0, |text| text.lines().count()) < 4 {
-        assert_eq!(child.try_wait().unwrap(), None, "it finished first");
-        std::thread::yield_now();
-    }
+    wait_for_rows(&desk, &mut child, 6);
     child.kill().unwrap();
     child.wait().unwrap();
     assert!(!desk.0.path().join("t.csv").exists());
 
-    // A row that is marked shows that it is not run again. The last line is torn.
-    let kept =
-        fs::read_to_string(&journal).unwrap().replacen("\"removed\":0", "\"removed\":777777", 1);
-    fs::write(&journal, &kept[..kept.len() - 9]).unwrap();
     desk.fails(&format!("{command} --seed 1234"), 1, "another sweep's runs");
 
-    desk.text(&command);
-    let table = desk.read("t.csv");
-    assert!(table.contains(",777777,") && !journal.exists());
-    assert_eq!(table.replace(",777777,", ",0,"), desk.text(sweep));
+    // The heading, two rows and the end are damaged. One of those rows is still sound JSON.
+    let text = fs::read_to_string(&journal).unwrap();
+    let mut lines: Vec<_> = text.lines().map(|line| line.as_bytes().to_vec()).collect();
+    let sound = [lines[2].clone(), lines[4].clone(), lines[5].clone()];
+    lines[0][0] = 0xFF;
+    lines[1][40..50].fill(0);
+    lines[3] = text.lines().nth(3).unwrap().replace("\"removed\":0", "\"removed\":7").into();
+    lines.last_mut().unwrap().truncate(60);
+    fs::write(&journal, lines.join(&b'\n')).unwrap();
+
+    // A second name keeps the journal when the sweep removes it, to show what was run again.
+    fs::hard_link(&journal, desk.0.path().join("kept")).unwrap();
+    desk.fails(&command, 0, "has 3 damaged lines");
+    assert!(!journal.exists());
+    assert_eq!(desk.read("t.csv"), desk.text(sweep));
+    let kept = desk.bytes("kept");
+    for line in sound {
+        assert_eq!(kept.split(|&byte| byte == b'\n').filter(|kept| *kept == line).count(), 1);
+    }
 }
 
 #[test]
@@ -126,4 +136,60 @@ fn seeds_fit_a_spreadsheet_and_a_varied_key_cannot_also_be_set() {
     let seeds = crate::column(&report["rows"], "run_seed").into_iter().map(crate::number);
     assert!((1.0e13..1.0e15).contains(&seeds.max_by(f64::total_cmp).unwrap()));
     desk.fails("sweep ambush.toml --vary ticks=1,2 --ticks 3", 2, "cannot also be set");
+}
+
+/// Kills a sweep whose first two runs finish and whose others never do, and gives its command.
+fn unfinished(desk: &Desk, vary: &str) -> String {
+    desk.write(
+        "scene.toml",
+        "version = 1\nticks = 2\ncatalogs = ['armoury.xml']\nscripts = [{ name = 's', file = 'a.script' }]\n\
+         terrain.image = { file = 'a.r16', black = 0, white = 1 }",
+    );
+    ["a.script", "b.script"].iter().for_each(|name| desk.write(name, "sleep 1\n"));
+    ["a.r16", "b.r16"].iter().for_each(|name| desk.write(name, [0; 8]));
+    desk.write("b.xml", desk.bytes("armoury.xml"));
+    let command = format!("sweep scene.toml --vary ticks=2,4000000000 {vary} --threads 1 -o t.csv");
+    let mut child = desk.command(&command).spawn().unwrap();
+    wait_for_rows(desk, &mut child, 2);
+    child.kill().unwrap();
+    child.wait().unwrap();
+    command
+}
+
+fn wait_for_rows(desk: &Desk, child: &mut Child, rows: usize) {
+    let journal = desk.0.path().join("t.csv.partial");
+    while fs::read_to_string(&journal).map_or(0, |text| text.matches('\n').count()) <= rows {
+        assert_eq!(child.try_wait().unwrap(), None, "it finished first");
+        std::thread::sleep(Duration::from_millis(1));
+    }
+}
+
+#[test]
+fn a_change_to_any_file_of_any_run_stops_a_sweep_from_resuming() {
+    for (vary, file, changed) in [
+        ("catalogs.0=armoury.xml,b.xml", "b.xml", "<Catalog/>"),
+        ("catalogs=[],['b.xml']", "b.xml", "<Catalog/>"),
+        ("terrain.image.file=a.r16,b.r16", "b.r16", "12345678"),
+        ("scripts.s.file=a.script,b.script", "b.script", "sleep 2\n"),
+        ("tick_rate=16,32", "a.script", "sleep 2\n"),
+    ] {
+        let desk = Desk::new();
+        let command = unfinished(&desk, &format!("--vary {vary}"));
+        let journal = desk.bytes("t.csv.partial");
+        desk.write(file, changed);
+        desk.fails(&command, 1, "a file that they read has changed");
+        assert_eq!(desk.bytes("t.csv.partial"), journal);
+    }
+}
+
+#[test]
+fn a_file_that_changes_during_a_sweep_ends_it() {
+    let desk = Desk::new();
+    desk.write("scene.toml", "version = 1\nticks = 2000\ncatalogs = ['armoury.xml']");
+    let mut command = desk.command("sweep scene.toml --seeds 1000000 --threads 1 -o t.csv");
+    let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
+    wait_for_rows(&desk, &mut child, 1);
+    fs::rename(desk.0.path().join("darts.xml"), desk.0.path().join("armoury.xml")).unwrap();
+    let stderr = String::from_utf8(child.wait_with_output().unwrap().stderr).unwrap();
+    assert!(stderr.contains("armoury.xml changed during the sweep"), "{stderr}");
 }

@@ -49,6 +49,8 @@ struct Stored {
     /// Of a replay, these are of its start.
     tick: u64,
     hash: String,
+    /// Whether it was written under this release's rules, and so its hash could be checked.
+    hashes_verified: bool,
     units: usize,
     missiles: usize,
     last_tick: u64,
@@ -93,11 +95,12 @@ impl Check {
 
 /// Loads a save, or the start of a replay.
 fn describe(file: &Path, bytes: &[u8]) -> enfilade::Result<Stored> {
-    let stored = |kind, tick, last_tick, world: &World| Stored {
+    let stored = |kind, tick, last_tick, hashes_verified, world: &World| Stored {
         file: file.display().to_string(),
         kind,
         tick,
         hash: world.state_hash().to_string(),
+        hashes_verified,
         units: world.unit_count(),
         missiles: world.missile_count(),
         last_tick,
@@ -105,11 +108,14 @@ fn describe(file: &Path, bytes: &[u8]) -> enfilade::Result<Stored> {
     match Replay::from_bytes(bytes) {
         Err(Error::Save(SaveFault::WrongKind { .. })) => {
             let run = Simulation::load(bytes, World::builder())?;
-            Ok(stored("save", run.tick(), run.last_tick(), run.world()))
+            let is_verified = run.hash_was_verified() == Some(true);
+            Ok(stored("save", run.tick(), run.last_tick(), is_verified, run.world()))
         }
         replay => {
             let playback = replay?.play(World::builder())?;
-            Ok(stored("replay", playback.tick(), playback.replay().last_tick(), playback.world()))
+            let (last_tick, is_verified) =
+                (playback.replay().last_tick(), playback.replay().is_verifiable());
+            Ok(stored("replay", playback.tick(), last_tick, is_verified, playback.world()))
         }
     }
 }
@@ -153,11 +159,15 @@ impl Report {
     fn show(&self) -> Result<()> {
         messages::warnings(&self.warnings);
         messages::errors(&self.errors);
-        for Stored { file, kind, tick, hash, units, missiles, last_tick } in &self.stored {
+        for Stored { file, kind, tick, hash, hashes_verified, units, missiles, last_tick } in
+            &self.stored
+        {
             let (units, missiles) = (counted(*units, "unit"), counted(*missiles, "missile"));
             let file = printable(file);
+            let verdict =
+                if *hashes_verified { "verified" } else { "not verified (earlier rules)" };
             print(format_args!(
-                "{file}: a {kind} at tick {tick} of {last_tick}, with {units}, {missiles} and the hash {hash}\n"
+                "{file}: a {kind} at tick {tick} of {last_tick}, with {units}, {missiles} and the hash {hash}, {verdict}\n"
             ))?;
         }
         let has_only_scripts = self.scripts > 0 && self.scenarios + self.movers == 0;

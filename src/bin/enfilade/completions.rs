@@ -1,10 +1,9 @@
 //! `enfilade completions`.
 
 use anyhow::Result;
-use clap::{Args, CommandFactory};
+use clap::{Args, Command};
 use clap_complete::Shell;
 
-use crate::Arguments;
 use crate::output::print;
 
 /// Print a script that lets a shell complete commands and flags
@@ -15,10 +14,10 @@ pub struct Completions {
 }
 
 impl Completions {
-    pub fn run(self) -> Result<()> {
+    pub fn run(self, mut program: Command) -> Result<()> {
         // The generator panics if a write fails, as one to a closed pipe does.
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Arguments::command(), "enfilade", &mut script);
+        clap_complete::generate(self.shell, &mut program, "enfilade", &mut script);
         print(String::from_utf8(script)?)
     }
 }

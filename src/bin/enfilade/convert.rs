@@ -1,14 +1,13 @@
 //! `enfilade convert`.
 
-use std::fs;
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use clap::Args;
 use enfilade::{Catalog, Movers};
 
-use crate::messages;
-use crate::output::print_or_write;
+use crate::messages::{self, BadUsage};
+use crate::output::{self, Kind, Output, print_or_write};
 use crate::summary::counted;
 
 /// Print catalog XML as a mover file in TOML
@@ -27,11 +26,10 @@ pub struct Convert {
 
 impl Convert {
     pub fn run(self) -> Result<()> {
-        let output = self.output.as_ref().and_then(|path| fs::canonicalize(path).ok());
-        let is_output =
-            |input: &&PathBuf| output.is_some() && fs::canonicalize(input).ok() == output;
-        if let Some(input) = self.files.iter().find(is_output) {
-            bail!("--output would overwrite {}, which is being converted", input.display());
+        if let Some(path) = &self.output {
+            output::check(&self.files, [Output::new("--output", path, Kind::MoverFile)])?;
+            let is_named_xml = Kind::of_name(path) == Some(Kind::Xml);
+            ensure!(!is_named_xml, BadUsage("a mover file is TOML, and would not load as .xml"));
         }
         let catalog = Catalog::load(&self.files)?;
         let errors = catalog.errors();

@@ -8,10 +8,11 @@ use crate::flights::{Flight, Flights};
 use crate::interrupt;
 use crate::messages::{self, BadUsage, Reported};
 use crate::movers::CatalogOptions;
-use crate::options::{SimulationOptions, TerrainOptions};
-use crate::output::{print, print_json};
+use crate::options::SimulationOptions;
+use crate::output::{self, print, print_json};
 use crate::plot::{Course, PlotFile, Recording};
 use crate::runner::progress_bar;
+use crate::terrain::TerrainOptions;
 use crate::viewer::{Recorder, ViewerOptions};
 use crate::watch::watch;
 
@@ -82,23 +83,25 @@ impl Fly {
             self.target == TargetKind::Unit || self.target_velocity.is_none(),
             BadUsage("a point cannot move; leave out --target point or --target-velocity")
         );
-        self.plot.iter().try_for_each(PlotFile::check)?;
+        let outputs = [self.viewer.output(), self.plot.as_ref().map(PlotFile::output)];
+        let inputs = [self.catalogs.paths(), self.terrain.paths()].concat();
+        output::check(&inputs, outputs.into_iter().flatten())?;
         if self.watch { watch(self.catalogs.paths(), || self.fly()) } else { self.fly() }
     }
 
     fn fly(&self) -> Result<()> {
-        let stock = self.catalogs.load()?;
+        let library = self.catalogs.load()?;
         let names = self
             .mover
             .clone()
-            .map_or_else(|| stock.names(Catalog::names_in_last_file), |name| vec![name]);
+            .map_or_else(|| library.names(Catalog::names_in_last_file), |name| vec![name]);
         self.check_size(names.len())?;
         let mut movers = Movers::new();
         for name in &names {
-            match stock.find(name)? {
+            match library.find(name)? {
                 Some(mover) => movers.extend([mover.clone()]),
-                None if self.all => messages::warnings(stock.errors_of(name)),
-                None => messages::errors(stock.errors_of(name)),
+                None if self.all => messages::warnings(library.errors_of(name)),
+                None => messages::errors(library.errors_of(name)),
             }
         }
         let failed = !self.all && movers.is_empty();
@@ -112,7 +115,7 @@ impl Fly {
         let mut page = self.viewer.open(self.mover.as_deref().unwrap_or("all movers"))?;
         fly_to_the_end(&mut world, &mut flights, &mut recording, &mut page)?;
         // A watch keeps its last whole plot.
-        ensure!(!self.watch || !interrupt::was_pressed(), Reported);
+        ensure!(!self.watch || !interrupt::is_requested(), Reported);
         page.filter(|_| !failed).map_or(Ok(()), Recorder::commit)?;
         if let Some((file, recording)) = self.plot.as_ref().zip(recording).filter(|_| !failed) {
             file.write(&recording.draw(&world))?;
@@ -157,7 +160,7 @@ impl Fly {
         Ok(Course { from, to, target })
     }
 
-    /// Launches everything at once. A missile's tag is its place in the list.
+    /// Launches everything at once. A missile's tag is its index in the list.
     fn launch<'a>(
         &self,
         names: &'a [String],
@@ -211,7 +214,7 @@ fn fly_to_the_end(
     let bar = progress_bar(world.missile_count() as u64, "flights");
     let mut in_air = Vec::new();
     while world.missile_count() > 0 {
-        if interrupt::was_pressed() {
+        if interrupt::is_requested() {
             messages::warn(format_args!("stopped with {} in the air", world.missile_count()));
             world.read_missiles(&mut in_air);
             world.remove_missiles(&Vec::from_iter(in_air.iter().map(|missile| missile.id)))?;

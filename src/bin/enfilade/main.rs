@@ -24,12 +24,13 @@ mod runner;
 mod stored;
 mod subject;
 mod summary;
+mod terrain;
 mod viewer;
 mod watch;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// Simulates very many missiles and units, with the same result on every machine.
 ///
@@ -70,7 +71,7 @@ fn main() -> ExitCode {
         Some(Command::Check(command)) => command.run(),
         Some(Command::Convert(command)) => command.run(),
         Some(Command::New(command)) => command.run(),
-        Some(Command::Completions(command)) => command.run(),
+        Some(Command::Completions(command)) => command.run(Arguments::command()),
     };
     result.map_or_else(|error| messages::fail(&error), |()| ExitCode::SUCCESS)
 }

@@ -18,7 +18,7 @@ impl CatalogOptions {
         &self.catalogs
     }
 
-    pub fn load(&self) -> Result<Stock> {
+    pub fn load(&self) -> Result<MoverLibrary> {
         let catalog = (!self.catalogs.is_empty()).then(|| Catalog::load(&self.catalogs));
         let catalog = catalog.transpose()?;
         let mut movers = catalog.as_ref().map(Catalog::movers).cloned().unwrap_or_default();
@@ -29,16 +29,16 @@ impl CatalogOptions {
                 movers.insert(mover.clone());
             }
         }
-        Ok(Stock { catalog, movers })
+        Ok(MoverLibrary { catalog, movers })
     }
 }
 
-pub struct Stock {
+pub struct MoverLibrary {
     catalog: Option<Catalog>,
     movers: Movers,
 }
 
-impl Stock {
+impl MoverLibrary {
     /// The mover of this name, or `None` if its catalog has it wrong.
     pub fn find(&self, name: &str) -> Result<Option<&Mover>> {
         match self.movers.id(name) {

@@ -1,18 +1,16 @@
 //! The options that several commands share.
 
-use std::path::{Path, PathBuf};
-
 use anyhow::{Result, ensure};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use enfilade::{Heightmap, Hills, RunSettings, Simd, Terrain, World, WorldBuilder};
+use enfilade::{RunSettings, Simd, World, WorldBuilder};
 
 const BACK_ENDS: [Simd; 4] = [Simd::Auto, Simd::Scalar, Simd::Portable, Simd::Avx2];
 
 #[derive(Args, Default)]
 #[command(next_help_heading = "Simulation")]
 pub struct SimulationOptions {
-    /// What all chance is drawn from [default: the scenario's, else 0]
+    /// The seed of all random draws [default: the scenario's, else 0]
     #[arg(long, value_name = "S")]
     pub seed: Option<u64>,
     /// The most threads to use [default: one for each core]
@@ -52,31 +50,4 @@ fn back_end() -> impl TypedValueParser<Value = Simd> {
         let named = BACK_ENDS.into_iter().find(|simd| simd.name().eq_ignore_ascii_case(&name));
         named.expect("the name is one of the possible values")
     })
-}
-
-#[derive(Args)]
-pub struct TerrainOptions {
-    /// Add a ground: generated hills, or a PNG or r16 heightmap with a sample to each cell
-    #[arg(long, value_name = "hills|FILE")]
-    terrain: Option<PathBuf>,
-    /// The height of the highest hill, or of white in a heightmap
-    #[arg(long, value_name = "CELLS", default_value_t = 6.0, requires = "terrain")]
-    #[arg(allow_negative_numbers = true)]
-    terrain_height: f32,
-}
-
-impl TerrainOptions {
-    /// Hills cover at least `reach` cells each way from the origin, up to 2,048. Beyond that they
-    /// would take seconds to make.
-    pub fn load(&self, reach: f32) -> Result<Option<Terrain>> {
-        let load = |path: &Path| {
-            if path.as_os_str().eq_ignore_ascii_case("hills") {
-                let reach = (reach.ceil() as u32).clamp(1, 2048);
-                Hills::new(2.0 * reach as f32).height(self.terrain_height).generate()
-            } else {
-                Heightmap::new(0.0, self.terrain_height).load(path)
-            }
-        };
-        Ok(self.terrain.as_deref().map(load).transpose()?)
-    }
 }

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use clap::Args;
 
 use crate::options::SimulationOptions;
-use crate::output::{print, print_json};
+use crate::output::{self, print, print_json};
 use crate::records::RecordOptions;
 use crate::runner::RunOptions;
 use crate::subject::TimedPlayback;
@@ -28,6 +28,8 @@ pub struct Replay {
 
 impl Replay {
     pub fn run(self) -> Result<()> {
+        let outputs = self.records.outputs().into_iter().chain(self.run.output());
+        output::check(std::slice::from_ref(&self.file), outputs)?;
         let replay =
             stored::blame(&self.file, enfilade::Replay::from_bytes(&stored::read(&self.file)?))?;
         let last_tick = replay.last_tick();
@@ -43,9 +45,7 @@ impl Replay {
         self.simulation.check_seed(playback.world())?;
 
         let mut playback = TimedPlayback { playback, stepping: Duration::ZERO };
-        let summary = self.run.run(&mut playback, || {
-            self.records.open(&self.file, None, Some(&self.file), &self.run)
-        })?;
+        let summary = self.run.run(&mut playback, || self.records.open(&self.file, None))?;
         if self.simulation.json {
             return print_json(&summary);
         }

@@ -7,8 +7,8 @@ use clap::Args;
 use enfilade::{Scenario, Simulation};
 
 use crate::options::SimulationOptions;
-use crate::output::{print, print_json};
-use crate::records::{RecordOptions, check_distinct};
+use crate::output::{self, Kind, Output, print, print_json};
+use crate::records::RecordOptions;
 use crate::runner::{self, RunOptions};
 use crate::{messages, stored};
 
@@ -59,6 +59,7 @@ pub struct Run {
 impl Run {
     pub fn run(self) -> Result<()> {
         let scenario = self.scenario.as_deref().map(|name| self.scenario_of(name)).transpose()?;
+        self.check_outputs(scenario.as_ref())?;
         let mut simulation = match (&self.resume, &scenario) {
             (Some(save), _) => self.resume(save, scenario.as_ref())?,
             (None, Some(scenario)) => {
@@ -71,14 +72,22 @@ impl Run {
             simulation.world_mut().start_recording(self.hash_every);
         }
 
-        let input = self.scenario.as_deref().filter(|&name| scene_name(name).is_none());
         let name = self.scenario.clone().or(self.resume.clone()).unwrap_or_default();
-        let open = || self.records.open(&name, self.record.as_deref(), input, &self.run);
+        let open = || self.records.open(&name, self.record.as_deref());
         let summary = self.run.run(&mut simulation, open)?;
         if self.simulation.json {
             return print_json(&summary);
         }
         print(format_args!("{}: {summary}", name.display()))
+    }
+
+    fn check_outputs(&self, scenario: Option<&Scenario>) -> Result<()> {
+        let mut inputs = scenario.map(Scenario::files).transpose()?.unwrap_or_default();
+        inputs.extend(self.scenario.as_deref().and_then(file_of));
+        inputs.extend(self.resume.clone());
+        let replay = self.record.as_ref().map(|path| Output::new("--record", path, Kind::Replay));
+        let outputs = self.records.outputs().into_iter().chain(replay).chain(self.run.output());
+        output::check(&inputs, outputs)
     }
 
     fn scenario_of(&self, name: &Path) -> Result<Scenario> {
@@ -89,8 +98,6 @@ impl Run {
     }
 
     fn resume(&self, save: &Path, scenario: Option<&Scenario>) -> Result<Simulation> {
-        // A later save may take its place, but a replay may not.
-        check_distinct(&[("--resume", Some(save)), ("--record", self.record.as_deref())])?;
         let builder = self.simulation.builder().event_mask(self.records.event_mask());
         let simulation = stored::blame(save, Simulation::load(&stored::read(save)?, builder))?;
         self.simulation.check_seed(simulation.world())?;
@@ -122,6 +129,11 @@ pub fn default_scene(simulation: SimulationOptions) -> Result<()> {
 /// The name of a built-in scene, if the argument is a bare word and no such file is there.
 fn scene_name(argument: &Path) -> Option<&str> {
     argument.to_str().filter(|name| !name.contains(['.', '/', '\\']) && !argument.is_file())
+}
+
+/// The file that a scenario's argument names, unless it names a built-in scene.
+pub fn file_of(argument: &Path) -> Option<PathBuf> {
+    scene_name(argument).is_none().then(|| argument.into())
 }
 
 pub fn open(argument: &Path) -> enfilade::Result<Scenario> {

@@ -12,7 +12,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use crate::flamegraph::Flamegraph;
 use crate::interrupt;
 use crate::messages;
-use crate::output::svg_path;
+use crate::output::{Kind, Output, svg_path};
 use crate::records::Records;
 use crate::subject::Subject;
 use crate::summary::Summary;
@@ -46,6 +46,10 @@ pub fn progress_bar(length: u64, unit: &str) -> ProgressBar {
 }
 
 impl RunOptions {
+    pub fn output(&self) -> Option<Output> {
+        self.flamegraph.as_ref().map(|path| Output::new("--flamegraph", path, Kind::Svg))
+    }
+
     /// Steps to the last tick or to Ctrl-C, and writes the files that were asked for.
     pub fn run(
         &self,
@@ -66,7 +70,7 @@ impl RunOptions {
         // A histogram takes the same memory however long the run is.
         let mut tick_nanoseconds = Histogram::new(3)?;
         let (mut stepping, mut firings) = (Duration::ZERO, 0);
-        while subject.tick() < last_tick && !interrupt::was_pressed() {
+        while subject.tick() < last_tick && !interrupt::is_requested() {
             let start = Instant::now();
             subject.step()?;
             let time = start.elapsed();

@@ -1,14 +1,12 @@
 //! The files of saves and replays.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use enfilade::SaveFault::{self, Foreign, Truncated, WrongKind};
 use enfilade::{Error, Replay};
-
-use crate::output::OutputFile;
 
 /// The header's length, and where it has the body's. No version of the format changes them.
 const HEADER: u64 = 52;
@@ -37,16 +35,19 @@ pub fn is_stored(path: &Path) -> bool {
     is_named_so || path.is_file() && open(path).is_ok_and(begins_so)
 }
 
-/// These may have any name, so it is the earlier file that shows a slip of the hand, which could
-/// otherwise cost a catalog, a script or a heightmap.
-pub fn create(path: &Path) -> Result<OutputFile> {
-    let has_contents = fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() > 0);
-    ensure!(
-        !has_contents || is_stored(path),
-        "will not replace {}, which is no save or replay; remove it, or give another name",
-        path.display()
-    );
-    OutputFile::create(path)
+#[derive(Clone, Copy)]
+pub enum Kind {
+    Save,
+    Replay,
+}
+
+/// What a file is by its first bytes, if its header is sound.
+pub fn kind(start: &[u8]) -> Option<Kind> {
+    match fault(start.get(..HEADER as usize)?)? {
+        WrongKind { .. } => Some(Kind::Save),
+        Truncated => Some(Kind::Replay),
+        _ => None,
+    }
 }
 
 /// Gives the header, and the file from there on.

@@ -1,6 +1,6 @@
 //! Doing something again whenever a file is saved.
 //!
-//! It asks about each path ten times a second. Unlike the system's notices of changes, that works
+//! It polls each path ten times a second. Unlike the system's file notifications, that works
 //! the same through links, on shared drives, and with editors that save by renaming a new file.
 
 use std::fs;
@@ -15,8 +15,10 @@ use crate::{interrupt, messages};
 
 const INTERVAL: Duration = Duration::from_millis(100);
 
-/// What a save changes. A file that is missing has none.
-fn stamp(path: &Path) -> Option<(SystemTime, u64)> {
+/// A file's time and length, which writing to it changes.
+pub type Stamp = (SystemTime, u64);
+
+pub fn stamp(path: &Path) -> Option<Stamp> {
     let file = fs::metadata(path).ok()?;
     Some((file.modified().ok()?, file.len()))
 }
@@ -29,7 +31,7 @@ pub fn watch(paths: &[PathBuf], mut act: impl FnMut() -> Result<()>) -> Result<(
     interrupt::listen()?;
     let stamps = || paths.iter().map(|path| stamp(path)).collect::<Vec<_>>();
     let (mut acted_on, mut before) = (None, stamps());
-    while !interrupt::was_pressed() {
+    while !interrupt::is_requested() {
         sleep(INTERVAL);
         // A save may take several writes, so the files must first stay the same for an interval.
         let now = stamps();
@@ -38,7 +40,7 @@ pub fn watch(paths: &[PathBuf], mut act: impl FnMut() -> Result<()>) -> Result<(
                 messages::fail(&failure);
             }
             acted_on = Some(now.clone());
-            if !interrupt::was_pressed() {
+            if !interrupt::is_requested() {
                 // If standard error is closed, there is no one left to tell.
                 let _ = writeln!(io::stderr(), "watching for a save; Ctrl-C stops");
             }

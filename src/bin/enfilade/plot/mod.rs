@@ -17,7 +17,7 @@ use anyhow::Result;
 pub use self::canvas::Picture;
 pub use self::recording::{Course, Recording};
 pub use self::timings::{Timing, draw_timings};
-use crate::output::{OutputFile, print_or_write, svg_path};
+use crate::output::{Kind, Output, print_or_write, svg_path};
 
 /// Where a plot goes.
 #[derive(Clone)]
@@ -28,9 +28,8 @@ impl PlotFile {
         svg_path(text).map(Self)
     }
 
-    /// Fails now, before any long work, if the file could not be written.
-    pub fn check(&self) -> Result<()> {
-        OutputFile::create(&self.0).map(drop)
+    pub fn output(&self) -> Output {
+        Output::new("--plot", &self.0, Kind::Svg)
     }
 
     pub fn write(&self, picture: &Picture) -> Result<()> {

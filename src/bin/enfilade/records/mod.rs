@@ -10,7 +10,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use clap::Args;
 use enfilade::{EventMask, Mover, MoverId, PlatformId, UnitId, VineId, World};
 
@@ -18,9 +18,7 @@ use self::events::EventRow;
 pub use self::table::for_spreadsheet;
 use self::table::{Destination, Table};
 use self::trace::{Readings, TraceRow};
-use crate::output::{OutputFile, identity};
-use crate::runner::RunOptions;
-use crate::stored;
+use crate::output::{Kind, Output, OutputFile};
 use crate::subject::Subject;
 use crate::viewer::{Backstory, Recorder, ViewerOptions};
 
@@ -44,45 +42,24 @@ impl RecordOptions {
         if self.events.is_some() { EventMask::ALL } else { EventMask::default() }
     }
 
-    /// `name` is for the page's title. `input` is a file that was read, which nothing may replace.
-    pub fn open(
-        &self,
-        name: &Path,
-        replay: Option<&Path>,
-        input: Option<&Path>,
-        run: &RunOptions,
-    ) -> Result<Records> {
-        let [events, trace] =
-            [&self.events, &self.trace].map(|table| table.as_ref().map(|table| &*table.path));
-        check_distinct(&[
-            ("the input", input),
-            ("--events", events),
-            ("--trace", trace),
-            ("--html", self.viewer.path()),
-            ("--save", self.save.as_deref()),
-            ("--record", replay),
-            ("--flamegraph", run.flamegraph.as_deref()),
-        ])?;
+    pub fn outputs(&self) -> Vec<Output> {
+        let events = self.events.as_ref().map(|table| table.output("--events"));
+        let trace = self.trace.as_ref().map(|table| table.output("--trace"));
+        let save = self.save.as_ref().map(|path| Output::new("--save", path, Kind::Save));
+        [events, trace, self.viewer.output(), save].into_iter().flatten().collect()
+    }
+
+    /// `name` is for the page's title.
+    pub fn open(&self, name: &Path, replay: Option<&Path>) -> Result<Records> {
         Ok(Records {
             events: self.events.as_ref().map(Table::create::<EventRow>).transpose()?,
             trace: self.trace.as_ref().map(Table::create::<TraceRow>).transpose()?,
             page: self.viewer.open(&name.file_name().unwrap_or_default().to_string_lossy())?,
-            save: self.save.as_deref().map(stored::create).transpose()?,
-            replay: replay.map(stored::create).transpose()?,
+            save: self.save.as_deref().map(OutputFile::create).transpose()?,
+            replay: replay.map(OutputFile::create).transpose()?,
             ..Records::default()
         })
     }
-}
-
-/// Refuses two arguments that name one file.
-pub fn check_distinct(files: &[(&str, Option<&Path>)]) -> Result<()> {
-    let mut seen = HashMap::new();
-    for (argument, path) in files.iter().filter_map(|&(argument, path)| Some((argument, path?))) {
-        if let Some(earlier) = seen.insert(identity(path), argument) {
-            bail!("{earlier} and {argument} both name {}", path.display());
-        }
-    }
-    Ok(())
 }
 
 #[derive(Default)]

@@ -7,22 +7,24 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde::Serialize;
 
-use crate::output::OutputFile;
+use crate::output::{Kind, Output, OutputFile};
 
 #[derive(Clone)]
 pub struct Destination {
-    pub path: PathBuf,
-    is_csv: bool,
+    path: PathBuf,
+    kind: Kind,
 }
 
 impl Destination {
     pub fn parse(text: &str) -> Result<Self, &'static str> {
-        let extension = Path::new(text).extension().unwrap_or_default().to_ascii_lowercase();
-        match extension.to_str() {
-            Some("csv") => Ok(Self { path: text.into(), is_csv: true }),
-            Some("jsonl" | "ndjson") => Ok(Self { path: text.into(), is_csv: false }),
+        match Kind::of_name(Path::new(text)) {
+            Some(kind @ (Kind::Csv | Kind::JsonLines)) => Ok(Self { path: text.into(), kind }),
             _ => Err("expected a name that ends in .csv or .jsonl"),
         }
+    }
+
+    pub fn output(&self, flag: &'static str) -> Output {
+        Output::new(flag, &self.path, self.kind)
     }
 }
 
@@ -34,7 +36,7 @@ pub enum Table {
 impl Table {
     pub fn create<Row: Default + Serialize>(destination: &Destination) -> Result<Self> {
         let file = OutputFile::create(&destination.path)?;
-        if !destination.is_csv {
+        if destination.kind == Kind::JsonLines {
             return Ok(Self::JsonLines(file));
         }
         // The writer's own header comes with the first row, and there may be none.

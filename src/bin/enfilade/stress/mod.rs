@@ -13,12 +13,13 @@ use serde::Serialize;
 use self::series::Series;
 use crate::messages::{self, BadUsage, Reported};
 use crate::movers::CatalogOptions;
-use crate::options::{SimulationOptions, TerrainOptions};
-use crate::output::{print, print_json};
+use crate::options::SimulationOptions;
+use crate::output::{self, print, print_json};
 use crate::plot::PlotFile;
 use crate::records::Records;
 use crate::runner::{self, RunOptions};
 use crate::summary::{Summary, counted, ratio};
+use crate::terrain::TerrainOptions;
 
 const REAL_TIME_TICKS: f64 = 32.0;
 /// How far from the origin the targets get, in cells.
@@ -68,7 +69,9 @@ impl Stress {
             !is_series || self.run.flamegraph.is_none(),
             BadUsage("a flamegraph is of one run; give --missiles one count")
         );
-        self.plot.iter().try_for_each(PlotFile::check)?;
+        let outputs = [self.run.output(), self.plot.as_ref().map(PlotFile::output)];
+        let inputs = [self.catalogs.paths(), self.terrain.paths()].concat();
+        output::check(&inputs, outputs.into_iter().flatten())?;
         let series = self.time_each()?;
         if let Some(file) = &self.plot {
             file.write(&series.draw())?;

@@ -1,11 +1,12 @@
 //! `enfilade sweep`.
 
 mod arguments;
+mod inputs;
 mod journal;
 mod rows;
 
-use std::collections::BTreeMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::collections::{BTreeMap, BTreeSet};
+use std::hash::{Hash, Hasher};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
@@ -13,16 +14,17 @@ use std::sync::mpsc;
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use enfilade::{EventMask, RunSettings};
+use enfilade::{EventMask, RunSettings, Scenario};
 use serde_json::json;
+use twox_hash::XxHash64;
 
 use self::arguments::{Shard, Varied};
+use self::inputs::Inputs;
 use self::journal::Journal;
 use self::rows::Row;
 use crate::messages::BadUsage;
 use crate::options::SimulationOptions;
-use crate::output::{OutputFile, csv_path, print, print_json};
-use crate::records::check_distinct;
+use crate::output::{self, Kind, Output, OutputFile, csv_path, print, print_json};
 use crate::{interrupt, run, runner};
 
 /// Run a scenario for every combination of some values, and write a row of CSV for each run
@@ -60,11 +62,18 @@ impl Sweep {
         let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
         let threads = self.simulation.threads.unwrap_or_else(cores);
         ensure!((1..=1024).contains(&threads), "--threads is {threads}; expected 1 to 1024");
-        let (sweep, fingerprint) = self.plan()?;
-        let output = self.output.as_deref();
-        check_distinct(&[("the scenario", Some(&self.scenario)), ("--output", output)])?;
-        // The draft of an output would be left behind by a process that is killed.
-        output.map(OutputFile::create).transpose()?;
+        let scenario = self.scenario()?;
+        let (sweep, start) = self.plan(&scenario)?;
+        let wanted: Vec<_> = self.shard.runs(sweep.runs()).collect();
+        // Runs that differ only in their seeds read the same files.
+        let combinations = wanted.chunk_by(|one, other| one / self.seeds == other / self.seeds);
+        let files = combinations.flat_map(|runs| self.files_of(&scenario, &sweep, runs[0]));
+        let mut inputs = Inputs::read(BTreeSet::from_iter(files));
+        self.check_outputs(&inputs)?;
+
+        let mut hasher = XxHash64::default();
+        (start, inputs.digests(), &self.vary, self.seeds, self.shard).hash(&mut hasher);
+        let (output, fingerprint) = (self.output.as_deref(), hasher.finish());
         let (mut journal, mut rows) = match output {
             Some(path) => {
                 Journal::open(path, fingerprint).map(|(file, rows)| (Some(file), rows))?
@@ -72,11 +81,11 @@ impl Sweep {
             None => (None, BTreeMap::new()),
         };
 
-        let wanted: Vec<_> = self.shard.runs(sweep.runs()).collect();
         let left: Vec<_> = wanted.iter().copied().filter(|run| !rows.contains_key(run)).collect();
         let bar =
             runner::progress_bar(wanted.len() as u64, "runs").with_position(rows.len() as u64);
         let outcome = Self::spread(&sweep, &left, threads, |run, row| {
+            inputs.check_unchanged(&self.files_of(&scenario, &sweep, run))?;
             journal.iter_mut().try_for_each(|journal| journal.add(run, &row))?;
             rows.insert(run, row);
             bar.inc(1);
@@ -103,8 +112,30 @@ impl Sweep {
         Ok(())
     }
 
-    /// The checked sweep, and a number that tells it from others.
-    fn plan(&self) -> Result<(enfilade::Sweep, u64)> {
+    fn check_outputs(&self, inputs: &Inputs) -> Result<()> {
+        let Some(table) = &self.output else { return Ok(()) };
+        let inputs: Vec<_> = inputs.paths().chain(run::file_of(&self.scenario)).collect();
+        let journal = Output::new("the journal", &Journal::path_beside(table), Kind::Journal);
+        output::check(&inputs, [Output::new("--output", table, Kind::Csv), journal])
+    }
+
+    /// The files that a run reads. Values that do not go together name none, and fail that run.
+    fn files_of(&self, scenario: &Scenario, sweep: &enfilade::Sweep, run: usize) -> Vec<PathBuf> {
+        self.varied(scenario, sweep, run).and_then(|varied| varied.files()).unwrap_or_default()
+    }
+
+    fn varied(
+        &self,
+        scenario: &Scenario,
+        sweep: &enfilade::Sweep,
+        run: usize,
+    ) -> enfilade::Result<Scenario> {
+        let mut values = self.vary.iter().zip(sweep.values(run));
+        values.try_fold(scenario.clone(), |scenario, (key, value)| scenario.set(&key.key, value))
+    }
+
+    /// The scenario, with what all runs override.
+    fn scenario(&self) -> Result<Scenario> {
         let mut scenario = run::open(&self.scenario)?.scale(self.scale)?;
         let ticks = self.ticks.map(|ticks| ("ticks".to_owned(), ticks.to_string()));
         for (key, value) in self.set.iter().chain(&ticks) {
@@ -112,6 +143,12 @@ impl Sweep {
             ensure!(!is_varied, BadUsage("a key that is varied cannot also be set"));
             scenario = scenario.set(key, value)?;
         }
+        Ok(scenario)
+    }
+
+    /// The checked sweep, and a save of its first run's start. That holds the scenario's text, its
+    /// overrides, the seed and the version of the rules.
+    fn plan(&self, scenario: &Scenario) -> Result<(enfilade::Sweep, Vec<u8>)> {
         let sweep_from = |root_seed| {
             let sweep = enfilade::Sweep::new(scenario.clone(), root_seed).seeds(self.seeds);
             let sweep = sweep.simd(self.simulation.simd);
@@ -119,18 +156,13 @@ impl Sweep {
         };
         sweep_from(0).check()?;
 
-        let first = self.vary.iter().try_fold(scenario.clone(), |scenario, varied| {
-            scenario.set(&varied.key, &varied.values[0])
-        })?;
+        let first = self.varied(scenario, &sweep_from(0), 0)?;
         let settings = self.simulation.seed.into_iter().fold(RunSettings::new(), RunSettings::seed);
         let start = runner::start(&first, &settings.event_mask(EventMask::NONE))?;
-        // A save holds the scenario's text, and all that it read from other files.
-        let mut hasher = DefaultHasher::new();
-        (start.save()?, &self.vary, self.seeds, self.shard).hash(&mut hasher);
-        Ok((sweep_from(start.world().seed()), hasher.finish()))
+        Ok((sweep_from(start.world().seed()), start.save()?))
     }
 
-    /// Does runs side by side until they are done, one fails, or Ctrl-C is pressed.
+    /// Does runs side by side until they are done, one fails, or a signal comes.
     fn spread(
         sweep: &enfilade::Sweep,
         runs: &[usize],
@@ -139,7 +171,7 @@ impl Sweep {
     ) -> Result<()> {
         interrupt::listen()?;
         let (next, has_failed) = (&AtomicUsize::new(0), &AtomicBool::new(false));
-        let is_wanted = || !has_failed.load(Relaxed) && !interrupt::was_pressed();
+        let is_wanted = || !has_failed.load(Relaxed) && !interrupt::is_requested();
         let (sender, results) = mpsc::channel();
         std::thread::scope(|scope| {
             for sender in std::iter::repeat_n(sender, threads.min(runs.len())) {

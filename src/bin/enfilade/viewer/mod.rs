@@ -26,7 +26,7 @@ use self::counts::Counts;
 use self::ground::Ground;
 use self::subjects::Subjects;
 use crate::messages;
-use crate::output::OutputFile;
+use crate::output::{Kind, Output, OutputFile};
 
 /// The ticks that are coded together. Two chunks share the tick between them, so that the viewer
 /// finds both ends of every move in one.
@@ -49,20 +49,17 @@ pub struct ViewerOptions {
     html_budget: Option<u32>,
 }
 
-/// Insisting on the extension keeps a slip of the hand from replacing a scenario or a catalog.
 fn page_path(text: &str) -> Result<PathBuf, &'static str> {
-    let path = PathBuf::from(text);
-    let ends_in = |ending| path.extension().is_some_and(|end| end.eq_ignore_ascii_case(ending));
-    if ends_in("html") || ends_in("htm") {
-        Ok(path)
-    } else {
-        Err("a page's name must end in .html")
-    }
+    Kind::Html.path(text).ok_or("a page's name must end in .html")
 }
 
 impl ViewerOptions {
     pub fn path(&self) -> Option<&Path> {
         self.html.as_deref()
+    }
+
+    pub fn output(&self) -> Option<Output> {
+        self.path().map(|path| Output::new("--html", path, Kind::Html))
     }
 
     /// Gives a recorder if a page was asked for.

@@ -3,15 +3,15 @@
 pub(super) mod names;
 
 use std::io::{self, Write};
+use std::path::Path;
 
+use findshlibs::{SharedLibrary, TargetSharedLibrary};
 use names::{BETWEEN_TICKS, readable_stack};
 use pprof::flamegraph::{self, Options};
 use pprof::{Frames, ProfilerGuard, ProfilerGuardBuilder, Symbol};
 
 /// A prime, so that the samples do not fall in step with the ticks.
 const SAMPLES_A_SECOND: i32 = 997;
-/// Unwinding from inside these can deadlock, so samples that land in them are dropped.
-const UNSAFE_TO_UNWIND: [&str; 4] = ["libc", "libgcc", "pthread", "vdso"];
 const FEW_SAMPLES: isize = 50;
 
 pub struct Sampler(ProfilerGuard<'static>);
@@ -19,7 +19,14 @@ pub struct Sampler(ProfilerGuard<'static>);
 impl Sampler {
     pub fn start() -> pprof::Result<Self> {
         let builder = ProfilerGuardBuilder::default().frequency(SAMPLES_A_SECOND);
-        builder.blocklist(&UNSAFE_TO_UNWIND).build().map(Self)
+        #[cfg(any(
+            target_arch = "x86_64",
+            target_arch = "aarch64",
+            target_arch = "riscv64",
+            target_arch = "loongarch64"
+        ))]
+        let builder = builder.blocklist(&libraries_unsafe_to_unwind());
+        builder.build().map(Self)
     }
 
     /// Writes the SVG, and gives a warning if it cannot be trusted.
@@ -51,6 +58,24 @@ impl Sampler {
         flamegraph::from_lines(&mut options, lines, out).map_err(io::Error::other)?;
         Ok(warning)
     }
+}
+
+/// Unwinding from inside these can deadlock, so pprof drops the samples that land in them, on the
+/// CPUs where it can tell. It looks for each text anywhere in the path of all that is loaded, so it
+/// is given whole paths, and none that is a part of the program's own.
+#[allow(dead_code, reason = "other CPUs have no blocklist")]
+fn libraries_unsafe_to_unwind() -> Vec<String> {
+    let program = std::env::current_exe().unwrap_or_default();
+    let mut paths = Vec::new();
+    TargetSharedLibrary::each(|library| {
+        let path = Path::new(library.name());
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        if ["libc", "libgcc", "pthread", "vdso"].iter().any(|word| name.contains(word)) {
+            paths.push(path.to_string_lossy().into_owned());
+        }
+    });
+    paths.retain(|path| !program.to_string_lossy().contains(path));
+    paths
 }
 
 /// A stack from the root up, with semicolons between the names.
