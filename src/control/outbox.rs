@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::lanes::V2;
 use crate::model::{Command, UnitEvent, UnitId};
 use crate::store::clone_reusing_buffers;
+use crate::unit::QueryScratch;
 
 /// What waits for the world to act on it, or to report it. It can wait from one tick to the next,
 /// so it is state.
@@ -63,8 +64,7 @@ pub(super) struct Outbox {
     pub requests: Vec<(usize, Request)>,
     /// Slots whose alarms were set.
     pub alarms: Vec<usize>,
-    /// Room for the results of a query.
-    pub found: Vec<u32>,
+    pub found: QueryScratch,
 }
 
 impl Outbox {

@@ -109,7 +109,7 @@ impl<'a> Pawn<'a> {
     pub fn gait_speed(&self) -> f32 {
         let body = &self.snapshot.table.profile(self.slot).body;
         match self.seat.gait {
-            _ if self.intent.lift > 0.0 => body.fly_speed,
+            _ if self.intent.flies() => body.fly_speed,
             Gait::Walk => body.walk_speed,
             Gait::Run => body.run_speed,
             Gait::Crouch => body.crouch_speed,
@@ -125,16 +125,15 @@ impl<'a> Pawn<'a> {
     /// The unit vector along which it is trying to go, or else that it faces.
     #[inline]
     pub fn heading(&self) -> Vec2 {
-        let aim = V2::new(self.intent.aim[0], self.intent.aim[1]);
-        let has_goal = self.intent.within >= 0.0;
-        let way = if has_goal { (aim - self.place()).direction() } else { aim };
-        if way.is_zero() { V2::from_angle(self.intent.yaw) } else { way }.into()
+        let aim = self.intent.aim();
+        let heading = if self.intent.has_goal() { (aim - self.place()).direction() } else { aim };
+        if heading.is_zero() { V2::from_angle(self.intent.yaw) } else { heading }.into()
     }
 
     /// Whether it has reached the goal of [`Self::go_to`], and has not been steered since.
     #[inline]
     pub fn has_arrived(&self) -> bool {
-        self.intent.within == Intent::ARRIVED
+        self.intent.has_arrived()
     }
 
     /// Whether the time of [`Self::wake_in`] is still to come.
@@ -199,11 +198,28 @@ impl<'a> Pawn<'a> {
 
     /// Visits the other units whose centres are within a level distance, in id order.
     #[inline]
-    pub fn for_each_neighbour(&self, range: f32, mut visit: impl FnMut(Peer<'a>)) {
+    pub fn for_each_neighbour(&self, range: f32, visit: impl FnMut(Peer<'a>)) {
+        self.visit_neighbours(range, None, visit);
+    }
+
+    /// As [`Self::for_each_neighbour`], for those that are among the `limit` units nearest to its
+    /// centre, itself included. The lower id wins a tie. Its cost is bounded however dense the crowd.
+    #[inline]
+    pub fn for_each_nearest(&self, range: f32, limit: usize, visit: impl FnMut(Peer<'a>)) {
+        self.visit_neighbours(range, Some(limit), visit);
+    }
+
+    #[inline]
+    fn visit_neighbours(&self, range: f32, limit: Option<usize>, mut visit: impl FnMut(Peer<'a>)) {
         let Snapshot { table, index, context, .. } = *self.snapshot;
         let mut found = std::mem::take(&mut self.outbox.borrow_mut().found);
-        index.within(table, self.place(), length(range), context.backend, &mut found);
-        for slot in found.iter().map(|&slot| slot as usize).filter(|&slot| slot != self.slot) {
+        let (centre, range, backend) = (self.place(), length(range), context.backend);
+        match limit {
+            Some(limit) => index.nearest_few(table, (centre, range), limit, backend, &mut found),
+            None => index.within(table, centre, range, backend, &mut found.slots),
+        }
+        for slot in found.slots.iter().map(|&slot| slot as usize).filter(|&slot| slot != self.slot)
+        {
             visit(Peer { slot, snapshot: self.snapshot });
         }
         self.outbox.borrow_mut().found = found;
@@ -218,7 +234,7 @@ impl<'a> Pawn<'a> {
         let Snapshot { table, index, context, .. } = *self.snapshot;
         let peer = |slot| Peer { slot, snapshot: self.snapshot };
         let mut found = std::mem::take(&mut self.outbox.borrow_mut().found);
-        let is_wanted = |slot| slot != self.slot && wanted(peer(slot));
+        let is_wanted = &mut |slot| slot != self.slot && wanted(peer(slot));
         let nearest = index.nearest(
             table,
             (self.place(), length(range)),

@@ -155,7 +155,7 @@ impl Pawn<'_> {
         let is_in_bounds = (goal - point.into()).length() <= 1.5 * self.radius() + length(within);
         if !is_in_bounds
             || (footing == Footing::Swimming
-                && self.intent.lift <= 0.0
+                && !self.intent.flies()
                 && self.body().swim_speed == 0.0)
         {
             self.halt();
@@ -173,13 +173,13 @@ impl Pawn<'_> {
             self.halt();
             return Travel::Underway;
         }
-        let is_grounded = self.intent.lift <= 0.0 && snapshot.table.platform(self.slot).is_none();
+        let is_grounded = !self.intent.flies() && snapshot.table.platform(self.slot).is_none();
         let Some(terrain) = snapshot.context.terrain.filter(|_| is_grounded) else {
             self.end_journey();
             return self.take_leg(goal, speed, within, true);
         };
         let was_going = self.seat.is_on_last_leg
-            && self.intent.within >= 0.0
+            && self.intent.has_goal()
             && self.intent.aim == [goal.x, goal.y];
         let is_stuck =
             was_going && self.velocity().truncate().dot(self.heading()) < 0.1 * self.speed();
@@ -236,13 +236,18 @@ impl Pawn<'_> {
         let (near, found) = (3.0 * self.radius() + step + 0.1, &mut self.outbox.borrow_mut().found);
         (goal - place).length() <= within + near
             || [goal, (goal + place) * 0.5].into_iter().all(|point| {
-                index.touching(table, point, near + within, context.backend, found);
-                found.iter().any(|&slot| slot as usize != self.slot)
+                index.touches_another(
+                    table,
+                    (point, near + within),
+                    self.slot,
+                    context.backend,
+                    found,
+                )
             })
     }
 
     fn take_leg(&mut self, to: V2, speed: f32, within: f32, is_last: bool) -> Travel {
-        self.steer(to, speed, length(within));
+        self.steer(to, speed, Some(length(within)));
         self.seat.is_on_last_leg = is_last;
         Travel::Underway
     }

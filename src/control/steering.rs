@@ -9,7 +9,6 @@ use crate::lanes::{Lanes, V2};
 use crate::model::limits::{BODY_SPEED, COORDINATE};
 use crate::model::{Command, Gait, UnitEvent, UnitEventKind};
 use crate::store::SHARD;
-use crate::unit::Intent;
 
 /// Steering. What is set holds until it is set again.
 impl Pawn<'_> {
@@ -27,7 +26,7 @@ impl Pawn<'_> {
         let slack = 1.0e-3 + (goal.x.abs() + goal.y.abs()) * 1.0e-6;
         if !(self.has_arrived() && (goal - self.place()).length() <= length(within) + slack) {
             self.leave_the_way();
-            self.steer(goal, speed, length(within));
+            self.steer(goal, speed, Some(length(within)));
         }
     }
 
@@ -42,7 +41,7 @@ impl Pawn<'_> {
     fn steer_along(&mut self, direction: Vec2, speed: f32) {
         let way = V2::from(direction).direction();
         let is_direction = (way.length_squared() - 1.0).abs() < 0.01;
-        self.steer(way.only(is_direction), if is_direction { speed } else { 0.0 }, Intent::HEADING);
+        self.steer(way.only(is_direction), if is_direction { speed } else { 0.0 }, None);
     }
 
     /// Has it stop walking.
@@ -60,20 +59,16 @@ impl Pawn<'_> {
 
     #[inline]
     pub(super) fn stand(&mut self) {
-        if self.intent.within >= 0.0 {
+        if self.intent.has_goal() {
             self.steer_along(self.heading(), 0.0);
         } else {
-            self.steer(V2::new(self.intent.aim[0], self.intent.aim[1]), 0.0, Intent::HEADING);
+            self.steer(self.intent.aim(), 0.0, None);
         }
     }
 
     #[inline]
-    pub(super) fn steer(&mut self, aim: V2, speed: f32, within: f32) {
-        let (intent, aim, speed) =
-            (&mut *self.intent, [aim.x, aim.y], speed.within(0.0, BODY_SPEED));
-        if (intent.aim, intent.speed, intent.within) != (aim, speed, within) {
-            let concession = if intent.aim == aim { intent.concession } else { 0.0 };
-            *intent = Intent { aim, speed, within, concession, ..*intent };
+    pub(super) fn steer(&mut self, aim: V2, speed: f32, within: Option<f32>) {
+        if self.intent.steer(aim, speed.within(0.0, BODY_SPEED), within) {
             self.stir();
         }
     }
@@ -88,8 +83,9 @@ impl Pawn<'_> {
 
     /// Has it jump, if it is on firm ground or ice when the next motion begins.
     pub fn jump(&mut self) {
-        if self.intent.lift <= 0.0 {
-            self.intent.lift = -self.body().jump_speed;
+        if !self.intent.flies() {
+            let speed = self.body().jump_speed;
+            self.intent.jump(speed);
             self.stir();
         }
     }
@@ -98,8 +94,7 @@ impl Pawn<'_> {
     pub fn fly(&mut self, altitude: f32) {
         let altitude =
             if self.body().fly_speed > 0.0 { altitude.within(0.0, COORDINATE) } else { 0.0 };
-        if altitude != self.intent.lift.at_least(0.0) {
-            self.intent.lift = altitude;
+        if self.intent.fly(altitude) {
             self.stir();
         }
     }

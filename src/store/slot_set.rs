@@ -2,7 +2,7 @@
 
 use std::ops::{BitAnd, BitOr, Sub};
 
-use super::{Digest, set_bits};
+use super::set_bits;
 use crate::lanes::{BLOCK, Column};
 
 /// How many consecutive slots are one task's share of the work.
@@ -64,10 +64,6 @@ impl SlotSet {
         set_bits(&self.0)
     }
 
-    pub fn digest(&self, digest: &mut Digest) {
-        self.0.iter().for_each(|&word| digest.add(word));
-    }
-
     #[inline(always)]
     fn zip(&self, other: &Self, join: impl Fn(u64, u64) -> u64) -> Self {
         Self(std::array::from_fn(|word| join(self.0[word], other.0[word])))
@@ -116,6 +112,7 @@ pub(crate) fn lanes_of(bits: u8) -> impl Iterator<Item = usize> {
 }
 
 /// The members of a set, packed eight to a block so that a kernel's lanes are full.
+#[derive(Debug)]
 pub(crate) struct SlotList {
     blocks: [Column; SHARD / BLOCK],
     len: usize,

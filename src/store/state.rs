@@ -9,6 +9,7 @@ use serde::Serialize;
 
 use super::codec::encode;
 use super::digest::Digest;
+use super::slot_set::SlotSet;
 use super::workers::Workers;
 use crate::lanes::{Frame, V2, V3};
 use crate::model::{
@@ -95,7 +96,9 @@ macro_rules! state {
     (@field $this:ident.$field:ident [by $method:ident] $digest:ident $workers:ident) => {
         $this.$method($digest, $workers)
     };
-    (@field $this:ident.$field:ident [derived] $digest:ident $workers:ident) => {};
+    (@field $this:ident.$field:ident [derived] $digest:ident $workers:ident) => {
+        _ = &$digest
+    };
 }
 pub(crate) use state;
 
@@ -156,6 +159,12 @@ impl Hashed for u64 {
     #[inline(always)]
     fn digest(&self, digest: &mut Digest, _: &Workers) {
         digest.add(*self);
+    }
+}
+
+impl Hashed for SlotSet {
+    fn digest(&self, digest: &mut Digest, _: &Workers) {
+        digest.add_words(&self.0);
     }
 }
 

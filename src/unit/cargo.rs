@@ -1,8 +1,10 @@
 //! Units that missiles carry.
 
-use super::rows::footing;
-use super::{Context, Index, Units};
+use super::index::Index;
+use super::physics::Context;
+use super::table::{FootingCode, Units};
 use crate::lanes::{V2, V3};
+use crate::model::Footing;
 use crate::store::SHARD;
 
 impl Units {
@@ -23,11 +25,13 @@ impl Units {
             table.edit_body(slot, &context.without_decks(), 0.0, |body| {
                 let position = context.physics.confine(V2::new(to.x, to.y), body.radius);
                 (body.step, body.slide) = (position - body.position, V2::zero());
-                (body.position, body.z, body.footing) = (position, to.z, footing::AIRBORNE);
+                (body.position, body.z, body.footing) =
+                    (position, to.z, FootingCode::of(Footing::Airborne));
             });
             let rise = table.places[slot][2] - table.position_before(slot).z;
             let motion = &mut table.motions[slot];
-            (motion.footing, motion.rise) = (footing::AIRBORNE, rise * context.physics.tick_rate);
+            (motion.footing, motion.rise) =
+                (FootingCode::of(Footing::Airborne), rise * context.physics.tick_rate);
             self.intents[slot].yaw_before = self.intents[slot].yaw;
         } else {
             table.places[slot] = context.physics.bounds.confine(to).row(table.places[slot][3]);

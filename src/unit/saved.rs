@@ -5,10 +5,7 @@ use std::collections::HashMap;
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::profile::NO_HOVER;
-use super::riding::Ride;
-use super::rows::{Groups, Intent, Motion, Place, footing};
-use super::{Table, Units};
+use super::table::{FootingCode, Groups, Intent, Motion, PositionRow, Ride, Table, Units};
 use crate::model::limits::{
     BODY_SPEED, COORDINATE, ENTITIES, FAR_OFF, MAGNITUDE, check_number, check_vector,
 };
@@ -26,7 +23,8 @@ pub(crate) struct SavedUnits {
     /// Each once, in the order of their first use.
     builds: Vec<Build>,
     units: SavedSlots<SavedUnit>,
-    /// In slot order. Missiles still see where a removed unit was.
+    /// The units whose slots wait to be recycled, in order: missiles still see where they were.
+    /// Format 1 has one for each free slot too.
     remains: Vec<Remains>,
     #[serde(rename = "guests")]
     extras: SavedSlots<SavedGuest>,
@@ -39,8 +37,8 @@ struct Build {
     body: Body,
 }
 
-/// Its rows in the target table as the latest tick began and ended, unless they are its place now.
-type Sightings = [Option<Place>; 2];
+/// Its rows in the target table as the latest tick began and ended, unless they are its own row now.
+type Sightings = [Option<PositionRow>; 2];
 
 #[derive(Serialize, Deserialize)]
 struct SavedUnit {
@@ -91,14 +89,12 @@ impl Units {
         let units = table.slots.save(|id| {
             let build = *indices.entry(table.motions[id.slot()].profile).or_insert_with(|| {
                 let profile = table.profile(id.slot());
-                let hover = Some(profile.limits[2]).filter(|&hover| hover != NO_HOVER);
-                builds.push(Build { hover, body: profile.body.mass(1.0) });
+                builds.push(Build { hover: profile.hover_height(), body: profile.body.mass(1.0) });
                 builds.len() - 1
             });
             self.save_unit(id, build)
         });
-        let vacant = (0..table.places.len()).filter(|&slot| !table.slots.is_live(slot));
-        let remains = vacant.map(|slot| Remains {
+        let remains = table.slots.released().map(|slot| Remains {
             position: table.position(slot),
             awake: table.groups[slot / SHARD].awake.contains(slot),
             sightings: table.sightings(slot),
@@ -124,7 +120,7 @@ impl Units {
         SavedUnit {
             id: UnitId(id),
             position: table.position(slot),
-            radius: table.places[slot][3],
+            radius: table.radius(slot),
             health: table.health(slot),
             team: table.teams[slot].number(),
             tag: table.tags[slot],
@@ -154,46 +150,48 @@ impl Units {
 
     /// None of them is a pawn yet.
     pub fn load(saved: &SavedUnits) -> Result<Self> {
-        let SavedUnits { builds, units: roll, remains, extras } = saved;
-        let slots = in_record("units", Slots::load(roll, ENTITIES, |unit| unit.id.0))?;
-        let used = roll.slots_used();
-        ensure(remains.len() == used - roll.live.len(), "the removed units do not add up")?;
+        let SavedUnits { builds, units: SavedSlots { live, released, free }, remains, extras } =
+            saved;
+        let slots = in_record("units", Slots::load(&saved.units, ENTITIES, |unit| unit.id.0))?;
+        let used = slots.in_use();
+        // A save lists every slot below that, so a small file cannot ask for a huge table.
+        ensure(used <= live.len() + released.len() + free.len(), "the ids have gaps")?;
+        let lists_free = remains.len() != released.len();
+        let adds_up = !lists_free || remains.len() == slots.ever_used() - live.len();
+        ensure(adds_up, "the removed units do not add up")?;
         for Build { hover, body } in builds {
             in_record(
                 "a build",
                 Unit { hover: *hover, ..Unit::at(Vec3::ZERO).body(*body) }.check(),
             )?;
         }
-        // Having every row of the target table published again is always right.
-        let groups = Groups { lagging: SlotSet([u64::MAX; _]), ..Groups::default() };
-        let table = Table {
-            slots,
-            places: vec![Place::default(); used],
-            motions: vec![Motion::default(); used],
-            tags: vec![0; used],
-            teams: vec![Team::NEUTRAL; used],
-            healths: vec![f32::INFINITY; used],
-            rides: Vec::new(),
-            groups: vec![groups; used.div_ceil(SHARD)],
-            profiles: Default::default(),
-            targets: Targets::default(),
-        };
-        let mut units = Self { table, intents: vec![Intent::standing(0.0); used] };
-        let (mut live, mut remains, mut rows) =
-            (roll.live.iter().peekable(), remains.iter(), Vec::with_capacity(used));
+        let mut units = Self::default();
+        units.table.slots = slots;
+        let (mut live, mut remains) = (live.iter().peekable(), remains.iter());
+        let mut rows = Vec::with_capacity(used);
         for slot in 0..used {
             if let Some(unit) = live.next_if(|unit| unit.id.0.slot() == slot) {
                 let loaded = unit.check().and_then(|()| units.load_unit(unit, builds));
                 let seen = loaded.and_then(|()| units.table.rows_of(slot, unit.sightings));
                 rows.push(in_record(format_args!("unit {}", unit.id), seen)?);
-            } else if let Some(&Remains { position, awake, sightings }) = remains.next() {
-                units.table.places[slot] = Targets::row(position.into(), None);
-                // One that is still shown as being there must be published as gone.
-                ensure(awake || sightings[1].is_none(), "a removed unit is still a target")?;
-                units.table.groups[slot / SHARD].awake.set(slot, awake);
-                rows.push(in_record("a removed unit", units.table.rows_of(slot, sightings))?);
+                continue;
             }
+            units.extend_to(slot + 1);
+            let is_released = units.table.slots.is_taken(slot);
+            let record = if is_released || lists_free { remains.next() } else { None };
+            let Some(&Remains { position, awake, sightings }) = record.filter(|_| is_released)
+            else {
+                rows.push([units.table.places[slot]; 2]);
+                continue;
+            };
+            units.table.places[slot] = Targets::row(position.into(), None);
+            // One that is still shown as being there must be published as gone.
+            ensure(awake || sightings[1].is_none(), "a removed unit is still a target")?;
+            units.table.groups[slot / SHARD].awake.set(slot, awake);
+            rows.push(in_record("a removed unit", units.table.rows_of(slot, sightings))?);
         }
+        // Having every row of the target table published again is always right.
+        units.table.groups.iter_mut().for_each(|groups| groups.lagging = SlotSet([u64::MAX; _]));
         units.table.targets = Targets::load(extras, &rows)?;
         Ok(units)
     }
@@ -202,19 +200,19 @@ impl Units {
         let &SavedUnit {
             inverse_mass, rise, speed, within, yaw, yaw_before, lift, concession, ..
         } = unit;
-        let (table, slot, is_body) = (&mut self.table, unit.id.0.slot(), inverse_mass > 0.0);
+        let &SavedUnit { radius, health, team, tag, .. } = unit;
         let &Build { hover, body } =
             builds.get(unit.build).ok_or_else(|| malformed("its build is missing"))?;
-        let profile = table
-            .profiles
-            .acquire(&Unit { hover, ..Unit::at(Vec3::ZERO) }, is_body.then_some(body));
+        let (slot, body) = (unit.id.0.slot(), (inverse_mass > 0.0).then_some(body));
+        self.insert(
+            slot,
+            &Unit { radius, health, team, tag, hover, body, ..Unit::at(unit.position) },
+        );
+        let table = &mut self.table;
         let (slide, step, footing) =
-            (unit.slide.into(), unit.step.into(), footing::encode(unit.footing));
-        table.places[slot] = Targets::row(unit.position.into(), Some(unit.radius));
+            (unit.slide.into(), unit.step.into(), FootingCode::of(unit.footing));
+        let profile = table.motions[slot].profile;
         table.motions[slot] = Motion { slide, step, rise, inverse_mass, footing, profile };
-        table.tags[slot] = unit.tag;
-        table.teams[slot] = Team::new(unit.team);
-        table.healths[slot] = unit.health.unwrap_or(f32::INFINITY);
         self.intents[slot] =
             Intent { aim: unit.aim.into(), speed, within, yaw, yaw_before, lift, concession };
         if let Some((platform, local)) = unit.ride {
@@ -223,8 +221,6 @@ impl Units {
         }
         let groups = &mut table.groups[slot / SHARD];
         for (group, is_member) in [
-            (&mut groups.spheres, !is_body),
-            (&mut groups.bodies, is_body),
             (&mut groups.riders, unit.ride.is_some()),
             (&mut groups.colliders, unit.collides),
             (&mut groups.awake, unit.awake),
@@ -242,12 +238,12 @@ impl Units {
 impl Table {
     fn sightings(&self, slot: usize) -> Sightings {
         let is_elsewhere =
-            |row: &Place| row.map(f32::to_bits) != self.places[slot].map(f32::to_bits);
+            |row: &PositionRow| row.map(f32::to_bits) != self.places[slot].map(f32::to_bits);
         self.targets.moves().map(|rows| Some(rows[slot]).filter(is_elsewhere))
     }
 
-    /// Checks the slot's place too.
-    fn rows_of(&self, slot: usize, sightings: Sightings) -> Result<[Place; 2]> {
+    /// Checks the slot's own row too.
+    fn rows_of(&self, slot: usize, sightings: Sightings) -> Result<[PositionRow; 2]> {
         let rows = sightings.map(|row| row.unwrap_or(self.places[slot]));
         for row in rows.into_iter().chain([self.places[slot]]) {
             Targets::check_row(row)?;
@@ -264,7 +260,7 @@ impl SavedUnit {
         let local = self.ride.map_or(Vec2::ZERO, |(_, local)| local);
         check_vector("its slide", self.slide.extend(self.rise), FAR_OFF)?;
         [self.step, self.aim, local].into_iter().try_for_each(|vector| {
-            check_vector("its step, its aim or its place on a deck", vector.extend(0.0), FAR_OFF)
+            check_vector("its step, its aim or its position on a deck", vector.extend(0.0), FAR_OFF)
         })?;
         check_number("its radius", self.radius, 0.0, COORDINATE)?;
         check_number("its speed", self.speed, 0.0, BODY_SPEED)?;

@@ -18,6 +18,9 @@ const PERSONAL_SPACE: f32 = 0.5;
 const LEASH: f32 = 6.0;
 /// How much of the rules' sum is added to the heading each second.
 const AGILITY: f32 = 3.0;
+/// The most units that a pawn heeds, or a dense flock would cost its square. Bodies of radius 0.5 that
+/// are packed tight have 58 within the default range.
+const NEIGHBOURS: usize = 128;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 enum Home {
@@ -43,7 +46,7 @@ impl Flock {
         let space = (PERSONAL_SPACE * self.range).nonzero();
         let (mut apart, mut offsets, mut velocities, mut mates) =
             (V2::zero(), V2::zero(), V2::zero(), 0.0);
-        pawn.for_each_neighbour(self.range, |other| {
+        pawn.for_each_nearest(self.range, NEIGHBOURS, |other| {
             let offset = V2::from(other.position().truncate()) - place;
             let distance = offset.length().nonzero();
             apart =

@@ -1,61 +1,11 @@
 //! Summing each body's contacts into one nudge.
 
-use std::sync::atomic::Ordering::Relaxed;
-
+use super::snapshot::{Snapshot, Summary};
+use super::task::{Nudge, Task};
 use super::touch::{Contact, Response};
-use super::{Snapshot, Task};
 use crate::lanes::{Lanes, Prefetch, V2};
-use crate::store::{SHARD, mix};
-use crate::unit::circles::SLOT;
-
-/// What a body's neighbours need to know of its contacts.
-///
-/// A body alone writes its own, in one stage, and the others read it in the next. It is atomic only
-/// so that tasks can share the table.
-#[derive(Clone, Copy)]
-pub(super) struct Summary {
-    /// It kept the contacts up to this rank.
-    pub cutoff: u32,
-    /// The sum of their speeds of approach.
-    pub approach: f32,
-}
-
-impl Summary {
-    pub const NO_CONTACTS: Self = Self { cutoff: 0, approach: 0.0 };
-
-    #[inline(always)]
-    pub fn post(self, slot: u32, snapshot: &Snapshot) {
-        let bits = u64::from(self.cutoff) << 32 | u64::from(self.approach.to_bits());
-        snapshot.summaries[slot as usize].store(bits, Relaxed);
-    }
-
-    #[inline(always)]
-    fn of(slot: u32, snapshot: &Snapshot) -> Self {
-        let bits = snapshot.summaries[slot as usize].load(Relaxed);
-        Self { cutoff: (bits >> 32) as u32, approach: f32::from_bits(bits as u32) }
-    }
-}
-
-/// What a tick's contacts do to one body.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Nudge {
-    pub slot: u32,
-    /// The change to its slide, and then to its position.
-    pub change: [f32; 4],
-}
-
-impl Nudge {
-    /// A step out of a heap. Pushes there cancel out, and would take minutes to spread it. So each
-    /// body keeps to a way and a pace of its own, which makes a heap grow as an even disc.
-    #[cold]
-    pub fn escape(slot: u32, snapshot: &Snapshot) -> Self {
-        let bits = mix(u64::from(slot) + 1);
-        let [angle, area] =
-            [bits >> 44, bits & 0xf_ffff].map(|part| part as f32 / (1 << 20) as f32);
-        let step = V2::from_angle(angle) * (area.sqrt() * snapshot.table.places[slot as usize][3]);
-        Self { slot, change: [0.0, 0.0, step.x, step.y] }
-    }
-}
+use crate::store::SHARD;
+use crate::unit::index::SLOT;
 
 impl Task {
     #[inline(never)]
@@ -69,7 +19,7 @@ impl Task {
             self.nudges.push(nudge);
             self.agreed += agreed;
         }
-        self.mail.sort(&self.nudges, shards, |index| self.nudges[index].slot as usize / SHARD);
+        self.by_shard.sort(&self.nudges, shards, |index| self.nudges[index].slot as usize / SHARD);
     }
 }
 

@@ -1,23 +1,19 @@
 //! Applying the nudges to a shard's bodies. A push meets walls and slopes as any step does.
 
-use super::Task;
+use super::task::Task;
 use crate::lanes::{Lanes, Prefetch, V2, each_at_up_to, kernel};
 use crate::model::Ice;
-use crate::store::{SHARD, SlotList, SlotSet};
-use crate::unit::body::Moving;
-use crate::unit::step::Shard;
-use crate::unit::{Context, Profile, steering};
+use crate::store::{SHARD, SlotList, SlotSet, lengthen};
+use crate::unit::motion::{BodyLanes, Shard, concede};
+use crate::unit::physics::Context;
+use crate::unit::table::Profile;
 
-/// A thread's room to put a shard's nudges in order.
-pub(super) struct Inbox {
-    changes: [[f32; 4]; SHARD],
-    list: SlotList,
-}
-
-impl Default for Inbox {
-    fn default() -> Self {
-        Self { changes: [[0.0; 4]; SHARD], list: SlotList::default() }
-    }
+/// A thread's buffers for putting a shard's nudges in slot order.
+#[derive(Debug, Default)]
+pub(super) struct NudgeScratch {
+    /// By slot in the shard. Only those of this tick's nudges mean anything.
+    changes: Vec<[f32; 4]>,
+    list: Box<SlotList>,
 }
 
 impl Shard<'_> {
@@ -25,14 +21,15 @@ impl Shard<'_> {
     pub(super) fn take_nudges(
         &mut self,
         tasks: &[Task],
-        inbox: &mut Inbox,
+        scratch: &mut NudgeScratch,
         profiles: &[Profile],
         context: &Context,
     ) {
+        lengthen(&mut scratch.changes, self.places.len(), || [0.0; 4]);
         let mut nudged = SlotSet::default();
-        for nudge in tasks.iter().flat_map(|task| task.mail.addressed_to(self.index)) {
+        for nudge in tasks.iter().flat_map(|task| task.by_shard.addressed_to(self.index)) {
             let slot = nudge.slot as usize % SHARD;
-            inbox.changes[slot] = nudge.change;
+            scratch.changes[slot] = nudge.change;
             nudged.insert(slot);
             Prefetch::entry(self.places, slot).next::<1>();
             Prefetch::entry(self.motions, slot).next::<1>();
@@ -40,12 +37,12 @@ impl Shard<'_> {
         }
         self.report.pushed = 0.0;
         for (members, context) in context.split(nudged, self.report.near_decks) {
-            inbox.list.fill(&members);
-            nudges(context.backend, self, inbox, profiles, &context);
+            scratch.list.fill(&members);
+            nudges(context.backend, self, scratch, profiles, &context);
         }
         for slot in (nudged & self.groups.pawns).iter() {
-            let [.., x, y] = inbox.changes[slot];
-            steering::concede(
+            let [.., x, y] = scratch.changes[slot];
+            concede(
                 &mut self.intents[slot],
                 &self.places[slot],
                 &self.motions[slot],
@@ -58,16 +55,21 @@ impl Shard<'_> {
 }
 
 kernel! {
-    fn nudges(shard: &mut Shard, inbox: &Inbox, profiles: &[Profile], context: &Context) = apply
+    fn nudges(shard: &mut Shard, scratch: &NudgeScratch, profiles: &[Profile], context: &Context) = apply
 }
 
 #[inline(always)]
-fn apply<L: Lanes>(shard: &mut Shard, inbox: &Inbox, profiles: &[Profile], context: &Context) {
+fn apply<L: Lanes>(
+    shard: &mut Shard,
+    scratch: &NudgeScratch,
+    profiles: &[Profile],
+    context: &Context,
+) {
     let mut furthest = shard.report.pushed;
-    for (slots, len) in inbox.list.blocks() {
+    for (slots, len) in scratch.list.blocks() {
         for at in each_at_up_to::<L>(len) {
-            let mut body = Moving::load(at, slots, shard.places, shard.motions, profiles);
-            let [kick_x, kick_y, push_x, push_y] = at.gather(slots, &inbox.changes, |row| *row);
+            let mut body = BodyLanes::load(at, slots, shard.places, shard.motions, profiles);
+            let [kick_x, kick_y, push_x, push_y] = at.gather(slots, &scratch.changes, |row| *row);
             if let Ice::Physical(ice) = &context.physics.ice {
                 body.slide = (body.slide + V2::new(kick_x, kick_y)).capped(L::splat(ice.top_speed));
             }

@@ -2,20 +2,22 @@
 
 use std::ops::{ControlFlow, Range};
 
-use super::impulse::{Nudge, Summary};
+use super::snapshot::{Snapshot, Summary};
+use super::task::{Nudge, Task};
 use super::touch::{Contact, test_pairs};
-use super::{Snapshot, Task};
-use crate::lanes::{BLOCK, Lanes, Prefetch, kernel};
-use crate::space::{Circle, Overlaps};
-use crate::unit::circles::{ASLEEP, INTANGIBLE, SLOT};
+use crate::lanes::{BLOCK, Lanes, Prefetch, V2, kernel};
+use crate::space::{Circle, CircleTree, Overlaps};
+use crate::unit::index::{ASLEEP, INTANGIBLE, SLOT, circle_of};
 
 /// The most contacts that a body keeps.
 const KEPT: usize = 8;
 /// A body with more neighbours than this that are not far smaller is in a heap. It has no contacts,
-/// and only makes its way out. That keeps a heap's cost from growing with its square.
+/// and only steps outward. That keeps a heap's cost from growing with its square.
 const HEAP: usize = 192;
 /// How many bodies' neighbours are listed before they are tested.
 const BATCH: usize = 512;
+/// A search of the grids wastes nothing up to this many tests for each body.
+const FREE_TESTS: usize = 512;
 
 pub(super) enum Seekers<'a> {
     /// A run of the moving grid.
@@ -41,15 +43,31 @@ fn find<L: Lanes>(task: &mut Task, seekers: Seekers, snapshot: &Snapshot) {
         let batch = first..all.end.min(first + BATCH);
         task.pairs.clear();
         let mut search = Search { task, snapshot, seeker: u32::MAX, first_pair: 0, peers: 0 };
-        match seekers {
-            Seekers::Awake(_) => {
-                _ = grids.moving.overlaps_of::<L>(batch, &grids.resting, &mut search)
+        let (allowance, mut tested) = (FREE_TESTS * batch.len(), 0);
+        match (&seekers, snapshot.tree.get()) {
+            (Seekers::Awake(_), None) => {
+                tested = grids.moving.overlaps_of::<L>(batch, &grids.resting, &mut search);
             }
-            Seekers::Asleep(slots) => {
-                for &slot in &slots[batch] {
-                    search.around_sleeper::<L>(slot);
+            (Seekers::Awake(_), Some(tree)) => {
+                for &own in &grids.moving.circles()[batch] {
+                    if search.seeks(own.id) {
+                        search.in_tree(tree, own);
+                    }
                 }
             }
+            (Seekers::Asleep(slots), tree) => {
+                for &slot in &slots[batch] {
+                    let own =
+                        Circle { id: slot | ASLEEP, ..circle_of(snapshot.table, slot as usize) };
+                    match tree {
+                        Some(tree) => search.in_tree(tree, own),
+                        None => search.around_sleeper::<L>(own, &mut tested),
+                    }
+                }
+            }
+        }
+        if tested > allowance {
+            count_waste(tested - allowance, snapshot);
         }
         let first_contact = task.contacts.len();
         for pairs in task.pairs.chunks(BLOCK) {
@@ -57,6 +75,21 @@ fn find<L: Lanes>(task: &mut Task, seekers: Seekers, snapshot: &Snapshot) {
         }
         task.keep_the_deepest(first_contact, snapshot);
     }
+}
+
+/// A search can stop at [`HEAP`] peers, but a grid may first test any number of other circles: those
+/// of a pile close by, or those that are small or intangible. A tree passes over them.
+#[cold]
+fn count_waste(tests: usize, &Snapshot { grids, tree, .. }: &Snapshot) {
+    tree.waste(tests, grids.moving.len() + grids.resting.len(), &|circles| {
+        let all = grids.moving.circles().iter().chain(grids.resting.circles());
+        circles.extend(all.filter(|circle| circle.id & INTANGIBLE == 0 && grids.holds(circle.id)));
+    });
+}
+
+#[inline(always)]
+fn is_peer(own: Circle, radius: f32) -> bool {
+    2.0 * radius >= own.radius
 }
 
 struct Search<'a> {
@@ -69,13 +102,12 @@ struct Search<'a> {
 
 impl Search<'_> {
     #[inline(always)]
-    fn around_sleeper<L: Lanes>(&mut self, slot: u32) {
-        let ([x, y, _, radius], grids) =
-            (self.snapshot.table.places[slot as usize], self.snapshot.grids);
-        let own = Circle { x, y, radius, id: slot | ASLEEP };
+    fn around_sleeper<L: Lanes>(&mut self, own: Circle, tested: &mut usize) {
+        let (slot, grids) = (own.id & SLOT, self.snapshot.grids);
         for grid in [&grids.moving, &grids.resting] {
-            let flow = grid.overlapping::<L>(
+            let flow = grid.overlapping_counted::<L>(
                 own,
+                tested,
                 #[inline(always)]
                 |other| {
                     if other.id & SLOT == slot {
@@ -89,6 +121,23 @@ impl Search<'_> {
                 break;
             }
         }
+    }
+
+    /// Peers come first, so that a body in a heap gives up before it lists any small ones.
+    #[inline(never)]
+    fn in_tree(&mut self, tree: &CircleTree, own: Circle) {
+        _ = [true, false].into_iter().try_for_each(|wants_peers| {
+            let reach =
+                |radius| (!wants_peers || is_peer(own, radius)).then_some(radius + own.radius);
+            tree.within(V2::new(own.x, own.y), reach, |other| {
+                let is_wanted = is_peer(own, other.radius) == wants_peers;
+                if is_wanted && (own.id ^ other.id) & SLOT != 0 {
+                    self.found(own, other)
+                } else {
+                    ControlFlow::Continue(())
+                }
+            })
+        });
     }
 
     #[cold]
@@ -112,8 +161,7 @@ impl Overlaps for Search<'_> {
         }
         let (slot, is_new) = (own.id & SLOT, own.id != self.seeker);
         self.first_pair = if is_new { self.task.pairs.len() } else { self.first_pair };
-        self.peers =
-            if is_new { 0 } else { self.peers } + usize::from(2.0 * other.radius >= own.radius);
+        self.peers = if is_new { 0 } else { self.peers } + usize::from(is_peer(own, other.radius));
         self.seeker = own.id;
         if self.peers > HEAP {
             self.give_up(slot);

@@ -3,15 +3,16 @@
 //! The two sides of a contact work it out apart. Every operation here is symmetric, so they get the
 //! same bits but for the sign.
 
-use super::Snapshot;
+use super::snapshot::Snapshot;
 use crate::lanes::{At, BLOCK, Column, Lanes, Mask, V2, each_at};
-use crate::model::Ice;
+use crate::model::{Footing, Ice};
 use crate::store::{Record, lanes_of, mix, record};
-use crate::unit::circles::SLOT;
-use crate::unit::rows::{Motion, Rows, footing};
+use crate::unit::index::SLOT;
+use crate::unit::table::{FootingCode, Motion, Rows};
 
 /// These are shares of the sum of the radii: an overlap that is let be, the most of an old overlap
-/// that one tick undoes, the gap that that leaves, and the overlap at which a walker can push no further into another.
+/// that one tick undoes, the gap that that leaves, and the overlap at which a walker can push no
+/// further into another.
 const SLOP: f32 = 0.002;
 const UNDONE: f32 = 0.3;
 const GAP: f32 = 0.02;
@@ -70,7 +71,7 @@ impl<L: Lanes> Side<L> {
         let [_, inverse_mass, footing, profile] =
             at.gather(slots, &snapshot.table.motions, Motion::second);
         let (slide, step) = (V2::new(slide_x, slide_y), V2::new(step_x, step_y));
-        let on_ice = footing::is(footing, footing::ICE);
+        let on_ice = FootingCode::from_row(footing).is(Footing::Ice);
         Self { end: V2::new(x, y), z, radius, slide, step, inverse_mass, on_ice, profile }
     }
 
@@ -209,10 +210,10 @@ pub(super) fn test_pairs<L: Lanes>(
     }
 }
 
-/// Which way one of two bodies on the same spot leaves the other.
+/// The direction in which one of two bodies on the same spot leaves the other.
 #[cold]
 fn parting(own: u32, other: u32) -> [f32; 4] {
     let pair = u64::from(own.min(other)) << 32 | u64::from(own.max(other));
-    let way = V2::from_angle((mix(pair) >> 44) as f32 / (1 << 20) as f32).direction();
-    if own < other { [way.x, way.y, 0.0, 0.0] } else { [-way.x, -way.y, 0.0, 0.0] }
+    let away = V2::from_angle((mix(pair) >> 44) as f32 / (1 << 20) as f32).direction();
+    if own < other { [away.x, away.y, 0.0, 0.0] } else { [-away.x, -away.y, 0.0, 0.0] }
 }

@@ -1,12 +1,14 @@
 //! Adding, moving, finding and reading units.
 
+use std::cell::Cell;
+
 use glam::{Vec2, Vec3};
 
 use crate::lanes::{Backend, Lanes, V2, V3, wrap};
 use crate::model::limits::{COORDINATE, MAGNITUDE, check_number, check_point, check_vector};
 use crate::model::{ControllerId, Result, Unit, UnitEvent, UnitId, UnitPose, UnitStatus};
 use crate::store::SHARD;
-use crate::unit::{Context, Index, Table, Units};
+use crate::unit::{Context, Index, QueryScratch, Table, Units};
 use crate::world::change::{Batch, Change, of};
 use crate::world::engine::Engine;
 use crate::world::entry::World;
@@ -181,9 +183,9 @@ impl World {
         let table = &engine.state.units.table;
         let (area, index) =
             ((centre.into(), check_query(centre, range)?), &engine.scratch.units.index);
-        let is_wanted = |slot| wanted(table.id(slot));
-        let nearest = with_scratch(|slots| {
-            index.nearest(table, area, engine.settings.backend, slots, is_wanted)
+        let is_wanted = &mut |slot| wanted(table.id(slot));
+        let nearest = with_query_scratch(|scratch| {
+            index.nearest(table, area, engine.settings.backend, scratch, is_wanted)
         });
         Ok(nearest.map(|slot| table.id(slot)))
     }
@@ -306,7 +308,7 @@ impl Engine {
             position: table.position(slot),
             velocity: table.velocity(slot, physics),
             slide: table.slide(slot, physics).into(),
-            radius: table.places[slot][3],
+            radius: table.radius(slot),
             facing: self.state.units.intents[slot].yaw * 360.0,
             footing: table.footing(slot),
             platform: table.platform(slot),
@@ -356,11 +358,15 @@ fn check_query(centre: Vec2, range: f32) -> Result<f32> {
     Ok(range.at_most(1.0e12))
 }
 
-/// Lends a list that lasts, so that queries from any number of threads allocate nothing.
-pub(super) fn with_scratch<T>(work: impl FnOnce(&mut Vec<u32>) -> T) -> T {
-    thread_local!(static SLOTS: std::cell::Cell<Vec<u32>> = const { std::cell::Cell::new(Vec::new()) });
-    let mut slots = SLOTS.take();
-    let result = work(&mut slots);
-    SLOTS.set(slots);
+/// Lends buffers that last, so that queries from any number of threads allocate nothing.
+fn with_query_scratch<T>(work: impl FnOnce(&mut QueryScratch) -> T) -> T {
+    thread_local!(static SCRATCH: Cell<QueryScratch> = Cell::default());
+    let mut scratch = SCRATCH.take();
+    let result = work(&mut scratch);
+    SCRATCH.set(scratch);
     result
+}
+
+pub(super) fn with_scratch<T>(work: impl FnOnce(&mut Vec<u32>) -> T) -> T {
+    with_query_scratch(|scratch| work(&mut scratch.slots))
 }

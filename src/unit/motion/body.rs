@@ -1,13 +1,15 @@
 //! Bodies in lanes: loading them, taking them over the ground, and storing them.
 
 use super::floor::{Floor, Limits};
-use super::rows::{Motion, Place, Rows, footing};
-use super::{Context, Profile, obstacles};
+use super::obstacles;
 use crate::lanes::{At, Column, Lanes, Mask, V2};
+use crate::model::Footing;
 use crate::store::lanes_of;
+use crate::unit::physics::Context;
+use crate::unit::table::{FootingCode, Motion, PositionRow, Profile, Rows};
 
 #[derive(Clone, Copy)]
-pub(super) struct Moving<L> {
+pub(crate) struct BodyLanes<L> {
     pub position: V2<L>,
     pub z: L,
     pub radius: L,
@@ -15,7 +17,7 @@ pub(super) struct Moving<L> {
     pub step: V2<L>,
     pub rise: L,
     inverse_mass: L,
-    pub footing: L,
+    pub footing: FootingCode<L>,
     /// The bits of its index.
     profile: L,
     pub limits: Limits<L>,
@@ -25,12 +27,12 @@ pub(super) struct Moving<L> {
     pub restitution: L,
 }
 
-impl<L: Lanes> Moving<L> {
+impl<L: Lanes> BodyLanes<L> {
     #[inline(always)]
     pub fn load(
         at: At<L>,
         slots: &Column,
-        places: &[Place],
+        places: &[PositionRow],
         motions: &[Motion],
         profiles: &[Profile],
     ) -> Self {
@@ -49,7 +51,7 @@ impl<L: Lanes> Moving<L> {
             step: V2::new(step_x, step_y),
             rise,
             inverse_mass,
-            footing,
+            footing: FootingCode::from_row(footing),
             profile,
             limits: Limits::new(at.look_up(&index, profiles, |profile| profile.limits), z),
             turn_rate,
@@ -60,7 +62,13 @@ impl<L: Lanes> Moving<L> {
     }
 
     #[inline(always)]
-    pub fn store(&self, at: At<L>, slots: &Column, places: &mut [Place], motions: &mut [Motion]) {
+    pub fn store(
+        &self,
+        at: At<L>,
+        slots: &Column,
+        places: &mut [PositionRow],
+        motions: &mut [Motion],
+    ) {
         let Self { position, slide, step, .. } = *self;
         at.scatter_rising(
             slots,
@@ -69,7 +77,7 @@ impl<L: Lanes> Moving<L> {
             |to, row| *to = row,
         );
         at.scatter_rising(slots, motions, [slide.x, slide.y, step.x, step.y], Motion::set_first);
-        let second = [self.rise, self.inverse_mass, self.footing, self.profile];
+        let second = [self.rise, self.inverse_mass, self.footing.to_row(), self.profile];
         at.scatter_rising(slots, motions, second, Motion::set_second);
     }
 
@@ -87,7 +95,7 @@ impl<L: Lanes> Moving<L> {
         let mut floor = Floor::at(to, &self.limits, context);
         let hindered = at.bits(self.may_be_hindered(to, run, &floor, context));
         if hindered != 0 {
-            // Few lanes are near anything, and what those need is full of branches.
+            // Few lanes are near an obstacle, and sliding along one is branchy, so it is scalar.
             let mut columns = [to.x, to.y, self.slide.x, self.slide.y].map(
                 #[inline(always)]
                 |value| at.spill(value),
@@ -121,27 +129,23 @@ impl<L: Lanes> Moving<L> {
         let near_cliff = floor.steep
             | (may_have_climbed & L::splat(terrain.steepest()).is_gt(self.limits.slope));
         let out_of_depth = floor.deep & self.swim_speed.is_le(L::zero());
-        outside
-            | ((near_wall | near_cliff | out_of_depth)
-                & self.footing.is_lt(L::splat(footing::FLYING)))
+        outside | ((near_wall | near_cliff | out_of_depth) & self.footing.is_unpowered())
     }
 
     /// Keeps to the floor after going `run` cells, or leaves it, or lands on it.
     #[inline(always)]
     pub fn settle(&mut self, floor: &Floor<L>, run: L) {
-        let (standing_z, airborne) =
-            (floor.height + self.limits.hover, L::splat(footing::AIRBORNE));
+        let standing_z = floor.height + self.limits.hover;
         let drop = self.z - standing_z;
-        let follows = self.footing.is_lt(airborne)
+        let follows = self.footing.is_supported()
             & drop.is_le(self.limits.step_height + self.limits.slope * run + 1.0e-3);
-        let lands = footing::is(self.footing, footing::AIRBORNE)
-            & drop.is_le(L::zero())
-            & self.rise.is_le(L::zero());
+        let lands =
+            self.footing.is(Footing::Airborne) & drop.is_le(L::zero()) & self.rise.is_le(L::zero());
         let held = follows | lands;
         self.z = held.select(standing_z, self.z.at_least(standing_z));
         self.rise = held.select(L::zero(), self.rise);
-        self.footing = held.select(floor.footing(), self.footing.at_least(airborne));
-        self.slide = self.slide.only(floor.ice & self.footing.is_le(airborne));
+        self.footing = FootingCode::select(held, floor.footing(), self.footing.unsupported());
+        self.slide = self.slide.only(floor.ice & self.footing.is_unpowered());
     }
 
     #[inline(always)]
@@ -149,9 +153,9 @@ impl<L: Lanes> Moving<L> {
         let Self { position, slide, limits, .. } = *self;
         #[rustfmt::skip]
         let values = [
-            position.x, position.y, self.feet(), self.radius, slide.x, slide.y, self.footing,
-            self.swim_speed, self.restitution, limits.slope, limits.step_height, limits.swim_depth,
-            limits.ceiling,
+            position.x, position.y, self.feet(), self.radius, slide.x, slide.y,
+            self.footing.to_row(), self.swim_speed, self.restitution, limits.slope, limits.step_height,
+            limits.swim_depth, limits.ceiling,
         ];
         let mut columns = [Column::default(); 13];
         for (column, value) in columns.iter_mut().zip(values) {
@@ -165,18 +169,18 @@ struct Spilled([Column; 13]);
 
 impl Spilled {
     #[inline(always)]
-    fn lane(&self, lane: usize) -> obstacles::Traveller {
+    fn lane(&self, lane: usize) -> obstacles::BlockedBody {
         #[rustfmt::skip]
         let [
             x, y, feet, radius, slide_x, slide_y, footing,
             swim_speed, restitution, slope, step_height, swim_depth, ceiling,
         ] = std::array::from_fn(|column| self.0[column].lane(lane));
-        obstacles::Traveller {
+        obstacles::BlockedBody {
             position: V2::new(x, y),
             feet,
             radius,
             slide: V2::new(slide_x, slide_y),
-            footing,
+            footing: FootingCode::from_row(footing),
             swims: swim_speed > 0.0,
             restitution,
             limits: Limits { slope, step_height, hover: 0.0, swim_depth, ceiling },

@@ -1,11 +1,11 @@
-//! One body's way along walls, cliffs, shores and the world's bounds.
+//! Collide and slide: one body's step along walls, cliffs, shores and the world's bounds.
 
-use super::Context;
 use super::floor::{Floor, Limits};
-use super::rows::footing;
 use crate::lanes::{Lanes, V2};
-use crate::model::{Ice, Surface};
+use crate::model::{Footing, Ice, Surface};
 use crate::space::{Surfaces, Terrain};
+use crate::unit::physics::Context;
+use crate::unit::table::FootingCode;
 
 /// A step is taken in up to this many pieces, each too short to pass through anything.
 const PIECES: f32 = 256.0;
@@ -15,12 +15,12 @@ const THINNEST: f32 = 1.0 / 16.0;
 const FATTEST: f32 = 12.0;
 const RESCUE: i32 = 32;
 
-pub(super) struct Traveller {
+pub(super) struct BlockedBody {
     pub position: V2,
     pub feet: f32,
     pub radius: f32,
     pub slide: V2,
-    pub footing: f32,
+    pub footing: FootingCode,
     pub swims: bool,
     pub restitution: f32,
     pub limits: Limits<f32>,
@@ -28,9 +28,9 @@ pub(super) struct Traveller {
 
 /// Gives where the step ends, and the slide after any bounces.
 #[inline(never)]
-pub(super) fn get_past(mut body: Traveller, step: V2, context: &Context) -> (V2, V2) {
+pub(super) fn get_past(mut body: BlockedBody, step: V2, context: &Context) -> (V2, V2) {
     let (slide, room) = (body.slide, context.physics.room_for(body.radius));
-    match context.terrain.filter(|_| body.footing != footing::FLYING) {
+    match context.terrain.filter(|_| !body.footing.is(Footing::Flying)) {
         Some(terrain) => body.cross(terrain, step, room, context),
         None => body.position = body.confine(body.position + step, room),
     }
@@ -38,7 +38,7 @@ pub(super) fn get_past(mut body: Traveller, step: V2, context: &Context) -> (V2,
     (body.position, if matches!(context.physics.ice, Ice::Classic(_)) { slide } else { body.slide })
 }
 
-impl Traveller {
+impl BlockedBody {
     fn cross(&mut self, terrain: &Terrain, step: V2, room: (V2, V2), context: &Context) {
         let cells = terrain.surfaces();
         if Floor::at(self.position, &self.limits, context).deck.is_some() {
@@ -51,8 +51,8 @@ impl Traveller {
         }
         let radius = self.radius.within(THINNEST * cells.size, FATTEST * cells.size);
         if cells.at(self.position.into()) == Surface::Blocked {
-            let way_out = nearest_opening(cells, self.position);
-            self.position = self.confine(way_out.unwrap_or(self.position), room);
+            let opening = nearest_opening(cells, self.position);
+            self.position = self.confine(opening.unwrap_or(self.position), room);
             return;
         }
         let minds_relief = terrain.steepest() > self.limits.slope
@@ -68,7 +68,7 @@ impl Traveller {
             let next = self.confine(self.position + piece, room);
             let next = self.clear_of_walls(cells, next, radius);
             self.position = self.confine(next, room);
-            if minds_relief && self.footing < footing::AIRBORNE {
+            if minds_relief && self.footing.is_supported() {
                 self.feet = Floor::at(self.position, &self.limits, context).height;
             }
         }
@@ -85,17 +85,17 @@ impl Traveller {
         [along, leaning].into_iter().find(is_open).unwrap_or_default()
     }
 
-    /// The way back from ground that it may not go onto.
+    /// The normal of the cliff or the shore that a piece would cross.
     fn barrier(&self, context: &Context, piece: V2) -> Option<V2> {
         let point = self.position + piece;
         let floor = Floor::at(point, &self.limits, context);
         if floor.steep && floor.height > self.feet {
             return Some(-floor.slope.direction());
         }
-        let is_shy = floor.deep && !self.swims && self.footing == footing::GROUND;
+        let is_too_deep = floor.deep && !self.swims && self.footing.is(Footing::Ground);
         context
             .terrain
-            .filter(|_| is_shy)
+            .filter(|_| is_too_deep)
             .map(|terrain| terrain.relief(point.x, point.y).slope.direction())
     }
 

@@ -1,32 +1,62 @@
-//! The kernels that move units through a tick, before any of them meet.
+//! The kernels that move spheres, passive bodies and pawns.
 
-use super::body::Moving;
+use super::body::BodyLanes;
 use super::floor::Floor;
-use super::ice::{Rink, glide};
-use super::rows::{Motion, Rows, footing};
-use super::steering::Steering;
-use super::step::Shard;
-use super::{Context, Profile};
+use super::ice::{LevelIce, glide};
+use super::shard::Shard;
+use super::steering::IntentLanes;
 use crate::lanes::{At, BLOCK, Column, Lanes, Mask, Prefetch, V2, V3, each_at_up_to, kernel};
-use crate::model::Ice;
 use crate::model::limits::COORDINATE;
+use crate::model::{Footing, Ice};
 use crate::store::SlotList;
+use crate::unit::physics::Context;
+use crate::unit::table::{FootingCode, Groups, Motion, Profile, Rows};
 
 /// The cells a second at which a body goes down a slope that is too steep for it.
 const SLIP_SPEED: f32 = 4.0;
 /// How many blocks ahead the ground is fetched.
 const AHEAD: usize = 2;
 
-kernel! {
-    pub(super) fn drift(shard: &mut Shard, list: &SlotList, profiles: &[Profile], context: &Context) = move_spheres
+impl Shard<'_> {
+    /// Runs each group's kernel, and publishes the rows that changed.
+    #[inline(never)]
+    pub fn advance(&mut self, list: &mut SlotList, profiles: &[Profile], context: &Context) {
+        (self.report.still, self.report.arrived) = Default::default();
+        self.report.footings.clear();
+        let Groups { spheres, bodies, pawns, awake, carried, lagging, .. } = *self.groups;
+        let kernels = [
+            (spheres, drift as fn(_, &mut Shard, &_, &_, &Context)),
+            (bodies - pawns, slide),
+            (pawns, walk),
+        ];
+        for (members, kernel) in kernels {
+            for (members, context) in
+                context.split((members & awake) - carried, self.report.near_decks)
+            {
+                list.fill(&members);
+                kernel(context.backend, self, list, profiles, &context);
+            }
+        }
+        // A run with any change is copied whole, which costs less than picking through it.
+        let runs = self.places.chunks(64).zip(self.published.chunks_mut(64));
+        for ((places, published), changed) in runs.zip((awake | lagging).0) {
+            if changed != 0 {
+                published.copy_from_slice(places);
+            }
+        }
+    }
 }
 
 kernel! {
-    pub(super) fn slide(shard: &mut Shard, list: &SlotList, profiles: &[Profile], context: &Context) = move_passive
+    fn drift(shard: &mut Shard, list: &SlotList, profiles: &[Profile], context: &Context) = move_spheres
 }
 
 kernel! {
-    pub(super) fn walk(shard: &mut Shard, list: &SlotList, profiles: &[Profile], context: &Context) = move_pawns
+    fn slide(shard: &mut Shard, list: &SlotList, profiles: &[Profile], context: &Context) = move_passive
+}
+
+kernel! {
+    fn walk(shard: &mut Shard, list: &SlotList, profiles: &[Profile], context: &Context) = move_pawns
 }
 
 #[inline(always)]
@@ -67,7 +97,7 @@ fn move_spheres<L: Lanes>(
             }
             let [_, _, hover, _] =
                 at.look_up(&at.spill(profile), profiles, |profile| profile.limits);
-            let hovers = hover.is_ge(L::zero());
+            let hovers = Profile::hovers(hover);
             if hovers.any() {
                 let ground = match context.terrain {
                     Some(terrain) => terrain.height(x, y),
@@ -95,17 +125,17 @@ fn move_passive<L: Lanes>(
     profiles: &[Profile],
     context: &Context,
 ) {
-    let rink = Rink::of(context);
+    let level_ice = LevelIce::of(context);
     let mut later = list.blocks().skip(AHEAD);
     for (slots, len) in list.blocks() {
         look_ahead::<L>(later.next(), shard, context);
         for at in each_at_up_to::<L>(len) {
-            if let Some(rink) = rink
-                && rink.coast(at, slots, shard, profiles, context)
+            if let Some(level_ice) = level_ice
+                && level_ice.coast(at, slots, shard, profiles, context)
             {
                 continue;
             }
-            let mut body = Moving::load(at, slots, shard.places, shard.motions, profiles);
+            let mut body = BodyLanes::load(at, slots, shard.places, shard.motions, profiles);
             let before = (body.z, body.footing);
             advance(&mut body, at, V2::zero(), L::zero(), context);
             finish(&body, before, !L::no_lanes(), at, slots, shard, context);
@@ -125,13 +155,13 @@ fn move_pawns<L: Lanes>(
     for (slots, len) in list.blocks() {
         look_ahead::<L>(later.next(), shard, context);
         for at in each_at_up_to::<L>(len) {
-            let mut body = Moving::load(at, slots, shard.places, shard.motions, profiles);
-            let mut steering = Steering::load(at, slots, shard.intents);
+            let mut body = BodyLanes::load(at, slots, shard.places, shard.motions, profiles);
+            let mut steering = IntentLanes::load(at, slots, shard.intents);
             let before = (body.z, body.footing);
             steering.take_off(&mut body);
             let walk =
                 steering.walk(&body, body.slide * L::splat(physics.slide_unit), physics.tick_rate);
-            advance(&mut body, at, walk, steering.lift, context);
+            advance(&mut body, at, walk, steering.altitude(), context);
             shard.report.arrived.insert_lanes(slots, at.bits(steering.arrive(&body)));
             steering.turn(body.turn_rate * physics.seconds);
             steering.store(at, slots, shard.intents);
@@ -140,7 +170,7 @@ fn move_pawns<L: Lanes>(
     }
 }
 
-/// Fetches the ground under a later block's bodies, which are all over the map, and the rows of a
+/// Prefetches the ground under a later block's bodies, which are all over the map, and the rows of a
 /// block that is later still.
 #[inline(always)]
 fn look_ahead<L: Lanes>(block: Option<(&Column, usize)>, shard: &Shard, context: &Context) {
@@ -159,11 +189,16 @@ fn look_ahead<L: Lanes>(block: Option<(&Column, usize)>, shard: &Shard, context:
 
 /// One tick of a body that walks at `walk` cells a second, and if it flies, wants to at `altitude`.
 #[inline(always)]
-fn advance<L: Lanes>(body: &mut Moving<L>, at: At<L>, walk: V2<L>, altitude: L, context: &Context) {
+fn advance<L: Lanes>(
+    body: &mut BodyLanes<L>,
+    at: At<L>,
+    walk: V2<L>,
+    altitude: L,
+    context: &Context,
+) {
     let physics = context.physics;
     let (seconds, mut step) = (physics.seconds, walk * L::splat(physics.seconds));
-    let (on_ice, slips) =
-        (footing::is(body.footing, footing::ICE), footing::is(body.footing, footing::SLIPPING));
+    let (on_ice, slips) = (body.footing.is(Footing::Ice), body.footing.is(Footing::Slipping));
     let mut pull = V2::zero();
     let may_slope =
         context.decks.is_some() || context.terrain.is_some_and(|terrain| terrain.level().is_none());
@@ -181,7 +216,7 @@ fn advance<L: Lanes>(body: &mut Moving<L>, at: At<L>, walk: V2<L>, altitude: L, 
         body.slide = V2::select(on_ice, slide, body.slide);
     }
 
-    let falls = footing::is(body.footing, footing::AIRBORNE);
+    let falls = body.footing.is(Footing::Airborne);
     if falls.any() {
         let gain = physics.gravity * seconds;
         body.z = falls.select(body.z + (body.rise - gain / 2.0) * seconds, body.z);
@@ -189,7 +224,7 @@ fn advance<L: Lanes>(body: &mut Moving<L>, at: At<L>, walk: V2<L>, altitude: L, 
     }
     body.step = V2::zero();
     let floor = body.travel(at, step, context);
-    let flies = footing::is(body.footing, footing::FLYING);
+    let flies = body.footing.is(Footing::Flying);
     if flies.any() {
         let surface = floor.height.at_least(L::splat(context.water_level()));
         let wanted = surface + body.limits.hover + altitude;
@@ -203,8 +238,8 @@ fn advance<L: Lanes>(body: &mut Moving<L>, at: At<L>, walk: V2<L>, altitude: L, 
 /// Stores a body, and notes whether its footing changed and whether it could sleep.
 #[inline(always)]
 fn finish<L: Lanes>(
-    body: &Moving<L>,
-    (z_before, footing_before): (L, L),
+    body: &BodyLanes<L>,
+    (z_before, footing_before): (L, FootingCode<L>),
     is_willing: L::Mask,
     at: At<L>,
     slots: &Column,
@@ -213,13 +248,13 @@ fn finish<L: Lanes>(
 ) {
     body.store(at, slots, shard.places, shard.motions);
     let changes =
-        (body.z - z_before).abs() + (body.footing - footing_before).abs() + body.rise.abs();
+        (body.z - z_before).abs() + body.footing.change_from(footing_before) + body.rise.abs();
     let mut is_still =
         is_willing & body.step.is_zero() & body.slide.is_zero() & changes.is_le(L::zero());
-    is_still = is_still & !footing::is(body.footing, footing::AIRBORNE);
+    is_still = is_still & !body.footing.is(Footing::Airborne);
     if matches!(context.physics.ice, Ice::Classic(_)) {
-        // Even a still unit's turn changes its flag and others'.
-        is_still = is_still & !footing::is(body.footing, footing::ICE);
+        // On classic ice even a still unit's turn changes who counts as struck.
+        is_still = is_still & !body.footing.is(Footing::Ice);
     }
     shard.report.still.insert_lanes(slots, at.bits(is_still));
     shard.report.note_footings(at, slots, footing_before, body.footing, context);

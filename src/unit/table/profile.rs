@@ -4,22 +4,23 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::lanes::{Lanes, cos, sin};
-use crate::model::{Body, Unit};
-use crate::store::{Digest, clone_reusing_buffers};
+use crate::model::Body;
+use crate::store::{Digest, state};
 
-/// The hover height of a sphere that does not follow the ground.
-pub(super) const NO_HOVER: f32 = -1.0;
+/// The hover height of a sphere that does not follow the ground. A flag would cost the kernel that
+/// moves spheres a second look-up.
+const NO_HOVER: f32 = -1.0;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Profile {
     /// The steepest rise for each cell, the step height, the hover height and the swimming depth.
-    pub(super) limits: [f32; 4],
+    pub(in crate::unit) limits: [f32; 4],
     /// The turns a second, the swimming speed, the flying speed and the restitution.
-    pub(super) agility: [f32; 4],
+    pub(in crate::unit) agility: [f32; 4],
     /// Its mass is not used: that varies too much to be shared.
     pub body: Body,
     key: Key,
-    pub(super) digest: u64,
+    pub(in crate::unit) digest: u64,
 }
 
 /// The bits of all that a profile is made from.
@@ -59,6 +60,17 @@ impl Profile {
         self.limits[0]
     }
 
+    /// Which lanes' hover heights are those of spheres that follow the ground.
+    #[inline(always)]
+    pub fn hovers<L: Lanes>(hover: L) -> L::Mask {
+        hover.is_ge(L::zero())
+    }
+
+    /// As [`Unit::hover`](crate::Unit#structfield.hover), which for a body is never `None`.
+    pub fn hover_height(&self) -> Option<f32> {
+        Some(self.limits[2]).filter(|&hover| Self::hovers(hover))
+    }
+
     /// The height of its centre above its feet.
     pub fn hover(&self) -> f32 {
         self.limits[2].at_least(0.0)
@@ -66,22 +78,22 @@ impl Profile {
 }
 
 #[derive(Clone, Debug, Default)]
-struct Table {
+struct Interned {
     profiles: Vec<Profile>,
     indices: BTreeMap<Key, u32>,
 }
 
-/// Which index a profile has never shows.
-#[derive(Debug, Default)]
-pub(crate) struct Profiles {
-    /// Checkpoints share it until a new profile is needed.
-    table: Arc<Table>,
-    users: Vec<u32>,
-    /// Profiles that lost their last user, some of which may have found another since.
-    unused: Vec<u32>,
+state! {
+    /// Which index a profile has never shows, so each unit hashes its own.
+    #[derive(Debug, Default)]
+    pub(crate) struct Profiles {
+        /// Checkpoints share it until a new profile is needed.
+        table: Arc<Interned> => derived,
+        users: Vec<u32> => derived,
+        /// Profiles that lost their last user, some of which may have found another since.
+        unused: Vec<u32> => derived,
+    }
 }
-
-clone_reusing_buffers!(Profiles { table, users, unused });
 
 impl Profiles {
     #[inline(always)]
@@ -89,8 +101,9 @@ impl Profiles {
         &self.table.profiles
     }
 
-    pub(super) fn acquire(&mut self, unit: &Unit, body: Option<Body>) -> u32 {
-        let hover = unit.hover.unwrap_or(if body.is_some() { 0.0 } else { NO_HOVER });
+    /// Counts another user of a profile, which is added if it is new, and gives its index.
+    pub fn acquire(&mut self, hover: Option<f32>, body: Option<Body>) -> u32 {
+        let hover = hover.unwrap_or(if body.is_some() { 0.0 } else { NO_HOVER });
         let body = body.unwrap_or_default();
         let key = Profile::key(hover, &body);
         let known = self.table.indices.get(&key).copied();
@@ -115,7 +128,7 @@ impl Profiles {
         index
     }
 
-    pub(super) fn release(&mut self, index: u32) {
+    pub(in crate::unit) fn release(&mut self, index: u32) {
         self.users[index as usize] -= 1;
         if self.users[index as usize] == 0 {
             // One profile can be taken up and left many times.

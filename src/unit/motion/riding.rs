@@ -1,28 +1,21 @@
 //! Bodies on platforms.
 //!
-//! A rider's place is kept in its deck's frame, and is worked out anew only when it has moved by
+//! A rider's position is kept in its deck's frame, and is worked out anew only when it has moved by
 //! itself, so it cannot drift. The few bodies that are near a deck go through the same kernels as
 //! the rest, but one at a time and with the decks as floors.
 
 use super::floor::{DECK_ALLOWANCE, Floor, Limits, Top};
-use super::rows::{Groups, footing, plane};
-use super::step::{Report, Shard};
-use super::{Context, Profile, Units};
+use super::shard::{Report, Shard};
 use crate::lanes::{Lanes, V2, V3, atan2, wrap};
-use crate::model::PlatformId;
+use crate::model::Footing;
 use crate::space::{Deck, Decks, Placement};
 use crate::store::{SHARD, SlotSet, Workers};
+use crate::unit::physics::Context;
+use crate::unit::table::{FootingCode, Groups, Profile, Ride, Units, plane};
 
 /// The side of a tile of [`Footprints`], and how far round a deck they are marked, in cells.
 const TILE: f32 = 8.0;
 const MARGIN: f32 = 2.0;
-
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Ride {
-    pub platform: Option<PlatformId>,
-    /// Along the deck's forward and left.
-    pub local: V2,
-}
 
 impl Ride {
     fn on(&self, Placement { position, frame }: Placement) -> V3 {
@@ -37,7 +30,7 @@ impl Ride {
 /// For each tile, how low any deck that is near it comes. It only spares the bodies that are far from
 /// all decks, or far below them, a query. Tiles are hashed, so some share an entry.
 #[derive(Debug, Default)]
-pub(super) struct Footprints(Vec<f32>);
+pub(crate) struct Footprints(Vec<f32>);
 
 impl Footprints {
     fn mark(&mut self, decks: Decks) {
@@ -83,7 +76,7 @@ fn tile(coordinate: f32) -> i32 {
 
 impl Units {
     /// Whether the tick has anything to do for riders.
-    pub(super) fn may_ride(&self, context: &Context) -> bool {
+    pub(in crate::unit) fn may_ride(&self, context: &Context) -> bool {
         let mut groups = self.table.groups.iter();
         groups.any(|groups| {
             !if context.decks.is_some() { groups.bodies } else { groups.riders }.is_empty()
@@ -92,7 +85,7 @@ impl Units {
 
     /// Takes riders along with their decks, and finds which bodies are near one.
     #[inline(never)]
-    pub(super) fn carry_riders(
+    pub(in crate::unit) fn carry_riders(
         &mut self,
         context: &Context,
         footprints: &mut Footprints,
@@ -102,18 +95,18 @@ impl Units {
         self.table.rides.resize(self.table.places.len(), Ride::default());
         context.decks.into_iter().for_each(|decks| footprints.mark(decks));
         self.for_rides(reports, workers, |shard, rides, profiles| {
-            shard.board_the_placed(rides, profiles, context);
+            shard.board_placed(rides, profiles, context);
             shard.carry(rides, profiles, context);
             shard.report.near_decks = SlotSet::default();
             if context.decks.is_some() {
-                shard.find_the_near(footprints, profiles, context);
+                shard.find_near_decks(footprints, profiles, context);
             }
         });
     }
 
     /// Notes where on which deck the tick has left each body.
     #[inline(never)]
-    pub(super) fn seat_riders(
+    pub(in crate::unit) fn seat_riders(
         &mut self,
         context: &Context,
         reports: &mut [Report],
@@ -121,7 +114,7 @@ impl Units {
     ) {
         self.for_rides(reports, workers, |shard, rides, profiles| {
             for slot in (shard.report.near_decks & shard.groups.awake).iter() {
-                shard.seat(slot, &mut rides[slot], profiles, context);
+                shard.update_ride(slot, &mut rides[slot], profiles, context);
             }
         });
     }
@@ -152,11 +145,11 @@ impl Shard<'_> {
     }
 
     /// A body that was put on a deck since the last tick rides it from this one.
-    fn board_the_placed(&mut self, rides: &mut [Ride], profiles: &[Profile], context: &Context) {
+    fn board_placed(&mut self, rides: &mut [Ride], profiles: &[Profile], context: &Context) {
         let Some(decks) = context.decks else { return };
         for slot in ((self.groups.placed & self.groups.bodies) - self.groups.carried).iter() {
             let (limits, motion) = (self.limits(slot, profiles), &mut self.motions[slot]);
-            let is_aloft = motion.footing == footing::AIRBORNE;
+            let is_aloft = motion.footing.is(Footing::Airborne);
             let lowest = self.places[slot][2]
                 - limits.hover
                 - if is_aloft { limits.step_height } else { DECK_ALLOWANCE };
@@ -164,13 +157,13 @@ impl Shard<'_> {
                 (deck.before, limits.ceiling)
             });
             if let Some(top) = top.filter(|top| {
-                top.height >= lowest && motion.rise <= 0.0 && motion.footing != footing::FLYING
+                top.height >= lowest && motion.rise <= 0.0 && !motion.footing.is(Footing::Flying)
             }) {
                 rides[slot] = Ride { platform: Some(top.platform), local: top.local };
                 self.groups.riders.insert(slot);
                 self.places[slot][2] = top.height + limits.hover;
-                (motion.footing, motion.rise) =
-                    (if top.is_ice { footing::ICE } else { footing::GROUND }, 0.0);
+                let footing = if top.is_ice { Footing::Ice } else { Footing::Ground };
+                (motion.footing, motion.rise) = (FootingCode::of(footing), 0.0);
             }
         }
     }
@@ -183,7 +176,7 @@ impl Shard<'_> {
                     let (from, to) = (rides[slot].on(deck.before), rides[slot].on(deck.after));
                     let ([_, _, z, radius], hover) =
                         (self.places[slot], self.limits(slot, profiles).hover);
-                    let is_aloft = self.motions[slot].footing == footing::AIRBORNE;
+                    let is_aloft = self.motions[slot].footing.is(Footing::Airborne);
                     self.places[slot] =
                         to.with_z(to.z + if is_aloft { z - from.z } else { hover }).row(radius);
                 }
@@ -193,7 +186,12 @@ impl Shard<'_> {
         }
     }
 
-    fn find_the_near(&mut self, footprints: &Footprints, profiles: &[Profile], context: &Context) {
+    fn find_near_decks(
+        &mut self,
+        footprints: &Footprints,
+        profiles: &[Profile],
+        context: &Context,
+    ) {
         let (physics, Groups { bodies, riders, pawns, awake, carried, .. }) =
             (context.physics, *self.groups);
         self.report.near_decks = riders;
@@ -222,13 +220,19 @@ impl Shard<'_> {
         }
     }
 
-    fn seat(&mut self, slot: usize, ride: &mut Ride, profiles: &[Profile], context: &Context) {
+    fn update_ride(
+        &mut self,
+        slot: usize,
+        ride: &mut Ride,
+        profiles: &[Profile],
+        context: &Context,
+    ) {
         let (limits, place) = (self.limits(slot, profiles), self.places[slot]);
         let (motion, intent) = (&mut self.motions[slot], &mut self.intents[slot]);
         if !self.groups.pawns.contains(slot) {
             intent.yaw_before = intent.yaw;
         }
-        let is_held = motion.footing < footing::AIRBORNE;
+        let is_held = motion.footing.is_supported();
         let mut has_kept_its_place = false;
         if let Some(deck) = ride.deck(context).filter(|_| self.groups.riders.contains(slot)) {
             let (from, to) = (ride.on(deck.before), ride.on(deck.after));
@@ -241,8 +245,8 @@ impl Shard<'_> {
                     .map(|at| V2::new(at.frame.forward.x, at.frame.forward.y));
                 let turn = atan2(before.left().dot(after), before.dot(after));
                 intent.yaw = wrap(intent.yaw + turn);
-                if intent.within < 0.0 && turn != 0.0 {
-                    let (aim, by) = (V2::new(intent.aim[0], intent.aim[1]), V2::from_angle(turn));
+                if !intent.has_goal() && turn != 0.0 {
+                    let (aim, by) = (intent.aim(), V2::from_angle(turn));
                     let turned = (aim * by.x + aim.left() * by.y).direction();
                     intent.aim = [turned.x, turned.y];
                 }
@@ -252,7 +256,7 @@ impl Shard<'_> {
         if !has_kept_its_place {
             // One that jumps goes on with its deck for as long as it is above it.
             let jumped_from = ride.platform.filter(|_| {
-                self.groups.riders.contains(slot) && motion.footing == footing::AIRBORNE
+                self.groups.riders.contains(slot) && motion.footing.is(Footing::Airborne)
             });
             let top = (is_held || jumped_from.is_some())
                 .then(|| Floor::at(plane(&place), &limits, context).deck);

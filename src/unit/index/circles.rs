@@ -1,25 +1,24 @@
-//! The circles that stand for units in the grids. Each holds its unit, and the way that it came.
+//! The circles that stand for units in the grids. Each bounds its unit, swept along its step.
 
-use super::Table;
-use super::rows::{Groups, Motion, Place, Rows};
-use crate::lanes::{BLOCK, Backend, Column, Lanes, Mask, V2, each_at, kernel};
-use crate::space::{Grid, Intake, SortScratch};
+use crate::lanes::{BLOCK, Column, Lanes, Mask, V2, each_at, kernel};
+use crate::space::{Circle, Grid, Intake, SortScratch};
 use crate::store::{SHARD, SlotList, SlotSet};
+use crate::unit::table::{Groups, Motion, PositionRow, Rows, Table};
 
 /// A circle's id is its unit's slot, and these flags.
-pub(super) const SLOT: u32 = (1 << 29) - 1;
+pub(crate) const SLOT: u32 = (1 << 29) - 1;
 /// It is in the grid of sleepers.
-pub(super) const RESTING: u32 = 1 << 29;
-pub(super) const ASLEEP: u32 = 1 << 30;
-pub(super) const INTANGIBLE: u32 = 1 << 31;
+pub(crate) const RESTING: u32 = 1 << 29;
+pub(crate) const ASLEEP: u32 = 1 << 30;
+pub(crate) const INTANGIBLE: u32 = 1 << 31;
 
-/// The share of its radius that is left off the start of a unit's way. A graze there is too slight
+/// The share of its radius that is left off the start of a unit's sweep. A graze there is too slight
 /// to matter, and without it the circles of slow units overlap only where the units do.
 const UNSWEPT: f32 = 0.25;
 
 /// Some of a shard's units.
-pub(super) struct Members<'a> {
-    pub places: &'a [Place],
+pub(crate) struct Members<'a> {
+    pub places: &'a [PositionRow],
     pub motions: &'a [Motion],
     pub groups: &'a Groups,
     pub chosen: &'a SlotSet,
@@ -27,22 +26,22 @@ pub(super) struct Members<'a> {
     pub first_id: u32,
 }
 
-/// A thread's room to work on a shard in.
-#[derive(Default)]
-pub(super) struct Room {
-    pub list: SlotList,
-    bench: SortScratch,
+/// A thread's buffers for moving a shard's units and sorting their circles.
+#[derive(Debug, Default)]
+pub(crate) struct ShardScratch {
+    pub list: Box<SlotList>,
+    sort: SortScratch,
 }
 
 kernel! {
-    pub(super) fn encircle(members: &Members, grid: &Grid, room: &mut Room, intake: &mut Intake) = fill
+    pub(crate) fn encircle(members: &Members, grid: &Grid, scratch: &mut ShardScratch, intake: &mut Intake) = fill
 }
 
 #[inline(always)]
 fn fill<L: Lanes>(
     members: &Members,
     grid: &Grid,
-    Room { list, bench }: &mut Room,
+    ShardScratch { list, sort }: &mut ShardScratch,
     intake: &mut Intake,
 ) {
     let &Members { places, motions, groups, chosen, first_id } = members;
@@ -51,7 +50,7 @@ fn fill<L: Lanes>(
     list.fill(chosen);
     intake.refill(
         grid,
-        bench,
+        sort,
         chosen.len(),
         #[inline(always)]
         |circles| {
@@ -82,23 +81,23 @@ fn fill<L: Lanes>(
     );
 }
 
-impl Table {
-    /// Fills each shard's intake with its `chosen` units, on this thread.
-    pub(super) fn encircle(
-        &self,
-        chosen: impl Fn(usize) -> SlotSet,
-        flags: u32,
-        grid: &Grid,
-        backend: Backend,
-        intakes: &mut [Intake],
-    ) {
-        let mut room = Room::default();
-        for (shard, (groups, intake)) in self.groups.iter().zip(intakes).enumerate() {
-            let (first, chosen) = (shard * SHARD, &chosen(shard));
-            let (places, motions) = (&self.places[first..], &self.motions[first..]);
-            let members =
-                Members { places, motions, groups, chosen, first_id: first as u32 | flags };
-            encircle(backend, &members, grid, &mut room, intake);
+impl<'a> Members<'a> {
+    pub fn of(table: &'a Table, shard: usize, chosen: &'a SlotSet, flags: u32) -> Self {
+        let first = shard * SHARD;
+        let (places, motions) = (&table.places[first..], &table.motions[first..]);
+        Self {
+            places,
+            motions,
+            groups: &table.groups[shard],
+            chosen,
+            first_id: first as u32 | flags,
         }
     }
+}
+
+/// A unit's own circle, with no sweep and no flags.
+#[inline(always)]
+pub(crate) fn circle_of(table: &Table, slot: usize) -> Circle {
+    let [x, y, _, radius] = table.places[slot];
+    Circle { x, y, radius, id: slot as u32 }
 }

@@ -1,17 +1,17 @@
 //! What a body would stand on, or float at.
 
-use super::Context;
-use super::rows::footing;
 use crate::lanes::{Lanes, Mask, V2, V3};
-use crate::model::{PlatformId, Surface};
+use crate::model::{Footing, PlatformId, Surface};
 use crate::space::{Deck, Decks, Placement, Terrain};
+use crate::unit::physics::Context;
+use crate::unit::table::FootingCode;
 
 /// A deck that is no more than this below the ground, in cells, counts as above it.
 pub(super) const DECK_ALLOWANCE: f32 = 1.0e-3;
 
 /// What a body can walk over. See `Profile::limits`.
 #[derive(Clone, Copy)]
-pub(super) struct Limits<L> {
+pub(crate) struct Limits<L> {
     pub slope: L,
     pub step_height: L,
     pub hover: L,
@@ -36,7 +36,7 @@ impl<L: Lanes> Limits<L> {
 
 /// The top face of a platform, at a point.
 #[derive(Clone, Copy)]
-pub(super) struct Top {
+pub(crate) struct Top {
     pub platform: PlatformId,
     pub height: f32,
     /// Along the deck's forward and left.
@@ -85,7 +85,7 @@ impl Top {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Floor<L: Lanes> {
+pub(crate) struct Floor<L: Lanes> {
     pub height: L,
     /// The rise for each cell. It is zero on water, frozen or not.
     pub slope: V2<L>,
@@ -168,8 +168,16 @@ impl<L: Lanes> Floor<L> {
 
     /// The footing of a body that it holds up.
     #[inline(always)]
-    pub fn footing(&self) -> L {
-        let dry = self.steep.select(L::splat(footing::SLIPPING), L::splat(footing::GROUND));
-        self.ice.select(L::splat(footing::ICE), self.deep.select(L::splat(footing::SWIMMING), dry))
+    pub fn footing(&self) -> FootingCode<L> {
+        let dry = FootingCode::select(
+            self.steep,
+            FootingCode::of(Footing::Slipping),
+            FootingCode::of(Footing::Ground),
+        );
+        FootingCode::select(
+            self.ice,
+            FootingCode::of(Footing::Ice),
+            FootingCode::select(self.deep, FootingCode::of(Footing::Swimming), dry),
+        )
     }
 }

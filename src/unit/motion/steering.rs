@@ -3,9 +3,10 @@
 //! This runs every tick, however seldom the controller decides. So a far pawn stops at its goal and
 //! turns exactly as a near one does.
 
-use super::body::Moving;
-use super::rows::{Intent, Motion, Place, Rows, footing, plane};
+use super::body::BodyLanes;
 use crate::lanes::{At, Column, Lanes, Mask, V2, atan2, wrap};
+use crate::model::Footing;
+use crate::unit::table::{FootingCode, Intent, Motion, PositionRow, Rows, plane};
 
 /// How many cells of concession a cell of progress takes back.
 const RECOVERY: f32 = 3.0;
@@ -13,28 +14,28 @@ const RECOVERY: f32 = 3.0;
 /// Counts a push against a pawn's progress, so that one that others hold back does not jostle for
 /// ever. Ground that it lost counts as ground gained does, or else being jiggled would be progress.
 #[inline(always)]
-pub(super) fn concede(intent: &mut Intent, place: &Place, motion: &Motion, push: V2) {
-    if intent.within >= 0.0 && motion.footing != footing::ICE {
-        let back = (plane(place) - V2::new(intent.aim[0], intent.aim[1])).direction();
+pub(crate) fn concede(intent: &mut Intent, place: &PositionRow, motion: &Motion, push: V2) {
+    if intent.has_goal() && !motion.footing.is(Footing::Ice) {
+        let back = (plane(place) - intent.aim()).direction();
         let lost = back.dot(V2::new(motion.step[0], motion.step[1])).at_least(0.0);
         intent.concession += back.dot(push).at_least(0.0) + lost * (RECOVERY - 1.0);
     }
 }
 
 /// An [`Intent`] in lanes.
-pub(super) struct Steering<L> {
+pub(crate) struct IntentLanes<L> {
     aim: V2<L>,
     speed: L,
     within: L,
     yaw: L,
     yaw_before: L,
-    pub lift: L,
+    lift: L,
     concession: L,
-    /// The way that it is going, or zero.
+    /// The direction that it is going in, or zero.
     direction: V2<L>,
 }
 
-impl<L: Lanes> Steering<L> {
+impl<L: Lanes> IntentLanes<L> {
     #[inline(always)]
     pub fn load(at: At<L>, slots: &Column, intents: &[Intent]) -> Self {
         let [x, y, speed, within] = at.gather_rising(slots, intents, Intent::first);
@@ -57,19 +58,29 @@ impl<L: Lanes> Steering<L> {
 
     /// Starts a jump or a flight, or ends a flight.
     #[inline(always)]
-    pub fn take_off(&mut self, body: &mut Moving<L>) {
-        let airborne = L::splat(footing::AIRBORNE);
-        let jumps = self.lift.is_lt(L::zero()) & body.footing.is_le(L::splat(footing::ICE));
+    pub fn take_off(&mut self, body: &mut BodyLanes<L>) {
+        let jumps = self.lift.is_lt(L::zero()) & body.footing.can_jump();
         body.rise = jumps.select(-self.lift, body.rise);
-        let unpowered = jumps.select(airborne, body.footing.at_most(airborne));
-        body.footing = self.lift.is_gt(L::zero()).select(L::splat(footing::FLYING), unpowered);
+        let unpowered = FootingCode::select(
+            jumps,
+            FootingCode::of(Footing::Airborne),
+            body.footing.unpowered(),
+        );
+        let flies = self.lift.is_gt(L::zero());
+        body.footing = FootingCode::select(flies, FootingCode::of(Footing::Flying), unpowered);
         self.lift = self.lift.at_least(L::zero());
+    }
+
+    /// The height to fly at, once [`Self::take_off`] has used up any jump.
+    #[inline(always)]
+    pub fn altitude(&self) -> L {
+        self.lift
     }
 
     /// The velocity to walk at, for a body that is sliding at `slide` cells a second.
     #[inline(always)]
-    pub fn walk(&mut self, body: &Moving<L>, slide: V2<L>, tick_rate: f32) -> V2<L> {
-        let swims = footing::is(body.footing, footing::SWIMMING);
+    pub fn walk(&mut self, body: &BodyLanes<L>, slide: V2<L>, tick_rate: f32) -> V2<L> {
+        let swims = body.footing.is(Footing::Swimming);
         let speed = swims.select(self.speed.at_most(body.swim_speed), self.speed);
         let has_goal = self.has_goal();
         let offset = self.aim - body.position;
@@ -86,7 +97,7 @@ impl<L: Lanes> Steering<L> {
 
     /// Stops the pawns whose latest step came near enough to their goals, and gives which they are.
     #[inline(always)]
-    pub fn arrive(&mut self, body: &Moving<L>) -> L::Mask {
+    pub fn arrive(&mut self, body: &BodyLanes<L>) -> L::Mask {
         let beyond = body.position - self.aim;
         let overshoot = beyond.dot(body.step) / body.step.length_squared().nonzero();
         let miss = beyond - body.step * overshoot.within(L::zero(), L::one());
@@ -100,7 +111,7 @@ impl<L: Lanes> Steering<L> {
         arrives
     }
 
-    /// Turns toward the way that it is going, by at most `most` turns.
+    /// Turns toward its direction, by at most `most` turns.
     #[inline(always)]
     pub fn turn(&mut self, most: L) {
         let wanted = atan2(self.direction.y, self.direction.x);

@@ -1,11 +1,11 @@
 //! Sliding on physical ice.
 
-use super::rows::{Motion, Rows, footing};
-use super::step::Shard;
-use super::{Context, Profile};
+use super::shard::Shard;
 use crate::lanes::{At, Column, Lanes, Mask, V2};
-use crate::model::{Ice, PhysicalIce};
+use crate::model::{Footing, Ice, PhysicalIce};
 use crate::space::Surfaces;
+use crate::unit::physics::Context;
+use crate::unit::table::{FootingCode, Motion, Profile, Rows};
 
 /// A slide that is slowing stops below this many cells a second. Drag alone would never end it.
 const CRAWL: f32 = 1.0e-3;
@@ -32,13 +32,13 @@ pub(super) fn glide<L: Lanes>(
 
 /// Level ground with no water or platform on it, where a body on ice stays at one height.
 #[derive(Clone, Copy)]
-pub(super) struct Rink<'a> {
+pub(super) struct LevelIce<'a> {
     ice: &'a PhysicalIce,
     surfaces: &'a Surfaces,
     height: f32,
 }
 
-impl<'a> Rink<'a> {
+impl<'a> LevelIce<'a> {
     #[inline(always)]
     pub fn of(context: &Context<'a>) -> Option<Self> {
         let terrain = context.terrain.filter(|terrain| terrain.water_level().is_none())?;
@@ -77,8 +77,8 @@ impl<'a> Rink<'a> {
             to.x.is_ge(low.x) & to.y.is_ge(low.y) & to.x.is_le(high.x) & to.y.is_le(high.y);
         let is_clear =
             patch.ice & patch.clearance.is_gt(radius + step.x.abs() + step.y.abs() + 0.01);
-        let is_settled =
-            footing::is(footing, footing::ICE) & (z - (hover + self.height)).abs().is_le(L::zero());
+        let is_settled = FootingCode::from_row(footing).is(Footing::Ice)
+            & (z - (hover + self.height)).abs().is_le(L::zero());
         if (!(is_inside & is_clear & is_settled) | slide.is_zero()).any() {
             return false;
         }

@@ -1,0 +1,153 @@
+//! Adding, removing and changing single units between the stages of a tick.
+
+use glam::Vec3;
+
+use super::index::Index;
+use super::physics::{Context, Physics};
+use super::table::{FootingCode, Intent, Table, Units};
+use crate::lanes::{Lanes, V2};
+use crate::model::limits::{BODY_SPEED, ENTITIES};
+use crate::model::{Error, Footing, Result, Unit};
+use crate::space::Targets;
+use crate::store::SHARD;
+
+const FULL: Error = Error::Full { what: "units", limit: ENTITIES };
+
+impl Units {
+    /// Refuses a number of spawns for which there are no slots.
+    pub fn check_room(&self, count: usize) -> Result<()> {
+        let fits =
+            count <= ENTITIES - self.intents.len() || count <= ENTITIES - self.table.slots.taken();
+        if fits { Ok(()) } else { Err(FULL) }
+    }
+
+    /// Adds a checked unit, with no controller yet, and gives its slot.
+    pub fn spawn(&mut self, unit: &Unit, context: &Context, index: &mut Index) -> Result<usize> {
+        let (slot, _) = self.table.slots.claim(ENTITIES).ok_or(FULL)?;
+        self.insert(slot, unit);
+        self.set_position(slot, unit.position, context, index);
+        self.set_velocity(slot, unit.velocity, context);
+        let table = &mut self.table;
+        if let Some(hover) = unit.hover.filter(|_| !table.is_body(slot)) {
+            let ground = context.terrain.map(|terrain| terrain.height_at(unit.position.truncate()));
+            table.places[slot][2] = ground.unwrap_or(0.0) + hover;
+        }
+        table.groups[slot / SHARD].skaters.set(slot, table.motions[slot].footing.is(Footing::Ice));
+        table.targets.introduce(slot, table.places[slot]);
+        Ok(slot)
+    }
+
+    pub fn remove(&mut self, slot: usize) {
+        let table = &mut self.table;
+        table.slots.release(slot);
+        table.profiles.release(table.motions[slot].profile);
+        table.places[slot] = Targets::row(table.position(slot).into(), None);
+        table.groups[slot / SHARD].remove(slot);
+    }
+
+    #[inline]
+    pub fn set_position(
+        &mut self,
+        slot: usize,
+        position: Vec3,
+        context: &Context,
+        index: &mut Index,
+    ) {
+        self.wake(slot);
+        index.displace(slot);
+        position.write_to_slice(&mut self.table.places[slot]);
+        if self.table.is_body(slot) {
+            self.table.unseat(slot);
+            self.table.edit_body(slot, &context.without_decks(), 0.0, |body| {
+                body.position = context.physics.confine(body.position, body.radius);
+                body.step = V2::zero();
+                if body.footing.is(Footing::Airborne) {
+                    body.footing = FootingCode::of(Footing::Ground);
+                }
+            });
+        }
+    }
+
+    #[inline]
+    pub fn set_velocity(&mut self, slot: usize, velocity: Vec3, context: &Context) {
+        self.wake(slot);
+        if !self.table.is_body(slot) {
+            let motion = &mut self.table.motions[slot];
+            return (motion.slide, motion.rise) = (velocity.truncate().into(), velocity.z);
+        }
+        // Looking for a deck sorts them all, which a still body that is being spawned has no need of.
+        let may_be_on_deck = self.table.platform(slot).is_some() || velocity != Vec3::ZERO;
+        let context = &if may_be_on_deck { *context } else { context.without_decks() };
+        self.table.edit_body(slot, context, 0.0, |body| {
+            body.slide = context.physics.slide_for(velocity.truncate().into());
+            if body.footing.is(Footing::Airborne)
+                || (velocity.z > 0.0 && !body.footing.is(Footing::Flying))
+            {
+                (body.footing, body.rise) = (
+                    FootingCode::of(Footing::Airborne),
+                    velocity.z.within(-BODY_SPEED, BODY_SPEED),
+                );
+            }
+        });
+    }
+
+    /// Adds to the slide of a body that is on ice. The push is in cells a second for a mass of 1.
+    pub fn push(&mut self, slot: usize, push: V2, physics: &Physics) {
+        if self.table.motions[slot].footing.is(Footing::Ice) {
+            let gain = (push * self.table.motions[slot].inverse_mass).capped(BODY_SPEED);
+            let V2 { x, y } = physics.slide_for(self.table.slide(slot, physics) + gain);
+            self.table.motions[slot].slide = [x, y];
+            self.wake(slot);
+        }
+    }
+
+    /// Amends where the latest tick left a body.
+    pub fn correct(&mut self, slot: usize, to: V2, context: &Context, index: &mut Index) {
+        let to = context.physics.confine(to, self.table.radius(slot));
+        self.table.shift(slot, to, context);
+        self.table.unseat(slot);
+        self.table.groups[slot / SHARD].lagging.insert(slot);
+        self.wake(slot);
+        index.displace(slot);
+    }
+
+    /// Makes a body a pawn or ceases to. Either way it stops what it was doing.
+    pub fn set_pawn(&mut self, slot: usize, is_pawn: bool) {
+        self.intents[slot] = Intent::standing(self.intents[slot].yaw);
+        let motion = &mut self.table.motions[slot];
+        motion.footing = motion.footing.unpowered();
+        self.table.groups[slot / SHARD].pawns.set(slot, is_pawn);
+        self.set_separation(slot, true);
+        self.wake(slot);
+    }
+
+    /// Sets whether a body that is meant to collide does.
+    pub fn set_separation(&mut self, slot: usize, is_on: bool) {
+        let collides =
+            is_on && self.table.profile(slot).body.collides && !self.table.is_carried(slot);
+        if self.table.groups[slot / SHARD].colliders.contains(slot) != collides {
+            self.table.groups[slot / SHARD].colliders.set(slot, collides);
+            self.wake(slot);
+        }
+    }
+
+    #[inline]
+    pub fn wake(&mut self, slot: usize) {
+        self.table.groups[slot / SHARD].awake.insert(slot);
+    }
+
+    /// Wakes the bodies that reach into a box, where the ground has changed.
+    pub fn wake_within(&mut self, low: V2, high: V2) {
+        let Table { places, groups, .. } = &mut self.table;
+        for (groups, places) in groups.iter_mut().zip(places.chunks(SHARD)) {
+            for slot in (groups.bodies - groups.awake).iter() {
+                let [x, y, _, radius] = places[slot];
+                let is_near = x + radius >= low.x
+                    && x - radius <= high.x
+                    && y + radius >= low.y
+                    && y - radius <= high.y;
+                groups.awake.set(slot, is_near);
+            }
+        }
+    }
+}

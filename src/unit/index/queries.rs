@@ -1,0 +1,236 @@
+//! Range and nearest-neighbour queries.
+//!
+//! A tick with collisions builds the grids. Otherwise the first query does, so a world that never
+//! asks pays nothing. Queries that test far more units than they need, as they do in a pile, soon
+//! have a k-d tree built, and all go through that until a unit next moves.
+
+use std::ops::ControlFlow;
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+use super::circles::circle_of;
+use super::grids::{Area, Grids};
+use crate::lanes::{Backend, Lanes, V2};
+use crate::space::{Circle, LazyTree, NearestScratch};
+use crate::store::Workers;
+use crate::unit::table::Table;
+
+/// A search of the grids wastes nothing up to this many tests, and these for each unit that it needs.
+const FREE_TESTS: usize = 256;
+const TESTS_PER_RESULT: usize = 4;
+
+#[derive(Debug, Default)]
+pub(crate) struct QueryScratch {
+    pub slots: Vec<u32>,
+    pub queue: NearestScratch,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Index {
+    ready: OnceLock<Grids>,
+    /// The grids while they are out of date.
+    spare: Mutex<Grids>,
+    /// Units that were added or moved since the grids were built. Each query tests them all.
+    displaced: Vec<u32>,
+    tree: LazyTree,
+}
+
+impl Index {
+    /// Marks the grids out of date, and gives them to be worked on.
+    pub(in crate::unit) fn take(&mut self) -> &mut Grids {
+        self.displaced.clear();
+        self.tree.expire();
+        let spare = self.spare.get_mut().unwrap_or_else(PoisonError::into_inner);
+        if let Some(grids) = self.ready.take() {
+            *spare = grids;
+        }
+        spare
+    }
+
+    /// Marks them up to date.
+    pub(in crate::unit) fn offer(&mut self) {
+        self.ready = std::mem::take(self.take()).into();
+    }
+
+    /// Forgets all, for a table that has been replaced.
+    pub fn reset(&mut self) {
+        let grids = self.take();
+        grids.resting.clear();
+        grids.rests.clear();
+        grids.intakes.iter_mut().for_each(|intake| intake.fill(0, |_| ()));
+    }
+
+    #[inline]
+    pub(in crate::unit) fn displace(&mut self, slot: usize) {
+        self.tree.expire();
+        let Some(grids) = self.ready.get() else { return };
+        // From about here, testing them in each of as many queries costs more than sorting again.
+        if self.displaced.len().pow(2) > 16 * (grids.moving.len() + 64) {
+            self.take();
+        } else {
+            self.displaced.push(slot as u32);
+        }
+    }
+
+    pub(in crate::unit) fn grids(&self, table: &Table, backend: Backend) -> &Grids {
+        self.ready.get_or_init(|| {
+            let mut grids =
+                std::mem::take(&mut *self.spare.lock().unwrap_or_else(PoisonError::into_inner));
+            // The other threads may be waiting for this very call.
+            grids.build(table, backend, &Workers::new(1));
+            grids
+        })
+    }
+
+    /// Replaces `out` with the slots of the units whose centres are within `range`, in order.
+    pub fn within(
+        &self,
+        table: &Table,
+        centre: V2,
+        range: f32,
+        backend: Backend,
+        out: &mut Vec<u32>,
+    ) {
+        self.gather(table, Area::of_centres(centre, range), usize::MAX, backend, out);
+        out.sort_unstable();
+    }
+
+    /// As [`Self::within`], for the units whose edges are within `range`.
+    pub fn touching(
+        &self,
+        table: &Table,
+        centre: V2,
+        range: f32,
+        backend: Backend,
+        out: &mut Vec<u32>,
+    ) {
+        self.gather(table, Area::of_edges(centre, range), usize::MAX, backend, out);
+        out.sort_unstable();
+    }
+
+    /// Whether [`Self::touching`] would give any unit but the one in `slot`.
+    pub fn touches_another(
+        &self,
+        table: &Table,
+        (centre, range): (V2, f32),
+        slot: usize,
+        backend: Backend,
+        scratch: &mut QueryScratch,
+    ) -> bool {
+        self.gather(table, Area::of_edges(centre, range), 2, backend, &mut scratch.slots);
+        scratch.slots.iter().any(|&other| other as usize != slot)
+    }
+
+    /// As [`Self::within`], into the scratch's slots, but for the nearest `limit` at most. The lower
+    /// slot wins a tie.
+    pub fn nearest_few(
+        &self,
+        table: &Table,
+        (centre, range): (V2, f32),
+        limit: usize,
+        backend: Backend,
+        QueryScratch { slots, queue }: &mut QueryScratch,
+    ) {
+        if let Some(tree) = self.tree.get() {
+            let nearest = tree.nearest(centre, range, |squared| squared, queue);
+            slots.clear();
+            slots.extend(nearest.filter(|&slot| table.slots.is_live(slot as usize)).take(limit));
+        } else {
+            let tested =
+                self.gather_from_grids(table, Area::of_centres(centre, range), backend, slots);
+            if slots.len() > limit {
+                slots.select_nth_unstable_by_key(limit, |&slot| rank(table, centre, slot));
+                slots.truncate(limit);
+            }
+            self.count_waste(table, tested, slots.len());
+        }
+        slots.sort_unstable();
+    }
+
+    /// The slot of the nearest unit within `range` that is `wanted`, which is asked of them from the
+    /// nearest on, the lowest slot first on a tie.
+    pub fn nearest(
+        &self,
+        table: &Table,
+        (centre, range): (V2, f32),
+        backend: Backend,
+        QueryScratch { slots, queue }: &mut QueryScratch,
+        wanted: &mut dyn FnMut(usize) -> bool,
+    ) -> Option<usize> {
+        if let Some(tree) = self.tree.get() {
+            let nearest = tree.nearest(centre, range, |squared| squared, queue);
+            let mut nearest = nearest.map(|slot| slot as usize);
+            return nearest.find(|&slot| table.slots.is_live(slot) && wanted(slot));
+        }
+        let grids = self.grids(table, backend);
+        let cell = grids.moving.finest_cell().or(grids.resting.finest_cell()).unwrap_or(range);
+        let (mut searched, mut reach) = (-1.0, cell.at_most(range));
+        loop {
+            let tested =
+                self.gather_from_grids(table, Area::of_centres(centre, reach), backend, slots);
+            let has_all = slots.len() == table.slots.len();
+            slots.retain(|&slot| (table.point(slot as usize) - centre).length_squared() > searched);
+            slots.sort_unstable_by_key(|&slot| rank(table, centre, slot));
+            let found = slots.iter().position(|&slot| wanted(slot as usize));
+            self.count_waste(table, tested, found.unwrap_or(slots.len()));
+            if found.is_some() || has_all || reach >= range {
+                return found.map(|index| slots[index] as usize);
+            }
+            (searched, reach) = (reach * reach, (2.5 * reach).at_most(range));
+        }
+    }
+
+    /// Replaces `out` with the units in an area, in no order. It may stop once it has `enough`.
+    fn gather(
+        &self,
+        table: &Table,
+        area: Area,
+        enough: usize,
+        backend: Backend,
+        out: &mut Vec<u32>,
+    ) {
+        let Some(tree) = self.tree.get() else {
+            let tested = self.gather_from_grids(table, area, backend, out);
+            return self.count_waste(table, tested, out.len().min(enough));
+        };
+        out.clear();
+        let reach = |radius| Some(area.reach(radius));
+        _ = tree.within(area.centre, reach, |Circle { id, .. }| {
+            out.extend(table.slots.is_live(id as usize).then_some(id));
+            if out.len() < enough { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        });
+    }
+
+    fn gather_from_grids(
+        &self,
+        table: &Table,
+        area: Area,
+        backend: Backend,
+        out: &mut Vec<u32>,
+    ) -> usize {
+        out.clear();
+        let tested = self.grids(table, backend).gather(table, area, backend, out);
+        if !self.displaced.is_empty() {
+            out.extend(
+                self.displaced.iter().filter(|&&slot| area.holds(&table.places[slot as usize])),
+            );
+            out.sort_unstable();
+            out.dedup();
+        }
+        tested
+    }
+
+    #[inline]
+    fn count_waste(&self, table: &Table, tested: usize, needed: usize) {
+        if let Some(tests @ 1..) = tested.checked_sub(FREE_TESTS + TESTS_PER_RESULT * needed) {
+            self.tree.waste(tests, table.slots.len(), &|circles| {
+                circles.extend(table.slots.iter().map(|slot| circle_of(table, slot)));
+            });
+        }
+    }
+}
+
+#[inline(always)]
+fn rank(table: &Table, centre: V2, slot: u32) -> u64 {
+    let squared = (table.point(slot as usize) - centre).length_squared();
+    u64::from(squared.to_bits()) << 32 | u64::from(slot)
+}

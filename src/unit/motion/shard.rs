@@ -1,0 +1,84 @@
+//! One task's share of the units, and what it reports.
+
+use crate::lanes::{At, Column, Lanes};
+use crate::model::Footing;
+use crate::store::{SHARD, SlotSet, lanes_of};
+use crate::unit::physics::Context;
+use crate::unit::table::{FootingCode, Groups, Intent, Motion, PositionRow, Profile, Table, Units};
+
+/// What a tick did to one shard's units.
+#[derive(Debug, Default)]
+pub(crate) struct Report {
+    /// Those that were awake and did not move. They are now asleep.
+    pub still: SlotSet,
+    /// Pawns that reached their goals.
+    pub arrived: SlotSet,
+    /// The slot in the shard, and the footing before and after.
+    pub footings: Vec<(u32, Footing, Footing)>,
+    /// Bodies that may be on a platform, or come onto one.
+    pub(in crate::unit) near_decks: SlotSet,
+    /// The furthest that contacts pushed any, squared.
+    pub(in crate::unit) pushed: f32,
+}
+
+impl Report {
+    #[inline(always)]
+    pub(in crate::unit) fn note_footings<L: Lanes>(
+        &mut self,
+        at: At<L>,
+        slots: &Column,
+        before: FootingCode<L>,
+        after: FootingCode<L>,
+        context: &Context,
+    ) {
+        if context.reports_footing {
+            let changed = at.bits(after.change_from(before).is_gt(L::zero()));
+            let (before, after) = (at.spill(before.to_row()), at.spill(after.to_row()));
+            for lane in lanes_of(changed) {
+                let [from, to] =
+                    [before, after].map(|codes| FootingCode::from_row(codes.lane(lane)).get());
+                // The lanes that pad a block repeat its last unit.
+                if self.footings.last() != Some(&(slots.0[lane], from, to)) {
+                    self.footings.push((slots.0[lane], from, to));
+                }
+            }
+        }
+    }
+}
+
+/// All of one shard that a task may change.
+pub(crate) struct Shard<'a> {
+    pub index: usize,
+    pub places: &'a mut [PositionRow],
+    pub motions: &'a mut [Motion],
+    pub intents: &'a mut [Intent],
+    /// Its rows of the target table.
+    pub published: &'a mut [PositionRow],
+    pub groups: &'a mut Groups,
+    pub report: &'a mut Report,
+}
+
+impl Units {
+    pub(in crate::unit) fn shards<'a>(
+        &'a mut self,
+        reports: &'a mut [Report],
+    ) -> (impl DoubleEndedIterator<Item = Shard<'a>> + ExactSizeIterator + Send, &'a [Profile])
+    {
+        let Table { places, motions, groups, targets, profiles, .. } = &mut self.table;
+        let rows = places.chunks_mut(SHARD).zip(motions.chunks_mut(SHARD));
+        let rows =
+            rows.zip(self.intents.chunks_mut(SHARD).zip(targets.rows_mut().chunks_mut(SHARD)));
+        let shards = rows.zip(groups.iter_mut().zip(reports)).enumerate().map(
+            |(index, (((places, motions), (intents, published)), (groups, report)))| Shard {
+                index,
+                places,
+                motions,
+                intents,
+                published,
+                groups,
+                report,
+            },
+        );
+        (shards, profiles.all())
+    }
+}
