@@ -72,9 +72,7 @@ fn a_unit_that_dies_in_the_tick_of_its_spawn_has_its_group() {
 fn the_summary_has_lines_of_combat_only_where_there_is_any() {
     let desk = desk();
     let [war, peace] = ["run skirmish.toml", "run ambush.toml"].map(|run| desk.text(run));
-    for line in
-        ["  left ", "  deaths ", " intercepted", "  broad_phase ", "  damage ", "  weapons "]
-    {
+    for line in ["  left ", "  deaths ", " intercepted", "  muster ", "  damage ", "  weapons "] {
         assert!(war.contains(line) && !peace.contains(line), "{line}\n{war}\n{peace}");
     }
 }

@@ -17,7 +17,7 @@ mod plot;
 mod process;
 mod run;
 mod saves;
-mod stage;
+mod scenery;
 mod stress;
 mod sweep;
 mod units;

@@ -1,7 +1,9 @@
 //! `run --save`, `--resume` and `--record`, `replay` and `diff`.
 
+use enfilade::{Unit, Vec3, World};
 use serde_json::json;
 
+use crate::file::File;
 use crate::{Desk, parse};
 
 /// It has a warm-up, which no tick on the command line counts.
@@ -101,10 +103,69 @@ fn a_save_or_a_replay_replaces_only_its_like() {
 fn a_replay_that_diverges_fails_and_names_the_tick() {
     let desk = Desk::new();
     desk.text("run ambush.toml --ticks 9 --record a.replay --hash-every 4");
-    let file = crate::file::File::read(&desk.bytes("a.replay"));
+    let file = File::read(&desk.bytes("a.replay"));
     desk.write("a.replay", file.with("last_hash", 1).write());
     desk.fails("replay a.replay", 1, "diverges at tick 9");
     desk.fails("replay a.replay", 1, "the hash before is of tick 8");
+}
+
+#[test]
+fn the_summary_says_whether_hashes_were_verified() {
+    let desk = Desk::new();
+    let run = desk.json("run ambush.toml --ticks 3 --save new.save --record new.replay");
+    assert_eq!(run.get("hashes_verified"), Some(&json!(null)));
+    assert!(!desk.text("run ambush.toml --ticks 3").contains("verified"));
+    for kind in ["save", "replay"] {
+        let file = File::read(&desk.bytes(&format!("new.{kind}")));
+        desk.write(&format!("old.{kind}"), File { rules: 1, ..file }.write());
+    }
+    for (command, verified, line) in [
+        ("run --resume new.save --ticks 4", true, "hashes verified"),
+        ("replay new.replay", true, "hashes verified"),
+        ("run --resume old.save --ticks 4", false, "hashes not verified"),
+        ("replay old.replay", false, "hashes not verified"),
+    ] {
+        let report = parse(&desk.run(&format!("{command} --json")).stdout);
+        assert_eq!(
+            [&report["hashes_verified"], &report["stale_count"]],
+            [&json!(verified), &json!(0)]
+        );
+        assert!(desk.run(command).stdout.contains(line), "{command}");
+    }
+}
+
+#[test]
+fn a_replay_of_earlier_rules_reports_its_stale_commands_and_plays_to_its_end() {
+    let record = |units: usize| {
+        let mut world = World::builder().build().unwrap();
+        let units: Vec<_> =
+            (0..units).map(|_| world.spawn(Unit::at(Vec3::ZERO)).unwrap()).collect();
+        world.start_recording(1);
+        world.step();
+        units.into_iter().for_each(|unit| world.remove_unit(unit).unwrap());
+        world.step();
+        world.step();
+        File::read(&world.replay().unwrap().to_bytes())
+    };
+    // It removes 130 units from a world that has only the first 10.
+    let replay = record(130).with("start", record(10).at("start").clone());
+    let desk = Desk::new();
+    desk.write("new.replay", replay.write());
+    desk.fails("replay new.replay", 1, "diverges");
+    desk.write("old.replay", File { rules: 1, ..replay }.write());
+
+    let [text, json] = ["", "--json"].map(|flag| desk.run(&format!("replay old.replay {flag}")));
+    assert_eq!([text.code, json.code], [Some(0); 2]);
+    let report = parse(&json.stdout);
+    assert_eq!(["ticks", "units", "stale_count"].map(|key| &report[key]), [3, 0, 120]);
+    let error = "unit 10v1 does not exist";
+    assert_eq!(
+        report["stale_commands"][0],
+        json!({ "tick": 1, "command": "RemoveUnit", "error": error })
+    );
+    assert_eq!(report["stale_commands"].as_array().unwrap().len(), 100);
+    assert!(text.stdout.contains("120 commands passed over"), "{}", text.stdout);
+    assert!(text.stdout.contains(&format!("RemoveUnit at tick 1: {error}")));
 }
 
 #[test]

@@ -149,8 +149,7 @@ impl fmt::Display for Flights<'_> {
             return Ok(());
         }
         write!(f, "\n{}", counted(self.flights.len(), "flight"))?;
-        let outcomes = [Outcome::Arrived, Outcome::Landed, Outcome::Expired, Outcome::Removed];
-        for outcome in outcomes.map(Outcome::name).into_iter().chain([INVALID]) {
+        for outcome in Outcome::ALL.iter().map(|outcome| outcome.name()).chain([INVALID]) {
             match with_outcome(&self.flights, outcome) {
                 0 => {}
                 count => write!(f, ", {} {outcome}", indicatif::HumanCount(count as u64))?,

@@ -207,8 +207,7 @@ fn fly_to_the_end(
     recording: &mut Option<Recording<'_>>,
     page: &mut Option<Recorder>,
 ) -> Result<()> {
-    let mut record =
-        |world: &World| page.iter_mut().for_each(|it| it.record(world, world.tick(), &()));
+    let mut record = |world: &World| page.iter_mut().for_each(|it| it.record_bare(world));
     record(world);
     let wants_paths = flights.iter().any(|flight| flight.path.is_some());
     let bar = progress_bar(world.missile_count() as u64, "flights");

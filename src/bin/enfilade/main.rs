@@ -5,6 +5,7 @@ mod completions;
 mod convert;
 mod diff;
 mod fly;
+mod names;
 mod new;
 mod replay;
 mod run;

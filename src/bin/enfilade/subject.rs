@@ -2,9 +2,7 @@
 
 use std::time::Duration;
 
-use enfilade::{
-    PlatformId, Playback, Result, Simulation, StageEvent, TriggerId, UnitId, VineId, World,
-};
+use enfilade::{Playback, Result, Simulation, StageEvent, World};
 
 pub trait Subject {
     fn world(&self) -> &World;
@@ -16,33 +14,7 @@ pub trait Subject {
     fn stage_events(&self) -> &[StageEvent];
     fn stages(&self) -> Vec<(&'static str, Duration)>;
     fn simulation(&self) -> Option<&Simulation>;
-}
-
-/// What the scenario calls things. A replay has no scenario.
-impl dyn Subject + '_ {
-    pub fn groups(&self) -> impl Iterator<Item = (&str, &[UnitId])> {
-        self.simulation().into_iter().flat_map(Simulation::groups)
-    }
-
-    pub fn fallen(&self) -> impl Iterator<Item = (&str, UnitId)> {
-        self.simulation().into_iter().flat_map(Simulation::fallen)
-    }
-
-    pub fn launcher_name(&self, tag: u64) -> Option<&str> {
-        self.simulation()?.launcher_name(tag)
-    }
-
-    pub fn platform_name(&self, platform: PlatformId) -> Option<&str> {
-        self.simulation()?.platform_name(platform)
-    }
-
-    pub fn vine_name(&self, vine: VineId) -> Option<&str> {
-        self.simulation()?.vine_name(vine)
-    }
-
-    pub fn trigger_name(&self, trigger: TriggerId) -> Option<&str> {
-        self.simulation()?.trigger_name(trigger)
-    }
+    fn playback(&self) -> Option<&Playback>;
 }
 
 impl Subject for Simulation {
@@ -76,6 +48,10 @@ impl Subject for Simulation {
 
     fn simulation(&self) -> Option<&Simulation> {
         Some(self)
+    }
+
+    fn playback(&self) -> Option<&Playback> {
+        None
     }
 }
 
@@ -122,5 +98,9 @@ impl Subject for TimedPlayback {
 
     fn simulation(&self) -> Option<&Simulation> {
         None
+    }
+
+    fn playback(&self) -> Option<&Playback> {
+        Some(&self.playback)
     }
 }

@@ -4,12 +4,18 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::time::Duration;
 
-use enfilade::{Footing, UnitStatus};
+use enfilade::{Footing, Outcome, Playback, Stats, UnitStatus};
 use hdrhistogram::Histogram;
 use indicatif::HumanCount;
 use serde::{Serialize, Serializer};
 
+use crate::output::printable;
 use crate::subject::Subject;
+
+/// The text always has the first so many outcomes, and the rest only if a flight had them.
+const USUAL_OUTCOMES: usize = 3;
+/// The stale commands that the text lists.
+const STALE_LISTED: usize = 5;
 
 #[derive(Serialize)]
 pub struct Summary {
@@ -19,6 +25,10 @@ pub struct Summary {
     pub interrupted: bool,
     seed: u64,
     hash: String,
+    /// `None` unless it began from a save or played a replay.
+    hashes_verified: Option<bool>,
+    stale_count: u64,
+    stale_commands: Vec<StaleCommand>,
     pub simd: &'static str,
     pub threads: usize,
     /// The wall time spent stepping.
@@ -28,29 +38,16 @@ pub struct Summary {
     /// Each stage's total, in milliseconds.
     #[serde(serialize_with = "as_object")]
     stages: Vec<(&'static str, f64)>,
-    launched: u64,
-    arrived: u64,
-    landed: u64,
-    expired: u64,
-    hit: u64,
-    intercepted: u64,
-    docked: u64,
-    removed: u64,
+    #[serde(flatten, serialize_with = "as_counters")]
+    pub stats: Stats,
     in_air: usize,
     units: usize,
-    deaths: u64,
     /// The units that are left in each team that has any.
     teams: BTreeMap<u8, usize>,
-    pub missile_steps: u64,
-    unit_steps: u64,
-    pools: usize,
     lane_fill: f64,
     migrations_per_tick: f64,
-    asleep: usize,
-    /// The pawns in each, the nearest first.
+    /// The pawns in each tier, the nearest first.
     tiers: Vec<usize>,
-    contacts: u64,
-    decisions: u64,
     ns_per_unit_step: f64,
     platforms: usize,
     riders: usize,
@@ -123,8 +120,26 @@ pub struct TickTimes {
     max: f64,
 }
 
+#[derive(Serialize)]
+struct StaleCommand {
+    tick: u64,
+    command: &'static str,
+    error: String,
+}
+
+impl StaleCommand {
+    fn of(stale: &enfilade::StaleCommand) -> Self {
+        Self { tick: stale.tick, command: stale.command.name(), error: stale.error.to_string() }
+    }
+}
+
 fn as_object<S: Serializer>(entries: &[(&str, f64)], serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_map(entries.iter().copied())
+}
+
+/// The summary's own `ticks` is the tick that it stopped at.
+fn as_counters<S: Serializer>(stats: &Stats, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(stats.counters().filter(|&(name, _)| name != "ticks"))
 }
 
 /// A quotient, or 0 where a run was too short to have one.
@@ -153,6 +168,12 @@ impl Summary {
             *teams.entry(team).or_default() += 1;
         }
 
+        let playback = subject.playback();
+        let hashes_verified = match playback {
+            Some(playback) => Some(playback.replay().is_verifiable()),
+            None => subject.simulation().and_then(|simulation| simulation.hash_was_verified()),
+        };
+        let stale_commands = playback.map_or(&[][..], Playback::stale_commands);
         let quantile = |share| tick_nanoseconds.value_at_quantile(share) as f64 / 1.0e6;
         let in_ms = |(name, time): (_, Duration)| (name, time.as_nanos() as f64 / 1.0e6);
         Self {
@@ -161,33 +182,22 @@ impl Summary {
             interrupted,
             seed: world.seed(),
             hash: world.state_hash().to_string(),
+            hashes_verified,
+            stale_count: playback.map_or(0, Playback::stale_count),
+            stale_commands: stale_commands.iter().map(StaleCommand::of).collect(),
             simd: world.simd().name(),
             threads: world.threads(),
             seconds: stepping.as_secs_f64(),
             simulated_seconds: stats.ticks as f64 / f64::from(world.tick_rate()),
             tick_ms: TickTimes { p50: quantile(0.5), p99: quantile(0.99), max: quantile(1.0) },
             stages: subject.stages().into_iter().map(in_ms).collect(),
-            launched: stats.launched,
-            arrived: stats.arrived,
-            landed: stats.landed,
-            expired: stats.expired,
-            hit: stats.hit,
-            intercepted: stats.intercepted,
-            docked: stats.docked,
-            removed: stats.removed,
+            stats,
             in_air: world.missile_count(),
             units: world.unit_count(),
-            deaths: stats.deaths,
             teams,
-            missile_steps: stats.missile_steps,
-            unit_steps: stats.unit_steps,
-            pools: stats.pools,
             lane_fill: stats.lane_fill(),
             migrations_per_tick: ratio(stats.migrations as f64, stats.ticks as f64),
-            asleep: stats.asleep,
             tiers: world.tier_counts().into(),
-            contacts: stats.contacts,
-            decisions: stats.decisions,
             ns_per_unit_step: ratio(stepping.as_nanos() as f64, stats.unit_steps as f64),
             platforms: world.platform_count(),
             riders: units.iter().filter(|unit| unit.platform.is_some()).count(),
@@ -208,39 +218,35 @@ impl Summary {
     }
 
     fn write_missiles(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [launched, arrived, landed, expired] =
-            [self.launched, self.arrived, self.landed, self.expired].map(HumanCount);
-        writeln!(f, "  missiles  {} in the air on average", self.mean(self.missile_steps))?;
-        writeln!(
-            f,
-            "  flights   {launched} launched, {arrived} arrived, {landed} landed, {expired} expired"
-        )?;
-        let others = [
-            (self.hit, "hit on the way"),
-            (self.intercepted, "intercepted"),
-            (self.docked, "docked"),
-            (self.removed, "removed"),
-        ];
-        let others: Vec<_> = (others.into_iter().filter(|&(count, _)| count > 0))
-            .map(|(count, outcome)| format!("{} {outcome}", HumanCount(count)))
-            .collect();
+        writeln!(f, "  missiles  {} in the air on average", self.mean(self.stats.missile_steps))?;
+        let (mut usual, mut others) = (String::new(), Vec::new());
+        for (index, (outcome, count)) in self.stats.outcomes().enumerate() {
+            let remark = if outcome == Outcome::Hit { " on the way" } else { "" };
+            let phrase = format!("{} {}{remark}", HumanCount(count), outcome.name());
+            if index < USUAL_OUTCOMES {
+                usual += &format!(", {phrase}");
+            } else if count > 0 {
+                others.push(phrase);
+            }
+        }
+        writeln!(f, "  flights   {} launched{usual}", HumanCount(self.stats.launched))?;
         if !others.is_empty() {
             writeln!(f, "            {}", others.join(", "))?;
         }
         writeln!(
             f,
             "  pools     {} in use, lanes {:.1}% full, {:.1} migrations a tick",
-            self.pools,
+            self.stats.pools,
             100.0 * self.lane_fill,
             self.migrations_per_tick,
         )
     }
 
     fn write_units(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [units, asleep] = [self.units, self.asleep].map(|count| HumanCount(count as u64));
+        let [units, asleep] = [self.units, self.stats.asleep].map(|count| HumanCount(count as u64));
         if self.has.bodies {
             writeln!(f, "  units     {units}, of which {asleep} asleep")?;
-            writeln!(f, "  contacts  {} a tick", self.mean(self.contacts))?;
+            writeln!(f, "  contacts  {} a tick", self.mean(self.stats.contacts))?;
         } else {
             writeln!(f, "  units     {units}")?;
         }
@@ -251,16 +257,17 @@ impl Summary {
             writeln!(f, "  left      {}", teams.join(", "))?;
         }
         if self.has.mortals {
-            writeln!(f, "  deaths    {}", HumanCount(self.deaths))?;
+            writeln!(f, "  deaths    {}", HumanCount(self.stats.deaths))?;
         }
         if self.has.pawns {
             let tiers: Vec<_> =
                 self.tiers.iter().map(|&count| HumanCount(count as u64).to_string()).collect();
-            writeln!(f, "  decisions {} a tick", self.mean(self.decisions))?;
+            writeln!(f, "  decisions {} a tick", self.mean(self.stats.decisions))?;
             writeln!(f, "  tiers     {} pawns, the nearest first", tiers.join(" / "))?;
         }
-        // Beside these, the time is not the units' own.
-        if !(self.has.missiles || self.has.platforms || self.has.vines) && self.unit_steps > 0 {
+        // With missiles or scenery in the run, much of the time is not the units'.
+        if !(self.has.missiles || self.has.platforms || self.has.vines) && self.stats.unit_steps > 0
+        {
             writeln!(f, "  cost      {:.1} ns a unit a tick", self.ns_per_unit_step)?;
         }
         Ok(())
@@ -279,6 +286,22 @@ impl Summary {
         ];
         for (_, label, count, detail) in lines.into_iter().filter(|&(is_shown, ..)| is_shown) {
             writeln!(f, "  {label:<10}{}, with {detail}", HumanCount(count as u64))?;
+        }
+        Ok(())
+    }
+
+    fn write_verification(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.hashes_verified {
+            Some(true) => writeln!(f, "  file      hashes verified")?,
+            Some(false) => writeln!(f, "  file      hashes not verified: it is of earlier rules")?,
+            None => {}
+        }
+        if self.stale_count > 0 {
+            let commands = counted(self.stale_count as usize, "command");
+            writeln!(f, "  stale     {commands} passed over, beginning with")?;
+        }
+        for StaleCommand { tick, command, error } in self.stale_commands.iter().take(STALE_LISTED) {
+            writeln!(f, "            {command} at tick {tick}: {}", printable(error))?;
         }
         Ok(())
     }
@@ -317,7 +340,9 @@ impl fmt::Display for Summary {
         self.write_units(f)?;
         self.write_scenery(f)?;
         writeln!(f, "  tick      {p50:.3} ms median, {p99:.3} ms p99, {max:.3} ms longest")?;
-        writeln!(f, "  hash      {hash} from seed {seed}\n")?;
+        writeln!(f, "  hash      {hash} from seed {seed}")?;
+        self.write_verification(f)?;
+        writeln!(f)?;
         self.write_stages(f)
     }
 }

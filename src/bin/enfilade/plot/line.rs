@@ -2,7 +2,7 @@
 
 use svg::node::element::path::Data;
 
-/// A place on the page in pixels, from the top left; or a pair of values on a chart.
+/// A point on the page in pixels, from the top left; or a pair of values on a chart.
 pub type Point = [f64; 2];
 
 /// How far a line may stray from its points, in pixels.
@@ -39,9 +39,10 @@ fn corners(points: &[Point]) -> Vec<Point> {
 /// From a point to a segment. The distance to its whole line would lose a path that doubles back.
 fn distance(point: Point, from: Point, to: Point) -> f64 {
     let dot = |a: Point, b: Point| a[0] * b[0] + a[1] * b[1];
-    let [way, offset] = [to, point].map(|[x, y]| [x - from[0], y - from[1]]);
-    let share = (dot(offset, way) / dot(way, way).max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
-    let rest = [offset[0] - share * way[0], offset[1] - share * way[1]];
+    let [segment, offset] = [to, point].map(|[x, y]| [x - from[0], y - from[1]]);
+    let share =
+        (dot(offset, segment) / dot(segment, segment).max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
+    let rest = [offset[0] - share * segment[0], offset[1] - share * segment[1]];
     dot(rest, rest).sqrt()
 }
 

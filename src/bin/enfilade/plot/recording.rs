@@ -35,7 +35,7 @@ impl Course {
         [self.ahead().dot(offset), self.ahead().perp_dot(offset), position.z].map(f64::from)
     }
 
-    /// The place on the map that is this far ahead of the launch.
+    /// The point on the map that is this far ahead of the launch.
     pub(super) fn point_ahead(&self, distance: f64) -> Vec2 {
         self.from.truncate() + self.ahead() * distance as f32
     }
@@ -136,7 +136,7 @@ pub struct Recording<'a> {
 }
 
 impl<'a> Recording<'a> {
-    /// For `count` flights of each mover in turn, each with its place in that list as its tag.
+    /// For `count` flights of each mover in turn, each with its index in that list as its tag.
     pub fn new(movers: &'a [String], count: usize, course: Course) -> Self {
         let volley = |mover: &'a String| Volley {
             mover,
@@ -216,7 +216,7 @@ impl<'a> Recording<'a> {
         self.volleys.iter_mut().for_each(|volley| volley.tracks.truncate(self.tracked));
     }
 
-    /// The target's way from the launch until a later time.
+    /// The target's track from the launch until a later time.
     pub(super) fn target_until(&self, seconds: f32, world: &World) -> Vec<Vec3> {
         let ticks = seconds * world.tick_rate();
         let at = |tick: usize| self.target_track[tick.min(self.target_track.len() - 1)];

@@ -9,7 +9,7 @@ use super::legend::{Symbol, phase_classes};
 use super::line::Point;
 use super::recording::{Course, Recording, Sample, Track, Volley};
 
-/// The places of a [`Course`]'s coordinates.
+/// The indices of a [`Course`]'s coordinates.
 const AHEAD: usize = 0;
 const LEFT: usize = 1;
 const UP: usize = 2;
@@ -225,9 +225,9 @@ impl<'a> Views<'a> {
 }
 
 fn draw_phases(canvas: &mut Canvas, track: &Track, place: impl Fn(&Sample) -> Point) {
-    let stage = |sample: &Sample| (sample.phase, sample.is_blending);
+    let style = |sample: &Sample| (sample.phase, sample.is_blending);
     let mut start = 0;
-    for steps in track.core_samples().chunk_by(|a, b| stage(a) == stage(b)) {
+    for steps in track.core_samples().chunk_by(|a, b| style(a) == style(b)) {
         let end = start + steps.len();
         let points: Vec<_> = track.samples[start..=end].iter().map(&place).collect();
         for class in phase_classes(steps[0].phase, steps[0].is_blending) {

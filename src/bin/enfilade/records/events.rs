@@ -1,152 +1,238 @@
-//! The rows of `--events`.
+//! The rows of `--events`: the library's [`Columns`] of every kind of event, in one flat table.
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
 
 use anyhow::Result;
-use enfilade::{EventKind, MissileId, PlatformId, Struck, UnitEventKind, UnitId, Vec3};
-use serde::Serialize;
+use enfilade::{
+    ColumnValue, Columns, Damage, Event, PlatformEvent, StageEvent, Struck, Target, TriggerEvent,
+    UnitEvent, Vec3, VineEvent,
+};
+use serde::ser::{Serialize, SerializeStruct, Serializer};
 
-use super::stage::Happening;
-use super::{Names, Table};
+use super::table::Table;
+use crate::names::Names;
 use crate::subject::Subject;
 
-#[derive(Default, Serialize)]
-pub struct EventRow<'a> {
-    tick: u64,
-    fraction: Option<f32>,
-    event: &'static str,
-    missile: Option<String>,
-    mover: Option<Cow<'a, str>>,
-    launcher: Option<Cow<'a, str>>,
-    phase: Option<u8>,
-    from_unit: Option<String>,
-    target: Option<String>,
-    x: Option<f32>,
-    y: Option<f32>,
-    z: Option<f32>,
-    seconds: Option<f32>,
-    kind: &'static str,
-    unit: Option<String>,
-    group: Option<Cow<'a, str>>,
-    number: Option<u32>,
-    from_footing: Option<&'static str>,
-    to_footing: Option<&'static str>,
-    target_platform: Option<String>,
-    id: Option<String>,
-    name: Option<Cow<'a, str>>,
-    target_missile: Option<String>,
-    outcome: Option<&'static str>,
-    struck: Option<&'static str>,
-    amount: Option<f32>,
-    fatal: Option<bool>,
+/// The headings whose positions readers may rely on. Any other column of the library follows them.
+const FIXED_ORDER: &str = "tick fraction event missile mover launcher phase from_unit target x y z \
+    seconds kind unit group number from_footing to_footing target_platform id name target_missile \
+    outcome struck amount fatal";
+
+static HEADINGS: LazyLock<Vec<String>> = LazyLock::new(|| {
+    headings(
+        &[
+            UnitEvent::COLUMNS,
+            Event::COLUMNS,
+            Damage::COLUMNS,
+            PlatformEvent::COLUMNS,
+            VineEvent::COLUMNS,
+            TriggerEvent::COLUMNS,
+        ]
+        .concat(),
+    )
+});
+
+fn headings(columns: &[(&'static str, ColumnValue)]) -> Vec<String> {
+    let mut headings: Vec<_> = FIXED_ORDER.split(' ').map(String::from).collect();
+    for &(column, empty) in columns {
+        flatten(column, empty, &Names::default(), &mut |stem, suffix, _| {
+            let heading = [stem, suffix].concat();
+            if !headings.contains(&heading) {
+                headings.push(heading);
+            }
+        });
+    }
+    headings
 }
 
-/// Units come first, then missiles, then damage, then the stage.
+#[derive(Clone, serde::Serialize)]
+#[serde(untagged)]
+enum Cell<'a> {
+    Flag(bool),
+    Integer(u64),
+    Float(f32),
+    Id(String),
+    Text(Cow<'a, str>),
+}
+
+fn id(id: impl ToString) -> Cell<'static> {
+    Cell::Id(id.to_string())
+}
+
+fn text(text: Option<&str>) -> Option<Cell<'_>> {
+    text.map(|text| Cell::Text(text.into()))
+}
+
+/// Takes a cell under a heading that is given in two parts, so that no row has to join them.
+type Put<'a, 'b> = dyn FnMut(&str, &str, Option<Cell<'a>>) + 'b;
+
+/// Turns one of the library's columns into cells: one for each axis of a vector, and beside an id
+/// the scenario's name for it.
+fn flatten<'a>(column: &str, value: ColumnValue, names: &Names<'a>, put: &mut Put<'a, '_>) {
+    let mut axes = |stem, suffixes: &[&str], vector: Option<Vec3>| {
+        for (axis, suffix) in suffixes.iter().enumerate() {
+            put(stem, suffix, vector.map(|vector| Cell::Float(vector[axis])));
+        }
+    };
+    match (column, value) {
+        // A scenario's tags are its own bookkeeping.
+        ("push", _) | (_, ColumnValue::Tag(_)) => {}
+        ("position", ColumnValue::Vec3(point)) => axes("", &["x", "y", "z"], point),
+        (_, ColumnValue::Vec3(vector)) => axes(column, &["_x", "_y", "_z"], vector),
+        (_, ColumnValue::Vec2(vector)) => {
+            axes(column, &["_x", "_y"], vector.map(|it| it.extend(0.0)))
+        }
+        ("kind", ColumnValue::Name(name)) => put("event", "", text(name)),
+        (_, ColumnValue::Name(name)) => put(column, "", text(name)),
+        ("direct", ColumnValue::Flag(direct)) => {
+            put("event", "", text(direct.map(|direct| if direct { "direct" } else { "splash" })));
+        }
+        (_, ColumnValue::Flag(flag)) => put(column, "", flag.map(Cell::Flag)),
+        (_, ColumnValue::Byte(number)) => put(column, "", number.map(u64::from).map(Cell::Integer)),
+        (_, ColumnValue::Integer(number)) => {
+            put(column, "", number.map(u64::from).map(Cell::Integer))
+        }
+        (_, ColumnValue::Float(number)) => put(column, "", number.map(Cell::Float)),
+        (_, ColumnValue::Mover(mover)) => {
+            put(column, "", text(mover.and_then(|it| names.mover(it))))
+        }
+        (_, ColumnValue::Missile(missile)) => put(column, "", missile.map(id)),
+        ("launcher", ColumnValue::Unit(unit)) => put("from_unit", "", unit.map(id)),
+        ("unit", ColumnValue::Unit(unit)) => {
+            put("unit", "", unit.map(id));
+            put("group", "", text(unit.and_then(|unit| names.group(unit))));
+        }
+        (_, ColumnValue::Unit(unit)) => put(column, "", unit.map(id)),
+        (_, ColumnValue::Platform(platform)) => {
+            put("id", "", platform.map(id));
+            put("name", "", text(platform.and_then(|platform| names.platform_set(platform))));
+        }
+        (_, ColumnValue::Vine(vine)) => {
+            put("id", "", vine.map(id));
+            put("name", "", text(vine.and_then(|vine| names.vine_set(vine))));
+        }
+        (_, ColumnValue::Trigger(trigger)) => {
+            put("id", "", trigger.map(id));
+            put("name", "", text(trigger.and_then(|trigger| names.trigger(trigger))));
+        }
+        (_, ColumnValue::Target(target)) => {
+            put(column, "", target.and_then(Target::unit).map(id));
+            put(column, "_platform", target.and_then(Target::platform).map(id));
+            put(column, "_missile", target.and_then(Target::missile).map(id));
+        }
+        (_, ColumnValue::Struck(struck)) => {
+            put(column, "", text(struck.map(Struck::name)));
+            match struck {
+                Some(Struck::Solid(solid)) => put("id", "", Some(id(solid))),
+                Some(Struck::Platform(it)) => {
+                    flatten("platform", ColumnValue::Platform(Some(it)), names, put)
+                }
+                Some(Struck::Unit(it)) => flatten("unit", ColumnValue::Unit(Some(it)), names, put),
+                _ => {}
+            }
+        }
+    }
+}
+
+/// A cell for each heading.
+pub struct EventRow<'a>(Vec<Option<Cell<'a>>>);
+
+impl Default for EventRow<'_> {
+    fn default() -> Self {
+        Self(vec![None; HEADINGS.len()])
+    }
+}
+
+impl Serialize for EventRow<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut row = serializer.serialize_struct("EventRow", self.0.len())?;
+        for (heading, cell) in HEADINGS.iter().zip(&self.0) {
+            row.serialize_field(heading, cell)?;
+        }
+        row.end()
+    }
+}
+
+impl<'a> EventRow<'a> {
+    fn put(&mut self, stem: &str, suffix: &str, cell: Option<Cell<'a>>, table: &Table) {
+        let Some(mut cell) = cell else { return };
+        if let Cell::Text(Cow::Borrowed(name)) = cell {
+            cell = Cell::Text(table.text(name));
+        }
+        let is_it = |heading: &String| {
+            heading.len() == stem.len() + suffix.len() && heading.strip_prefix(stem) == Some(suffix)
+        };
+        self.0[HEADINGS.iter().position(is_it).expect("`headings` has seen every column")] =
+            Some(cell);
+    }
+}
+
+/// What a row has beside its event's own columns.
+enum Extra {
+    None,
+    /// The name of the launcher that a missile's tag stands for.
+    Launcher(u64),
+    /// A position for an event that may have none.
+    Position(Option<Vec3>),
+}
+
+/// Units come first, then missiles, then damage, then the scenery.
 pub(super) fn write(subject: &dyn Subject, names: &Names<'_>, table: &mut Table) -> Result<()> {
-    let (tick, world) = (subject.tick(), subject.world());
-    let row = |kind, event, position: Option<Vec3>| EventRow {
-        tick,
-        kind,
-        event,
-        x: position.map(|at| at.x),
-        y: position.map(|at| at.y),
-        z: position.map(|at| at.z),
-        ..EventRow::default()
+    let (tick, world, mut row) = (subject.tick(), subject.world(), EventRow::default());
+    let mut write = |kind, columns: &mut dyn Iterator<Item = (&str, ColumnValue)>, extra| {
+        row.0.fill(None);
+        let put = &mut |stem: &str, suffix: &str, cell| row.put(stem, suffix, cell, table);
+        put("tick", "", Some(Cell::Integer(tick)));
+        put("kind", "", text(Some(kind)));
+        match extra {
+            Extra::None => {}
+            Extra::Launcher(tag) => put("launcher", "", text(names.launcher(tag))),
+            Extra::Position(point) => flatten("position", ColumnValue::Vec3(point), names, put),
+        }
+        columns.for_each(|(column, value)| flatten(column, value, names, put));
+        table.write(&row)
     };
     for event in world.unit_events() {
-        let (number, footings) = match event.kind {
-            UnitEventKind::Waypoint(number)
-            | UnitEventKind::Custom(number)
-            | UnitEventKind::ScriptLooped(number) => (Some(number), None),
-            UnitEventKind::Footing { from, to } => (None, Some((from.name(), to.name()))),
-            _ => (None, None),
-        };
-        let (from_footing, to_footing) = footings.unzip();
-        table.write(&EventRow {
-            unit: Some(event.unit.to_string()),
-            group: names.group(event.unit).map(|name| table.text(name)),
-            number,
-            from_footing,
-            to_footing,
-            ..row("unit", event.kind.name(), Some(event.position))
-        })?;
+        write("unit", &mut event.columns(), Extra::None)?;
     }
     for event in world.events() {
-        let outcome = match event.kind {
-            EventKind::TurnedBack(outcome) | EventKind::Ended(outcome) => Some(outcome.name()),
-            _ => None,
-        };
-        let struck = event.struck.map(|struck| describe(struck, subject, names));
-        let Victim { kind, unit, group, id, name } = struck.unwrap_or_default();
-        table.write(&EventRow {
-            target_missile: event.target.missile().as_ref().map(MissileId::to_string),
-            outcome,
-            struck: kind,
-            unit,
-            group: group.map(|name| table.text(name)),
-            id,
-            name: name.map(|name| table.text(name)),
-            fraction: Some(event.fraction),
-            missile: Some(event.missile.to_string()),
-            mover: names.mover(event.mover).map(|name| table.text(name)),
-            launcher: subject.launcher_name(event.tag).map(|name| table.text(name)),
-            phase: Some(event.phase),
-            from_unit: event.launcher.as_ref().map(UnitId::to_string),
-            target: event.target.unit().as_ref().map(UnitId::to_string),
-            target_platform: event.target.platform().as_ref().map(PlatformId::to_string),
-            seconds: Some(event.seconds),
-            ..row("missile", event.kind.name(), Some(event.position))
-        })?;
+        write("missile", &mut event.columns(), Extra::Launcher(event.tag))?;
     }
-    for blow in world.damage() {
-        let event = if blow.direct { "direct" } else { "splash" };
-        table.write(&EventRow {
-            fraction: Some(blow.fraction),
-            missile: Some(blow.missile.to_string()),
-            launcher: subject.launcher_name(blow.tag).map(|name| table.text(name)),
-            from_unit: blow.launcher.as_ref().map(UnitId::to_string),
-            unit: Some(blow.unit.to_string()),
-            group: names.group(blow.unit).map(|name| table.text(name)),
-            amount: Some(blow.amount),
-            fatal: Some(blow.fatal),
-            ..row("damage", event, Some(blow.position))
-        })?;
+    for damage in world.damage() {
+        write("damage", &mut damage.columns(), Extra::Launcher(damage.tag))?;
     }
-    for happening in
-        subject.stage_events().iter().filter_map(|&event| Happening::of(event, subject))
-    {
-        let Happening { kind, event, id, name, number, position, fraction, by } = happening;
-        table.write(&EventRow {
-            fraction,
-            unit: by.as_ref().map(UnitId::to_string),
-            group: by.and_then(|unit| names.group(unit)).map(|name| table.text(name)),
-            number,
-            id: Some(id),
-            name: name.map(|name| table.text(name)),
-            ..row(kind, event, position)
-        })?;
+    for event in subject.stage_events() {
+        match event {
+            StageEvent::Platform(event) => write("platform", &mut event.columns(), Extra::None)?,
+            StageEvent::Vine(event) => {
+                let tip = world.vine_points(event.vine).and_then(<[_]>::last).copied();
+                write("vine", &mut event.columns(), Extra::Position(tip))?;
+            }
+            StageEvent::Trigger(event) => {
+                let position = event.by.and_then(|unit| world.position(unit));
+                write("trigger", &mut event.columns(), Extra::Position(position))?;
+            }
+            _ => {}
+        }
     }
     Ok(())
 }
 
-/// The columns for what a missile hit or pierced.
-#[derive(Default)]
-struct Victim<'a> {
-    kind: Option<&'static str>,
-    unit: Option<String>,
-    group: Option<&'a str>,
-    id: Option<String>,
-    name: Option<&'a str>,
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-fn describe<'a>(struck: Struck, subject: &'a dyn Subject, names: &Names<'a>) -> Victim<'a> {
-    let kind = Victim { kind: Some(struck.name()), ..Victim::default() };
-    match struck {
-        Struck::Solid(id) => Victim { id: Some(id.to_string()), ..kind },
-        Struck::Platform(id) => {
-            Victim { id: Some(id.to_string()), name: subject.platform_name(id), ..kind }
-        }
-        Struck::Unit(id) => Victim { unit: Some(id.to_string()), group: names.group(id), ..kind },
-        _ => kind,
+    #[test]
+    fn a_new_column_of_the_library_follows_the_fixed_ones() {
+        let columns = [
+            ("armour", ColumnValue::Float(None)),
+            ("seconds", ColumnValue::Float(None)),
+            ("normal", ColumnValue::Vec3(None)),
+        ];
+        assert_eq!(
+            headings(&columns)[26..],
+            ["fatal", "armour", "normal_x", "normal_y", "normal_z"]
+        );
     }
 }

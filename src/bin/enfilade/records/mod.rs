@@ -2,29 +2,27 @@
 //! and the page, the save and the replay at its end.
 
 mod events;
-mod stage;
 mod table;
 mod trace;
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use anyhow::Result;
 use clap::Args;
-use enfilade::{EventMask, Mover, MoverId, PlatformId, UnitId, VineId, World};
+use enfilade::EventMask;
 
 use self::events::EventRow;
 pub use self::table::for_spreadsheet;
 use self::table::{Destination, Table};
-use self::trace::{Readings, TraceRow};
+use self::trace::{TraceRow, TraceScratch};
+use crate::names::{GroupIndex, Names};
 use crate::output::{Kind, Output, OutputFile};
 use crate::subject::Subject;
-use crate::viewer::{Backstory, Recorder, ViewerOptions};
+use crate::viewer::{Recorder, ViewerOptions};
 
 #[derive(Args, Default)]
 pub struct RecordOptions {
-    /// Write every event of missiles, units and the stage, as .csv or .jsonl
+    /// Write every event of missiles, units and scenery, as .csv or .jsonl
     #[arg(long, value_name = "FILE", value_parser = Destination::parse)]
     events: Option<Destination>,
     /// Write where every platform, unit and missile is after each tick, as .csv or .jsonl
@@ -69,16 +67,16 @@ pub struct Records {
     page: Option<Recorder>,
     save: Option<OutputFile>,
     replay: Option<OutputFile>,
-    readings: Readings,
-    /// The index of each unit's group.
-    groups: HashMap<UnitId, usize>,
+    trace_scratch: TraceScratch,
+    groups: GroupIndex,
 }
 
 impl Records {
-    /// Takes note of the world before the first tick.
+    /// Records the world before the first tick.
     pub fn write_start(&mut self, subject: &dyn Subject) {
         if let Some(page) = &mut self.page {
-            page.record(subject.world(), subject.tick(), &Names::new(subject, &mut self.groups));
+            let names = Names::new(subject.world(), subject.simulation(), &mut self.groups);
+            page.record(subject.world(), subject.tick(), &names, subject.stages());
         }
     }
 
@@ -87,15 +85,15 @@ impl Records {
         if self.events.is_none() && self.trace.is_none() && self.page.is_none() {
             return Ok(());
         }
-        let names = Names::new(subject, &mut self.groups);
+        let names = Names::new(subject.world(), subject.simulation(), &mut self.groups);
         if let Some(page) = &mut self.page {
-            page.record(subject.world(), subject.tick(), &names);
+            page.record(subject.world(), subject.tick(), &names, subject.stages());
         }
         if let Some(table) = &mut self.events {
             events::write(subject, &names, table)?;
         }
         if let Some(table) = &mut self.trace {
-            trace::write(subject, &names, &mut self.readings, table)?;
+            trace::write(subject, &names, &mut self.trace_scratch, table)?;
         }
         Ok(())
     }
@@ -109,65 +107,5 @@ impl Records {
         }
         self.page.map_or(Ok(()), Recorder::commit)?;
         [self.events, self.trace].into_iter().flatten().try_for_each(Table::commit)
-    }
-}
-
-/// What the scenario calls things.
-struct Names<'a> {
-    subject: &'a dyn Subject,
-    groups: &'a HashMap<UnitId, usize>,
-    group_names: Vec<&'a str>,
-}
-
-impl<'a> Names<'a> {
-    /// Brings `groups` up to date.
-    fn new(subject: &'a dyn Subject, groups: &'a mut HashMap<UnitId, usize>) -> Self {
-        if groups.len() > 2 * subject.world().unit_count() {
-            // It is mostly of units that are gone. The lines below fill it again.
-            groups.clear();
-        }
-        // A group grows at its end, so most ticks need one look-up for each.
-        for (index, (_, members)) in subject.groups().enumerate() {
-            for &unit in members.iter().rev() {
-                if groups.insert(unit, index).is_some() {
-                    break;
-                }
-            }
-        }
-        let group_names: Vec<_> = subject.groups().map(|(name, _)| name).collect();
-        groups.extend(subject.fallen().filter_map(|(group, unit)| {
-            Some((unit, group_names.iter().position(|&name| name == group)?))
-        }));
-        Self { subject, groups, group_names }
-    }
-
-    fn mover(&self, mover: MoverId) -> Option<&'a str> {
-        self.subject.world().movers().get(mover).map(Mover::name)
-    }
-
-    fn group(&self, unit: UnitId) -> Option<&'a str> {
-        self.groups.get(&unit).map(|&index| self.group_names[index])
-    }
-}
-
-impl Backstory for Names<'_> {
-    fn group(&self, unit: UnitId) -> Option<&str> {
-        Names::group(self, unit)
-    }
-
-    fn launcher(&self, tag: u64) -> Option<&str> {
-        self.subject.launcher_name(tag)
-    }
-
-    fn platform_set(&self, platform: PlatformId) -> Option<&str> {
-        self.subject.platform_name(platform)
-    }
-
-    fn vine_set(&self, vine: VineId) -> Option<&str> {
-        self.subject.vine_name(vine)
-    }
-
-    fn stages(&self, _: &World) -> Vec<(&'static str, Duration)> {
-        self.subject.stages()
     }
 }

@@ -6,7 +6,8 @@ use anyhow::Result;
 use enfilade::{MissileStatus, PlatformId, PlatformPose, UnitStatus, angle_of};
 use serde::Serialize;
 
-use super::{Names, Table};
+use super::table::Table;
+use crate::names::Names;
 use crate::subject::Subject;
 
 #[derive(Default, Serialize)]
@@ -35,7 +36,7 @@ pub struct TraceRow<'a> {
 
 /// Buffers that last from tick to tick.
 #[derive(Default)]
-pub struct Readings {
+pub struct TraceScratch {
     platforms: Vec<(PlatformId, PlatformPose)>,
     units: Vec<UnitStatus>,
     missiles: Vec<MissileStatus>,
@@ -44,7 +45,7 @@ pub struct Readings {
 pub(super) fn write(
     subject: &dyn Subject,
     names: &Names<'_>,
-    Readings { platforms, units, missiles }: &mut Readings,
+    TraceScratch { platforms, units, missiles }: &mut TraceScratch,
     table: &mut Table,
 ) -> Result<()> {
     let (tick, world) = (subject.tick(), subject.world());
@@ -65,7 +66,7 @@ pub(super) fn write(
         // The pose's own position shakes.
         let Some(status) = world.platform(id) else { continue };
         table.write(&TraceRow {
-            group: subject.platform_name(id).map(|name| table.text(name)),
+            group: names.platform_set(id).map(|name| table.text(name)),
             facing: Some(angle_of(pose.forward.truncate())),
             ..row("platform", id.to_string(), status.position.into(), status.velocity.into())
         })?;

@@ -1,5 +1,6 @@
 //! `enfilade stress`.
 
+mod report;
 mod series;
 
 use std::collections::BTreeSet;
@@ -7,9 +8,8 @@ use std::collections::BTreeSet;
 use anyhow::{Result, ensure};
 use clap::Args;
 use enfilade::{Catalog, Movers, Scenario};
-use indicatif::HumanCount;
-use serde::Serialize;
 
+use self::report::Report;
 use self::series::Series;
 use crate::messages::{self, BadUsage, Reported};
 use crate::movers::CatalogOptions;
@@ -18,10 +18,9 @@ use crate::output::{self, print, print_json};
 use crate::plot::PlotFile;
 use crate::records::Records;
 use crate::runner::{self, RunOptions};
-use crate::summary::{Summary, counted, ratio};
+use crate::summary::Summary;
 use crate::terrain::TerrainOptions;
 
-const REAL_TIME_TICKS: f64 = 32.0;
 /// How far from the origin the targets get, in cells.
 const TARGETS_REACH: f32 = 160.0;
 
@@ -48,18 +47,6 @@ pub struct Stress {
     run: RunOptions,
     #[command(flatten)]
     simulation: SimulationOptions,
-}
-
-#[derive(Serialize)]
-struct Report {
-    #[serde(flatten)]
-    summary: Summary,
-    missiles: usize,
-    movers: usize,
-    ns_per_missile_step: f64,
-    /// What the process holds in RAM after the last tick, where the system tells.
-    memory_bytes: Option<usize>,
-    real_time_missiles: u64,
 }
 
 impl Stress {
@@ -112,15 +99,7 @@ impl Stress {
     fn time(&self, scenario: &Scenario, missiles: usize, movers: usize) -> Result<Report> {
         let mut simulation = runner::start(scenario, &self.simulation.settings())?;
         let summary = self.run.run(&mut simulation, || Ok(Records::default()))?;
-        let steps = summary.missile_steps as f64;
-        Ok(Report {
-            missiles,
-            movers,
-            ns_per_missile_step: ratio(summary.seconds * 1.0e9, steps),
-            memory_bytes: memory_stats::memory_stats().map(|memory| memory.physical_mem),
-            real_time_missiles: (ratio(steps, summary.seconds) / REAL_TIME_TICKS) as u64,
-            summary,
-        })
+        Ok(Report::new(summary, missiles, movers))
     }
 
     /// A broken mover is an error if it was named, and is otherwise left out with a warning.
@@ -148,25 +127,4 @@ fn count(text: &str) -> Result<usize, String> {
         return Err("a comma goes between counts, so write 50,000 as 50000".into());
     }
     text.parse().map_err(|_| "expected a whole number".into())
-}
-
-/// An estimate of capacity, to the two figures that it is good for.
-fn roughly(missiles: u64) -> HumanCount {
-    let step = 10_u64.pow(missiles.max(10).ilog10() - 1);
-    HumanCount(missiles / step * step)
-}
-
-impl std::fmt::Display for Report {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        writeln!(f, "stress of {}: {}", counted(self.movers, "mover"), self.summary)?;
-        if let Some(bytes) = self.memory_bytes {
-            writeln!(f, "  memory    {:.1} MB for the whole process", bytes as f64 / 1.0e6)?;
-        }
-        if self.summary.ticks == 0 {
-            return Ok(());
-        }
-        let capacity = roughly(self.real_time_missiles);
-        writeln!(f, "  cost      {:.1} ns a missile a tick", self.ns_per_missile_step)?;
-        writeln!(f, "  capacity  about {capacity} missiles at {REAL_TIME_TICKS} ticks a second")
-    }
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use indicatif::HumanCount;
 use serde::Serialize;
 
-use super::{REAL_TIME_TICKS, Report, roughly};
+use super::report::{REAL_TIME_TICKS, Report, roughly};
 use crate::plot::{Picture, Timing, draw_timings};
 use crate::summary::{counted, ratio};
 

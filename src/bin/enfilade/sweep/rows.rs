@@ -3,56 +3,54 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use enfilade::{Sweep, SweepRow};
+use enfilade::{FlightSeconds, Stats, Sweep, SweepRow};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::arguments::Varied;
 use crate::records::for_spreadsheet;
 
+type Record = Map<String, Value>;
+
 /// The columns that follow a run's number and its values.
-#[derive(Default, Serialize, Deserialize)]
-pub struct Row {
-    run_seed: u64,
-    launched: u64,
-    arrived: u64,
-    landed: u64,
-    expired: u64,
-    hit: u64,
-    intercepted: u64,
-    docked: u64,
-    removed: u64,
-    deaths: u64,
-    flight_mean: Option<f64>,
-    flight_p50: Option<f64>,
-    flight_p99: Option<f64>,
-    flight_max: Option<f64>,
-    hash: String,
-}
+#[derive(Serialize, Deserialize)]
+#[serde(try_from = "Record")]
+pub struct Row(Record);
 
 impl Row {
-    pub fn of(&SweepRow { seed, stats, flight_seconds, hash, .. }: &SweepRow) -> Self {
-        Self {
-            run_seed: seed,
-            launched: stats.launched,
-            arrived: stats.arrived,
-            landed: stats.landed,
-            expired: stats.expired,
-            hit: stats.hit,
-            intercepted: stats.intercepted,
-            docked: stats.docked,
-            removed: stats.removed,
-            deaths: stats.deaths,
-            flight_mean: flight_seconds.map(|seconds| seconds.mean),
-            flight_p50: flight_seconds.map(|seconds| seconds.p50),
-            flight_p99: flight_seconds.map(|seconds| seconds.p99),
-            flight_max: flight_seconds.map(|seconds| seconds.max),
-            hash: hash.to_string(),
-        }
+    pub fn of(row: &SweepRow) -> Self {
+        Self::new(row.seed, &row.stats, row.flight_seconds, row.hash.to_string())
+    }
+
+    fn new(seed: u64, stats: &Stats, seconds: Option<FlightSeconds>, hash: String) -> Self {
+        let counts = stats.results().map(|(name, count)| (name, count.into()));
+        let rest = [
+            ("flight_mean", seconds.map(|seconds| seconds.mean).into()),
+            ("flight_p50", seconds.map(|seconds| seconds.p50).into()),
+            ("flight_p99", seconds.map(|seconds| seconds.p99).into()),
+            ("flight_max", seconds.map(|seconds| seconds.max).into()),
+            ("hash", hash.into()),
+        ];
+        let cells = [("run_seed", seed.into())].into_iter().chain(counts).chain(rest);
+        Self(cells.map(|(name, value)| (name.into(), value)).collect())
     }
 }
 
-type Record = Map<String, Value>;
+/// A journal's row is sound only if it has every column, in order.
+impl TryFrom<Record> for Row {
+    type Error = &'static str;
+
+    fn try_from(record: Record) -> Result<Self, Self::Error> {
+        let is_whole = record.keys().eq(Self::default().0.keys());
+        is_whole.then_some(Self(record)).ok_or("its columns are not the table's")
+    }
+}
+
+impl Default for Row {
+    fn default() -> Self {
+        Self::new(0, &Stats::default(), None, String::new())
+    }
+}
 
 fn record<'a>(
     run: usize,
@@ -61,9 +59,7 @@ fn record<'a>(
 ) -> Record {
     let mut record = Record::from_iter([("run".into(), run.into())]);
     record.extend(values.map(|(varied, value)| (varied.key.clone(), value.into())));
-    if let Ok(Value::Object(outcomes)) = serde_json::to_value(row) {
-        record.extend(outcomes);
-    }
+    record.extend(row.0.clone());
     record
 }
 

@@ -3,21 +3,32 @@
 use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use enfilade::{EventKind, Stats, World};
+use enfilade::{Stats, World};
 use serde::{Serialize, Serializer};
 
-use super::Backstory;
+/// Each stage of a tick, with the time spent in it so far.
+pub type StageTimes = Vec<(&'static str, Duration)>;
 
 #[derive(Default, Serialize)]
 pub struct Counts {
-    names: Vec<&'static str>,
-    stages: Vec<&'static str>,
-    /// For each tick its counts and then its milliseconds, as little-endian `f32`s. They are not
-    /// compressed, or the size of the sample would depend on how long the ticks took.
-    #[serde(serialize_with = "as_base64")]
-    rows: Vec<u8>,
+    counts: Vec<Series>,
+    /// In milliseconds.
+    stages: Vec<Series>,
     #[serde(skip)]
-    totals: Option<(Stats, Vec<(&'static str, Duration)>)>,
+    ticks: usize,
+    #[serde(skip)]
+    totals: Option<(Stats, StageTimes)>,
+}
+
+#[derive(Serialize)]
+struct Series {
+    name: &'static str,
+    /// The tick of the first value. A count begins when it is first above 0.
+    first: usize,
+    /// Little-endian `f32`s. They are not compressed, or the size of the sample would depend on how
+    /// long the ticks took.
+    #[serde(serialize_with = "as_base64")]
+    values: Vec<u8>,
 }
 
 fn as_base64<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
@@ -26,36 +37,54 @@ fn as_base64<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Err
 
 impl Counts {
     pub fn is_empty(&self) -> bool {
-        self.rows.is_empty()
+        self.ticks == 0
     }
 
     pub fn bytes(&self) -> usize {
-        self.rows.len().div_ceil(3) * 4
+        self.counts
+            .iter()
+            .chain(&self.stages)
+            .map(|series| series.values.len().div_ceil(3) * 4)
+            .sum()
     }
 
-    pub fn record(&mut self, world: &World, story: &dyn Backstory) {
-        let totals = (world.stats(), story.stages(world));
-        let ((now, stages), (before, stages_before)) =
-            (&totals, self.totals.as_ref().unwrap_or(&totals));
-        let endings = world.events().iter().filter(|it| matches!(it.kind, EventKind::Ended(_)));
-        let counts = [
-            ("missiles", world.missile_count() as u64),
-            ("launched", now.launched - before.launched),
-            ("ended", if self.is_empty() { 0 } else { endings.count() as u64 }),
+    pub fn record(&mut self, world: &World, stages: StageTimes) {
+        let now = world.stats();
+        let (before, stages_before) = self.totals.take().unwrap_or_else(|| (now, stages.clone()));
+        let results =
+            now.results().zip(before.results()).map(|(now, before)| (now.0, now.1 - before.1));
+        let load = [
             ("units", world.unit_count() as u64),
             ("asleep", now.asleep as u64),
             ("contacts", now.contacts - before.contacts),
             ("decisions", now.decisions - before.decisions),
             ("platforms", world.platform_count() as u64),
         ];
-        if self.is_empty() {
-            self.names = counts.map(|(name, _)| name).into();
-            self.stages = stages.iter().map(|&(name, _)| name).collect();
+        let counts =
+            [("missiles", world.missile_count() as u64)].into_iter().chain(results).chain(load);
+        for (index, (name, count)) in counts.enumerate() {
+            let series = Series::at(&mut self.counts, index, name);
+            if count == 0 && series.values.is_empty() {
+                series.first += 1;
+            } else {
+                series.values.extend((count as f32).to_le_bytes());
+            }
         }
-        let times = stages.iter().zip(stages_before).map(|(now, before)| now.1 - before.1);
-        let numbers = counts.map(|(_, count)| count as f32).into_iter();
-        let numbers = numbers.chain(times.map(|time| time.as_secs_f32() * 1000.0));
-        self.rows.extend(numbers.flat_map(f32::to_le_bytes));
-        self.totals = Some(totals);
+        for (index, (&(name, time), (_, earlier))) in stages.iter().zip(stages_before).enumerate() {
+            let milliseconds = (time - earlier).as_secs_f32() * 1000.0;
+            Series::at(&mut self.stages, index, name).values.extend(milliseconds.to_le_bytes());
+        }
+        self.ticks += 1;
+        self.totals = Some((now, stages));
+    }
+}
+
+impl Series {
+    /// The first tick adds each series.
+    fn at<'a>(list: &'a mut Vec<Self>, index: usize, name: &'static str) -> &'a mut Self {
+        if index == list.len() {
+            list.push(Self { name, first: 0, values: Vec::new() });
+        }
+        &mut list[index]
     }
 }

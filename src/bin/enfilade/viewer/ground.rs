@@ -109,7 +109,7 @@ impl Ground {
     }
 }
 
-/// How far across a grid a place in one of its squares is, from 0 to 1.
+/// How far across a grid a point in one of its squares is, from 0 to 1.
 fn share([column, row]: [usize; 2], within: f32, [columns, rows]: [usize; 2]) -> Vec2 {
     (vec2(column as f32, row as f32) + within) / vec2(columns as f32, rows as f32)
 }

@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 use serde::{Serialize, Serializer};
 
-use super::page;
+use super::json;
 
 /// The names that a column has held. They count from 1, and 0 is no name.
 #[derive(Default)]
@@ -14,7 +14,7 @@ impl Labels {
     /// A new name is paid for out of `room`, in bytes of the page. One that does not fit is 0.
     pub fn number(&mut self, name: &str, room: &mut usize) -> i32 {
         let index = self.0.get_index_of(name).or_else(|| {
-            *room = room.checked_sub(page::text_bytes(name))?;
+            *room = room.checked_sub(json::text_bytes(name))?;
             Some(self.0.insert_full(name.into()).0)
         });
         index.map_or(0, |index| index as i32 + 1)

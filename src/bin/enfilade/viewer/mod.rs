@@ -6,31 +6,30 @@
 
 mod coding;
 mod counts;
+mod entities;
 mod ground;
+mod json;
 mod labels;
 mod page;
 mod sample;
-mod subjects;
 mod table;
 mod track;
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use anyhow::Result;
 use clap::Args;
-use enfilade::{PlatformId, UnitId, VineId, World};
+use enfilade::{Outcome, World};
 use serde::Serialize;
 
-use self::counts::Counts;
+use self::counts::{Counts, StageTimes};
+use self::entities::Entities;
 use self::ground::Ground;
-use self::subjects::Subjects;
+use self::table::CHUNK_TICKS;
 use crate::messages;
+use crate::names::Names;
 use crate::output::{Kind, Output, OutputFile};
 
-/// The ticks that are coded together. Two chunks share the tick between them, so that the viewer
-/// finds both ends of every move in one.
-const CHUNK_TICKS: u64 = 64;
 const DEFAULT_MEGABYTES: u32 = 25;
 /// A browser's longest string is a little more than this.
 const MOST_MEGABYTES: i64 = 500;
@@ -73,38 +72,13 @@ impl ViewerOptions {
                 title: title.chars().take(TITLE_CHARACTERS).collect(),
                 budget,
                 chunk_ticks: CHUNK_TICKS,
+                outcomes: Outcome::ALL.iter().map(|outcome| outcome.name()).collect(),
                 ..Recording::default()
             },
-            subjects: Subjects::new(budget),
+            entities: Entities::new(budget),
         }))
     }
 }
-
-/// What a scenario knows of its world. A world with no scenario has `()`.
-pub trait Backstory {
-    fn group(&self, _: UnitId) -> Option<&str> {
-        None
-    }
-
-    fn launcher(&self, _tag: u64) -> Option<&str> {
-        None
-    }
-
-    fn platform_set(&self, _: PlatformId) -> Option<&str> {
-        None
-    }
-
-    fn vine_set(&self, _: VineId) -> Option<&str> {
-        None
-    }
-
-    /// The time spent in each stage so far.
-    fn stages(&self, world: &World) -> Vec<(&'static str, Duration)> {
-        world.stats().stages().collect()
-    }
-}
-
-impl Backstory for () {}
 
 /// All that the page is told, but for the tables.
 #[derive(Default, Serialize)]
@@ -119,6 +93,8 @@ struct Recording {
     ticks: u64,
     /// Whether the run went on after the budget was spent.
     cut_short: bool,
+    /// The names of all outcomes, in the order that gives each its colour.
+    outcomes: Vec<&'static str>,
     ground: Option<Ground>,
     counts: Counts,
 }
@@ -128,13 +104,13 @@ pub struct Recorder {
     file: OutputFile,
     page_bytes: usize,
     recording: Recording,
-    subjects: Subjects,
+    entities: Entities,
 }
 
 impl Recorder {
     /// Call this before the first tick and after each, with the number that users know it by. The
     /// world's event mask must include the default one.
-    pub fn record(&mut self, world: &World, tick: u64, story: &dyn Backstory) {
+    pub fn record(&mut self, world: &World, tick: u64, names: &Names<'_>, stages: StageTimes) {
         let recording = &mut self.recording;
         if recording.cut_short {
             return;
@@ -157,12 +133,17 @@ impl Recorder {
         if let Some((ground, change)) = recording.ground.as_mut().zip(change) {
             ground.push(change);
         }
-        recording.counts.record(world, story);
+        recording.counts.record(world, stages);
         recording.ticks = tick;
         if tick > 1 && tick % CHUNK_TICKS == 1 {
             self.close_chunk(tick - 1);
         }
-        self.subjects.record(world, tick, story);
+        self.entities.record(world, tick, names);
+    }
+
+    /// As [`Self::record`], for a world with no scenario.
+    pub fn record_bare(&mut self, world: &World) {
+        self.record(world, world.tick(), &Names::default(), world.stats().stages().collect());
     }
 
     pub fn commit(mut self) -> Result<()> {
@@ -172,7 +153,7 @@ impl Recorder {
             let last = first_tick + ticks;
             messages::warn(format_args!("the page ends at tick {last}; raise --html-budget"));
         }
-        page::write(&self.recording, &self.subjects.tables(), &mut self.file)?;
+        page::write(&self.recording, &self.entities.tables(), &mut self.file)?;
         self.file.commit()
     }
 
@@ -181,10 +162,11 @@ impl Recorder {
         self.page_bytes + ground.as_ref().map_or(0, Ground::bytes) + counts.bytes()
     }
 
-    /// Then thins the largest table until all fit. So a storm of missiles costs no units.
+    /// Codes the open tracks, and thins the largest table until all fit, so that a storm of missiles
+    /// costs no units.
     fn close_chunk(&mut self, last_tick: u64) {
         let room = self.recording.budget.saturating_sub(self.unsampled_bytes());
-        let mut tables = self.subjects.tables();
+        let mut tables = self.entities.tables();
         tables.iter_mut().for_each(|table| table.close_chunk(last_tick));
         while tables.iter().map(|table| table.bytes()).sum::<usize>() > room {
             let largest = tables.iter_mut().max_by_key(|table| table.sampled_bytes());

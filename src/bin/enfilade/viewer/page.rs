@@ -3,9 +3,8 @@
 use std::io::{self, Write};
 
 use serde::Serialize;
-use serde_json::ser::Formatter;
 
-use super::Recording;
+use super::json::write_json;
 use super::table::Table;
 
 macro_rules! sources {
@@ -52,18 +51,15 @@ pub fn bytes() -> usize {
     before.len() + after.len()
 }
 
-/// The size of a text in a list of the recording.
-pub fn text_bytes(text: &str) -> usize {
-    let mut json = Vec::new();
-    write_json(&text, &mut json).expect("writing to memory cannot fail");
-    json.len() + 1
-}
-
-pub fn write(recording: &Recording, tables: &[&mut Table], out: &mut impl Write) -> io::Result<()> {
+pub fn write(
+    recording: &impl Serialize,
+    tables: &[&mut Table],
+    out: &mut impl Write,
+) -> io::Result<()> {
     #[derive(Serialize)]
-    struct Whole<'a, 'b> {
+    struct Whole<'a, 'b, R> {
         #[serde(flatten)]
-        recording: &'a Recording,
+        recording: &'a R,
         tables: &'a [&'b mut Table],
     }
 
@@ -71,21 +67,4 @@ pub fn write(recording: &Recording, tables: &[&mut Table], out: &mut impl Write)
     out.write_all(before.as_bytes())?;
     write_json(&Whole { recording, tables }, &mut *out)?;
     write!(out, "</script>{after}")
-}
-
-fn write_json(value: &impl Serialize, out: impl Write) -> io::Result<()> {
-    Ok(value.serialize(&mut serde_json::Serializer::with_formatter(out, InScript))?)
-}
-
-/// JSON with no `<`, so that no name can end the element that holds it.
-struct InScript;
-
-impl Formatter for InScript {
-    fn write_string_fragment<W: ?Sized + Write>(
-        &mut self,
-        out: &mut W,
-        text: &str,
-    ) -> io::Result<()> {
-        out.write_all(text.replace('<', "\\u003c").as_bytes())
-    }
 }

@@ -4,12 +4,14 @@ use enfilade::Vec3;
 use rustc_hash::FxHashMap;
 use serde::{Serialize, Serializer};
 
-use super::CHUNK_TICKS;
 use super::coding::{FRAME_BYTES, STEPS_PER_CELL, pack, put, quantise};
 use super::labels::Labels;
 use super::sample::{STRATA, share, stratum};
 use super::track::{self, Track, halves};
 
+/// The ticks that are coded together. Two chunks share the tick between them, so that the viewer
+/// finds both ends of every move in one.
+pub const CHUNK_TICKS: u64 = 64;
 /// What a track is reckoned to take of the budget until its chunk is coded. This bounds the memory
 /// that recording needs, and the work of drawing.
 const OPEN_TRACK_BYTES: usize = 200;
@@ -32,7 +34,7 @@ pub enum Value<'a> {
 #[derive(Clone, Copy)]
 pub enum Line {
     /// A path, a vine or an outline. More points carry on from the last.
-    Course,
+    Polyline,
     /// For each pose: its position, its forward vector and its up vector.
     Poses,
 }
@@ -103,18 +105,20 @@ impl Table {
 
     /// Whether an entity is in the sample. Rows and lines of any other are ignored.
     pub fn wants(&self, id: u64) -> bool {
-        place(id) < self.strata.len()
+        stratum_index(id) < self.strata.len()
     }
 
     /// Whether an entity is in the sample, and has no row yet.
     pub fn lacks(&self, id: u64) -> bool {
-        self.strata.get(place(id)).is_some_and(|stratum| !stratum.open_tracks.contains_key(&id))
+        self.strata
+            .get(stratum_index(id))
+            .is_some_and(|stratum| !stratum.open_tracks.contains_key(&id))
     }
 
     /// Adds an entity's row for the tick after its last.
     pub fn push(&mut self, id: u64, tick: u64, position: Vec3, values: &[Value<'_>]) {
         debug_assert_eq!(POSITION.len() + values.len(), self.columns.len());
-        let Some(stratum) = self.strata.get_mut(place(id)) else { return };
+        let Some(stratum) = self.strata.get_mut(stratum_index(id)) else { return };
         let track = stratum.open_tracks.entry(id).or_insert_with(|| {
             self.open_bytes += OPEN_TRACK_BYTES;
             Track { id, first_tick: tick, last_tick: tick, rows: Vec::new(), ending: None }
@@ -136,7 +140,7 @@ impl Table {
 
     /// Gives an entity a last row, like the one before but for its position.
     pub fn end(&mut self, id: u64, position: Vec3, how: &str, fraction: f32) {
-        let stratum = self.strata.get_mut(place(id));
+        let stratum = self.strata.get_mut(stratum_index(id));
         let Some(track) = stratum.and_then(|it| it.open_tracks.get_mut(&id)) else { return };
         let end = track.rows.len();
         track.rows.extend(steps(position));
@@ -147,7 +151,7 @@ impl Table {
 
     /// Adds points to one of an entity's lines. Unlike rows, they are written only once.
     pub fn draw(&mut self, id: u64, line: Line, points: &[Vec3]) {
-        let Some(stratum) = self.strata.get_mut(place(id)) else { return };
+        let Some(stratum) = self.strata.get_mut(stratum_index(id)) else { return };
         let (before, out) = (stratum.open_lines.len(), &mut stratum.open_lines);
         let [slot, generation] = halves(id);
         for number in [slot, generation, line as i32, points.len() as i32] {
@@ -226,7 +230,7 @@ impl Stratum {
 }
 
 /// Where an id's stratum is in a table's list.
-fn place(id: u64) -> usize {
+fn stratum_index(id: u64) -> usize {
     STRATA - 1 - stratum(id)
 }
 

@@ -45,8 +45,8 @@ export class Figures {
     this.flashes = new Batch(gpu, 2);
     this.areMissilesFew = recording.mostShown("missiles") <= FEW_MISSILES;
     this.flashColours = {
-      missiles: endingColouring(recording.tables.missiles).colours,
-      units: endingColouring(recording.tables.units).colours,
+      missiles: endingColouring(recording, "missiles").colours,
+      units: endingColouring(recording, "units").colours,
     };
   }
 

@@ -70,7 +70,7 @@ export class Lines {
       const count = track.at(track.table.column.points, moment.tick);
       addPolyline(
         this.fixed,
-        track.table.lines.get(track.id).course,
+        track.table.lines.get(track.id).polyline,
         VINES[track.slot % VINES.length],
         count,
       );
@@ -102,8 +102,8 @@ export class Lines {
 
   /** A preview is the outline of the deck. */
   addPath(track, tick) {
-    const { course, poses } = track.table.lines.get(track.id);
-    addPolyline(this.fixed, course, PATH);
+    const { polyline, poses } = track.table.lines.get(track.id);
+    addPolyline(this.fixed, polyline, PATH);
     const [length, width] = ["size x", "size y"].map((name) =>
       track.at(track.table.column[name], tick),
     );
@@ -126,7 +126,7 @@ export class Lines {
     const centre = track.position(moment);
     const style = { ...TRIGGER, colour: this.looks.colourOf(track, moment.tick) };
     const outline =
-      lines.get(track.id)?.course ?? circle(centre, track.at(column.range, moment.tick));
+      lines.get(track.id)?.polyline ?? circle(centre, track.at(column.range, moment.tick));
     // A region is the same at any height, but a range is about a point.
     const isRegion = ["enter", "leave"].includes(track.label(column.sensor, moment.tick));
     addPolyline(this.moving, isRegion ? this.draped(closedUp(outline)) : closedUp(outline), style);

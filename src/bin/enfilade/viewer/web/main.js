@@ -48,7 +48,7 @@ class Viewer {
     showNotices(this.recording);
     this.fitCanvas();
     this.camera.reset();
-    if (this.recording.isThrong && this.camera.distance > CLOSE_UP.distance)
+    if (this.recording.isCrowded && this.camera.distance > CLOSE_UP.distance)
       Object.assign(this.camera, CLOSE_UP);
     this.playback.isPlaying = !matchMedia("(prefers-reduced-motion)").matches;
     followLink(this);

@@ -5,6 +5,9 @@ export const UNNAMED = 0xc9d2db;
 const TEAMS = [0xff5347, 0x3d9bff, 0xffd53d, 0xc77dff, 0x4fe08a, 0xff9ad1, 0xff9433, 0x4fe3e0];
 const TIERS = [0xfff275, 0xffa340, 0xff5470, 0xc86bfa, 0x6f8cff, 0x45c4ff, 0x7fe6cf, 0xc9d2db];
 const SPARKS = [0xffc24d, 0xff6685, 0x5fe3f0, 0xc99bff, 0xa8f06a, 0xff9040, 0x7fa8ff, 0xfff3c4];
+/** By an outcome's index in the recording's list of them. */
+const OUTCOMES = [0xffe2a8, 0xd69a62, 0x8794a3, 0xff8a3d, 0x8ff0ff, 0x8dffa8, 0x8794a3];
+const DEATH = 0xff3b30;
 const SERIES = { tier: TIERS, team: TEAMS, group: TEAMS };
 
 /** Columns of the simulation's own words, which have the same colours in every recording. */
@@ -32,37 +35,37 @@ const VOCABULARIES = {
     fired: 0xffffff,
   },
   surface: { ground: 0x9aa0a8, ice: 0xb5dcec, blocked: 0x7c6f6a },
-  ending: {
-    arrived: 0xffe2a8,
-    landed: 0xd69a62,
-    expired: 0x8794a3,
-    hit: 0xff8a3d,
-    intercepted: 0x8ff0ff,
-    docked: 0x8dffa8,
-    removed: 0x8794a3,
-    died: 0xff3b30,
-  },
 };
 
 const byName = new Intl.Collator("en", { numeric: true }).compare;
 
 /** Gives `colours` by a label's number, and the legend's `entries` of a label and its colour. */
 export function colouring({ name, labels }) {
-  const sorted = labels.toSorted(byName);
   const isNumbered = ["tier", "team", "phase"].includes(name);
-  const colourOf = (label, rank) => {
+  return colourLabels(labels, (label, rank) => {
     if (name in VOCABULARIES) return VOCABULARIES[name][label] ?? UNNAMED;
-    const place = isNumbered ? Number(label) : rank;
-    return (SERIES[name] ?? SPARKS)[place] ?? spreadHue(place);
-  };
-  const entries = sorted.map((label, rank) => [label, colourOf(label, rank)]);
+    const index = isNumbered ? Number(label) : rank;
+    return (SERIES[name] ?? SPARKS)[index] ?? spreadHue(index);
+  });
+}
+
+/** As `colouring`, for how a table's entities ended: by an outcome, or else by a unit's death. */
+export function endingColouring({ tables, outcomes }, table) {
+  return colourLabels(tables[table].endings, (label) => {
+    const index = outcomes.indexOf(label);
+    return index < 0 ? DEATH : (OUTCOMES[index] ?? spreadHue(index));
+  });
+}
+
+function colourLabels(labels, colourOf) {
+  const entries = labels.toSorted(byName).map((label, rank) => [label, colourOf(label, rank)]);
   const found = new Map(entries);
   return { colours: [UNNAMED, ...labels.map((label) => found.get(label))], entries };
 }
 
 /** Steps round the hues by the golden angle, which keeps neighbours apart. */
-function spreadHue(place) {
-  const channel = (offset) => Math.round(175 + 80 * Math.cos(place * 2.39996 + offset));
+function spreadHue(index) {
+  const channel = (offset) => Math.round(175 + 80 * Math.cos(index * 2.39996 + offset));
   return (channel(0) << 16) | (channel(2.1) << 8) | channel(4.2);
 }
 
@@ -106,5 +109,3 @@ export class Looks {
     return colours[track.at(index, tick)] ?? UNNAMED;
   }
 }
-
-export const endingColouring = (table) => colouring({ name: "ending", labels: table.endings });

@@ -87,7 +87,7 @@ export class Panel {
   showLegend() {
     const { by } = this.looks;
     const endings = ["missiles", "units"].flatMap(
-      (name) => endingColouring(this.recording.tables[name]).entries,
+      (name) => endingColouring(this.recording, name).entries,
     );
     const rows = [
       ["units", `units by ${by.units.name}`, by.units.entries],

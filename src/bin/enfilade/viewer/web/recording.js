@@ -5,7 +5,7 @@ import { Ground } from "./ground.js";
 import { decodeLines, decodeTracks } from "./tracks.js";
 
 /** More units and missiles than this are a throng. */
-const THRONG = 2000;
+const CROWD = 2000;
 
 export class Recording {
   static async open(data) {
@@ -18,6 +18,7 @@ export class Recording {
     const { title, budget, chunkTicks, tickRate, firstTick, ticks, cutShort } = data;
     Object.assign(this, { title, budget, chunkTicks, tickRate, firstTick, ticks, cutShort });
     this.ground = ground;
+    this.outcomes = data.outcomes;
     /** It is called each time that more has been unpacked. */
     this.onLoad = () => {};
     this.tables = Object.fromEntries(tables.map((table) => [table.name, table]));
@@ -99,14 +100,14 @@ export class Recording {
     return Math.max(this.counts.named(name).most * this.tables[name].share, 1);
   }
 
-  get isThrong() {
-    return this.mostShown("units") + this.mostShown("missiles") > THRONG;
+  get isCrowded() {
+    return this.mostShown("units") + this.mostShown("missiles") > CROWD;
   }
 
   /** The box around all that happens, cut down to the terrain. */
   bounds() {
     // Among so many missiles a few always fly far, and would draw the eye away from the units.
-    const hasStrays = this.isThrong && this.counts.named("units").most > 1;
+    const hasStrays = this.isCrowded && this.counts.named("units").most > 1;
     const tables = Object.values(this.tables).filter(
       ({ name }) => !(hasStrays && name === "missiles"),
     );
@@ -149,21 +150,18 @@ async function openTable({ name, columns, endings, bounds, strata, share }) {
 
 /** Each tick's counts and stage times, as counts.rs codes them. */
 class Counts {
-  constructor({ names, stages, rows }) {
-    this.values = new Float32Array(fromBase64(rows).buffer);
-    this.width = names.length + stages.length;
-    const series = (name, index) => {
-      const at = (tick) => this.values[tick * this.width + index];
-      const all = Array.from({ length: this.values.length / this.width }, (_, tick) => at(tick));
+  constructor({ counts, stages }) {
+    const series = ({ name, first, values }) => {
+      const all = new Float32Array(fromBase64(values).buffer);
       return {
         name,
-        at,
-        most: all.reduce((a, b) => Math.max(a, b)),
-        sum: all.reduce((a, b) => a + b),
+        at: (tick) => all[tick - first] ?? 0,
+        most: all.reduce((a, b) => Math.max(a, b), 0),
+        sum: all.reduce((a, b) => a + b, 0),
       };
     };
-    this.counts = names.map(series);
-    this.stages = stages.map((name, index) => series(name, names.length + index));
+    this.counts = counts.map(series);
+    this.stages = stages.map(series);
   }
 
   named(name) {

@@ -54,11 +54,11 @@ export class Selection {
       const found = this.onScreen([this.camera.width / 2, this.camera.height / 2], moment);
       this.queue = found.sort((a, b) => a.distance - b.distance).map(({ track }) => keyOf(track));
       this.queueView = view;
-      this.place = 0;
+      this.index = 0;
     } else {
-      this.place = (this.place + direction + this.queue.length) % this.queue.length;
+      this.index = (this.index + direction + this.queue.length) % this.queue.length;
     }
-    this.key = this.queue[this.place] ?? null;
+    this.key = this.queue[this.index] ?? null;
   }
 
   /** The selected entity's track, if it is there at a moment. */

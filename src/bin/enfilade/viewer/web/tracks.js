@@ -115,14 +115,14 @@ function decodeColumn(reader, lengths, steps) {
   return { values, starts, varies };
 }
 
-/** Adds lines, as table.rs codes them, to a map from each id to its `course` and its `poses`. */
+/** Adds lines, as table.rs codes them, to a map from each id to its `polyline` and its `poses`. */
 export function decodeLines(bytes, steps, lines) {
   const reader = new Reader(bytes);
   while (!reader.done) {
     const [slot, generation, kind, count] = reader.numbers(4);
     const id = `${slot}v${generation >>> 0}`;
-    if (!lines.has(id)) lines.set(id, { course: [], poses: [] });
-    const points = lines.get(id)[kind === 0 ? "course" : "poses"];
+    if (!lines.has(id)) lines.set(id, { polyline: [], poses: [] });
+    const points = lines.get(id)[kind === 0 ? "polyline" : "poses"];
     let point = [0, 0, 0];
     for (let index = 0; index < count; index++) {
       point = point.map((coordinate) => coordinate + reader.number() / steps);

@@ -1,4 +1,4 @@
-//! What `check` says of scripts, and what `run` says and writes about the stage.
+//! What `check` says of scripts, and what `run` says and writes about scenery.
 
 use std::collections::BTreeSet;
 

@@ -2,8 +2,8 @@
 
 use enfilade::{Target, UnitEventKind, UnitPose, UnitStatus, World};
 
-use super::{TARGET, named, numeral, target_row};
-use crate::viewer::Backstory;
+use super::columns::{TARGET, named, numeral, target_row};
+use crate::names::Names;
 use crate::viewer::coding::STEPS_PER_CELL;
 use crate::viewer::table::Value::{Name, Number};
 use crate::viewer::table::{Heading, NAME, Table};
@@ -33,7 +33,7 @@ impl Units {
         }
     }
 
-    pub fn record(&mut self, world: &World, tick: u64, story: &dyn Backstory) {
+    pub fn record(&mut self, world: &World, tick: u64, names: &Names<'_>) {
         for event in world.unit_events().iter().filter(|it| it.kind == UnitEventKind::Died) {
             self.table.end(event.unit.to_bits(), event.position, event.kind.name(), 1.0);
         }
@@ -48,7 +48,7 @@ impl Units {
                 numeral(unit.team),
                 // Only a unit that cannot die has 0.
                 Number(unit.health.map_or(0.0, f32::ceil)),
-                Name(story.group(id)),
+                Name(names.group(id)),
                 Name(unit.controller.and_then(|id| world.controller_name(id))),
                 numeral(unit.controller.map(|_| unit.tier)),
                 named(unit.footing.name()),

@@ -6,8 +6,8 @@ use enfilade::{
     EventKind, MissileId, MissilePose, MissileStatus, Mover, Vec3, World, angle_of, vec2,
 };
 
-use super::{TARGET, numeral, target_row};
-use crate::viewer::Backstory;
+use super::columns::{TARGET, numeral, target_row};
+use crate::names::Names;
 use crate::viewer::table::Value::{Name, Number};
 use crate::viewer::table::{Heading, NAME, Table};
 
@@ -36,9 +36,9 @@ impl Missiles {
         Self { table, poses: Vec::new(), offsets: HashMap::new() }
     }
 
-    pub fn record(&mut self, world: &World, tick: u64, story: &dyn Backstory) {
+    pub fn record(&mut self, world: &World, tick: u64, names: &Names<'_>) {
         let Self { table, poses, offsets } = self;
-        let row = Row { world, tick, story };
+        let row = Row { world, tick, names };
         if tick > 0 {
             world.read_missile_poses(0.0, poses);
             for pose in &*poses {
@@ -70,7 +70,7 @@ impl Missiles {
 struct Row<'a> {
     world: &'a World,
     tick: u64,
-    story: &'a dyn Backstory,
+    names: &'a Names<'a>,
 }
 
 impl Row<'_> {
@@ -89,7 +89,7 @@ impl Row<'_> {
             Number(angle_of(level)),
             Number(angle_of(vec2(level.length(), pose.forward.z))),
             Name(self.world.movers().get(pose.mover).map(Mover::name)),
-            Name(self.story.launcher(pose.tag)),
+            Name(self.names.launcher(pose.tag)),
             numeral(status.and_then(|status| status.team)),
             numeral(Some(status.map_or(0, |status| status.phase))),
             Name(status.map(|status| status.driver.name())),

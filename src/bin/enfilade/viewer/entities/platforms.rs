@@ -2,8 +2,8 @@
 
 use enfilade::{Platform, PlatformId, PlatformPose, PlatformStatus, Vec3, World};
 
-use super::{BOX, box_row, named};
-use crate::viewer::Backstory;
+use super::columns::{BOX, box_row, named};
+use crate::names::Names;
 use crate::viewer::table::Value::Name;
 use crate::viewer::table::{Line, NAME, Table};
 
@@ -21,21 +21,21 @@ impl Platforms {
         Self { table: Table::new("platforms", &headings, budget), poses: Vec::new() }
     }
 
-    pub fn record(&mut self, world: &World, tick: u64, story: &dyn Backstory) {
+    pub fn record(&mut self, world: &World, tick: u64, names: &Names<'_>) {
         world.read_platform_poses(1.0, &mut self.poses);
         for &(id, pose) in &self.poses {
             let found = world.platform_definition(id).zip(world.platform(id));
             let Some((platform, status)) = found else { continue };
             if self.table.lacks(id.to_bits()) {
-                self.table.draw(id.to_bits(), Line::Course, &course(platform));
+                self.table.draw(id.to_bits(), Line::Polyline, &polyline(platform));
                 self.table.draw(id.to_bits(), Line::Poses, &previews(platform));
             }
-            let names = [
-                Name(story.platform_set(id)),
+            let labels = [
+                Name(names.platform_set(id)),
                 named(platform.surface.name()),
                 named(state(status)),
             ];
-            let row = box_row([pose.forward, pose.up, platform.size], &names);
+            let row = box_row([pose.forward, pose.up, platform.size], &labels);
             self.table.push(id.to_bits(), tick, pose.position, &row);
         }
     }
@@ -50,7 +50,7 @@ fn state(status: PlatformStatus) -> &'static str {
     }
 }
 
-fn course(Platform { path, offset, .. }: &Platform) -> Vec<Vec3> {
+fn polyline(Platform { path, offset, .. }: &Platform) -> Vec<Vec3> {
     let mut points = path.points().to_vec();
     points.extend(path.is_closed().then_some(points[0]));
     // Only a curve is longer than the straight lines between its points.

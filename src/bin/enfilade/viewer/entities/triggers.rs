@@ -1,10 +1,10 @@
-//! The rows of those triggers that have a place.
+//! The rows of those triggers that watch an area.
 
 use std::collections::HashSet;
 
 use enfilade::{Region, Sensor, StageEvent, TriggerEventKind, Vec2, Vec3, World, vec2};
 
-use super::{locate, named};
+use super::columns::{locate, named};
 use crate::viewer::coding::STEPS_PER_CELL;
 use crate::viewer::table::Value::Number;
 use crate::viewer::table::{Heading, Line, NAME, Table};
@@ -38,7 +38,7 @@ impl Triggers {
             let Some((sensor, area)) = watched(&trigger.sensor, world) else { continue };
             if self.table.lacks(id.to_bits()) && !area.corners.is_empty() {
                 let corners: Vec<_> = area.corners.iter().map(|at| at.extend(0.0)).collect();
-                self.table.draw(id.to_bits(), Line::Course, &corners);
+                self.table.draw(id.to_bits(), Line::Polyline, &corners);
             }
             let state = match world.is_occupied(id) {
                 _ if fired.contains(&id) => "fired",
@@ -53,12 +53,12 @@ impl Triggers {
 
 fn watched(sensor: &Sensor, world: &World) -> Option<(&'static str, Area)> {
     let around =
-        |place, range| Some(Area { centre: locate(place, world)?, range, corners: vec![] });
+        |target, range| Some(Area { centre: locate(target, world)?, range, corners: vec![] });
     Some(match *sensor {
         Sensor::Enter(ref region) => ("enter", area_of(region, world)?),
         Sensor::Leave(ref region) => ("leave", area_of(region, world)?),
-        Sensor::Use(place, range) => ("use", around(place, range)?),
-        Sensor::Sight(place, range) => ("sight", around(place, range)?),
+        Sensor::Use(target, range) => ("use", around(target, range)?),
+        Sensor::Sight(target, range) => ("sight", around(target, range)?),
         _ => return None,
     })
 }

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use enfilade::{Form, Solid, SolidId, Vec3, VineId, World, direction_at, vec3};
 
-use super::{BOX, box_row, named};
-use crate::viewer::Backstory;
+use super::columns::{BOX, box_row, named};
+use crate::names::Names;
 use crate::viewer::table::Value::{Name, Number};
 use crate::viewer::table::{Line, NAME, Table};
 
@@ -64,14 +64,14 @@ impl Vines {
         Self { table, drawn: HashMap::new() }
     }
 
-    pub fn record(&mut self, world: &World, tick: u64, story: &dyn Backstory) {
+    pub fn record(&mut self, world: &World, tick: u64, names: &Names<'_>) {
         for (id, points) in world.vines() {
             let Some(&tip) = points.last() else { continue };
             let drawn = self.drawn.insert(id, points.len()).unwrap_or(0);
             if drawn < points.len() {
-                self.table.draw(id.to_bits(), Line::Course, &points[drawn..]);
+                self.table.draw(id.to_bits(), Line::Polyline, &points[drawn..]);
             }
-            let row = [Name(story.vine_set(id)), Number(points.len() as f32)];
+            let row = [Name(names.vine_set(id)), Number(points.len() as f32)];
             self.table.push(id.to_bits(), tick, tip, &row);
         }
     }
