@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Rig;
 use super::cycle::Cycle;
 use super::layer::Layer;
+use super::rig::Rig;
 use crate::lanes::Lanes;
 use crate::model::Result;
 use crate::model::animation::{Activity, Animation, CHANNELS};

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Rig;
+use super::rig::Rig;
 use crate::lanes::Lanes;
 use crate::model::animation::{Activity, Pace};
 use crate::model::limits::MAGNITUDE;
@@ -39,7 +39,7 @@ impl Cycle {
             (_, Some(clip)) => rig.clips[usize::from(clip)].length,
             (_, None) => rig.tick_rate,
         };
-        // The feet keep their place between a walk and a run.
+        // The phase carries over between a walk and a run, so the feet do not jump.
         let goes_on = activity == self.activity
             || matches!((activity, self.activity), (Walk, Run) | (Run, Walk));
         let phase = if goes_on { self.turned(tick) } else { 0 };

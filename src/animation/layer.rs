@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Rig;
+use super::rig::Rig;
 use crate::lanes::Lanes;
 use crate::model::animation::ChannelClip;
 

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::Pawn;
+use super::pawn::Pawn;
 use crate::model::{Order, Packet, Refusal};
 
 /// A kind of controller: it turns intentions into a pawn's motion.

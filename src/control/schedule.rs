@@ -11,24 +11,28 @@ use serde::{Deserialize, Serialize};
 use crate::lanes::{Lanes, V2};
 use crate::model::limits::{PERIOD, TIERS};
 use crate::model::{Feature, Gait, Lod};
-use crate::store::clone_reusing_buffers;
+use crate::store::state;
 
-/// What the world keeps of a pawn, beside its controller's state.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Seat {
-    pub kind: u8,
-    pub tier: u8,
-    pub gait: Gait,
-    /// Whether it passes up its turns until it is woken.
-    pub(super) is_dormant: bool,
-    pub(super) turn: u16,
-    /// Whether it has asked for a way, whether its goal is its journey's end, and how far it has got.
-    pub(super) has_journey: bool,
-    pub(super) is_on_last_leg: bool,
-    pub(super) leg: u32,
-    /// The low bits of the ticks of its latest decision and of its alarm.
-    pub(super) decided: u32,
-    pub(super) alarm: Option<u32>,
+state! {
+    copy
+    /// What the world keeps of a pawn, beside its controller's state.
+    #[derive(Debug, Default, Serialize, Deserialize)]
+    pub(crate) struct PawnRow {
+        pub kind: u8,
+        pub tier: u8,
+        pub gait: Gait => serialised,
+        /// Whether it passes up its turns until it is woken.
+        pub is_dormant: bool,
+        pub turn: u16,
+        /// Whether it has asked for a route, whether its goal is the route's end, and how far it has got.
+        #[serde(rename = "has_journey")]
+        pub has_route: bool,
+        pub is_on_last_leg: bool,
+        pub leg: u32,
+        /// The low bits of the ticks of its latest decision and of its alarm.
+        pub decided: u32,
+        pub alarm: Option<u32>,
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -75,17 +79,17 @@ impl Tiers {
         Self(plans.collect())
     }
 
-    pub(super) fn turns(&self) -> usize {
+    pub fn turns(&self) -> usize {
         self.0.last().map_or(0, |tier| tier.turns.end)
     }
 
-    pub(super) fn has_turn(&self, tier: u8, turn: u16) -> bool {
+    pub fn has_turn(&self, tier: u8, turn: u16) -> bool {
         self.0.get(usize::from(tier)).is_some_and(|tier| tier.turns.contains(&turn.into()))
     }
 
     /// The tier for a pawn at this squared distance, that is in tier `current` if in any.
     #[inline]
-    pub(super) fn for_distance(&self, squared: f32, current: Option<u8>) -> u8 {
+    pub fn for_distance(&self, squared: f32, current: Option<u8>) -> u8 {
         let is_past = |(index, tier): (u8, &TierPlan)| {
             squared
                 >= if current.is_some_and(|current| index >= current) {
@@ -98,7 +102,7 @@ impl Tiers {
     }
 
     #[inline]
-    pub(super) fn is_capped(&self, tier: u8) -> bool {
+    pub fn is_capped(&self, tier: u8) -> bool {
         self.0[usize::from(tier)].cap.is_some()
     }
 }
@@ -110,25 +114,25 @@ pub(super) fn squared_distance(point: V2, observers: &[V2]) -> f32 {
     distances.reduce(f32::at_most).unwrap_or(0.0)
 }
 
-/// A pawn that belongs in another tier, or that must earn its place in a capped one.
+/// A pawn that belongs in another tier, or that must compete to stay in a capped one.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Application {
+pub(super) struct TierRequest {
     pub slot: u32,
     pub current: u8,
     pub wanted: u8,
     pub squared_distance: f32,
 }
 
-/// How many pawns have each turn, over all shards.
-#[derive(Debug, Default)]
-pub(super) struct Loads {
-    by_turn: Vec<u32>,
-    pub by_tier: [usize; TIERS],
+state! {
+    /// How many pawns have each turn, over all shards. The pawns' rows decide it.
+    #[derive(Debug, Default)]
+    pub(super) struct TurnCounts {
+        by_turn: Vec<u32> => derived,
+        pub by_tier: [usize; TIERS] => derived,
+    }
 }
 
-clone_reusing_buffers!(Loads { by_turn, by_tier });
-
-impl Loads {
+impl TurnCounts {
     /// Books the tier's emptiest turn.
     pub fn book(&mut self, tiers: &Tiers, tier: u8) -> u16 {
         self.by_turn.resize(tiers.turns(), 0);
@@ -139,16 +143,20 @@ impl Loads {
         turn as u16
     }
 
-    /// Books the turn that a seat has already.
-    pub fn count(&mut self, tiers: &Tiers, seat: &Seat) {
+    /// Books the turn that a pawn has already.
+    pub fn count(&mut self, tiers: &Tiers, row: &PawnRow) {
         self.by_turn.resize(tiers.turns(), 0);
-        self.by_turn[usize::from(seat.turn)] += 1;
-        self.by_tier[usize::from(seat.tier)] += 1;
+        self.by_turn[usize::from(row.turn)] += 1;
+        self.by_tier[usize::from(row.tier)] += 1;
     }
 
-    pub fn cancel(&mut self, seat: &Seat) {
-        self.by_turn[usize::from(seat.turn)] -= 1;
-        self.by_tier[usize::from(seat.tier)] -= 1;
+    pub fn total(&self) -> usize {
+        self.by_tier.iter().sum()
+    }
+
+    pub fn cancel(&mut self, row: &PawnRow) {
+        self.by_turn[usize::from(row.turn)] -= 1;
+        self.by_tier[usize::from(row.tier)] -= 1;
     }
 
     pub fn due(&self, tiers: &Tiers, tick: u64) -> usize {
@@ -164,31 +172,31 @@ impl Loads {
     }
 
     /// The first tier from `wanted` on that has room.
-    pub fn with_room(&self, tiers: &Tiers, wanted: u8) -> u8 {
+    pub fn first_with_space(&self, tiers: &Tiers, wanted: u8) -> u8 {
         let is_full =
             |tier: &usize| tiers.0[*tier].cap.is_some_and(|cap| self.by_tier[*tier] >= cap);
         wanted + (usize::from(wanted)..).take_while(is_full).count() as u8
     }
 
-    /// Sends the furthest of those who want a place in a full tier on to the next.
-    pub fn ration(&self, tiers: &Tiers, applications: &mut [Application]) {
+    /// Sends the furthest of those that ask for a full tier on to the next.
+    pub fn enforce_caps(&self, tiers: &Tiers, tier_requests: &mut [TierRequest]) {
         for (tier, plan) in (0..).zip(&tiers.0) {
             let Some(cap) = plan.cap else { continue };
-            let up_for_review = applications.iter().filter(|one| one.current == tier).count();
+            let up_for_review = tier_requests.iter().filter(|one| one.current == tier).count();
             let room = cap.saturating_sub(self.by_tier[usize::from(tier)] - up_for_review);
-            let wanting = applications.iter().filter(|one| one.wanted == tier).count();
+            let wanting = tier_requests.iter().filter(|one| one.wanted == tier).count();
             if wanting > room {
                 // Hysteresis favours those that are in it here too.
-                let favour = |one: &Application| {
+                let favour = |one: &TierRequest| {
                     if one.current == tier { plan.enter / plan.leave } else { 1.0 }
                 };
-                let claim = |one: &Application| {
+                let claim = |one: &TierRequest| {
                     (one.wanted != tier, (one.squared_distance * favour(one)).to_bits(), one.slot)
                 };
-                applications.sort_unstable_by_key(claim);
-                applications[room..wanting].iter_mut().for_each(|one| one.wanted += 1);
+                tier_requests.sort_unstable_by_key(claim);
+                tier_requests[room..wanting].iter_mut().for_each(|one| one.wanted += 1);
             }
         }
-        applications.sort_unstable_by_key(|one| one.slot);
+        tier_requests.sort_unstable_by_key(|one| one.slot);
     }
 }

@@ -66,7 +66,7 @@ impl Cell {
         self.x.abs_diff(to.x).max(self.y.abs_diff(to.y))
     }
 
-    /// The cost of the way to another cell, were nothing in between.
+    /// The cost of a path to another cell, were nothing in between.
     pub fn least_cost_to(self, to: Self) -> u32 {
         let diagonals = self.x.abs_diff(to.x).min(self.y.abs_diff(to.y));
         STRAIGHT * u32::from(self.moves_to(to)) + (DIAGONAL - STRAIGHT) * u32::from(diagonals)
@@ -94,7 +94,7 @@ impl Cell {
         self.moved((sign_x * share(self.x.abs_diff(to.x)), sign_y * share(self.y.abs_diff(to.y))))
     }
 
-    /// As [`Self::sweep`], for the cells that are these numbers of moves along the way.
+    /// As [`Self::sweep`], for the cells that are these numbers of moves along the line.
     pub fn sweep_part(
         self,
         to: Self,

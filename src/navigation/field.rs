@@ -3,32 +3,35 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::Guidance;
 use super::cell::{Area, Cell, STRAIGHT};
 use super::ground::{Goal, Ground, Passage};
+use super::guidance::Guidance;
 use super::search::Search;
 use super::tiles::Mark;
 use super::work::{self, Work};
 use crate::space::Terrain;
+use crate::store::state;
 
 /// A field grows this far past its furthest pawn, so that a jostled one is still on it.
 const SPARE_COST: u32 = 16 * STRAIGHT;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Field {
-    pub passage: Passage,
-    pub point: Vec2,
-    /// Known once the search has begun, if a pawn can be there.
-    pub goal: Option<Goal>,
-    pub search: Search,
-    /// Places that it has yet to cover, and the footing of the last one.
-    pub wanted: Vec<Vec2>,
-    sought: Option<Cell>,
-    /// The cost of the last cell settled, and the cost up to which it is to grow.
-    reached: u32,
-    horizon: u32,
-    /// The answer for a pawn that it does not cover.
-    pub beyond: Guidance,
+state! {
+    #[derive(Debug, Serialize, Deserialize)]
+    pub(super) struct Field {
+        pub passage: Passage => serialised,
+        pub point: Vec2,
+        /// Known once the search has begun, if a pawn can be there.
+        pub goal: Option<Goal> => serialised,
+        pub search: Search,
+        /// Points that it has yet to cover, and the footing of the last one.
+        pub wanted: Vec<Vec2>,
+        sought: Option<Cell> => serialised,
+        /// The cost of the last cell settled, and the cost up to which it is to grow.
+        reached: u32,
+        horizon: u32,
+        /// The answer for a pawn that it does not cover.
+        pub beyond: Guidance => serialised,
+    }
 }
 
 impl Field {
@@ -50,14 +53,14 @@ impl Field {
         self.beyond == Guidance::Pending
     }
 
-    /// Whether more searching could help a pawn at a place.
-    pub fn lacks(&self, terrain: &Terrain, place: Vec2) -> bool {
+    /// Whether more searching could help a pawn at a point.
+    pub fn lacks(&self, terrain: &Terrain, point: Vec2) -> bool {
         matches!(self.beyond, Guidance::Pending | Guidance::Astray)
-            && self.search.tiles.get(Cell::of(terrain.surfaces(), place)).mark != Mark::Settled
+            && self.search.tiles.get(Cell::of(terrain.surfaces(), point)).mark != Mark::Settled
     }
 
-    pub fn extend_to(&mut self, place: Vec2) {
-        self.wanted.push(place);
+    pub fn extend_to(&mut self, point: Vec2) {
+        self.wanted.push(point);
         (self.sought, self.beyond) = (None, Guidance::Pending);
     }
 
@@ -86,9 +89,9 @@ impl Field {
                 self.sought = None;
                 self.wanted.pop();
             }
-            (None, Some(&place)) => {
+            (None, Some(&point)) => {
                 work.spent += work::ERRAND;
-                self.sought = ground.footing(place, work);
+                self.sought = ground.footing(point, work);
                 self.wanted.pop_if(|_| self.sought.is_none());
             }
             (None, None) if self.reached > self.horizon => self.beyond = Guidance::Astray,

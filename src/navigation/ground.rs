@@ -124,7 +124,7 @@ impl<'a> Ground<'a> {
         self.on_terrain(Cell::of(self.surfaces, point))
     }
 
-    /// The open cell by which a pawn at a point joins a way. A wide pawn can stand nearer to a
+    /// The open cell by which a pawn at a point joins a route. A wide pawn can stand nearer to a
     /// wall than any open cell, so this backs away from walls until it finds one.
     pub fn footing(&self, point: Vec2, work: &mut Work) -> Option<Cell> {
         let mut cell = self.cell_under(point);
@@ -145,7 +145,7 @@ impl<'a> Ground<'a> {
         Some(cell)
     }
 
-    /// The end of the ways to a point, unless no pawn of this kind could be there.
+    /// The end of the routes to a point, unless no pawn of this kind could be there.
     pub fn goal(&self, point: Vec2, work: &mut Work) -> Option<Goal> {
         self.room(self.cell_under(point), work)?;
         let (cell, footing) = (Cell::of(self.surfaces, point), self.footing(point, work)?);
@@ -193,7 +193,7 @@ impl<'a> Ground<'a> {
     }
 }
 
-/// Where a way ends.
+/// Where a route ends.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Goal {
     pub point: Vec2,

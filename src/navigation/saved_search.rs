@@ -11,7 +11,7 @@ use super::work::Work;
 use crate::model::limits::TERRAIN_SIDE;
 use crate::model::{Result, ensure};
 
-/// More than any way costs, and little enough that no sum overflows.
+/// More than any path costs, and little enough that no sum overflows.
 const DEAREST: u32 = 1 << 30;
 /// The step that takes a search past its limit can add this many tiles.
 const LAST_TILES: usize = 3;

@@ -3,26 +3,29 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::Guidance;
 use super::cell::{Area, Cell, DIAGONAL, MOVES, STRAIGHT};
 use super::ground::Ground;
+use super::guidance::Guidance;
 use super::tiles::{Mark, Node, Tiles};
 use super::work::{self, Work};
+use crate::store::{Digest, Workers, mix, state};
 
 /// A search gives up when it has more tiles: 18 MB, which covers a square of 1,440 cells.
 pub(super) const TILES: usize = 2048;
 /// The longest line that smoothing looks along, in cells.
 pub(super) const SIGHT: u16 = 64;
 
-#[derive(Clone, Debug, Default)]
-pub(super) struct Search {
-    pub tiles: Tiles,
-    /// The bounds of its ends and of the cells that it has settled.
-    pub explored: Area,
-    pub aim: Option<Cell>,
-    /// The estimate of the whole way, then of the part that is left, then the cell. No two entries
-    /// are equal, so the order does not depend on how the heap is built.
-    pub frontier: BinaryHeap<Reverse<u128>>,
+state! {
+    #[derive(Debug, Default)]
+    pub(super) struct Search {
+        pub tiles: Tiles,
+        /// The bounds of its ends and of the cells that it has settled.
+        pub explored: Area => serialised,
+        pub aim: Option<Cell> => serialised,
+        /// The estimate of the whole path, then of the part that is left, then the cell. No two entries
+        /// are equal, so the order does not depend on how the heap is built.
+        pub frontier: BinaryHeap<Reverse<u128>> => by(digest_frontier),
+    }
 }
 
 impl Search {
@@ -46,11 +49,10 @@ impl Search {
         if mark == Mark::Settled {
             return Ok(None);
         }
-        // A route is smoothed afterwards, since most of the cells that it settles are not on it.
+        // A path is smoothed afterwards, since most of the cells that it settles are not on it.
         let toward = if self.aim.is_some() { toward } else { self.corner(cell, toward, work) };
         self.tiles.set(cell, Node { mark: Mark::Settled, cost, toward }, work);
         self.explored = self.explored.including(cell);
-        work.record(u64::from(cost) << 32 | u64::from(cell.to_bits()));
 
         let mut around = [Node::default(); MOVES.len()];
         for (node, step) in around.iter_mut().zip(MOVES) {
@@ -69,6 +71,13 @@ impl Search {
             }
         }
         Ok(Some(cell))
+    }
+
+    /// A sum, since the order of a heap's array depends on its history.
+    fn digest_frontier(&self, digest: &mut Digest, _: &Workers) {
+        let hashes =
+            self.frontier.iter().map(|&Reverse(all)| mix(mix((all >> 64) as u64) ^ all as u64));
+        digest.add(hashes.fold(0, u64::wrapping_add));
     }
 
     fn offer(&mut self, cell: Cell, cost: u32, toward: Cell, work: &mut Work) {

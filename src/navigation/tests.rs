@@ -9,10 +9,10 @@ use super::navigator::FIELDS;
 use super::search::Search;
 use super::tiles::Mark;
 use super::work::{LARGEST_STEP, Work};
-use super::{Guidance, Navigator, Passage, WayId};
+use super::{Guidance, Navigator, Passage, RouteId};
 use crate::model::{Error, Region, Surface};
 use crate::space::Terrain;
-use crate::store::KeyedRng;
+use crate::store::{Hashed, KeyedRng};
 
 const WALKER: Passage =
     Passage { radius: 0.4, slope: 1.0, wading: 0.5, swims: false, bounds: [Vec2::MIN, Vec2::MAX] };
@@ -67,7 +67,7 @@ fn finish(navigator: &mut Navigator, terrain: &Terrain) {
 fn walk(
     navigator: &mut Navigator,
     terrain: &Terrain,
-    id: WayId,
+    id: RouteId,
     from: Vec2,
 ) -> Result<Vec<Vec2>, Guidance> {
     let (mut points, mut leg) = (vec![from], 0);
@@ -84,8 +84,14 @@ fn walk(
     panic!("the pawn never arrives");
 }
 
-fn both(navigator: &mut Navigator, on: &Terrain, by: Passage, from: Vec2, to: Vec2) -> [WayId; 2] {
-    [navigator.route(by, from, to).unwrap(), navigator.field(on, by, from, to).unwrap()]
+fn both(
+    navigator: &mut Navigator,
+    on: &Terrain,
+    by: Passage,
+    from: Vec2,
+    to: Vec2,
+) -> [RouteId; 2] {
+    [navigator.path(by, from, to).unwrap(), navigator.field(on, by, from, to).unwrap()]
 }
 
 fn length(points: &[Vec2]) -> f32 {
@@ -174,7 +180,7 @@ fn corners_lead_to_the_goal_over_nothing_blocked_steep_or_deep() {
 }
 
 #[test]
-fn a_way_round_a_wall_is_nearly_taut_and_has_few_corners() {
+fn a_route_round_a_wall_is_nearly_taut_and_has_few_corners() {
     let (terrain, mut navigator) = (walled(), Navigator::default());
     let (from, to) = (vec2(20.3, 40.1), vec2(83.7, 45.2));
     let taut = length(&[from, vec2(50.0, 90.0), vec2(51.0, 90.0), to]);
@@ -250,7 +256,7 @@ fn a_goal_in_a_wall_or_cut_off_is_unreachable_until_a_door_opens() {
 }
 
 #[test]
-fn a_change_spares_the_ways_that_are_far_from_it() {
+fn a_change_spares_the_routes_that_are_far_from_it() {
     let (terrain, mut navigator) = (level(500), Navigator::default());
     let (from, to) = (vec2(10.0, 10.0), vec2(40.0, 10.0));
     let ids = both(&mut navigator, &terrain, WALKER, from, to);
@@ -290,7 +296,7 @@ fn a_vast_map_is_searched_only_as_far_as_needed_and_allowed() {
     let field = navigator.field(&terrain, WALKER, to + 20.0, to).unwrap();
     assert!(navigator.step(&terrain, u32::MAX) < 1_000_000);
     assert_eq!(walk(&mut navigator, &terrain, field, from), Err(Guidance::TooFar));
-    let route = navigator.route(WALKER, from, to).unwrap();
+    let route = navigator.path(WALKER, from, to).unwrap();
     assert_eq!(walk(&mut navigator, &terrain, route, from).unwrap().last(), Some(&to));
 }
 
@@ -308,21 +314,21 @@ fn fields_are_shared_counted_and_limited() {
         assert_eq!(navigator.guide(&terrain, ids[0], Vec2::ONE, &mut 0), expected);
     }
     assert!(navigator.field(&terrain, WALKER, Vec2::ONE, Vec2::ONE).is_ok());
-    assert!(navigator.route(WALKER, Vec2::NAN, Vec2::ONE).is_err());
+    assert!(navigator.path(WALKER, Vec2::NAN, Vec2::ONE).is_err());
 }
 
 #[test]
 fn a_copy_taken_in_mid_search_goes_the_same_way() {
     let (terrain, mut navigator, mut copy) = (walled(), Navigator::default(), Navigator::default());
-    assert_eq!((navigator.step(&terrain, 10_000), navigator.hash()), (0, 0));
+    assert_eq!((navigator.step(&terrain, 10_000), navigator.hash_alone()), (0, copy.hash_alone()));
     let from = vec2(10.0, 10.0);
     let ids = both(&mut navigator, &terrain, WALKER, from, vec2(90.0, 10.0));
     navigator.step(&terrain, Navigator::DEFAULT_BUDGET);
     copy.clone_from(&navigator);
     let walked = ids.map(|id| walk(&mut navigator, &terrain, id, from));
-    assert_ne!(copy.hash(), navigator.hash());
+    assert_ne!(copy.hash_alone(), navigator.hash_alone());
     assert_eq!(ids.map(|id| walk(&mut copy, &terrain, id, from)), walked);
-    assert_eq!(copy.hash(), navigator.hash());
+    assert_eq!(copy.hash_alone(), navigator.hash_alone());
 }
 
 #[test]

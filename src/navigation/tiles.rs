@@ -1,9 +1,10 @@
 //! What a search knows of each cell, kept in tiles that are made as it reaches them.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::cell::Cell;
 use super::work::{self, Work};
+use crate::store::{Digest, Hashed, Workers};
 
 const SIDE: usize = 32;
 const CELLS: usize = SIDE * SIDE;
@@ -13,7 +14,7 @@ pub(super) enum Mark {
     #[default]
     Unknown,
     Closed,
-    /// It can be crossed, but a cheaper way from it may yet be found.
+    /// It can be crossed, but a cheaper path from it may yet be found.
     Open,
     Settled,
 }
@@ -21,9 +22,9 @@ pub(super) enum Mark {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Node {
     pub mark: Mark,
-    /// The cost of the best way to the goal that is known.
+    /// The cost of the best path to the goal that is known.
     pub cost: u32,
-    /// A later cell of that way, which can be walked to in a straight line.
+    /// A later cell of that path, which can be walked to in a straight line.
     pub toward: Cell,
 }
 
@@ -33,6 +34,21 @@ struct Tile {
     marks: [Mark; CELLS],
     costs: [u32; CELLS],
     towards: [Cell; CELLS],
+    /// It is kept until the tile is written, so a state hash visits only the cells near a frontier.
+    hash: OnceLock<u64>,
+}
+
+impl Tile {
+    fn hash(&self) -> u64 {
+        *self.hash.get_or_init(|| {
+            let mut digest = Digest::new(b"tile    ");
+            for at in 0..CELLS {
+                digest.add(self.marks[at] as u8);
+                digest.add_words(&[self.costs[at], self.towards[at].to_bits()]);
+            }
+            digest.finish()
+        })
+    }
 }
 
 /// Clones share each tile until it is written, so a checkpoint copies only a search's frontier.
@@ -40,6 +56,17 @@ struct Tile {
 pub(super) struct Tiles {
     rows: Vec<Vec<Option<Arc<Tile>>>>,
     len: usize,
+}
+
+impl Hashed for Tiles {
+    fn digest(&self, digest: &mut Digest, _: &Workers) {
+        digest.add(self.len as u64);
+        for (row, tiles) in (0..).zip(&self.rows) {
+            for (column, tile) in (0..).zip(tiles) {
+                tile.iter().for_each(|tile| digest.add_words(&[row, column, tile.hash()]));
+            }
+        }
+    }
 }
 
 impl Tiles {
@@ -78,6 +105,7 @@ impl Tiles {
             _ => self.allocate(row, column, work),
         };
         let tile = Arc::make_mut(tile);
+        tile.hash.take();
         (tile.marks[at], tile.costs[at], tile.towards[at]) = (node.mark, node.cost, node.toward);
     }
 
@@ -92,11 +120,12 @@ impl Tiles {
             marks: [Mark::Unknown; CELLS],
             costs: [0; CELLS],
             towards: [Cell::default(); CELLS],
+            hash: OnceLock::new(),
         }))
     }
 }
 
-/// A tile's row and column, and the cell's place in it. Negative cells fall past the last tile.
+/// A tile's row and column, and the cell's index in it. Negative cells fall past the last tile.
 #[inline]
 fn locate(cell: Cell) -> (usize, usize, usize) {
     let (x, y) = (usize::from(cell.x as u16), usize::from(cell.y as u16));

@@ -1,7 +1,5 @@
 //! The count that bounds a tick's searching. A unit is about the cost of reading one stored cell.
 
-use crate::store::mix;
-
 /// Asking the terrain about a cell's surface.
 pub(super) const SURFACE: u32 = 2;
 /// Asking about its surface, its slope and its depth.
@@ -19,13 +17,4 @@ pub(super) const LARGEST_STEP: u32 = 4096;
 #[derive(Default)]
 pub(super) struct Work {
     pub spent: u32,
-    /// A hash of the results, in order.
-    pub trail: u64,
-}
-
-impl Work {
-    #[inline]
-    pub fn record(&mut self, result: u64) {
-        self.trail = mix(self.trail ^ result);
-    }
 }

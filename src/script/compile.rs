@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::DIAGNOSTICS;
 use super::line::{Fault, Line, Word, lines, unknown};
-use super::program::{Command, Condition, Handler, Mention, NameKind, Operand, Program, Subject};
+use super::program::{
+    Command, Condition, DIAGNOSTICS, Handler, Mention, NameKind, Operand, Program, Subject,
+};
 use crate::model::animation::CHANNELS;
 use crate::model::limits::MAGNITUDE;
 use crate::model::{Diagnostic, Error, Result};
@@ -71,7 +72,8 @@ pub(super) fn compile(name: &str, text: &str) -> Result<Program> {
     if faults.is_empty() {
         return Ok(Program { hash: hash(text), ..program });
     }
-    let diagnostics = faults.into_iter().map(|(place, fault)| program.diagnostic(&place, fault));
+    let diagnostics =
+        faults.into_iter().map(|(position, fault)| program.diagnostic(&position, fault));
     Err(Error::File { diagnostics: diagnostics.collect() })
 }
 
@@ -89,9 +91,9 @@ impl Compiler {
         for mut line in Line::all(text).filter(Line::has_more) {
             if !line.take_colon() {
                 commands += 1;
-            } else if let Ok(Word { text, place, .. }) = line.word("a label") {
+            } else if let Ok(Word { text, position, .. }) = line.word("a label") {
                 self.program.labels.insert(text.to_lowercase(), commands);
-                self.definitions.entry(text.to_lowercase()).or_insert((text.into(), place.line));
+                self.definitions.entry(text.to_lowercase()).or_insert((text.into(), position.line));
             }
         }
     }
@@ -100,14 +102,14 @@ impl Compiler {
         if line.take_colon() {
             let word = line.word("a label")?;
             let (_, first) = self.definitions[&word.text.to_lowercase()];
-            if first != word.place.line {
+            if first != word.position.line {
                 return Err(word.refuse(&format!("a new label, but line {first} has this one")));
             }
         } else if line.has_more() {
-            let (rule, place) = line.choice(&COMMANDS)?;
+            let (rule, position) = line.choice(&COMMANDS)?;
             let command = rule(self, line)?;
             self.program.commands.push(command);
-            self.program.places.push(place);
+            self.program.positions.push(position);
         }
         line.end()
     }
@@ -121,11 +123,11 @@ impl Compiler {
 
     fn handler(&mut self, line: &mut Line) -> Parsed<Command> {
         let event = self.name(NameKind::Event, line)?;
-        let ((), place) = line.choice(&[("gotolabel", ())])?;
+        let ((), position) = line.choice(&[("gotolabel", ())])?;
         let (label, to) = self.label(line)?;
         let handler = self.program.handlers.len();
         if handler == HANDLERS {
-            return Err((place, format!("expected at most {HANDLERS} `ontrigger` lines")));
+            return Err((position, format!("expected at most {HANDLERS} `ontrigger` lines")));
         }
         self.program.handlers.push(Handler { event, label, to });
         Ok(Command::Arm { handler })
@@ -153,7 +155,7 @@ impl Compiler {
         let label = word.text.to_lowercase();
         let Some(&to) = self.program.labels.get(&label) else {
             let known = self.definitions.values().map(|(written, _)| written.as_str());
-            return Err((word.place, unknown("label", word.text, known)));
+            return Err((word.position, unknown("label", word.text, known)));
         };
         Ok((label, to))
     }
@@ -166,10 +168,10 @@ impl Compiler {
     }
 
     fn name(&mut self, kind: NameKind, line: &mut Line) -> Parsed<usize> {
-        let Word { text, place, .. } = line.word(&format!("the {}'s name", kind.noun()))?;
+        let Word { text, position, .. } = line.word(&format!("the {}'s name", kind.noun()))?;
         let mentions = &mut self.program.mentions[kind as usize];
         Ok(*self.indices.entry((kind, text.into())).or_insert_with(|| {
-            mentions.push(Mention { name: text.into(), place });
+            mentions.push(Mention { name: text.into(), position });
             mentions.len() - 1
         }))
     }
@@ -188,9 +190,12 @@ fn channel(line: &mut Line) -> Parsed<Option<u8>> {
 fn hash(text: &str) -> u64 {
     let mut digest = Digest::new(b"scripted");
     for mut line in Line::all(text) {
+        if line.take_colon() {
+            digest.add(b':');
+        }
         while let Ok(word) = line.word("") {
-            digest.add(word.place.line as u64);
-            digest.add(word.place.bytes.len() as u64);
+            digest.add(word.position.line as u64);
+            digest.add(word.position.bytes.len() as u64);
             word.text.bytes().for_each(|byte| digest.add(byte));
         }
     }

@@ -1,8 +1,8 @@
-//! One pawn's place in a script, and the interpreter that moves it.
+//! One pawn's position in a script, and the interpreter that moves it.
 
 use serde::{Deserialize, Serialize};
 
-use super::Script;
+use super::compiled::Script;
 use super::host::{Argument, Host, Node};
 use super::program::{Command, Condition, Handler, Operand, Program, Subject};
 use crate::model::UnitId;
@@ -63,7 +63,7 @@ impl Cursor {
             return Wait::Until(host.tick().saturating_add(1));
         }
         self.due = None;
-        Wait::OutOfBudget { line: program.places[last].line }
+        Wait::OutOfBudget { line: program.positions[last].line }
     }
 
     /// Jumps to the label that is armed for an event, if any, and gives whether to run at once.

@@ -1,7 +1,6 @@
 //! Follows a script's jumps, to warn of dead commands and of loops that never wait.
 
-use super::DIAGNOSTICS;
-use super::program::{Command, Program};
+use super::program::{Command, DIAGNOSTICS, Program};
 use crate::model::Diagnostic;
 
 pub(super) fn warnings(program: &Program) -> Vec<Diagnostic> {
@@ -13,7 +12,7 @@ pub(super) fn warnings(program: &Program) -> Vec<Diagnostic> {
     found.sort_unstable();
     found.dedup();
     let found = found.into_iter().take(DIAGNOSTICS);
-    found.map(|(at, message)| program.diagnostic(&program.places[at], message.into())).collect()
+    found.map(|(at, message)| program.diagnostic(&program.positions[at], message.into())).collect()
 }
 
 /// The commands that can come straight after one.

@@ -7,17 +7,17 @@ use crate::model::{likely_slip, nearest_name};
 
 /// A line, from 1, and some bytes of it.
 #[derive(Clone, Debug)]
-pub(crate) struct Place {
+pub(crate) struct SourcePosition {
     pub line: usize,
     pub(super) bytes: Range<usize>,
 }
 
-pub(super) type Fault = (Place, String);
+pub(super) type Fault = (SourcePosition, String);
 
 #[derive(Clone)]
 pub(super) struct Word<'a> {
     pub text: &'a str,
-    pub place: Place,
+    pub position: SourcePosition,
     /// A word in quotes is always a name, never a keyword or a number.
     pub is_quoted: bool,
 }
@@ -30,7 +30,7 @@ impl Word<'_> {
     pub fn refuse(&self, expected: &str) -> Fault {
         let quote = if self.is_quoted { "\"" } else { "" };
         let (text, slip) = (self.text, likely_slip(self.text));
-        (self.place.clone(), format!("found `{quote}{text}{quote}`; expected {expected}{slip}"))
+        (self.position.clone(), format!("found `{quote}{text}{quote}`; expected {expected}{slip}"))
     }
 }
 
@@ -64,14 +64,17 @@ impl<'a> Line<'a> {
     }
 
     pub fn word(&mut self, expected: &str) -> Result<Word<'a>, Fault> {
-        let place = |bytes| Place { line: self.number, bytes };
+        let position = |bytes| SourcePosition { line: self.number, bytes };
         if !self.has_more() {
-            return Err((place(self.at..self.at), format!("the line ends; expected {expected}")));
+            return Err((
+                position(self.at..self.at),
+                format!("the line ends; expected {expected}"),
+            ));
         }
         let rest = self.text[self.at..].trim_start();
         let start = self.text.len() - rest.len();
         let (text, is_quoted) = if let Some(inside) = rest.strip_prefix('"') {
-            let unclosed = || (place(start..self.text.len()), "expected a closing `\"`".into());
+            let unclosed = || (position(start..self.text.len()), "expected a closing `\"`".into());
             (inside.split_once('"').ok_or_else(unclosed)?.0, true)
         } else {
             let ends =
@@ -79,14 +82,14 @@ impl<'a> Line<'a> {
             (&rest[..rest.char_indices().find(ends).map_or(rest.len(), |(at, _)| at)], false)
         };
         self.at = start + text.len() + 2 * usize::from(is_quoted);
-        let place = place(start..self.at);
+        let position = position(start..self.at);
         if text.is_empty() || text.len() > NAME_BYTES || text.contains(char::is_control) {
             return Err((
-                place,
+                position,
                 format!("expected {expected}, in 1 to {NAME_BYTES} bytes of text"),
             ));
         }
-        Ok(Word { text, place, is_quoted })
+        Ok(Word { text, position, is_quoted })
     }
 
     /// Takes the next word if it is this keyword.
@@ -97,13 +100,13 @@ impl<'a> Line<'a> {
         is_next
     }
 
-    pub fn choice<T: Copy>(&mut self, choices: &[(&str, T)]) -> Result<(T, Place), Fault> {
+    pub fn choice<T: Copy>(&mut self, choices: &[(&str, T)]) -> Result<(T, SourcePosition), Fault> {
         let mut ahead = self.clone();
         if let Ok(word) = ahead.word("")
             && let Some(choice) = choices.iter().find(|choice| word.is(choice.0))
         {
             *self = ahead;
-            return Ok((choice.1, word.place));
+            return Ok((choice.1, word.position));
         }
         let keywords = || choices.iter().map(|choice| choice.0);
         let list = keywords().collect::<Vec<_>>().join("`, `");

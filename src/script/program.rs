@@ -2,8 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::line::{Place, lines};
+use super::line::{SourcePosition, lines};
 use crate::model::Diagnostic;
+
+/// The most errors, or warnings, that are reported of one script.
+pub(super) const DIAGNOSTICS: usize = 20;
 
 /// What a name in a script stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,7 +36,7 @@ impl NameKind {
 #[derive(Debug)]
 pub(crate) struct Mention {
     pub name: String,
-    pub place: Place,
+    pub position: SourcePosition,
 }
 
 /// A node as it is written.
@@ -92,7 +95,7 @@ pub(super) struct Program {
     pub hash: u64,
     pub commands: Vec<Command>,
     /// The keyword of each command.
-    pub places: Vec<Place>,
+    pub positions: Vec<SourcePosition>,
     /// The command after each label, by the label in lower case.
     pub labels: BTreeMap<String, usize>,
     pub handlers: Vec<Handler>,
@@ -110,19 +113,19 @@ impl Program {
         &self.mentions[NameKind::Event as usize][handler.event].name
     }
 
-    pub fn diagnostic(&self, place: &Place, message: String) -> Diagnostic {
-        /// The characters that are quoted on each side of a place's start.
+    pub fn diagnostic(&self, position: &SourcePosition, message: String) -> Diagnostic {
+        /// The characters that are quoted on each side of a position's start.
         const EXCERPT: usize = 200;
-        let line = lines(&self.text).nth(place.line - 1).unwrap_or_default();
-        let (before, after) = line.split_at(place.bytes.start);
+        let line = lines(&self.text).nth(position.line - 1).unwrap_or_default();
+        let (before, after) = line.split_at(position.bytes.start);
         let first = before.char_indices().nth_back(EXCERPT).map_or(0, |(at, _)| at);
         let shown = after.char_indices().nth(EXCERPT).map_or(after.len(), |(at, _)| at);
         let start = before.len() - first;
         Diagnostic {
-            line: Some(place.line),
+            line: Some(position.line),
             column: Some(before.chars().count() + 1),
             excerpt: line[first..before.len() + shown].into(),
-            highlight: start..start + place.bytes.len().min(shown),
+            highlight: start..start + position.bytes.len().min(shown),
             ..Diagnostic::of_file(&self.name, message)
         }
     }

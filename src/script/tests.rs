@@ -231,7 +231,8 @@ fn every_error_names_its_place_and_what_was_expected() {
 #[test]
 fn names_are_listed_once_and_checked() {
     let script = script(GUARD);
-    let nodes = script.mentions(NameKind::Node).iter().map(|node| (&*node.name, node.place.line));
+    let nodes =
+        script.mentions(NameKind::Node).iter().map(|node| (&*node.name, node.position.line));
     assert_eq!(nodes.collect::<Vec<_>>(), [("Gate", 4), ("North tower", 8)]);
     assert_eq!(
         script.check_names(&[(NameKind::Node, vec!["North tower", "Well", "Gate"])]),

@@ -15,7 +15,7 @@ pub(crate) use bounds::Bounds;
 pub(crate) use broad_phase::{Batch, BroadPhase, Move, Moves, TeamGrids, Touched};
 pub(crate) use decks::{Deck, DeckIndex, DeckSource, Decks, Placement};
 pub(crate) use grid::{
-    Circle, CircleTree, Grid, Intake, LazyTree, NearestScratch, Overlaps, SortScratch,
+    Circle, CircleTree, Grid, Intake, LazyTree, NearestScratch, Overlaps, SortScratch, meter,
 };
 pub(crate) use targets::{ExtraTarget, SavedGuest, Shown, TargetView, Targets};
 pub use terrain::{Hills, Terrain};

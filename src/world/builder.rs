@@ -8,7 +8,7 @@ use glam::Vec3;
 use super::engine::{Engine, Settings};
 use super::entry::World;
 use super::state::{Rules, Setup, State};
-use crate::control::{Controller, Kind, Roster};
+use crate::control::{Controller, Kind, Registry};
 use crate::lanes::{Backend, DefaultFloatMode, Simd};
 use crate::missile::Plans;
 use crate::model::limits::{COORDINATE, GRAVITY, LONGEST_FLIGHT, TICK_RATE, check_number};
@@ -84,7 +84,7 @@ impl World {
 
     /// A builder with this world's custom controllers, under the same ids.
     pub fn builder_with_controllers(&self) -> WorldBuilder {
-        WorldBuilder { controllers: self.peek().state.rules.roster.custom(), ..Self::builder() }
+        WorldBuilder { controllers: self.peek().state.rules.registry.custom(), ..Self::builder() }
     }
 }
 
@@ -180,7 +180,7 @@ impl WorldBuilder {
     pub fn build(self) -> Result<World> {
         let (_mode, settings) = (DefaultFloatMode::enter(), self.settings()?);
         let state = State::new(
-            rules(self.setup, Roster::with_built_in(self.controllers)?, self.terrain.is_some())?,
+            rules(self.setup, Registry::with_built_in(self.controllers)?, self.terrain.is_some())?,
             self.terrain,
         );
         Ok(World::new(Engine::new(state, settings)))
@@ -219,7 +219,7 @@ pub(super) fn rules(setup: Setup, kinds: Vec<Arc<dyn Kind>>, has_terrain: bool) 
     ice.fault().map_or(Ok(()), |(_, error)| Err(error))?;
     Ok(Rules {
         physics: Physics::new(tick_rate, bounds, gravity, ice),
-        roster: Roster::new(kinds, &setup.lod, tick_rate)?,
+        registry: Registry::new(kinds, &setup.lod, tick_rate)?,
         plans: Plans::new(&setup.movers, tick_rate, longest_flight, has_terrain),
         setup: Definition::new(setup),
     })

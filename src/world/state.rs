@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::combat::Combat;
-use crate::control::{Controllers, Roster};
+use crate::control::{Controllers, Registry};
 use crate::missile::{Missiles, Plans};
 use crate::model::{Ice, Lod, Movers};
 use crate::platform::Platforms;
@@ -36,7 +36,7 @@ pub(super) struct Rules {
     pub setup: Definition<Setup>,
     pub physics: Physics,
     pub plans: Plans,
-    pub roster: Roster,
+    pub registry: Registry,
 }
 
 /// The physics and the plans follow from the setup. A kind of controller counts with its pawns, so
@@ -54,7 +54,7 @@ state! {
         pub tick: u64,
         pub terrain: Option<Terrain>,
         pub units: Units,
-        pub controllers: Controllers => by(digest_controllers),
+        pub controllers: Controllers,
         pub missiles: Missiles,
         pub scenery: Scenery,
         pub combat: Combat,
@@ -89,10 +89,6 @@ impl State {
         let mut digest = Digest::new(b"enfilade");
         self.digest(&mut digest, workers);
         StateHash(digest.finish())
-    }
-
-    fn digest_controllers(&self, digest: &mut Digest, workers: &Workers) {
-        digest.add(self.controllers.hash(&self.rules.roster, workers));
     }
 }
 

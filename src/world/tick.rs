@@ -54,7 +54,7 @@ impl Engine {
         self.stats.decisions += decisions as u64;
         // What these commands give rise to waits for the next tick, so no chain of them can hang one.
         let mut commands = std::mem::take(&mut self.scratch.commands);
-        std::mem::swap(&mut commands, &mut self.state.controllers.mail.commands);
+        std::mem::swap(&mut commands, &mut self.state.controllers.pending.commands);
         for (pawn, command) in commands.drain(..) {
             if let (Err(_), Some(slot)) = (self.apply(&command), self.state.units.table.find(pawn))
             {
@@ -117,7 +117,7 @@ impl Engine {
     #[inline(never)]
     fn act_on_arrivals(&mut self) {
         let State { units, controllers, missiles, scenery, rules, .. } = &mut self.state;
-        let has_pawns = controllers.counts(&rules.roster).iter().any(|&count| count > 0);
+        let has_pawns = controllers.counts(&rules.registry).iter().any(|&count| count > 0);
         let table = &mut units.table;
         if !has_pawns && !table.targets.has_extras() && scenery.platforms.len() == 0 {
             return;
@@ -132,7 +132,7 @@ impl Engine {
                 _ => struck,
             };
             match reached {
-                Some(Struck::Unit(unit)) if controllers.seat(unit.0.slot(), table).is_some() => {
+                Some(Struck::Unit(unit)) if controllers.pawn(unit.0.slot(), table).is_some() => {
                     controllers.wake(unit.0.slot());
                 }
                 Some(Struck::Platform(platform)) => {
@@ -151,7 +151,7 @@ impl Engine {
     fn collect_events(&mut self) {
         let (scratch, mask) = (&mut self.scratch, self.settings.events);
         scratch.missiles.collect_events(mask, &mut scratch.events);
-        let events = self.state.controllers.mail.events.drain(..);
+        let events = self.state.controllers.pending.events.drain(..);
         scratch.unit_events.extend(events.filter(|event| mask.contains(event.kind.mask())));
     }
 }
@@ -165,6 +165,6 @@ impl State {
             tag: table.tags[slot],
             position: table.position(slot),
         };
-        self.controllers.mail.events.push(event);
+        self.controllers.pending.events.push(event);
     }
 }

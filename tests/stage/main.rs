@@ -1,4 +1,4 @@
-//! Solids, traces, platforms and their riders, vines, triggers, ways, scripts and animation, through
+//! Solids, traces, platforms and their riders, vines, triggers, routes, scripts and animation, through
 //! the public API.
 
 #![allow(clippy::disallowed_methods, reason = "reference values need not have the same bits")]
@@ -11,15 +11,15 @@ mod boarding;
 #[allow(dead_code, reason = "the tests of the ground use the rest")]
 #[path = "../ground/support.rs"]
 mod ground;
-mod hindered_ways;
+mod hindered_routes;
 mod pawn_state;
 mod platforms;
 mod refusals;
 mod riders;
 mod rollback;
+mod routes;
 mod script_commands;
 mod script_running;
 mod sensors;
 mod support;
 mod traces;
-mod ways;

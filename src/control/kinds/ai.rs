@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::flock::Flock;
-use super::path::{Path, Style};
+use super::orders::{amount, common_order};
 use super::pursuit::{Pursuit, evade};
-use super::{amount, common_order};
+use super::waypoints::{Style, Waypoints};
 use crate::control::{Controller, Pawn};
 use crate::model::{Order, Refusal, UnitEventKind, UnitId};
 
@@ -38,7 +38,7 @@ impl AiState {
 enum Task {
     #[default]
     Idle,
-    Path(Path),
+    Path(Waypoints),
     Pursue(UnitId, Pursuit),
     /// With the distance that is safe.
     Evade(UnitId, f32),
@@ -55,7 +55,7 @@ impl Controller for AiController {
     fn behave(&self, pawn: &mut Pawn, state: &mut AiState, order: &Order) -> Result<(), Refusal> {
         let unit = || order.unit.ok_or(Refusal::Needs("a unit"));
         let path = |style| {
-            Path::new(pawn, style, &order.points, amount(order, Some(0.0))?).map(Task::Path)
+            Waypoints::new(pawn, style, &order.points, amount(order, Some(0.0))?).map(Task::Path)
         };
         let pursue =
             |leads| Ok(Task::Pursue(unit()?, Pursuit::new(amount(order, Some(0.0))?, leads)));

@@ -42,7 +42,7 @@ impl Flock {
     }
 
     pub fn steer(&self, pawn: &mut Pawn) {
-        let (place, heading, speed) = (pawn.place(), V2::from(pawn.heading()), pawn.gait_speed());
+        let (place, heading, speed) = (pawn.point(), V2::from(pawn.heading()), pawn.gait_speed());
         let space = (PERSONAL_SPACE * self.range).nonzero();
         let (mut apart, mut offsets, mut velocities, mut mates) =
             (V2::zero(), V2::zero(), V2::zero(), 0.0);

@@ -2,44 +2,28 @@
 
 mod ai;
 mod flock;
-mod path;
+mod orders;
 mod player;
 mod pursuit;
 mod remote;
 mod scripted;
+mod waypoints;
+
+use std::sync::Arc;
 
 pub use ai::{AiController, AiState};
 pub use player::PlayerController;
 pub use remote::{RemoteController, RemoteState};
 pub use scripted::{ScriptState, ScriptedController};
 
-use super::Pawn;
-use crate::model::{Gait, Order, Refusal, UnitEventKind};
+use super::erased::Kind;
 
-/// Takes the orders that mean the same to every kind. `known` is all of the caller's.
-fn common_order(
-    pawn: &mut Pawn,
-    order: &Order,
-    known: &'static [&'static str],
-) -> Result<(), Refusal> {
-    match &*order.name {
-        "walk" => pawn.set_gait(Gait::Walk),
-        "run" => pawn.set_gait(Gait::Run),
-        "crouch" => pawn.set_gait(Gait::Crouch),
-        "jump" => pawn.jump(),
-        "fly" if pawn.body().fly_speed == 0.0 => {
-            return Err(Refusal::Needs("a body with a `fly_speed`"));
-        }
-        "fly" => pawn.fly(amount(order, None)?),
-        "use" => pawn.report(UnitEventKind::Used),
-        "halt" => pawn.halt(),
-        _ => return Err(Refusal::Unknown(known)),
-    }
-    Ok(())
-}
-
-/// The order's amount, which must not be negative.
-fn amount(order: &Order, default: Option<f32>) -> Result<f32, Refusal> {
-    let amount = order.amount.or(default).filter(|&amount| amount >= 0.0);
-    amount.ok_or(Refusal::Needs("an amount of 0 or more"))
+/// In id order. A new one goes at the end, and needs nothing else: saves name their controllers.
+pub(super) fn built_in() -> Vec<Arc<dyn Kind>> {
+    vec![
+        Arc::new(PlayerController),
+        Arc::new(AiController),
+        Arc::new(RemoteController),
+        Arc::new(ScriptedController),
+    ]
 }

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{amount, common_order};
+use super::orders::{amount, common_order};
 use crate::control::{Controller, Pawn, direction_at};
 use crate::lanes::Lanes;
 use crate::model::{Order, Refusal};

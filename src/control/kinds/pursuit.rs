@@ -27,7 +27,7 @@ impl Pursuit {
 
     pub fn close_in(&mut self, pawn: &mut Pawn, quarry: Peer) {
         let (place, speed) = (V2::from(quarry.position().truncate()), pawn.gait_speed());
-        let (offset, reach) = (place - pawn.place(), pawn.radius() + quarry.radius() + self.gap);
+        let (offset, reach) = (place - pawn.point(), pawn.radius() + quarry.radius() + self.gap);
         let beyond = offset.length() - reach;
         if beyond <= NEAR {
             pawn.head(offset.into(), 0.0);
@@ -57,7 +57,7 @@ fn seconds_to_meet(offset: V2, velocity: V2, speed: f32, reach: f32) -> f32 {
 /// It heads for a point that is safe, so that a pawn that decides seldom runs no further.
 pub(super) fn evade(pawn: &mut Pawn, threat: Peer, safe: f32) {
     let place = V2::from(threat.position().truncate());
-    let offset = pawn.place() - place;
+    let offset = pawn.point() - place;
     if offset.length() < safe {
         let away =
             if offset.is_zero() { V2::from_angle(pawn.random(0)) } else { offset.direction() };

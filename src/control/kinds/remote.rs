@@ -63,7 +63,7 @@ impl Controller for RemoteController {
         };
 
         let horizon = 2.0 * interval.unwrap_or(USUAL_INTERVAL);
-        let mut from = pawn.place();
+        let mut from = pawn.point();
         if (place - from).length() > TOO_FAR + velocity.length() * horizon {
             pawn.command(Command::MoveUnit(pawn.id(), packet.position));
             from = place;

@@ -12,6 +12,7 @@
 mod build;
 mod circle;
 mod layout;
+pub(crate) mod meter;
 mod outward;
 mod pairs;
 mod search;

@@ -4,6 +4,7 @@ use std::ops::{ControlFlow, Range};
 
 use super::circle::{Circle, load, touch};
 use super::layout::{Layout, Level};
+use super::meter::count_steps;
 use super::sort::SortScratch;
 use crate::lanes::{BLOCK, Lanes, Prefetch, each_at};
 use crate::store::{PerThread, lanes_of};
@@ -110,6 +111,7 @@ impl Grid {
                     (starts[bucket as usize] as usize, starts[(bucket + taken) as usize] as usize);
                 while first < end {
                     *tested += BLOCK;
+                    count_steps(BLOCK);
                     let within = !(u32::MAX << (end - first).min(BLOCK)) as u8;
                     let (block, mut lanes) = (self.block(first), 0);
                     for at in each_at::<L>() {

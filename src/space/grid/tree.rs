@@ -12,6 +12,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use super::circle::Circle;
+use super::meter::count_steps;
 use crate::lanes::{Lanes, V2};
 
 /// The most circles in a leaf.
@@ -58,8 +59,7 @@ impl Node {
 
     #[inline]
     fn squared_distance(&self, point: V2) -> f32 {
-        #[cfg(test)]
-        TESTS.set(TESTS.get() + 1);
+        count_steps(1);
         let gap = |at: f32, low: f32, high: f32| (low - at).at_least(at - high).at_least(0.0);
         V2::new(gap(point.x, self.low.x, self.high.x), gap(point.y, self.low.y, self.high.y))
             .length_squared()
@@ -77,17 +77,9 @@ pub(crate) struct CircleTree {
 #[derive(Debug, Default)]
 pub(crate) struct NearestScratch(BinaryHeap<Reverse<(u64, u32)>>);
 
-#[cfg(test)]
-thread_local!(static TESTS: std::cell::Cell<usize> = const { std::cell::Cell::new(0) });
-
 impl CircleTree {
     /// The id of a circle that no search finds.
     pub const HIDDEN: u32 = u32::MAX;
-    /// How many nodes and circles this thread has tested in trees, and in vain without them.
-    #[cfg(test)]
-    pub fn tests_so_far() -> usize {
-        TESTS.get()
-    }
 
     /// `fill` lists the circles, whose ids must differ.
     pub fn build(&mut self, fill: impl FnOnce(&mut Vec<Circle>)) {
@@ -258,7 +250,9 @@ impl LazyTree {
     #[cold]
     pub fn waste(&self, tests: usize, len: usize, fill: &dyn Fn(&mut Vec<Circle>)) {
         #[cfg(test)]
-        TESTS.set(TESTS.get() + tests);
+        if super::meter::WITHOUT_TREES.get() {
+            return;
+        }
         if self.wasted.fetch_add(tests, Relaxed).saturating_add(tests) > BUILD_COST * len {
             self.built.get_or_init(|| {
                 let mut spare = self.spare.lock().unwrap_or_else(PoisonError::into_inner);

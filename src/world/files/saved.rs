@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::archive::{self, Contents, Kind, RULES_VERSION};
 use crate::combat::{Combat, SavedCombat};
-use crate::control::{self, Controllers, Roster, SavedControl};
+use crate::control::{self, Controllers, Registry, SavedControl};
 use crate::lanes::DefaultFloatMode;
 use crate::missile::{Missiles, SavedMissiles};
 use crate::model::limits::LAST_TICK;
@@ -177,7 +177,7 @@ impl SavedWorld {
         let Scenery { solids, platforms, vines, triggers } = scenery;
         let Setup { seed, tick_rate, longest_flight, bounds, gravity, ice, lod, movers } =
             Setup::clone(&rules.setup);
-        let kinds = rules.roster.kinds().iter();
+        let kinds = rules.registry.kinds().iter();
         let kinds =
             kinds.map(|kind| SavedKind { name: kind.name().into(), version: kind.version() });
         Ok(Self {
@@ -195,7 +195,7 @@ impl SavedWorld {
             },
             terrain: terrain.as_ref().map(Terrain::save),
             units: units.save(),
-            control: controllers.save(&units.table, &rules.roster)?,
+            control: controllers.save(&units.table, &rules.registry)?,
             combat: combat.save(&units.table),
             missiles: missiles.save(&engine.for_missiles(1)),
             solids: solids.save(),
@@ -208,7 +208,7 @@ impl SavedWorld {
     fn into_engine(self, builder: WorldBuilder) -> Result<Engine> {
         // What is wrong with the builder itself must not be blamed on the save.
         let (settings, at_hand) =
-            (builder.settings()?, Roster::with_built_in(builder.controllers)?);
+            (builder.settings()?, Registry::with_built_in(builder.controllers)?);
         let SavedRules {
             seed,
             tick_rate,
@@ -233,9 +233,11 @@ impl SavedWorld {
             triggers: Triggers::load(self.triggers, tick)?,
         };
         state.units = Units::load(&self.units)?;
-        let (table, roster) = (&mut state.units.table, &state.rules.roster);
-        state.controllers =
-            in_record("control", Controllers::load(self.control, table, roster, tick, tick_rate))?;
+        let (table, registry) = (&mut state.units.table, &state.rules.registry);
+        state.controllers = in_record(
+            "control",
+            Controllers::load(self.control, table, registry, tick, tick_rate),
+        )?;
         state.combat = Combat::load(self.combat, table, &state.rules.setup.movers)?;
         let followed = self.missiles.targets().chain(state.controllers.observers.iter().copied());
         table.targets.check_followers(followed.filter_map(ExtraTarget::of))?;
@@ -256,7 +258,7 @@ fn in_saved_order(
             return Err(SaveFault::MissingController { name }.into());
         };
         // `ControllerId` has constants for the first few.
-        let is_in_place = kinds.len() >= Roster::FIXED_IDS || index == 0;
+        let is_in_place = kinds.len() >= Registry::FIXED_IDS || index == 0;
         ensure(is_in_place, "the built-in controllers are out of order")?;
         let kind = at_hand.remove(index);
         if kind.version() != saved {

@@ -67,7 +67,7 @@ impl World {
     pub fn animation(&self, pawn: UnitId) -> Option<Animation> {
         let engine = self.read();
         let State { controllers, rules, tick, .. } = &engine.state;
-        controllers.animation(engine.pawn_slot(pawn).ok()?, &rules.roster, *tick)
+        controllers.animation(engine.pawn_slot(pawn).ok()?, &rules.registry, *tick)
     }
 
     /// Replaces the contents of `out` with every pawn's [`Self::animation`], in id order.
@@ -75,10 +75,10 @@ impl World {
         let engine = self.read();
         let (state, tick) = (&engine.state, self.tick());
         out.clear();
-        out.extend(state.controllers.performers().filter_map(|slot| {
+        out.extend(state.controllers.shared.animations.slots().filter_map(|slot| {
             Some((
                 state.units.table.id(slot),
-                state.controllers.animation(slot, &state.rules.roster, tick)?,
+                state.controllers.animation(slot, &state.rules.registry, tick)?,
             ))
         }));
     }
@@ -119,13 +119,13 @@ impl Change for of::Play<'_> {
     type Made = ();
 
     fn check(self, engine: &Engine) -> Result<()> {
-        engine.performer(*self.pawn)?;
+        engine.animated_pawn(*self.pawn)?;
         check_number("a channel", (*self.channel).into(), 1.0, CHANNELS.into())?;
         check_number("a clip's alpha", *self.alpha, 0.0, 1.0)
     }
 
     fn make(self, engine: &mut Engine) -> Result<()> {
-        let ((slot, agent, rig), tick) = (engine.performer(*self.pawn)?, engine.state.tick);
+        let ((slot, agent, rig), tick) = (engine.animated_pawn(*self.pawn)?, engine.state.tick);
         let unknown = || Error::unknown("clip", self.clip, agent.clips.keys().map(String::as_str));
         let (clip, controllers) =
             (rig.clip(self.clip).ok_or_else(unknown)?, &mut engine.state.controllers);
@@ -142,11 +142,11 @@ impl Change for of::SetInput<'_> {
     type Made = ();
 
     fn check(self, engine: &Engine) -> Result<()> {
-        engine.performer(*self.pawn).map(drop)
+        engine.animated_pawn(*self.pawn).map(drop)
     }
 
     fn make(self, engine: &mut Engine) -> Result<()> {
-        let ((slot, agent, rig), tick) = (engine.performer(*self.pawn)?, engine.state.tick);
+        let ((slot, agent, rig), tick) = (engine.animated_pawn(*self.pawn)?, engine.state.tick);
         let unknown =
             || Error::unknown("input", self.input, agent.inputs.keys().map(String::as_str));
         let (input, controllers) =
@@ -166,7 +166,7 @@ impl Engine {
         name.as_deref().map(|name| animations.agent(name).map(|(index, _)| index)).transpose()
     }
 
-    fn performer(&self, pawn: UnitId) -> Result<(usize, &Agent, &Rig)> {
+    fn animated_pawn(&self, pawn: UnitId) -> Result<(usize, &Agent, &Rig)> {
         let (slot, animations) = (self.pawn_slot(pawn)?, &self.state.controllers.shared.animations);
         let loaded = animations.agent_of(slot).zip(animations.rig_of(slot));
         loaded

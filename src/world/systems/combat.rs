@@ -102,7 +102,7 @@ impl Engine {
         let Some(slot) = self.state.units.table.find(unit) else { return };
         self.with_units(|units, context, index| units.put_down(slot, context, index));
         let State { rules, units, controllers, .. } = &mut self.state;
-        controllers.restore_separation(slot, &rules.roster, units);
+        controllers.restore_separation(slot, &rules.registry, units);
         self.wake_if_pawn(slot);
     }
 }

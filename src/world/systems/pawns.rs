@@ -27,12 +27,12 @@ impl World {
     ///
     /// If none is registered under it.
     pub fn controller(&self, name: &str) -> Result<ControllerId> {
-        self.peek().state.rules.roster.id(name)
+        self.peek().state.rules.registry.id(name)
     }
 
     /// The name of a kind of controller, if it is one of this world's.
     pub fn controller_name(&self, controller: ControllerId) -> Option<&str> {
-        self.peek().state.rules.roster.name(controller)
+        self.peek().state.rules.registry.name(controller)
     }
 
     /// Gives a body a new controller in place of any that it has, or with `None` leaves it without.
@@ -136,7 +136,7 @@ impl World {
 
     /// How many pawns are in each tier of detail, the nearest first.
     pub fn tier_counts(&self) -> &[usize] {
-        self.peek().state.controllers.counts(&self.peek().state.rules.roster)
+        self.peek().state.controllers.counts(&self.peek().state.rules.registry)
     }
 }
 
@@ -145,7 +145,7 @@ impl Change for of::SetController<'_> {
 
     fn check(self, engine: &Engine) -> Result<()> {
         let State { rules, units: Units { table, .. }, .. } = &engine.state;
-        self.controller.map_or(Ok(()), |kind| rules.roster.check(kind))?;
+        self.controller.map_or(Ok(()), |kind| rules.registry.check(kind))?;
         if table.is_body(table.slot(*self.unit)?) {
             Ok(())
         } else {
@@ -235,7 +235,7 @@ impl Engine {
         let (table, slot) = (&self.state.units.table, self.state.units.table.slot(unit)?);
         self.state
             .controllers
-            .seat(slot, table)
+            .pawn(slot, table)
             .map(|_| slot)
             .ok_or_else(|| Error::unit_lacks(unit, "controller"))
     }
@@ -255,7 +255,7 @@ impl Engine {
     /// Does nothing to a unit that is no pawn.
     pub fn detach(&mut self, slot: usize, keeps_agent: bool) {
         let State { controllers, units, .. } = &mut self.state;
-        if controllers.seat(slot, &units.table).is_some() {
+        if controllers.pawn(slot, &units.table).is_some() {
             controllers.detach(slot, keeps_agent, units);
         }
     }
@@ -279,7 +279,7 @@ impl Engine {
         };
         let geometry = Geometry { terrain: terrain.as_ref(), solids: &scenery.solids, decks };
         let mut context = control::Context {
-            roster: &rules.roster,
+            registry: &rules.registry,
             units,
             index: &mut unit_scratch.index,
             physical: rules.for_units(terrain, scenery, &scenery_scratch.decks, &self.settings),

@@ -211,7 +211,8 @@ impl Engine {
         if scenery.platforms.len() == 0 && scenery.triggers.is_idle() {
             return;
         }
-        let uses = controllers.mail.events.iter().filter(|event| event.kind == UnitEventKind::Used);
+        let uses =
+            controllers.pending.events.iter().filter(|event| event.kind == UnitEventKind::Used);
         scratch.users.extend(uses.map(|event| event.unit));
         scratch.users.sort_unstable();
         scratch.users.dedup();

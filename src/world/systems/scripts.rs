@@ -1,14 +1,15 @@
 //! Scripts, and the nodes that they name.
 
 use crate::model::limits::check_name;
-use crate::model::{Command, Order, Result, Target};
+use crate::model::{Command, Result, Target};
 use crate::script::{NameKind, Script};
 use crate::world::change::{Change, Recorded, of};
 use crate::world::engine::Engine;
 use crate::world::entry::World;
+use crate::world::state::State;
 
 impl World {
-    /// Names one or more places, units or platforms for scripts, in place of any of that name. To a
+    /// Names one or more points, units or platforms for scripts, in place of any of that name. To a
     /// pawn the name means the nearest of them that exists.
     ///
     /// # Errors
@@ -41,7 +42,7 @@ impl Change for of::SetNodes<'_> {
     }
 
     fn make(self, engine: &mut Engine) -> Result<()> {
-        engine.state.controllers.library_mut().set_nodes(self.name, self.nodes)
+        engine.state.controllers.set_nodes(self.name, self.nodes)
     }
 }
 
@@ -63,14 +64,20 @@ impl Change for &Script {
 
     fn check(self, engine: &Engine) -> Result<()> {
         check_name("the length of a script's name", self.name())?;
-        let state = &engine.state;
+        let State { controllers, scenery, rules, .. } = &engine.state;
+        let (nodes, triggers, movers) =
+            (&controllers.shared.nodes, &scenery.triggers, &rules.setup.movers);
+        // Listing all that the world has is only worth it for an error's suggestions.
+        if self.names(NameKind::Node).all(|name| nodes.get(name).is_some())
+            && self.names(NameKind::Trigger).all(|name| triggers.find(name).is_some())
+            && self.names(NameKind::Mover).all(|name| movers.id(name).is_ok())
+        {
+            return Ok(());
+        }
         self.check_names(&[
-            (NameKind::Node, state.controllers.shared.library.node_names().collect()),
-            (NameKind::Trigger, state.scenery.triggers.names().collect()),
-            (
-                NameKind::Mover,
-                state.rules.setup.movers.iter().map(|(_, mover)| mover.name()).collect(),
-            ),
+            (NameKind::Node, nodes.iter().map(|(name, _)| name).collect()),
+            (NameKind::Trigger, triggers.names().collect()),
+            (NameKind::Mover, movers.iter().map(|(_, mover)| mover.name()).collect()),
         ])
     }
 
@@ -90,14 +97,12 @@ impl Engine {
     #[inline(never)]
     pub fn hand_signals_to_scripts(&mut self) {
         let mut signals = std::mem::take(&mut self.state.scenery.triggers.signals);
-        for (name, by) in signals.drain(..) {
-            if self.state.controllers.shared.library.has_listener(&name) {
-                let order = Order { unit: by, ..Order::signal(name) };
-                self.with_controllers(|controllers, context, parts| {
-                    controllers.broadcast(&order, context, parts.scratch)
-                });
-            }
+        if !signals.is_empty() {
+            self.with_controllers(|controllers, context, parts| {
+                controllers.broadcast(&signals, context, parts.scratch)
+            });
         }
+        signals.clear();
         self.state.scenery.triggers.signals = signals;
     }
 }

@@ -197,7 +197,7 @@ impl Change for of::Spawn<'_> {
     fn check(self, engine: &Engine) -> Result<()> {
         self.unit.check()?;
         engine.state.combat.arsenal.check_weapon(self.unit.weapon)?;
-        self.unit.controller.map_or(Ok(()), |kind| engine.state.rules.roster.check(kind))
+        self.unit.controller.map_or(Ok(()), |kind| engine.state.rules.registry.check(kind))
     }
 
     fn make(self, engine: &mut Engine) -> Result<UnitId> {
@@ -287,7 +287,7 @@ impl Engine {
 
     #[inline(always)]
     pub fn wake_if_pawn(&mut self, slot: usize) {
-        if self.state.controllers.seat(slot, &self.state.units.table).is_some() {
+        if self.state.controllers.pawn(slot, &self.state.units.table).is_some() {
             self.state.controllers.wake(slot);
         }
     }
@@ -301,7 +301,7 @@ impl Engine {
     #[inline]
     fn unit_status(&self, slot: usize) -> UnitStatus {
         let (table, physics) = (&self.state.units.table, &self.state.rules.physics);
-        let seat = self.state.controllers.seat(slot, table);
+        let pawn = self.state.controllers.pawn(slot, table);
         let gunner = self.state.combat.gunners.get(slot);
         UnitStatus {
             id: table.id(slot),
@@ -313,9 +313,9 @@ impl Engine {
             footing: table.footing(slot),
             platform: table.platform(slot),
             asleep: !table.groups[slot / SHARD].awake.contains(slot),
-            controller: seat.map(|seat| ControllerId(seat.kind)),
-            gait: seat.map(|seat| seat.gait).unwrap_or_default(),
-            tier: seat.map_or(0, |seat| seat.tier),
+            controller: pawn.map(|pawn| ControllerId(pawn.kind)),
+            gait: pawn.map(|pawn| pawn.gait).unwrap_or_default(),
+            tier: pawn.map_or(0, |pawn| pawn.tier),
             team: table.teams[slot].number(),
             health: table.health(slot),
             weapon: gunner.and_then(|gunner| gunner.weapon),

@@ -3,6 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::nodes::{distance, locate, nearest};
 use crate::animation::Animator;
 use crate::control::{Pawn, Travel};
 use crate::lanes::Lanes;
@@ -13,28 +14,11 @@ use crate::store::KeyedRng;
 /// In cells: how near to touching a unit counts as reaching it, and how high a point is seen.
 const NEAR: f32 = 0.25;
 
-/// Where a node is, and its radius.
-fn locate(pawn: &Pawn, target: Target) -> Option<(Vec3, f32)> {
-    match target {
-        Target::Point(point) => Some((point, 0.0)),
-        Target::Unit(unit) => pawn.unit(unit).map(|unit| (unit.position(), unit.radius())),
-        Target::Platform(platform) => {
-            let deck = pawn.snapshot.surroundings.geometry.decks.get(platform)?;
-            Some((deck.after.position.into(), 0.0))
-        }
-        Target::Missile(_) => None,
-    }
-}
-
-fn distance(pawn: &Pawn, target: Target) -> Option<f32> {
-    locate(pawn, target).map(|(place, _)| (place - pawn.position()).truncate().length())
-}
-
 /// A `gotoactor` that is under way.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Walk {
     target: Target,
-    /// The node's place among the script's, unless it is the intruder.
+    /// The node's index among the script's, unless it is the intruder.
     node: Option<u32>,
 }
 
@@ -51,16 +35,16 @@ impl Walk {
                     Travel::Unreachable => UnitEventKind::Unreachable,
                 }
             }
-            (_, Some((place, radius))) => {
+            (_, Some((position, radius))) => {
                 let reach = pawn.radius() + radius;
-                if (place - pawn.position()).truncate().length() <= reach + NEAR {
+                if (position - pawn.position()).truncate().length() <= reach + NEAR {
                     reached
                 } else {
                     // It may have arrived where the node no longer is.
-                    if pawn.has_arrived() && pawn.seat.is_on_last_leg {
+                    if pawn.has_arrived() && pawn.row.is_on_last_leg {
                         pawn.halt();
                     }
-                    match pawn.travel_to(place.truncate(), pawn.gait_speed(), reach) {
+                    match pawn.travel_to(position.truncate(), pawn.gait_speed(), reach) {
                         Travel::Unreachable => UnitEventKind::Unreachable,
                         _ => return false,
                     }
@@ -91,24 +75,19 @@ impl<'p, 'a> PawnHost<'p, 'a> {
         &self.script.mentions(kind)[index].name
     }
 
-    /// Of several nodes with one name, the nearest is meant.
     fn target(&self, node: Node) -> Option<Target> {
-        let index = match node {
-            Node::Unit(unit) => return self.pawn.unit(unit).map(|_| unit.into()),
-            Node::Named(index) => index,
-        };
-        let nodes = self.pawn.snapshot.shared.library.nodes(self.name(NameKind::Node, index));
-        let others = nodes.iter().filter(|&&node| node != Target::Unit(self.pawn.id()));
-        let distances = others.filter_map(|&node| Some((distance(self.pawn, node)?, node)));
-        distances.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, node)| node)
+        match node {
+            Node::Unit(unit) => self.pawn.unit(unit).map(|_| unit.into()),
+            Node::Named(index) => nearest(self.pawn, self.name(NameKind::Node, index)),
+        }
     }
 
     /// The top of a unit, or a point that is no lower than just above the ground.
     fn sighted(&self, target: Target) -> Option<Vec3> {
-        let (place, radius) = locate(self.pawn, target)?;
+        let (position, radius) = locate(self.pawn, target)?;
         let ground =
-            self.pawn.terrain().map_or(f32::MIN, |terrain| terrain.height_at(place.truncate()));
-        Some(place.with_z((place.z + radius.at_least(NEAR)).at_least(ground + NEAR)))
+            self.pawn.terrain().map_or(f32::MIN, |terrain| terrain.height_at(position.truncate()));
+        Some(position.with_z((position.z + radius.at_least(NEAR)).at_least(ground + NEAR)))
     }
 
     fn command(&mut self, command: Option<Command>) {
@@ -202,7 +181,8 @@ impl Host for PawnHost<'_, '_> {
             Argument::Number(amount) => Some(order.amount(amount)),
             Argument::Node(node) => self.target(node).and_then(|target| match target {
                 Target::Unit(unit) => Some(order.unit(unit)),
-                _ => locate(self.pawn, target).map(|(place, _)| order.points([place.truncate()])),
+                _ => locate(self.pawn, target)
+                    .map(|(position, _)| order.points([position.truncate()])),
             }),
         };
         self.command(order.map(|order| Command::Order(self.pawn.id(), order)));

@@ -19,7 +19,7 @@ pub(super) enum Style {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Path {
+pub(super) struct Waypoints {
     #[serde(deserialize_with = "some_points")]
     points: Arc<[Vec2]>,
     goal: Vec2,
@@ -29,7 +29,7 @@ pub(super) struct Path {
     style: Style,
 }
 
-impl Path {
+impl Waypoints {
     pub fn new(
         pawn: &Pawn,
         style: Style,
@@ -70,7 +70,7 @@ impl Path {
     fn steer(&self, pawn: &mut Pawn) -> Travel {
         match self.style {
             _ if pawn.is_waiting() => {}
-            // A pattern is a shape to walk, not a way to somewhere.
+            // A pattern is a shape to walk, so it needs no route.
             Style::Moves if pawn.has_arrived() => return Travel::Arrived,
             Style::Moves => pawn.go_to(self.goal, pawn.gait_speed(), 0.0),
             _ => {

@@ -6,28 +6,28 @@ use std::fmt;
 use glam::{Vec2, Vec3};
 
 use super::outbox::Outbox;
-use super::schedule::Seat;
-use super::{Peer, Snapshot};
+use super::peer::{Peer, Snapshot};
+use crate::control::schedule::PawnRow;
 use crate::lanes::{Lanes, V2};
 use crate::model::limits::COORDINATE;
 use crate::model::{Body, Footing, Gait, UnitId};
 use crate::space::Terrain;
 use crate::store::KeyedRng;
-use crate::unit::{Intent, plane};
+use crate::unit::Intent;
 
-/// One pawn, as its [`Controller`](super::Controller) sees and steers it.
+/// One pawn, as its [`Controller`](crate::Controller) sees and steers it.
 ///
 /// What it shows of the world is a snapshot, which no controller's call changes. Lengths are in
 /// cells and speeds in cells a second. A number that is out of range is clamped, NaN counts as 0,
 /// and a point with NaN in it as no point.
 pub struct Pawn<'a> {
-    pub(super) slot: usize,
+    pub(in crate::control) slot: usize,
     /// The low bits of the tick of its previous decision.
-    pub(super) decided: u32,
-    pub(super) intent: &'a mut Intent,
-    pub(super) seat: &'a mut Seat,
-    pub(super) snapshot: &'a Snapshot<'a>,
-    pub(super) outbox: &'a RefCell<Outbox>,
+    pub(in crate::control) decided: u32,
+    pub(in crate::control) intent: &'a mut Intent,
+    pub(in crate::control) row: &'a mut PawnRow,
+    pub(in crate::control) snapshot: &'a Snapshot<'a>,
+    pub(in crate::control) outbox: &'a RefCell<Outbox>,
 }
 
 /// What it is like.
@@ -101,14 +101,14 @@ impl<'a> Pawn<'a> {
     /// Its gait.
     #[inline]
     pub fn gait(&self) -> Gait {
-        self.seat.gait
+        self.row.gait
     }
 
     /// Its body's speed for its gait, or for flight if it flies, in cells a second.
     #[inline]
     pub fn gait_speed(&self) -> f32 {
         let body = &self.snapshot.table.profile(self.slot).body;
-        match self.seat.gait {
+        match self.row.gait {
             _ if self.intent.flies() => body.fly_speed,
             Gait::Walk => body.walk_speed,
             Gait::Run => body.run_speed,
@@ -126,7 +126,7 @@ impl<'a> Pawn<'a> {
     #[inline]
     pub fn heading(&self) -> Vec2 {
         let aim = self.intent.aim();
-        let heading = if self.intent.has_goal() { (aim - self.place()).direction() } else { aim };
+        let heading = if self.intent.has_goal() { (aim - self.point()).direction() } else { aim };
         if heading.is_zero() { V2::from_angle(self.intent.yaw) } else { heading }.into()
     }
 
@@ -139,22 +139,22 @@ impl<'a> Pawn<'a> {
     /// Whether the time of [`Self::wake_in`] is still to come.
     #[inline]
     pub fn is_waiting(&self) -> bool {
-        self.seat.alarm.is_some()
+        self.row.alarm.is_some()
     }
 
     /// Its tier of detail. The nearest is 0.
     #[inline]
     pub fn tier(&self) -> u8 {
-        self.seat.tier
+        self.row.tier
     }
 
-    pub(super) fn hover(&self) -> f32 {
+    pub(in crate::control) fn hover(&self) -> f32 {
         self.snapshot.table.profile(self.slot).hover()
     }
 
     #[inline]
-    pub(super) fn place(&self) -> V2 {
-        plane(&self.snapshot.table.places[self.slot])
+    pub(in crate::control) fn point(&self) -> V2 {
+        self.snapshot.table.point(self.slot)
     }
 }
 
@@ -213,7 +213,7 @@ impl<'a> Pawn<'a> {
     fn visit_neighbours(&self, range: f32, limit: Option<usize>, mut visit: impl FnMut(Peer<'a>)) {
         let Snapshot { table, index, context, .. } = *self.snapshot;
         let mut found = std::mem::take(&mut self.outbox.borrow_mut().found);
-        let (centre, range, backend) = (self.place(), length(range), context.backend);
+        let (centre, range, backend) = (self.point(), length(range), context.backend);
         match limit {
             Some(limit) => index.nearest_few(table, (centre, range), limit, backend, &mut found),
             None => index.within(table, centre, range, backend, &mut found.slots),
@@ -237,7 +237,7 @@ impl<'a> Pawn<'a> {
         let is_wanted = &mut |slot| slot != self.slot && wanted(peer(slot));
         let nearest = index.nearest(
             table,
-            (self.place(), length(range)),
+            (self.point(), length(range)),
             context.backend,
             &mut found,
             is_wanted,

@@ -4,23 +4,29 @@ use serde::{Deserialize, Serialize};
 
 use crate::lanes::V2;
 use crate::model::{Command, UnitEvent, UnitId};
-use crate::store::clone_reusing_buffers;
+use crate::store::state;
 use crate::unit::QueryScratch;
 
-/// What waits for the world to act on it, or to report it. It can wait from one tick to the next,
-/// so it is state.
-#[derive(Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Mail {
-    /// Each with the pawn that issued it.
-    pub commands: Vec<(UnitId, Command)>,
-    pub events: Vec<UnitEvent>,
-    /// The pawns that are to send a packet.
-    pub senders: Vec<UnitId>,
+state! {
+    /// What waits for the world to act on it, or to report it. It can wait from one tick to the next,
+    /// so it is state.
+    #[derive(Debug, Default, Serialize, Deserialize)]
+    pub(crate) struct Pending {
+        /// Each with the pawn that issued it.
+        pub commands: Vec<(UnitId, Command)> => serialised,
+        pub events: Vec<UnitEvent> => serialised,
+        /// The pawns that are to send a packet.
+        pub senders: Vec<UnitId>,
+    }
 }
 
-clone_reusing_buffers!(Mail { commands, events, senders });
+impl Pending {
+    pub fn shrink_to_fit(&mut self) {
+        self.commands.shrink_to_fit();
+        self.events.shrink_to_fit();
+        self.senders.shrink_to_fit();
+    }
 
-impl Mail {
     /// Takes one shard's, in id order.
     pub fn take_from(&mut self, shard: &mut Self) {
         // Only a shard with several kinds can be out of order, and a stable sort may allocate.
@@ -38,9 +44,12 @@ impl Mail {
 
 /// A change to what all pawns share.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Request {
-    /// For a way to a goal, with whether it may be a shared field.
-    Ask(V2, bool),
+pub(crate) enum Request {
+    /// For a route to a goal, with whether it may be a shared flow field.
+    Route {
+        goal: V2,
+        may_share: bool,
+    },
     Rejoin,
     Release,
     /// Whether it wants triggers' signals.
@@ -55,8 +64,8 @@ pub(super) enum Request {
 
 /// What one shard's controllers have asked for.
 #[derive(Debug, Default)]
-pub(super) struct Outbox {
-    pub mail: Mail,
+pub(crate) struct Outbox {
+    pub pending: Pending,
     /// The slots of bodies that were given something to do.
     pub stirred: Vec<u32>,
     /// Slots, and where their bodies are to be put.
@@ -69,7 +78,7 @@ pub(super) struct Outbox {
 
 impl Outbox {
     pub fn discard(&mut self) {
-        self.mail.clone_from(&Mail::default());
+        self.pending.clone_from(&Pending::default());
         self.stirred.clear();
         self.corrections.clear();
         self.requests.clear();

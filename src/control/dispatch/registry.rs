@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
-use super::schedule::Tiers;
-use super::{AiController, Kind, PlayerController, RemoteController, ScriptedController};
+use crate::control::erased::Kind;
+use crate::control::kinds::built_in;
+use crate::control::schedule::Tiers;
 use crate::model::limits::{CONTROLLERS, NAME_BYTES};
 use crate::model::{ControllerId, Error, Lod, Order, Refusal, Result, nearest_name};
 use crate::store::Digest;
 
 #[derive(Debug)]
-pub(crate) struct Roster {
+pub(crate) struct Registry {
     /// By id.
     pub(super) kinds: Vec<Arc<dyn Kind>>,
     /// Of each kind's name and version.
@@ -17,23 +18,14 @@ pub(crate) struct Roster {
     pub(super) tiers: Tiers,
 }
 
-impl Roster {
+impl Registry {
     /// How many built-in kinds have a constant of [`ControllerId`]. A further one is found by its
     /// name, since an earlier save may have given its place to a custom kind.
     pub const FIXED_IDS: usize = 4;
 
-    fn built_in() -> Vec<Arc<dyn Kind>> {
-        vec![
-            Arc::new(PlayerController),
-            Arc::new(AiController),
-            Arc::new(RemoteController),
-            Arc::new(ScriptedController),
-        ]
-    }
-
     /// The built-in kinds, and then the host's.
     pub fn with_built_in(custom: Vec<Arc<dyn Kind>>) -> Result<Vec<Arc<dyn Kind>>> {
-        let mut kinds = Self::built_in();
+        let mut kinds = built_in();
         for kind in custom {
             let name = kind.name();
             if name.is_empty()
@@ -72,7 +64,7 @@ impl Roster {
 
     /// The kinds that the host registered, in id order.
     pub fn custom(&self) -> Vec<Arc<dyn Kind>> {
-        let built_in = Self::built_in();
+        let built_in = built_in();
         let is_custom =
             |kind: &&Arc<dyn Kind>| built_in.iter().all(|own| own.name() != kind.name());
         self.kinds.iter().filter(is_custom).cloned().collect()
@@ -104,7 +96,7 @@ impl Roster {
     }
 
     #[cold]
-    pub(super) fn explain(&self, kind: u8, order: &Order, refusal: Refusal) -> Error {
+    pub fn explain(&self, kind: u8, order: &Order, refusal: Refusal) -> Error {
         let reason = match refusal {
             Refusal::Needs(what) => format!("it needs {what}"),
             Refusal::Unknown(known) => match nearest_name(&order.name, known.iter().copied()) {

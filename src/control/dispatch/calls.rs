@@ -2,9 +2,9 @@
 
 use std::cell::RefCell;
 
-use super::crew::States;
-use super::outbox::Outbox;
-use super::{Context, Controllers, Pawn, Scratch};
+use super::controllers::{Context, Controllers, Scratch};
+use crate::control::erased::States;
+use crate::control::pawn::{Outbox, Pawn};
 use crate::model::{Order, Packet, Result};
 use crate::store::SHARD;
 
@@ -18,11 +18,11 @@ impl Controllers {
         context: &mut Context,
         scratch: &mut Scratch,
     ) -> Result<()> {
-        let kind = self.shards[slot / SHARD].seats[slot % SHARD].kind;
+        let kind = self.shards[slot / SHARD].rows[slot % SHARD].kind;
         self.call(slot, trial, context, scratch, |states, rank, pawn| {
             states.behave(rank, pawn, order, trial)
         })
-        .map_err(|refusal| context.roster.explain(kind, order, refusal))
+        .map_err(|refusal| context.registry.explain(kind, order, refusal))
     }
 
     pub fn deliver(
@@ -67,38 +67,41 @@ impl Controllers {
         entry: impl FnOnce(&mut dyn States, usize, &mut Pawn) -> Result<(), E>,
     ) -> Result<(), E> {
         let shard = &mut self.shards[slot / SHARD];
-        let (mut intent, mut seat) = (context.units.intents[slot], shard.seats[slot % SHARD]);
-        let Some(crew) = &mut shard.crews[usize::from(seat.kind)] else { return Ok(()) };
-        let (snapshot, _) = context.split(&self.shared);
+        let (mut intent, mut row) = (context.units.intents[slot], shard.rows[slot % SHARD]);
+        let Some(group) = &mut shard.kinds[usize::from(row.kind)] else { return Ok(()) };
+        let (snapshot, _) = context.split(&self.shared, &[]);
         let outbox = RefCell::new(std::mem::take(&mut scratch.outbox));
-        let decided = seat.decided;
+        let decided = row.decided;
         let mut pawn = Pawn {
             slot,
             decided,
             intent: &mut intent,
-            seat: &mut seat,
+            row: &mut row,
             snapshot: &snapshot,
             outbox: &outbox,
         };
-        let result = entry(&mut *crew.states, crew.members.rank(slot), &mut pawn);
+        let result = entry(&mut *group.states, group.members.rank(slot), &mut pawn);
         scratch.outbox = outbox.into_inner();
         if result.is_err() || trial {
             scratch.outbox.discard();
             return result;
         }
-        (context.units.intents[slot], shard.seats[slot % SHARD]) = (intent, seat);
+        (context.units.intents[slot], shard.rows[slot % SHARD]) = (intent, row);
         shard.woken.insert(slot);
         shard.set_alarms(&mut scratch.outbox, context.tick);
-        self.absorb(&mut scratch.outbox, context);
+        self.apply_outbox(&mut scratch.outbox, context);
         Ok(())
     }
 
-    pub(super) fn absorb(&mut self, outbox: &mut Outbox, context: &mut Context) {
+    pub(super) fn apply_outbox(&mut self, outbox: &mut Outbox, context: &mut Context) {
         outbox.stirred.drain(..).for_each(|slot| context.units.wake(slot as usize));
         for (slot, to) in outbox.corrections.drain(..) {
             context.units.correct(slot, to, &context.physical, context.index);
         }
-        outbox.requests.drain(..).for_each(|(slot, request)| self.grant(slot, request, context));
-        self.mail.take_from(&mut outbox.mail);
+        outbox
+            .requests
+            .drain(..)
+            .for_each(|(slot, request)| self.apply_request(slot, request, context));
+        self.pending.take_from(&mut outbox.pending);
     }
 }

@@ -2,9 +2,8 @@
 
 use glam::Vec2;
 
-use super::Pawn;
+use super::handle::{Pawn, length};
 use super::outbox::Request;
-use super::pawn::length;
 use crate::lanes::{Lanes, V2};
 use crate::model::limits::{BODY_SPEED, COORDINATE};
 use crate::model::{Command, Gait, UnitEvent, UnitEventKind};
@@ -24,8 +23,8 @@ impl Pawn<'_> {
         let goal = self.snapshot.context.physics.confine(point.into(), self.radius());
         // Being sent to where it has come to must not wake it over and over.
         let slack = 1.0e-3 + (goal.x.abs() + goal.y.abs()) * 1.0e-6;
-        if !(self.has_arrived() && (goal - self.place()).length() <= length(within) + slack) {
-            self.leave_the_way();
+        if !(self.has_arrived() && (goal - self.point()).length() <= length(within) + slack) {
+            self.stop_travelling();
             self.steer(goal, speed, Some(length(within)));
         }
     }
@@ -33,28 +32,28 @@ impl Pawn<'_> {
     /// Has it go in a direction. At a speed of 0 it only turns to face that way.
     #[inline]
     pub fn head(&mut self, direction: Vec2, speed: f32) {
-        self.leave_the_way();
+        self.stop_travelling();
         self.steer_along(direction, speed);
     }
 
     #[inline]
     fn steer_along(&mut self, direction: Vec2, speed: f32) {
-        let way = V2::from(direction).direction();
-        let is_direction = (way.length_squared() - 1.0).abs() < 0.01;
-        self.steer(way.only(is_direction), if is_direction { speed } else { 0.0 }, None);
+        let unit = V2::from(direction).direction();
+        let is_direction = (unit.length_squared() - 1.0).abs() < 0.01;
+        self.steer(unit.only(is_direction), if is_direction { speed } else { 0.0 }, None);
     }
 
     /// Has it stop walking.
     #[inline]
     pub fn halt(&mut self) {
-        self.leave_the_way();
+        self.stop_travelling();
         self.stand();
     }
 
     #[inline]
-    fn leave_the_way(&mut self) {
-        self.end_journey();
-        self.seat.is_on_last_leg = false;
+    fn stop_travelling(&mut self) {
+        self.release_route();
+        self.row.is_on_last_leg = false;
     }
 
     #[inline]
@@ -76,7 +75,7 @@ impl Pawn<'_> {
     /// Sets the gait, which [`Self::gait_speed`] follows.
     #[inline]
     pub fn set_gait(&mut self, gait: Gait) {
-        if std::mem::replace(&mut self.seat.gait, gait) != gait {
+        if std::mem::replace(&mut self.row.gait, gait) != gait {
             self.stir();
         }
     }
@@ -100,7 +99,7 @@ impl Pawn<'_> {
     }
 
     /// Puts it somewhere else, once all controllers have had their turn. In
-    /// [`after_motion`](super::Controller::after_motion) that is before missiles or the host see it.
+    /// [`after_motion`](crate::Controller::after_motion) that is before missiles or the host see it.
     pub fn set_position(&mut self, point: Vec2) {
         if !point.is_nan() {
             self.outbox.borrow_mut().corrections.push((self.slot, point.into()));
@@ -111,7 +110,7 @@ impl Pawn<'_> {
     /// 0 only cancels that.
     pub fn wake_in(&mut self, ticks: u32) {
         let alarm = (ticks > 0).then(|| (self.tick() as u32).wrapping_add(ticks));
-        if std::mem::replace(&mut self.seat.alarm, alarm) != alarm && alarm.is_some() {
+        if std::mem::replace(&mut self.row.alarm, alarm) != alarm && alarm.is_some() {
             self.outbox.borrow_mut().alarms.push(self.slot);
         }
     }
@@ -119,28 +118,28 @@ impl Pawn<'_> {
     /// Has it pass up its tier's turns, at no cost, until it is woken: by a command, a missile,
     /// reaching its goal or [`Self::wake_in`].
     pub fn rest(&mut self) {
-        self.seat.is_dormant = true;
+        self.row.is_dormant = true;
     }
 
     /// Reports an event of this pawn's to the host.
     pub fn report(&mut self, kind: UnitEventKind) {
         let event = UnitEvent { kind, unit: self.id(), tag: self.tag(), position: self.position() };
-        self.outbox.borrow_mut().mail.events.push(event);
+        self.outbox.borrow_mut().pending.events.push(event);
     }
 
     /// Has the world apply a command, after the next round of decisions and in the pawns' id order.
     /// If it is refused, that is reported as [`UnitEventKind::Refused`].
     pub fn command(&mut self, command: Command) {
-        self.outbox.borrow_mut().mail.commands.push((self.id(), command));
+        self.outbox.borrow_mut().pending.commands.push((self.id(), command));
     }
 
     /// Sends a movement packet at the end of the tick, beside any that are due.
     pub fn send_packet(&mut self) {
-        self.outbox.borrow_mut().mail.senders.push(self.id());
+        self.outbox.borrow_mut().pending.senders.push(self.id());
     }
 
     #[inline]
-    pub(super) fn request(&self, request: Request) {
+    pub(in crate::control) fn request(&self, request: Request) {
         self.outbox.borrow_mut().requests.push((self.slot, request));
     }
 

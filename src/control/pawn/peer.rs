@@ -4,8 +4,9 @@ use std::fmt;
 
 use glam::Vec3;
 
-use super::Shared;
+use crate::control::shared::Shared;
 use crate::model::{Movers, UnitId};
+use crate::space::LazyTree;
 use crate::space::trace::Geometry;
 use crate::store::SHARD;
 use crate::trigger::Triggers;
@@ -26,15 +27,17 @@ pub(crate) struct Snapshot<'a> {
     pub context: &'a Context<'a>,
     pub surroundings: &'a Surroundings<'a>,
     pub shared: &'a Shared,
+    /// For the names that have many nodes. There are none outside a stage.
+    pub node_trees: &'a [LazyTree],
     pub seed: u64,
     pub tick: u64,
 }
 
-/// A unit, as a [`Pawn`](super::Pawn) sees it.
+/// A unit, as a [`Pawn`](crate::Pawn) sees it.
 #[derive(Clone, Copy)]
 pub struct Peer<'a> {
-    pub(super) slot: usize,
-    pub(super) snapshot: &'a Snapshot<'a>,
+    pub(in crate::control) slot: usize,
+    pub(in crate::control) snapshot: &'a Snapshot<'a>,
 }
 
 impl Peer<'_> {
@@ -65,7 +68,7 @@ impl Peer<'_> {
     /// Its size, in cells.
     #[inline]
     pub fn radius(self) -> f32 {
-        self.snapshot.table.places[self.slot][3]
+        self.snapshot.table.radius(self.slot)
     }
 
     /// Its team.

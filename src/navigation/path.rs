@@ -1,28 +1,32 @@
-//! One pawn's route: an A* search, of which only the corners are kept.
+//! One pawn's path: an A* search, of which only the corners are kept.
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::Guidance;
 use super::cell::{Area, Cell};
 use super::ground::{Goal, Ground, Passage};
+use super::guidance::Guidance;
 use super::search::{SIGHT, Search};
 use super::work::{self, Work};
 use crate::space::Terrain;
+use crate::store::{Digest, Hashed, Workers, state};
 
 /// Smoothing takes up to this many cells of a straight run at once.
 const STRIDE: u16 = 8;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Route {
-    pub passage: Passage,
-    pub from: Vec2,
-    pub to: Vec2,
-    pub stage: Stage,
+state! {
+    #[derive(Debug, Serialize, Deserialize)]
+    pub(super) struct Path {
+        pub passage: Passage => serialised,
+        pub from: Vec2,
+        pub to: Vec2,
+        #[serde(rename = "stage")]
+        pub state: PathState,
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) enum Stage {
+pub(super) enum PathState {
     Waiting,
     Searching {
         goal: Goal,
@@ -48,13 +52,33 @@ pub(super) enum Stage {
     Stale,
 }
 
-impl Route {
+impl Hashed for PathState {
+    fn digest(&self, digest: &mut Digest, workers: &Workers) {
+        // Serialising a search would visit every cell.
+        match self {
+            Self::Searching { goal, search, start } => {
+                digest.add_serialised(&("searching", goal, start));
+                search.digest(digest, workers);
+            }
+            Self::Smoothing { goal, search, corners, at } => {
+                digest.add_serialised(&("smoothing", goal, corners, at));
+                search.digest(digest, workers);
+            }
+            _ => digest.add_serialised(self),
+        }
+    }
+}
+
+impl Path {
     pub fn new(passage: Passage, from: Vec2, to: Vec2) -> Self {
-        Self { passage, from, to, stage: Stage::Waiting }
+        Self { passage, from, to, state: PathState::Waiting }
     }
 
     pub fn is_pending(&self) -> bool {
-        matches!(self.stage, Stage::Waiting | Stage::Searching { .. } | Stage::Smoothing { .. })
+        matches!(
+            self.state,
+            PathState::Waiting | PathState::Searching { .. } | PathState::Smoothing { .. }
+        )
     }
 
     pub fn starting_at(&self, from: Vec2) -> Self {
@@ -62,40 +86,43 @@ impl Route {
     }
 
     pub fn depends_on(&self, area: Area) -> bool {
-        match &self.stage {
-            Stage::Waiting | Stage::Stale => false,
-            Stage::Searching { search, .. } | Stage::Smoothing { search, .. } => {
+        match &self.state {
+            PathState::Waiting | PathState::Stale => false,
+            PathState::Searching { search, .. } | PathState::Smoothing { search, .. } => {
                 search.explored.overlaps(area)
             }
-            Stage::Found { corners, .. } => {
+            PathState::Found { corners, .. } => {
                 corners.windows(2).any(|leg| Area::between(leg[0], leg[1]).overlaps(area))
             }
-            Stage::Failed { explored, .. } => explored.overlaps(area),
+            PathState::Failed { explored, .. } => explored.overlaps(area),
         }
     }
 
-    /// The route with all that it has found forgotten.
+    /// The path with all that it has found forgotten.
     pub fn afresh(&self) -> Self {
-        Self { stage: if self.is_pending() { Stage::Waiting } else { Stage::Stale }, ..*self }
+        Self {
+            state: if self.is_pending() { PathState::Waiting } else { PathState::Stale },
+            ..*self
+        }
     }
 
     /// Takes one step of the search.
     pub fn advance(&mut self, ground: &Ground, work: &mut Work) {
-        match &mut self.stage {
-            Stage::Waiting => self.stage = self.begin(ground, work),
-            Stage::Searching { goal, search, start } => match search.advance(ground, work) {
+        match &mut self.state {
+            PathState::Waiting => self.state = self.begin(ground, work),
+            PathState::Searching { goal, search, start } => match search.advance(ground, work) {
                 Ok(Some(at)) if at == *start => {
                     let (goal, search) = (*goal, std::mem::take(search));
-                    self.stage = Stage::Smoothing { goal, search, corners: vec![at], at };
+                    self.state = PathState::Smoothing { goal, search, corners: vec![at], at };
                 }
                 Ok(_) => {}
-                Err(why) => self.stage = Stage::Failed { why, explored: search.explored },
+                Err(why) => self.state = PathState::Failed { why, explored: search.explored },
             },
-            Stage::Smoothing { goal, corners, at, .. } if *at == goal.footing => {
+            PathState::Smoothing { goal, corners, at, .. } if *at == goal.footing => {
                 corners.push(*at);
-                self.stage = Stage::Found { goal: *goal, corners: std::mem::take(corners) };
+                self.state = PathState::Found { goal: *goal, corners: std::mem::take(corners) };
             }
-            Stage::Smoothing { search, corners, at, .. } => {
+            PathState::Smoothing { search, corners, at, .. } => {
                 work.spent += work::ERRAND;
                 let (corner, next) = (corners[corners.len() - 1], end_of_run(search, *at));
                 if corner.moves_to(next) > SIGHT || !ground.sees(corner, next, work) {
@@ -103,28 +130,28 @@ impl Route {
                 }
                 *at = next;
             }
-            Stage::Found { .. } | Stage::Failed { .. } | Stage::Stale => {}
+            PathState::Found { .. } | PathState::Failed { .. } | PathState::Stale => {}
         }
     }
 
-    fn begin(&self, ground: &Ground, work: &mut Work) -> Stage {
+    fn begin(&self, ground: &Ground, work: &mut Work) -> PathState {
         let Some((goal, start)) = ground.goal(self.to, work).zip(ground.footing(self.from, work))
         else {
             let explored = Area::between(ground.cell_under(self.from), ground.cell_under(self.to));
-            return Stage::Failed { why: Guidance::Unreachable, explored };
+            return PathState::Failed { why: Guidance::Unreachable, explored };
         };
         let search = Box::new(Search::new(goal.footing, Some(start), work));
-        Stage::Searching { goal, search, start }
+        PathState::Searching { goal, search, start }
     }
 
     /// `leg` is the index of the corner that the pawn was last sent to.
     pub fn guide(&self, terrain: &Terrain, position: Vec2, leg: &mut u32) -> Guidance {
-        let guidance = match &self.stage {
-            Stage::Found { goal, corners } => {
+        let guidance = match &self.state {
+            PathState::Found { goal, corners } => {
                 follow(&Ground::new(terrain, self.passage), goal, corners, position, leg)
             }
-            Stage::Failed { why, .. } => *why,
-            Stage::Stale => Guidance::Astray,
+            PathState::Failed { why, .. } => *why,
+            PathState::Stale => Guidance::Astray,
             _ => Guidance::Pending,
         };
         if !matches!(guidance, Guidance::Corner(_) | Guidance::Goal(_)) {
@@ -134,7 +161,7 @@ impl Route {
     }
 }
 
-/// Where the search's way from a cell first turns, within a stride.
+/// Where the search's path from a cell first turns, within a stride.
 fn end_of_run(search: &Search, from: Cell) -> Cell {
     let heading = |cell: Cell| cell.heading(search.tiles.get(cell).toward);
     let step = heading(from);

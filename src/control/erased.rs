@@ -1,13 +1,13 @@
-//! A shard's pawns of one kind, with the kind's type hidden.
+//! Type erasure: a kind of controller, and a shard's states of that kind, behind `dyn`.
 
 use std::any::Any;
 use std::cell::RefCell;
 use std::fmt;
 use std::sync::Arc;
 
-use super::outbox::Outbox;
-use super::schedule::Seat;
-use super::{Controller, Pawn, Snapshot};
+use super::controller::Controller;
+use super::pawn::{Outbox, Pawn, Snapshot};
+use super::schedule::PawnRow;
 use crate::model::{Order, Packet, Refusal, Result};
 use crate::store::{Digest, SHARD, SlotSet, Untyped};
 use crate::unit::Intent;
@@ -48,6 +48,7 @@ pub(crate) enum Update {
 pub(crate) trait States: Any + Send + Sync {
     fn add(&mut self, rank: usize, pawn: &mut Pawn);
     fn remove(&mut self, rank: usize);
+    fn shrink_to_fit(&mut self);
     fn agent_ready(&mut self, rank: usize, pawn: &mut Pawn);
     /// Leaves the state as it was if the order is refused, or is only a `trial`.
     fn behave(
@@ -82,6 +83,10 @@ impl<C: Controller> States for Typed<C> {
 
     fn remove(&mut self, rank: usize) {
         self.states.remove(rank);
+    }
+
+    fn shrink_to_fit(&mut self) {
+        self.states.shrink_to_fit();
     }
 
     fn agent_ready(&mut self, rank: usize, pawn: &mut Pawn) {
@@ -152,31 +157,34 @@ impl<C: Controller> States for Typed<C> {
     }
 }
 
-pub(super) struct Crew {
+/// A shard's pawns of one kind.
+pub(super) struct KindGroup {
+    /// Of the kind's name and version.
+    pub kind_hash: u64,
     pub members: SlotSet,
     pub states: Box<dyn States>,
 }
 
-impl Clone for Crew {
+impl Clone for KindGroup {
     fn clone(&self) -> Self {
-        Self { members: self.members, states: self.states.clone_boxed() }
+        Self { states: self.states.clone_boxed(), ..*self }
     }
 
     fn clone_from(&mut self, source: &Self) {
-        self.members = source.members;
+        (self.kind_hash, self.members) = (source.kind_hash, source.members);
         source.states.clone_onto(&mut self.states);
     }
 }
 
-/// Some of a crew, and the shard's lists that are theirs to write.
+/// Some of a group, and the shard's lists that are theirs to write.
 pub(crate) struct Batch<'a> {
-    pub(super) shard: usize,
-    pub(super) members: &'a SlotSet,
-    pub(super) chosen: &'a SlotSet,
-    pub(super) intents: &'a mut [Intent],
-    pub(super) seats: &'a mut [Seat],
-    pub(super) snapshot: &'a Snapshot<'a>,
-    pub(super) outbox: &'a RefCell<Outbox>,
+    pub shard: usize,
+    pub members: &'a SlotSet,
+    pub chosen: &'a SlotSet,
+    pub intents: &'a mut [Intent],
+    pub rows: &'a mut [PawnRow],
+    pub snapshot: &'a Snapshot<'a>,
+    pub outbox: &'a RefCell<Outbox>,
 }
 
 impl<'a> Batch<'a> {
@@ -186,8 +194,8 @@ impl<'a> Batch<'a> {
         update: Update,
         states: &'a mut [S],
     ) -> impl Iterator<Item = (Pawn<'a>, &'a mut S)> {
-        let Self { shard, members, chosen, intents, seats, snapshot, outbox } = self;
-        let (mut rows, mut states) = (intents.iter_mut().zip(seats), states.iter_mut());
+        let Self { shard, members, chosen, intents, rows, snapshot, outbox } = self;
+        let (mut rows, mut states) = (intents.iter_mut().zip(rows), states.iter_mut());
         // `passed` counts the slots that are behind, and `skipped` the members of earlier words that
         // were not chosen. `left` has the members of this word that are still ahead.
         let (mut word, mut left, mut passed, mut skipped) = (0, members.0[0], 0, 0);
@@ -200,14 +208,14 @@ impl<'a> Batch<'a> {
             let bit = (left & chosen.0[word]).trailing_zeros() as usize;
             let state = states.nth(skipped + (left & !(u64::MAX << bit)).count_ones() as usize)?;
             let slot = word * 64 + bit;
-            let (intent, seat) = rows.nth(slot - passed)?;
+            let (intent, row) = rows.nth(slot - passed)?;
             (left, passed, skipped) = (left & (u64::MAX - 1) << bit, slot + 1, 0);
-            let decided = seat.decided;
+            let decided = row.decided;
             if matches!(update, Update::BeforeMotion) {
-                seat.decided = snapshot.tick as u32;
+                row.decided = snapshot.tick as u32;
             }
             Some((
-                Pawn { slot: shard * SHARD + slot, decided, intent, seat, snapshot, outbox },
+                Pawn { slot: shard * SHARD + slot, decided, intent, row, snapshot, outbox },
                 state,
             ))
         })

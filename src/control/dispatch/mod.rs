@@ -1,0 +1,14 @@
+//! Keeping every pawn's controller, calling it when it is due, and acting on what it asks for.
+
+mod calls;
+mod controllers;
+mod registry;
+mod requests;
+mod saved;
+mod shard;
+mod signals;
+mod stages;
+
+pub(crate) use controllers::{Context, Controllers, Scratch};
+pub(crate) use registry::Registry;
+pub(crate) use saved::SavedControl;

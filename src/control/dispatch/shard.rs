@@ -1,0 +1,272 @@
+//! The pawns of one shard of unit slots.
+
+use std::cell::RefCell;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::registry::Registry;
+use crate::control::erased::{Batch, KindGroup, Update};
+use crate::control::pawn::{Outbox, Snapshot};
+use crate::control::schedule::{PawnRow, TierRequest, Tiers, squared_distance};
+use crate::lanes::{Prefetch, V2};
+use crate::store::{Digest, Hashed, SHARD, SlotSet, Workers, mix, state};
+use crate::unit::{Intent, Report, Table};
+
+state! {
+    #[derive(Default)]
+    pub(super) struct Shard {
+        /// By slot in the shard, up to that of the last pawn.
+        pub rows: Vec<PawnRow> => by(digest_pawns),
+        /// By kind. A pawn's state is hashed with its row.
+        pub kinds: Vec<Option<KindGroup>> => derived,
+        /// The slots that have each turn, in no order.
+        turns: Vec<Vec<u16>> => derived,
+        /// The pawns in those lists. One that is dormant is dropped from its list when its turn comes.
+        pub listed: SlotSet,
+        /// Pawns that want triggers' signals.
+        pub listeners: SlotSet,
+        /// Pawns that decide in the next tick, in turn or not.
+        pub woken: SlotSet,
+        /// Pawns whose bodies have a packet interval.
+        pub senders: SlotSet => derived,
+        /// Ticks and slots. An entry counts only if the row's alarm agrees.
+        alarms: BinaryHeap<Reverse<(u64, u16)>> => derived,
+    }
+}
+
+/// What a shard's task leaves for the serial part of the stage.
+#[derive(Debug, Default)]
+pub(super) struct ShardScratch {
+    pub outbox: Outbox,
+    pub tier_requests: Vec<TierRequest>,
+    pub due: SlotSet,
+}
+
+/// How pawns' tiers are looked at in one tick.
+pub(super) struct TierReview<'a> {
+    pub tiers: &'a Tiers,
+    pub observers: &'a [V2],
+    /// Whether all are, since an observer has come or gone.
+    pub is_total: bool,
+}
+
+impl Shard {
+    /// Gives a world's slot a row, and adds it to its kind's group, to which its state must then be added.
+    pub fn add(
+        &mut self,
+        slot: usize,
+        row: PawnRow,
+        table: &Table,
+        registry: &Registry,
+    ) -> &mut KindGroup {
+        let (own, kind) = (slot % SHARD, usize::from(row.kind));
+        self.rows.resize(self.rows.len().max(own + 1), PawnRow::default());
+        self.rows[own] = row;
+        self.senders.set(slot, table.profile(slot).body.packet_interval > 0.0);
+        self.kinds.resize_with(self.kinds.len().max(kind + 1), || None);
+        let group = self.kinds[kind].get_or_insert_with(|| KindGroup {
+            kind_hash: registry.digests[kind],
+            members: SlotSet::default(),
+            states: registry.kinds[kind].clone().new_states(),
+        });
+        group.members.insert(slot);
+        group
+    }
+
+    pub fn list(&mut self, slot: usize, tiers: &Tiers) {
+        self.turns.resize_with(tiers.turns(), Vec::new);
+        self.turns[usize::from(self.rows[slot].turn)].push(slot as u16);
+        self.listed.insert(slot);
+    }
+
+    pub fn unlist(&mut self, slot: usize) {
+        if !self.listed.contains(slot) {
+            return;
+        }
+        self.listed.set(slot, false);
+        let list = &mut self.turns[usize::from(self.rows[slot].turn)];
+        if let Some(index) = list.iter().rposition(|&listed| usize::from(listed) == slot) {
+            list.swap_remove(index);
+        }
+    }
+
+    #[inline(never)]
+    pub fn decide(
+        &mut self,
+        index: usize,
+        intents: &mut [Intent],
+        scratch: &mut ShardScratch,
+        review: &TierReview,
+        snapshot: &Snapshot,
+    ) {
+        scratch.due = std::mem::take(&mut self.woken);
+        while let Some(&Reverse((tick, slot))) =
+            self.alarms.peek().filter(|alarm| alarm.0.0 <= snapshot.tick)
+        {
+            self.alarms.pop();
+            if self.rows[usize::from(slot)].alarm.take_if(|alarm| *alarm == tick as u32).is_some() {
+                scratch.due.insert(slot.into());
+            }
+        }
+        for slot in scratch.due.iter() {
+            self.rows[slot].is_dormant = false;
+            if !self.listed.contains(slot) {
+                self.list(slot, review.tiers);
+            }
+        }
+        for tier in &review.tiers.0 {
+            let Some(turn) = self.turns.get_mut(tier.turn_at(snapshot.tick)) else { continue };
+            turn.iter().for_each(|&slot| Prefetch::entry(&self.rows, slot.into()).next::<1>());
+            turn.retain(|&slot| {
+                let is_active = !self.rows[usize::from(slot)].is_dormant;
+                scratch.due.set(slot.into(), is_active);
+                self.listed.set(slot.into(), is_active);
+                is_active
+            });
+        }
+        for slot in scratch.due.iter() {
+            snapshot.table.prefetch(index * SHARD + slot);
+            Prefetch::entry(intents, slot).next::<1>();
+        }
+        self.review(index, scratch, review, snapshot);
+        self.update(
+            Update::BeforeMotion,
+            index,
+            &scratch.due,
+            intents,
+            &mut scratch.outbox,
+            snapshot,
+        );
+    }
+
+    fn review(
+        &self,
+        index: usize,
+        scratch: &mut ShardScratch,
+        review: &TierReview,
+        snapshot: &Snapshot,
+    ) {
+        scratch.tier_requests.clear();
+        if review.observers.is_empty() && !review.is_total {
+            return;
+        }
+        let mut chosen =
+            if review.is_total { snapshot.table.groups[index].pawns } else { scratch.due };
+        // The dormant never fall due, so a few of them are looked at in each tick.
+        let word = snapshot.tick as usize % chosen.0.len();
+        chosen.0[word] |= snapshot.table.groups[index].pawns.0[word] & !self.listed.0[word];
+        for tier in review.tiers.0.iter().filter(|tier| tier.cap.is_some()) {
+            // A random turn: periods divide one another, so a pawn outside would otherwise always compete
+            // with the same few inside.
+            let listed = self.turns.get(tier.turn_at(mix(snapshot.tick))).into_iter().flatten();
+            listed.for_each(|&slot| chosen.insert(slot.into()));
+        }
+        for slot in chosen.iter() {
+            let (current, slot) = (self.rows[slot].tier, index * SHARD + slot);
+            let squared_distance = squared_distance(snapshot.table.point(slot), review.observers);
+            let wanted = review.tiers.for_distance(squared_distance, Some(current));
+            if wanted != current || review.tiers.is_capped(current) {
+                scratch.tier_requests.push(TierRequest {
+                    slot: slot as u32,
+                    current,
+                    wanted,
+                    squared_distance,
+                });
+            }
+        }
+    }
+
+    #[inline(never)]
+    pub fn follow_up(
+        &mut self,
+        index: usize,
+        intents: &mut [Intent],
+        outbox: &mut Outbox,
+        report: &Report,
+        tiers: &Tiers,
+        snapshot: &Snapshot,
+    ) {
+        let (table, moved) = (snapshot.table, &snapshot.table.groups[index].awake);
+        self.woken = self.woken | report.arrived;
+        self.update(Update::AfterMotion, index, moved, intents, outbox, snapshot);
+        for slot in (self.senders & (*moved | report.still)).iter() {
+            let (tier, slot) = (&tiers.0[usize::from(self.rows[slot].tier)], index * SHARD + slot);
+            let ticks =
+                table.profile(slot).body.packet_interval * snapshot.context.physics.tick_rate;
+            let is_due =
+                (snapshot.tick + slot as u64).is_multiple_of((ticks.round() as u64).max(1));
+            if (is_due && tier.has_packets) || report.still.contains(slot) {
+                outbox.pending.senders.push(table.id(slot));
+            }
+        }
+    }
+
+    fn update(
+        &mut self,
+        update: Update,
+        shard: usize,
+        chosen: &SlotSet,
+        intents: &mut [Intent],
+        outbox: &mut Outbox,
+        snapshot: &Snapshot,
+    ) {
+        let shared = RefCell::new(std::mem::take(outbox));
+        for KindGroup { members, states, .. } in self.kinds.iter_mut().flatten() {
+            if !(*members & *chosen).is_empty() {
+                let rows = &mut self.rows;
+                states.update(
+                    update,
+                    Batch { shard, members, chosen, intents, rows, snapshot, outbox: &shared },
+                );
+            }
+        }
+        *outbox = shared.into_inner();
+        self.set_alarms(outbox, snapshot.tick);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.kinds.iter().flatten().all(|group| group.members.is_empty())
+    }
+
+    pub fn shrink_to_fit(&mut self) {
+        if self.is_empty() {
+            *self = Self::default();
+        }
+        self.kinds.iter_mut().flatten().for_each(|group| group.states.shrink_to_fit());
+        self.turns.iter_mut().for_each(Vec::shrink_to_fit);
+    }
+
+    fn digest_pawns(&self, digest: &mut Digest, workers: &Workers) {
+        let mut sum = 0_u64;
+        for group in self.kinds.iter().flatten() {
+            for (rank, slot) in group.members.iter().enumerate() {
+                let mut digest = Digest::new(b"pawn    ");
+                ((group.kind_hash, slot), self.rows[slot]).digest(&mut digest, workers);
+                group.states.digest(rank, &mut digest);
+                sum = sum.wrapping_add(digest.finish());
+            }
+        }
+        digest.add(sum);
+    }
+
+    pub fn set_alarms(&mut self, outbox: &mut Outbox, tick: u64) {
+        let slots = outbox.alarms.drain(..);
+        self.alarms.extend(slots.filter_map(|slot| alarm(&self.rows, slot % SHARD, tick)));
+        // Alarms that were put off or cancelled would otherwise pile up.
+        if self.alarms.len() > 2 * SHARD {
+            self.list_alarms(tick);
+        }
+    }
+
+    /// Makes the heap anew from the rows.
+    pub fn list_alarms(&mut self, tick: u64) {
+        self.alarms.clear();
+        self.alarms.extend((0..self.rows.len()).filter_map(|slot| alarm(&self.rows, slot, tick)));
+    }
+}
+
+#[inline]
+fn alarm(rows: &[PawnRow], slot: usize, tick: u64) -> Option<Reverse<(u64, u16)>> {
+    let ahead = rows[slot].alarm?.wrapping_sub(tick as u32);
+    Some(Reverse((tick + u64::from(ahead), slot as u16)))
+}

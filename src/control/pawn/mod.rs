@@ -1,0 +1,16 @@
+//! What a controller sees and steers a pawn through.
+
+mod handle;
+mod inputs;
+mod outbox;
+mod peer;
+mod steering;
+mod travel;
+
+pub use handle::Pawn;
+pub use inputs::InputId;
+pub(super) use outbox::{Outbox, Pending, Request};
+pub use peer::Peer;
+pub(super) use peer::Snapshot;
+pub(crate) use peer::Surroundings;
+pub use travel::Travel;
