@@ -17,7 +17,7 @@ pub(super) const AWAKE_FOR_A_THREAD: usize = 8192;
 pub(super) const FULL: Error = Error::Full { what: "platforms", limit: ENTITIES };
 
 state! {
-    /// Every platform of a world, by slot. A removed one's box stays, still, until the slot is reused.
+    /// Every platform of a world, by slot.
     #[derive(Default)]
     pub(crate) struct Platforms {
         pub(super) slots: Slots,
@@ -105,6 +105,8 @@ impl Platforms {
         self.shards.iter_mut().for_each(|shard| events.append(&mut shard.events));
         if std::mem::take(&mut self.released) {
             self.slots.recycle();
+            self.shards.truncate(self.slots.in_use().div_ceil(SHARD));
+            self.shards.iter_mut().for_each(Shard::drop_empty_blocks);
         }
     }
 

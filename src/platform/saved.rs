@@ -88,7 +88,7 @@ impl Platforms {
     pub fn load(saved: &SavedPlatforms, tick: u64, tick_rate: f32) -> Result<Self> {
         let SavedPlatforms { paths, platforms } = saved;
         let slots = in_record("platforms", Slots::load(platforms, ENTITIES, |one| one.id.0))?;
-        let mut shards = vec![Shard::default(); platforms.slots_used().div_ceil(SHARD)];
+        let mut shards = vec![Shard::default(); slots.in_use().div_ceil(SHARD)];
         for platform in &platforms.live {
             let (id, shard) = (platform.id, &mut shards[platform.id.0.slot() / SHARD]);
             in_record(format_args!("platform {id}"), platform.put_in(shard, paths, tick_rate))?;

@@ -9,7 +9,7 @@ use super::traveller::Traveller;
 use crate::lanes::{BLOCK, Backend, Frame, Prefetch, V3};
 use crate::model::platform::{Cubic, PlatformEvent, PlatformRotation};
 use crate::space::Placement;
-use crate::store::{Digest, Hashed, Record, Workers, state};
+use crate::store::{Digest, Hashed, Record, Workers, shorten, state};
 
 /// How many slots a shard has.
 pub(super) const SHARD: usize = 1024;
@@ -79,6 +79,17 @@ impl Shard {
         self.rest(index, self.after(index));
         self.travellers[index] = None;
         self.set_awake(index, false);
+    }
+
+    /// Drops the blocks after the last platform.
+    pub fn drop_empty_blocks(&mut self) {
+        let blocks =
+            self.travellers.iter().rposition(Option::is_some).map_or(0, |last| last / BLOCK + 1);
+        shorten(&mut self.flags, blocks);
+        shorten(&mut self.travels, blocks);
+        shorten(&mut self.turns, blocks);
+        shorten(&mut self.travellers, blocks * BLOCK);
+        shorten(&mut self.half_sizes, blocks * BLOCK);
     }
 
     fn rest(&mut self, index: usize, Placement { position, frame }: Placement) {

@@ -46,6 +46,14 @@ pub(crate) fn lengthen<T>(list: &mut Vec<T>, len: usize, filler: impl FnMut() ->
     list.resize_with(len.max(list.len()), filler);
 }
 
+/// Cuts a list by slot down to `len`, and gives its memory back if that leaves most of it unused.
+pub(crate) fn shorten<T>(list: &mut Vec<T>, len: usize) {
+    list.truncate(len);
+    if list.capacity() > 4 * len + 64 {
+        list.shrink_to(2 * len);
+    }
+}
+
 /// Implements `Clone` so that `clone_from` keeps each field's buffer, which the derive does not.
 /// Checkpoints rely on it to allocate nothing.
 macro_rules! clone_reusing_buffers {

@@ -37,7 +37,7 @@ impl Vines {
 
     pub fn load(saved: SavedSlots<SavedVine>, tick: u64) -> Result<Self> {
         let slots = in_record("vines", Slots::load(&saved, MOST_VINES, |vine| vine.id.0))?;
-        let mut plants = vec![Plant::new(Vine::new(Vec3::ZERO, Vec3::X)); saved.slots_used()];
+        let mut plants = vec![Plant::new(Vine::new(Vec3::ZERO, Vec3::X)); slots.in_use()];
         let growing = saved.live.iter().filter(|vine| vine.stop.is_none());
         let growing = growing.map(|vine| vine.id).collect();
         for vine in saved.live {

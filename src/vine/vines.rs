@@ -4,7 +4,7 @@ use super::plant::Plant;
 use crate::model::trace::{Hit, Trace};
 use crate::model::vine::{Vine, VineEvent};
 use crate::model::{Error, Handle, Result, VineId};
-use crate::store::{Digest, Hashed, Slots, Workers, state};
+use crate::store::{Digest, Hashed, Slots, Workers, shorten, state};
 
 pub(super) const MOST_VINES: usize = crate::model::limits::VINES;
 
@@ -34,9 +34,9 @@ impl Vines {
     /// Gives the definition, if the vine was there.
     pub fn remove(&mut self, id: VineId) -> Option<Vine> {
         let vine = self.get(id)?.vine;
-        self.slots.release(id.0.slot());
-        self.slots.recycle();
+        self.slots.free(id.0.slot());
         self.plants[id.0.slot()].points = Vec::new();
+        shorten(&mut self.plants, self.slots.in_use());
         if let Ok(place) = self.growing.binary_search(&id) {
             self.growing.remove(place);
         }

@@ -11,7 +11,7 @@ use crate::model::{
     VineEvent,
 };
 use crate::space::{DeckIndex, Decks, Terrain};
-use crate::store::Workers;
+use crate::store::{Elastic, Workers};
 use crate::trigger::{Cascade, SensorScratch};
 use crate::unit;
 
@@ -21,6 +21,8 @@ pub(super) struct Engine {
     pub state: State,
     pub settings: Settings,
     pub scratch: Scratch,
+    /// Tells when the scratch is far larger than the world needs.
+    scratch_demand: Elastic<()>,
     pub stats: Stats,
 }
 
@@ -90,7 +92,26 @@ pub(super) fn report_scenery<T>(
 
 impl Engine {
     pub fn new(state: State, settings: Settings) -> Self {
-        Self { state, settings, scratch: Scratch::default(), stats: Stats::default() }
+        Self {
+            state,
+            settings,
+            scratch: Scratch::default(),
+            scratch_demand: Elastic::default(),
+            stats: Stats::default(),
+        }
+    }
+
+    /// Drops the latest tick's events, and all of the scratch if a population has come and gone.
+    pub fn clear_scratch(&mut self) {
+        let (State { units, missiles, scenery, .. }, scratch) = (&self.state, &mut self.scratch);
+        let entities =
+            units.len() + missiles.len() + scenery.platforms.len() + scenery.solids.len();
+        let events = scratch.events.len()
+            + scratch.unit_events.len()
+            + scratch.scenery.events.len()
+            + scratch.damage.len();
+        scratch.clear_reports();
+        self.scratch_demand.fit(entities + events, |()| *scratch = Scratch::default());
     }
 
     pub fn restore(&mut self, state: &State) {

@@ -104,7 +104,7 @@ impl World {
     /// Afterwards the lists of events hold those of all of the ticks.
     pub(super) fn run_ticks(&mut self, ticks: u32) {
         let (_mode, Self { engine, recording, .. }) = (DefaultFloatMode::enter(), self);
-        engine.scratch.clear_reports();
+        engine.clear_scratch();
         for _ in 0..ticks {
             recording.iter_mut().for_each(|recording| recording.begin_tick(engine));
             engine.run_tick();

@@ -21,6 +21,9 @@ const SCENES: [(&str, u64, u64); 7] = [
     ("vines", 96, 320),
 ];
 
+/// Fields of format 1 that follow from others, and are no longer written.
+const DERIVED: [&str; 2] = ["vines.live.*.history", "scenario.first_cover"];
+
 fn path(name: &str, extension: &str) -> PathBuf {
     format!("{}/fixtures/saves/version-1/{name}.{extension}", env!("CARGO_MANIFEST_DIR")).into()
 }
@@ -35,7 +38,13 @@ fn read(name: &str, extension: &str) -> Vec<u8> {
 fn open_whole(name: &str) -> Simulation {
     let save = read(name, "save");
     let run = Simulation::load(&save, tour::builder()).unwrap();
-    assert_eq!(enfilade::diff(&save, &run.save().unwrap()), Ok(vec![]), "{name}");
+    assert_eq!(enfilade::diff(&save, &run.world().save().unwrap()), Ok(vec![]), "{name}");
+    // `diff` reads as loading does, so it would not see a field that both pass over.
+    let [old, new] = [save, run.save().unwrap()].map(|bytes| File::read(&bytes).paths());
+    let is_lost = |shape: &&String| {
+        !new.contains_key(*shape) && !DERIVED.iter().any(|part| shape.contains(part))
+    };
+    assert_eq!(Vec::from_iter(old.keys().filter(is_lost)), [""; 0], "{name}");
     run
 }
 

@@ -140,3 +140,15 @@ fn no_path_has_a_gap_or_an_uneven_piece() {
         }
     }
 }
+
+#[test]
+fn removed_platforms_leave_no_rows_behind_and_no_mark_on_the_rest() {
+    let mut platforms = crowd(3000);
+    let ids = Vec::from_iter(platforms.slots().map(|slot| platforms.id(slot)));
+    ids[3..].iter().filter(|&&id| id != ids[2050]).for_each(|&id| _ = platforms.remove(id));
+    platforms.step(32.0, Backend::Scalar, &Workers::new(1), &mut Vec::new());
+    let rows = Vec::from_iter(platforms.shards.iter().map(|shard| shard.travellers.capacity()));
+    assert!(rows.iter().sum::<usize>() <= 32, "{rows:?}");
+    let loaded = Platforms::load(&platforms.save(), 1, 32.0).unwrap();
+    assert_eq!((loaded.len(), loaded.hash_alone()), (4, platforms.hash_alone()));
+}

@@ -12,7 +12,7 @@ use crate::lanes::V3;
 use crate::model::solid::Solid;
 use crate::model::trace::{Hit, Struck};
 use crate::model::{Error, Handle, Result, SolidId};
-use crate::store::{Digest, Slots, state};
+use crate::store::{Digest, Hashed, Slots, Workers, shorten, state};
 
 const MOST_SOLIDS: usize = crate::model::limits::SOLIDS;
 const FULL: Error = Error::Full { what: "solids", limit: MOST_SOLIDS };
@@ -21,9 +21,9 @@ state! {
     /// Every solid of a world. Checkpoints share them until one is added or removed.
     #[derive(Debug, Default)]
     pub(crate) struct Solids {
-        table: Arc<Table> => derived,
+        table: Arc<Table> => by(digest_slots),
         index: Option<Tree> => derived,
-        /// A sum over the slots that were ever used, so that hashing a world need not visit them.
+        /// A sum over the solids, so that hashing a world need not visit them.
         hash: u64,
     }
 }
@@ -56,19 +56,19 @@ impl Solids {
             Some(index) => index.insert(leaf),
             None => self.index = Some(Tree::build(&mut [leaf])),
         }
-        self.rehash(share(slot, generation - 1, None), share(slot, generation, Some(solid)));
+        self.hash = self.hash.wrapping_add(share(slot, solid));
         Ok(SolidId(Handle::new(slot, generation)))
     }
 
     /// Gives the solid, if it was there.
     pub fn remove(&mut self, id: SolidId) -> Option<Solid> {
-        let (solid, slot, generation) = (self.get(id)?, id.0.slot(), id.0.generation());
+        let (solid, slot) = (self.get(id)?, id.0.slot());
         let table = Arc::make_mut(&mut self.table);
-        table.slots.release(slot);
-        table.slots.recycle();
+        table.slots.free(slot);
         let leaf = Leaf(table.entries[slot].1.bounds(), slot as u32);
         self.index.take_if(|index| !index.remove(leaf));
-        self.rehash(share(slot, generation, Some(solid)), share(slot, generation, None));
+        shorten(&mut table.entries, table.slots.in_use());
+        self.hash = self.hash.wrapping_sub(share(slot, solid));
         Some(solid)
     }
 
@@ -101,13 +101,13 @@ impl Solids {
         first
     }
 
-    /// Covers the solids and the ids that come next. It is 0 if there never was a solid.
+    /// It changes with the solids, and costs nothing to read.
     pub fn hash(&self) -> u64 {
         self.hash
     }
 
-    fn rehash(&mut self, old: u64, new: u64) {
-        self.hash = self.hash.wrapping_sub(old).wrapping_add(new);
+    fn digest_slots(&self, digest: &mut Digest, workers: &Workers) {
+        Hashed::digest(&self.table.slots, digest, workers);
     }
 
     fn id(&self, slot: usize) -> SolidId {
@@ -115,14 +115,9 @@ impl Solids {
     }
 }
 
-/// What one slot adds to the hash.
-fn share(slot: usize, generation: u32, occupant: Option<Solid>) -> u64 {
-    if generation == 0 {
-        return 0;
-    }
+/// What one solid adds to the hash.
+fn share(slot: usize, solid: Solid) -> u64 {
     let mut digest = Digest::new(b"solid   ");
-    digest.add(slot as u64);
-    digest.add(generation);
-    digest.add_serialised(&occupant);
+    digest.add_serialised(&(slot as u64, solid));
     digest.finish()
 }

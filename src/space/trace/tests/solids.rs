@@ -5,6 +5,7 @@ use crate::model::Surface;
 use crate::model::solid::{Form, Solid};
 use crate::model::trace::{Hit, Struck, Trace};
 use crate::space::trace::{Shape, Solids, Sweep, trace_fixtures};
+use crate::store::Hashed;
 
 fn strike(solid: Solid, trace: Trace) -> Option<Hit> {
     let mut solids = Solids::default();
@@ -132,10 +133,13 @@ fn a_clone_keeps_its_solids_and_the_hash_follows_state_not_history() {
         (Solid::sphere(Vec3::ZERO, 1.0), Sweep::of(&Trace::ray(Vec3::Z * 2.0, Vec3::ZERO)));
     let (mut one, mut other) = (Solids::default(), Solids::default());
     let (id, _) = (one.add(ball).unwrap(), other.add(ball.tag(1)));
-    assert_ne!(one.hash(), other.hash());
+    assert_ne!(one.hash_alone(), other.hash_alone());
     let saved = one.clone();
     assert_eq!([one.remove(id), other.remove(id)], [Some(ball), Some(ball.tag(1))]);
-    assert!(one.hash() == other.hash() && one.hash() != Solids::default().hash());
+    assert!(
+        one.hash_alone() == other.hash_alone()
+            && one.hash_alone() != Solids::default().hash_alone()
+    );
     assert!(one.trace(&ray).is_none() && saved.trace(&ray).is_some());
     assert_ne!(one.add(ball), Ok(id));
     assert_eq!([one.get(id), saved.get(id)], [None, Some(ball)]);
