@@ -1,9 +1,9 @@
-//! A steady tick allocates nothing. This is a test binary of its own, with one test, since it
-//! counts for the whole process.
+//! A steady tick allocates nothing, and memory follows what is alive. This is a test binary of its
+//! own, with one test, since it counts for the whole process.
 
 use std::alloc::System;
 
-use enfilade::{RunSettings, Scenario, Simulation, Stress};
+use enfilade::*;
 use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
 
 #[global_allocator]
@@ -24,7 +24,86 @@ fn allocations(
     (change.allocations + change.reallocations, kept)
 }
 
+/// The bytes that are allocated now.
+fn held() -> usize {
+    let stats = ALLOCATOR.stats();
+    stats.bytes_allocated - stats.bytes_deallocated
+}
+
 #[test]
+fn memory_follows_the_population() {
+    for survivors_apart in [usize::MAX, 4001] {
+        missiles_that_have_gone_leave_little_behind(survivors_apart);
+    }
+    splashes_in_a_crowd_take_bounded_memory();
+    a_steady_tick_allocates_nothing();
+}
+
+fn missiles_that_have_gone_leave_little_behind(survivors_apart: usize) {
+    const CROWD: usize = 200_000;
+    let before = held();
+    let mut world = World::builder().movers(builtin_movers()).threads(1).build().unwrap();
+    let munition = world.add_munition(Munition::new().hits_units(Teams::Enemies)).unwrap();
+    let bolt = world.mover("Bolt").unwrap();
+    for index in 1..=CROWD {
+        let to = Vec3::X * if index.is_multiple_of(survivors_apart) { 900.0 } else { 1.0 };
+        let launch = Launch::new(bolt, Vec3::ZERO, to).attachments(Attachments::new());
+        world.launch(launch.munition(munition)).unwrap();
+    }
+    let mut checkpoint = world.checkpoint();
+    world.step();
+    world.checkpoint_into(&mut checkpoint);
+    let peak = held() - before;
+    while world.missile_count() > CROWD / survivors_apart {
+        world.step();
+    }
+    // A world that is loaded now is small from the start, so the two have different histories of memory.
+    let save = world.save().unwrap();
+    let mut twin = World::builder().threads(1).load(&save).unwrap();
+    for _ in 0..4 {
+        assert_eq!(world.step(), twin.step());
+    }
+    world.checkpoint_into(&mut checkpoint);
+    let left = held() - before;
+    assert!(peak > 100 << 20 && left < peak / 40, "{peak} bytes, and then {left}");
+    assert!(save.len() < 20_000, "a save of {} bytes", save.len());
+
+    let launch = Launch::new(bolt, Vec3::ZERO, Vec3::Y).munition(munition);
+    for _ in 0..5000 {
+        let id = world.launch(launch).unwrap();
+        assert!(id == twin.launch(launch).unwrap() && id.to_string().ends_with("v2"), "{id}");
+    }
+    for _ in 0..4 {
+        assert_eq!(world.step(), twin.step());
+        assert_eq!(world.state_hash(), twin.state_hash());
+    }
+}
+
+/// Its five million blows would take 400 MB to list.
+fn splashes_in_a_crowd_take_bounded_memory() {
+    let text = r#"
+        version = 1
+        munitions = [{ name="m", splash={rings=[[256,1]]} }]
+        units = [{ name="a", count=5000, place.rectangle.size=[141,141], team=1, health=1e6 }]
+        [[launchers]]
+        name = "l"
+        movers = ["Bolt"]
+        munition = "m"
+        damage = 1
+        from.around_target = [2,2]
+        at.group = "a"
+        salvo = 1000"#;
+    let (scenario, before) = (Scenario::parse("splash", text).unwrap(), held());
+    let mut simulation = scenario.start(&RunSettings::new().threads(1)).unwrap();
+    let mut dealt = 0.0;
+    for _ in 0..8 {
+        simulation.step().unwrap();
+        dealt += simulation.world().damage().iter().map(|blow| f64::from(blow.amount)).sum::<f64>();
+        assert!(held() - before < 128 << 20, "{} bytes", held() - before);
+    }
+    assert_eq!(dealt, 5.0e6);
+}
+
 fn a_steady_tick_allocates_nothing() {
     let step = |simulation: &mut Simulation| _ = simulation.step().unwrap();
     let storm = Scenario::builtin("missile-storm").unwrap().scale(0.25).unwrap();

@@ -1,163 +1,179 @@
-//! From a tick's impacts to lost health, pushes and deaths, and from lost targets to new ones.
+//! From a tick's impacts to lost health, pushes and deaths.
+//!
+//! Splashes in a crowd strike as many times as there are missiles times units, so the blows are never
+//! all listed at once. Impacts are taken in rounds: threads list a bounded batch each, and the caller
+//! deals those and finishes any batch that overflowed.
 
 use glam::Vec2;
 
-use super::Sight;
-use crate::lanes::{Lanes, V2, V3};
-use crate::missile::{self, Impact, Orphan};
-use crate::model::{Damage, MissileId, Munition, Splash, Target};
-use crate::space::Targets;
+use super::damage_log::{Blow, DamageLog};
+use crate::lanes::{V2, V3};
+use crate::missile::{self, Impact};
+use crate::model::{Damage, Munition};
+use crate::space::{Targets, TeamGrids};
 use crate::store::Workers;
-use crate::unit::{Physics, Units};
+use crate::unit::{Physics, Table, Units};
 
-/// Fewer splashes or searches than this are not worth a thread.
-const SEARCHES: usize = 64;
+/// The impacts in a batch, and the batches in a round.
+const BATCH: usize = 64;
+const ROUND: usize = 64;
+/// A batch overflows at this many blows, or at this many tests.
+const MOST_BLOWS: usize = 1 << 14;
+const MOST_WORK: usize = 1 << 16;
 
-/// What follows from one shard of missiles.
+/// The bits of an impact's time, its missile's slot, and its place in that shard's list.
+type ImpactKey = (u32, u32, u32);
+
 #[derive(Debug, Default)]
-struct Docket {
-    blows: Vec<Damage>,
-    adoptions: Vec<(MissileId, Target)>,
+struct Batch {
+    blows: Vec<Blow>,
+    /// Where each impact's blows end, for as many as were listed.
+    ends: Vec<usize>,
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct Aftermath {
-    dockets: Vec<Docket>,
-    /// The time of each blow, its missile's slot, its docket, and its place there.
-    order: Vec<u128>,
+pub(crate) struct DamageScratch {
+    order: Vec<ImpactKey>,
+    batches: Vec<Batch>,
+    pub log: DamageLog,
     /// The slots of the units that were killed, in the order of their deaths.
     pub dead: Vec<usize>,
 }
 
-impl Aftermath {
-    /// Works out who is struck by what, and changes nothing yet.
-    #[inline(never)]
-    pub fn assess(
-        &mut self,
-        missiles: &missile::Scratch,
-        munitions: &[Munition],
-        sight: &Sight,
-        workers: &Workers,
-    ) {
-        let shards = missiles.aftermath();
-        self.dockets.resize_with(shards.len(), Docket::default);
-        let impacts: usize = shards.clone().map(|(impacts, _)| impacts.len()).sum();
-        let dockets = shards.zip(&mut self.dockets);
-        workers.for_each(
-            impacts / SEARCHES,
-            dockets,
-            |(), ((impacts, _), Docket { blows, .. })| {
-                blows.clear();
-                impacts.iter().for_each(|impact| list_blows(impact, munitions, sight, blows));
-            },
-        );
-    }
-
+impl DamageScratch {
     /// Deals the blows in the order of time, then of missiles, then of units. The dead take no more.
     #[inline(never)]
-    pub fn inflict(
+    pub fn deal(
         &mut self,
-        units: &mut Units,
-        physics: &Physics,
-        mut log: Option<&mut Vec<Damage>>,
+        (missiles, munitions): (&missile::Scratch, &[Munition]),
+        (units, physics): (&mut Units, &Physics),
+        grids: &mut TeamGrids,
+        workers: &Workers,
+        mut out: Option<&mut Vec<Damage>>,
     ) {
-        self.order.clear();
-        self.dead.clear();
-        for (docket, Docket { blows, .. }) in (0_u128..).zip(&self.dockets) {
-            self.order.extend((0..).zip(blows).map(|(index, blow)| {
-                let (time, missile) = (blow.fraction.abs().to_bits(), blow.missile.0.slot());
-                u128::from(time) << 96 | (missile as u128) << 64 | docket << 32 | index
+        let Self { order, batches, log, dead } = self;
+        order.clear();
+        for impacts in missiles.impacts() {
+            order.extend((0..).zip(impacts).map(|(index, impact)| {
+                (impact.fraction.abs().to_bits(), impact.missile.0.slot() as u32, index)
             }));
         }
-        self.order.sort_unstable();
-        for &key in &self.order {
-            let blow = &self.dockets[(key >> 32) as u32 as usize].blows[key as u32 as usize];
-            let slot = blow.unit.0.slot();
-            let health = &mut units.table.healths[slot];
-            if *health <= 0.0 {
-                continue;
+        order.sort_unstable();
+        dead.clear();
+        log.begin(order.len());
+        grids.begin_stage();
+        let impact_of =
+            |&(_, slot, index): &ImpactKey| missiles.impact(slot as usize, index as usize);
+        for round in order.chunks(ROUND * BATCH) {
+            batches.resize_with(round.len().div_ceil(BATCH).max(batches.len()), Batch::default);
+            let (tasks, table) = (round.chunks(BATCH).zip(&mut *batches), &units.table);
+            workers.for_each(round.len() / BATCH, tasks, |(), (keys, batch)| {
+                batch.list(keys.iter().map(impact_of), munitions, table, grids);
+            });
+            for (keys, Batch { blows, ends }) in round.chunks(BATCH).zip(&mut *batches) {
+                let mut start = 0;
+                for (index, impact) in keys.iter().map(impact_of).enumerate() {
+                    if index >= ends.len() {
+                        blows.truncate(start);
+                        grids.refresh();
+                        list_blows(impact, munitions, &units.table, grids, (blows, usize::MAX));
+                    }
+                    for blow in &blows[start..ends.get(index).copied().unwrap_or(blows.len())] {
+                        let Some(fatal) = inflict(blow, units, physics) else { continue };
+                        dead.extend(fatal.then_some(blow.slot as usize));
+                        if let Some(out) = &mut out {
+                            log.record(impact, blow, fatal, &units.table, out);
+                        }
+                    }
+                    start = ends.get(index).copied().unwrap_or(start);
+                }
             }
-            *health -= blow.amount;
-            let fatal = *health <= 0.0;
-            self.dead.extend(fatal.then_some(slot));
-            if blow.push != Vec2::ZERO {
-                units.push(slot, blow.push.into(), physics);
-            }
-            log.iter_mut().for_each(|log| log.push(Damage { fatal, ..*blow }));
         }
-    }
-
-    /// Finds new targets for the missiles that want one. It follows [`Self::assess`].
-    #[inline(never)]
-    pub fn adopt(&mut self, missiles: &missile::Scratch, sight: &Sight, workers: &Workers) {
-        let shards = missiles.aftermath();
-        let orphans: usize = shards.clone().map(|(_, orphans)| orphans.len()).sum();
-        let dockets = shards.zip(&mut self.dockets);
-        workers.for_each(orphans / SEARCHES, dockets, |(), ((_, orphans), docket)| {
-            docket.adoptions.clear();
-            for &Orphan { missile, position, range, team, seeks_a_missile } in orphans {
-                let from = V2::new(position.x, position.y);
-                let target = if seeks_a_missile {
-                    sight.nearest_threat(team, from, range).map(|(threat, _)| threat.into())
-                } else {
-                    sight
-                        .nearest_enemy(team, from, range)
-                        .map(|(slot, _)| sight.table.id(slot).into())
-                };
-                docket.adoptions.extend(target.map(|target| (missile, target)));
-            }
-        });
-    }
-
-    /// In the order of the missiles' ids.
-    pub fn adoptions(&self) -> impl Iterator<Item = &[(MissileId, Target)]> {
-        self.dockets.iter().map(|docket| &docket.adoptions[..])
+        out.into_iter().for_each(|out| log.finish(out));
     }
 }
 
-/// Appends an impact's blows, in the order of their units.
-fn list_blows(impact: &Impact, munitions: &[Munition], sight: &Sight, blows: &mut Vec<Damage>) {
-    let (&Impact { payload, position, fraction, .. }, table) = (impact, sight.table);
+impl Batch {
+    fn list<'a>(
+        &mut self,
+        impacts: impl Iterator<Item = &'a Impact>,
+        munitions: &[Munition],
+        table: &Table,
+        grids: &TeamGrids,
+    ) {
+        self.blows.clear();
+        self.ends.clear();
+        let mut work = 0;
+        for impact in impacts {
+            work += list_blows(impact, munitions, table, grids, (&mut self.blows, MOST_BLOWS));
+            if self.blows.len() >= MOST_BLOWS || work > MOST_WORK {
+                return;
+            }
+            self.ends.push(self.blows.len());
+        }
+    }
+}
+
+/// Gives whether it was fatal, or `None` if the unit was dead already.
+#[inline]
+fn inflict(blow: &Blow, units: &mut Units, physics: &Physics) -> Option<bool> {
+    let health = &mut units.table.healths[blow.slot as usize];
+    if *health <= 0.0 {
+        return None;
+    }
+    *health -= blow.amount;
+    let fatal = *health <= 0.0;
+    if blow.push != Vec2::ZERO {
+        units.push(blow.slot as usize, blow.push.into(), physics);
+    }
+    Some(fatal)
+}
+
+/// Appends an impact's blows in the order of their units, unless that makes `most` or more in all.
+/// Gives how many tests it took.
+fn list_blows(
+    impact: &Impact,
+    munitions: &[Munition],
+    table: &Table,
+    grids: &TeamGrids,
+    (blows, most): (&mut Vec<Blow>, usize),
+) -> usize {
+    let &Impact { payload, position, fraction, .. } = impact;
     let splash = payload.munition(munitions).and_then(|munition| munition.splash.as_ref());
     let splash = splash.filter(|_| impact.bursts);
     let (first, victim) = (blows.len(), impact.victim.and_then(|unit| table.find(unit)));
-    // From the blast to where a unit was at the time, and its radius.
-    let locate = |slot: usize| {
-        let row = Targets::row_of(slot);
-        let ((before, _), (after, radius)) = (table.targets.before(row), table.targets.after(row));
-        (before.lerp(after, fraction) - position, radius)
-    };
     let mut strike = |slot: usize, away: V3, share: f32, push: f32| {
-        blows.push(Damage {
-            unit: table.id(slot),
-            unit_tag: table.tags[slot],
-            missile: impact.missile,
-            tag: impact.tag,
-            launcher: impact.launcher,
-            launcher_tag: payload.launcher_tag,
-            amount: payload.damage * share,
-            push: (V2::new(away.x, away.y).direction() * push).into(),
-            direct: victim == Some(slot),
-            fatal: false,
-            position: position.into(),
-            fraction,
-        });
+        if blows.len() < most {
+            blows.push(Blow {
+                slot: slot as u32,
+                amount: payload.damage * share,
+                push: (V2::new(away.x, away.y).direction() * push).into(),
+                direct: victim == Some(slot),
+            });
+        }
     };
     if let Some(slot) = victim {
+        let row = Targets::row_of(slot);
+        let centre = table.targets.before(row).0.lerp(table.targets.after(row).0, fraction);
         let push = splash.map_or(0.0, |splash| splash.push * splash.rings[0].share);
-        strike(slot, locate(slot).0, 1.0, push);
+        strike(slot, centre - position, 1.0, push);
     }
-    let Some(splash @ Splash { push, teams, .. }) = splash else { return };
-    let centre = V2::new(position.x, position.y);
-    sight.units.within(payload.team.bits_of(*teams), centre, splash.reach(), |circle| {
-        let slot = circle.id as usize;
-        if victim != Some(slot) && payload.cargo.is_none_or(|cargo| table.find(cargo) != Some(slot))
-        {
-            let (away, radius) = locate(slot);
-            if let Some(share) = splash.share_at((away.length() - radius).at_least(0.0)) {
-                strike(slot, away, share, push * share);
-            }
+    let Some(splash) = splash else { return 0 };
+    let cargo = payload.cargo.and_then(|cargo| table.find(cargo));
+    let rows_of = |slot: u32| {
+        let slot = slot as usize;
+        (table.healths[slot] > 0.0).then(|| table.targets.moves().map(|rows| rows[slot]))
+    };
+    let (layers, blast) =
+        (payload.team.bits_of(splash.teams), (position, fraction, splash.reach()));
+    let work = grids.within(layers, blast, rows_of, |slot, away, distance| {
+        let is_spared = [victim, cargo].contains(&Some(slot as usize));
+        if let Some(share) = splash.share_at(distance).filter(|_| !is_spared) {
+            strike(slot as usize, away, share, splash.push * share);
         }
     });
-    blows[first..].sort_unstable_by_key(|blow| blow.unit);
+    if blows.len() < most {
+        blows[first..].sort_unstable_by_key(|blow| blow.slot);
+    }
+    work
 }

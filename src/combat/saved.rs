@@ -1,11 +1,12 @@
-//! Munitions, weapons and gunners in a save.
+//! Munitions, weapons and the units' weapon states in a save.
 
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::gunners::Gunner;
-use super::{Arsenal, Combat, Gunners};
+use super::definitions::CombatDefinitions;
+use super::state::Combat;
+use super::weapons::{WeaponState, WeaponStates};
 use crate::model::{Movers, Munition, Result, UnitId, Weapon, WeaponId, ensure, in_record};
 use crate::unit::Table;
 
@@ -14,12 +15,13 @@ pub(crate) struct SavedCombat {
     munitions: Vec<Munition>,
     weapons: Vec<Weapon>,
     /// In id order.
-    gunners: Vec<SavedGunner>,
+    #[serde(rename = "gunners")]
+    armed: Vec<SavedWeaponState>,
 }
 
-/// As [`Gunner`], with the tick in which it next acts.
+/// As [`WeaponState`], with the tick in which it next acts.
 #[derive(Serialize, Deserialize)]
-struct SavedGunner {
+struct SavedWeaponState {
     id: UnitId,
     weapon: WeaponId,
     target: Option<UnitId>,
@@ -33,12 +35,12 @@ struct SavedGunner {
 
 impl Combat {
     pub fn save(&self, table: &Table) -> SavedCombat {
-        let Self { arsenal, gunners } = self;
+        let Self { definitions, weapons } = self;
         let saved = table.slots.iter().filter_map(|slot| {
-            let &Gunner { weapon, target, preferred, cooled, attacks, shots, salvo_left } =
-                gunners.get(slot)?;
-            let (id, weapon, due) = (table.id(slot), weapon?, gunners.due[slot]);
-            Some(SavedGunner {
+            let &WeaponState { weapon, target, preferred, cooled, attacks, shots, salvo_left } =
+                weapons.get(slot)?;
+            let (id, weapon, due) = (table.id(slot), weapon?, weapons.due[slot]);
+            Some(SavedWeaponState {
                 id,
                 weapon,
                 target,
@@ -51,43 +53,59 @@ impl Combat {
             })
         });
         SavedCombat {
-            munitions: arsenal.munitions().into(),
-            weapons: arsenal.weapons().into(),
-            gunners: saved.collect(),
+            munitions: definitions.munitions().into(),
+            weapons: definitions.weapons().into(),
+            armed: saved.collect(),
         }
     }
 
     pub fn load(saved: SavedCombat, table: &Table, movers: &Movers) -> Result<Self> {
-        let (mut arsenal, mut gunners) = (Arsenal::default(), Gunners::default());
+        let (mut definitions, mut weapons) =
+            (CombatDefinitions::default(), WeaponStates::default());
         for (index, munition) in saved.munitions.into_iter().enumerate() {
-            in_record(format_args!("munition {index}"), arsenal.add_munition(munition, movers))?;
-        }
-        for (index, weapon) in saved.weapons.into_iter().enumerate() {
-            in_record(format_args!("weapon {index}"), arsenal.add_weapon(weapon, movers))?;
-        }
-        for gunner in &saved.gunners {
             in_record(
-                format_args!("gunner {}", gunner.id),
-                gunner.put_in(&mut gunners, &arsenal, table),
+                format_args!("munition {index}"),
+                definitions.add_munition(munition, movers),
             )?;
         }
-        Ok(Self { arsenal: Arc::new(arsenal), gunners })
+        for (index, weapon) in saved.weapons.into_iter().enumerate() {
+            in_record(format_args!("weapon {index}"), definitions.add_weapon(weapon, movers))?;
+        }
+        for state in &saved.armed {
+            in_record(
+                format_args!("the weapon of unit {}", state.id),
+                state.load(&mut weapons, &definitions, table),
+            )?;
+        }
+        Ok(Self { definitions: Arc::new(definitions), weapons })
     }
 }
 
-impl SavedGunner {
-    fn put_in(&self, gunners: &mut Gunners, arsenal: &Arsenal, table: &Table) -> Result<()> {
+impl SavedWeaponState {
+    fn load(
+        &self,
+        weapons: &mut WeaponStates,
+        definitions: &CombatDefinitions,
+        table: &Table,
+    ) -> Result<()> {
         let &Self { id, weapon, target, preferred, cooled, attacks, shots, salvo_left, due } = self;
         let slot = table.slot(id)?;
-        arsenal.check_weapon(Some(weapon))?;
+        definitions.check_weapon(Some(weapon))?;
         ensure(
-            salvo_left <= arsenal.weapons()[usize::from(weapon.0)].salvo,
+            salvo_left <= definitions.weapons()[usize::from(weapon.0)].salvo,
             "its salvo is too long",
         )?;
-        gunners.arm(slot, weapon);
-        gunners.gunners[slot] =
-            Gunner { weapon: Some(weapon), target, preferred, cooled, attacks, shots, salvo_left };
-        gunners.due[slot] = due;
+        weapons.arm(slot, weapon);
+        weapons.states[slot] = WeaponState {
+            weapon: Some(weapon),
+            target,
+            preferred,
+            cooled,
+            attacks,
+            shots,
+            salvo_left,
+        };
+        weapons.due[slot] = due;
         Ok(())
     }
 }

@@ -12,11 +12,11 @@ pub(crate) mod trace;
 
 pub(crate) use approach::Approach;
 pub(crate) use bounds::Bounds;
-pub(crate) use broad_phase::{Batch, BroadPhase, Move, Moves, TeamGrids, Touched};
+pub(crate) use broad_phase::{BroadPhase, Move, MoveBatch, Moves, TeamGrids, Touched};
 pub(crate) use decks::{Deck, DeckIndex, DeckSource, Decks, Placement};
 pub(crate) use grid::{
     Circle, CircleTree, Grid, Intake, LazyTree, NearestScratch, Overlaps, SortScratch, meter,
 };
-pub(crate) use targets::{ExtraTarget, SavedGuest, Shown, TargetView, Targets};
+pub(crate) use targets::{ExtraTarget, RowOwner, SavedExtraTarget, TargetView, Targets};
 pub use terrain::{Hills, Terrain};
 pub(crate) use terrain::{SavedCover, SavedTerrain, Surfaces};

@@ -10,7 +10,7 @@ use std::ops::Range;
 
 use wide::u32x8;
 
-use super::{clone_reusing_buffers, reserve_at_once};
+use super::{Digest, Workers, reserve_at_once, state};
 use crate::lanes::{BLOCK, Column, Prefetch};
 
 /// The size of a page. With a kernel's scratch it stays in the first-level cache between passes.
@@ -143,15 +143,23 @@ impl Iterator for BlockSet {
     }
 }
 
-#[derive(Debug)]
-pub(crate) struct Pools {
-    arena: Vec<Column>,
-    headers: Vec<PageHeader>,
-    free: u32,
-    pools: Vec<Pool>,
+state! {
+    /// Its hash is a sum over the entities, so their pools and their order do not show in it.
+    #[derive(Debug)]
+    pub(crate) struct Pools {
+        arena: Vec<Column> => by(digest_entities),
+        headers: Vec<PageHeader> => derived,
+        /// The top of the stack of free pages.
+        free: u32 => derived,
+        pools: Vec<Pool> => derived,
+    }
 }
 
-clone_reusing_buffers!(Pools { arena, headers, free, pools });
+impl Default for Pools {
+    fn default() -> Self {
+        Self::new(std::iter::empty())
+    }
+}
 
 impl Pools {
     /// An empty pool for each block width, which must be no more than a page.
@@ -164,10 +172,16 @@ impl Pools {
         Self { arena: Vec::new(), headers: Vec::new(), free: NO_PAGE, pools }
     }
 
-    /// How many entities a pool holds.
+    /// How many pools there are.
+    #[inline(always)]
+    pub fn count(&self) -> usize {
+        self.pools.len()
+    }
+
+    /// How many entities a pool holds, or 0 if there is no such pool.
     #[inline(always)]
     pub fn len(&self, index: usize) -> usize {
-        self.pools[index].len
+        self.pools.get(index).map_or(0, |pool| pool.len)
     }
 
     #[inline(always)]
@@ -215,12 +229,30 @@ impl Pools {
         copy_lane(&mut self.arena, from, to, columns);
     }
 
+    /// Adds a copy of an entity of other pools that have the same widths.
+    pub fn push_copy(&mut self, other: &Self, from: PoolIndex) -> PoolIndex {
+        let pool = other.pool_of(from);
+        let (to, width) = (self.push(pool), self.pools[pool].width);
+        for (new, old) in self.block_mut(to)[..width].iter_mut().zip(other.block(from)) {
+            new.0[to.lane()] = old.0[from.lane()];
+        }
+        self.pad(to);
+        to
+    }
+
+    pub fn shrink_to_fit(&mut self) {
+        self.arena.shrink_to_fit();
+        self.headers.shrink_to_fit();
+    }
+
     fn add_page(&mut self, index: usize) {
         if self.free == NO_PAGE {
             self.free = self.headers.len() as u32;
             self.headers.push(PageHeader { pool: 0, below: NO_PAGE });
             let columns = self.headers.len() * PAGE_COLUMNS;
-            reserve_at_once(&mut self.arena, columns, LIKELY_PAGES * PAGE_COLUMNS);
+            // A pool that overflows a page is the sign of a crowd.
+            let likely = if self.pools[index].len > 0 { LIKELY_PAGES * PAGE_COLUMNS } else { 0 };
+            reserve_at_once(&mut self.arena, columns, likely);
             self.arena.resize(columns, Column::default());
         }
         let (page, pool) = (self.free, &mut self.pools[index]);
@@ -256,19 +288,20 @@ impl Pools {
         }
     }
 
-    /// Visits every block, with how many entities it holds.
-    #[inline]
-    pub fn for_each_block(&self, mut visit: impl FnMut(&[Column], usize)) {
+    fn digest_entities(&self, digest: &mut Digest, _: &Workers) {
+        let mut sum = 0_u64;
         for pool in &self.pools {
             let (mut page, mut len) = (pool.top, pool.top_len);
             while page != NO_PAGE {
                 let blocks = self.arena[self.columns(page, len)].chunks(pool.width);
                 for (block, first) in blocks.zip((0..len).step_by(BLOCK)) {
-                    visit(block, BLOCK.min(len - first));
+                    let lanes = digest_lanes(block).into_iter().take(len - first);
+                    sum = lanes.fold(sum, |sum, lane| sum.wrapping_add(lane.finish()));
                 }
                 (page, len) = (self.headers[page as usize].below, pool.page_capacity);
             }
         }
+        digest.add(sum);
     }
 
     /// Visits every page, pool by pool and from the top down.
@@ -306,6 +339,20 @@ impl Pools {
         let (first, pool) = (page as usize * PAGE_COLUMNS, self.headers[page as usize].pool);
         first..first + len.div_ceil(BLOCK) * self.pools[pool as usize].width
     }
+}
+
+/// Eight chains of multiplications overlap where one would wait for itself.
+#[inline]
+fn digest_lanes(block: &[Column]) -> [Digest; BLOCK] {
+    let (mut digests, (pairs, rest)) = ([Digest::new(b"pooled  "); BLOCK], block.as_chunks::<2>());
+    let mut add = |[low, high]: [&Column; 2]| {
+        for (lane, digest) in digests.iter_mut().enumerate() {
+            digest.add(u64::from(high.0[lane]) << 32 | u64::from(low.0[lane]));
+        }
+    };
+    pairs.iter().for_each(|pair| add(pair.each_ref()));
+    rest.iter().for_each(|last| add([last, &Column::default()]));
+    digests
 }
 
 /// The two places may be in one block, hence the cells.

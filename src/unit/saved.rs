@@ -12,7 +12,7 @@ use crate::model::limits::{
 use crate::model::{
     Body, Footing, Handle, PlatformId, Result, Team, Unit, UnitId, ensure, in_record, malformed,
 };
-use crate::space::{SavedGuest, Targets};
+use crate::space::{SavedExtraTarget, Targets};
 use crate::store::{SHARD, SavedSlots, SlotSet, Slots};
 
 /// A sphere that goes further in a tick than the world is wide can bounce to far outside it.
@@ -27,7 +27,7 @@ pub(crate) struct SavedUnits {
     /// Format 1 has one for each free slot too.
     remains: Vec<Remains>,
     #[serde(rename = "guests")]
-    extras: SavedSlots<SavedGuest>,
+    extras: SavedSlots<SavedExtraTarget>,
 }
 
 /// What units of one sort share. A sphere has the default body, and the mass is each unit's own.

@@ -5,7 +5,7 @@ use super::state::State;
 use super::stats::Stage;
 use crate::model::platform::Stimulus;
 use crate::model::{Outcome, Struck, UnitEvent, UnitEventKind};
-use crate::space::{ExtraTarget, Shown};
+use crate::space::{ExtraTarget, RowOwner};
 use crate::store::{SHARD, Stopwatch};
 
 impl Engine {
@@ -123,10 +123,10 @@ impl Engine {
             return;
         }
         for (row, outcome, struck) in missiles.endings() {
-            let (target, arrived) = (table.targets.shown_in(row), outcome == Outcome::Arrived);
+            let (target, arrived) = (table.targets.owner_of(row), outcome == Outcome::Arrived);
             let reached = match target {
-                Shown::Unit(slot) if arrived => Some(Struck::Unit(table.id(slot))),
-                Shown::ExtraTarget(ExtraTarget::Platform(platform)) if arrived => {
+                RowOwner::Unit(slot) if arrived => Some(Struck::Unit(table.id(slot))),
+                RowOwner::ExtraTarget(ExtraTarget::Platform(platform)) if arrived => {
                     Some(Struck::Platform(platform))
                 }
                 _ => struck,
@@ -140,7 +140,7 @@ impl Engine {
                 }
                 _ => {}
             }
-            if let Shown::ExtraTarget(extra) = target {
+            if let RowOwner::ExtraTarget(extra) = target {
                 table.targets.unfollow(extra);
             }
         }

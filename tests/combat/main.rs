@@ -4,6 +4,7 @@
 
 mod amending;
 mod cargo;
+mod crowds;
 mod damage;
 mod extremes;
 #[allow(dead_code, reason = "the tests of the ground use the rest")]

@@ -1,15 +1,13 @@
-//! Ballistic flight: an exact arc under gravity that keeps an appointment.
+//! Ballistic flight: an exact arc under gravity that lands at a set time.
 //!
 //! Each tick solves the arc anew from where the missile is. Undisturbed, that is the same arc;
 //! after a blend or a lift over the ground, it is the one that still lands on the goal.
 
-use super::{ArcAhead, DriverPlan, DriverRow, DriverState, Start, Thrust, leg_of, turned};
+use super::common::{ArcAhead, DriverContext, Start, Thrust, leg_of, turned};
 use crate::lanes::{At, Lanes, Mask, V3, each_at, kernel};
-use crate::missile::Context;
-use crate::missile::flight::{GOES_ON, Step};
-use crate::missile::outro::Marks;
-use crate::missile::plan::{Rate, converted};
-use crate::missile::state::Draw;
+use crate::missile::records::{
+    Draw, DriverRow, GOES_ON, Mark, Marks, Rate, RowFlag, Step, converted,
+};
 use crate::model::limits::MAGNITUDE;
 use crate::model::{Driver, Outro, Phase, Varied};
 use crate::store::{Page, record, view_mut};
@@ -20,6 +18,7 @@ const DEFAULT_GRAVITY: f32 = 9.8;
 const STEEPEST: f32 = 0.1;
 const SHORTEST_TICKS: f32 = 1.0e-3;
 const LONGEST_TICKS: f32 = 1.0e7;
+/// No arc ever has so few ticks left.
 const NO_CUE: f32 = -1.0;
 
 #[derive(Clone, Debug)]
@@ -53,7 +52,7 @@ record! {
     }
 }
 
-pub(super) fn plan(phase: &Phase, earlier: &[Phase], rate: Rate) -> (DriverPlan, DriverRow) {
+pub(crate) fn plan(phase: &Phase, earlier: &[Phase], rate: Rate) -> (BallisticPlan, DriverRow) {
     let moves = |speed: &Varied| speed.base + speed.range > 0.0;
     let own_or_earlier = (earlier.iter().chain([phase]).zip(0..earlier.len() as u32 + 1))
         .filter(|(phase, _)| phase.driver == Some(Driver::Ballistic))
@@ -66,12 +65,11 @@ pub(super) fn plan(phase: &Phase, earlier: &[Phase], rate: Rate) -> (DriverPlan,
         (_, Some((speed, index))) => Timing::Speed(converted(speed, |v| rate.per_tick(v)), index),
         _ => Timing::Unknown,
     };
-    let flag = |on: bool| f32::from(u8::from(on));
     let reaims = phase.reaim == Some(true) && !matches!(timing, Timing::Unknown);
     let retimes = reaims && matches!(timing, Timing::Speed(..));
     let gravity = rate.per_tick_squared(phase.gravity.unwrap_or(DEFAULT_GRAVITY));
     let plan = BallisticPlan { timing, gravity, outro_altitude: phase.outro_altitude };
-    (DriverPlan::Ballistic(plan), [[flag(reaims), flag(retimes), 0.0, 0.0], [0.0; 4], [0.0; 4]])
+    (plan, [[RowFlag::encode(reaims), RowFlag::encode(retimes), 0.0, 0.0], [0.0; 4], [0.0; 4]])
 }
 
 #[inline(always)]
@@ -81,15 +79,20 @@ fn ticks_to_cover<L: Lanes>(gap: V3<L>, ground_speed: L) -> L {
 }
 
 impl BallisticPlan {
-    pub(super) fn keeps_time(&self) -> bool {
+    pub fn keeps_time(&self) -> bool {
         matches!(self.timing, Timing::Ticks(_))
     }
 
-    pub(super) fn begin(&self, start: &Start, thrust: &mut Thrust) -> Ballistic {
+    pub fn begin(
+        &self,
+        start: &Start,
+        before: Option<&Ballistic>,
+        thrust: &mut Thrust,
+    ) -> Ballistic {
         let (goal, gap) = (start.core.aim, start.core.aim - start.core.position);
         let mut arc = Ballistic { goal, gravity: self.gravity, cue: NO_CUE, ..Default::default() };
         let by_speed = |speed: f32| (ticks_to_cover(gap, speed), speed);
-        (arc.ticks_left, arc.ground_speed) = match (&self.timing, start.before) {
+        (arc.ticks_left, arc.ground_speed) = match (&self.timing, before) {
             (Timing::Ticks(ticks), _) => {
                 let ticks = start.rng.draw(*ticks, Draw::FlightTime, start.index);
                 let ticks = ticks.within(SHORTEST_TICKS, LONGEST_TICKS);
@@ -98,9 +101,7 @@ impl BallisticPlan {
             (Timing::Speed(speed, index), _) => {
                 by_speed(start.rng.draw(*speed, Draw::Speed, *index))
             }
-            (Timing::Unknown, Some(DriverState::Ballistic(before)))
-                if before.ground_speed > 0.0 =>
-            {
+            (Timing::Unknown, Some(before)) if before.ground_speed > 0.0 => {
                 by_speed(before.ground_speed)
             }
             (Timing::Unknown, _) => {
@@ -125,9 +126,9 @@ impl Ballistic {
     /// height, and the way down from the goal's.
     fn cue_altitudes(&mut self, marks: Marks, rise: f32) {
         let apex = (rise / self.gravity.nonzero()).within(0.0, self.ticks_left);
-        let time_at = |mark: f32| {
-            let from_apex = (1.0 - mark.abs()).at_least(0.0).sqrt();
-            apex + from_apex * if mark < 0.0 { self.ticks_left - apex } else { -apex }
+        let time_at = |mark: Mark| {
+            let from_apex = (1.0 - mark.distance()).at_least(0.0).sqrt();
+            apex + from_apex * if mark.is_from_end() { self.ticks_left - apex } else { -apex }
         };
         let (blend_at, stop_at) = (time_at(marks.blend_at), time_at(marks.stop_at));
         let speed_at = |time| V3::new(self.ground_speed, 0.0, rise - self.gravity * time).length();
@@ -176,12 +177,12 @@ fn ahead<L: Lanes>(to_goal: V3<L>, ticks: L, gravity: L) -> ArcAhead<L> {
 }
 
 kernel! {
-    pub(super) fn ballistic(page: &mut Page, leg: usize, context: &Context, steps: &mut [Step]) = fall
+    pub(crate) fn ballistic(page: &mut Page, leg: usize, context: &DriverContext, steps: &mut [Step]) = fall
 }
 
 #[inline(always)]
-fn fall<L: Lanes>(page: &mut Page, leg: usize, context: &Context, steps: &mut [Step]) {
-    let rows = context.plans.rows.as_slice();
+fn fall<L: Lanes>(page: &mut Page, leg: usize, context: &DriverContext, steps: &mut [Step]) {
+    let rows = context.rows;
     for (block, step) in page.blocks().zip(steps) {
         let (core, thrust, own) = leg_of(block, leg);
         let arc = view_mut::<BallisticColumns>(own, 0);
@@ -189,11 +190,11 @@ fn fall<L: Lanes>(page: &mut Page, leg: usize, context: &Context, steps: &mut [S
             let (position, pace) = (core.position.get(at), core.pace.get(at));
             let (mut goal, mut ticks) = (arc.goal.get(at), arc.ticks_left.get(at));
             let [reaims, retimes, ..] = at.look_up(&thrust.phase, rows, |row| row.driver[0]);
-            let reaims = reaims.is_gt(L::zero());
+            let reaims = RowFlag(reaims).is_set();
             if reaims.any() {
                 let aim = core.aim.get(at);
                 let by_speed = ticks_to_cover(aim - position, arc.ground_speed.get(at));
-                ticks = retimes.is_gt(L::zero()).select(by_speed, ticks);
+                ticks = RowFlag(retimes).is_set().select(by_speed, ticks);
                 // In its last tick it must meet the target where that is by then.
                 let next = context.targets.view().sight(at, &core.target, aim).position;
                 goal = reaims.select3(aim.lerp(next, (ticks / pace).at_most(L::one())), goal);
@@ -208,7 +209,7 @@ fn fall<L: Lanes>(page: &mut Page, leg: usize, context: &Context, steps: &mut [S
             arc.ticks_left.set(at, ticks_left);
             thrust.speed.set(at, motion.length() / time.nonzero());
 
-            let frame = core.frames[context.frame_before()].get(at);
+            let frame = core.frames[context.frame_before & 1].get(at);
             let frame = frame.turned_upright_to(motion.direction_or(frame.forward));
             let ends_at = lands.select((time / pace).at_most(L::one()), L::splat(GOES_ON));
             step.propose(at, motion, ends_at);

@@ -1,17 +1,15 @@
 //! Guidance: turn toward the target, then move along the nose.
 
-use super::turning::{self, Agility};
-use super::{DriverPlan, DriverRow, DriverState, Start, leg_of, turned};
+use super::common::{DriverContext, Start, leg_of, turned};
+use super::turning;
+use super::turning::{Agility, TurnStyle};
 use crate::lanes::{At, Lanes, Mask, V3, each_at, kernel};
-use crate::missile::Context;
-use crate::missile::flight::{GOES_ON, Step};
-use crate::missile::plan::{Rate, converted, speed_limits};
-use crate::missile::state::Draw;
+use crate::missile::records::{Draw, DriverRow, GOES_ON, Rate, Step, converted, speed_limits};
 use crate::model::{Driver, Phase, Varied};
 use crate::store::{BlockSet, Page, record, view_mut};
 
 #[derive(Clone, Debug)]
-pub(crate) struct StuntPlan {
+pub(crate) struct VariableGuidancePlan {
     rates: [Varied; 3],
     gains: [Varied; 3],
 }
@@ -19,7 +17,7 @@ pub(crate) struct StuntPlan {
 record! {
     /// What guidance keeps when its turn rates vary or it can skid.
     #[derive(serde::Serialize, serde::Deserialize)]
-    struct Stunt / StuntColumns {
+    struct VariableGuidance / VariableGuidanceColumns {
         /// Yaw, pitch and roll.
         rates: V3,
         gains: V3,
@@ -29,7 +27,12 @@ record! {
     }
 }
 
-pub(super) fn plan(phase: &Phase, earlier: &[Phase], rate: Rate) -> (DriverPlan, DriverRow) {
+/// Plain guidance needs only its row.
+pub(crate) fn plan(
+    phase: &Phase,
+    earlier: &[Phase],
+    rate: Rate,
+) -> (Option<VariableGuidancePlan>, DriverRow) {
     let rates = phase.turn_rate.unwrap_or(Phase::INSTANT.into()).to_array();
     let rates = rates.map(|axis| converted(axis, |degrees| rate.per_tick(degrees / 360.0)));
     let gains = phase.turn_acceleration.unwrap_or_default().to_array();
@@ -46,9 +49,9 @@ pub(super) fn plan(phase: &Phase, earlier: &[Phase], rate: Rate) -> (DriverPlan,
 
     let [least, greatest] = speed_limits(phase, rate);
     let [yaw, pitch, roll] = rates.map(|axis| axis.base.at_most(turning::HALF_TURN));
-    let style = turning::style(phase.turn_type.unwrap_or_default());
+    let style = TurnStyle::encode(phase.turn_type.unwrap_or_default());
     let row = [
-        [least, greatest, turning::easy_gap(V3::new(yaw, pitch, roll), style), style],
+        [least, greatest, turning::easy_gap(V3::new(yaw, pitch, roll), TurnStyle(style)), style],
         [yaw, pitch, roll, 0.0],
         [
             turning::gap_of(skid_angle(phase).map_or(turning::HALF_TURN, |angle| angle / 360.0)),
@@ -57,34 +60,30 @@ pub(super) fn plan(phase: &Phase, earlier: &[Phase], rate: Rate) -> (DriverPlan,
             0.0,
         ],
     ];
-    let stunt = DriverPlan::Stunt(StuntPlan { rates, gains });
-    (if steady && !skids { DriverPlan::Guidance } else { stunt }, row)
+    ((!steady || skids).then_some(VariableGuidancePlan { rates, gains }), row)
 }
 
-impl StuntPlan {
-    pub(super) fn begin(&self, start: &Start) -> Stunt {
+impl VariableGuidancePlan {
+    pub fn begin(&self, start: &Start, before: Option<&VariableGuidance>) -> VariableGuidance {
         let draw = |axes: [Varied; 3], purpose: Draw| {
             let axis = |index: usize| start.rng.draw(axes[index], purpose, index as u32);
             V3::new(axis(0), axis(1), axis(2))
         };
-        let skidding = match start.before {
-            Some(DriverState::Stunt(before)) => *before,
-            _ => Stunt::default(),
-        };
+        let skidding = before.copied().unwrap_or_default();
         let rates = draw(self.rates, Draw::TurnRate);
-        Stunt { rates, gains: draw(self.gains, Draw::TurnAcceleration), ..skidding }
+        VariableGuidance { rates, gains: draw(self.gains, Draw::TurnAcceleration), ..skidding }
     }
 }
 
 kernel! {
-    pub(super) fn guidance(page: &mut Page, leg: usize, context: &Context, steps: &mut [Step]) = guide
+    pub(crate) fn guidance(page: &mut Page, leg: usize, context: &DriverContext, steps: &mut [Step]) = guide
 }
 
 /// Most missiles can face their target within the tick, so the first pass takes it that all can.
 /// The second corrects the blocks where one cannot.
 #[inline(always)]
-fn guide<L: Lanes>(page: &mut Page, leg: usize, context: &Context, steps: &mut [Step]) {
-    let rows = context.plans.rows.as_slice();
+fn guide<L: Lanes>(page: &mut Page, leg: usize, context: &DriverContext, steps: &mut [Step]) {
+    let rows = context.rows;
     let mut limited = BlockSet::default();
     for (index, (block, step)) in page.blocks().zip(&mut *steps).enumerate() {
         let (core, thrust, _) = leg_of(block, leg);
@@ -92,9 +91,12 @@ fn guide<L: Lanes>(page: &mut Page, leg: usize, context: &Context, steps: &mut [
             let [least, greatest, easy_gap, style] =
                 at.look_up(&thrust.phase, rows, |row| row.driver[0]);
             let distance = thrust.accelerate(at, None, least, greatest) * core.pace.get(at);
-            let frame = core.frames[context.frame_before()].get(at);
+            let frame = core.frames[context.frame_before & 1].get(at);
             let wanted = (core.aim.get(at) - core.position.get(at)).direction_or(frame.forward);
-            limited.insert_if(Agility::new(frame, wanted, easy_gap, style).needs_rates(), index);
+            limited.insert_if(
+                Agility::new(frame, wanted, easy_gap, TurnStyle(style)).needs_rates(),
+                index,
+            );
             step.propose(at, wanted * distance, L::splat(GOES_ON));
             turned(core, step, leg, context).set(at, frame.turned_to(wanted));
         }
@@ -105,10 +107,10 @@ fn guide<L: Lanes>(page: &mut Page, leg: usize, context: &Context, steps: &mut [
             let [.., easy_gap, style] = at.look_up(&thrust.phase, rows, |row| row.driver[0]);
             let [yaw, pitch, roll, _] = at.look_up(&thrust.phase, rows, |row| row.driver[1]);
             let (frame, facing) = (
-                core.frames[context.frame_before()].get(at),
+                core.frames[context.frame_before & 1].get(at),
                 turned(core, step, leg, context).get(at),
             );
-            let agility = Agility::new(frame, facing.forward, easy_gap, style);
+            let agility = Agility::new(frame, facing.forward, easy_gap, TurnStyle(style));
             let frame = agility.turn(frame, facing, V3::new(yaw, pitch, roll));
             let distance = thrust.speed.get(at) * core.pace.get(at);
             step.propose(at, frame.forward * distance, L::splat(GOES_ON));
@@ -118,31 +120,41 @@ fn guide<L: Lanes>(page: &mut Page, leg: usize, context: &Context, steps: &mut [
 }
 
 kernel! {
-    pub(super) fn stunt_guidance(page: &mut Page, leg: usize, context: &Context, steps: &mut [Step]) = guide_stunt
+    pub(crate) fn variable_guidance(page: &mut Page, leg: usize, context: &DriverContext, steps: &mut [Step]) = guide_variable
 }
 
 #[inline(always)]
-fn guide_stunt<L: Lanes>(page: &mut Page, leg: usize, context: &Context, steps: &mut [Step]) {
-    let rows = context.plans.rows.as_slice();
+fn guide_variable<L: Lanes>(
+    page: &mut Page,
+    leg: usize,
+    context: &DriverContext,
+    steps: &mut [Step],
+) {
+    let rows = context.rows;
     for (block, step) in page.blocks().zip(steps) {
         let (core, thrust, own) = leg_of(block, leg);
-        let stunt = view_mut::<StuntColumns>(own, 0);
+        let guidance = view_mut::<VariableGuidanceColumns>(own, 0);
         for at in each_at::<L>() {
             let [least, greatest, _, style] = at.look_up(&thrust.phase, rows, |row| row.driver[0]);
             let [skid_gap, braking, ..] = at.look_up(&thrust.phase, rows, |row| row.driver[2]);
             let (frame, old_speed) = (
-                core.frames[context.frame_before()].get(at),
+                core.frames[context.frame_before & 1].get(at),
                 thrust.speed.get(at).at_most(greatest),
             );
             let speed = thrust.accelerate(at, None, least, greatest);
             let wanted = (core.aim.get(at) - core.position.get(at)).direction_or(frame.forward);
 
             let too_far_off = (wanted - frame.forward).length_squared().is_gt(skid_gap);
-            stunt.start_skid(at, too_far_off, frame.forward, old_speed);
-            let (skid, grip) = stunt.slow_skid(at, braking, greatest);
+            guidance.start_skid(at, too_far_off, frame.forward, old_speed);
+            let (skid, grip) = guidance.slow_skid(at, braking, greatest);
 
-            let rates = stunt.gain_turn_rates(at);
-            let agility = Agility::new(frame, wanted, turning::easy_gap(rates, style), style);
+            let rates = guidance.gain_turn_rates(at);
+            let agility = Agility::new(
+                frame,
+                wanted,
+                turning::easy_gap(rates, TurnStyle(style)),
+                TurnStyle(style),
+            );
             let frame = agility.turn(frame, frame.turned_to(wanted), rates);
             let motion = (skid + frame.forward * (speed * grip)) * core.pace.get(at);
             step.propose(at, motion, L::splat(GOES_ON));
@@ -151,7 +163,7 @@ fn guide_stunt<L: Lanes>(page: &mut Page, leg: usize, context: &Context, steps: 
     }
 }
 
-impl StuntColumns {
+impl VariableGuidanceColumns {
     #[inline(always)]
     fn gain_turn_rates<L: Lanes>(&mut self, at: At<L>) -> V3<L> {
         let V3 { x, y, z } = self.rates.get(at) + self.gains.get(at);

@@ -3,12 +3,9 @@
 //! The arc's parameter grows by 1 from start to goal and is 0 at the apex. At parameter `u` the
 //! missile is `run * u` from the apex in the plane and `drop * u^2` below it.
 
-use super::{ArcAhead, DriverPlan, DriverRow, Start, leg_of, turned};
+use super::common::{ArcAhead, DriverContext, Start, leg_of, turned};
 use crate::lanes::{At, Lanes, Mask, V3, each_at, kernel};
-use crate::missile::Context;
-use crate::missile::flight::{GOES_ON, Step};
-use crate::missile::plan::{Rate, speed_limits};
-use crate::missile::state::Draw;
+use crate::missile::records::{Draw, DriverRow, GOES_ON, Rate, RowFlag, Step, speed_limits};
 use crate::model::{ArcStretches, Phase, Varied};
 use crate::store::{Page, record, view_mut};
 
@@ -35,10 +32,10 @@ record! {
     }
 }
 
-pub(super) fn plan(phase: &Phase, rate: Rate) -> (DriverPlan, DriverRow) {
+pub(crate) fn plan(phase: &Phase, rate: Rate) -> (ParabolaPlan, DriverRow) {
     let [least, greatest] = speed_limits(phase, rate);
     let gains = phase.arc_accelerations.unwrap_or_default();
-    let upright = f32::from(u8::from(phase.arc_upright == Some(true)));
+    let upright = RowFlag::encode(phase.arc_upright == Some(true));
     let row = [
         [least, greatest, upright, rate.per_tick_squared(gains.land)],
         [gains.launch, gains.ascent, gains.apex, gains.descent].map(|a| rate.per_tick_squared(a)),
@@ -46,11 +43,11 @@ pub(super) fn plan(phase: &Phase, rate: Rate) -> (DriverPlan, DriverRow) {
     ];
     let height = phase.arc_height.unwrap_or_default();
     let stretches = phase.arc_stretches.unwrap_or_default();
-    (DriverPlan::Parabola(ParabolaPlan { height, stretches }), row)
+    (ParabolaPlan { height, stretches }, row)
 }
 
 impl ParabolaPlan {
-    pub(super) fn begin(&self, start: &Start) -> Parabola {
+    pub fn begin(&self, start: &Start) -> Parabola {
         let (goal, gap) = (start.core.aim, start.core.aim - start.core.position);
         let top = gap.z.at_least(0.0) + start.rng.draw(self.height, Draw::ArcHeight, 0);
         let (up, down) = (top.sqrt(), (top - gap.z).at_least(0.0).sqrt());
@@ -105,12 +102,12 @@ impl Parabola {
 }
 
 kernel! {
-    pub(super) fn parabola(page: &mut Page, leg: usize, context: &Context, steps: &mut [Step]) = follow
+    pub(crate) fn parabola(page: &mut Page, leg: usize, context: &DriverContext, steps: &mut [Step]) = follow
 }
 
 #[inline(always)]
-fn follow<L: Lanes>(page: &mut Page, leg: usize, context: &Context, steps: &mut [Step]) {
-    let rows = context.plans.rows.as_slice();
+fn follow<L: Lanes>(page: &mut Page, leg: usize, context: &DriverContext, steps: &mut [Step]) {
+    let rows = context.rows;
     for (block, step) in page.blocks().zip(steps) {
         let (core, thrust, own) = leg_of(block, leg);
         let arc = view_mut::<ParabolaColumns>(own, 0);
@@ -136,9 +133,9 @@ fn follow<L: Lanes>(page: &mut Page, leg: usize, context: &Context, steps: &mut 
             let chord = gap * (advance / rest.nonzero());
             let motion = chord.with_z(chord.z + shape.drop * advance * (rest - advance));
 
-            let frame = core.frames[context.frame_before()].get(at);
+            let frame = core.frames[context.frame_before & 1].get(at);
             let level = frame.forward.flat().direction_or(V3::splat(V3::X));
-            let upright = upright.is_gt(L::zero());
+            let upright = RowFlag(upright).is_set();
             let nose = upright.select3(gap.flat(), motion);
             let nose = nose.direction_or(upright.select3(level, frame.forward));
             let share = (rest_length / distance.nonzero()).at_most(L::one());

@@ -1,20 +1,11 @@
 //! A throw: off in a set direction, bent only by gravity.
 
-use super::{DriverPlan, DriverRow, Start, leg_of, turned};
-use crate::lanes::{Frame, Lanes, Mask, V3, cos, each_at, kernel, sin};
-use crate::missile::Context;
-use crate::missile::flight::{GOES_ON, Step};
-use crate::missile::plan::{Rate, speed_limits};
-use crate::missile::state::{Core, Draw};
+use super::common::{DriverContext, Start, leg_of, turned};
+use super::nose::NoseMode;
+use crate::lanes::{Frame, Lanes, V3, cos, each_at, kernel, sin};
+use crate::missile::records::{Core, Draw, DriverRow, GOES_ON, Rate, Step, speed_limits};
 use crate::model::{Band, Phase, ThrowFacing};
 use crate::store::{Page, record, view_mut};
-
-/// Where the nose points, as a phase's row stores it.
-const UNCHANGED: f32 = 0.0;
-const FIXED: f32 = 1.0;
-const ALONG_COURSE: f32 = 2.0;
-const AT_TARGET: f32 = 3.0;
-const AT_TARGET_LEVEL: f32 = 4.0;
 
 /// The cosine of one degree. A nose this near the throw's direction does not differ from it.
 const ALIGNED: f32 = 0.999_85;
@@ -25,7 +16,7 @@ pub(crate) struct ThrowPlan {
     aim: Frame,
     bands: Option<[Band; 2]>,
     facing: ThrowFacing,
-    nose_mode: f32,
+    nose_mode: NoseMode<f32>,
     vectored: V3,
 }
 
@@ -40,18 +31,12 @@ record! {
     }
 }
 
-pub(super) fn plan(phase: &Phase, is_first: bool, rate: Rate) -> (DriverPlan, DriverRow) {
+pub(crate) fn plan(phase: &Phase, is_first: bool, rate: Rate) -> (ThrowPlan, DriverRow) {
     let unit = |local: Option<glam::Vec3>| {
         local.map_or(Frame::LOCAL.forward, |v| V3::from(v).normalized())
     };
     let facing = phase.throw_facing.unwrap_or_default();
-    let nose_mode = match facing {
-        ThrowFacing::None if !is_first => UNCHANGED,
-        ThrowFacing::None | ThrowFacing::LauncherForward | ThrowFacing::Vectored => FIXED,
-        ThrowFacing::ThrowForward => ALONG_COURSE,
-        ThrowFacing::LookAtTarget => AT_TARGET,
-        ThrowFacing::LookAtTarget2d => AT_TARGET_LEVEL,
-    };
+    let nose_mode = NoseMode::new(facing, is_first);
     let bands = [phase.throw_yaw, phase.throw_pitch];
     let plan = ThrowPlan {
         aim: Frame::LOCAL.turned_upright_to(unit(phase.throw_direction)),
@@ -62,18 +47,18 @@ pub(super) fn plan(phase: &Phase, is_first: bool, rate: Rate) -> (DriverPlan, Dr
     };
     let [least, greatest] = speed_limits(phase, rate);
     let gravity = phase.gravity.filter(|_| greatest > 0.0).unwrap_or(0.0);
-    let row = [least, greatest, rate.per_tick_squared(gravity), nose_mode];
-    (DriverPlan::Throw(plan), [row, [0.0; 4], [0.0; 4]])
+    let row = [least, greatest, rate.per_tick_squared(gravity), nose_mode.0];
+    (plan, [row, [0.0; 4], [0.0; 4]])
 }
 
 impl ThrowPlan {
-    pub(super) fn begin(&self, start: &Start) -> Throw {
+    pub fn begin(&self, start: &Start) -> Throw {
         let local = self.bands.map_or(self.aim.forward, |bands| {
             let [yaw, pitch] = deflection(bands, start).map(|degrees| degrees / 360.0);
             let level = self.aim.forward * cos(yaw) - self.aim.left() * sin(yaw);
             level * cos(pitch) + self.aim.up * sin(pitch)
         });
-        let frame = start.core.frame(start.context);
+        let frame = start.core.frame(start.frame);
         let direction = frame.to_world(local);
         let nose = match self.facing {
             ThrowFacing::LauncherForward => start.origin.facing,
@@ -84,15 +69,10 @@ impl ThrowPlan {
     }
 
     /// Whether the nose points the way that it was thrown, so that its speed can carry over.
-    pub(super) fn faces_course(&self, throw: &Throw, core: &Core, context: &Context) -> bool {
+    pub fn faces_course(&self, throw: &Throw, core: &Core, frame: usize) -> bool {
         let to_target = core.aim - core.position;
-        let nose = nose(
-            self.nose_mode,
-            core.frame(context).forward,
-            throw.nose,
-            throw.direction,
-            to_target,
-        );
+        let nose =
+            self.nose_mode.nose(core.frame(frame).forward, throw.nose, throw.direction, to_target);
         nose.dot(throw.direction) >= ALIGNED
     }
 }
@@ -133,26 +113,13 @@ fn angle_in(band: Band, unit: f32) -> f32 {
     }
 }
 
-#[inline(always)]
-fn nose<L: Lanes>(mode: L, forward: V3<L>, fixed: V3<L>, course: V3<L>, to_target: V3<L>) -> V3<L> {
-    let nose = mode.is_ge(L::splat(FIXED)).select3(fixed, forward);
-    let follows = mode.is_ge(L::splat(ALONG_COURSE));
-    if !follows.any() {
-        return nose;
-    }
-    let sight =
-        to_target.with_z(mode.is_ge(L::splat(AT_TARGET_LEVEL)).select(L::zero(), to_target.z));
-    let followed = mode.is_ge(L::splat(AT_TARGET)).select3(sight, course);
-    follows.select3(followed.direction_or(nose), nose)
-}
-
 kernel! {
-    pub(super) fn throw(page: &mut Page, leg: usize, context: &Context, steps: &mut [Step]) = coast
+    pub(crate) fn throw(page: &mut Page, leg: usize, context: &DriverContext, steps: &mut [Step]) = coast
 }
 
 #[inline(always)]
-fn coast<L: Lanes>(page: &mut Page, leg: usize, context: &Context, steps: &mut [Step]) {
-    let rows = context.plans.rows.as_slice();
+fn coast<L: Lanes>(page: &mut Page, leg: usize, context: &DriverContext, steps: &mut [Step]) {
+    let rows = context.rows;
     for (block, step) in page.blocks().zip(steps) {
         let (core, thrust, own) = leg_of(block, leg);
         let throw = view_mut::<ThrowColumns>(own, 0);
@@ -165,10 +132,10 @@ fn coast<L: Lanes>(page: &mut Page, leg: usize, context: &Context, steps: &mut [
             let thrown = throw.direction.get(at) * thrust.accelerate(at, None, least, greatest);
             let motion = thrown.with_z(thrown.z - (old_fall + fall) * 0.5) * pace;
 
-            let frame = core.frames[context.frame_before()].get(at);
+            let frame = core.frames[context.frame_before & 1].get(at);
             let to_target = core.aim.get(at) - core.position.get(at) - motion;
-            let nose = nose(mode, frame.forward, throw.nose.get(at), motion, to_target);
-            let turns = mode.is_gt(L::splat(UNCHANGED));
+            let nose = NoseMode(mode).nose(frame.forward, throw.nose.get(at), motion, to_target);
+            let turns = NoseMode(mode).turns();
             let frame = Frame::select(turns, frame.turned_upright_to(nose), frame);
             step.propose(at, motion, L::splat(GOES_ON));
             turned(core, step, leg, context).set(at, frame);

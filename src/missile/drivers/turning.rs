@@ -7,40 +7,58 @@ use crate::lanes::{Frame, Lanes, Mask, V3, atan2, cos, sin};
 use crate::model::TurnType;
 
 /// A turn this large faces anything.
-pub(super) const HALF_TURN: f32 = 0.5;
+pub(crate) const HALF_TURN: f32 = 0.5;
 /// A missile that can turn at all corrects an error this small without rolling for it.
 const SLIGHT_TURN: f32 = 2.0e-5;
+
+/// A phase's turn type. It is a float in the phase's row, as a
+/// [`RowFlag`](crate::missile::records::RowFlag) is.
+#[derive(Clone, Copy)]
+pub(crate) struct TurnStyle<L>(pub L);
 
 const OPTIMAL: f32 = -1.0;
 const PILOT: f32 = 0.0;
 const UPRIGHT_PILOT: f32 = 1.0;
 
-/// The turn type, as a phase's row stores it.
-pub(super) fn style(turn_type: TurnType) -> f32 {
-    match turn_type {
-        TurnType::Optimal => OPTIMAL,
-        TurnType::Default => PILOT,
-        TurnType::RevertToUp => UPRIGHT_PILOT,
+impl TurnStyle<f32> {
+    pub fn encode(turn_type: TurnType) -> f32 {
+        match turn_type {
+            TurnType::Optimal => OPTIMAL,
+            TurnType::Default => PILOT,
+            TurnType::RevertToUp => UPRIGHT_PILOT,
+        }
+    }
+}
+
+impl<L: Lanes> TurnStyle<L> {
+    #[inline(always)]
+    fn is_optimal(self) -> L::Mask {
+        self.0.is_le(L::splat(OPTIMAL))
+    }
+
+    #[inline(always)]
+    fn reverts_to_up(self) -> L::Mask {
+        self.0.is_ge(L::splat(UPRIGHT_PILOT))
     }
 }
 
 /// The gap of an angle. No two directions are further apart than that of a half turn.
 #[inline(always)]
-pub(super) fn gap_of<L: Lanes>(angle: L) -> L {
+pub(crate) fn gap_of<L: Lanes>(angle: L) -> L {
     let chord = sin(angle * 0.5) * 2.0;
     angle.is_ge(L::splat(HALF_TURN)).select(L::splat(f32::INFINITY), chord * chord)
 }
 
 /// The gap that a missile closes in one tick, whichever way it lies.
 #[inline(always)]
-pub(super) fn easy_gap<L: Lanes>(rates: V3<L>, style: L) -> L {
+pub(crate) fn easy_gap<L: Lanes>(rates: V3<L>, style: TurnStyle<L>) -> L {
     let (slower, quicker) = (rates.x.at_most(rates.y), rates.x.at_least(rates.y));
     let by_either_axis = slower.within(L::splat(SLIGHT_TURN), quicker);
-    gap_of(style.is_le(L::splat(OPTIMAL)).select(quicker, by_either_axis))
+    gap_of(style.is_optimal().select(quicker, by_either_axis))
 }
 
 /// Which lanes need which kind of turn this tick.
-pub(super) struct Agility<L: Lanes> {
+pub(crate) struct Agility<L: Lanes> {
     /// It cannot simply face the target.
     hard: L::Mask,
     optimal: L::Mask,
@@ -49,10 +67,10 @@ pub(super) struct Agility<L: Lanes> {
 
 impl<L: Lanes> Agility<L> {
     #[inline(always)]
-    pub fn new(frame: Frame<L>, wanted: V3<L>, easy_gap: L, style: L) -> Self {
+    pub fn new(frame: Frame<L>, wanted: V3<L>, easy_gap: L, style: TurnStyle<L>) -> Self {
         let hard = (wanted - frame.forward).length_squared().is_gt(easy_gap);
-        let reverts = !hard & style.is_ge(L::splat(UPRIGHT_PILOT));
-        Self { hard, optimal: style.is_le(L::splat(OPTIMAL)), reverts }
+        let reverts = !hard & style.reverts_to_up();
+        Self { hard, optimal: style.is_optimal(), reverts }
     }
 
     /// Whether [`Self::turn`] would do more than face the target. Most of the time it would not.

@@ -5,12 +5,10 @@
 //! its share of what is left. A changed estimate then changes the slope, never the scale.
 
 use crate::lanes::{At, Lanes, Mask};
-use crate::missile::Context;
-use crate::missile::drivers::Leg;
-use crate::missile::outro::Marks;
-use crate::missile::plan::PhasePlan;
-use crate::missile::state::{Core, Draw};
+use crate::missile::drivers::{Leg, PhasePlan};
+use crate::missile::records::{Core, Draw, Marks};
 use crate::model::Arrival;
+use crate::space::Targets;
 use crate::store::{KeyedRng, record};
 
 /// The most that the scale changes, on average, for each cell of core path. A short flight gets a
@@ -47,7 +45,7 @@ fn ease<L: Lanes>(from: L, to: L, progress: L) -> L {
 }
 
 /// How some lanes stand after their step.
-pub(super) struct Progress<L> {
+pub(crate) struct Progress<L> {
     pub length: L,
     pub flown: L,
     pub left: L,
@@ -56,7 +54,7 @@ pub(super) struct Progress<L> {
 }
 
 /// The scale after this tick, and after another like it.
-pub(super) struct Scales<L: Lanes> {
+pub(crate) struct Scales<L: Lanes> {
     pub now: L,
     pub next: L,
     pub at_knot: L::Mask,
@@ -108,9 +106,9 @@ impl Envelope {
         core: &Core,
         leg: &Leg,
         rng: KeyedRng,
-        context: &Context,
+        (phases, targets): (&[PhasePlan], &Targets),
     ) {
-        let current = leg.plan(context.plans).index as f32;
+        let current = leg.plan(phases).index as f32;
         if self.progress < 1.0 && self.phases_planned > current {
             return;
         }
@@ -119,8 +117,8 @@ impl Envelope {
         *self = Self { from, to: 0.0, progress: 0.0, knot: f32::INFINITY, reserve: 0.0, ..*self };
         self.phases_planned = planned.at_least(current + 1.0);
 
-        let mut forecast = Forecast::new(core, leg, rng, context);
-        for phase in &context.plans.phases[leg.thrust.phase as usize..] {
+        let mut forecast = Forecast::new(core, leg, rng, targets);
+        for phase in &phases[leg.thrust.phase as usize..] {
             let (start, end) = forecast.next(phase);
             if phase.index as f32 >= planned && end - start > SHORTEST_PHASE {
                 self.knot = 0.5 * (start + end);
@@ -162,8 +160,8 @@ struct Forecast<'a> {
 
 impl<'a> Forecast<'a> {
     #[inline(always)]
-    fn new(core: &'a Core, leg: &'a Leg, rng: KeyedRng, context: &Context) -> Self {
-        let (_, radius) = context.targets.after(core.target);
+    fn new(core: &'a Core, leg: &'a Leg, rng: KeyedRng, targets: &Targets) -> Self {
+        let (_, radius) = targets.after(core.target);
         let (gap, reach) = (core.aim - core.position, core.reach.at_least(0.0) + radius);
         let (flown, speed) = (core.flown, leg.thrust.speed);
         let left = (gap.with_z(gap.z * core.depth).length() - reach).at_least(0.0);
@@ -180,8 +178,7 @@ impl<'a> Forecast<'a> {
         if let Some(outro) = phase.outro.as_ref().filter(|_| !phase.waits) {
             let marks = Marks::draw(outro, self.rng, Draw::Outro, phase.index);
             let at_centre = self.finish + self.reach;
-            let flown_at = |mark: f32| if mark < 0.0 { at_centre + mark } else { mark };
-            end = 0.5 * (flown_at(marks.blend_at) + flown_at(marks.stop_at));
+            end = 0.5 * (marks.blend_at.along(at_centre) + marks.stop_at.along(at_centre));
         }
         let ticks = match leg {
             Some(_) if phase.timeout.is_finite() => self.core.ticks_left,

@@ -1,8 +1,9 @@
 //! How an overlay's angle moves: with distance for waves and orbits, with time for revolvers.
 
+use serde::{Deserialize, Serialize};
+
 use crate::lanes::{At, Lanes, Mask, wrap};
-use crate::missile::plan::{Rate, converted};
-use crate::missile::state::Draw;
+use crate::missile::records::{Draw, Rate, converted};
 use crate::model::limits::{MAGNITUDE, OVERLAYS};
 use crate::model::{Overlay, Varied};
 use crate::store::{KeyedRng, record};
@@ -12,13 +13,13 @@ const SHORTEST_WAVELENGTH: f32 = 1.0e-3;
 const MOST_TURNS_A_TICK: f32 = 1.0;
 
 /// An angle after this tick, and how far it moved to get there.
-pub(super) struct Moved<L> {
+pub(crate) struct Moved<L> {
     pub angle: L,
     pub change: L,
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct CyclePlan {
+pub(crate) struct CyclePlan {
     wavelength: Varied,
     change_probability: f32,
 }
@@ -83,7 +84,7 @@ impl CycleColumns {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct SwingPlan {
+pub(crate) struct SwingPlan {
     speed: Varied,
     top_speed: Varied,
     acceleration: Varied,
@@ -140,4 +141,10 @@ impl SwingColumns {
         self.angle.set(at, angle);
         Moved { angle, change }
     }
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) enum Motion {
+    Cycle(Cycle),
+    Swing(Swing),
 }

@@ -2,12 +2,16 @@
 
 use bytemuck::Zeroable;
 
-use super::BroadPhase;
+use super::build::BroadPhase;
+use super::tree::Extent;
 use crate::lanes::{BLOCK, Column, Lanes, Prefetch, V2, V3, each_at};
 use crate::model::Team;
 use crate::space::grid::{BATCH, Strokes};
 use crate::space::{Approach, Targets};
-use crate::store::{Record, record};
+use crate::store::{Record, record, set_bits};
+
+/// The tests that a batch may make in a grid before a tree would have been quicker.
+const FAIR_BATCH: usize = 64 * BATCH * BLOCK;
 
 record! {
     /// A missile's true move in one tick.
@@ -38,62 +42,85 @@ pub(crate) enum Touched {
     /// The unit in a slot, at a share of the move.
     Unit(u32, f32),
     /// The ball round a solid or a platform.
-    Geometry,
+    Scenery,
 }
 
 /// Some blocks of moves, which are searched for together.
+pub(crate) struct MoveBatch {
+    blocks: Box<Blocks>,
+    /// The moves' places in the batch, each with a circle that its stroke touches.
+    near: Vec<(u32, u32)>,
+    /// The layers that were too crowded to list all that the moves touch. Each move is left to
+    /// [`BroadPhase::first_touched`] or, for scenery, to a trace.
+    pub deferred_layers: u32,
+}
+
 #[derive(Zeroable)]
-pub(crate) struct Batch {
-    pub moves: [Moves; BATCH],
+struct Blocks {
+    moves: [Moves; BATCH],
     strokes: [Strokes; BATCH],
     lowest: [Column; BATCH],
     highest: [Column; BATCH],
-    /// The ranks that each hits, and the row in the target table of a unit that it passes over.
-    words: [Column; BATCH],
+    /// The layers that each hits, and the row in the target table of a unit that it passes over.
+    masks: [Column; BATCH],
     spared: [Column; BATCH],
     /// For each block, the lanes that count.
     lanes: [u8; BATCH],
-    ranks: u32,
+    layers: u32,
 }
 
-impl Batch {
+impl Default for MoveBatch {
+    fn default() -> Self {
+        Self { blocks: Box::new(Blocks::zeroed()), near: Vec::new(), deferred_layers: 0 }
+    }
+}
+
+impl MoveBatch {
     #[inline(always)]
     pub fn clear(&mut self) {
-        (self.lanes, self.ranks) = ([0; BATCH], 0);
+        (self.blocks.lanes, self.blocks.layers, self.deferred_layers) = ([0; BATCH], 0, 0);
+    }
+
+    #[inline(always)]
+    pub fn moves_mut(&mut self, block: usize) -> &mut Moves {
+        &mut self.blocks.moves[block]
     }
 
     /// Has some lanes of a block searched for, once its moves are set.
     #[inline(always)]
-    pub fn enter<L: Lanes>(&mut self, block: usize, lanes: u8, [words, spared]: [&Column; 2]) {
-        (self.lanes[block], self.words[block], self.spared[block]) = (lanes, *words, *spared);
-        for word in words.0 {
-            self.ranks |= word;
+    pub fn enter<L: Lanes>(&mut self, block: usize, lanes: u8, [masks, spared]: [&Column; 2]) {
+        let own = &mut *self.blocks;
+        (own.lanes[block], own.masks[block], own.spared[block]) = (lanes, *masks, *spared);
+        for mask in masks.0 {
+            own.layers |= mask;
         }
-        let moves = &self.moves[block];
+        let moves = &own.moves[block];
         for at in each_at::<L>() {
             let (from, motion, radius) =
                 (moves.from.get(at), moves.motion.get(at), moves.radius.get(at));
-            self.strokes[block].set(
+            own.strokes[block].set(
                 at,
                 V2::new(from.x, from.y),
                 V2::new(motion.x, motion.y),
                 radius,
             );
-            self.lowest[block].set(at, from.z + motion.z.at_most(L::zero()) - radius);
-            self.highest[block].set(at, from.z + motion.z.at_least(L::zero()) + radius);
+            own.lowest[block].set(at, from.z + motion.z.at_most(L::zero()) - radius);
+            own.highest[block].set(at, from.z + motion.z.at_least(L::zero()) + radius);
         }
     }
+}
 
-    /// The lanes that hit a rank, and do not pass above or below it.
+impl Blocks {
+    /// The lanes that hit a layer, and do not pass above or below it.
     #[inline(always)]
-    fn wanting<L: Lanes>(&self, rank: usize, [bottom, top]: [f32; 2]) -> [u8; BATCH] {
+    fn wanting<L: Lanes>(&self, layer: usize, [bottom, top]: [f32; 2]) -> [u8; BATCH] {
         let mut wanted = [0; BATCH];
         for block in (0..BATCH).filter(|&block| self.lanes[block] != 0) {
             for at in each_at::<L>() {
                 let is_level = self.lowest[block].get(at).is_le(L::splat(top))
                     & self.highest[block].get(at).is_ge(L::splat(bottom));
                 wanted[block] |= self.lanes[block]
-                    & at.bits(at.flagged(&self.words[block], 1 << rank) & is_level);
+                    & at.bits(at.flagged(&self.masks[block], 1 << layer) & is_level);
             }
         }
         wanted
@@ -102,45 +129,87 @@ impl Batch {
 
 impl BroadPhase {
     /// Visits what a batch's moves touch, each with its place in the batch, in no order and maybe more
-    /// than once. `near` is only room to work in.
+    /// than once. It leaves out the batch's [deferred layers](MoveBatch::deferred_layers).
     #[inline(always)]
     pub fn touched<L: Lanes>(
         &self,
-        batch: &Batch,
+        batch: &mut MoveBatch,
         targets: &Targets,
-        near: &mut Vec<(usize, u32)>,
         ahead: &mut Prefetch,
         mut visit: impl FnMut(usize, Touched),
     ) {
-        let mut ranks = batch.ranks & self.ranks.filled;
-        while ranks != 0 {
-            let index = ranks.trailing_zeros() as usize;
-            ranks &= ranks - 1;
-            let (rank, geometry) = (&self.ranks.ranks[index], index.checked_sub(Team::COUNT));
+        let MoveBatch { blocks, near, deferred_layers } = batch;
+        let mut layers = blocks.layers & self.grids.filled;
+        while layers != 0 {
+            let index = layers.trailing_zeros() as usize;
+            layers &= layers - 1;
+            let (layer, scenery) = (&self.grids.layers[index], index.checked_sub(Team::COUNT));
+            if layer.is_crowded() {
+                *deferred_layers |= 1 << index;
+                continue;
+            }
             let [before, after] =
-                geometry.map_or(targets.moves(), |kind| [&self.balls[kind][..]; 2]);
+                scenery.map_or(targets.moves(), |kind| [&self.balls[kind][..]; 2]);
+            // Past this many, listing the pairs would cost more than the tree does.
+            let most = FAIR_BATCH + 4 * layer.circles.len();
             near.clear();
-            rank.grid.along::<L>(
-                &batch.strokes,
-                batch.wanting::<L>(index, rank.heights),
+            let work = layer.grid.along::<L>(
+                &blocks.strokes,
+                blocks.wanting::<L>(index, layer.heights),
                 ahead,
                 #[inline(always)]
                 |place, id| {
-                    near.push((place, id));
-                    Prefetch::entry(before, id as usize).next::<1>();
-                    Prefetch::entry(after, id as usize).next::<1>();
+                    if near.len() < most {
+                        near.push((place as u32, id));
+                        Prefetch::entry(before, id as usize).next::<1>();
+                        Prefetch::entry(after, id as usize).next::<1>();
+                    }
                 },
             );
+            layer.charge(work + near.len(), FAIR_BATCH);
+            if near.len() == most {
+                *deferred_layers |= 1 << index;
+                continue;
+            }
             for &(place, id) in &*near {
-                let (block, lane, row) = (place / BLOCK, place % BLOCK, id as usize);
-                let share = Move::read(&batch.moves[block], lane).touch([before[row], after[row]]);
-                match (share, geometry) {
+                let (place, row) = (place as usize, id as usize);
+                let (block, lane) = (place / BLOCK, place % BLOCK);
+                let share = Move::read(&blocks.moves[block], lane).touch([before[row], after[row]]);
+                match (share, scenery) {
                     (None, _) => {}
-                    (Some(_), Some(_)) => visit(place, Touched::Geometry),
-                    (Some(_), None) if Targets::row_of(row) == batch.spared[block].0[lane] => {}
+                    (Some(_), Some(_)) => visit(place, Touched::Scenery),
+                    (Some(_), None) if Targets::row_of(row) == blocks.spared[block].0[lane] => {}
                     (Some(share), None) => visit(place, Touched::Unit(id, share)),
                 }
             }
+        }
+    }
+
+    /// Lists the shares and the slots of the first units of some layers that a move touches and can
+    /// hit, up to `most` of them. It is for deferred layers, and takes their trees.
+    pub fn first_touched(
+        &self,
+        layers: u32,
+        step: &Move,
+        targets: &Targets,
+        (can_hit, most): (impl Fn(u32) -> bool, usize),
+        first: &mut Vec<(f32, u32)>,
+    ) {
+        first.clear();
+        let size = step.from.length() + step.motion.length() + step.radius;
+        let key = |extent: &Extent| step.touch(extent.enclosing_sphere(size));
+        let mut limit = (f32::INFINITY, u32::MAX);
+        for index in set_bits(&[(layers & Self::UNITS).into()]) {
+            let layer = &self.grids.layers[index];
+            let tree = layer.tree(&|unit| Some(targets.moves().map(|rows| rows[unit.id as usize])));
+            let work = tree.search(&key, &mut limit, &mut |found, limit| {
+                if can_hit(found.1) {
+                    first.insert(first.partition_point(|&other| other < found), found);
+                    first.truncate(most);
+                    *limit = first.get(most - 1).copied().unwrap_or(*limit);
+                }
+            });
+            layer.charge(work, usize::MAX);
         }
     }
 }

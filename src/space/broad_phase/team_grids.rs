@@ -1,64 +1,48 @@
-//! A grid for each of several kinds of circle, so that a search never wades through the other kinds.
+//! A layer for each of several kinds of circle, so that a search never wades through the other kinds.
 
-use crate::lanes::{Backend, V2};
-use crate::space::{Circle, Grid, Intake, SortScratch};
+use super::layer::Layer;
+use super::tree::{Extent, Rows, edge_distance};
+use crate::lanes::{Backend, Lanes, V2, V3};
+use crate::space::{Circle, Intake};
 use crate::store::{SHARD, Workers, set_bits};
 
-/// With cells this much wider than a unit, most missiles' moves are within two rows.
-const MARGIN: f32 = 1.25;
+/// A search of the tree costs about as much as this many tests in the grid.
+const FAIR_SEARCH: usize = 128;
 
-#[derive(Debug)]
-pub(super) struct Rank {
-    pub grid: Grid,
-    /// The heights that nothing in it reaches below and above.
-    pub heights: [f32; 2],
-    circles: Vec<Circle>,
-    intakes: Vec<Intake>,
-    scratch: SortScratch,
-}
-
-impl Default for Rank {
-    fn default() -> Self {
-        Self {
-            grid: Grid::with_margin(MARGIN),
-            heights: [0.0; 2],
-            circles: Vec::new(),
-            intakes: Vec::new(),
-            scratch: SortScratch::default(),
-        }
-    }
-}
-
-/// A set of ranks is a bit for each, by index.
+/// A set of layers is a bit for each, by index.
+///
+/// The searches of one stage must agree on which circles they want, since they may share a tree.
+/// [`Self::begin_stage`] lets them choose again.
 #[derive(Debug, Default)]
 pub(crate) struct TeamGrids {
-    pub(super) ranks: [Rank; u32::BITS as usize],
+    pub(super) layers: Vec<Layer>,
     /// Those that hold anything.
     pub(super) filled: u32,
 }
 
 impl TeamGrids {
-    /// Empties some ranks.
-    pub fn dismiss(&mut self, ranks: u32) {
-        self.filled &= !ranks;
+    /// Empties some layers.
+    pub fn clear(&mut self, layers: u32) {
+        self.filled &= !layers;
     }
 
-    /// Sorts some ranks anew, side by side. `fill` lists one's circles, and gives their heights.
+    /// Sorts some layers anew, side by side. `fill` lists one's circles, and gives their heights.
     pub fn sort(
         &mut self,
-        ranks: u32,
+        layers: u32,
         useful_threads: usize,
         backend: Backend,
         workers: &Workers,
         fill: impl Fn(usize, &mut Vec<Circle>) -> [f32; 2] + Sync,
     ) {
-        if ranks == 0 {
-            return;
-        }
-        let chosen = self.ranks.iter_mut().enumerate().filter(|(index, _)| ranks >> index & 1 == 1);
-        let useful_threads = useful_threads.min(ranks.count_ones() as usize);
-        workers.for_each(useful_threads, chosen, |(), (index, rank)| {
-            let Rank { grid, heights, circles, intakes, scratch } = rank;
+        let Some(last) = layers.checked_ilog2() else { return };
+        self.layers.resize_with(self.layers.len().max(last as usize + 1), Layer::default);
+        let chosen =
+            self.layers.iter_mut().enumerate().filter(|(index, _)| layers >> index & 1 == 1);
+        let useful_threads = useful_threads.min(layers.count_ones() as usize);
+        workers.for_each(useful_threads, chosen, |(), (index, layer)| {
+            layer.reset();
+            let Layer { grid, heights, circles, intakes, scratch, .. } = layer;
             circles.clear();
             *heights = fill(index, circles);
             intakes.resize_with(intakes.len().max(circles.len().div_ceil(SHARD)), Intake::default);
@@ -69,42 +53,97 @@ impl TeamGrids {
             }
             grid.build(intakes, backend, &Workers::new(1));
         });
-        self.dismiss(ranks);
-        for index in set_bits(&[ranks.into()]) {
-            self.filled |= u32::from(self.ranks[index].grid.len() > 0) << index;
+        self.clear(layers);
+        for index in set_bits(&[layers.into()]) {
+            self.filled |= u32::from(self.layers[index].grid.len() > 0) << index;
         }
     }
 
-    /// Visits each circle of some ranks that reaches to within `range` of a point, in no order.
+    pub fn begin_stage(&mut self) {
+        set_bits(&[self.filled.into()]).for_each(|index| self.layers[index].reset());
+    }
+
+    /// Keeps searches from wading through spheres that [`Self::within`] has stopped being given.
+    pub fn refresh(&mut self) {
+        set_bits(&[self.filled.into()]).for_each(|index| self.layers[index].refresh());
+    }
+
+    /// Visits each sphere of some layers that is within `range` of a point at a fraction of the tick,
+    /// in no order, with its offset from the point and the distance to its surface. `rows_of` gives the
+    /// sphere for an id that is wanted. The result is how many tests that took.
     #[inline]
-    pub fn within(&self, ranks: u32, centre: V2, range: f32, mut visit: impl FnMut(Circle)) {
-        for index in set_bits(&[(ranks & self.filled).into()]) {
-            self.ranks[index].grid.outward(centre, range, |circle, _| visit(circle));
+    pub fn within(
+        &self,
+        layers: u32,
+        (centre, fraction, range): (V3, f32, f32),
+        rows_of: impl Fn(u32) -> Option<Rows>,
+        mut visit: impl FnMut(u32, V3, f32),
+    ) -> usize {
+        let measure = |[before, after]: Rows| {
+            let point = |[x, y, z, _]: [f32; 4]| V3::new(x, y, z);
+            let offset = point(before).lerp(point(after), fraction) - centre;
+            let distance = (offset.length() - after[3]).at_least(0.0);
+            (distance <= range).then_some((offset, distance))
+        };
+        let mut total = 0;
+        for layer in set_bits(&[(layers & self.filled).into()]).map(|index| &self.layers[index]) {
+            let mut found = 0;
+            let mut test = |id| {
+                if let Some((offset, distance)) = rows_of(id).and_then(measure) {
+                    found += 1;
+                    visit(id, offset, distance);
+                }
+            };
+            let work = if layer.is_crowded() {
+                let size = centre.length() + range;
+                layer.tree(&|circle| rows_of(circle.id)).search(
+                    &|extent: &Extent| measure(extent.enclosing_sphere(size)).map(|_| 0.0),
+                    &mut (f32::INFINITY, u32::MAX),
+                    &mut |(_, id), _| test(id),
+                )
+            } else {
+                layer.grid.outward(V2::new(centre.x, centre.y), range, |one, _| test(one.id)).1
+            };
+            layer.charge(work, FAIR_SEARCH + 4 * found);
+            total += work;
         }
+        total
     }
 
-    /// The id of the nearest within `range`, the lowest on a tie, and its distance.
+    /// The id of the disc whose edge is nearest and within `range`, the lowest on a tie, and its distance.
     ///
-    /// `distance` must be no less than that from the point to the circle's edge, nor than 0. It is
-    /// asked before `is_wanted`, which few circles then need.
+    /// `disc_of` gives the exact disc inside a circle. It is asked before `is_wanted`, which few circles
+    /// then need.
     #[inline]
     pub fn nearest(
         &self,
-        ranks: u32,
-        (centre, mut range): (V2, f32),
-        distance: impl Fn(Circle) -> f32,
+        layers: u32,
+        (from, range): (V2, f32),
+        disc_of: impl Fn(Circle) -> (V2, f32),
         is_wanted: impl Fn(u32) -> bool,
     ) -> Option<(u32, f32)> {
-        let mut nearest = None;
-        for index in set_bits(&[(ranks & self.filled).into()]) {
-            (range, _) = self.ranks[index].grid.outward(centre, range, |circle, range| {
-                let distance = distance(circle);
-                let wins_a_tie = distance == *range && nearest.is_none_or(|id| circle.id < id);
-                if (distance < *range || wins_a_tie) && is_wanted(circle.id) {
-                    (nearest, *range) = (Some(circle.id), distance);
-                }
-            });
+        let mut best = (range, u32::MAX);
+        for layer in set_bits(&[(layers & self.filled).into()]).map(|index| &self.layers[index]) {
+            let work = if layer.is_crowded() {
+                let rows_of = |circle: Circle| {
+                    let (centre, radius) = disc_of(circle);
+                    is_wanted(circle.id).then_some([[centre.x, centre.y, 0.0, radius]; 2])
+                };
+                let key = |extent: &Extent| Some(extent.least_edge_distance(from));
+                layer.tree(&rows_of).search(&key, &mut best, &mut |found, best| *best = found)
+            } else {
+                let range = best.0;
+                let visit = |circle: Circle, range: &mut f32| {
+                    let (centre, radius) = disc_of(circle);
+                    let found = (edge_distance(from, centre, radius), circle.id);
+                    if found < best && is_wanted(circle.id) {
+                        (best, *range) = (found, found.0);
+                    }
+                };
+                layer.grid.outward(from, range, visit).1
+            };
+            layer.charge(work, FAIR_SEARCH);
         }
-        nearest.map(|id| (id, range))
+        (best.1 != u32::MAX).then_some((best.1, best.0))
     }
 }

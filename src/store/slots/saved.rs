@@ -17,10 +17,10 @@ pub(crate) struct SavedSlots<T> {
 }
 
 impl<T> SavedSlots<T> {
-    /// How many slots were ever used, once [`Slots::load`] has passed them. They are the lowest.
+    /// No fewer than the slots that were ever used, once [`Slots::load`] has passed them.
     pub fn slots_used(&self) -> usize {
         let after_free = self.free.last().map_or(0, |last| last.slot() + 1);
-        after_free.max(self.live.len() + self.released.len() + self.free.len())
+        after_free + self.live.len() + self.released.len()
     }
 }
 
@@ -39,9 +39,7 @@ impl Slots {
             if self.is_taken(slot) {
                 released.push(handle);
             } else {
-                free.pop_if(|last| {
-                    last.generation() == handle.generation() && last.slot() >= self.in_use()
-                });
+                free.pop_if(|last| last.generation() == handle.generation());
                 free.push(handle);
             }
         }

@@ -368,7 +368,7 @@ mod tests {
         slots.recycle();
         copy.clone_from(&slots);
         assert!(slots.generations.capacity() <= 64 && copy.generations.capacity() <= 64);
-        assert_eq!(slots.save(|id| id).free.last(), Some(&Handle::new(99_999, 1)));
+        assert_eq!(slots.save(|id| id).free, [Handle::new(99_999, 1)]);
     }
 
     #[test]

@@ -32,12 +32,12 @@ impl World {
 
     /// Each munition with its id, in the order added.
     pub fn munitions(&self) -> impl ExactSizeIterator<Item = (MunitionId, &Munition)> {
-        (0..u16::MAX).map(MunitionId).zip(self.peek().state.combat.arsenal.munitions())
+        (0..u16::MAX).map(MunitionId).zip(self.peek().state.combat.definitions.munitions())
     }
 
     /// Each weapon with its id, in the order added.
     pub fn weapons(&self) -> impl ExactSizeIterator<Item = (WeaponId, &Weapon)> {
-        (0..u16::MAX).map(WeaponId).zip(self.peek().state.combat.arsenal.weapons())
+        (0..u16::MAX).map(WeaponId).zip(self.peek().state.combat.definitions.weapons())
     }
 
     /// Puts a unit in a team, or in none. Its missiles in the air keep theirs.
@@ -115,6 +115,9 @@ impl World {
     }
 
     /// What missiles did to units in the latest tick, in the order of time, then of the missiles' ids.
+    ///
+    /// A tick lists 524,288 blows, and four more for each impact. Each unit's blows beyond those are
+    /// merged into its last one, which has the sum of their amounts and of their pushes.
     pub fn damage(&self) -> &[Damage] {
         &self.peek().scratch.damage
     }
@@ -128,8 +131,8 @@ impl Change for of::AddMunition<'_> {
     }
 
     fn make(self, engine: &mut Engine) -> Result<MunitionId> {
-        let arsenal = Arc::make_mut(&mut engine.state.combat.arsenal);
-        arsenal.add_munition(self.munition.clone(), &engine.state.rules.setup.movers)
+        let definitions = Arc::make_mut(&mut engine.state.combat.definitions);
+        definitions.add_munition(self.munition.clone(), &engine.state.rules.setup.movers)
     }
 }
 
@@ -141,8 +144,8 @@ impl Change for of::AddWeapon<'_> {
     }
 
     fn make(self, engine: &mut Engine) -> Result<WeaponId> {
-        let arsenal = Arc::make_mut(&mut engine.state.combat.arsenal);
-        arsenal.add_weapon(self.weapon.clone(), &engine.state.rules.setup.movers)
+        let definitions = Arc::make_mut(&mut engine.state.combat.definitions);
+        definitions.add_weapon(self.weapon.clone(), &engine.state.rules.setup.movers)
     }
 }
 
@@ -178,15 +181,15 @@ impl Change for of::SetWeapon<'_> {
     type Made = ();
 
     fn check(self, engine: &Engine) -> Result<()> {
-        engine.state.combat.arsenal.check_weapon(*self.weapon)?;
+        engine.state.combat.definitions.check_weapon(*self.weapon)?;
         engine.check_unit_exists(*self.unit)
     }
 
     fn make(self, engine: &mut Engine) -> Result<()> {
-        let (gunners, slot) = (&mut engine.state.combat.gunners, self.unit.0.slot());
+        let (weapons, slot) = (&mut engine.state.combat.weapons, self.unit.0.slot());
         match *self.weapon {
-            Some(weapon) => gunners.arm(slot, weapon),
-            None => gunners.disarm(slot),
+            Some(weapon) => weapons.arm(slot, weapon),
+            None => weapons.disarm(slot),
         }
         Ok(())
     }
@@ -201,7 +204,7 @@ impl Change for of::Attack<'_> {
         engine
             .state
             .combat
-            .gunners
+            .weapons
             .get(unit.0.slot())
             .ok_or_else(|| Error::unit_lacks(unit, "weapon"))?;
         if target == Some(unit) {
@@ -211,7 +214,7 @@ impl Change for of::Attack<'_> {
     }
 
     fn make(self, engine: &mut Engine) -> Result<()> {
-        engine.state.combat.gunners.prefer(self.unit.0.slot(), *self.target);
+        engine.state.combat.weapons.prefer(self.unit.0.slot(), *self.target);
         Ok(())
     }
 }

@@ -1,7 +1,7 @@
 //! Combat's parts of a tick.
 
-use crate::combat::{self, Combat, Sight};
-use crate::missile::Delivery;
+use crate::combat::{Combat, CombatScratch, FireContext, TargetSearch, find_new_targets};
+use crate::missile::CargoMove;
 use crate::model::{EventMask, UnitEventKind, UnitId};
 use crate::space::BroadPhase;
 use crate::world::engine::Engine;
@@ -11,33 +11,42 @@ impl Engine {
     /// Sorts what this tick's missiles and weapons will search.
     #[inline(never)]
     pub fn broad_phase(&mut self) {
-        let State { units, missiles, combat: Combat { arsenal, gunners }, .. } = &self.state;
-        let for_missiles = if missiles.len() > 0 { arsenal.searched } else { 0 };
-        let ranks = for_missiles | if gunners.is_empty() { 0 } else { BroadPhase::UNITS };
+        self.give_back_combat_memory();
+        let State { units, missiles, combat: Combat { definitions, weapons }, .. } = &self.state;
+        let for_missiles = if missiles.len() > 0 { definitions.searched } else { 0 };
+        let layers = for_missiles | if weapons.is_empty() { 0 } else { BroadPhase::UNITS };
         let (Scenery { solids, platforms, .. }, backend) =
             (&self.state.scenery, self.settings.backend);
         let (broad_phase, workers) = (&mut self.scratch.combat.broad_phase, &self.settings.workers);
-        broad_phase.sort_units(ranks, &units.table.targets, &units.table.teams, backend, workers);
-        broad_phase.sort_scenery(ranks, solids, platforms, backend, workers);
+        broad_phase.sort_units(layers, &units.table.targets, &units.table.teams, backend, workers);
+        broad_phase.sort_scenery(layers, solids, platforms, backend, workers);
+    }
+
+    fn give_back_combat_memory(&mut self) {
+        let Self { state, scratch, .. } = self;
+        state.combat.weapons.give_back_memory();
+        let scenery = state.scenery.solids.len() + state.scenery.platforms.len();
+        let entities = state.units.len() + state.missiles.len() + scenery;
+        let demand = entities + scratch.combat.damage.log.listed();
+        if scratch.combat.fit(demand, |buffers| *buffers = CombatScratch::default()) {
+            scratch.damage.shrink_to_fit();
+        }
     }
 
     #[inline(never)]
     pub fn deal_damage(&mut self) {
         let Self { state, settings, scratch, stats, .. } = self;
-        let combat::Scratch { broad_phase, exposed, aftermath, .. } = &mut scratch.combat;
-        let (table, missiles) = (&state.units.table, &state.missiles);
-        let sight = Sight { table, missiles, units: &broad_phase.ranks, exposed };
-        aftermath.assess(
-            &scratch.missiles,
-            state.combat.arsenal.munitions(),
-            &sight,
+        let CombatScratch { broad_phase, damage, .. } = &mut *scratch.combat;
+        damage.deal(
+            (&scratch.missiles, state.combat.definitions.munitions()),
+            (&mut state.units, &state.rules.physics),
+            &mut broad_phase.grids,
             &settings.workers,
+            settings.events.contains(EventMask::COMBAT).then_some(&mut scratch.damage),
         );
-        let log = settings.events.contains(EventMask::COMBAT).then_some(&mut scratch.damage);
-        aftermath.inflict(&mut state.units, &state.rules.physics, log);
-        stats.deaths += aftermath.dead.len() as u64;
-        for index in 0..aftermath.dead.len() {
-            let slot = self.scratch.combat.aftermath.dead[index];
+        stats.deaths += damage.dead.len() as u64;
+        for index in 0..damage.dead.len() {
+            let slot = self.scratch.combat.damage.dead[index];
             self.state.report(slot, UnitEventKind::Died);
             self.retire(slot);
         }
@@ -47,44 +56,43 @@ impl Engine {
     #[inline(never)]
     pub fn fire_weapons(&mut self) {
         let Self { state, settings, scratch, .. } = self;
-        let State { rules, tick, units, missiles, combat: Combat { arsenal, gunners }, .. } = state;
-        if arsenal.searched == 0 && gunners.is_empty() {
+        let State { rules, tick, units, missiles, combat: Combat { definitions, weapons }, .. } =
+            state;
+        if definitions.searched == 0 && weapons.is_empty() {
             return;
         }
-        let (own, workers) = (&mut scratch.combat, &settings.workers);
-        if arsenal.seeks_missiles {
-            own.sort_exposed(&scratch.missiles, missiles.len(), settings.backend, workers);
+        let (own, workers) = (&mut *scratch.combat, &settings.workers);
+        if definitions.seeks_missiles {
+            own.sort_interceptable(&scratch.missiles, missiles.len(), settings.backend, workers);
         }
-        let combat::Scratch { broad_phase, exposed, aftermath, volleys } = own;
-        let sight = Sight { table: &units.table, missiles, units: &broad_phase.ranks, exposed };
-        aftermath.adopt(&scratch.missiles, &sight, workers);
-        gunners.fire(
-            (arsenal, sight),
-            (rules.setup.seed, *tick, rules.physics.tick_rate),
-            volleys,
-            workers,
-        );
+        let CombatScratch { broad_phase, interceptable, new_targets, launches, .. } = own;
+        broad_phase.grids.begin_stage();
+        let search = TargetSearch::new(&units.table, missiles, &broad_phase.grids, interceptable);
+        find_new_targets(&scratch.missiles, search, new_targets, workers);
+        let (seed, tick_rate) = (rules.setup.seed, rules.physics.tick_rate);
+        let context = FireContext { definitions, search, seed, tick: *tick, tick_rate };
+        weapons.fire(&context, launches, workers);
 
-        for launch in volleys.iter().flatten() {
+        for launch in launches.iter().flatten() {
             if state.missiles.check_room(1).is_ok() {
-                state.book(launch);
+                state.queue_launch(launch);
             }
         }
-        let aftermath = std::mem::take(aftermath);
-        // Each is several waits for memory, on the one thread that may change a missile.
-        for adoptions in aftermath.adoptions().flat_map(|list| list.chunks(16)) {
+        let new_targets = std::mem::take(new_targets);
+        // Retargeting is serial and misses the cache, so it is batched behind prefetches.
+        for batch in new_targets.iter().flat_map(|list| list.chunks(16)) {
             let missiles = &self.state.missiles;
-            adoptions.iter().for_each(|&(missile, _)| missiles.prefetch_records(missile));
-            adoptions.iter().for_each(|&(missile, _)| missiles.prefetch_block(missile));
-            adoptions.iter().for_each(|&(missile, target)| self.redirect(missile, target));
+            batch.iter().for_each(|&(missile, _)| missiles.prefetch_records(missile));
+            batch.iter().for_each(|&(missile, _)| missiles.prefetch_block(missile));
+            batch.iter().for_each(|&(missile, target)| self.redirect(missile, target));
         }
-        self.scratch.combat.aftermath = aftermath;
+        self.scratch.combat.new_targets = new_targets;
     }
 
     #[inline(never)]
     pub fn move_cargoes(&mut self) {
         let missiles = std::mem::take(&mut self.scratch.missiles);
-        for &Delivery { unit, position, is_last } in missiles.deliveries() {
+        for &CargoMove { unit, position, is_last } in missiles.cargo_moves() {
             if let Some(slot) = self.state.units.table.find(unit) {
                 self.with_units(|units, context, index| {
                     units.carry(slot, position, context, index)

@@ -1,6 +1,6 @@
 //! Launching, retargeting and removing missiles.
 
-use crate::missile::{self, Course, Payload};
+use crate::missile::{self, Payload, TargetMotion};
 use crate::model::limits::{COORDINATE, check_vector};
 use crate::model::{Error, Launch, MissileId, Result, Target};
 use crate::space::{DeckSource, ExtraTarget, Targets};
@@ -90,7 +90,7 @@ impl Change for of::Launch<'_> {
 
     #[inline]
     fn make(self, engine: &mut Engine) -> Result<MissileId> {
-        Ok(engine.state.book(self.launch))
+        Ok(engine.state.queue_launch(self.launch))
     }
 
     #[inline]
@@ -133,10 +133,10 @@ impl Change for of::RemoveMissile<'_> {
     }
 
     fn make(self, engine: &mut Engine) -> Result<()> {
-        let (target, delivery) =
+        let (target, cargo) =
             engine.with_missiles(1, |missiles, context, _| missiles.remove(*self.missile, context));
         engine.state.unfollow(target);
-        delivery.into_iter().for_each(|delivery| engine.put_down(delivery.unit));
+        cargo.into_iter().for_each(|cargo| engine.put_down(cargo.unit));
         Ok(())
     }
 
@@ -184,7 +184,7 @@ impl Engine {
             plans: &rules.plans,
             targets: &units.table.targets,
             terrain: terrain.as_ref(),
-            munitions: combat.arsenal.munitions(),
+            munitions: combat.definitions.munitions(),
             broad_phase: &self.scratch.combat.broad_phase,
             geometry: self.geometry(),
             units: &units.table.slots,
@@ -201,7 +201,7 @@ impl Engine {
     fn check_launch(&self, launch: &Launch) -> Result<()> {
         self.state.rules.setup.movers.check(launch.mover)?;
         self.check_target("the target point", launch.target)?;
-        self.state.combat.arsenal.check_munition(launch.munition)?;
+        self.state.combat.definitions.check_munition(launch.munition)?;
         if let Some(cargo) = launch.cargo {
             let table = &self.state.units.table;
             if table.is_carried(table.slot(cargo)?) {
@@ -237,15 +237,14 @@ impl Engine {
 impl State {
     /// The launch must have been checked, and there must be room.
     #[inline(always)]
-    pub fn book(&mut self, launch: &Launch) -> MissileId {
+    pub fn queue_launch(&mut self, launch: &Launch) -> MissileId {
         self.follow(launch.target);
         let table = &self.units.table;
         let launcher = launch.launcher.and_then(|unit| table.find(unit));
         let launcher = launcher.map(|slot| (table.tags[slot], table.teams[slot]));
         let payload = Payload::new(launch, launcher, self.tag_of(launch.target));
         launch.cargo.into_iter().for_each(|cargo| self.units.pick_up(cargo.0.slot()));
-        let (munitions, plans) = (self.combat.arsenal.munitions(), &self.rules.plans);
-        self.missiles.launch(launch, &payload, munitions, plans, self.tick)
+        self.missiles.launch(launch, &payload, self.combat.definitions.munitions(), self.tick)
     }
 
     #[inline]
@@ -264,7 +263,7 @@ impl State {
     #[inline(never)]
     fn follow_extra(&mut self, extra: ExtraTarget) {
         let (targets, find) = self.extras();
-        if let Some(Course { now, radius, .. }) = find(extra) {
+        if let Some(TargetMotion { now, radius, .. }) = find(extra) {
             targets.follow(extra, (now, radius));
         }
     }
@@ -282,17 +281,17 @@ impl State {
         targets.publish_extras(|extra| find(extra).map(|it| (it.next, it.radius)));
     }
 
-    /// The target table, and a way to find a guest. Platforms move before missiles do. Missiles all
+    /// The target table, and a function that finds an extra target. Platforms move before missiles do. Missiles all
     /// move at once, so another's next position is a forecast.
-    fn extras(&mut self) -> (&mut Targets, impl Fn(ExtraTarget) -> Option<Course>) {
+    fn extras(&mut self) -> (&mut Targets, impl Fn(ExtraTarget) -> Option<TargetMotion>) {
         let Self { rules, units, missiles, scenery: Scenery { platforms, .. }, combat, .. } = self;
         let find = |extra| match extra {
             ExtraTarget::Platform(id) => {
                 let (centre, radius) = platforms.deck(platforms.slot(id)?)?.inner_ball();
-                Some(Course { now: centre, next: centre, radius })
+                Some(TargetMotion { now: centre, next: centre, radius })
             }
             ExtraTarget::Missile(id) => {
-                missiles.course(id, combat.arsenal.munitions(), &rules.plans)
+                missiles.motion(id, combat.definitions.munitions(), &rules.plans)
             }
         };
         (&mut units.table.targets, find)

@@ -196,7 +196,7 @@ impl Change for of::Spawn<'_> {
 
     fn check(self, engine: &Engine) -> Result<()> {
         self.unit.check()?;
-        engine.state.combat.arsenal.check_weapon(self.unit.weapon)?;
+        engine.state.combat.definitions.check_weapon(self.unit.weapon)?;
         self.unit.controller.map_or(Ok(()), |kind| engine.state.rules.registry.check(kind))
     }
 
@@ -206,7 +206,7 @@ impl Change for of::Spawn<'_> {
         self.unit
             .weapon
             .into_iter()
-            .for_each(|weapon| engine.state.combat.gunners.arm(slot, weapon));
+            .for_each(|weapon| engine.state.combat.weapons.arm(slot, weapon));
         self.unit.controller.into_iter().for_each(|kind| engine.attach(slot, kind));
         Ok(engine.state.units.table.id(slot))
     }
@@ -294,7 +294,7 @@ impl Engine {
 
     pub fn retire(&mut self, slot: usize) {
         self.detach(slot, false);
-        self.state.combat.gunners.disarm(slot);
+        self.state.combat.weapons.disarm(slot);
         self.state.units.remove(slot);
     }
 
@@ -302,7 +302,7 @@ impl Engine {
     fn unit_status(&self, slot: usize) -> UnitStatus {
         let (table, physics) = (&self.state.units.table, &self.state.rules.physics);
         let pawn = self.state.controllers.pawn(slot, table);
-        let gunner = self.state.combat.gunners.get(slot);
+        let weapon = self.state.combat.weapons.get(slot);
         UnitStatus {
             id: table.id(slot),
             position: table.position(slot),
@@ -318,9 +318,9 @@ impl Engine {
             tier: pawn.map_or(0, |pawn| pawn.tier),
             team: table.teams[slot].number(),
             health: table.health(slot),
-            weapon: gunner.and_then(|gunner| gunner.weapon),
-            target: gunner
-                .and_then(|gunner| gunner.target.filter(|&unit| table.find(unit).is_some())),
+            weapon: weapon.and_then(|weapon| weapon.weapon),
+            target: weapon
+                .and_then(|weapon| weapon.target.filter(|&unit| table.find(unit).is_some())),
             carried: table.is_carried(slot),
             tag: table.tags[slot],
         }

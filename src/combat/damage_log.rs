@@ -1,0 +1,95 @@
+//! Reporting a tick's blows in bounded memory.
+
+use glam::Vec2;
+
+use crate::missile::Impact;
+use crate::model::Damage;
+use crate::unit::Table;
+
+/// A tick reports this many blows one by one, and this many more for each impact.
+const LISTED: usize = 1 << 19;
+const LISTED_FOR_AN_IMPACT: usize = 4;
+
+/// What one impact does to one unit.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Blow {
+    pub slot: u32,
+    pub amount: f32,
+    pub push: Vec2,
+    pub direct: bool,
+}
+
+/// A unit's blows beyond those that are listed.
+#[derive(Clone, Copy, Debug)]
+struct Merged {
+    last: Damage,
+    /// How many blows of the tick came before that one.
+    order: u64,
+    /// The sums of the amounts and of each part of the pushes.
+    sums: [f64; 3],
+}
+
+/// Past its limit it merges each unit's blows into one, so no damage goes unreported.
+#[derive(Debug, Default)]
+pub(crate) struct DamageLog {
+    limit: usize,
+    count: u64,
+    /// By unit slot.
+    merged: Vec<Option<Merged>>,
+}
+
+impl DamageLog {
+    /// How many blows the latest tick listed one by one.
+    pub fn listed(&self) -> usize {
+        self.count.min(self.limit as u64) as usize
+    }
+
+    pub(super) fn begin(&mut self, impacts: usize) {
+        (self.limit, self.count) = (LISTED + LISTED_FOR_AN_IMPACT * impacts, 0);
+    }
+
+    #[inline]
+    pub(super) fn record(
+        &mut self,
+        impact: &Impact,
+        blow: &Blow,
+        fatal: bool,
+        table: &Table,
+        out: &mut Vec<Damage>,
+    ) {
+        let (slot, order) = (blow.slot as usize, self.count);
+        self.count += 1;
+        let last = Damage {
+            unit: table.id(slot),
+            unit_tag: table.tags[slot],
+            missile: impact.missile,
+            tag: impact.tag,
+            launcher: impact.launcher,
+            launcher_tag: impact.payload.launcher_tag,
+            amount: blow.amount,
+            push: blow.push,
+            direct: blow.direct,
+            fatal,
+            position: impact.position.into(),
+            fraction: impact.fraction,
+        };
+        if order < self.limit as u64 {
+            return out.push(last);
+        }
+        self.merged.resize(table.healths.len(), None);
+        let earlier = self.merged[slot].map_or([0.0; 3], |merged| merged.sums);
+        let own = [blow.amount, blow.push.x, blow.push.y];
+        let sums = std::array::from_fn(|index| earlier[index] + f64::from(own[index]));
+        self.merged[slot] = Some(Merged { last, order, sums });
+    }
+
+    /// Appends the merged blows, in the order of their last ones.
+    pub(super) fn finish(&mut self, out: &mut Vec<Damage>) {
+        self.merged.retain(Option::is_some);
+        self.merged.sort_unstable_by_key(|merged| merged.map(|merged| merged.order));
+        out.extend(self.merged.drain(..).flatten().map(|Merged { last, sums, .. }| {
+            let [amount, east, north] = sums.map(|sum| sum as f32);
+            Damage { amount, push: Vec2::new(east, north), ..last }
+        }));
+    }
+}

@@ -1,0 +1,81 @@
+//! Searches among packed crowds must cost about the same for each searcher, however many there are.
+
+use crate::space::BroadPhase;
+use crate::{RunSettings, Scenario};
+
+/// Eight times the crowd would take 64 times the tests if each searcher met all of it.
+fn assert_linear(ticks: u32, text: &str) {
+    let [small, large] = [500, 4000].map(|count| {
+        let text = format!("version=1\n{}", text.replace("COUNT", &count.to_string()));
+        let scenario = Scenario::parse("crowd", &text).unwrap();
+        let mut simulation = scenario.start(&RunSettings::new().threads(1)).unwrap();
+        BroadPhase::take_work();
+        (0..ticks).for_each(|_| _ = simulation.step().unwrap());
+        BroadPhase::take_work()
+    });
+    assert!(small > 500 && large < 16 * small, "{small} tests, and then {large}");
+}
+
+const POINT: &str = "place.point=[0,0,0]";
+const PATCH: &str = "place.rectangle.size=[0.5,0.5]";
+
+#[test]
+fn packed_armies_find_their_targets_in_linear_time() {
+    for (place, range) in [(POINT, 12), (PATCH, 12), (PATCH, 7), (PATCH, 1000)] {
+        assert_linear(
+            2,
+            &format!(
+                r#"
+                weapons = [{{ name="w", movers=["Bolt"], range={range} }}]
+                units = [
+                    {{ name="a", count=COUNT, {place}, team=0, weapon="w" }},
+                    {{ name="b", count=COUNT, place.point=[8,0,0], team=1, weapon="w" }},
+                ]"#
+            ),
+        );
+    }
+}
+
+#[test]
+fn point_defence_finds_packed_missiles_in_linear_time() {
+    assert_linear(
+        8,
+        r#"
+        munitions = [{ name="m", interceptable=true, when_lost.retarget=50 }]
+        weapons = [{ name="w", range=300, point_defence=true, movers=["Bolt"] }]
+        units = [{ name="a", count=COUNT, place.rectangle.size=[200,200], team=0, weapon="w" }]
+        [[launchers]]
+        name="l"
+        team=1
+        movers=["Rocket"]
+        munition="m"
+        from.point=[200,0,0]
+        at.group="a"
+        keep=COUNT"#,
+    );
+}
+
+#[test]
+fn hits_splashes_and_retargeting_in_a_pile_take_linear_time() {
+    let munitions =
+        [r#"hits_units="enemies", pierce=2"#, "splash={rings=[[4,1]]}", "when_lost.retarget=50"];
+    for (munition, place) in munitions.into_iter().flat_map(|one| [(one, POINT), (one, PATCH)]) {
+        assert_linear(
+            8,
+            &format!(
+                r#"
+                munitions = [{{ name="m", {munition} }}]
+                units = [{{ name="a", count=COUNT, {place}, team=1, health=1 }}]
+                [[launchers]]
+                name="l"
+                team=0
+                movers=["Bolt"]
+                munition="m"
+                damage=1
+                from.around_target=[1,4]
+                at.group="a"
+                salvo=COUNT"#
+            ),
+        );
+    }
+}

@@ -1,0 +1,9 @@
+//! Plain code for what happens to one missile only now and then.
+
+mod missile;
+mod overlays;
+mod phases;
+
+pub(crate) use missile::Missile;
+pub(crate) use overlays::{overlay_offset, settle_overlays, start_overlays};
+pub(crate) use phases::{TickBoundary, arrival_test};

@@ -1,0 +1,59 @@
+//! Which pool a missile belongs in, and where that pool's blocks keep each record.
+
+use crate::lanes::Column;
+use crate::missile::drivers::{DriverKind, Thrust};
+use crate::missile::overlay::{OverlayKinds, overlays_width};
+use crate::missile::records::{Clearance, Core, Mix, Probe};
+use crate::store::Record;
+
+/// The kernels that a missile needs. It names no mover, so hundreds of movers share a few pools
+/// and lanes stay full.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct PoolKey {
+    pub driver: DriverKind,
+    /// The next phase's driver, during a blend.
+    pub incoming: Option<DriverKind>,
+    pub overlays: OverlayKinds,
+    /// Whether it has the passes of [`Probe`].
+    pub probes: bool,
+}
+
+impl PoolKey {
+    #[inline(always)]
+    pub fn has_overlays(&self) -> bool {
+        self.overlays[0].is_some()
+    }
+}
+
+/// The first column of each record in a block, in order: the core, the leg, any blend with its
+/// incoming leg, any overlays, any probe, and the clearance in a world with terrain.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Layout {
+    pub key: PoolKey,
+    pub mix: usize,
+    pub overlays: usize,
+    pub probe: Option<usize>,
+    pub clearance: Option<usize>,
+    pub width: usize,
+}
+
+impl Layout {
+    pub const LEG: usize = Core::WIDTH;
+
+    pub fn new(key: PoolKey, has_terrain: bool) -> Self {
+        let mix = Self::LEG + key.driver.width();
+        let overlays = mix + key.incoming.map_or(0, |driver| Mix::WIDTH + driver.width());
+        let probe = overlays + overlays_width(key.overlays);
+        let end = probe + if key.probes { Probe::WIDTH } else { 0 };
+        let width = end + if has_terrain { Clearance::WIDTH } else { 0 };
+        let (probe, clearance) = (key.probes.then_some(probe), has_terrain.then_some(end));
+        Self { key, mix, overlays, probe, clearance, width }
+    }
+
+    /// The places in the table of a missile's outgoing phase and of its newest one.
+    #[inline(always)]
+    pub fn phases(&self, block: &[Column], lane: usize) -> [u32; 2] {
+        let phase = Thrust::read_from(block, Self::LEG, lane).phase;
+        [phase, phase + u32::from(self.key.incoming.is_some())]
+    }
+}

@@ -1,0 +1,9 @@
+//! What never changes while missiles are stepped: compiled movers, the pools' layouts, and the world.
+
+mod context;
+mod layout;
+mod plans;
+
+pub(crate) use context::Context;
+pub(crate) use layout::Layout;
+pub(crate) use plans::Plans;

@@ -1,0 +1,27 @@
+//! What is stored about a missile: hot records in its pool, and cold ones by its slot.
+
+mod blend;
+mod check;
+mod clearance;
+mod core;
+mod draw;
+mod origin;
+mod outro;
+mod payload;
+mod probe;
+mod rate;
+mod row;
+mod step;
+
+pub(crate) use blend::{Mix, MixColumns};
+pub(crate) use check::{check_numbers, open_ended};
+pub(crate) use clearance::{Clearance, ClearanceColumns, GroundMode, clearance_row};
+pub(crate) use core::{Core, CoreColumns};
+pub(crate) use draw::Draw;
+pub(crate) use origin::Origin;
+pub(crate) use outro::{Mark, Marks};
+pub(crate) use payload::Payload;
+pub(crate) use probe::{GRAZE, LONGEST_LEAD, Probe, ProbeColumns};
+pub(crate) use rate::{Rate, converted, speed_limits};
+pub(crate) use row::{DriverRow, PhaseRow, RowFlag};
+pub(crate) use step::{GOES_ON, GroundTest, Step, StepResult, WantedOffset};

@@ -1,0 +1,70 @@
+//! The cold record that only some missiles have: their part in combat, and their units' tags.
+
+use crate::model::{Launch, Munition, MunitionId, Team, UnitId, WhenLost};
+use crate::store::{Digest, Workers, state};
+
+state! {
+    copy
+    /// It stays in the missile's slot. A missile for which it would be [`Payload::NONE`] has none.
+    #[derive(Debug, PartialEq)]
+    pub(crate) struct Payload {
+        pub launcher_tag: u64,
+        pub target_tag: u64,
+        pub cargo: Option<UnitId>,
+        pub damage: f32,
+        pub munition: Option<MunitionId>,
+        /// How many units it has passed through.
+        pub piercings: u16,
+        pub team: Team => by(digest_team),
+        pub is_returning: bool,
+    }
+}
+
+impl Payload {
+    pub const NONE: Self = Self {
+        launcher_tag: 0,
+        target_tag: 0,
+        cargo: None,
+        damage: 0.0,
+        munition: None,
+        piercings: 0,
+        team: Team::NEUTRAL,
+        is_returning: false,
+    };
+
+    /// `launcher` is the tag and the team of the launch's, if that exists.
+    #[inline(always)]
+    pub fn new(launch: &Launch, launcher: Option<(u64, Team)>, target_tag: u64) -> Self {
+        let (launcher_tag, team) = launcher.unwrap_or((0, Team::NEUTRAL));
+        Self {
+            launcher_tag,
+            target_tag,
+            cargo: launch.cargo,
+            damage: launch.damage,
+            munition: launch.munition,
+            team: if launch.team.is_some() { Team::new(launch.team) } else { team },
+            ..Self::NONE
+        }
+    }
+
+    /// The payload for the return flight, on which a missile is harmless.
+    pub fn for_return(&self) -> Self {
+        let (munition, target_tag) = (None, self.launcher_tag);
+        Self { munition, target_tag, damage: 0.0, piercings: 0, is_returning: true, ..*self }
+    }
+
+    #[inline(always)]
+    pub fn munition<'a>(&self, munitions: &'a [Munition]) -> Option<&'a Munition> {
+        self.munition.map(|id| &munitions[usize::from(id.0)])
+    }
+
+    pub fn when_lost(&self, munitions: &[Munition]) -> WhenLost {
+        let otherwise = if self.is_returning { WhenLost::Expire } else { WhenLost::FlyOn };
+        self.munition(munitions).map_or(otherwise, |munition| munition.when_lost)
+    }
+
+    #[inline]
+    fn digest_team(&self, digest: &mut Digest, _: &Workers) {
+        digest.add(self.team.index() as u64);
+    }
+}

@@ -1,0 +1,84 @@
+//! What the passes over a page hand to each other.
+
+use bytemuck::Zeroable;
+
+use crate::lanes::{At, Column, Column3, FrameColumns, Lanes, V3};
+
+/// A value of [`Step::ends_at`] for a step that completes no arc. Clamped to 1, it is the whole tick.
+pub(crate) const GOES_ON: f32 = 2.0;
+
+/// One block's tick. Each pass fills in its part for those that follow.
+#[derive(Clone, Copy, Zeroable)]
+pub(crate) struct Step {
+    /// The move that the driver proposes.
+    pub motion: Column3,
+    /// When in the tick an arc is complete or the missile arrives, or [`GOES_ON`].
+    pub ends_at: Column,
+    /// The frame that the driver turns to, if it is a blend's incoming one.
+    pub incoming_frame: FrameColumns,
+    /// The aim, while a lead stands in for it.
+    pub true_aim: Column3,
+    pub is_led: bool,
+    pub ground_test: GroundTest,
+    pub result: StepResult,
+    pub wanted: WantedOffset,
+    /// A bit for each missile whose phase or flight may be over after this step.
+    pub alerts: u8,
+    /// A bit for each missile that arrived.
+    pub arrivals: u8,
+    /// A bit for each missile with an overlay that has reached a knot or a half cycle.
+    pub overlay_alerts: u8,
+    /// A bit for each missile that touched a unit, that may have touched scenery, and whose target is
+    /// gone.
+    pub touches: u8,
+    pub near_scenery: u8,
+    pub losses: u8,
+}
+
+impl Step {
+    #[inline(always)]
+    pub fn propose<L: Lanes>(&mut self, at: At<L>, motion: V3<L>, ends_at: L) {
+        self.motion.set(at, motion);
+        self.ends_at.set(at, ends_at);
+    }
+}
+
+/// What came of taking a block's step.
+#[derive(Clone, Copy, Zeroable)]
+pub(crate) struct StepResult {
+    /// How far the target moved.
+    pub drift: Column3,
+    /// The distance from the target's centre at which the missile arrives.
+    pub reach: Column,
+    /// Not above zero if it arrives.
+    pub miss: Column,
+    /// How the missile moved in the tick before.
+    pub course: Column3,
+    /// For overlays: the step's length, the distance still to go, and the missile's own share of
+    /// the closing.
+    pub length: Column,
+    pub left: Column,
+    pub own_share: Column,
+}
+
+/// What the clearance kernel's coarse test leaves for its exact one.
+#[derive(Clone, Copy, Zeroable)]
+pub(crate) struct GroundTest {
+    /// 1 for a missile that may come too near the ground, and 0 for the others.
+    pub is_low: Column,
+    /// Its phase's row, with no clearance if it ignores the ground.
+    pub row: [Column; 4],
+}
+
+/// What a block's overlays ask for, between them.
+#[derive(Clone, Copy, Zeroable)]
+pub(crate) struct WantedOffset {
+    pub offset: Column3,
+    /// The offset after another step like this one.
+    pub next_offset: Column3,
+    /// How far the overlays' own motion can take the offset in a tick.
+    pub most_change: Column,
+    /// The step that going there takes, and the pace that it was taken at.
+    pub true_step: Column3,
+    pub old_pace: Column,
+}

@@ -1,0 +1,200 @@
+//! The last of a shard's tick, once no ending can change: events, impacts, returns and free slots.
+
+use super::report::{CargoMove, Impact, Piercing, Report, event};
+use super::storage::Shard;
+use super::trail::Ending;
+use crate::lanes::{Prefetch, V3};
+use crate::missile::flight::Missile;
+use crate::missile::plan::Context;
+use crate::missile::records::{CoreColumns, Origin};
+use crate::model::{Event, EventKind, EventMask, Launch, MoverId, Outcome, Struck, UnitId};
+use crate::space::Targets;
+use crate::store::{Record, SHARD, set_bits, view_mut};
+
+impl Shard {
+    /// Leaves each of the report's lists in id order, so that the order of the pools never shows.
+    #[inline(never)]
+    pub fn conclude(&mut self, context: &Context, report: &mut Report) {
+        report.phases.sort_unstable_by_key(|event| (event.missile, event.phase));
+        self.conclude_piercings(context, report);
+        if !self.endings.is_empty() {
+            // Slots are small and distinct, so a bit set sorts them in linear time.
+            let (mut ended, mut index_of) = ([0_u64; SHARD / 64], [0_u16; SHARD]);
+            for (index, ending) in self.endings.iter().enumerate() {
+                ended[ending.slot as usize / 64] |= 1 << (ending.slot % 64);
+                index_of[ending.slot as usize] = index as u16;
+            }
+            if context.targets.has_missiles() {
+                // Every other shard has been stepped since this one was.
+                for slot in set_bits(&ended) {
+                    Prefetch::of(&self.origins[slot]).next::<2>();
+                    self.prefetch_payload(slot);
+                }
+            }
+            for slot in set_bits(&ended) {
+                self.conclude_flight(usize::from(index_of[slot]), context, report);
+            }
+            let (slots, payloads) = (&self.slots, &self.payloads);
+            self.pierced.retain(|&(slot, _)| {
+                slots.is_live(slot as usize) && payloads[slot as usize].piercings > 0
+            });
+        }
+        self.slots.recycle();
+        for slot in self.carriers.iter() {
+            let position = self.true_position(self.pool_indices[slot], context.plans);
+            let cargo = self.payloads[slot].cargo;
+            report.cargo_moves.extend(cargo.map(|unit| CargoMove {
+                unit,
+                position,
+                is_last: false,
+            }));
+        }
+        report.combat_events.sort_unstable_by_key(|event| {
+            (
+                event.missile,
+                event.kind != EventKind::Pierced,
+                event.fraction.to_bits(),
+                event.struck,
+            )
+        });
+        report.retarget_requests.retain(|request| {
+            let slot = request.missile.0.slot() % SHARD;
+            self.slots.is_live(slot) && !self.payloads[slot].is_returning
+        });
+        report.retarget_requests.sort_unstable_by_key(|request| request.missile);
+    }
+
+    fn conclude_piercings(&mut self, context: &Context, report: &mut Report) {
+        if report.piercings.is_empty() {
+            return;
+        }
+        report.piercings.sort_unstable_by_key(|one| (one.slot, one.fraction.to_bits(), one.unit));
+        for &Piercing { slot, unit, position, fraction, phase } in &report.piercings {
+            self.pierced.push((slot, unit));
+            let (slot, moment) = (slot as usize, (position, fraction));
+            report.impacts.extend(self.impact(slot, Some(unit), false, moment, context));
+            if context.events.contains(EventMask::COMBAT) {
+                let (origin, payload) = (&self.origins[slot], self.payload(slot));
+                report.combat_events.push(Event {
+                    struck: Some(Struck::Unit(unit)),
+                    ..event(origin, &payload, EventKind::Pierced, phase, moment, context)
+                });
+            }
+        }
+        self.pierced.sort_unstable();
+    }
+
+    #[inline(always)]
+    fn conclude_flight(&mut self, index: usize, context: &Context, report: &mut Report) {
+        let slot = self.endings[index].slot as usize;
+        if self.origins[slot].has(Origin::HAS_PAYLOAD) && self.apply_payload(index, context, report)
+        {
+            return;
+        }
+        let ending = &self.endings[index];
+        report.tally.outcomes[ending.outcome as usize] += 1;
+        if context.events.contains(EventMask::ENDINGS) {
+            report.endings.push(self.event_of(ending, EventKind::Ended(ending.outcome), context));
+        }
+        self.slots.release(slot);
+    }
+
+    /// Lists the impact and the cargo of a missile that has ended. Gives whether it turned back.
+    #[inline(never)]
+    fn apply_payload(&mut self, index: usize, context: &Context, report: &mut Report) -> bool {
+        let ending = &mut self.endings[index];
+        let (slot, position) = (ending.slot as usize, ending.trail.position);
+        let (origin, payload) = (&self.origins[slot], self.payloads[slot]);
+        if payload.is_returning && ending.outcome == Outcome::Arrived {
+            ending.outcome = Outcome::Docked;
+        }
+        let ending = *ending;
+        if ending.outcome.is_impact() {
+            let has_target = ending.trail.target != Targets::FIXED_POINT;
+            let victim = match (ending.outcome, ending.struck) {
+                (Outcome::Arrived, _) if has_target => origin.target().unit(),
+                (_, Some(Struck::Unit(unit))) => Some(unit),
+                _ => None,
+            };
+            report.impacts.extend(self.impact(
+                slot,
+                victim,
+                true,
+                (position, ending.fraction),
+                context,
+            ));
+
+            let mover =
+                payload.munition(context.munitions).and_then(|munition| munition.return_mover);
+            let exists = |unit: &UnitId| context.units.holds(unit.0.slot(), unit.0.generation());
+            if let (Some(mover), Some(launcher)) = (mover, origin.launcher.filter(exists)) {
+                if context.events.contains(EventMask::COMBAT) {
+                    let kind = EventKind::TurnedBack(ending.outcome);
+                    report.combat_events.push(self.event_of(&ending, kind, context));
+                }
+                self.endings[index].has_turned_back = true;
+                self.turn_back(&ending, mover, launcher, context);
+                return true;
+            }
+        }
+        self.carriers.set(slot, false);
+        report.cargo_moves.extend(payload.cargo.map(|unit| CargoMove {
+            unit,
+            position,
+            is_last: true,
+        }));
+        false
+    }
+
+    /// Launches it anew, under the same id.
+    fn turn_back(&mut self, ending: &Ending, mover: MoverId, launcher: UnitId, context: &Context) {
+        let slot = ending.slot as usize;
+        let Origin { id, key, tag, impact_range, .. } = self.origins[slot];
+        let launch = Launch::new(mover, ending.trail.position.into(), launcher);
+        let launch = launch.launcher(launcher).tag(tag).impact_range(impact_range);
+        let mut origin = Origin::new(id, &launch, key, context.tick + 1);
+        origin.flags |= Origin::HAS_PAYLOAD | Origin::PROBES;
+        if self.origins[slot].has(Origin::ATTACHED) {
+            origin.flags |= Origin::ATTACHED;
+            self.attachments[slot] = self.attachments_for_return(ending, context);
+        }
+        origin.aim(context.targets.after(origin.target_row(context.targets)));
+        (self.origins[slot], self.payloads[slot]) = (origin, self.payloads[slot].for_return());
+
+        let mut missile = Missile::blank();
+        missile.launch(&origin, context);
+        self.insert(&missile, &origin, context);
+        // This tick is drawn as the last of the way out.
+        let place = self.pool_indices[slot];
+        let core = view_mut::<CoreColumns>(self.pools.block_mut(place), 0);
+        ending.trail.previous.write(&mut core.previous, place.lane());
+    }
+
+    /// `None` if it would do nothing.
+    fn impact(
+        &self,
+        slot: usize,
+        victim: Option<UnitId>,
+        is_last: bool,
+        (position, fraction): (V3, f32),
+        context: &Context,
+    ) -> Option<Impact> {
+        let (&Origin { id: missile, tag, launcher, .. }, payload) =
+            (&self.origins[slot], self.payload(slot));
+        let munition = payload.munition(context.munitions);
+        let bursts = is_last && munition.is_some_and(|munition| munition.splash.is_some());
+        let impact = Impact { missile, tag, launcher, payload, victim, bursts, position, fraction };
+        (bursts || (victim.is_some() && payload.damage > 0.0)).then_some(impact)
+    }
+
+    #[inline(always)]
+    fn event_of(&self, ending: &Ending, kind: EventKind, context: &Context) -> Event {
+        let (slot, moment) = (ending.slot as usize, (ending.trail.position, ending.fraction));
+        let origin = &self.origins[slot];
+        let phase = ending.newest_phase - context.plans.mover(origin.mover).first_phase;
+        Event {
+            struck: ending.struck,
+            ..event(origin, &self.payload(slot), kind, phase, moment, context)
+        }
+    }
+}

@@ -1,0 +1,19 @@
+//! One shard's missiles, and its stages of a tick: launch, fly, resolve and conclude.
+
+mod by_slot;
+mod conclude;
+mod hits;
+mod pose;
+mod report;
+mod resolve;
+mod status;
+mod step;
+mod storage;
+mod trail;
+
+pub use pose::MissilePose;
+pub(crate) use report::{CargoMove, Impact, Interception, Report, RetargetRequest, Tally, event};
+pub use status::MissileStatus;
+pub(crate) use status::TargetMotion;
+pub(crate) use step::ShardScratch;
+pub(crate) use storage::Shard;

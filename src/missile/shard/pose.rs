@@ -1,0 +1,207 @@
+//! The drawn missile. Poses are worked out on request, and never change the state.
+
+use glam::{Mat3, Quat, Vec3};
+
+use super::storage::Shard;
+use super::trail::{Ending, Trail};
+use crate::lanes::{Frame, Lanes, V3};
+use crate::missile::drivers::PhasePlan;
+use crate::missile::plan::Context;
+use crate::missile::records::Origin;
+use crate::model::limits::COORDINATE;
+use crate::model::{
+    Attachments, FlightRotation, LaunchRotation, MissileId, MoverId, Outcome, Tracking,
+};
+use crate::space::Targets;
+
+/// A launch rotation gives way to the flight's over this many seconds.
+const LAUNCH_ROTATION_SECONDS: f32 = 0.25;
+
+/// Where and how to draw a missile.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct MissilePose {
+    /// The missile.
+    pub id: MissileId,
+    /// Its mover.
+    pub mover: MoverId,
+    /// The tag of its launch.
+    pub tag: u64,
+    /// Where to draw it, in cells.
+    pub position: Vec3,
+    /// The unit vector along its nose.
+    pub forward: Vec3,
+    /// The unit vector out of its back.
+    pub up: Vec3,
+}
+
+impl MissilePose {
+    /// The rotation of a model that has -Y forward and +Z up. Its last bits may differ between
+    /// CPUs, so it is for drawing only.
+    pub fn rotation(&self) -> Quat {
+        Quat::from_mat3(&Mat3::from_cols(self.up.cross(self.forward), -self.forward, self.up))
+    }
+}
+
+impl Shard {
+    /// The missiles that were in the air at this fraction of the latest tick, in id order.
+    pub fn poses(&self, fraction: f32, context: &Context, out: &mut Vec<MissilePose>) {
+        let pose = |slot: usize, trail: &Trail, ending| {
+            let (origin, attachments) = (&self.origins[slot], self.attachments(slot));
+            let (position, frame) =
+                Drawing { trail, origin, attachments, ending, context }.at(fraction);
+            MissilePose {
+                id: origin.id,
+                mover: origin.mover,
+                tag: origin.tag,
+                position: position.into(),
+                forward: frame.forward.into(),
+                up: frame.up.into(),
+            }
+        };
+        let first = out.len();
+        out.extend(self.flying().map(|slot| {
+            let (missile, position) = self.read(slot, context.plans);
+            pose(slot, &Trail::new(&missile.core, missile.leg.thrust.phase, position), None)
+        }));
+        let ended =
+            self.endings.iter().filter(|end| fraction <= end.fraction && !end.has_turned_back);
+        out.extend(ended.map(|ending| pose(ending.slot as usize, &ending.trail, Some(ending))));
+        out[first..].sort_unstable_by_key(|pose| pose.id);
+    }
+
+    /// The way back is drawn from where the way out was drawn to end, to the attach point that it left.
+    pub fn attachments_for_return(&self, ending: &Ending, context: &Context) -> Attachments {
+        let (slot, trail) = (ending.slot as usize, &ending.trail);
+        let (origin, attachments) = (&self.origins[slot], self.attachments(slot));
+        let way_out = Drawing { trail, origin, attachments, ending: Some(ending), context };
+        let offset = Vec3::from(way_out.at(ending.fraction).0 - trail.position);
+        Attachments {
+            launch_offset: offset.map(|cells| cells.within(-COORDINATE, COORDINATE)),
+            launch_forward: attachments.impact_forward,
+            impact_offset: Some(attachments.launch_offset),
+            impact_forward: attachments.launch_forward,
+        }
+    }
+}
+
+struct Drawing<'a> {
+    trail: &'a Trail,
+    origin: &'a Origin,
+    attachments: Attachments,
+    ending: Option<&'a Ending>,
+    context: &'a Context<'a>,
+}
+
+impl Drawing<'_> {
+    fn at(&self, fraction: f32) -> (V3, Frame) {
+        let &Trail { previous, position: end, frames, phase, .. } = self.trail;
+        let (before, frame) =
+            (frames[self.context.frame_before()], frames[self.context.frame_after()]);
+        let phase = &self.context.plans.phases[phase as usize];
+        let ends_at = self.ending.map_or(1.0, |ending| ending.fraction);
+        let share = (fraction / ends_at.nonzero()).at_most(1.0);
+        let is_arrival = |end: &&Ending| matches!(end.outcome, Outcome::Arrived | Outcome::Docked);
+        let Some(arrival) = self.ending.filter(is_arrival) else {
+            let (position, progress) = self.adapted(previous.lerp(end, share), fraction);
+            let frame = before.mixed(frame, share);
+            return (position, self.facing(frame, position, progress, fraction, phase));
+        };
+
+        let (start, progress) = self.adapted(previous, 0.0);
+        let course = arrival.course;
+        let position = if phase.tracking == Tracking::Hookless && course != V3::zero() {
+            start + course * fraction
+        } else {
+            let attached = self.attachments.impact_offset.is_some();
+            start.lerp(if attached { self.impact_point(ends_at) } else { end }, share)
+        };
+        // Looking at a target from on top of it would spin the missile, so look from the start.
+        (position, self.facing(before, start, progress + (1.0 - progress) * share, fraction, phase))
+    }
+
+    fn target_at(&self, fraction: f32) -> V3 {
+        match self.trail.target {
+            Targets::FIXED_POINT => self.trail.aim,
+            row => self.context.targets.before(row).0.lerp(self.trail.aim, fraction),
+        }
+    }
+
+    fn impact_point(&self, fraction: f32) -> V3 {
+        self.target_at(fraction) + self.attachments.impact_offset.unwrap_or_default().into()
+    }
+
+    /// Moves a point of the true path onto the path between the attach points. Also gives how far
+    /// along the flight it is, from 0 to 1.
+    fn adapted(&self, point: V3, fraction: f32) -> (V3, f32) {
+        let to_target = self.target_at(fraction) - point;
+        let (distance, reach) =
+            (to_target.length(), self.origin.impact_range + self.origin.target_radius);
+        // The tick in which it turned back is drawn before the way back begins.
+        let has_flown = self.origin.age(self.context.tick.wrapping_add(1)) > 0;
+        let behind = if has_flown { (point - self.origin.from).length() } else { 0.0 };
+        let progress = behind / (behind + (distance - reach).at_least(0.0)).nonzero();
+        // The true path stops a reach short of the target's centre, and the drawn one must not.
+        let shortfall = to_target * (reach / distance.nonzero()).at_most(1.0);
+        let at_impact =
+            self.attachments.impact_offset.map_or(V3::zero(), |offset| shortfall + offset.into());
+        (point + V3::from(self.attachments.launch_offset).lerp(at_impact, progress), progress)
+    }
+
+    fn facing(
+        &self,
+        simulated: Frame,
+        eye: V3,
+        progress: f32,
+        fraction: f32,
+        phase: &PhasePlan,
+    ) -> Frame {
+        let at_launch = self.launch_frame();
+        if phase.tracking == Tracking::Linear {
+            return at_launch.unwrap_or_else(|| self.origin.frame());
+        }
+        let sight = self.impact_point(fraction) - eye;
+        let in_flight = match phase.flight_rotation {
+            FlightRotation::None => simulated,
+            FlightRotation::Docking => {
+                self.attachments.impact_forward.map_or(simulated, |facing| {
+                    simulated.mixed(looking(simulated, -V3::from(facing)), progress)
+                })
+            }
+            FlightRotation::LookAtTarget => looking(simulated, sight),
+            FlightRotation::LookAtTarget2d => looking_level(simulated, sight),
+            FlightRotation::Upright => looking_level(simulated, simulated.forward),
+            FlightRotation::ZeroRoll => looking(simulated, simulated.forward),
+        };
+        let ticks = self.origin.age(self.context.tick) as f32 + fraction;
+        let share = self.context.plans.rate.seconds(ticks) / LAUNCH_ROTATION_SECONDS;
+        at_launch.filter(|_| share < 1.0).map_or(in_flight, |frame| frame.mixed(in_flight, share))
+    }
+
+    /// The drawn frame at launch, if the mover gives it one of its own.
+    fn launch_frame(&self) -> Option<Frame> {
+        let (origin, plans) = (self.origin, self.context.plans);
+        let offsets =
+            self.attachments.impact_offset.unwrap_or_default() - self.attachments.launch_offset;
+        let sight = origin.point - origin.from + offsets.into();
+        let launcher = || origin.frame();
+        match plans.first_phase(origin.mover).launch_rotation {
+            LaunchRotation::None => None,
+            LaunchRotation::LaunchToTarget => Some(looking(launcher(), sight)),
+            LaunchRotation::LaunchToTarget2d => Some(looking_level(launcher(), sight)),
+            LaunchRotation::Supplied => {
+                self.attachments.launch_forward.map(|facing| looking(launcher(), facing.into()))
+            }
+        }
+    }
+}
+
+fn looking(frame: Frame, direction: V3) -> Frame {
+    frame.turned_upright_to(direction.direction_or(frame.forward))
+}
+
+/// Looks along a direction's part in the plane, or failing that keeps the frame's heading.
+fn looking_level(frame: Frame, direction: V3) -> Frame {
+    let heading = frame.forward.flat().direction_or(frame.left().cross(V3::Z).direction_or(V3::X));
+    Frame { forward: direction.flat().direction_or(heading), up: V3::Z }
+}

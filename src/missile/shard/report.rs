@@ -1,0 +1,184 @@
+//! What a shard tells the world about a tick.
+
+use std::time::Duration;
+
+use crate::lanes::V3;
+use crate::missile::flight::Missile;
+use crate::missile::kernels::ProbeResults;
+use crate::missile::plan::Context;
+use crate::missile::records::{Origin, Payload};
+use crate::model::{Event, EventKind, EventMask, MissileId, Outcome, Struck, Team, UnitId};
+
+/// A missile's passing through a unit.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Piercing {
+    pub slot: u32,
+    pub unit: UnitId,
+    pub position: V3,
+    pub fraction: f32,
+    /// The place in its mover of its newest phase.
+    pub phase: u32,
+}
+
+/// A missile's arrival at another.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Interception {
+    pub fraction: f32,
+    pub interceptor: MissileId,
+    pub victim: MissileId,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Report {
+    pub launches: Vec<Event>,
+    pub phases: Vec<Event>,
+    /// Piercings and turnings back.
+    pub combat_events: Vec<Event>,
+    pub endings: Vec<Event>,
+    pub impacts: Vec<Impact>,
+    pub retarget_requests: Vec<RetargetRequest>,
+    pub cargo_moves: Vec<CargoMove>,
+    pub probed: ProbeResults,
+    pub tally: Tally,
+    /// These are only on their way into the lists above.
+    pub piercings: Vec<Piercing>,
+    pub interceptions: Vec<Interception>,
+    /// For those: each slot's place among the endings. It is never cleared, so it must be verified.
+    pub ending_of: Vec<u16>,
+    /// What one move touched, and at what share of it.
+    pub obstacles: Vec<(f32, Struck)>,
+    /// The same of the units in crowded layers, by slot.
+    pub first_touches: Vec<(f32, u32)>,
+}
+
+impl Report {
+    pub fn clear(&mut self) {
+        let events =
+            [&mut self.launches, &mut self.phases, &mut self.combat_events, &mut self.endings];
+        events.into_iter().for_each(Vec::clear);
+        self.probed.touches.clear();
+        self.probed.interceptable.iter_mut().for_each(Vec::clear);
+        self.impacts.clear();
+        self.retarget_requests.clear();
+        self.cargo_moves.clear();
+        self.piercings.clear();
+        self.interceptions.clear();
+        self.tally = Tally::default();
+    }
+
+    #[inline(never)]
+    pub fn launched(
+        &mut self,
+        origin: &Origin,
+        payload: &Payload,
+        missile: &Missile,
+        context: &Context,
+    ) {
+        let moment = (origin.from, 0.0);
+        if context.events.contains(EventMask::LAUNCHES) {
+            self.launches.push(event(origin, payload, EventKind::Launched, 0, moment, context));
+        }
+        if context.events.contains(EventMask::PHASES) {
+            self.phases_began((origin, payload), 0, missile, moment, context);
+        }
+    }
+
+    /// Reports the phases that the missile has begun since the one with this index.
+    pub fn phases_began(
+        &mut self,
+        (origin, payload): (&Origin, &Payload),
+        since: u32,
+        missile: &Missile,
+        moment: (V3, f32),
+        context: &Context,
+    ) {
+        for phase in since + 1..=missile.newest_phase(context.plans).index {
+            self.phases.push(event(origin, payload, EventKind::PhaseBegan, phase, moment, context));
+        }
+    }
+}
+
+#[inline(always)]
+pub(crate) fn event(
+    origin: &Origin,
+    payload: &Payload,
+    kind: EventKind,
+    phase: u32,
+    (position, fraction): (V3, f32),
+    context: &Context,
+) -> Event {
+    Event {
+        kind,
+        missile: origin.id,
+        mover: origin.mover,
+        phase: phase as u8,
+        launcher: origin.launcher,
+        target: origin.target(),
+        struck: None,
+        tag: origin.tag,
+        launcher_tag: payload.launcher_tag,
+        target_tag: payload.target_tag,
+        position: position.into(),
+        fraction,
+        seconds: context.plans.rate.seconds(origin.age(context.tick) as f32 + fraction),
+    }
+}
+
+/// A missile going off, or passing through a unit.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Impact {
+    pub missile: MissileId,
+    pub tag: u64,
+    pub launcher: Option<UnitId>,
+    pub payload: Payload,
+    /// The unit that it reached or hit.
+    pub victim: Option<UnitId>,
+    /// Whether any splash of its munition applies.
+    pub bursts: bool,
+    pub position: V3,
+    pub fraction: f32,
+}
+
+/// A missile that has lost its target and wants another.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct RetargetRequest {
+    pub missile: MissileId,
+    pub position: V3,
+    pub range: f32,
+    pub team: Team,
+    pub seeks_a_missile: bool,
+}
+
+/// Where a missile has taken a unit.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct CargoMove {
+    pub unit: UnitId,
+    pub position: V3,
+    pub is_last: bool,
+}
+
+/// What one tick's work on missiles came to.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Tally {
+    pub launched: u64,
+    /// The flights that ended, by outcome.
+    pub outcomes: [u64; Outcome::COUNT],
+    pub steps: u64,
+    /// Lanes stepped, padding included.
+    pub lanes: u64,
+    pub migrations: u64,
+    /// Time spent launching, flying and resolving, summed over the threads.
+    pub busy: [Duration; 3],
+}
+
+impl Tally {
+    pub fn add(mut self, other: &Self) -> Self {
+        self.launched += other.launched;
+        self.outcomes.iter_mut().zip(other.outcomes).for_each(|(sum, count)| *sum += count);
+        self.steps += other.steps;
+        self.lanes += other.lanes;
+        self.migrations += other.migrations;
+        self.busy.iter_mut().zip(other.busy).for_each(|(sum, time)| *sum += time);
+        self
+    }
+}

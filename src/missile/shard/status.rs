@@ -1,0 +1,122 @@
+//! A missile's simulated state, for the host to read.
+
+use glam::Vec3;
+
+use super::storage::Shard;
+use crate::lanes::V3;
+use crate::missile::flight::Missile;
+use crate::missile::plan::{Context, Plans};
+use crate::missile::records::{Core, Origin, Payload};
+use crate::model::{Driver, MissileId, MoverId, Munition, Target, UnitId};
+use crate::store::Record;
+
+/// A missile as the latest tick left it, or as it was launched if it has not flown yet.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct MissileStatus {
+    /// The missile.
+    pub id: MissileId,
+    /// Its mover.
+    pub mover: MoverId,
+    /// The unit that fired it, if the launch named one. It may have been removed since.
+    pub launcher: Option<UnitId>,
+    /// What it was fired at, or last given as a target. It may be gone by now.
+    pub target: Target,
+    /// Its team.
+    pub team: Option<u8>,
+    /// Whether it is on its way back to its launcher. Its phase, path and time began anew as it turned.
+    pub returning: bool,
+    /// The tag of its launch.
+    pub tag: u64,
+    /// Its phase, from 0; during a blend, the outgoing one.
+    pub phase: u8,
+    /// That phase's driver.
+    pub driver: Driver,
+    /// How far a blend into the next phase has got, from 0 to 1, if there is one.
+    pub blend: Option<f32>,
+    /// Its true position, overlays included, in cells.
+    pub position: Vec3,
+    /// Its position on the core path, in cells.
+    pub core_position: Vec3,
+    /// Its true velocity over the latest tick, in cells a second.
+    pub velocity: Vec3,
+    /// The unit vector along its nose.
+    pub forward: Vec3,
+    /// The unit vector out of its back.
+    pub up: Vec3,
+    /// The length of its core path so far, in cells.
+    pub flown: f32,
+    /// The time since its launch, in seconds.
+    pub seconds: f32,
+}
+
+/// Where something is, and where a move like its latest would take it.
+pub(crate) struct TargetMotion {
+    pub now: V3,
+    pub next: V3,
+    pub radius: f32,
+}
+
+impl Shard {
+    pub fn motion(&self, slot: usize, munitions: &[Munition], plans: &Plans) -> TargetMotion {
+        let munition = self.payload_of(self.origin(slot)).munition(munitions);
+        let radius = munition.map_or(0.0, |munition| munition.radius);
+        if let Some(index) = self.queue_index(slot) {
+            let now = self.queued[index].from;
+            return TargetMotion { now, next: now, radius };
+        }
+        let place = self.pool_indices[slot];
+        let position = self.true_position(place, plans);
+        let previous = Core::read_from(self.pools.block(place), 0, place.lane()).previous;
+        TargetMotion { now: position, next: position + (position - previous), radius }
+    }
+
+    pub fn status(&self, slot: usize, context: &Context) -> MissileStatus {
+        self.status_of(slot, self.queue_index(slot).map(|index| &self.queued[index]), context)
+    }
+
+    pub fn statuses(&self, context: &Context, out: &mut Vec<MissileStatus>) {
+        out.extend(self.live().map(|(slot, queued)| self.status_of(slot, queued, context)));
+    }
+
+    fn status_of(&self, slot: usize, queued: Option<&Origin>, context: &Context) -> MissileStatus {
+        let Some(&(mut origin)) = queued else {
+            let (missile, position) = self.read(slot, context.plans);
+            return status(&self.origins[slot], &self.payload(slot), &missile, position, context);
+        };
+        origin.aim(context.targets.after(origin.target_row(context.targets)));
+        let mut missile = Missile::blank();
+        missile.launch(&origin, context);
+        status(&origin, &self.payload_of(&origin), &missile, origin.from, context)
+    }
+}
+
+fn status(
+    origin: &Origin,
+    payload: &Payload,
+    missile: &Missile,
+    position: V3,
+    context: &Context,
+) -> MissileStatus {
+    let (core, rate) = (&missile.core, context.plans.rate);
+    let phase = missile.leg.plan(&context.plans.phases);
+    MissileStatus {
+        id: origin.id,
+        mover: origin.mover,
+        launcher: origin.launcher,
+        target: origin.target(),
+        team: payload.team.number(),
+        returning: payload.is_returning,
+        tag: origin.tag,
+        phase: phase.index as u8,
+        driver: phase.driver.kind().driver(),
+        blend: missile.blend.as_ref().map(|(mix, _)| mix.progress),
+        position: position.into(),
+        core_position: core.position.into(),
+        velocity: ((position - core.previous) * rate.ticks_per_second).into(),
+        forward: core.frame(context.frame_after()).forward.into(),
+        up: core.frame(context.frame_after()).up.into(),
+        flown: core.flown,
+        seconds: rate.seconds(origin.age(context.tick.wrapping_add(1)) as f32),
+    }
+}

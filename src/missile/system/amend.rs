@@ -1,0 +1,103 @@
+//! Changing a flight from outside, between two ticks. Each method needs a missile that exists.
+
+use super::missiles::Missiles;
+use crate::lanes::Prefetch;
+use crate::missile::flight::arrival_test;
+use crate::missile::plan::Context;
+use crate::missile::records::{CoreColumns, Origin, Payload};
+use crate::missile::shard::{CargoMove, Shard, event};
+use crate::model::{Event, EventKind, MissileId, Outcome, Target};
+use crate::store::{Record, SHARD, view_mut};
+
+impl Missiles {
+    /// Prefetches the records that [`Self::retarget`] will read.
+    #[inline]
+    pub fn prefetch_records(&self, id: MissileId) {
+        let (shard, slot) = (&self.shards[id.0.slot() / SHARD], id.0.slot() % SHARD);
+        shard.origins.prefetch::<2>(slot);
+        shard.pool_indices.prefetch::<1>(slot);
+        shard.prefetch_payload(slot);
+    }
+
+    /// The same for its block, which is found through those records.
+    #[inline]
+    pub fn prefetch_block(&self, id: MissileId) {
+        let (shard, slot) = (&self.shards[id.0.slot() / SHARD], id.0.slot() % SHARD);
+        if shard.queue_index(slot).is_none() {
+            Prefetch::of(shard.pools.block(shard.pool_indices[slot])).next::<18>();
+        }
+    }
+
+    /// Gives the target that it had. A new one that is an extra target must have its row already.
+    pub fn retarget(
+        &mut self,
+        id: MissileId,
+        target: Target,
+        tag: u64,
+        context: &Context,
+    ) -> Target {
+        let (shard, slot) = (&mut self.shards[id.0.slot() / SHARD], id.0.slot() % SHARD);
+        let queue_index = shard.queue_index(slot);
+        let mut origin = *shard.origin(slot);
+        let (old, payload) = (origin.target(), shard.payload_of(&origin));
+        origin.set_target(target);
+        if tag != 0 || origin.has(Origin::HAS_PAYLOAD) {
+            origin.flags |= Origin::HAS_PAYLOAD;
+            shard
+                .payloads
+                .insert(slot, Payload { target_tag: tag, is_returning: false, ..payload });
+        }
+        match queue_index {
+            Some(index) => shard.queued[index] = origin,
+            None => shard.redirect(origin, context),
+        }
+        old
+    }
+
+    /// Gives the target that it had, and where it leaves any cargo. The next tick reports it.
+    pub fn remove(&mut self, id: MissileId, context: &Context) -> (Target, Option<CargoMove>) {
+        let (shard, slot) = (&mut self.shards[id.0.slot() / SHARD], id.0.slot() % SHARD);
+        let (status, origin) = (shard.status(slot, context), *shard.origin(slot));
+        let (payload, position) = (shard.payload_of(&origin), status.position.into());
+        let phase = u32::from(status.phase) + u32::from(status.blend.is_some());
+        let report = |kind| Event {
+            seconds: status.seconds,
+            ..event(&origin, &payload, kind, phase, (position, 0.0), context)
+        };
+        match shard.queue_index(slot) {
+            Some(index) => {
+                self.unreported.push(report(EventKind::Launched));
+                shard.cancel(index);
+            }
+            None => shard.remove(shard.pool_indices[slot]),
+        }
+        self.unreported.push(report(EventKind::Ended(Outcome::Removed)));
+        let unreported = self.unreported.len();
+        self.unreported.note(unreported);
+        shard.slots.release(slot);
+        shard.carriers.set(slot, false);
+        shard.pierced.retain(|&(piercer, _)| piercer as usize != slot);
+        self.len -= 1;
+        (origin.target(), payload.cargo.map(|unit| CargoMove { unit, position, is_last: true }))
+    }
+}
+
+impl Shard {
+    /// An arc that has begun keeps its goal.
+    fn redirect(&mut self, mut origin: Origin, context: &Context) {
+        let (slot, row) = (origin.slot(), origin.target_row(context.targets));
+        let (aim, radius) = match origin.target() {
+            Target::Point(point) => (point.into(), 0.0),
+            _ => context.targets.after(row),
+        };
+        origin.target_radius = radius;
+        self.origins[slot] = origin;
+        let (place, lane) = (self.pool_indices[slot], self.pool_indices[slot].lane());
+        let [phase, _] = self.layout(place, context.plans).phases(self.pools.block(place), lane);
+        let (_, depth) = arrival_test(&context.plans.phases[phase as usize], &origin);
+        let core = view_mut::<CoreColumns>(self.pools.block_mut(place), 0);
+        row.write(&mut core.target, lane);
+        aim.write(&mut core.aim, lane);
+        depth.write(&mut core.depth, lane);
+    }
+}

@@ -1,0 +1,217 @@
+//! Every missile of a world.
+
+use super::scratch::{Buffers, Scratch};
+use crate::missile::plan::{Context, Plans};
+use crate::missile::records::Payload;
+use crate::missile::shard::{MissilePose, MissileStatus, Shard, ShardScratch, Tally, TargetMotion};
+use crate::model::limits::ENTITIES;
+use crate::model::{
+    Error, Event, EventKind, Handle, Launch, MissileId, Munition, Outcome, Result, Struck,
+};
+use crate::store::{Digest, Elastic, Hashed, SHARD, Slots, Stopwatch, Workers, state};
+
+/// A shard that is in use holds a page or two, which is the memory of about this many missiles.
+const SHARD_OVERHEAD: usize = 128;
+
+state! {
+    #[derive(Debug, Default)]
+    pub(crate) struct Missiles {
+        pub(in crate::missile) shards: Elastic<Vec<Shard>> => by(digest_shards),
+        /// No shard before this one has a free slot.
+        first_open: usize => derived,
+        pub(super) len: usize => derived,
+        /// How many there have ever been, which is the next one's default key.
+        pub(in crate::missile) launches: u64,
+        /// The events of those that were removed since the latest tick.
+        pub(in crate::missile) unreported: Elastic<Vec<Event>> => by(digest_unreported),
+    }
+}
+
+impl Missiles {
+    pub(in crate::missile) fn from_parts(
+        shards: Vec<Shard>,
+        launches: u64,
+        unreported: Vec<Event>,
+    ) -> Self {
+        let len = shards.iter().map(|shard| shard.slots.len()).sum();
+        let (demand, events) = (len + SHARD_OVERHEAD * busy(&shards), unreported.len());
+        let (shards, unreported) = (Elastic::new(shards, demand), Elastic::new(unreported, events));
+        Self { shards, first_open: 0, len, launches, unreported }
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Refuses a number of launches for which there might be no slots.
+    #[inline]
+    pub fn check_room(&self, count: usize) -> Result<()> {
+        if count <= ENTITIES - self.len {
+            return Ok(());
+        }
+        Err(Error::Full { what: "missiles", limit: ENTITIES })
+    }
+
+    /// Queues a checked launch. The missile takes to the air in the step that follows `tick`.
+    #[inline]
+    pub fn launch(
+        &mut self,
+        launch: &Launch,
+        payload: &Payload,
+        munitions: &[Munition],
+        tick: u64,
+    ) -> MissileId {
+        let key = launch.key.unwrap_or(self.launches);
+        self.launches += 1;
+        self.len += 1;
+        self.shards.note(self.len);
+        loop {
+            if self.first_open == self.shards.len() {
+                self.shards.push(Shard::new(self.first_open * SHARD, Slots::default()));
+            }
+            match self.shards[self.first_open].queue_launch(launch, payload, munitions, key, tick) {
+                Some(id) => return id,
+                None => self.first_open += 1,
+            }
+        }
+    }
+
+    pub fn step(&mut self, context: &Context, scratch: &mut Scratch, workers: &Workers) -> Tally {
+        // Below a full shard for each thread, waking it costs about as much as it saves.
+        let (useful_threads, may_intercept) = (self.len / SHARD, context.targets.has_missiles());
+        self.prepare(context.plans, scratch);
+        let conclude = |shard: &mut Shard, ShardScratch { report, .. }: &mut ShardScratch| {
+            let mut watch = Stopwatch::start(context.timing);
+            shard.conclude(context, report);
+            report.tally.busy[2] += watch.lap();
+        };
+        let Buffers { shards, active, pages, .. } = &mut *scratch.0;
+        let chunks = self.shards.iter_mut().zip(&mut shards[..*active]);
+        pages.for_each(workers, useful_threads, chunks, |page, (shard, scratch)| {
+            shard.step(context, scratch, page);
+            if !may_intercept {
+                conclude(shard, scratch);
+            }
+        });
+        if may_intercept {
+            let Buffers { shards, active, interceptions, .. } = &mut *scratch.0;
+            self.intercept(context, &mut shards[..*active], interceptions);
+            let chunks = self.shards.iter_mut().zip(&mut shards[..*active]);
+            workers
+                .for_each(useful_threads, chunks, |(), (shard, scratch)| conclude(shard, scratch));
+        }
+
+        let mut tally =
+            scratch.reports().map(|report| &report.tally).fold(Tally::default(), Tally::add);
+        self.len -= tally.outcomes.iter().sum::<u64>() as usize;
+        self.first_open = 0;
+        for event in &scratch.0.removals {
+            match event.kind {
+                EventKind::Ended(outcome) => tally.outcomes[outcome as usize] += 1,
+                _ => tally.launched += 1,
+            }
+        }
+        tally
+    }
+
+    /// Sizes the state and the scratch for a tick, giving memory back if the population has collapsed.
+    fn prepare(&mut self, plans: &Plans, scratch: &mut Scratch) {
+        let (demand, removals) =
+            (self.len + SHARD_OVERHEAD * busy(&self.shards), self.unreported.len());
+        self.shards.fit(demand, |shards| shards.iter_mut().for_each(|shard| shard.compact(plans)));
+        self.unreported.fit(removals, Vec::shrink_to_fit);
+        let has_shrunk = scratch.0.fit(demand + removals, |buffers| *buffers = Buffers::default());
+
+        let buffers = &mut *scratch.0;
+        buffers.has_shrunk = has_shrunk;
+        buffers.active =
+            self.shards.iter().rposition(|shard| !shard.is_idle()).map_or(0, |last| last + 1);
+        buffers.shards.resize_with(buffers.shards.len().max(buffers.active), ShardScratch::default);
+        buffers.removals.clear();
+        buffers.removals.append(&mut self.unreported);
+    }
+
+    /// The target row, the outcome and any obstacle of each flight that ended in the latest tick.
+    /// Their order is that of the pools, so it must not show in what is done with them.
+    pub fn endings(&self) -> impl Iterator<Item = (u32, Outcome, Option<Struck>)> {
+        let endings = self.shards.iter().flat_map(|shard| &shard.endings);
+        endings.map(|ending| (ending.trail.target, ending.outcome, ending.struck))
+    }
+
+    /// The shard of a missile that exists, and its slot there.
+    #[inline]
+    fn find(&self, id: MissileId) -> Option<(&Shard, usize)> {
+        let (shard, slot) = (self.shards.get(id.0.slot() / SHARD)?, id.0.slot() % SHARD);
+        shard.slots.holds(slot, id.0.generation()).then_some((shard, slot))
+    }
+
+    #[inline]
+    pub fn check(&self, id: MissileId) -> Result<()> {
+        self.find(id).map(drop).ok_or(Error::NoSuchMissile(id))
+    }
+
+    /// The missile in a slot that has had one, if it is still there.
+    #[inline]
+    pub fn in_slot(&self, slot: usize) -> Option<MissileId> {
+        let (slots, own) = (&self.shards[slot / SHARD].slots, slot % SHARD);
+        slots.is_live(own).then(|| MissileId(Handle::new(slot, slots.generation(own))))
+    }
+
+    pub fn status(&self, id: MissileId, context: &Context) -> Option<MissileStatus> {
+        self.find(id).map(|(shard, slot)| shard.status(slot, context))
+    }
+
+    pub fn motion(
+        &self,
+        id: MissileId,
+        munitions: &[Munition],
+        plans: &Plans,
+    ) -> Option<TargetMotion> {
+        self.find(id).map(|(shard, slot)| shard.motion(slot, munitions, plans))
+    }
+
+    pub fn statuses(&self, context: &Context, out: &mut Vec<MissileStatus>) {
+        self.shards.iter().for_each(|shard| shard.statuses(context, out));
+    }
+
+    pub fn poses(&self, fraction: f32, context: &Context, out: &mut Vec<MissilePose>) {
+        self.shards.iter().for_each(|shard| shard.poses(fraction, context, out));
+    }
+
+    /// How many pools hold a missile in some shard, and the bytes of all those missiles.
+    pub fn pool_use(&self, plans: &Plans) -> (usize, usize) {
+        plans.layouts.iter().enumerate().fold((0, 0), |(pools, bytes), (pool, layout)| {
+            let len: usize = self.shards.iter().map(|shard| shard.pools.len(pool)).sum();
+            (pools + usize::from(len > 0), bytes + len * layout.width * size_of::<f32>())
+        })
+    }
+
+    fn digest_shards(&self, digest: &mut Digest, workers: &Workers) {
+        digest.add(workers.sum(self.len / SHARD, self.shards.iter(), |shard| {
+            let mut own = Digest::new(b"missiles");
+            shard.digest(&mut own, workers);
+            own.finish()
+        }));
+    }
+
+    fn digest_unreported(&self, digest: &mut Digest, _: &Workers) {
+        digest.add_serialised(&*self.unreported);
+    }
+
+    /// Reorders every pool, which must change nothing that can be observed.
+    #[cfg(test)]
+    pub fn shuffle(&mut self, plans: &Plans, seed: u64) {
+        for shard in self.shards.iter_mut() {
+            let mut flying: Vec<_> = shard.flying().collect();
+            flying.sort_by_key(|&slot| crate::store::mix(seed ^ slot as u64));
+            shard.repack(flying, plans);
+            shard.endings.reverse();
+        }
+    }
+}
+
+/// How many shards have a missile.
+fn busy(shards: &[Shard]) -> usize {
+    shards.iter().filter(|shard| shard.slots.len() > 0).count()
+}

@@ -1,0 +1,98 @@
+//! One team's units, or the solids, or the platforms: a grid, and a tree for when that is too slow.
+
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+use super::tree::{Rows, SphereTree};
+use crate::space::{Circle, Grid, Intake, SortScratch};
+
+/// With cells this much wider than a unit, most missiles' moves are within two rows.
+const MARGIN: f32 = 1.25;
+/// Building the tree costs about as much as testing each circle this many times.
+const BUILD_COST: usize = 32;
+
+#[cfg(test)]
+thread_local! {
+    /// The circles and the nodes that this thread's searches have tested.
+    pub(super) static WORK: std::cell::Cell<usize> = const { std::cell::Cell::new(0) };
+}
+
+/// The tree is built once a stage's searches have wasted as much as it costs, so ordinary scenes
+/// never pay for it. Threads race to that point, which is harmless: both give the same answers.
+#[derive(Debug)]
+pub(super) struct Layer {
+    pub grid: Grid,
+    /// The heights that nothing in it reaches below and above.
+    pub heights: [f32; 2],
+    pub circles: Vec<Circle>,
+    pub intakes: Vec<Intake>,
+    pub scratch: SortScratch,
+    waste: AtomicUsize,
+    tree: OnceLock<SphereTree>,
+    /// The buffers of an earlier tree.
+    spare: Mutex<SphereTree>,
+}
+
+impl Default for Layer {
+    fn default() -> Self {
+        Self {
+            grid: Grid::with_margin(MARGIN),
+            heights: [0.0; 2],
+            circles: Vec::new(),
+            intakes: Vec::new(),
+            scratch: SortScratch::default(),
+            waste: AtomicUsize::new(0),
+            tree: OnceLock::new(),
+            spare: Mutex::default(),
+        }
+    }
+}
+
+impl Layer {
+    /// Counts the tests that a search made. Those beyond what is `fair` for it are waste.
+    #[inline]
+    pub fn charge(&self, work: usize, fair: usize) {
+        #[cfg(test)]
+        WORK.set(WORK.get() + work);
+        if work > fair {
+            self.waste.fetch_add(work - fair, Relaxed);
+        }
+    }
+
+    /// Whether searches should take the tree.
+    #[inline]
+    pub fn is_crowded(&self) -> bool {
+        self.waste.load(Relaxed) > self.tree_cost()
+    }
+
+    fn tree_cost(&self) -> usize {
+        BUILD_COST * self.circles.len()
+    }
+
+    /// The tree of the circles that `rows_of` has a sphere for. The first call decides which those are.
+    pub fn tree(&self, rows_of: &dyn Fn(Circle) -> Option<Rows>) -> &SphereTree {
+        self.tree.get_or_init(|| {
+            let mut spare = self.spare.lock().unwrap_or_else(PoisonError::into_inner);
+            spare.rebuild(self.circles.iter().filter_map(|&one| Some((rows_of(one)?, one.id))));
+            self.charge(self.tree_cost(), usize::MAX);
+            std::mem::take(&mut spare)
+        })
+    }
+
+    /// Starts a stage whose searches want other circles than the last one's did.
+    pub fn reset(&mut self) {
+        self.waste = AtomicUsize::new(0);
+        if let Some(tree) = self.tree.take() {
+            self.spare = Mutex::new(tree);
+        }
+    }
+
+    /// Has the tree built anew if searches through it have wasted that much again, as they do on the dead.
+    pub fn refresh(&mut self) {
+        if *self.waste.get_mut() > 2 * self.tree_cost() {
+            self.reset();
+            self.waste = AtomicUsize::new(self.tree_cost() + 1);
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! A bounding volume hierarchy of moving spheres, for searches that a grid would make quadratic.
+//!
+//! A grid's cells are no smaller than its circles, so it cannot tell apart a crowd in one cell, and it
+//! is slow to find the nearest of a crowd that is far off. The tree halves any set, however packed.
+//! Each node knows its lowest id, so ties are pruned too. The grid's own tree holds still circles in
+//! the plane, which cannot order swept hits or part units that are one above another.
+
+use crate::lanes::{Lanes, V2, V3};
+
+/// The most spheres in a leaf.
+const LEAF: usize = 8;
+/// Rounding moves a sphere test by less than this share of the lengths in it.
+const ROUNDING: f32 = 4.0e-6;
+
+/// A sphere's centre and radius as a tick begins and ends.
+pub(crate) type Rows = [[f32; 4]; 2];
+
+/// A key and an id. The lower key wins, and then the lower id.
+pub(super) type Candidate = (f32, u32);
+
+/// The least and the greatest of each number of some spheres.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Extent {
+    low: Rows,
+    high: Rows,
+}
+
+impl Extent {
+    /// No more than [`edge_distance`] to any of them as the tick ends. That holds after rounding too,
+    /// since each operation is monotonic, and it is exact if they are all the same.
+    #[inline]
+    pub fn least_edge_distance(&self, from: V2) -> f32 {
+        let (low, high) = (self.low[1], self.high[1]);
+        let nearest = V2::new(from.x.within(low[0], high[0]), from.y.within(low[1], high[1]));
+        edge_distance(from, nearest, high[3])
+    }
+
+    /// A sphere that holds them all through the tick, with room for the rounding of a test whose own
+    /// lengths add up to `size`. If they are all the same it is that very sphere.
+    #[inline]
+    pub fn enclosing_sphere(&self, size: f32) -> Rows {
+        if self.low == self.high {
+            return self.low;
+        }
+        let point = |[x, y, z, _]: [f32; 4]| V3::new(x, y, z);
+        let halves = [0, 1].map(|end| (point(self.high[end]) - point(self.low[end])) * 0.5);
+        let centres = [0, 1].map(|end| point(self.low[end]) + halves[end]);
+        let spread = halves[0].length_squared().at_least(halves[1].length_squared()).sqrt();
+        let radius = self.high[1][3] + spread;
+        let size = size + radius + centres[0].length() + centres[1].length();
+        centres.map(|centre| centre.row(radius + size * ROUNDING))
+    }
+}
+
+/// From a point to the edge of a disc, or 0 from inside it.
+#[inline(always)]
+pub(crate) fn edge_distance(from: V2, centre: V2, radius: f32) -> f32 {
+    ((centre - from).length() - radius).at_least(0.0)
+}
+
+/// Node `n` has the children `2n + 1` and `2n + 2`, which halve its run of the spheres.
+#[derive(Debug, Default)]
+pub(super) struct SphereTree {
+    spheres: Vec<(Rows, u32)>,
+    nodes: Vec<(Extent, u32)>,
+}
+
+impl SphereTree {
+    pub fn rebuild(&mut self, spheres: impl Iterator<Item = (Rows, u32)>) {
+        self.spheres.clear();
+        self.spheres.extend(spheres);
+        let leaves = self.spheres.len().div_ceil(LEAF).next_power_of_two();
+        self.nodes.resize(2 * leaves, Default::default());
+        if !self.spheres.is_empty() {
+            split(&mut self.nodes, 0, &mut self.spheres);
+        }
+    }
+
+    /// Visits each sphere whose key and id are below `limit`, which a visit may lower, and gives how
+    /// many keys it took. The key of several spheres must be no more than that of any one, and `None`
+    /// only if each one's is.
+    pub fn search(
+        &self,
+        key: &impl Fn(&Extent) -> Option<f32>,
+        limit: &mut Candidate,
+        visit: &mut impl FnMut(Candidate, &mut Candidate),
+    ) -> usize {
+        self.descend((0, &self.spheres), key, limit, visit)
+    }
+
+    fn descend(
+        &self,
+        (node, spheres): (usize, &[(Rows, u32)]),
+        key: &impl Fn(&Extent) -> Option<f32>,
+        limit: &mut Candidate,
+        visit: &mut impl FnMut(Candidate, &mut Candidate),
+    ) -> usize {
+        if spheres.len() <= LEAF {
+            for &(rows, id) in spheres {
+                let found = key(&Extent { low: rows, high: rows }).map(|key| (key, id));
+                if let Some(found) = found.filter(|found| found < limit) {
+                    visit(found, limit);
+                }
+            }
+            return spheres.len();
+        }
+        let (left, right) = spheres.split_at(spheres.len() / 2);
+        let mut children = [(2 * node + 1, left), (2 * node + 2, right)].map(|child| {
+            let (extent, lowest_id) = &self.nodes[child.0];
+            (key(extent).map(|key| (key, *lowest_id)), child)
+        });
+        if children[1].0 < children[0].0 {
+            children.reverse();
+        }
+        let mut work = children.len();
+        for (best, child) in children {
+            if best.is_some_and(|best| best < *limit) {
+                work += self.descend(child, key, limit, visit);
+            }
+        }
+        work
+    }
+}
+
+/// Splits at the median of whichever number varies most, and among equals by id.
+fn split(nodes: &mut [(Extent, u32)], node: usize, spheres: &mut [(Rows, u32)]) {
+    let (mut low, mut high, mut lowest_id) = (spheres[0].0, spheres[0].0, u32::MAX);
+    for (rows, id) in &*spheres {
+        let ends = low.as_flattened_mut().iter_mut().zip(high.as_flattened_mut());
+        for ((low, high), &number) in ends.zip(rows.as_flattened()) {
+            (*low, *high) = (number.at_most(*low), number.at_least(*high));
+        }
+        lowest_id = lowest_id.min(*id);
+    }
+    nodes[node] = (Extent { low, high }, lowest_id);
+    if spheres.len() > LEAF {
+        let width = |axis: usize| high.as_flattened()[axis] - low.as_flattened()[axis];
+        let axis =
+            (1..8).fold(0, |widest, axis| if width(axis) > width(widest) { axis } else { widest });
+        let middle = spheres.len() / 2;
+        spheres.select_nth_unstable_by(middle, |(one, id), (other, other_id)| {
+            one.as_flattened()[axis].total_cmp(&other.as_flattened()[axis]).then(id.cmp(other_id))
+        });
+        let (left, right) = spheres.split_at_mut(middle);
+        split(nodes, 2 * node + 1, left);
+        split(nodes, 2 * node + 2, right);
+    }
+}
