@@ -187,6 +187,7 @@ fn a_file_that_is_no_mover_file_is_refused() {
         ("version = 1\n[[movers]]\nspeed = 10,5", 3, "decimals take a point"),
         ("version =\u{A0}1", 1, "no-break space"),
         ("version = 1\nname = \u{201C}M\u{201D}", 2, "quotes must be straight"),
+        ("```toml\nversion = 1\n```", 1, "Markdown code fence"),
         (&format!("version = 1\na = {}", "[".repeat(100_000)), 2, "limit of 16 levels"),
     ] {
         let error = refused(text);

@@ -2,20 +2,20 @@
 
 use serde_json::{Value, json};
 
-use crate::{Desk, number, parse};
+use crate::{Sandbox, number, parse};
 
-fn desk() -> Desk {
-    let desk = Desk::new();
-    desk.write("skirmish.toml", include_str!("../../fixtures/scenes/skirmish.toml"));
-    desk
+fn sandbox() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("skirmish.toml", include_str!("../../fixtures/scenes/skirmish.toml"));
+    sandbox
 }
 
 #[test]
 fn the_summary_the_events_and_the_trace_agree() {
-    let desk = desk();
-    let report = desk.json("run skirmish.toml --events events.jsonl --trace trace.jsonl");
+    let sandbox = sandbox();
+    let report = sandbox.json("run skirmish.toml --events events.jsonl --trace trace.jsonl");
     let [events, trace] = ["events.jsonl", "trace.jsonl"]
-        .map(|file| desk.read(file).lines().map(parse).collect::<Vec<_>>());
+        .map(|file| sandbox.read(file).lines().map(parse).collect::<Vec<_>>());
     let with =
         |key: &str, value: Value| Vec::from_iter(events.iter().filter(|row| row[key] == value));
     for outcome in ["hit", "intercepted", "docked", "removed"] {
@@ -55,23 +55,23 @@ fn the_summary_the_events_and_the_trace_agree() {
 
 #[test]
 fn a_unit_that_dies_in_the_tick_of_its_spawn_has_its_group() {
-    let desk = Desk::new();
-    desk.write(
+    let sandbox = Sandbox::new();
+    sandbox.write(
         "short.toml",
         "version = 1
         units = [{ name = 'mayflies', place.point = [0, 0, 0], health = 1, reinforce.every = 1 }]
         launchers = [{ name = 'a', from.point = [0, 0, 0], at.group = 'mayflies', every = 1, damage = 1, movers = ['Bolt'] }]",
     );
-    desk.text("run short.toml --ticks 9 --events events.jsonl");
-    let rows: Vec<_> = desk.read("events.jsonl").lines().map(parse).collect();
+    sandbox.text("run short.toml --ticks 9 --events events.jsonl");
+    let rows: Vec<_> = sandbox.read("events.jsonl").lines().map(parse).collect();
     let deaths = rows.iter().filter(|row| row["event"] == "died" && row["group"] == "mayflies");
     assert_eq!(deaths.count(), 9);
 }
 
 #[test]
 fn the_summary_has_lines_of_combat_only_where_there_is_any() {
-    let desk = desk();
-    let [war, peace] = ["run skirmish.toml", "run ambush.toml"].map(|run| desk.text(run));
+    let sandbox = sandbox();
+    let [war, peace] = ["run skirmish.toml", "run ambush.toml"].map(|run| sandbox.text(run));
     for line in ["  left ", "  deaths ", " intercepted", "  muster ", "  damage ", "  weapons "] {
         assert!(war.contains(line) && !peace.contains(line), "{line}\n{war}\n{peace}");
     }

@@ -3,14 +3,15 @@
 use enfilade::{Hills, Vec3, vec2, vec3};
 use serde_json::Value;
 
-use crate::{Desk, column, number, parse};
+use crate::{Sandbox, column, number, parse};
 
 fn point(value: &Value) -> Vec3 {
     serde_json::from_value(value.clone()).unwrap()
 }
 
 fn flight(arguments: &str) -> Value {
-    Desk::new().json(&format!("fly --path --catalog darts.xml {arguments}"))["flights"][0].clone()
+    Sandbox::new().json(&format!("fly --path --catalog darts.xml {arguments}"))["flights"][0]
+        .clone()
 }
 
 #[test]
@@ -23,7 +24,7 @@ fn the_default_flight_and_its_path() {
     for (found, x) in path.iter().zip([0., 1., 2., 3., 4., 5., 6., 7., 8., 9., 9.9]) {
         assert!(point(found).abs_diff_eq(vec3(x, 0.0, 1.0), 1e-4), "{found}");
     }
-    let text = Desk::new().text("fly Dart --catalog darts.xml");
+    let text = Sandbox::new().text("fly Dart --catalog darts.xml");
     assert_eq!(
         text,
         "mover  outcome  seconds  end\nDart   arrived    0.309  [9.900, 0.000, 1.000]\n"
@@ -38,10 +39,10 @@ fn negative_numbers_work_as_typed() {
 
 #[test]
 fn facing_is_counter_clockwise_from_x() {
-    let desk = Desk::new();
-    desk.write("toss.toml", "version = 1\nmovers = [{ name = 'Toss', phases = [{ driver = 'throw', speed = 32, timeout = 1 }] }]");
+    let sandbox = Sandbox::new();
+    sandbox.write("toss.toml", "version = 1\nmovers = [{ name = 'Toss', phases = [{ driver = 'throw', speed = 32, timeout = 1 }] }]");
     for (facing, y) in [("90", 32.0), ("-90", -32.0), ("450", 32.0)] {
-        let report = desk.json(&format!("fly Toss --catalog toss.toml --facing {facing}"));
+        let report = sandbox.json(&format!("fly Toss --catalog toss.toml --facing {facing}"));
         assert!(
             point(&report["flights"][0]["end"]).abs_diff_eq(vec3(0.0, y, 1.0), 1e-3),
             "{report}"
@@ -63,7 +64,7 @@ fn default_ends_rise_with_the_ground_and_buried_ones_get_a_warning() {
     assert_eq!(point(&flight["path"][0]).z, ground.height_at(vec2(0.0, 0.0)) + 1.0);
     let target = vec3(10.0, 0.0, ground.height_at(vec2(10.0, 0.0)) + 1.0);
     assert!(point(&flight["end"]).distance(target) < 0.101);
-    Desk::new().fails(
+    Sandbox::new().fails(
         "fly Bolt --terrain hills --to 5,0,-1",
         0,
         "warning: --to is under the ground",
@@ -72,26 +73,26 @@ fn default_ends_rise_with_the_ground_and_buried_ones_get_a_warning() {
 
 #[test]
 fn all_flies_the_last_catalogs_movers_as_each_flies_alone() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let stack = "--count 3 --path --catalog armoury.xml --catalog patch.xml";
-    let all = &desk.json(&format!("fly --all {stack}"))["flights"];
+    let all = &sandbox.json(&format!("fly --all {stack}"))["flights"];
     assert_eq!(column(all, "mover"), ["Needle", "Needle", "Needle", "Viper", "Viper", "Viper"]);
-    let alone = &desk.json(&format!("fly Viper {stack}"))["flights"];
+    let alone = &sandbox.json(&format!("fly Viper {stack}"))["flights"];
     assert_eq!(all.as_array().unwrap()[3..], alone.as_array().unwrap()[..]);
     assert_ne!(alone[0], alone[1]);
 }
 
 #[test]
 fn no_catalog_is_needed() {
-    let desk = Desk::new();
-    assert_eq!(desk.json("fly MissileDefault")["flights"][0]["outcome"], "arrived");
+    let sandbox = Sandbox::new();
+    assert_eq!(sandbox.json("fly MissileDefault")["flights"][0]["outcome"], "arrived");
     let outcomes = vec!["arrived"; enfilade::builtin_movers().len()];
-    assert_eq!(column(&desk.json("fly --all")["flights"], "outcome"), outcomes);
+    assert_eq!(column(&sandbox.json("fly --all")["flights"], "outcome"), outcomes);
 }
 
 #[test]
 fn count_gives_the_spread() {
-    let report = Desk::new().json("fly Obús --catalog armoury.xml --count 400");
+    let report = Sandbox::new().json("fly Obús --catalog armoury.xml --count 400");
     let times: Vec<_> = column(&report["flights"], "seconds").into_iter().map(number).collect();
     let spread = &report["spread"][0];
     let [min, mean, max, deviation] =
@@ -110,17 +111,17 @@ fn count_gives_the_spread() {
 
 #[test]
 fn count_alternates_attacks_and_missiles() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     for polarity in ["alternate_attacks", "alternate_missiles"] {
         let phase = "{ driver = 'guidance', speed = 32, overlay_scales = [1] }";
         let wave = format!("{{ kind = 'wave', wavelength = 8, polarity = '{polarity}' }}");
-        desk.write(
+        sandbox.write(
             "w.toml",
             format!(
                 "version = 1\nmovers = [{{ name = 'W', phases = [{phase}], overlays = [{wave}] }}]"
             ),
         );
-        let report = desk.json("fly W --catalog w.toml --count 2 --path");
+        let report = sandbox.json("fly W --catalog w.toml --count 2 --path");
         let [one, other] = [0, 1].map(|index| point(&report["flights"][index]["path"][2]).y);
         assert!(one > 0.1 && one == -other, "{one} {other}");
     }
@@ -128,11 +129,11 @@ fn count_alternates_attacks_and_missiles() {
 
 #[test]
 fn a_broken_mover_is_invalid() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     for (which, code, outcomes) in
         [("--all", 0, &["arrived", "invalid"][..]), ("Dud", 1, &["invalid"])]
     {
-        let ran = desk.run(&format!("fly {which} --catalog darts.xml --json"));
+        let ran = sandbox.run(&format!("fly {which} --catalog darts.xml --json"));
         assert!(ran.code == Some(code) && ran.stderr.contains("darts.xml:3"), "{}", ran.stderr);
         assert_eq!(column(&parse(&ran.stdout)["flights"], "outcome"), outcomes);
     }
@@ -140,32 +141,36 @@ fn a_broken_mover_is_invalid() {
 
 #[test]
 fn bad_requests_are_refused() {
-    let desk = Desk::new();
-    desk.fails("fly Rockit", 1, "did you mean `Rocket`?");
-    desk.fails("fly Bolt --to 1e9,0,0", 1, "65536");
-    desk.fails("fly --all --count 900000", 1, "more than the limit");
-    desk.fails("fly Bolt --target point --target-velocity 1,0,0", 2, "a point cannot move");
-    desk.fails("fly", 2, "<MOVER|--all>");
-    desk.fails("fly Bolt --all", 2, "cannot be used with");
-    desk.fails("fly Bolt --to 1,2", 2, "three numbers");
-    desk.fails("fly Bolt --facing nan", 2, "not a number");
+    let sandbox = Sandbox::new();
+    sandbox.fails("fly Rockit", 1, "did you mean `Rocket`?");
+    sandbox.fails("fly Bolt --to 1e9,0,0", 1, "65536");
+    sandbox.fails("fly --all --count 900000", 1, "more than the limit");
+    sandbox.fails("fly Bolt --target point --target-velocity 1,0,0", 2, "a point cannot move");
+    sandbox.fails("fly", 2, "<MOVER|--all>");
+    sandbox.fails("fly Bolt --all", 2, "cannot be used with");
+    sandbox.fails("fly Bolt --to 1,2", 2, "three numbers");
+    sandbox.fails("fly Bolt --facing nan", 2, "not a number");
 }
 
 #[test]
 fn a_heightmap_s_flags_reach_the_ground() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     // 32 by 16 samples that rise by 1,001 to the right and by 77 downward.
     let samples = (0..512_u16).map(|at| at % 32 * 1001 + at / 32 * 77);
-    desk.write("a.raw", samples.flat_map(u16::to_be_bytes).collect::<Vec<_>>());
+    sandbox.write("a.raw", samples.flat_map(u16::to_be_bytes).collect::<Vec<_>>());
     let fly = "fly Bolt --path --terrain a.raw --terrain-height 65535";
-    desk.fails(fly, 1, "give `--terrain-samples`");
+    sandbox.fails(fly, 1, "give `--terrain-samples`");
     let fly = format!("{fly} --terrain-samples 32,16");
-    desk.fails(&fly, 1, "set `--terrain-byte-order` to `big`");
+    sandbox.fails(&fly, 1, "set `--terrain-byte-order` to `big`");
     for (flip, ground) in [("", 1155.0), ("--terrain-flip-y", 0.0), ("--terrain-flip-x", 32186.0)] {
-        let report = desk.json(&format!("{fly} --terrain-byte-order big {flip}"));
+        let report = sandbox.json(&format!("{fly} --terrain-byte-order big {flip}"));
         assert_eq!(number(&report["flights"][0]["path"][0][2]), ground + 1.0);
     }
-    desk.fails("fly Bolt --terrain a.raw --terrain-encoding terrain-rgb", 1, "tile is a PNG");
-    desk.fails(&format!("{fly} --terrain-encoding terrarium"), 2, "--terrain-metres-per-cell");
-    desk.fails("fly Bolt --terrain hills --terrain-flip-y", 2, "hills take --terrain-height alone");
+    sandbox.fails("fly Bolt --terrain a.raw --terrain-encoding terrain-rgb", 1, "tile is a PNG");
+    sandbox.fails(&format!("{fly} --terrain-encoding terrarium"), 2, "--terrain-metres-per-cell");
+    sandbox.fails(
+        "fly Bolt --terrain hills --terrain-flip-y",
+        2,
+        "hills take --terrain-height alone",
+    );
 }

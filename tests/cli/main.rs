@@ -38,7 +38,7 @@ const DARTS: &str = r#"<Catalog>
 </Catalog>"#;
 
 /// A scratch folder to run in, with a few files to run on.
-struct Desk(TempDir);
+struct Sandbox(TempDir);
 
 struct Ran {
     code: Option<i32>,
@@ -46,14 +46,14 @@ struct Ran {
     stderr: String,
 }
 
-impl Desk {
+impl Sandbox {
     fn new() -> Self {
-        let desk = Self(tempfile::tempdir().unwrap());
-        desk.write("darts.xml", DARTS);
-        desk.write("armoury.xml", include_str!("../../fixtures/catalogs/armoury.xml"));
-        desk.write("patch.xml", include_str!("../../fixtures/catalogs/armoury-patch.xml"));
-        desk.write("ambush.toml", include_str!("../../fixtures/scenes/ambush.toml"));
-        desk
+        let sandbox = Self(tempfile::tempdir().unwrap());
+        sandbox.write("darts.xml", DARTS);
+        sandbox.write("armoury.xml", include_str!("../../fixtures/catalogs/armoury.xml"));
+        sandbox.write("patch.xml", include_str!("../../fixtures/catalogs/armoury-patch.xml"));
+        sandbox.write("ambush.toml", include_str!("../../fixtures/scenes/ambush.toml"));
+        sandbox
     }
 
     fn write(&self, name: &str, contents: impl AsRef<[u8]>) {

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::process::Command;
 use std::{env, fs};
 
-use crate::Desk;
+use crate::Sandbox;
 
 /// The same commands, with less to do and nothing to wait for.
 const SHORTCUTS: [(&str, &str); 9] = [
@@ -74,17 +74,17 @@ fn blocks(page: impl AsRef<Path>, language: &str) -> Vec<String> {
     fenced.filter_map(|block| block.strip_prefix(language)).map(str::to_owned).collect()
 }
 
-/// A desk with the files that the manual takes its reader to have.
-fn furnished_desk() -> Desk {
-    let desk = Desk::new();
+/// A sandbox with the files that the manual takes its reader to have.
+fn furnished_desk() -> Sandbox {
+    let sandbox = Sandbox::new();
     for name in ["MoverData.xml", "core.xml"] {
-        desk.write(name, desk.read("armoury.xml"));
+        sandbox.write(name, sandbox.read("armoury.xml"));
     }
-    desk.write("mod.xml", desk.read("patch.xml"));
-    desk.write("scene.toml", &blocks("docs/scenarios.md", "toml")[0]);
-    desk.write("study.toml", STUDY);
-    std::os::unix::fs::symlink(root().join("fixtures"), desk.0.path().join("fixtures")).unwrap();
-    desk
+    sandbox.write("mod.xml", sandbox.read("patch.xml"));
+    sandbox.write("scene.toml", &blocks("docs/scenarios.md", "toml")[0]);
+    sandbox.write("study.toml", STUDY);
+    std::os::unix::fs::symlink(root().join("fixtures"), sandbox.0.path().join("fixtures")).unwrap();
+    sandbox
 }
 
 #[test]
@@ -95,12 +95,12 @@ fn every_command_runs() {
     let pages = pages.filter(|page| page.extension().is_some_and(|ending| ending == "md"));
     let mut commands = 0;
     for page in pages.chain(["README.md".into()]) {
-        let (desk, script) = (furnished_desk(), blocks(&page, "sh").concat());
+        let (sandbox, script) = (furnished_desk(), blocks(&page, "sh").concat());
         for line in script.lines().filter(|line| line.starts_with("enfilade ")) {
             let line = line.replace("CATALOG...", "core.xml");
             let line = SHORTCUTS.iter().fold(line, |line, (long, short)| line.replace(long, short));
             let mut shell = Command::new("sh");
-            shell.current_dir(&desk.0).env("PATH", &path).env("SLURM_ARRAY_TASK_ID", "3");
+            shell.current_dir(&sandbox.0).env("PATH", &path).env("SLURM_ARRAY_TASK_ID", "3");
             let output = shell.args(["-c", &line]).output().unwrap();
             assert!(output.status.success(), "{line}: {}", String::from_utf8_lossy(&output.stderr));
             commands += 1;
@@ -111,9 +111,9 @@ fn every_command_runs() {
 
 #[test]
 fn every_scenario_runs() {
-    let desk = Desk::new();
-    desk.write("guard.script", "gotoactor gate");
-    let mask = fs::File::create(desk.0.path().join("surfaces.png")).unwrap();
+    let sandbox = Sandbox::new();
+    sandbox.write("guard.script", "gotoactor gate");
+    let mask = fs::File::create(sandbox.0.path().join("surfaces.png")).unwrap();
     png::Encoder::new(mask, 1, 1).write_header().unwrap().write_image_data(&[255]).unwrap();
     for page in ["scenarios", "scenario-stage", "scenario-combat"] {
         let examples = blocks(format!("docs/{page}.md"), "toml");
@@ -126,8 +126,8 @@ fn every_scenario_runs() {
                 text if text.starts_with("[[solids]]") => format!("version = 1\n{GROUND}{text}"),
                 text => format!("version = 1\n{text}{SETTING}"),
             };
-            desk.write("example.toml", whole);
-            let ran = desk.run("run example.toml");
+            sandbox.write("example.toml", whole);
+            let ran = sandbox.run("run example.toml");
             assert_eq!((ran.code, &*ran.stderr), (Some(0), ""), "{example}");
         }
     }

@@ -3,7 +3,7 @@
 use roxmltree::Document;
 
 use crate::picture::{Ruler, all, assert_near, attribute, one, pixels, texts, values};
-use crate::{Desk, number};
+use crate::{Sandbox, number};
 
 /// `Lob` is up for a second, and 4 cells high. `Relay` blends from 2 cells out to 4.
 const MOVERS: &str = r#"version = 1
@@ -22,14 +22,14 @@ phases = [{ driver = "guidance", max_speed = 0 }]
 "#;
 
 fn plot(arguments: &str) -> String {
-    let desk = Desk::new();
-    desk.write("movers.toml", MOVERS);
+    let sandbox = Sandbox::new();
+    sandbox.write("movers.toml", MOVERS);
     // A ramp that rises by a cell for each cell along X, at a height of 15 for white.
     let ramp = (0..16 * 16).flat_map(|index: u16| (index % 16 * 0x1111).to_le_bytes());
-    desk.write("ramp.r16", ramp.collect::<Vec<_>>());
-    let ran = desk.run(&format!("fly {arguments} --plot plot.svg"));
+    sandbox.write("ramp.r16", ramp.collect::<Vec<_>>());
+    let ran = sandbox.run(&format!("fly {arguments} --plot plot.svg"));
     assert_eq!(ran.code, Some(0), "{}", ran.stderr);
-    desk.read("plot.svg")
+    sandbox.read("plot.svg")
 }
 
 #[test]
@@ -77,7 +77,7 @@ fn an_overlay_shows_the_core_path_beside_the_true_one() {
         let values = values(one(svg.root(), "top"), class);
         values.iter().map(|at| at[1].abs()).reduce(f64::max).unwrap()
     };
-    let report = Desk::new().json("fly Viper --path");
+    let report = Sandbox::new().json("fly Viper --path");
     let path = report["flights"][0]["path"].as_array().unwrap();
     let expected = path.iter().map(|at| number(&at[1]).abs()).fold(0.0, f64::max);
     assert!(expected > 0.3);
@@ -88,7 +88,7 @@ fn an_overlay_shows_the_core_path_beside_the_true_one() {
 fn a_moving_target_has_a_track_that_ends_with_the_flight() {
     // Flying toward +Y, the left is -X.
     let flight = "Bolt --to 0,10,1 --target-velocity -12,0,0";
-    let seconds = number(&Desk::new().json(&format!("fly {flight}"))["flights"][0]["seconds"]);
+    let seconds = number(&Sandbox::new().json(&format!("fly {flight}"))["flights"][0]["seconds"]);
     let svg = plot(flight);
     let svg = Document::parse(&svg).unwrap();
     let top = one(svg.root(), "top");
@@ -118,7 +118,7 @@ fn a_fan_is_a_sample_and_its_figures_are_of_every_flight() {
     let svg = Document::parse(&text).unwrap();
     assert!(text.len() < 300_000, "{}", text.len());
     assert_eq!(all(one(svg.root(), "top"), "arrived").len(), 100);
-    let seconds = &Desk::new().json("fly Swarm --count 1000")["spread"][0]["seconds"];
+    let seconds = &Sandbox::new().json("fly Swarm --count 1000")["spread"][0]["seconds"];
     let [shortest, longest] = ["min", "max"].map(|key| number(&seconds[key]));
     let notes = texts(svg.root(), "note");
     assert_eq!(notes[0], format!("1,000 arrived after {shortest:.2} to {longest:.2} s"));
@@ -137,14 +137,14 @@ fn a_sheet_has_a_plot_for_each_mover_and_names_the_invalid() {
 
 #[test]
 fn a_sheet_of_very_many_movers_says_that_it_holds_the_first() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let mover = |index| format!(r#"<CMoverMissile id="M{index}" parent="Dart"/>"#);
-    desk.write(
+    sandbox.write(
         "many.xml",
         format!("<Catalog>{}</Catalog>", String::from_iter((0..1001).map(mover))),
     );
-    desk.text("fly --all --catalog darts.xml --catalog many.xml --plot plot.svg");
-    let svg = desk.read("plot.svg");
+    sandbox.text("fly --all --catalog darts.xml --catalog many.xml --plot plot.svg");
+    let svg = sandbox.read("plot.svg");
     let svg = Document::parse(&svg).unwrap();
     assert_eq!(texts(svg.root(), "title"), ["The first 1,000 of 1,001 movers"]);
     assert_eq!(all(svg.root(), "mover").len(), 1000);
@@ -181,28 +181,28 @@ fn odd_flights_stay_inside_their_frames() {
 
 #[test]
 fn names_stay_text() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let mover = |name| format!("[[movers]]\nname = \"{name}\"\nphases = [{{ speed = 9 }}]\n");
     let movers = ["</script><b>&", r"a\u0001\u001b\uFFFF]]>"].map(mover).concat();
-    desk.write("odd.toml", format!("version = 1\n{movers}"));
+    sandbox.write("odd.toml", format!("version = 1\n{movers}"));
     for (which, class, names) in [
         ("--all", "name", &["</script><b>&", "a���]]>"][..]),
         ("</script><b>&", "title", &["</script><b>&"]),
     ] {
-        desk.text(&format!("fly {which} --catalog odd.toml --plot plot.svg"));
-        let svg = desk.read("plot.svg");
+        sandbox.text(&format!("fly {which} --catalog odd.toml --plot plot.svg"));
+        let svg = sandbox.read("plot.svg");
         assert_eq!(texts(Document::parse(&svg).unwrap().root(), class), names);
     }
 }
 
 #[test]
 fn a_plot_changes_no_result_and_a_failure_changes_no_plot() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let flights = "fly --all --count 3 --path";
-    assert_eq!(desk.json(&format!("{flights} --plot plot.svg")), desk.json(flights));
-    let (earlier, files) = (desk.read("plot.svg"), desk.file_count());
-    desk.fails("fly Dud --catalog darts.xml --plot plot.svg", 1, "darts.xml:3");
-    desk.fails("fly Bolt --plot nowhere/plot.svg", 1, "there is no folder nowhere");
-    desk.fails("fly Bolt --plot darts.xml", 2, "must end in .svg");
-    assert_eq!((desk.read("plot.svg"), desk.file_count()), (earlier, files));
+    assert_eq!(sandbox.json(&format!("{flights} --plot plot.svg")), sandbox.json(flights));
+    let (earlier, files) = (sandbox.read("plot.svg"), sandbox.file_count());
+    sandbox.fails("fly Dud --catalog darts.xml --plot plot.svg", 1, "darts.xml:3");
+    sandbox.fails("fly Bolt --plot nowhere/plot.svg", 1, "there is no folder nowhere");
+    sandbox.fails("fly Bolt --plot darts.xml", 2, "must end in .svg");
+    assert_eq!((sandbox.read("plot.svg"), sandbox.file_count()), (earlier, files));
 }

@@ -2,11 +2,11 @@
 
 use enfilade::{RunSettings, Scenario};
 
-use crate::{Desk, number, parse};
+use crate::{Sandbox, number, parse};
 
 #[test]
 fn with_no_arguments_it_runs_the_battle_and_says_what_to_try() {
-    let text = Desk::new().text("");
+    let text = Sandbox::new().text("");
     for expected in ["battle: 640 ticks", " in team 1", "  commands ", "  pools ", "Try next"] {
         assert!(text.contains(expected), "{text}");
     }
@@ -16,7 +16,7 @@ fn with_no_arguments_it_runs_the_battle_and_says_what_to_try() {
 fn the_json_agrees_with_the_library_and_with_itself() {
     let arguments = "--scale 0.01 --set launchers.flak.keep=2500 --ticks 25 --seed 4";
     let report =
-        Desk::new().json(&format!("run missile-storm {arguments} --threads 3 --simd Scalar"));
+        Sandbox::new().json(&format!("run missile-storm {arguments} --threads 3 --simd Scalar"));
     let scenario = Scenario::builtin("missile-storm").unwrap().scale(0.01).unwrap();
     let scenario = scenario.set("launchers.flak.keep", "2500").unwrap();
     let mut simulation = scenario.start(&RunSettings::new().seed(4)).unwrap();
@@ -39,45 +39,45 @@ fn the_json_agrees_with_the_library_and_with_itself() {
 
 #[test]
 fn what_new_prints_runs_as_the_built_in_scene_does() {
-    let desk = Desk::new();
-    desk.write("mine.toml", desk.text("new"));
-    let hash = |scene| desk.json(&format!("run {scene} --scale 0.01 --ticks 5"))["hash"].clone();
+    let sandbox = Sandbox::new();
+    sandbox.write("mine.toml", sandbox.text("new"));
+    let hash = |scene| sandbox.json(&format!("run {scene} --scale 0.01 --ticks 5"))["hash"].clone();
     assert_eq!(hash("mine.toml"), hash("battle"));
-    assert_eq!(desk.text("new --schema"), Scenario::json_schema());
+    assert_eq!(sandbox.text("new --schema"), Scenario::json_schema());
 }
 
 #[test]
 fn the_examples_in_the_comments_of_new_are_sound() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let is_example = |line: &&str| {
         let key = line.split_once(" = ").map(|(key, _)| key);
         line.starts_with("[[") || key.is_some_and(|key| !key.contains(' '))
     };
-    desk.write("MoverData.xml", desk.read("armoury.xml"));
+    sandbox.write("MoverData.xml", sandbox.read("armoury.xml"));
     for scene in Scenario::builtin_names() {
-        let text = desk.text(&format!("new {scene}"));
+        let text = sandbox.text(&format!("new {scene}"));
         let lines =
             text.lines().map(|line| line.strip_prefix("# ").filter(is_example).unwrap_or(line));
-        desk.write("mine.toml", lines.collect::<Vec<_>>().join("\n"));
-        let report = desk.text("check mine.toml");
+        sandbox.write("mine.toml", lines.collect::<Vec<_>>().join("\n"));
+        let report = sandbox.text("check mine.toml");
         assert!(report.starts_with("1 scenario,") && report.ends_with(" 0 errors, 0 warnings\n"));
     }
 }
 
 #[test]
 fn events_and_traces_stream_in_both_formats() {
-    let desk = Desk::new();
-    let plain = desk.json("run ambush.toml");
-    let recorded = desk.json("run ambush.toml --events events.jsonl --trace trace.CSV");
+    let sandbox = Sandbox::new();
+    let plain = sandbox.json("run ambush.toml");
+    let recorded = sandbox.json("run ambush.toml --events events.jsonl --trace trace.CSV");
     assert_eq!(plain["hash"], recorded["hash"]);
 
-    let events: Vec<_> = desk.read("events.jsonl").lines().map(parse).collect();
+    let events: Vec<_> = sandbox.read("events.jsonl").lines().map(parse).collect();
     let count = |kind| events.iter().filter(|event| event["event"] == kind).count();
     assert_eq!([count("launched"), count("phase"), count("arrived")], [11, 3, 11]);
     let first = ["tick", "mover", "launcher", "x", "y", "z"].map(|key| events[0][key].to_string());
     assert_eq!(first, ["1", "\"Mortar\"", "\"pit\"", "0.0", "15.0", "1.0"]);
 
-    let trace = desk.read("trace.CSV");
+    let trace = sandbox.read("trace.CSV");
     assert!(trace.starts_with(
         "tick,kind,id,mover,phase,x,y,z,vx,vy,vz,group,radius,facing,footing,asleep,tier,platform,\
          team,health\n\
@@ -87,9 +87,9 @@ fn events_and_traces_stream_in_both_formats() {
     assert_eq!(rows(",unit,"), number(&plain["unit_steps"]));
     assert_eq!(rows(",missile,"), number(&plain["missile_steps"]) - 11.0);
 
-    desk.text("run ambush.toml --ticks 0 --events none.csv");
+    sandbox.text("run ambush.toml --ticks 0 --events none.csv");
     assert_eq!(
-        desk.read("none.csv"),
+        sandbox.read("none.csv"),
         "tick,fraction,event,missile,mover,launcher,phase,from_unit,target,x,y,z,seconds,\
          kind,unit,group,number,from_footing,to_footing,target_platform,id,name,\
          target_missile,outcome,struck,amount,fatal\n"
@@ -98,46 +98,46 @@ fn events_and_traces_stream_in_both_formats() {
 
 #[test]
 fn a_name_that_looks_like_a_formula_stays_text() {
-    let desk = Desk::new();
-    desk.write("odd.toml", desk.read("ambush.toml").replace("Weaver", "=SUM(1,2)"));
-    desk.text("run odd.toml --events events.csv --trace trace.jsonl");
-    assert!(desk.read("events.csv").contains(",\"'=SUM(1,2)\",reply,"));
-    assert!(desk.read("trace.jsonl").contains("\"mover\":\"=SUM(1,2)\""));
+    let sandbox = Sandbox::new();
+    sandbox.write("odd.toml", sandbox.read("ambush.toml").replace("Weaver", "=SUM(1,2)"));
+    sandbox.text("run odd.toml --events events.csv --trace trace.jsonl");
+    assert!(sandbox.read("events.csv").contains(",\"'=SUM(1,2)\",reply,"));
+    assert!(sandbox.read("trace.jsonl").contains("\"mover\":\"=SUM(1,2)\""));
 }
 
 #[test]
 fn a_failed_run_leaves_earlier_files_and_no_drafts() {
-    let desk = Desk::new();
-    desk.write("events.csv", "earlier");
-    let files = desk.file_count();
-    desk.fails(
+    let sandbox = Sandbox::new();
+    sandbox.write("events.csv", "earlier");
+    let files = sandbox.file_count();
+    sandbox.fails(
         "run ambush.toml --events events.csv --trace nowhere/trace.csv",
         1,
         "no folder nowhere",
     );
-    desk.fails("run ambush.toml --events events.csv --trace events.csv", 1, "both name");
-    assert_eq!((&*desk.read("events.csv"), desk.file_count()), ("earlier", files));
+    sandbox.fails("run ambush.toml --events events.csv --trace events.csv", 1, "both name");
+    assert_eq!((&*sandbox.read("events.csv"), sandbox.file_count()), ("earlier", files));
 }
 
 #[test]
 fn an_error_shows_its_line() {
-    let desk = Desk::new();
-    desk.write("bad.toml", "version = 1\n\ntick_rat = 3\n");
+    let sandbox = Sandbox::new();
+    sandbox.write("bad.toml", "version = 1\n\ntick_rat = 3\n");
     for expected in ["bad.toml:3:1", "3 | tick_rat = 3", "^^^^^^^^", "did you mean `tick_rate`?"] {
-        desk.fails("run bad.toml", 1, expected);
+        sandbox.fails("run bad.toml", 1, expected);
     }
 }
 
 #[test]
 fn bad_input_exits_1_and_bad_usage_2() {
-    let desk = Desk::new();
-    desk.fails("run missing.toml", 1, "cannot read the file");
-    desk.fails("run missile-strom", 1, "did you mean `missile-storm`?");
-    desk.fails("run missile-storm --scale -1", 1, "the scale is -1");
-    desk.fails("run missile-storm --scale 1000 --set terrain=", 1, "at most 16777216");
-    desk.fails("run ambush.toml --threads 0", 1, "the number of threads");
-    desk.fails("run", 2, "<SCENARIO>");
-    desk.fails("run ambush.toml --set ticks", 2, "KEY=VALUE");
-    desk.fails("run ambush.toml --events events.txt", 2, ".csv or .jsonl");
-    desk.fails("run ambush.toml --simd neon", 2, "portable");
+    let sandbox = Sandbox::new();
+    sandbox.fails("run missing.toml", 1, "cannot read the file");
+    sandbox.fails("run missile-strom", 1, "did you mean `missile-storm`?");
+    sandbox.fails("run missile-storm --scale -1", 1, "the scale is -1");
+    sandbox.fails("run missile-storm --scale 1000 --set terrain=", 1, "at most 16777216");
+    sandbox.fails("run ambush.toml --threads 0", 1, "the number of threads");
+    sandbox.fails("run", 2, "<SCENARIO>");
+    sandbox.fails("run ambush.toml --set ticks", 2, "KEY=VALUE");
+    sandbox.fails("run ambush.toml --events events.txt", 2, ".csv or .jsonl");
+    sandbox.fails("run ambush.toml --simd neon", 2, "portable");
 }

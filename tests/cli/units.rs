@@ -2,7 +2,7 @@
 
 use enfilade::{RunSettings, Scenario};
 
-use crate::{Desk, number, parse};
+use crate::{Sandbox, number, parse};
 
 const WALK: &str = "version = 1
     ticks = 64
@@ -21,10 +21,10 @@ const WALK: &str = "version = 1
 
 #[test]
 fn the_summary_has_lines_only_for_what_is_in_the_scene() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let lines = ["flights", "pools", "resolve", "contacts", "grid", "cost", "tiers", "controllers"];
     for (scene, expected) in [("missile-storm", 0..3), ("ice-rink", 3..6), ("crowd", 3..8)] {
-        let text = desk.text(&format!("run {scene} --scale 0.01 --ticks 8"));
+        let text = sandbox.text(&format!("run {scene} --scale 0.01 --ticks 8"));
         let shown: Vec<_> =
             lines.into_iter().filter(|line| text.contains(&format!("\n  {line} "))).collect();
         assert_eq!(shown, lines[expected], "{text}");
@@ -33,7 +33,7 @@ fn the_summary_has_lines_only_for_what_is_in_the_scene() {
 
 #[test]
 fn the_json_has_the_librarys_counts() {
-    let report = Desk::new().json("run crowd --scale 0.05 --ticks 20");
+    let report = Sandbox::new().json("run crowd --scale 0.05 --ticks 20");
     let scenario = Scenario::builtin("crowd").unwrap().scale(0.05).unwrap();
     let mut simulation = scenario.start(&RunSettings::new()).unwrap();
     (0..20).for_each(|_| _ = simulation.step().unwrap());
@@ -47,12 +47,12 @@ fn the_json_has_the_librarys_counts() {
 
 #[test]
 fn events_and_traces_cover_units() {
-    let desk = Desk::new();
-    desk.write("walk.toml", WALK);
-    desk.text("run walk.toml --events events.jsonl --trace trace.csv");
+    let sandbox = Sandbox::new();
+    sandbox.write("walk.toml", WALK);
+    sandbox.text("run walk.toml --events events.jsonl --trace trace.csv");
     let keys = ["kind", "group", "event", "number", "to_footing", "missile"];
     let row = |line| keys.map(|key| parse(line)[key].to_string().replace('"', "")).join(" ");
-    let mut events: Vec<_> = desk.read("events.jsonl").lines().map(row).collect();
+    let mut events: Vec<_> = sandbox.read("events.jsonl").lines().map(row).collect();
     events.sort();
     let expected = [
         "unit =walker arrived null null null",
@@ -62,7 +62,7 @@ fn events_and_traces_cover_units() {
     ];
     assert_eq!(events, expected);
 
-    let trace = desk.read("trace.csv");
+    let trace = sandbox.read("trace.csv");
     let last: Vec<_> = trace.lines().rev().take(2).collect();
     assert!(last[0].ends_with(",puck,0.0,90.0,ice,true,,,,"), "{trace}");
     assert!(last[1].contains(",'=walker,0.5,0.0,ground,") && last[1].ends_with(",0,,,"), "{trace}");
@@ -70,9 +70,9 @@ fn events_and_traces_cover_units() {
 
 #[test]
 fn check_refuses_an_order_that_would_fail_in_mid_run() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let command = "[[commands]]\ntick = 9000\norder = { group = '=walker', to.fly = 2 }";
-    desk.write("walk.toml", format!("{WALK}\n{command}"));
-    desk.fails("check walk.toml", 1, "walk.toml:17:");
-    desk.fails("run walk.toml", 1, "a body with a `fly_speed`");
+    sandbox.write("walk.toml", format!("{WALK}\n{command}"));
+    sandbox.fails("check walk.toml", 1, "walk.toml:17:");
+    sandbox.fails("run walk.toml", 1, "a body with a `fly_speed`");
 }

@@ -4,7 +4,7 @@ use enfilade::{Launch, Unit, Vec3, World, builtin_movers};
 use serde_json::{Value, json};
 
 use crate::page::Page;
-use crate::{Desk, number, parse};
+use crate::{Sandbox, number, parse};
 
 const MEGABYTE: usize = 1_000_000;
 /// Half of a step of 1/256, and a little for `f32`.
@@ -32,11 +32,11 @@ start = 100
 keep = 2500
 "#;
 
-impl Desk {
+impl Sandbox {
     fn with_diorama() -> Self {
-        let desk = Self::new();
-        desk.write("diorama.toml", include_str!("../../fixtures/scenes/diorama.toml"));
-        desk
+        let sandbox = Self::new();
+        sandbox.write("diorama.toml", include_str!("../../fixtures/scenes/diorama.toml"));
+        sandbox
     }
 
     fn page(&self, arguments: &str) -> Page {
@@ -54,20 +54,20 @@ fn assert_at(row: &[Value], place: &Value) {
 
 #[test]
 fn recording_changes_no_result() {
-    let desk = Desk::with_diorama();
+    let sandbox = Sandbox::with_diorama();
     for scene in ["diorama.toml", "ambush.toml"] {
-        let plain = desk.json(&format!("run {scene}"));
-        assert_eq!(desk.json(&format!("run {scene} --html page.html"))["hash"], plain["hash"]);
+        let plain = sandbox.json(&format!("run {scene}"));
+        assert_eq!(sandbox.json(&format!("run {scene} --html page.html"))["hash"], plain["hash"]);
     }
-    assert_eq!(desk.json("fly --all --path --html page.html"), desk.json("fly --all --path"));
+    assert_eq!(sandbox.json("fly --all --path --html page.html"), sandbox.json("fly --all --path"));
 }
 
 #[test]
 fn the_page_agrees_with_the_trace_and_the_events() {
-    let desk = Desk::with_diorama();
-    let page = desk.page("run diorama.toml --trace trace.jsonl --events events.jsonl");
+    let sandbox = Sandbox::with_diorama();
+    let page = sandbox.page("run diorama.toml --trace trace.jsonl --events events.jsonl");
     let rows_of = |file, kind: &str| -> Vec<Value> {
-        desk.read(file).lines().map(parse).filter(|row| row["kind"] == kind).collect()
+        sandbox.read(file).lines().map(parse).filter(|row| row["kind"] == kind).collect()
     };
     let tick_of = |row: &Value| row["tick"].as_u64().unwrap();
     for (kind, name) in [("unit", "group"), ("missile", "mover"), ("platform", "group")] {
@@ -101,9 +101,9 @@ fn the_page_agrees_with_the_trace_and_the_events() {
 
 #[test]
 fn a_missile_is_drawn_between_its_attach_points() {
-    let desk = Desk::with_diorama();
+    let sandbox = Sandbox::with_diorama();
     let set = "--set launchers.gun.attachments";
-    let page = desk.page(&format!(
+    let page = sandbox.page(&format!(
         "run diorama.toml --ticks 90 {set}.launch_offset=[0,0,2] {set}.impact_offset=[0,1,0]"
     ));
     let rows = &page.lives("missiles")["0v1"].rows;
@@ -115,14 +115,14 @@ fn a_missile_is_drawn_between_its_attach_points() {
 
 #[test]
 fn over_budget_it_keeps_a_stable_sample_of_whole_lives() {
-    let desk = Desk::new();
-    desk.write("swell.toml", SWELL);
-    let whole = desk.page("run swell.toml");
+    let sandbox = Sandbox::new();
+    sandbox.write("swell.toml", SWELL);
+    let whole = sandbox.page("run swell.toml");
     assert_eq!(whole.table("missiles")["share"], 1.0);
-    assert!(desk.read("page.html").len() > MEGABYTE);
+    assert!(sandbox.read("page.html").len() > MEGABYTE);
 
-    let sampled = desk.page("run swell.toml --html-budget 1");
-    let size = desk.read("page.html").len();
+    let sampled = sandbox.page("run swell.toml --html-budget 1");
+    let size = sandbox.read("page.html").len();
     assert!((MEGABYTE * 3 / 4..=MEGABYTE).contains(&size), "{size}");
     assert_eq!(sampled.lives("units"), whole.lives("units"));
     let (all, some) = (whole.lives("missiles"), sampled.lives("missiles"));
@@ -135,15 +135,15 @@ fn over_budget_it_keeps_a_stable_sample_of_whole_lives() {
         let kept = among.clone().filter(|(id, _)| some.contains_key(*id)).count();
         assert!(share < 0.8 && (kept as f64 / among.count() as f64 - share).abs() < tolerance);
     }
-    let again = desk.page("run swell.toml --html-budget 1 --threads 1 --simd portable");
+    let again = sandbox.page("run swell.toml --html-budget 1 --threads 1 --simd portable");
     assert_eq!(again.0["tables"], sampled.0["tables"]);
 }
 
 #[test]
 fn a_run_that_no_sample_can_fit_is_cut_short() {
-    let desk = Desk::with_diorama();
-    let ran = desk.run("run diorama.toml --ticks 8000 --html page.html --html-budget 1");
-    let html = desk.read("page.html");
+    let sandbox = Sandbox::with_diorama();
+    let ran = sandbox.run("run diorama.toml --ticks 8000 --html page.html --html-budget 1");
+    let html = sandbox.read("page.html");
     let page = Page::read(&html);
     assert_eq!((ran.code, &page.0["cutShort"]), (Some(0), &true.into()));
     assert!(ran.stderr.contains(&format!("the page ends at tick {}", page.0["ticks"])));
@@ -154,15 +154,15 @@ fn a_run_that_no_sample_can_fit_is_cut_short() {
 
 #[test]
 fn a_large_terrain_is_drawn_coarsely_to_fit() {
-    let desk = Desk::new();
-    desk.write(
+    let sandbox = Sandbox::new();
+    sandbox.write(
         "wide.toml",
         "version = 1\nticks = 1\nterrain.hills = { size = 1000, height = 900 }",
     );
-    assert_eq!(desk.page("run wide.toml").0["ground"]["coarse"], false);
-    assert!(desk.read("page.html").len() > MEGABYTE);
-    assert_eq!(desk.page("run wide.toml --html-budget 1").0["ground"]["coarse"], true);
-    assert!(desk.read("page.html").len() < MEGABYTE / 2);
+    assert_eq!(sandbox.page("run wide.toml").0["ground"]["coarse"], false);
+    assert!(sandbox.read("page.html").len() > MEGABYTE);
+    assert_eq!(sandbox.page("run wide.toml --html-budget 1").0["ground"]["coarse"], true);
+    assert!(sandbox.read("page.html").len() < MEGABYTE / 2);
 }
 
 #[test]
@@ -176,10 +176,10 @@ fn a_replay_shows_teams_health_and_deaths() -> enfilade::Result<()> {
     while world.missile_count() > 0 {
         world.step();
     }
-    let desk = Desk::new();
-    desk.write("duel.replay", world.replay()?.to_bytes());
+    let sandbox = Sandbox::new();
+    sandbox.write("duel.replay", world.replay()?.to_bytes());
 
-    let page = desk.page("replay duel.replay");
+    let page = sandbox.page("replay duel.replay");
     let life = &page.lives("units")[&tank.to_string()];
     let [team, health] = ["team", "health"].map(|name| page.column("units", name));
     let mut states: Vec<_> =
@@ -193,10 +193,10 @@ fn a_replay_shows_teams_health_and_deaths() -> enfilade::Result<()> {
 
 #[test]
 fn a_resumed_run_goes_on_from_its_save() {
-    let desk = Desk::with_diorama();
-    let whole = desk.page("run diorama.toml --ticks 60").lives("units");
-    desk.text("run diorama.toml --ticks 40 --save early.save");
-    let page = desk.page("run --resume early.save --ticks 60");
+    let sandbox = Sandbox::with_diorama();
+    let whole = sandbox.page("run diorama.toml --ticks 60").lives("units");
+    sandbox.text("run diorama.toml --ticks 40 --save early.save");
+    let page = sandbox.page("run --resume early.save --ticks 60");
     assert_eq!((&page.0["firstTick"], &page.0["ticks"]), (&40.into(), &20.into()));
     let rest = page.lives("units");
     assert!(whole.iter().all(|(id, life)| life.rows.values().skip(40).eq(rest[id].rows.values())));
@@ -204,13 +204,13 @@ fn a_resumed_run_goes_on_from_its_save() {
 
 #[test]
 fn a_bad_page_is_refused_before_any_work() {
-    let desk = Desk::new();
-    let files = desk.file_count();
-    desk.fails("run ambush.toml --html ambush.toml", 2, "must end in .html");
-    desk.fails("run ambush.toml --html page.html --html-budget 0", 2, "1..=500");
-    desk.fails("run ambush.toml --html-budget 5", 2, "--html");
-    desk.fails("run ambush.toml --html page.html --save page.html", 1, "both name");
-    desk.fails("fly Bolt --html nowhere/page.html", 1, "there is no folder");
-    desk.fails("fly Dud --catalog darts.xml --html page.html", 1, "Missing");
-    assert_eq!(desk.file_count(), files);
+    let sandbox = Sandbox::new();
+    let files = sandbox.file_count();
+    sandbox.fails("run ambush.toml --html ambush.toml", 2, "must end in .html");
+    sandbox.fails("run ambush.toml --html page.html --html-budget 0", 2, "1..=500");
+    sandbox.fails("run ambush.toml --html-budget 5", 2, "--html");
+    sandbox.fails("run ambush.toml --html page.html --save page.html", 1, "both name");
+    sandbox.fails("fly Bolt --html nowhere/page.html", 1, "there is no folder");
+    sandbox.fails("fly Dud --catalog darts.xml --html page.html", 1, "Missing");
+    assert_eq!(sandbox.file_count(), files);
 }

@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader, Lines};
 use std::process::{Child, ChildStderr};
 
 use crate::process::{press_ctrl_c, spawn};
-use crate::{DARTS, Desk};
+use crate::{DARTS, Sandbox};
 
 struct Watcher {
     child: Child,
@@ -36,22 +36,22 @@ impl Drop for Watcher {
 
 #[test]
 fn it_redraws_on_each_good_save_and_outlives_the_broken_ones() {
-    let desk = Desk::new();
-    let files = desk.file_count();
-    let mut child = spawn(&desk, "fly Dart --catalog darts.xml --plot plot.svg --watch");
+    let sandbox = Sandbox::new();
+    let files = sandbox.file_count();
+    let mut child = spawn(&sandbox, "fly Dart --catalog darts.xml --plot plot.svg --watch");
     let messages = BufReader::new(child.stderr.take().unwrap()).lines();
     let mut watcher = Watcher { child, messages };
-    let shows = |seconds| desk.read("plot.svg").contains(&format!("arrived after {seconds} s"));
+    let shows = |seconds| sandbox.read("plot.svg").contains(&format!("arrived after {seconds} s"));
     let at_speed = |speed: &str| DARTS.replace("32", speed);
     let save_by_rename = |text: String| {
-        desk.write("darts.new", text);
-        fs::rename(desk.0.path().join("darts.new"), desk.0.path().join("darts.xml")).unwrap();
+        sandbox.write("darts.new", text);
+        fs::rename(sandbox.0.path().join("darts.new"), sandbox.0.path().join("darts.xml")).unwrap();
     };
     watcher.wait_until(|_| true);
     assert!(shows("0.31"));
 
     // The length of the file stays the same.
-    desk.write("darts.xml", at_speed("16"));
+    sandbox.write("darts.xml", at_speed("16"));
     watcher.wait_until(|round| !round.contains("error"));
     assert!(shows("0.62"));
 
@@ -60,7 +60,7 @@ fn it_redraws_on_each_good_save_and_outlives_the_broken_ones() {
         watcher.wait_until(|round| round.starts_with("error") && round.contains(message));
         assert!(shows("0.62"));
     }
-    fs::remove_file(desk.0.path().join("darts.xml")).unwrap();
+    fs::remove_file(sandbox.0.path().join("darts.xml")).unwrap();
     watcher.wait_until(|round| round.starts_with("error"));
     assert!(shows("0.62"));
 
@@ -70,13 +70,13 @@ fn it_redraws_on_each_good_save_and_outlives_the_broken_ones() {
 
     press_ctrl_c(&watcher.child);
     assert_eq!(watcher.child.wait().unwrap().code(), Some(0));
-    assert_eq!((watcher.messages.by_ref().count(), desk.file_count()), (0, files + 1));
+    assert_eq!((watcher.messages.by_ref().count(), sandbox.file_count()), (0, files + 1));
 }
 
 #[test]
 fn what_no_save_could_mend_ends_it_at_once() {
-    let desk = Desk::new();
-    desk.fails("fly Bolt --watch", 2, "--catalog");
-    desk.fails("fly Bolt --watch --catalog dart.xml", 1, "cannot watch dart.xml");
-    desk.fails("fly Bolt --watch --catalog darts.xml --plot no/plot.svg", 1, "no folder");
+    let sandbox = Sandbox::new();
+    sandbox.fails("fly Bolt --watch", 2, "--catalog");
+    sandbox.fails("fly Bolt --watch --catalog dart.xml", 1, "cannot watch dart.xml");
+    sandbox.fails("fly Bolt --watch --catalog darts.xml --plot no/plot.svg", 1, "no folder");
 }

@@ -1,22 +1,12 @@
 //! The `enfilade` command. It uses only the library's public interface.
 
-mod check;
-mod completions;
-mod convert;
-mod diff;
-mod fly;
-mod names;
-mod new;
-mod replay;
-mod run;
-mod stress;
-mod sweep;
-
+mod commands;
 mod flamegraph;
 mod flights;
 mod interrupt;
 mod messages;
 mod movers;
+mod names;
 mod options;
 mod output;
 mod plot;
@@ -32,6 +22,8 @@ mod watch;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::commands::{check, completions, convert, diff, fly, new, replay, run, stress, sweep};
 
 /// Simulates very many missiles and units, with the same result on every machine.
 ///

@@ -80,6 +80,9 @@ fn diagnostic(source: &Source, fault: &Fault) -> Diagnostic {
     let span = fault.span().unwrap_or_else(|| source.end());
     let mut diagnostic = source.diagnostic(span, fault.message());
     diagnostic.message += likely_slip(&diagnostic.excerpt);
+    if diagnostic.excerpt.starts_with("```") {
+        diagnostic.message += "; remove the Markdown code fence";
+    }
     if diagnostic.excerpt.contains('\\') && diagnostic.excerpt.contains('"') {
         diagnostic.message += "; a path with backslashes goes in single quotes";
     }

@@ -4,8 +4,8 @@ use anyhow::Result;
 use clap::Args;
 use enfilade::Scenario;
 
+use super::run::DEFAULT_SCENE;
 use crate::output::print;
-use crate::run::DEFAULT_SCENE;
 
 /// Print a commented scenario to start from
 #[derive(Args)]

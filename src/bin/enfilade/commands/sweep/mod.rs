@@ -22,10 +22,11 @@ use self::arguments::{Shard, Varied};
 use self::inputs::Inputs;
 use self::journal::Journal;
 use self::rows::Row;
+use super::run;
 use crate::messages::BadUsage;
 use crate::options::SimulationOptions;
 use crate::output::{self, Kind, Output, OutputFile, csv_path, print, print_json};
-use crate::{interrupt, run, runner};
+use crate::{interrupt, runner};
 
 /// Run a scenario for every combination of some values, and write a row of CSV for each run
 #[derive(Args)]

@@ -1,0 +1,12 @@
+//! One module for each command.
+
+pub mod check;
+pub mod completions;
+pub mod convert;
+pub mod diff;
+pub mod fly;
+pub mod new;
+pub mod replay;
+pub mod run;
+pub mod stress;
+pub mod sweep;
