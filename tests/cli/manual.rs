@@ -75,7 +75,7 @@ fn blocks(page: impl AsRef<Path>, language: &str) -> Vec<String> {
 }
 
 /// A sandbox with the files that the manual takes its reader to have.
-fn furnished_desk() -> Sandbox {
+fn furnished_sandbox() -> Sandbox {
     let sandbox = Sandbox::new();
     for name in ["MoverData.xml", "core.xml"] {
         sandbox.write(name, sandbox.read("armoury.xml"));
@@ -95,7 +95,7 @@ fn every_command_runs() {
     let pages = pages.filter(|page| page.extension().is_some_and(|ending| ending == "md"));
     let mut commands = 0;
     for page in pages.chain(["README.md".into()]) {
-        let (sandbox, script) = (furnished_desk(), blocks(&page, "sh").concat());
+        let (sandbox, script) = (furnished_sandbox(), blocks(&page, "sh").concat());
         for line in script.lines().filter(|line| line.starts_with("enfilade ")) {
             let line = line.replace("CATALOG...", "core.xml");
             let line = SHORTCUTS.iter().fold(line, |line, (long, short)| line.replace(long, short));

@@ -1,6 +1,9 @@
 //! How stacks are named.
 
-use super::sampler::names::readable_stack;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::sampler::names::{MODULES, PLUMBING, STAGES, readable_stack};
 
 fn read(functions: &[&str]) -> String {
     readable_stack(&functions.iter().map(ToString::to_string).collect::<Vec<_>>()).join(" > ")
@@ -67,17 +70,52 @@ fn a_helper_that_starts_inside_a_stage_lands_under_it() {
 }
 
 #[test]
-fn the_stage_has_its_own_names_and_riders_belong_to_units() {
+fn scenery_has_its_own_stages_and_riders_belong_to_units() {
     for (function, expected) in [
-        ("enfilade::world::platforms::<impl enfilade::world::World>::move_platforms", "platforms"),
-        ("enfilade::world::vines::<impl enfilade::world::World>::grow_vines", "vines"),
-        ("<enfilade::world::World>::search_ways", "navigation"),
-        ("<enfilade::world::World>::run_triggers", "triggers"),
+        (
+            "enfilade::world::platforms::<impl enfilade::world::engine::Engine>::move_platforms",
+            "platforms",
+        ),
+        ("enfilade::world::vines::<impl enfilade::world::engine::Engine>::grow_vines", "vines"),
+        ("<enfilade::world::engine::Engine>::search_routes", "navigation"),
+        ("<enfilade::world::engine::Engine>::run_triggers", "triggers"),
         ("<enfilade::unit::Units>::carry_riders", "units"),
     ] {
-        let above = ["<enfilade::world::World>::run_tick", function];
+        let above = ["<enfilade::world::engine::Engine>::run_tick", function];
         assert_eq!(read(&[&MAIN[..], &above].concat()), format!("tick > {expected}"));
     }
     let sensor = "enfilade::trigger::sensors::look";
     assert_eq!(read(&[&WORKER[..], &[sensor]].concat()), "tick > triggers > look");
+}
+
+fn sources(folder: &Path) -> Vec<(PathBuf, String)> {
+    let read = |path: PathBuf| match fs::read_to_string(&path) {
+        Ok(text) => vec![(path, text)],
+        Err(_) if path.is_dir() && !path.ends_with("bin") => sources(&path),
+        Err(_) => Vec::new(),
+    };
+    fs::read_dir(folder).unwrap().flat_map(|entry| read(entry.unwrap().path())).collect()
+}
+
+/// The compiler does not see these names, so this is what notices a rename.
+#[test]
+fn every_listed_function_and_module_is_in_the_library() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let sources = sources(&root);
+    for name in STAGES.iter().map(|(name, _)| name).chain(&PLUMBING) {
+        let (owner, function) = name.split_once("::").unwrap();
+        let is_home = |(path, text): &(PathBuf, String)| {
+            let is_impl = |line: &str| line.starts_with("impl") && line.contains(owner);
+            let has_owner = path.to_string_lossy().contains(owner) || text.lines().any(is_impl);
+            has_owner
+                && ["(", "<"].iter().any(|next| text.contains(&format!("fn {function}{next}")))
+        };
+        assert!(sources.iter().any(is_home), "{name}");
+    }
+    for (name, _) in MODULES {
+        let parts =
+            name.split("::").skip(1).take_while(|part| part.starts_with(char::is_lowercase));
+        let module = root.join(parts.collect::<PathBuf>());
+        assert!(module.is_dir() || module.with_extension("rs").is_file(), "{name}");
+    }
 }
