@@ -35,7 +35,7 @@ struct Batch {
 pub(crate) struct DamageScratch {
     order: Vec<ImpactKey>,
     batches: Vec<Batch>,
-    pub log: DamageLog,
+    log: DamageLog,
     /// The slots of the units that were killed, in the order of their deaths.
     pub dead: Vec<usize>,
 }

@@ -39,11 +39,6 @@ pub(crate) struct DamageLog {
 }
 
 impl DamageLog {
-    /// How many blows the latest tick listed one by one.
-    pub fn listed(&self) -> usize {
-        self.count.min(self.limit as u64) as usize
-    }
-
     pub(super) fn begin(&mut self, impacts: usize) {
         (self.limit, self.count) = (LISTED + LISTED_FOR_AN_IMPACT * impacts, 0);
     }

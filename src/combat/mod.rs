@@ -17,7 +17,7 @@ mod weapons;
 
 pub(crate) use retarget::find_new_targets;
 pub(crate) use saved::SavedCombat;
-pub(crate) use scratch::{CombatScratch, Scratch};
+pub(crate) use scratch::Scratch;
 pub(crate) use search::TargetSearch;
 pub(crate) use state::Combat;
 pub(crate) use weapons::FireContext;

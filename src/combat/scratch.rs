@@ -5,13 +5,11 @@ use crate::lanes::Backend;
 use crate::missile;
 use crate::model::{Launch, MissileId, Target, Team};
 use crate::space::{BroadPhase, TeamGrids};
-use crate::store::{Elastic, SHARD, Workers};
-
-pub(crate) type Scratch = Elastic<CombatScratch>;
+use crate::store::{SHARD, Workers};
 
 /// Buffers that hold nothing from one tick to the next.
 #[derive(Debug, Default)]
-pub(crate) struct CombatScratch {
+pub(crate) struct Scratch {
     pub broad_phase: BroadPhase,
     /// The missiles that point defence can fire at, by team.
     pub interceptable: TeamGrids,
@@ -22,7 +20,7 @@ pub(crate) struct CombatScratch {
     pub launches: Vec<Vec<Launch>>,
 }
 
-impl CombatScratch {
+impl Scratch {
     /// `count` is how many missiles there are in all.
     #[inline(never)]
     pub fn sort_interceptable(

@@ -232,7 +232,7 @@ fn a_missile_that_loses_its_target_takes_the_nearest_of_that_kind() {
         launch_threats(&mut world, &mut theatre, 200);
         let decoy = world.add(foe(Vec3::splat(5000.0)));
         let flare = world.shoot(world.shot("Slow", Vec3::splat(5000.0), Vec3::ZERO));
-        let orphan = |_| {
+        let seeker = |_| {
             let (from, range) = (theatre.point(), theatre.random.pick(&[0.0, 2.0, 10.0, 1.0e6]));
             let target: Target = theatre.random.pick(&[decoy.into(), flare.into()]);
             let launch = theatre.launch(world.mover("Wavy").unwrap(), from, target);
@@ -242,7 +242,7 @@ fn a_missile_that_loses_its_target_takes_the_nearest_of_that_kind() {
                 range,
             )
         };
-        let orphans: Vec<_> = (0..150).map(orphan).collect();
+        let seekers: Vec<_> = (0..150).map(seeker).collect();
         world.run(3);
         world.remove_unit(decoy).unwrap();
         world.remove_missile(flare).unwrap();
@@ -251,8 +251,8 @@ fn a_missile_that_loses_its_target_takes_the_nearest_of_that_kind() {
         // Those that choose in one tick do not know of each other's choices.
         let (units, mut missiles) = (world.all(), world.missiles());
         missiles.retain(|missile| missile.tag == 1);
-        for &(orphan, lost, range) in &orphans {
-            let MissileStatus { position, team, target, .. } = world.missile(orphan).unwrap();
+        for &(seeker, lost, range) in &seekers {
+            let MissileStatus { position, team, target, .. } = world.missile(seeker).unwrap();
             let field = match lost {
                 Target::Unit(_) => Field::of_units(position, range, team, &units),
                 _ => Field::of_threats(position, range, team, &missiles),
@@ -260,6 +260,6 @@ fn a_missile_that_loses_its_target_takes_the_nearest_of_that_kind() {
             Field { slack: rounding(&[position, east(range.min(field.least() as f32))]), ..field }
                 .assert_nearest(Some(target).filter(|&target| target != lost));
         }
-        orphans.len()
+        seekers.len()
     });
 }

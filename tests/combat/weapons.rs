@@ -2,7 +2,7 @@
 
 use crate::support::*;
 
-fn gunner() -> Unit {
+fn shooter() -> Unit {
     Unit::at(Vec3::ZERO).radius(0.5).team(0)
 }
 
@@ -21,7 +21,7 @@ fn times(world: &mut World, ticks: u32) -> Vec<u64> {
 
 fn duel(weapon: impl FnOnce(Weapon) -> Weapon) -> (World, UnitId, UnitId) {
     let mut world = world();
-    let own = world.add_armed(gunner(), weapon(world.weapon("Dart")));
+    let own = world.add_armed(shooter(), weapon(world.weapon("Dart")));
     let other = world.add(foe(east(5.0)));
     (world, own, other)
 }
@@ -80,7 +80,7 @@ fn the_range_and_the_lists_go_by_the_distance_between_edges_in_the_plane() {
         (10.1, None),
     ] {
         let mut world = world();
-        world.add_armed(gunner(), weapon.clone());
+        world.add_armed(shooter(), weapon.clone());
         world.add(foe(vec3(gap + 1.0, 0.0, 50.0)));
         assert_eq!(shots(&mut world, 1).first().map(|shot| shot.1.mover), mover, "{gap}");
     }
@@ -90,7 +90,8 @@ fn the_range_and_the_lists_go_by_the_distance_between_edges_in_the_plane() {
 fn a_shot_has_its_weapons_damage_and_munition_and_its_units_team() {
     let mut world = world();
     let munition = world.add_munition(Munition::new().splash(Splash::new([(9.0, 0.5)]))).unwrap();
-    let own = world.add_armed(gunner().tag(3), world.weapon("Dart").damage(4.0).munition(munition));
+    let own =
+        world.add_armed(shooter().tag(3), world.weapon("Dart").damage(4.0).munition(munition));
     let [target, bystander] = [5.0, 7.0].map(|x| world.add(foe(east(x))));
     let log = world.log(SECOND);
     assert_eq!(log.amounts(), [(target, 4.0), (bystander, 2.0)]);
@@ -101,7 +102,7 @@ fn a_shot_has_its_weapons_damage_and_munition_and_its_units_team() {
 #[test]
 fn a_salvo_goes_on_to_the_next_enemy_and_ends_with_the_last() {
     let mut world = world();
-    world.add_armed(gunner(), world.weapon("Fast").damage(1.0).salvo(5, 0.1));
+    world.add_armed(shooter(), world.weapon("Fast").damage(1.0).salvo(5, 0.1));
     let units = [3.0, 5.0].map(|x| world.add(foe(east(x)).health(1.0)));
     let targets: Vec<_> = shots(&mut world, SECOND).iter().map(|shot| shot.1.target).collect();
     assert_eq!((targets, world.unit_count()), (units.map(Target::Unit).to_vec(), 1));
@@ -150,6 +151,6 @@ fn a_newcomer_does_not_inherit_a_dead_units_weapon() {
     world.set_health(own, Some(1.0)).unwrap();
     world.shoot(world.shot("Fast", east(2.0), own).damage(1.0));
     assert!(times(&mut world, 2).is_empty());
-    let newcomer = world.add(gunner());
+    let newcomer = world.add(shooter());
     assert_eq!((times(&mut world, SECOND), world.status(newcomer).weapon), (vec![], None));
 }

@@ -1,7 +1,7 @@
-//! One tick of one page: the passes, and what they hand to each other.
+//! One tick of one page: the order of the passes, and the list of missiles that they flag.
 //!
 //! Work that few blocks need is a pass of its own over just those: a branch at the end of a long
-//! calculation costs that calculation's whole latency whenever it is guessed wrong.
+//! calculation costs that calculation's whole latency whenever it is mispredicted.
 
 use bytemuck::Zeroable;
 
@@ -115,7 +115,7 @@ pub(crate) fn fly_page(
         sway::overlays(backend, page, layout, context, steps);
     }
     let first_touch = probed.touches.len();
-    // Without a probe a missile whose target is gone flies on to the last position, which takes nothing.
+    // Without a probe a missile whose target is gone flies on to the last position, with no more work.
     let Some(offset) = layout.probe else {
         return list_flagged::<false>(page, layout, steps, (&[], first_touch), 0, flagged);
     };

@@ -24,7 +24,7 @@ state! {
         /// Where the target was. Unless it is a point, this is filled in as the first tick begins.
         pub point: V3,
         pub target_radius: f32,
-        /// The way that the launcher faced. Until the first tick, zero means toward the target.
+        /// The direction that the launcher faced. Until the first tick, zero means toward the target.
         pub facing: V3,
         pub impact_range: f32,
         pub mover: MoverId,

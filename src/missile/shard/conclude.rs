@@ -164,7 +164,7 @@ impl Shard {
         let mut missile = Missile::blank();
         missile.launch(&origin, context);
         self.insert(&missile, &origin, context);
-        // This tick is drawn as the last of the way out.
+        // This tick is drawn as the last of the outward flight.
         let place = self.pool_indices[slot];
         let core = view_mut::<CoreColumns>(self.pools.block_mut(place), 0);
         ending.trail.previous.write(&mut core.previous, place.lane());

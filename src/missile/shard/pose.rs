@@ -70,12 +70,12 @@ impl Shard {
         out[first..].sort_unstable_by_key(|pose| pose.id);
     }
 
-    /// The way back is drawn from where the way out was drawn to end, to the attach point that it left.
+    /// The return flight is drawn from where the outward one was drawn to end, to the attach point that it left.
     pub fn attachments_for_return(&self, ending: &Ending, context: &Context) -> Attachments {
         let (slot, trail) = (ending.slot as usize, &ending.trail);
         let (origin, attachments) = (&self.origins[slot], self.attachments(slot));
-        let way_out = Drawing { trail, origin, attachments, ending: Some(ending), context };
-        let offset = Vec3::from(way_out.at(ending.fraction).0 - trail.position);
+        let outward = Drawing { trail, origin, attachments, ending: Some(ending), context };
+        let offset = Vec3::from(outward.at(ending.fraction).0 - trail.position);
         Attachments {
             launch_offset: offset.map(|cells| cells.within(-COORDINATE, COORDINATE)),
             launch_forward: attachments.impact_forward,
@@ -137,7 +137,7 @@ impl Drawing<'_> {
         let to_target = self.target_at(fraction) - point;
         let (distance, reach) =
             (to_target.length(), self.origin.impact_range + self.origin.target_radius);
-        // The tick in which it turned back is drawn before the way back begins.
+        // The tick in which it turned back is drawn before the return flight begins.
         let has_flown = self.origin.age(self.context.tick.wrapping_add(1)) > 0;
         let behind = if has_flown { (point - self.origin.from).length() } else { 0.0 };
         let progress = behind / (behind + (distance - reach).at_least(0.0)).nonzero();

@@ -40,10 +40,10 @@ pub(crate) struct Report {
     pub cargo_moves: Vec<CargoMove>,
     pub probed: ProbeResults,
     pub tally: Tally,
-    /// These are only on their way into the lists above.
+    /// Scratch, from which the lists above are made.
     pub piercings: Vec<Piercing>,
     pub interceptions: Vec<Interception>,
-    /// For those: each slot's place among the endings. It is never cleared, so it must be verified.
+    /// Each slot's index among the endings. It is a sparse set: never cleared, and verified on use.
     pub ending_of: Vec<u16>,
     /// What one move touched, and at what share of it.
     pub obstacles: Vec<(f32, Struck)>,

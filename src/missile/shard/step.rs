@@ -42,7 +42,7 @@ impl Shard {
         let new_slots = (last.slot() + 1).saturating_sub(self.origins.dense_len());
         self.origins.lengthen(last.slot() + 1, last);
         self.pool_indices.lengthen(last.slot() + 1, PoolIndex::default());
-        // A short loop first, in which many launches wait for memory and for division at once.
+        // Aiming is a short loop of its own, so that its cache misses and divisions overlap.
         for origin in &mut self.queued {
             origin.aim(context.targets.before(origin.target_row(context.targets)));
         }

@@ -1,6 +1,6 @@
 //! Every missile of a world.
 
-use super::scratch::{Buffers, Scratch};
+use super::scratch::Scratch;
 use crate::missile::plan::{Context, Plans};
 use crate::missile::records::Payload;
 use crate::missile::shard::{MissilePose, MissileStatus, Shard, ShardScratch, Tally, TargetMotion};
@@ -86,7 +86,7 @@ impl Missiles {
             shard.conclude(context, report);
             report.tally.busy[2] += watch.lap();
         };
-        let Buffers { shards, active, pages, .. } = &mut *scratch.0;
+        let Scratch { shards, active, pages, .. } = scratch;
         let chunks = self.shards.iter_mut().zip(&mut shards[..*active]);
         pages.for_each(workers, useful_threads, chunks, |page, (shard, scratch)| {
             shard.step(context, scratch, page);
@@ -95,7 +95,7 @@ impl Missiles {
             }
         });
         if may_intercept {
-            let Buffers { shards, active, interceptions, .. } = &mut *scratch.0;
+            let Scratch { shards, active, interceptions, .. } = scratch;
             self.intercept(context, &mut shards[..*active], interceptions);
             let chunks = self.shards.iter_mut().zip(&mut shards[..*active]);
             workers
@@ -106,7 +106,7 @@ impl Missiles {
             scratch.reports().map(|report| &report.tally).fold(Tally::default(), Tally::add);
         self.len -= tally.outcomes.iter().sum::<u64>() as usize;
         self.first_open = 0;
-        for event in &scratch.0.removals {
+        for event in &scratch.removals {
             match event.kind {
                 EventKind::Ended(outcome) => tally.outcomes[outcome as usize] += 1,
                 _ => tally.launched += 1,
@@ -115,21 +115,18 @@ impl Missiles {
         tally
     }
 
-    /// Sizes the state and the scratch for a tick, giving memory back if the population has collapsed.
+    /// Compacts the shards if the population has collapsed, and readies the scratch for a tick.
     fn prepare(&mut self, plans: &Plans, scratch: &mut Scratch) {
         let (demand, removals) =
             (self.len + SHARD_OVERHEAD * busy(&self.shards), self.unreported.len());
         self.shards.fit(demand, |shards| shards.iter_mut().for_each(|shard| shard.compact(plans)));
         self.unreported.fit(removals, Vec::shrink_to_fit);
-        let has_shrunk = scratch.0.fit(demand + removals, |buffers| *buffers = Buffers::default());
 
-        let buffers = &mut *scratch.0;
-        buffers.has_shrunk = has_shrunk;
-        buffers.active =
+        scratch.active =
             self.shards.iter().rposition(|shard| !shard.is_idle()).map_or(0, |last| last + 1);
-        buffers.shards.resize_with(buffers.shards.len().max(buffers.active), ShardScratch::default);
-        buffers.removals.clear();
-        buffers.removals.append(&mut self.unreported);
+        scratch.shards.resize_with(scratch.shards.len().max(scratch.active), ShardScratch::default);
+        scratch.removals.clear();
+        scratch.removals.append(&mut self.unreported);
     }
 
     /// The target row, the outcome and any obstacle of each flight that ended in the latest tick.

@@ -6,23 +6,18 @@ use crate::missile::shard::{
 };
 use crate::model::{Event, EventKind, EventMask};
 use crate::space::Circle;
-use crate::store::{Elastic, PerThread, SHARD};
+use crate::store::{PerThread, SHARD};
 
 /// Buffers that hold nothing from one tick to the next.
 #[derive(Debug, Default)]
-pub(crate) struct Scratch(pub(super) Elastic<Buffers>);
-
-#[derive(Debug, Default)]
-pub(crate) struct Buffers {
-    pub shards: Vec<ShardScratch>,
+pub(crate) struct Scratch {
+    pub(super) shards: Vec<ShardScratch>,
     /// How many of those the latest tick used.
-    pub active: usize,
-    pub pages: PerThread<PageScratch>,
-    pub interceptions: Vec<Interception>,
+    pub(super) active: usize,
+    pub(super) pages: PerThread<PageScratch>,
+    pub(super) interceptions: Vec<Interception>,
     /// The events of the missiles that were removed before the latest tick.
-    pub removals: Vec<Event>,
-    /// Whether the latest tick gave memory back.
-    pub has_shrunk: bool,
+    pub(super) removals: Vec<Event>,
 }
 
 /// Each of these is about the latest tick, and is in id order.
@@ -30,26 +25,22 @@ impl Scratch {
     pub(super) fn reports(
         &self,
     ) -> impl DoubleEndedIterator<Item = &Report> + ExactSizeIterator + Clone {
-        self.0.shards[..self.0.active].iter().map(|shard| &shard.report)
+        self.shards[..self.active].iter().map(|shard| &shard.report)
     }
 
     /// Launches, phase changes, piercings and turnings back, and then endings.
     #[inline(never)]
     pub fn collect_events(&self, mask: EventMask, events: &mut Vec<Event>) {
-        if self.0.has_shrunk {
-            events.shrink_to_fit();
-        }
-        let reports = || self.reports();
         let removals = |wanted, is_launch| {
-            let all = if mask.contains(wanted) { &self.0.removals[..] } else { &[] };
+            let all = if mask.contains(wanted) { &self.removals[..] } else { &[] };
             all.iter().filter(move |event| (event.kind == EventKind::Launched) == is_launch)
         };
         events.extend(removals(EventMask::LAUNCHES, true));
-        reports().for_each(|report| events.extend_from_slice(&report.launches));
-        reports().for_each(|report| events.extend_from_slice(&report.phases));
-        reports().for_each(|report| events.extend_from_slice(&report.combat_events));
+        self.reports().for_each(|report| events.extend_from_slice(&report.launches));
+        self.reports().for_each(|report| events.extend_from_slice(&report.phases));
+        self.reports().for_each(|report| events.extend_from_slice(&report.combat_events));
         events.extend(removals(EventMask::ENDINGS, false));
-        reports().for_each(|report| events.extend_from_slice(&report.endings));
+        self.reports().for_each(|report| events.extend_from_slice(&report.endings));
     }
 
     /// A list for each shard.
@@ -60,7 +51,7 @@ impl Scratch {
     /// An entry of the list of this missile slot's shard.
     #[inline]
     pub fn impact(&self, slot: usize, index: usize) -> &Impact {
-        &self.0.shards[slot / SHARD].report.impacts[index]
+        &self.shards[slot / SHARD].report.impacts[index]
     }
 
     /// A list for each shard.

@@ -16,14 +16,6 @@ pub(crate) struct SavedSlots<T> {
     pub free: Vec<Handle>,
 }
 
-impl<T> SavedSlots<T> {
-    /// No fewer than the slots that were ever used, once [`Slots::load`] has passed them.
-    pub fn slots_used(&self) -> usize {
-        let after_free = self.free.last().map_or(0, |last| last.slot() + 1);
-        after_free + self.live.len() + self.released.len()
-    }
-}
-
 impl Slots {
     /// `record` makes the record of a live entity.
     pub fn save<T>(&self, mut record: impl FnMut(Handle) -> T) -> SavedSlots<T> {

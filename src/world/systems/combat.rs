@@ -1,6 +1,6 @@
 //! Combat's parts of a tick.
 
-use crate::combat::{Combat, CombatScratch, FireContext, TargetSearch, find_new_targets};
+use crate::combat::{self, Combat, FireContext, TargetSearch, find_new_targets};
 use crate::missile::CargoMove;
 use crate::model::{EventMask, UnitEventKind, UnitId};
 use crate::space::BroadPhase;
@@ -11,7 +11,7 @@ impl Engine {
     /// Sorts what this tick's missiles and weapons will search.
     #[inline(never)]
     pub fn broad_phase(&mut self) {
-        self.give_back_combat_memory();
+        self.state.combat.weapons.give_back_memory();
         let State { units, missiles, combat: Combat { definitions, weapons }, .. } = &self.state;
         let for_missiles = if missiles.len() > 0 { definitions.searched } else { 0 };
         let layers = for_missiles | if weapons.is_empty() { 0 } else { BroadPhase::UNITS };
@@ -22,21 +22,10 @@ impl Engine {
         broad_phase.sort_scenery(layers, solids, platforms, backend, workers);
     }
 
-    fn give_back_combat_memory(&mut self) {
-        let Self { state, scratch, .. } = self;
-        state.combat.weapons.give_back_memory();
-        let scenery = state.scenery.solids.len() + state.scenery.platforms.len();
-        let entities = state.units.len() + state.missiles.len() + scenery;
-        let demand = entities + scratch.combat.damage.log.listed();
-        if scratch.combat.fit(demand, |buffers| *buffers = CombatScratch::default()) {
-            scratch.damage.shrink_to_fit();
-        }
-    }
-
     #[inline(never)]
     pub fn deal_damage(&mut self) {
         let Self { state, settings, scratch, stats, .. } = self;
-        let CombatScratch { broad_phase, damage, .. } = &mut *scratch.combat;
+        let combat::Scratch { broad_phase, damage, .. } = &mut scratch.combat;
         damage.deal(
             (&scratch.missiles, state.combat.definitions.munitions()),
             (&mut state.units, &state.rules.physics),
@@ -61,11 +50,11 @@ impl Engine {
         if definitions.searched == 0 && weapons.is_empty() {
             return;
         }
-        let (own, workers) = (&mut *scratch.combat, &settings.workers);
+        let (own, workers) = (&mut scratch.combat, &settings.workers);
         if definitions.seeks_missiles {
             own.sort_interceptable(&scratch.missiles, missiles.len(), settings.backend, workers);
         }
-        let CombatScratch { broad_phase, interceptable, new_targets, launches, .. } = own;
+        let combat::Scratch { broad_phase, interceptable, new_targets, launches, .. } = own;
         broad_phase.grids.begin_stage();
         let search = TargetSearch::new(&units.table, missiles, &broad_phase.grids, interceptable);
         find_new_targets(&scratch.missiles, search, new_targets, workers);
