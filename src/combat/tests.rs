@@ -3,17 +3,17 @@
 use crate::space::BroadPhase;
 use crate::{RunSettings, Scenario};
 
-/// Eight times the crowd would take 64 times the tests if each searcher met all of it.
+/// A search that met the whole crowd would take 16,000 tests. One that is linear takes some dozens,
+/// after as many again for each member to find that the grid will not do and to build the tree.
 fn assert_linear(ticks: u32, text: &str) {
-    let [small, large] = [500, 4000].map(|count| {
-        let text = format!("version=1\n{}", text.replace("COUNT", &count.to_string()));
-        let scenario = Scenario::parse("crowd", &text).unwrap();
-        let mut simulation = scenario.start(&RunSettings::new().threads(1)).unwrap();
-        BroadPhase::take_work();
-        (0..ticks).for_each(|_| _ = simulation.step().unwrap());
-        BroadPhase::take_work()
-    });
-    assert!(small > 500 && large < 16 * small, "{small} tests, and then {large}");
+    const COUNT: usize = 16_000;
+    let text = format!("version=1\n{}", text.replace("COUNT", &COUNT.to_string()));
+    let scenario = Scenario::parse("crowd", &text).unwrap();
+    let mut simulation = scenario.start(&RunSettings::new().threads(1)).unwrap();
+    BroadPhase::take_work();
+    let work = (0..ticks).map(|_| simulation.step().map(|_| BroadPhase::take_work()).unwrap());
+    let most = work.max().unwrap();
+    assert!((COUNT / 2..400 * COUNT).contains(&most), "{most} tests in a tick of {text}");
 }
 
 const POINT: &str = "place.point=[0,0,0]";

@@ -19,6 +19,7 @@ use crate::store::{PoolIndex, SHARD, SavedSlots, Slots};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct SavedMissiles {
+    #[serde(serialize_with = "SavedSlots::serialize_sparse")]
     missiles: SavedSlots<SavedMissile>,
     launches: u64,
     unreported: Vec<Event>,
@@ -102,8 +103,10 @@ impl Missiles {
             "there are too many missiles",
         )?;
         // A removed missile holds its slot for a tick, and does not count toward the limit.
-        let slots =
-            in_record("missiles", Slots::load(missiles, 4 * ENTITIES, |missile| missile.id.0))?;
+        let slots = in_record(
+            "missiles",
+            Slots::load_sparse(missiles, 4 * ENTITIES, |missile| missile.id.0),
+        )?;
         let mut live = missiles.live.iter().peekable();
         let shards = (0..).step_by(SHARD).zip(slots.split(SHARD)).map(|(first, slots)| {
             let mut shard = Shard::new(first, slots);

@@ -1,19 +1,54 @@
 //! Entities in a save, with all that decides which ids come next.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use super::table::Slots;
 use crate::model::{Handle, Result, ensure};
 
 /// The records of one kind of entity. Each list is in id order.
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 pub(crate) struct SavedSlots<T> {
     pub live: Vec<T>,
     /// The last occupants of the slots that wait to be recycled.
     pub released: Vec<Handle>,
     /// The last occupants of the free slots, run-length encoded: a slot that is in no list has the
     /// generation of the next one here. Format 1 lists them all.
+    ///
+    /// Only those beyond the last slot in use are left out, so that a small file cannot ask for huge
+    /// lists by slot. Missiles keep no such lists, and are written sparsely.
     pub free: Vec<Handle>,
+}
+
+impl<T: Serialize> SavedSlots<T> {
+    /// Leaves out the free slots between the live ones too, for [`Slots::load_sparse`].
+    pub fn serialize_sparse<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.write(0, serializer)
+    }
+
+    /// Merges the runs of free slots that have at least `taken` slots in use below them. That is done
+    /// here, so that a list of format 1 is encoded as today's would be, and compares equal.
+    fn write<S: Serializer>(&self, taken: usize, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Written<'a, T> {
+            live: &'a [T],
+            released: &'a [Handle],
+            free: Vec<Handle>,
+        }
+        let is_implied = |index: usize, id: Handle| {
+            let next = self.free.get(index + 1);
+            id.slot() >= index + taken
+                && next.is_some_and(|next| next.generation() == id.generation())
+        };
+        let free = self.free.iter().enumerate().filter(|&(index, &id)| !is_implied(index, id));
+        let free = free.map(|(_, &id)| id).collect();
+        Written { live: &self.live, released: &self.released, free }.serialize(serializer)
+    }
+}
+
+impl<T: Serialize> Serialize for SavedSlots<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.write(self.live.len() + self.released.len(), serializer)
+    }
 }
 
 impl Slots {
@@ -31,7 +66,9 @@ impl Slots {
             if self.is_taken(slot) {
                 released.push(handle);
             } else {
-                free.pop_if(|last| last.generation() == handle.generation());
+                free.pop_if(|last| {
+                    last.slot() >= self.in_use() && last.generation() == handle.generation()
+                });
                 free.push(handle);
             }
         }
@@ -40,6 +77,17 @@ impl Slots {
 
     /// Afterwards the live records' ids are known to be distinct, and below [`Self::in_use`].
     pub fn load<T>(saved: &SavedSlots<T>, limit: usize, id: impl Fn(&T) -> Handle) -> Result<Self> {
+        let slots = Self::load_sparse(saved, limit, id)?;
+        let listed = saved.live.len() + saved.released.len() + saved.free.len();
+        ensure(slots.in_use() <= listed, "the ids have gaps").map(|()| slots)
+    }
+
+    /// As [`Self::load`], but the slots in use may be far more than the file lists.
+    pub fn load_sparse<T>(
+        saved: &SavedSlots<T>,
+        limit: usize,
+        id: impl Fn(&T) -> Handle,
+    ) -> Result<Self> {
         let live: Vec<_> = saved.live.iter().map(id).collect();
         Self::load_ids([&live, &saved.released, &saved.free], limit)
     }

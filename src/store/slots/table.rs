@@ -290,7 +290,7 @@ fn ones(words: impl Iterator<Item = u64>) -> impl Iterator<Item = usize> {
 mod tests {
     use super::*;
     use crate::model::Handle;
-    use crate::store::SavedSlots;
+    use crate::store::{SavedSlots, decode, encode};
 
     fn hash(slots: &Slots) -> u64 {
         let mut digest = Digest::new(b"test    ");
@@ -348,7 +348,8 @@ mod tests {
             if round % 2 == 0 {
                 slots.shrink_to_fit();
             } else {
-                slots = Slots::load(&slots.save(|id| id), 1 << 20, |&id| id).unwrap();
+                let saved = decode(&encode(&slots.save(|id| id)).unwrap()).unwrap();
+                slots = Slots::load(&saved, 1 << 20, |&id: &Handle| id).unwrap();
             }
             assert_eq!(hash(&slots), expected);
             slots.recycle();
@@ -368,7 +369,7 @@ mod tests {
         slots.recycle();
         copy.clone_from(&slots);
         assert!(slots.generations.capacity() <= 64 && copy.generations.capacity() <= 64);
-        assert_eq!(slots.save(|id| id).free, [Handle::new(99_999, 1)]);
+        assert_eq!(slots.save(|id| id).free[77_777..], [Handle::new(99_999, 1)]);
     }
 
     #[test]
@@ -376,11 +377,12 @@ mod tests {
         let load = |free: &[(usize, u32)]| {
             let free = free.iter().map(|&(slot, used)| Handle::new(slot, used)).collect();
             let saved = SavedSlots { live: vec![Handle::new(1, 7)], released: Vec::new(), free };
-            Slots::load(&saved, 64, |&id| id).map(|slots| hash(&slots)).ok()
+            let slots = Slots::load(&saved, 64, |&id| id).ok()?;
+            Some((hash(&slots), encode(&saved).unwrap()))
         };
         let whole = load(&[(0, 2), (2, 2), (3, 5), (4, 5)]);
-        assert!(whole.is_some() && whole == load(&[(2, 2), (4, 5)]));
-        assert_ne!(whole, load(&[(2, 2), (4, 6)]));
+        assert!(whole.is_some() && whole == load(&[(0, 2), (2, 2), (4, 5)]));
+        assert_ne!(whole, load(&[(0, 2), (2, 2), (4, 6)]));
         for wrong in [&[][..], &[(1, 1)], &[(4, 5), (2, 2)], &[(2, 2), (2, 2)], &[(64, 1)]] {
             assert_eq!(load(wrong), None, "{wrong:?}");
         }
