@@ -37,7 +37,7 @@ pub const STAGES: [(&str, &str); 33] = [
     ("Engine::deal_damage", "damage"),
     ("Engine::fire_weapons", "weapons"),
     ("Engine::move_cargoes", "weapons"),
-    ("CombatScratch::sort_interceptable", "weapons"),
+    ("Scratch::sort_interceptable", "weapons"),
     ("Engine::collect_events", "events"),
 ];
 /// A helper thread's stack starts inside a stage, and without debug information the stage's closure
