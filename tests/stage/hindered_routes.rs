@@ -1,10 +1,10 @@
-//! Journeys that the bounds, other bodies, a slope or a flood get in the way of.
+//! Routes that the bounds, other bodies, a slope or a flood hinder.
 
 use enfilade::UnitEventKind::{Arrived, Unreachable};
 
 use crate::support::*;
 
-/// How the journey ends within a minute, if it does.
+/// How the route ends within a minute, if it does.
 fn ending(world: &mut World) -> Option<UnitEventKind> {
     (0..60 * SECOND).find_map(|_| {
         world.step();
@@ -28,7 +28,7 @@ fn bounded(terrain: Terrain) -> World {
 }
 
 #[test]
-fn a_way_keeps_within_the_bounds_although_one_outside_is_shorter() {
+fn a_route_keeps_within_the_bounds_although_one_outside_is_shorter() {
     let mut world = bounded(walled(&[(-9.0, 16.0)]));
     let pawn = world.add_with(ai_at(-5.0, -6.0), Order::go_to(vec2(5.0, -6.0)));
     assert_eq!(ending(&mut world), Some(Arrived));

@@ -1,4 +1,4 @@
-//! Rollback and bad input, for riders, ways, scripts and animation.
+//! Rollback and bad input, for riders, routes, scripts and animation.
 
 use crate::support::*;
 
@@ -54,7 +54,7 @@ fn run(world: &mut World, ticks: usize) -> Vec<Tick> {
 }
 
 #[test]
-fn every_back_end_repeats_riders_ways_scripts_and_animation_after_a_rollback() {
+fn every_back_end_repeats_riders_routes_scripts_and_animation_after_a_rollback() {
     let expected = run(&mut scene(builder()), 128);
     assert!(expected[127].2.iter().filter(|unit| unit.platform.is_some()).count() > 5);
     assert!(expected.iter().map(|tick| tick.1.len()).sum::<usize>() > 10);

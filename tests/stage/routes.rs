@@ -1,4 +1,4 @@
-//! Pawns that find their way.
+//! Pathfinding.
 
 use crate::support::*;
 use UnitEventKind::{Arrived, Unreachable, Waypoint};
@@ -67,7 +67,7 @@ fn go_round(terrain: &Terrain) {
         observe_from_tier(&mut world, tier);
         let pawns = send(&mut world, size);
         assert!(finish(&mut world, &pawns, Arrived) > 12.0);
-        // The shortest way is some 35 cells long.
+        // The shortest route is some 35 cells long.
         assert!(size > 1 || world.tick() < u64::from(20 * SECOND), "{}", world.tick());
     }
 }
@@ -178,9 +178,9 @@ fn the_last_gap_that_shuts_on_the_way_is_reported() {
     }
 }
 
-/// A way that is still held is searched again when the ground changes, and that shows in the hash.
+/// A route that is still held is searched again when the ground changes, and that shows in the hash.
 #[test]
-fn a_way_is_released_when_its_pawns_no_longer_need_it() {
+fn a_route_is_released_when_its_pawns_no_longer_need_it() {
     type Ending = fn(&mut World, &[UnitId]);
     let endings: [(Ending, bool); 5] = [
         (|_, _| (), false),
@@ -195,7 +195,7 @@ fn a_way_is_released_when_its_pawns_no_longer_need_it() {
             let pawns = send(&mut world, size);
             world.run(SECOND);
             end(&mut world, &pawns);
-            // Both bricks are in the wall already, but only the first is by the way.
+            // Both bricks are in the wall already, but only the first is by the route.
             world.paint(&Region::Disc(brick, 0.1), Surface::Blocked).unwrap();
             world.run(2);
             world.state_hash()

@@ -195,3 +195,43 @@ fn a_signal_restarts_a_script_that_has_ended_but_not_one_that_was_halted() {
     world.fire(bell, None).unwrap();
     assert_eq!(world.watch(pawn, 3), []);
 }
+
+#[test]
+fn a_ticks_signals_do_what_they_would_do_one_by_one() {
+    const NAMES: [&str; 3] = ["A", "B", "C"];
+    let mut draws = Draws::new(5);
+    for _ in 0..40 {
+        let signals = [(); 6].map(|()| (draws.pick(&[0, 1, 2]), draws.pick(&[0, 1, 2, 3, 4])));
+        let [broadcast, one_by_one] = [true, false].map(|is_broadcast| {
+            let mut world = world();
+            let triggers = NAMES.map(|name| world.add_trigger(manual(name)).unwrap());
+            let intruders = [1.0, 2.0, 3.0].map(|x| world.add(Unit::at(vec3(x, 9.0, 0.0))));
+            // A pawn for each set of the events.
+            let pawns = (1..8).map(|set| {
+                let lines = (0..3).filter(|event| set >> event & 1 == 1);
+                let lines =
+                    lines.map(|event| format!("ontrigger {0} gotolabel {0}\n", NAMES[event]));
+                let rest = "end\n:A\nsleep 0.1\n:B\nsleep 0.1\n:C\ngotoactor intruder";
+                let script = Script::compile(&set.to_string(), &(lines.collect::<String>() + rest));
+                world.add_script(script.unwrap()).unwrap();
+                let pawn = Unit::at(Vec3::ZERO).controller(ControllerId::SCRIPTED);
+                world.add_with(pawn, Order::script(set.to_string()))
+            });
+            let pawns: Vec<_> = pawns.collect();
+            let signals =
+                signals.map(|(event, by): (usize, usize)| (event, intruders.get(by).copied()));
+            for (event, by) in signals.into_iter().filter(|_| is_broadcast) {
+                world.fire(triggers[event], by).unwrap();
+            }
+            world.step();
+            for (event, by) in signals.into_iter().filter(|_| !is_broadcast) {
+                let mut order = Order::signal(NAMES[event]);
+                order.unit = by;
+                world.order_all(&pawns, &order).unwrap();
+            }
+            world.run(SECOND);
+            world.all()
+        });
+        assert_eq!(broadcast, one_by_one, "{signals:?}");
+    }
+}

@@ -1,4 +1,4 @@
-//! What the tests of the stage share.
+//! What the tests of the scenery share.
 
 pub use enfilade::*;
 use rand_xoshiro::Xoshiro256PlusPlus;
