@@ -40,7 +40,7 @@ impl<'a> TargetSearch<'a> {
 
     #[inline]
     fn disc(&self, slot: usize) -> (V2, f32) {
-        let place = &self.table.places[slot];
+        let place = &self.table.positions[slot];
         (plane(place), place[3])
     }
 

@@ -173,7 +173,7 @@ impl WeaponState {
                 context.tick + context.ticks(weapon.period + weapon.period_variance * chance);
             (self.attacks, self.salvo_left) = (self.attacks.wrapping_add(1), weapon.salvo);
         }
-        let muzzle = V3::from(table.position(slot)) + V3::Z * table.places[slot][3];
+        let muzzle = V3::from(table.position(slot)) + V3::Z * table.radius(slot);
         for _ in 0..if weapon.salvo_gap > 0.0 { 1 } else { self.salvo_left } {
             let launch = Launch::new(weapon.mover(self.shots, distance), muzzle.into(), target)
                 .attack(self.attacks.wrapping_sub(1), (weapon.salvo - self.salvo_left).into());
@@ -198,7 +198,7 @@ impl WeaponState {
         search: &mut TargetSearch,
     ) -> Option<(Target, f32)> {
         let table = search.table;
-        let (place, team) = (&table.places[slot], table.teams[slot]);
+        let (place, team) = (&table.positions[slot], table.teams[slot]);
         let (from, radius) = (plane(place), place[3]);
         let reach = weapon.range + radius;
         if weapon.point_defence {

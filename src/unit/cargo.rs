@@ -28,15 +28,15 @@ impl Units {
                 (body.position, body.z, body.footing) =
                     (position, to.z, FootingCode::of(Footing::Airborne));
             });
-            let rise = table.places[slot][2] - table.position_before(slot).z;
+            let rise = table.positions[slot][2] - table.position_before(slot).z;
             let motion = &mut table.motions[slot];
             (motion.footing, motion.rise) =
                 (FootingCode::of(Footing::Airborne), rise * context.physics.tick_rate);
             self.intents[slot].yaw_before = self.intents[slot].yaw;
         } else {
-            table.places[slot] = context.physics.bounds.confine(to).row(table.places[slot][3]);
+            table.positions[slot] = context.physics.bounds.confine(to).row(table.radius(slot));
         }
-        table.targets.rows_mut()[slot] = table.places[slot];
+        table.targets.rows_mut()[slot] = table.positions[slot];
         index.displace(slot);
     }
 

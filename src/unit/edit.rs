@@ -30,10 +30,10 @@ impl Units {
         let table = &mut self.table;
         if let Some(hover) = unit.hover.filter(|_| !table.is_body(slot)) {
             let ground = context.terrain.map(|terrain| terrain.height_at(unit.position.truncate()));
-            table.places[slot][2] = ground.unwrap_or(0.0) + hover;
+            table.positions[slot][2] = ground.unwrap_or(0.0) + hover;
         }
         table.groups[slot / SHARD].skaters.set(slot, table.motions[slot].footing.is(Footing::Ice));
-        table.targets.introduce(slot, table.places[slot]);
+        table.targets.introduce(slot, table.positions[slot]);
         Ok(slot)
     }
 
@@ -41,7 +41,7 @@ impl Units {
         let table = &mut self.table;
         table.slots.release(slot);
         table.profiles.release(table.motions[slot].profile);
-        table.places[slot] = Targets::row(table.position(slot).into(), None);
+        table.positions[slot] = Targets::row(table.position(slot).into(), None);
         table.groups[slot / SHARD].remove(slot);
     }
 
@@ -55,7 +55,7 @@ impl Units {
     ) {
         self.wake(slot);
         index.displace(slot);
-        position.write_to_slice(&mut self.table.places[slot]);
+        position.write_to_slice(&mut self.table.positions[slot]);
         if self.table.is_body(slot) {
             self.table.unseat(slot);
             self.table.edit_body(slot, &context.without_decks(), 0.0, |body| {
@@ -138,10 +138,10 @@ impl Units {
 
     /// Wakes the bodies that reach into a box, where the ground has changed.
     pub fn wake_within(&mut self, low: V2, high: V2) {
-        let Table { places, groups, .. } = &mut self.table;
-        for (groups, places) in groups.iter_mut().zip(places.chunks(SHARD)) {
+        let Table { positions, groups, .. } = &mut self.table;
+        for (groups, positions) in groups.iter_mut().zip(positions.chunks(SHARD)) {
             for slot in (groups.bodies - groups.awake).iter() {
-                let [x, y, _, radius] = places[slot];
+                let [x, y, _, radius] = positions[slot];
                 let is_near = x + radius >= low.x
                     && x - radius <= high.x
                     && y + radius >= low.y

@@ -181,10 +181,10 @@ impl Units {
             let record = if is_released || lists_free { remains.next() } else { None };
             let Some(&Remains { position, awake, sightings }) = record.filter(|_| is_released)
             else {
-                rows.push([units.table.places[slot]; 2]);
+                rows.push([units.table.positions[slot]; 2]);
                 continue;
             };
-            units.table.places[slot] = Targets::row(position.into(), None);
+            units.table.positions[slot] = Targets::row(position.into(), None);
             // One that is still shown as being there must be published as gone.
             ensure(awake || sightings[1].is_none(), "a removed unit is still a target")?;
             units.table.groups[slot / SHARD].awake.set(slot, awake);
@@ -216,7 +216,7 @@ impl Units {
         self.intents[slot] =
             Intent { aim: unit.aim.into(), speed, within, yaw, yaw_before, lift, concession };
         if let Some((platform, local)) = unit.ride {
-            table.rides.resize(table.places.len(), Ride::default());
+            table.rides.resize(table.positions.len(), Ride::default());
             table.rides[slot] = Ride { platform: Some(platform), local: local.into() };
         }
         let groups = &mut table.groups[slot / SHARD];
@@ -238,14 +238,14 @@ impl Units {
 impl Table {
     fn sightings(&self, slot: usize) -> Sightings {
         let is_elsewhere =
-            |row: &PositionRow| row.map(f32::to_bits) != self.places[slot].map(f32::to_bits);
+            |row: &PositionRow| row.map(f32::to_bits) != self.positions[slot].map(f32::to_bits);
         self.targets.moves().map(|rows| Some(rows[slot]).filter(is_elsewhere))
     }
 
     /// Checks the slot's own row too.
     fn rows_of(&self, slot: usize, sightings: Sightings) -> Result<[PositionRow; 2]> {
-        let rows = sightings.map(|row| row.unwrap_or(self.places[slot]));
-        for row in rows.into_iter().chain([self.places[slot]]) {
+        let rows = sightings.map(|row| row.unwrap_or(self.positions[slot]));
+        for row in rows.into_iter().chain([self.positions[slot]]) {
             Targets::check_row(row)?;
             check_vector("its position", Vec3::new(row[0], row[1], 0.0), OUTERMOST)?;
         }

@@ -39,7 +39,10 @@ impl Units {
         workers: &Workers,
         watch: &mut Stopwatch,
     ) -> Tally {
-        self.trim(&mut scratch.index);
+        // Missiles read a removed unit's row in the tick that recycles its slot, so it goes in the next.
+        if self.trim() {
+            scratch.index.reset();
+        }
         let Scratch { index, reports, shards, contacts, classic, footprints } = scratch;
         let mut tally = Tally::default();
         reports.resize_with(self.table.groups.len(), Report::default);
@@ -90,19 +93,6 @@ impl Units {
         tally
     }
 
-    /// Gives memory back once over half of it is unused, so a steady population allocates nothing.
-    /// Missiles let go of a removed unit's row in the tick that recycles its slot, so this comes first
-    /// in the next one.
-    fn trim(&mut self, index: &mut Index) {
-        let is_oversized = |size: usize, needed: usize| size > 2 * needed + SHARD;
-        if is_oversized(self.table.places.capacity(), self.table.slots.in_use())
-            || is_oversized(self.table.profiles.all().len(), self.len())
-        {
-            self.shrink_to_fit();
-            index.reset();
-        }
-    }
-
     /// How many threads their motion can keep busy.
     pub fn useful_threads(&self) -> usize {
         let busy = self.table.groups.iter().filter(|groups| !groups.awake.is_empty()).count();
@@ -133,11 +123,11 @@ impl Units {
             shards.zip(intakes),
             |scratch, (mut shard, intake)| {
                 shard.advance(&mut scratch.list, profiles, context);
-                let Shard { index, places, motions, groups, .. } = shard;
+                let Shard { index, positions, motions, groups, .. } = shard;
                 let (chosen, first_id) = (&(groups.live() - rests[index]), (index * SHARD) as u32);
                 encircle(
                     context.backend,
-                    &Members { places, motions, groups, chosen, first_id },
+                    &Members { positions, motions, groups, chosen, first_id },
                     moving,
                     scratch,
                     intake,

@@ -11,7 +11,7 @@ use crate::control::shared::Shared;
 use crate::lanes::V2;
 use crate::model::{ControllerId, Order, Target};
 use crate::space::LazyTree;
-use crate::store::{Digest, Hashed, SHARD, Workers, state};
+use crate::store::{Digest, Elastic, Hashed, SHARD, Workers, state};
 use crate::unit::{self, Index, Table, Units};
 
 /// The rest of the world, as controllers need it.
@@ -45,8 +45,8 @@ state! {
     pub(crate) struct Controllers {
         pub(super) shards: Vec<Shard> => by(digest_shards),
         pub(super) counts: TurnCounts,
-        /// The most pawns that it has held since it last gave memory back.
-        pub(super) peak: usize => derived,
+        /// When to give memory back.
+        pub(super) size: Elastic<()> => derived,
         pub observers: Vec<Target> => serialised,
         /// How many of them existed when tiers were last looked at.
         pub(super) observed: usize,
@@ -105,7 +105,7 @@ impl Controllers {
             self.counts.first_with_space(&registry.tiers, wanted)
         };
         self.join_tier(slot, tier, context);
-        self.peak = self.peak.max(self.counts.total());
+        self.size.note(self.counts.total());
         self.notify(slot, context, scratch, |states, rank, pawn| states.add(rank, pawn));
         self.announce_agent(slot, context, scratch);
     }
@@ -158,10 +158,9 @@ impl Controllers {
         }));
     }
 
-    /// Gives memory back once over half of the pawns have gone, or the table has lost shards.
+    /// Gives memory back if that is due, or if the table has lost shards.
     pub(super) fn trim(&mut self, table: &Table) {
-        if self.peak > 2 * self.counts.total() + SHARD || self.shards.len() > table.groups.len() {
-            self.peak = self.counts.total();
+        if self.size.fit(self.counts.total(), |()| ()) || self.shards.len() > table.groups.len() {
             while self.shards.pop_if(|shard| shard.is_empty()).is_some() {}
             self.shards.iter_mut().for_each(Shard::shrink_to_fit);
             self.shards.shrink_to_fit();

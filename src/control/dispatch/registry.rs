@@ -20,7 +20,7 @@ pub(crate) struct Registry {
 
 impl Registry {
     /// How many built-in kinds have a constant of [`ControllerId`]. A further one is found by its
-    /// name, since an earlier save may have given its place to a custom kind.
+    /// name, since an earlier save may have given its id to a custom kind.
     pub const FIXED_IDS: usize = 4;
 
     /// The built-in kinds, and then the host's.

@@ -93,7 +93,7 @@ struct SavedAnimation {
 
 impl Controllers {
     pub fn save(&self, table: &Table, registry: &Registry) -> Result<SavedControl> {
-        let Self { shards: _, counts: _, peak: _, observers, observed, pending, shared } = self;
+        let Self { shards: _, counts: _, size: _, observers, observed, pending, shared } = self;
         let slots = table.slots.iter().filter(|&slot| self.pawn(slot, table).is_some());
         let (library, routes) = (&shared.library, &shared.routes);
         Ok(SavedControl {
@@ -188,7 +188,7 @@ impl Controllers {
             in_record(format_args!("pawn {}", pawn.id), loaded.load_pawn(pawn, table, registry))?;
         }
         loaded.shards.iter_mut().for_each(|shard| shard.list_alarms(tick));
-        loaded.peak = loaded.counts.total();
+        loaded.size.note(loaded.counts.total());
         Ok(loaded)
     }
 

@@ -123,7 +123,7 @@ impl Controllers {
     }
 
     fn animate(&mut self, reports: &[Report], context: &Context, workers: &Workers) {
-        let (Units { table, intents }, tiers) = (&*context.units, &context.registry.tiers);
+        let (Units { table, intents, .. }, tiers) = (&*context.units, &context.registry.tiers);
         let (physics, tick, tasks) =
             (context.physical.physics, context.tick + 1, self.shared.animations.tasks());
         workers.for_each(tasks.len() / 2, tasks, |(), task| {

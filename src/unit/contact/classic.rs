@@ -54,7 +54,7 @@ impl ClassicScratch {
             circles.extend(colliders().map(|slot| circle_of(table, slot)));
         });
         if let Some(tree) = self.tree.get() {
-            lengthen(&mut self.indices, table.places.len(), || 0);
+            lengthen(&mut self.indices, table.positions.len(), || 0);
             (0..)
                 .zip(tree.circles())
                 .for_each(|(index, one)| self.indices[one.id as usize] = index);
@@ -158,7 +158,7 @@ fn strike(
 
 /// The other three steps.
 fn slide(table: &mut Table, slot: usize, ice: &ClassicIce, context: &Context) {
-    let (start, bounds) = (table.places[slot], context.physics.bounds);
+    let (start, bounds) = (table.positions[slot], context.physics.bounds);
     let is_open = |[x, y]: [f32; 2]| {
         let is_inside = (bounds.low.x..=bounds.high.x).contains(&x)
             && (bounds.low.y..=bounds.high.y).contains(&y);

@@ -41,7 +41,7 @@ impl Units {
     ) -> u64 {
         let ContactScratch { summaries, tasks, sleepers, tree, nudges } = scratch;
         tree.expire();
-        lengthen(summaries, self.table.places.len(), AtomicU64::default);
+        lengthen(summaries, self.table.positions.len(), AtomicU64::default);
         let snapshot = Snapshot { table: &self.table, grids, tree, summaries, context };
         let (len, shards) = (grids.moving.len(), reports.len());
         let (run, useful_threads) = (len.div_ceil(TASKS).max(RUN), len / (2 * RUN));

@@ -25,13 +25,13 @@ impl Shard<'_> {
         profiles: &[Profile],
         context: &Context,
     ) {
-        lengthen(&mut scratch.changes, self.places.len(), || [0.0; 4]);
+        lengthen(&mut scratch.changes, self.positions.len(), || [0.0; 4]);
         let mut nudged = SlotSet::default();
         for nudge in tasks.iter().flat_map(|task| task.by_shard.addressed_to(self.index)) {
             let slot = nudge.slot as usize % SHARD;
             scratch.changes[slot] = nudge.change;
             nudged.insert(slot);
-            Prefetch::entry(self.places, slot).next::<1>();
+            Prefetch::entry(self.positions, slot).next::<1>();
             Prefetch::entry(self.motions, slot).next::<1>();
             Prefetch::entry(self.published, slot).next::<1>();
         }
@@ -44,7 +44,7 @@ impl Shard<'_> {
             let [.., x, y] = scratch.changes[slot];
             concede(
                 &mut self.intents[slot],
-                &self.places[slot],
+                &self.positions[slot],
                 &self.motions[slot],
                 V2::new(x, y),
             );
@@ -68,7 +68,7 @@ fn apply<L: Lanes>(
     let mut furthest = shard.report.pushed;
     for (slots, len) in scratch.list.blocks() {
         for at in each_at_up_to::<L>(len) {
-            let mut body = BodyLanes::load(at, slots, shard.places, shard.motions, profiles);
+            let mut body = BodyLanes::load(at, slots, shard.positions, shard.motions, profiles);
             let [kick_x, kick_y, push_x, push_y] = at.gather(slots, &scratch.changes, |row| *row);
             if let Ice::Physical(ice) = &context.physics.ice {
                 body.slide = (body.slide + V2::new(kick_x, kick_y)).capped(L::splat(ice.top_speed));
@@ -77,7 +77,7 @@ fn apply<L: Lanes>(
                 (V2::new(push_x, push_y), body.position, body.footing);
             let floor = body.travel(at, push, context);
             body.settle(&floor, push.length());
-            body.store(at, slots, shard.places, shard.motions);
+            body.store(at, slots, shard.positions, shard.motions);
             let place = [body.position.x, body.position.y, body.z, body.radius];
             at.scatter(slots, shard.published, place, |to, row| *to = row);
             shard.report.note_footings(at, slots, footing_before, body.footing, context);

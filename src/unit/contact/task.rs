@@ -37,7 +37,7 @@ impl Nudge {
         let bits = mix(u64::from(slot) + 1);
         let [angle, area] =
             [bits >> 44, bits & 0xf_ffff].map(|part| part as f32 / (1 << 20) as f32);
-        let step = V2::from_angle(angle) * (area.sqrt() * snapshot.table.places[slot as usize][3]);
+        let step = V2::from_angle(angle) * (area.sqrt() * snapshot.table.radius(slot as usize));
         Self { slot, change: [0.0, 0.0, step.x, step.y] }
     }
 }

@@ -65,7 +65,7 @@ struct Side<L: Lanes> {
 impl<L: Lanes> Side<L> {
     #[inline(always)]
     fn load(at: At<L>, slots: &Column, snapshot: &Snapshot) -> Self {
-        let [x, y, z, radius] = at.gather(slots, &snapshot.table.places, |place| *place);
+        let [x, y, z, radius] = at.gather(slots, &snapshot.table.positions, |row| *row);
         let [slide_x, slide_y, step_x, step_y] =
             at.gather(slots, &snapshot.table.motions, Motion::first);
         let [_, inverse_mass, footing, profile] =

@@ -18,7 +18,7 @@ const UNSWEPT: f32 = 0.25;
 
 /// Some of a shard's units.
 pub(crate) struct Members<'a> {
-    pub places: &'a [PositionRow],
+    pub positions: &'a [PositionRow],
     pub motions: &'a [Motion],
     pub groups: &'a Groups,
     pub chosen: &'a SlotSet,
@@ -44,7 +44,7 @@ fn fill<L: Lanes>(
     ShardScratch { list, sort }: &mut ShardScratch,
     intake: &mut Intake,
 ) {
-    let &Members { places, motions, groups, chosen, first_id } = members;
+    let &Members { positions, motions, groups, chosen, first_id } = members;
     let (asleep, intangible) = (*chosen - groups.awake, *chosen - groups.colliders);
     let has_flags = !(asleep | intangible).is_empty();
     list.fill(chosen);
@@ -64,7 +64,7 @@ fn fill<L: Lanes>(
                     }
                 }
                 for at in each_at::<L>() {
-                    let [x, y, _, radius] = at.gather_rising(slots, places, |place| *place);
+                    let [x, y, _, radius] = at.gather_rising(slots, positions, |row| *row);
                     let [_, _, east, north] = at.gather_rising(slots, motions, Motion::first);
                     let (step, id) = (V2::new(east, north), ids.get(at));
                     let run = step.length();
@@ -84,9 +84,9 @@ fn fill<L: Lanes>(
 impl<'a> Members<'a> {
     pub fn of(table: &'a Table, shard: usize, chosen: &'a SlotSet, flags: u32) -> Self {
         let first = shard * SHARD;
-        let (places, motions) = (&table.places[first..], &table.motions[first..]);
+        let (positions, motions) = (&table.positions[first..], &table.motions[first..]);
         Self {
-            places,
+            positions,
             motions,
             groups: &table.groups[shard],
             chosen,
@@ -98,6 +98,6 @@ impl<'a> Members<'a> {
 /// A unit's own circle, with no sweep and no flags.
 #[inline(always)]
 pub(crate) fn circle_of(table: &Table, slot: usize) -> Circle {
-    let [x, y, _, radius] = table.places[slot];
+    let [x, y, _, radius] = table.positions[slot];
     Circle { x, y, radius, id: slot as u32 }
 }

@@ -159,7 +159,7 @@ fn in_range<L: Lanes>(
     let mut kept = first;
     for index in first..out.len() {
         out[kept] = out[index];
-        kept += usize::from(area.holds(&table.places[out[index] as usize]));
+        kept += usize::from(area.holds(&table.positions[out[index] as usize]));
     }
     out.truncate(kept);
     *total = tested;

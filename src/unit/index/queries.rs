@@ -211,7 +211,7 @@ impl Index {
         let tested = self.grids(table, backend).gather(table, area, backend, out);
         if !self.displaced.is_empty() {
             out.extend(
-                self.displaced.iter().filter(|&&slot| area.holds(&table.places[slot as usize])),
+                self.displaced.iter().filter(|&&slot| area.holds(&table.positions[slot as usize])),
             );
             out.sort_unstable();
             out.dedup();

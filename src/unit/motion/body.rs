@@ -32,11 +32,11 @@ impl<L: Lanes> BodyLanes<L> {
     pub fn load(
         at: At<L>,
         slots: &Column,
-        places: &[PositionRow],
+        positions: &[PositionRow],
         motions: &[Motion],
         profiles: &[Profile],
     ) -> Self {
-        let [x, y, z, radius] = at.gather_rising(slots, places, |place| *place);
+        let [x, y, z, radius] = at.gather_rising(slots, positions, |row| *row);
         let [slide_x, slide_y, step_x, step_y] = at.gather_rising(slots, motions, Motion::first);
         let [rise, inverse_mass, footing, profile] =
             at.gather_rising(slots, motions, Motion::second);
@@ -66,13 +66,13 @@ impl<L: Lanes> BodyLanes<L> {
         &self,
         at: At<L>,
         slots: &Column,
-        places: &mut [PositionRow],
+        positions: &mut [PositionRow],
         motions: &mut [Motion],
     ) {
         let Self { position, slide, step, .. } = *self;
         at.scatter_rising(
             slots,
-            places,
+            positions,
             [position.x, position.y, self.z, self.radius],
             |to, row| *to = row,
         );

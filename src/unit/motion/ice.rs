@@ -61,7 +61,7 @@ impl<'a> LevelIce<'a> {
         profiles: &[Profile],
         context: &Context,
     ) -> bool {
-        let [x, y, z, radius] = at.gather_rising(slots, shard.places, |place| *place);
+        let [x, y, z, radius] = at.gather_rising(slots, shard.positions, |row| *row);
         let [slide_x, slide_y, ..] = at.gather_rising(slots, shard.motions, Motion::first);
         let [_, _, footing, profile] = at.gather_rising(slots, shard.motions, Motion::second);
         let [_, _, hover, _] = at.look_up(&at.spill(profile), profiles, |profile| profile.limits);
@@ -85,9 +85,9 @@ impl<'a> LevelIce<'a> {
         let step = V2::zero() + (to - from);
         at.scatter_rising(
             slots,
-            shard.places,
+            shard.positions,
             [to.x, to.y, hover + self.height, radius],
-            |place, row| *place = row,
+            |to, row| *to = row,
         );
         at.scatter_rising(
             slots,

@@ -38,10 +38,10 @@ impl Shard<'_> {
             }
         }
         // A run with any change is copied whole, which costs less than picking through it.
-        let runs = self.places.chunks(64).zip(self.published.chunks_mut(64));
-        for ((places, published), changed) in runs.zip((awake | lagging).0) {
+        let runs = self.positions.chunks(64).zip(self.published.chunks_mut(64));
+        for ((positions, published), changed) in runs.zip((awake | lagging).0) {
             if changed != 0 {
-                published.copy_from_slice(places);
+                published.copy_from_slice(positions);
             }
         }
     }
@@ -69,7 +69,7 @@ fn move_spheres<L: Lanes>(
     let (bounds, seconds) = (context.physics.bounds, context.physics.seconds);
     for (slots, len) in list.blocks() {
         for at in each_at_up_to::<L>(len) {
-            let [x, y, z, radius] = at.gather_rising(slots, shard.places, |place| *place);
+            let [x, y, z, radius] = at.gather_rising(slots, shard.positions, |row| *row);
             let [east, north, ..] = at.gather_rising(slots, shard.motions, Motion::first);
             let [up, unused, flying, profile] =
                 at.gather_rising(slots, shard.motions, Motion::second);
@@ -105,7 +105,7 @@ fn move_spheres<L: Lanes>(
                 };
                 z = hovers.select(ground + hover, z);
             }
-            at.scatter_rising(slots, shard.places, [x, y, z, radius], |place, row| *place = row);
+            at.scatter_rising(slots, shard.positions, [x, y, z, radius], |to, row| *to = row);
             let is_still = (east.abs() + north.abs() + up.abs()).is_le(L::zero());
             shard.report.still.insert_lanes(slots, at.bits(is_still));
         }
@@ -135,7 +135,7 @@ fn move_passive<L: Lanes>(
             {
                 continue;
             }
-            let mut body = BodyLanes::load(at, slots, shard.places, shard.motions, profiles);
+            let mut body = BodyLanes::load(at, slots, shard.positions, shard.motions, profiles);
             let before = (body.z, body.footing);
             advance(&mut body, at, V2::zero(), L::zero(), context);
             finish(&body, before, !L::no_lanes(), at, slots, shard, context);
@@ -155,7 +155,7 @@ fn move_pawns<L: Lanes>(
     for (slots, len) in list.blocks() {
         look_ahead::<L>(later.next(), shard, context);
         for at in each_at_up_to::<L>(len) {
-            let mut body = BodyLanes::load(at, slots, shard.places, shard.motions, profiles);
+            let mut body = BodyLanes::load(at, slots, shard.positions, shard.motions, profiles);
             let mut steering = IntentLanes::load(at, slots, shard.intents);
             let before = (body.z, body.footing);
             steering.take_off(&mut body);
@@ -176,12 +176,12 @@ fn move_pawns<L: Lanes>(
 fn look_ahead<L: Lanes>(block: Option<(&Column, usize)>, shard: &Shard, context: &Context) {
     let Some((slots, len)) = block else { return };
     let further = slots.0[0] as usize + 4 * AHEAD * BLOCK;
-    Prefetch::entry(shard.places, further).next::<2>();
+    Prefetch::entry(shard.positions, further).next::<2>();
     Prefetch::entry(shard.motions, further).next::<4>();
     Prefetch::entry(shard.published, further).next::<2>();
     if let Some(terrain) = context.terrain.filter(|terrain| terrain.is_large()) {
         for at in each_at_up_to::<L>(len) {
-            let [x, y, ..] = at.gather_rising(slots, shard.places, |place| *place);
+            let [x, y, ..] = at.gather_rising(slots, shard.positions, |row| *row);
             terrain.prefetch(x, y);
         }
     }
@@ -246,7 +246,7 @@ fn finish<L: Lanes>(
     shard: &mut Shard,
     context: &Context,
 ) {
-    body.store(at, slots, shard.places, shard.motions);
+    body.store(at, slots, shard.positions, shard.motions);
     let changes =
         (body.z - z_before).abs() + body.footing.change_from(footing_before) + body.rise.abs();
     let mut is_still =

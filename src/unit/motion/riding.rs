@@ -92,7 +92,7 @@ impl Units {
         reports: &mut [Report],
         workers: &Workers,
     ) {
-        self.table.rides.resize(self.table.places.len(), Ride::default());
+        self.table.rides.resize(self.table.positions.len(), Ride::default());
         context.decks.into_iter().for_each(|decks| footprints.mark(decks));
         self.for_rides(reports, workers, |shard, rides, profiles| {
             shard.board_placed(rides, profiles, context);
@@ -141,7 +141,7 @@ impl Units {
 
 impl Shard<'_> {
     fn limits(&self, slot: usize, profiles: &[Profile]) -> Limits<f32> {
-        Limits::new(profiles[self.motions[slot].profile as usize].limits, self.places[slot][2])
+        Limits::new(profiles[self.motions[slot].profile as usize].limits, self.positions[slot][2])
     }
 
     /// A body that was put on a deck since the last tick rides it from this one.
@@ -150,10 +150,10 @@ impl Shard<'_> {
         for slot in ((self.groups.placed & self.groups.bodies) - self.groups.carried).iter() {
             let (limits, motion) = (self.limits(slot, profiles), &mut self.motions[slot]);
             let is_aloft = motion.footing.is(Footing::Airborne);
-            let lowest = self.places[slot][2]
+            let lowest = self.positions[slot][2]
                 - limits.hover
                 - if is_aloft { limits.step_height } else { DECK_ALLOWANCE };
-            let top = Top::highest(decks, plane(&self.places[slot]), |deck| {
+            let top = Top::highest(decks, plane(&self.positions[slot]), |deck| {
                 (deck.before, limits.ceiling)
             });
             if let Some(top) = top.filter(|top| {
@@ -161,7 +161,7 @@ impl Shard<'_> {
             }) {
                 rides[slot] = Ride { platform: Some(top.platform), local: top.local };
                 self.groups.riders.insert(slot);
-                self.places[slot][2] = top.height + limits.hover;
+                self.positions[slot][2] = top.height + limits.hover;
                 let footing = if top.is_ice { Footing::Ice } else { Footing::Ground };
                 (motion.footing, motion.rise) = (FootingCode::of(footing), 0.0);
             }
@@ -175,9 +175,9 @@ impl Shard<'_> {
                 Some(deck) => {
                     let (from, to) = (rides[slot].on(deck.before), rides[slot].on(deck.after));
                     let ([_, _, z, radius], hover) =
-                        (self.places[slot], self.limits(slot, profiles).hover);
+                        (self.positions[slot], self.limits(slot, profiles).hover);
                     let is_aloft = self.motions[slot].footing.is(Footing::Airborne);
-                    self.places[slot] =
+                    self.positions[slot] =
                         to.with_z(to.z + if is_aloft { z - from.z } else { hover }).row(radius);
                 }
                 None => self.groups.riders.set(slot, false),
@@ -201,7 +201,7 @@ impl Shard<'_> {
                 let walk = if pawns.contains(slot) { self.intents[slot].speed } else { 0.0 };
                 ((x.abs() + y.abs()) * physics.slide_unit + walk) * physics.seconds > MARGIN / 2.0
             };
-            let (place, is_awake) = (plane(&self.places[slot]), awake.contains(slot));
+            let (place, is_awake) = (plane(&self.positions[slot]), awake.contains(slot));
             // A deck that it can step onto after the highest climb of one tick.
             let is_within_reach = |lowest: f32| {
                 let (limits, rise) = (self.limits(slot, profiles), self.motions[slot].rise);
@@ -227,7 +227,7 @@ impl Shard<'_> {
         profiles: &[Profile],
         context: &Context,
     ) {
-        let (limits, place) = (self.limits(slot, profiles), self.places[slot]);
+        let (limits, place) = (self.limits(slot, profiles), self.positions[slot]);
         let (motion, intent) = (&mut self.motions[slot], &mut self.intents[slot]);
         if !self.groups.pawns.contains(slot) {
             intent.yaw_before = intent.yaw;

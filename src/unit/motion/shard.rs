@@ -49,7 +49,7 @@ impl Report {
 /// All of one shard that a task may change.
 pub(crate) struct Shard<'a> {
     pub index: usize,
-    pub places: &'a mut [PositionRow],
+    pub positions: &'a mut [PositionRow],
     pub motions: &'a mut [Motion],
     pub intents: &'a mut [Intent],
     /// Its rows of the target table.
@@ -64,14 +64,14 @@ impl Units {
         reports: &'a mut [Report],
     ) -> (impl DoubleEndedIterator<Item = Shard<'a>> + ExactSizeIterator + Send, &'a [Profile])
     {
-        let Table { places, motions, groups, targets, profiles, .. } = &mut self.table;
-        let rows = places.chunks_mut(SHARD).zip(motions.chunks_mut(SHARD));
+        let Table { positions, motions, groups, targets, profiles, .. } = &mut self.table;
+        let rows = positions.chunks_mut(SHARD).zip(motions.chunks_mut(SHARD));
         let rows =
             rows.zip(self.intents.chunks_mut(SHARD).zip(targets.rows_mut().chunks_mut(SHARD)));
         let shards = rows.zip(groups.iter_mut().zip(reports)).enumerate().map(
-            |(index, (((places, motions), (intents, published)), (groups, report)))| Shard {
+            |(index, (((positions, motions), (intents, published)), (groups, report)))| Shard {
                 index,
-                places,
+                positions,
                 motions,
                 intents,
                 published,

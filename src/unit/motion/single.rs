@@ -13,7 +13,7 @@ impl Table {
         self.edit_body(slot, context, step.length(), |body| {
             (body.position, body.step) = (to, body.step + step);
         });
-        self.targets.rows_mut()[slot] = self.places[slot];
+        self.targets.rows_mut()[slot] = self.positions[slot];
     }
 
     /// Changes one body, which then settles as if it had gone `run` cells.
@@ -26,9 +26,9 @@ impl Table {
     ) {
         let (at, slots) = (At::FIRST, Column([slot as u32; BLOCK]));
         let mut body =
-            BodyLanes::load(at, &slots, &self.places, &self.motions, self.profiles.all());
+            BodyLanes::load(at, &slots, &self.positions, &self.motions, self.profiles.all());
         edit(&mut body);
         body.settle(&Floor::at(body.position, &body.limits, context), run);
-        body.store(at, &slots, &mut self.places, &mut self.motions);
+        body.store(at, &slots, &mut self.positions, &mut self.motions);
     }
 }

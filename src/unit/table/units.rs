@@ -10,7 +10,7 @@ use super::rows::{Motion, PositionRow, Ride, plane};
 use crate::lanes::{Prefetch, V2, V3, wrap};
 use crate::model::{Body, Error, Footing, Handle, PlatformId, Result, Team, Unit, UnitId};
 use crate::space::Targets;
-use crate::store::{Digest, Hashed, SHARD, Slots, Workers};
+use crate::store::{Digest, Elastic, Hashed, SHARD, Slots, Workers};
 use crate::unit::physics::Physics;
 
 columns! {
@@ -18,6 +18,8 @@ columns! {
     #[derive(Debug, Default)]
     pub(crate) struct Units {
         pub table: Table => by(digest_rows),
+        /// When to shrink the columns, and the profiles.
+        sizes: [Elastic<()>; 2] => derived,
     }
     columns(unit) {
         /// They are apart so that controllers can write them while all read the table.
@@ -40,7 +42,7 @@ columns! {
         pub(in crate::unit) profiles: Profiles,
     }
     columns(unit) {
-        pub places: PositionRow = Targets::row(unit.position.into(), Some(unit.radius)),
+        pub positions: PositionRow = Targets::row(unit.position.into(), Some(unit.radius)),
         pub(in crate::unit) motions: Motion = Motion::at_rest(body_of(unit)),
         pub tags: u64 = unit.tag,
         pub teams: Team = Team::new(unit.team),
@@ -77,8 +79,8 @@ impl Units {
     pub(in crate::unit) fn extend_to(&mut self, len: usize) {
         for slot in self.intents.len()..len {
             self.write_rows(slot, &Unit::at(Vec3::ZERO));
-            self.table.places[slot] = Targets::row(V3::zero(), None);
-            self.table.targets.introduce(slot, self.table.places[slot]);
+            self.table.positions[slot] = Targets::row(V3::zero(), None);
+            self.table.targets.introduce(slot, self.table.positions[slot]);
         }
     }
 
@@ -91,9 +93,22 @@ impl Units {
         }
     }
 
+    /// Gives memory back if that is due, and then says so.
+    pub(in crate::unit) fn trim(&mut self) -> bool {
+        let ([columns, profiles], table) = (&mut self.sizes, &self.table);
+        columns.note(table.positions.capacity());
+        profiles.note(table.profiles.all().len());
+        let is_due =
+            columns.fit(table.slots.in_use(), |()| ()) | profiles.fit(table.slots.len(), |()| ());
+        if is_due {
+            self.shrink_to_fit();
+        }
+        is_due
+    }
+
     /// Drops the rows past the last slot in use, and the profiles that no unit has.
     #[cold]
-    pub(in crate::unit) fn shrink_to_fit(&mut self) {
+    fn shrink_to_fit(&mut self) {
         let len = self.table.slots.in_use();
         self.truncate_columns(len);
         let table = &mut self.table;
@@ -141,7 +156,7 @@ impl Table {
     fn digest_shards(&self, digest: &mut Digest, workers: &Workers) {
         let [before, after] = self.targets.moves();
         for slot in self.slots.released() {
-            digest.add_words(&[self.places[slot], before[slot], after[slot]]);
+            digest.add_words(&[self.positions[slot], before[slot], after[slot]]);
         }
         digest.add(self.sum_shards(workers, |shard, groups| {
             let mut digest = Digest::new(b"groups  ");
@@ -177,18 +192,18 @@ impl Table {
 
     #[inline(always)]
     pub fn position(&self, slot: usize) -> Vec3 {
-        Vec3::from_slice(&self.places[slot])
+        Vec3::from_slice(&self.positions[slot])
     }
 
     /// Where it is in the ground plane.
     #[inline(always)]
     pub fn point(&self, slot: usize) -> V2 {
-        plane(&self.places[slot])
+        plane(&self.positions[slot])
     }
 
     #[inline(always)]
     pub fn radius(&self, slot: usize) -> f32 {
-        self.places[slot][3]
+        self.positions[slot][3]
     }
 
     /// Where it was as the latest tick began.
@@ -258,7 +273,7 @@ impl Table {
     /// Prefetches a unit's position and motion.
     #[inline(always)]
     pub fn prefetch(&self, slot: usize) {
-        Prefetch::entry(&self.places, slot).next::<1>();
+        Prefetch::entry(&self.positions, slot).next::<1>();
         Prefetch::entry(&self.motions, slot).next::<1>();
     }
 }

@@ -219,7 +219,7 @@ impl Engine {
         for slot in scratch.users.iter().filter_map(|&user| table.find(user)) {
             let (source, backend) = (&scenery.platforms, self.settings.backend);
             let decks = Decks { source, index: &scratch.decks, backend };
-            let (from, reach) = (table.position(slot).into(), table.places[slot][3] + USE_REACH);
+            let (from, reach) = (table.position(slot).into(), table.radius(slot) + USE_REACH);
             if let Some(platform) = nearest_usable(source, decks, from, reach) {
                 scenery.platforms.stimulate(platform, Stimulus::Use);
             }

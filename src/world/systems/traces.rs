@@ -84,7 +84,7 @@ impl Tracer<'_> {
         }
         let sweep = Sweep::of(trace);
         let strike = |slot: usize| {
-            let sphere = Shape::sphere(table.position(slot).into(), table.places[slot][3]);
+            let sphere = Shape::sphere(table.position(slot).into(), table.radius(slot));
             let (contact, unit) = (sphere.sweep(&sweep)?, table.id(slot));
             (trace.ignore != Some(unit)).then(|| contact.on(Struck::Unit(unit), Surface::Ground))
         };

@@ -205,7 +205,7 @@ impl View<'_> {
         let Tracer { table, geometry, .. } = &self.tracer;
         let lift = match place {
             Target::Point(_) => V3::zero(),
-            Target::Unit(unit) => V3::Z * (table.places[table.find(unit)?][3] + EYE_CLEARANCE),
+            Target::Unit(unit) => V3::Z * (table.radius(table.find(unit)?) + EYE_CLEARANCE),
             Target::Platform(id) => geometry.decks.get(id)?.after.frame.up * EYE_CLEARANCE,
             Target::Missile(_) => return None,
         };

@@ -128,7 +128,8 @@ impl World {
     /// through the latest tick. The fraction is clamped from 0 to 1.
     pub fn read_unit_poses(&self, fraction: f32, out: &mut Vec<UnitPose>) {
         let engine = self.read();
-        let (Units { table, intents }, fraction) = (&engine.state.units, fraction.within(0.0, 1.0));
+        let (Units { table, intents, .. }, fraction) =
+            (&engine.state.units, fraction.within(0.0, 1.0));
         out.clear();
         out.extend(table.slots.iter().map(|slot| {
             let (intent, now) = (&intents[slot], V3::from(table.position(slot)));
