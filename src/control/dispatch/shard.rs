@@ -232,6 +232,11 @@ impl Shard {
         if self.is_empty() {
             *self = Self::default();
         }
+        let last = self.kinds.iter().flatten().filter_map(|group| group.members.iter().last()).max();
+        self.rows.truncate(last.map_or(0, |last| last + 1));
+        self.rows.shrink_to_fit();
+        self.alarms.retain(|&Reverse((_, slot))| usize::from(slot) < self.rows.len());
+        self.alarms.shrink_to_fit();
         self.kinds.iter_mut().flatten().for_each(|group| group.states.shrink_to_fit());
         self.turns.iter_mut().for_each(Vec::shrink_to_fit);
     }
