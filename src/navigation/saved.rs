@@ -105,10 +105,6 @@ impl Navigator {
         listed.sort_unstable_by_key(|id| id.handle);
         let is_listed = are_fields.map(|saved| saved.id).eq(listed);
         ensure(is_listed && fields.len() <= FIELDS, "the list of flow fields is wrong")?;
-        // A save lists every slot in use, so a small file cannot ask for a huge table.
-        let listed =
-            saved_routes.live.len() + saved_routes.released.len() + saved_routes.free.len();
-        ensure(slots.in_use() <= listed, "the routes' ids have gaps")?;
         let (mut routes, has_released) =
             (vec![None; slots.in_use()], !saved_routes.released.is_empty());
         for SavedRoute { id: RouteId { handle: id }, route } in saved_routes.live {

@@ -150,12 +150,10 @@ impl Units {
 
     /// None of them is a pawn yet.
     pub fn load(saved: &SavedUnits) -> Result<Self> {
-        let SavedUnits { builds, units: SavedSlots { live, released, free }, remains, extras } =
+        let SavedUnits { builds, units: SavedSlots { live, released, .. }, remains, extras } =
             saved;
         let slots = in_record("units", Slots::load(&saved.units, ENTITIES, |unit| unit.id.0))?;
         let used = slots.in_use();
-        // A save lists every slot below that, so a small file cannot ask for a huge table.
-        ensure(used <= live.len() + released.len() + free.len(), "the ids have gaps")?;
         let lists_free = remains.len() != released.len();
         let adds_up = !lists_free || remains.len() == slots.ever_used() - live.len();
         ensure(adds_up, "the removed units do not add up")?;

@@ -232,7 +232,8 @@ impl Shard {
         if self.is_empty() {
             *self = Self::default();
         }
-        let last = self.kinds.iter().flatten().filter_map(|group| group.members.iter().last()).max();
+        let last =
+            self.kinds.iter().flatten().filter_map(|group| group.members.iter().last()).max();
         self.rows.truncate(last.map_or(0, |last| last + 1));
         self.rows.shrink_to_fit();
         self.alarms.retain(|&Reverse((_, slot))| usize::from(slot) < self.rows.len());
