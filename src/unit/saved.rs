@@ -24,7 +24,6 @@ pub(crate) struct SavedUnits {
     builds: Vec<Build>,
     units: SavedSlots<SavedUnit>,
     /// The units whose slots wait to be recycled, in order: missiles still see where they were.
-    /// Format 1 has one for each free slot too.
     remains: Vec<Remains>,
     #[serde(rename = "guests")]
     extras: SavedSlots<SavedExtraTarget>,
@@ -80,6 +79,20 @@ struct Remains {
     position: Vec3,
     awake: bool,
     sightings: Sightings,
+}
+
+impl SavedUnits {
+    /// Format 1 has remains for the free slots too, which nothing reads.
+    pub fn migrate_from_format_1(&mut self) {
+        let SavedSlots { released, free, .. } = &self.units;
+        if self.remains.len() == released.len() + free.len() {
+            let mut vacant: Vec<_> = released.iter().map(|id| (id.slot(), true)).collect();
+            vacant.extend(free.iter().map(|id| (id.slot(), false)));
+            vacant.sort_unstable();
+            let mut vacant = vacant.into_iter();
+            self.remains.retain(|_| vacant.next().is_some_and(|(_, is_released)| is_released));
+        }
+    }
 }
 
 impl Units {
@@ -154,9 +167,7 @@ impl Units {
             saved;
         let slots = in_record("units", Slots::load(&saved.units, ENTITIES, |unit| unit.id.0))?;
         let used = slots.in_use();
-        let lists_free = remains.len() != released.len();
-        let adds_up = !lists_free || remains.len() == slots.ever_used() - live.len();
-        ensure(adds_up, "the removed units do not add up")?;
+        ensure(remains.len() == released.len(), "the removed units do not add up")?;
         for Build { hover, body } in builds {
             in_record(
                 "a build",
@@ -175,10 +186,8 @@ impl Units {
                 continue;
             }
             units.extend_to(slot + 1);
-            let is_released = units.table.slots.is_taken(slot);
-            let record = if is_released || lists_free { remains.next() } else { None };
-            let Some(&Remains { position, awake, sightings }) = record.filter(|_| is_released)
-            else {
+            let record = units.table.slots.is_taken(slot).then(|| remains.next()).flatten();
+            let Some(&Remains { position, awake, sightings }) = record else {
                 rows.push([units.table.positions[slot]; 2]);
                 continue;
             };

@@ -21,8 +21,14 @@ const SCENES: [(&str, u64, u64); 7] = [
     ("vines", 96, 320),
 ];
 
-/// Fields of format 1 that follow from others, and are no longer written.
-const DERIVED: [&str; 2] = ["vines.live.*.history", "scenario.first_cover"];
+/// Fields of format 1 that follow from others or are of free slots, and are no longer written.
+const DERIVED: [&str; 5] = [
+    "control.library_history",
+    "control.navigator.history",
+    "units.remains.*",
+    "vines.live.*.history",
+    "scenario.first_cover",
+];
 
 fn path(name: &str, extension: &str) -> PathBuf {
     format!("{}/fixtures/saves/version-1/{name}.{extension}", env!("CARGO_MANIFEST_DIR")).into()

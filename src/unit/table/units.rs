@@ -89,8 +89,15 @@ impl Units {
         self.write_row(slot, unit);
         self.table.write_row(slot, unit);
         if slot / SHARD == self.table.groups.len() {
-            self.table.groups.push(Groups::default());
+            self.add_shard();
         }
+    }
+
+    /// Inlined, its bit sets would have every spawn probe 10 KB of stack.
+    #[cold]
+    #[inline(never)]
+    fn add_shard(&mut self) {
+        self.table.groups.push(Groups::default());
     }
 
     /// Gives memory back if that is due, and then says so.

@@ -165,6 +165,7 @@ impl SaveBody {
             let built_in = ["player", "ai", "remote", "scripted"];
             let built_in = built_in.map(|name| SavedKind { name: name.into(), version: 1 });
             body.world.rules.controllers.splice(..0, built_in);
+            body.world.units.migrate_from_format_1();
         }
         Ok((body, rules_version))
     }
