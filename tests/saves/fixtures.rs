@@ -5,7 +5,7 @@
 
 use std::path::PathBuf;
 
-use enfilade::{Replay, RunSettings, Scenario, Simulation};
+use enfilade::{Replay, RunSettings, Scenario, Simulation, World, WorldBuilder};
 
 use crate::file::File;
 use crate::tour::{self, Pacer};
@@ -41,9 +41,9 @@ fn read(name: &str, extension: &str) -> Vec<u8> {
 }
 
 /// Opens a save, and checks that saving it again loses nothing.
-fn open_whole(name: &str) -> Simulation {
+fn open_whole(name: &str, builder: WorldBuilder) -> Simulation {
     let save = read(name, "save");
-    let run = Simulation::load(&save, tour::builder()).unwrap();
+    let run = Simulation::load(&save, builder).unwrap();
     assert_eq!(enfilade::diff(&save, &run.world().save().unwrap()), Ok(vec![]), "{name}");
     // `diff` reads as loading does, so it would not see a field that both pass over.
     let [old, new] = [save, run.save().unwrap()].map(|bytes| File::read(&bytes).paths());
@@ -56,7 +56,7 @@ fn open_whole(name: &str) -> Simulation {
 
 #[test]
 fn the_tour_s_save_opens_and_goes_on() {
-    let mut run = open_whole("tour");
+    let mut run = open_whole("tour", tour::builder());
     let pacer = tour::tagged(run.world(), 102)[0];
     assert_eq!(run.world().controller_state::<Pacer>(pacer).unwrap().marks, [(pacer, 0.0)]);
     assert_eq!((run.tick(), run.group("guards").map(<[_]>::len)), (20, Some(7)));
@@ -75,7 +75,7 @@ fn the_tour_s_replay_opens_and_plays() {
 #[test]
 fn each_scene_s_save_opens_whole_and_runs_to_its_end() {
     for (name, tick, _) in SCENES {
-        let mut run = open_whole(name);
+        let mut run = open_whole(name, World::builder());
         assert_eq!((run.tick(), run.has_scenario()), (tick, true), "{name}");
         while run.tick() < run.last_tick() {
             run.step().unwrap();
@@ -101,6 +101,6 @@ fn each_scene_s_scenario_file_runs() {
         let scenario = Scenario::load(path(name, "toml")).unwrap().scale(0.01).unwrap();
         let mut run = scenario.start(&RunSettings::new()).unwrap();
         (0..32).for_each(|_| _ = run.step().unwrap());
-        assert!(run.world().unit_count() + run.world().platform_count() > 0, "{name}");
+        assert!(run.world().unit_count() + run.world().vines().count() > 0, "{name}");
     }
 }
