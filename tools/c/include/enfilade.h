@@ -6,6 +6,7 @@
 // - A list is a pointer and a count. The pointer may be null if the count is 0.
 // - Nothing that is passed is kept. Text is UTF-8, and ends in a zero byte.
 // - One thread at a time may change a world. Any number may read it while none does.
+// - No floating-point setting of the calling thread matters, and 128 KB of stack is enough.
 // - Lengths are in cells, times in seconds and angles in degrees. +Z is up.
 
 #ifndef ENFILADE_H
@@ -34,7 +35,7 @@
 // They go 1 2 3 2 1 2.
 #define ENFILADE_PATTERN_BOUNCE 1
 
-// A kind of event or an outcome that this interface has no name for.
+// A kind of event that this interface has no name for, or no outcome.
 #define ENFILADE_OTHER 0
 
 #define ENFILADE_EVENT_LAUNCHED 1
@@ -46,20 +47,6 @@
 #define ENFILADE_EVENT_TURNED_BACK 4
 
 #define ENFILADE_EVENT_ENDED 5
-
-#define ENFILADE_OUTCOME_ARRIVED 1
-
-#define ENFILADE_OUTCOME_LANDED 2
-
-#define ENFILADE_OUTCOME_EXPIRED 3
-
-#define ENFILADE_OUTCOME_HIT 4
-
-#define ENFILADE_OUTCOME_INTERCEPTED 5
-
-#define ENFILADE_OUTCOME_DOCKED 6
-
-#define ENFILADE_OUTCOME_REMOVED 7
 
 #define ENFILADE_UNIT_WAYPOINT 1
 
@@ -87,6 +74,20 @@
 #define ENFILADE_KIND_TERRAIN 5
 
 #define ENFILADE_KIND_SOLID 6
+
+#define ENFILADE_OUTCOME_ARRIVED 1
+
+#define ENFILADE_OUTCOME_LANDED 2
+
+#define ENFILADE_OUTCOME_EXPIRED 3
+
+#define ENFILADE_OUTCOME_HIT 4
+
+#define ENFILADE_OUTCOME_INTERCEPTED 5
+
+#define ENFILADE_OUTCOME_DOCKED 6
+
+#define ENFILADE_OUTCOME_REMOVED 7
 
 #define ENFILADE_MASK_LAUNCHES 1
 
@@ -237,7 +238,7 @@ typedef struct EnfiladeLaunch {
   int32_t munition;
   // In place of its launcher's, or `ENFILADE_NONE`.
   int32_t team;
-  // Its place in its attack, which overlays of alternating polarity go by.
+  // Its index in its attack, which overlays of alternating polarity go by.
   uint32_t salvo_index;
 } EnfiladeLaunch;
 
@@ -437,7 +438,7 @@ EnfiladeStatus enfilade_launch(struct EnfiladeWorld *world,
                                size_t count,
                                EnfiladeId *ids);
 
-// Gives each missile the target at its place in the list.
+// Gives each missile the target at its index in the list.
 EnfiladeStatus enfilade_retarget(struct EnfiladeWorld *world,
                                  const EnfiladeId *ids,
                                  const struct EnfiladeTarget *targets,
@@ -454,6 +455,10 @@ EnfiladeStatus enfilade_read_missile_poses(const struct EnfiladeWorld *world,
                                            size_t size,
                                            size_t capacity,
                                            size_t *count);
+
+// The name of an `ENFILADE_OUTCOME_`, such as `arrived`, or null if there is none with that number.
+// They count up from 1, and later versions add to them.
+const char *enfilade_outcome_name(uint32_t outcome);
 
 // Peers in step have the same hash. The command line prints it as 16 hexadecimal digits.
 EnfiladeStatus enfilade_state_hash(const struct EnfiladeWorld *world, uint64_t *out);
@@ -481,6 +486,11 @@ EnfiladeStatus enfilade_world_load(const struct EnfiladeSettings *settings,
                                    const uint8_t *bytes,
                                    size_t length,
                                    struct EnfiladeWorld **out);
+
+// Sets `out` to 1 if the world was loaded and checked against its save's hash, to 0 if the save is of
+// earlier rules, whose hash cannot be checked, and to `ENFILADE_NONE` if it was not loaded.
+EnfiladeStatus enfilade_hash_was_verified(const struct EnfiladeWorld *world,
+                                          int32_t *out);
 
 EnfiladeStatus enfilade_trace_init(struct EnfiladeTrace *out, size_t size);
 
@@ -573,7 +583,7 @@ EnfiladeStatus enfilade_world_from_scenario(const struct EnfiladeSettings *setti
 // The library's version, such as `1.2.3`.
 const char *enfilade_version(void);
 
-// Does nothing to null.
+// Returns once the world's threads have ended, and does nothing to null.
 void enfilade_world_free(struct EnfiladeWorld *world);
 
 // Runs one tick, after what any scenario has due. Read its events before the next.

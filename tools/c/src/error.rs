@@ -1,11 +1,11 @@
-//! Errors as codes with a message, and the guard that keeps panics in.
+//! Errors as codes with a message, and the guard that every call passes.
 
 use std::cell::RefCell;
 use std::ffi::{CString, c_char};
 use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use engine::Error;
+use engine::{DefaultFloatMode, Error};
 
 /// How a call went. Later versions may add errors.
 pub type EnfiladeStatus = i32;
@@ -57,7 +57,10 @@ pub fn invalid(what: &str, found: impl Display, expected: impl Display) -> Failu
 
 thread_local!(static MESSAGE: RefCell<CString> = RefCell::default());
 
+/// Shields a call from the host's floating-point mode, and the host from a panic. The mode is set
+/// here as well as in the library, since this layer compares and converts floats too.
 pub fn guard(call: impl FnOnce() -> Result) -> EnfiladeStatus {
+    let _mode = DefaultFloatMode::enter();
     let outcome = catch_unwind(AssertUnwindSafe(call)).unwrap_or_else(|panic| {
         let text = panic.downcast_ref::<String>().map(String::as_str);
         let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or_default();

@@ -1,14 +1,15 @@
 //! What the latest tick reports.
 
 use bytemuck::{Pod, Zeroable};
-use engine::{EventKind, Outcome, UnitEventKind};
+use engine::{EventKind, UnitEventKind};
 
 use crate::error::EnfiladeStatus;
 use crate::ids::{self, EnfiladeId, EnfiladeTarget};
 use crate::memory;
+use crate::outcomes::outcome_code;
 use crate::world::{EnfiladeWorld, read};
 
-/// A kind of event or an outcome that this interface has no name for.
+/// A kind of event that this interface has no name for, or no outcome.
 pub const ENFILADE_OTHER: u32 = 0;
 
 pub const ENFILADE_EVENT_LAUNCHED: u32 = 1;
@@ -16,14 +17,6 @@ pub const ENFILADE_EVENT_PHASE_BEGAN: u32 = 2;
 pub const ENFILADE_EVENT_PIERCED: u32 = 3;
 pub const ENFILADE_EVENT_TURNED_BACK: u32 = 4;
 pub const ENFILADE_EVENT_ENDED: u32 = 5;
-
-pub const ENFILADE_OUTCOME_ARRIVED: u32 = 1;
-pub const ENFILADE_OUTCOME_LANDED: u32 = 2;
-pub const ENFILADE_OUTCOME_EXPIRED: u32 = 3;
-pub const ENFILADE_OUTCOME_HIT: u32 = 4;
-pub const ENFILADE_OUTCOME_INTERCEPTED: u32 = 5;
-pub const ENFILADE_OUTCOME_DOCKED: u32 = 6;
-pub const ENFILADE_OUTCOME_REMOVED: u32 = 7;
 
 pub const ENFILADE_UNIT_WAYPOINT: u32 = 1;
 pub const ENFILADE_UNIT_ARRIVED: u32 = 2;
@@ -88,19 +81,6 @@ pub struct EnfiladeUnitEvent {
     pub tag: u64,
 }
 
-fn outcome_code(outcome: Outcome) -> u32 {
-    match outcome {
-        Outcome::Arrived => ENFILADE_OUTCOME_ARRIVED,
-        Outcome::Landed => ENFILADE_OUTCOME_LANDED,
-        Outcome::Expired => ENFILADE_OUTCOME_EXPIRED,
-        Outcome::Hit => ENFILADE_OUTCOME_HIT,
-        Outcome::Intercepted => ENFILADE_OUTCOME_INTERCEPTED,
-        Outcome::Docked => ENFILADE_OUTCOME_DOCKED,
-        Outcome::Removed => ENFILADE_OUTCOME_REMOVED,
-        _ => ENFILADE_OTHER,
-    }
-}
-
 /// The events of missiles. A scenario that keeps a number in the air always has endings reported.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn enfilade_read_events(
@@ -112,20 +92,18 @@ pub unsafe extern "C" fn enfilade_read_events(
 ) -> EnfiladeStatus {
     read(world, |simulation| {
         memory::report((out, size, capacity), count, simulation.world().events(), |event| {
-            let (kind, outcome) = match event.kind {
-                EventKind::Launched => (ENFILADE_EVENT_LAUNCHED, ENFILADE_OTHER),
-                EventKind::PhaseBegan => (ENFILADE_EVENT_PHASE_BEGAN, ENFILADE_OTHER),
-                EventKind::Pierced => (ENFILADE_EVENT_PIERCED, ENFILADE_OTHER),
-                EventKind::TurnedBack(outcome) => {
-                    (ENFILADE_EVENT_TURNED_BACK, outcome_code(outcome))
-                }
-                EventKind::Ended(outcome) => (ENFILADE_EVENT_ENDED, outcome_code(outcome)),
-                _ => (ENFILADE_OTHER, ENFILADE_OTHER),
+            let kind = match event.kind {
+                EventKind::Launched => ENFILADE_EVENT_LAUNCHED,
+                EventKind::PhaseBegan => ENFILADE_EVENT_PHASE_BEGAN,
+                EventKind::Pierced => ENFILADE_EVENT_PIERCED,
+                EventKind::TurnedBack(_) => ENFILADE_EVENT_TURNED_BACK,
+                EventKind::Ended(_) => ENFILADE_EVENT_ENDED,
+                _ => ENFILADE_OTHER,
             };
             let (struck_kind, struck) = ids::struck(event.struck);
             EnfiladeEvent {
                 kind,
-                outcome,
+                outcome: event.kind.outcome().map_or(ENFILADE_OTHER, outcome_code),
                 missile: event.missile.to_bits(),
                 launcher: ids::bits(event.launcher),
                 target: event.target.into(),

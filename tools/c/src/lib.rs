@@ -12,6 +12,7 @@ mod events;
 mod ids;
 mod memory;
 mod missiles;
+mod outcomes;
 mod sizes;
 mod state;
 mod traces;

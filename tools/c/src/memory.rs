@@ -6,7 +6,7 @@
 
 use std::ffi::{CStr, c_char};
 
-use crate::error::{ENFILADE_ERROR_NULL, Failure, Result, invalid};
+use crate::error::{ENFILADE_ERROR_NULL, Failure, Result, guard, invalid};
 use crate::sizes::Growing;
 
 pub fn null(what: &str) -> Failure {
@@ -132,9 +132,12 @@ pub unsafe fn give_ids(pointer: *mut u64, ids: impl Iterator<Item = u64>) {
 
 /// Takes back what `Box::into_raw` gave the caller.
 pub unsafe fn free<T: ?Sized>(pointer: *mut T) {
-    if !pointer.is_null() {
-        drop(Box::from_raw(pointer));
-    }
+    guard(|| {
+        if !pointer.is_null() {
+            drop(Box::from_raw(pointer));
+        }
+        Ok(())
+    });
 }
 
 #[cfg(test)]

@@ -31,7 +31,7 @@ pub struct EnfiladeLaunch {
     pub munition: i32,
     /// In place of its launcher's, or `ENFILADE_NONE`.
     pub team: i32,
-    /// Its place in its attack, which overlays of alternating polarity go by.
+    /// Its index in its attack, which overlays of alternating polarity go by.
     pub salvo_index: u32,
 }
 
@@ -105,7 +105,7 @@ pub unsafe extern "C" fn enfilade_launch(
     })
 }
 
-/// Gives each missile the target at its place in the list.
+/// Gives each missile the target at its index in the list.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn enfilade_retarget(
     world: *mut EnfiladeWorld,

@@ -3,6 +3,7 @@
 use engine::{Simulation, SimulationCheckpoint};
 
 use crate::error::{EnfiladeStatus, guard};
+use crate::ids::ENFILADE_NONE;
 use crate::memory::{self, Out};
 use crate::world::{EnfiladeSettings, EnfiladeWorld, create, read};
 
@@ -86,5 +87,17 @@ pub unsafe extern "C" fn enfilade_world_load(
 ) -> EnfiladeStatus {
     create((settings, size), out, |settings| {
         Ok(Simulation::load(memory::list("bytes", bytes, length)?, settings.builder())?)
+    })
+}
+
+/// Sets `out` to 1 if the world was loaded and checked against its save's hash, to 0 if the save is of
+/// earlier rules, whose hash cannot be checked, and to `ENFILADE_NONE` if it was not loaded.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn enfilade_hash_was_verified(
+    world: *const EnfiladeWorld,
+    out: *mut i32,
+) -> EnfiladeStatus {
+    read(world, |simulation| {
+        Out::new("out", out)?.put(simulation.hash_was_verified().map_or(ENFILADE_NONE, i32::from))
     })
 }

@@ -213,7 +213,7 @@ pub extern "C" fn enfilade_version() -> *const c_char {
     concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
 }
 
-/// Does nothing to null.
+/// Returns once the world's threads have ended, and does nothing to null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn enfilade_world_free(world: *mut EnfiladeWorld) {
     memory::free(world);

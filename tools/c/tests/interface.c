@@ -1,5 +1,5 @@
-// Tests the interface as C and as C++. The arguments are a catalog, and the command line's hash of
-// `battle --scale 0.004 --seed 3 --ticks 16 --set weapons.rifle.damage=9`.
+// Tests the interface as C and as C++. The arguments are a catalog, the command line's hash of
+// `battle --scale 0.004 --seed 3 --ticks 16 --set weapons.rifle.damage=9`, and a save of earlier rules.
 
 #include <inttypes.h>
 #include <math.h>
@@ -7,14 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "enfilade.h"
-
-#define CHECK(condition) \
-  ((condition) ? (void)0 \
-               : (fprintf(stderr, "line %d: %s\n", __LINE__, enfilade_error_message()), exit(1)))
-#define OK(call) CHECK((call) == ENFILADE_OK)
-#define REFUSED(call, error, words) \
-  CHECK((call) == ENFILADE_ERROR_##error && strstr(enfilade_error_message(), words))
+#include "check.h"
 
 static EnfiladeSettings settings;
 
@@ -198,8 +191,43 @@ static void a_shot_is_traced_turned_and_reported(void) {
   enfilade_world_free(world);
 }
 
+static void outcomes_have_their_numbers_and_names(void) {
+  const uint32_t codes[] = {ENFILADE_OUTCOME_ARRIVED, ENFILADE_OUTCOME_LANDED,
+                            ENFILADE_OUTCOME_EXPIRED, ENFILADE_OUTCOME_HIT,
+                            ENFILADE_OUTCOME_INTERCEPTED, ENFILADE_OUTCOME_DOCKED,
+                            ENFILADE_OUTCOME_REMOVED};
+  const char *names[] = {"arrived", "landed", "expired", "hit", "intercepted", "docked", "removed"};
+  for (uint32_t index = 0; index < sizeof codes / sizeof codes[0]; index++) {
+    CHECK(codes[index] == index + 1 && !strcmp(enfilade_outcome_name(codes[index]), names[index]));
+  }
+  CHECK(!enfilade_outcome_name(ENFILADE_OTHER) && !enfilade_outcome_name(UINT32_MAX));
+}
+
+static int32_t verification_of(EnfiladeWorld *world) {
+  int32_t verified;
+  OK(enfilade_hash_was_verified(world, &verified));
+  enfilade_world_free(world);
+  return verified;
+}
+
+static void a_world_says_whether_its_hash_was_verified(const char *earlier_save) {
+  static uint8_t earlier[1 << 20];
+  FILE *file = fopen(earlier_save, "rb");
+  CHECK(file);
+  size_t length = fread(earlier, 1, sizeof earlier, file);
+  fclose(file);
+  EnfiladeWorld *world;
+  OK(enfilade_world_load(&settings, sizeof settings, earlier, length, &world));
+  uint8_t *save;
+  OK(enfilade_save(world, &save, &length));
+  CHECK(verification_of(world) == 0);
+  OK(enfilade_world_load(&settings, sizeof settings, save, length, &world));
+  enfilade_save_free(save, length);
+  CHECK(verification_of(world) == 1 && verification_of(empty_world()) == ENFILADE_NONE);
+}
+
 int main(int count, char **arguments) {
-  CHECK(count == 3 && strchr(enfilade_version(), '.'));
+  CHECK(count == 4 && strchr(enfilade_version(), '.'));
   OK(enfilade_settings_init(&settings, sizeof settings));
   a_scenario_gives_the_hash_of_the_command_line(arguments[2]);
   a_world_that_cannot_be_made_is_null(arguments[1]);
@@ -207,5 +235,7 @@ int main(int count, char **arguments) {
   a_seed_of_zero_is_a_seed();
   a_read_writes_what_fits_and_an_order_takes_text();
   a_shot_is_traced_turned_and_reported();
+  outcomes_have_their_numbers_and_names();
+  a_world_says_whether_its_hash_was_verified(arguments[3]);
   return 0;
 }
