@@ -3,20 +3,21 @@
 //! They are kept as the library gives them, which costs one copy into memory that is used again.
 //! Rows are made only for a caller who asks.
 
-use enfilade::{Damage, Event, EventKind, UnitEvent, UnitEventKind, Vec2, Vec3};
+use enfilade::{
+    ColumnValue, Columns, Damage, Event, MissileId, PlatformId, Simulation, TriggerId, UnitEvent,
+    Vec2, Vec3, VineId,
+};
 use pyo3::prelude::*;
+use pyo3::types::PyByteArray;
 
-use crate::engine::Engine;
 use crate::error::Result;
-use crate::record::{Array, Name, Row, output, row, target_fields, unit_bits};
-use crate::traces::struck_fields;
-use crate::world::World;
+use crate::record::{Array, Field, Name, struck_fields, target_fields, unit_bits, write_next};
 
 #[derive(Default)]
 pub struct Journal {
-    events: Log<Event>,
-    damage: Log<Damage>,
-    unit_events: Log<UnitEvent>,
+    pub events: Log<Event>,
+    pub damage: Log<Damage>,
+    pub unit_events: Log<UnitEvent>,
 }
 
 impl Journal {
@@ -27,16 +28,16 @@ impl Journal {
     }
 
     /// Runs one tick, and adds what happened in it.
-    pub fn step(&mut self, engine: &mut Engine) -> Result<()> {
-        let tick = engine.tick() + 1;
-        self.events.add(tick, engine.step()?);
-        self.damage.add(tick, engine.world().damage());
-        self.unit_events.add(tick, engine.world().unit_events());
+    pub fn step(&mut self, simulation: &mut Simulation) -> Result<()> {
+        let tick = simulation.tick() + 1;
+        self.events.add(tick, simulation.step()?);
+        self.damage.add(tick, simulation.world().damage());
+        self.unit_events.add(tick, simulation.world().unit_events());
         Ok(())
     }
 }
 
-struct Log<T> {
+pub struct Log<T> {
     items: Vec<T>,
     /// Each tick that had any, and how many.
     ticks: Vec<(u64, usize)>,
@@ -48,7 +49,7 @@ impl<T> Default for Log<T> {
     }
 }
 
-impl<T: Clone> Log<T> {
+impl<T: Clone + Columns> Log<T> {
     fn clear(&mut self) {
         // One long step must not hold its memory for ever.
         self.items.shrink_to(4 * self.items.len());
@@ -63,129 +64,83 @@ impl<T: Clone> Log<T> {
         }
     }
 
-    fn rows<'py, R: Row>(&self, py: Python<'py>, row: fn(u64, &T) -> R) -> Result<Array<'py>> {
-        let mut ticks = self.ticks.iter().flat_map(|&(tick, n)| std::iter::repeat_n(tick, n));
-        output(py, self.items.iter().map(|item| row(ticks.next().expect("each has a tick"), item)))
+    pub fn rows<'py>(&self, py: Python<'py>) -> Result<Array<'py>> {
+        let ticks = self.ticks.iter().flat_map(|&(tick, n)| std::iter::repeat_n(tick, n));
+        let size = self.items.len() * EventLayout::of::<T>().size;
+        Ok(PyByteArray::new_with(py, size, |mut bytes| {
+            for (tick, item) in ticks.zip(&self.items) {
+                put_row(tick, item.columns(), &mut bytes);
+            }
+            Ok(())
+        })?)
     }
 }
 
-row!(EventRow {
-    tick: u64,
-    kind: Name,
-    missile: u64,
-    mover: u32,
-    phase: u8,
-    launcher: u64,
-    target_kind: Name,
-    target: u64,
-    target_point: Vec3,
-    struck_kind: Name,
-    struck: u64,
-    tag: u64,
-    launcher_tag: u64,
-    target_tag: u64,
-    position: Vec3,
-    fraction: f32,
-    seconds: f32,
-    outcome: Name,
-});
-
-#[pyfunction]
-pub fn events<'py>(py: Python<'py>, world: &World) -> Result<Array<'py>> {
-    world.lock()?.journal.events.rows(py, |tick, event| {
-        let (target_kind, target, target_point) = target_fields(event.target);
-        let (struck_kind, struck) = struck_fields(event.struck);
-        let outcome = match event.kind {
-            EventKind::Ended(outcome) | EventKind::TurnedBack(outcome) => outcome.name(),
-            _ => "",
-        };
-        EventRow {
-            tick,
-            kind: Name(event.kind.name()),
-            missile: event.missile.to_bits(),
-            mover: event.mover.index() as u32,
-            phase: event.phase,
-            launcher: unit_bits(event.launcher),
-            target_kind,
-            target,
-            target_point,
-            struck_kind,
-            struck,
-            tag: event.tag,
-            launcher_tag: event.launcher_tag,
-            target_tag: event.target_tag,
-            position: event.position,
-            fraction: event.fraction,
-            seconds: event.seconds,
-            outcome: Name(outcome),
-        }
-    })
+/// Takes the fields of a row: their bytes, or their names and dtypes.
+trait Sink {
+    fn put<T: Field>(&mut self, column: &str, suffix: &str, value: T);
 }
 
-row!(DamageRow {
-    tick: u64,
-    unit: u64,
-    unit_tag: u64,
-    missile: u64,
-    tag: u64,
-    launcher: u64,
-    launcher_tag: u64,
-    amount: f32,
-    push: Vec2,
-    position: Vec3,
-    fraction: f32,
-    direct: bool,
-    fatal: bool,
-});
-
-#[pyfunction]
-pub fn damage<'py>(py: Python<'py>, world: &World) -> Result<Array<'py>> {
-    world.lock()?.journal.damage.rows(py, |tick, damage| DamageRow {
-        tick,
-        unit: damage.unit.to_bits(),
-        unit_tag: damage.unit_tag,
-        missile: damage.missile.to_bits(),
-        tag: damage.tag,
-        launcher: unit_bits(damage.launcher),
-        launcher_tag: damage.launcher_tag,
-        amount: damage.amount,
-        push: damage.push,
-        position: damage.position,
-        fraction: damage.fraction,
-        direct: damage.direct,
-        fatal: damage.fatal,
-    })
+impl Sink for &mut [u8] {
+    fn put<T: Field>(&mut self, _: &str, _: &str, value: T) {
+        write_next(value, self);
+    }
 }
 
-row!(UnitEventRow {
-    tick: u64,
-    kind: Name,
-    unit: u64,
-    tag: u64,
-    position: Vec3,
-    number: u32,
-    from_footing: Name,
-    to_footing: Name,
-});
+#[derive(Default)]
+pub struct EventLayout {
+    pub fields: Vec<(String, &'static str)>,
+    size: usize,
+}
 
-#[pyfunction]
-pub fn unit_events<'py>(py: Python<'py>, world: &World) -> Result<Array<'py>> {
-    use UnitEventKind::{Custom, Footing, ScriptLooped, Waypoint};
-    world.lock()?.journal.unit_events.rows(py, |tick, event| {
-        let (number, from, to) = match event.kind {
-            Waypoint(number) | ScriptLooped(number) | Custom(number) => (number, "", ""),
-            Footing { from, to, .. } => (0, from.name(), to.name()),
-            _ => (0, "", ""),
-        };
-        UnitEventRow {
-            tick,
-            kind: Name(event.kind.name()),
-            unit: event.unit.to_bits(),
-            tag: event.tag,
-            position: event.position,
-            number,
-            from_footing: Name(from),
-            to_footing: Name(to),
+impl EventLayout {
+    pub fn of<T: Columns>() -> Self {
+        let mut layout = Self::default();
+        put_row(0, T::COLUMNS.iter().copied(), &mut layout);
+        layout
+    }
+}
+
+impl Sink for EventLayout {
+    fn put<T: Field>(&mut self, column: &str, suffix: &str, _: T) {
+        self.fields.push(([column, suffix].concat(), T::DTYPE));
+        self.size += T::SIZE;
+    }
+}
+
+fn put_row(
+    tick: u64,
+    columns: impl Iterator<Item = (&'static str, ColumnValue)>,
+    row: &mut impl Sink,
+) {
+    row.put("tick", "", tick);
+    for (column, value) in columns {
+        match value {
+            ColumnValue::Flag(flag) => row.put(column, "", flag.unwrap_or(false)),
+            ColumnValue::Byte(number) => row.put(column, "", number.unwrap_or(0)),
+            ColumnValue::Integer(number) => row.put(column, "", number.unwrap_or(0)),
+            ColumnValue::Tag(tag) => row.put(column, "", tag.unwrap_or(0)),
+            ColumnValue::Float(number) => row.put(column, "", number.unwrap_or(f32::NAN)),
+            ColumnValue::Vec2(vector) => row.put(column, "", vector.unwrap_or(Vec2::NAN)),
+            ColumnValue::Vec3(vector) => row.put(column, "", vector.unwrap_or(Vec3::NAN)),
+            ColumnValue::Name(name) => row.put(column, "", Name(name.unwrap_or(""))),
+            ColumnValue::Mover(id) => row.put(column, "", id.map_or(0, |id| id.index() as u32)),
+            ColumnValue::Missile(id) => row.put(column, "", id.map_or(0, MissileId::to_bits)),
+            ColumnValue::Unit(id) => row.put(column, "", unit_bits(id)),
+            ColumnValue::Platform(id) => row.put(column, "", id.map_or(0, PlatformId::to_bits)),
+            ColumnValue::Vine(id) => row.put(column, "", id.map_or(0, VineId::to_bits)),
+            ColumnValue::Trigger(id) => row.put(column, "", id.map_or(0, TriggerId::to_bits)),
+            ColumnValue::Target(target) => {
+                let (kind, id, point) = target.map_or((Name(""), 0, Vec3::NAN), target_fields);
+                row.put(column, "_kind", kind);
+                row.put(column, "", id);
+                row.put(column, "_point", point);
+            }
+            ColumnValue::Struck(struck) => {
+                let (kind, id) = struck_fields(struck);
+                row.put(column, "_kind", kind);
+                row.put(column, "", id);
+            }
         }
-    })
+    }
 }

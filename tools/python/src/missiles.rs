@@ -5,11 +5,18 @@ use pyo3::prelude::*;
 
 use crate::error::{Result, invalid, parse};
 use crate::record::{
-    Array, Id, Name, input, listed, missile_id, output, row, target_fields, team_of, unit_bits,
-    unit_id,
+    Array, Id, Layout, Name, Row, input, listed, missile_id, output, row, target_fields, team_of,
+    unit_bits, unit_id,
 };
 use crate::settings::with;
 use crate::world::World;
+
+pub const LAYOUTS: &[(&str, Layout)] = &[
+    ("launch", LaunchRow::LAYOUT),
+    ("retarget", RetargetRow::LAYOUT),
+    ("missile", MissileRow::LAYOUT),
+    ("pose", PoseRow::LAYOUT),
+];
 
 #[pyfunction]
 pub fn movers(world: &World) -> Result<Vec<String>> {
@@ -128,7 +135,7 @@ row!(MissileRow {
 #[pyfunction]
 pub fn missiles<'py>(py: Python<'py>, world: &World) -> Result<Array<'py>> {
     let mut missiles = Vec::new();
-    world.lock()?.engine.world().read_missiles(&mut missiles);
+    world.lock()?.simulation.world().read_missiles(&mut missiles);
     let rows = missiles.iter().map(|missile| {
         let (target_kind, target, target_point) = target_fields(missile.target);
         MissileRow {
@@ -161,7 +168,7 @@ row!(PoseRow { id: u64, tag: u64, mover: u32, position: Vec3, forward: Vec3, up:
 #[pyfunction]
 pub fn missile_poses<'py>(py: Python<'py>, world: &World, fraction: f32) -> Result<Array<'py>> {
     let mut poses = Vec::new();
-    world.lock()?.engine.world().read_missile_poses(fraction, &mut poses);
+    world.lock()?.simulation.world().read_missile_poses(fraction, &mut poses);
     let rows = poses.iter().map(|pose| PoseRow {
         id: pose.id.to_bits(),
         tag: pose.tag,

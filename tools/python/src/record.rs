@@ -1,42 +1,16 @@
 //! The rows of NumPy's structured arrays, as packed little-endian bytes.
 //!
 //! Each kind of row is declared once, by `row!`, and Python makes its dtype from
-//! [`layout`]. What is absent is 0 for an id, -1 for an index, NaN for a number and "" for a name.
+//! [`crate::layout`]. What is absent is 0 for an id, -1 for an index, NaN for a number and "" for a name.
 
-use enfilade::{MissileId, PlatformId, Target, UnitId, Vec2, Vec3};
+use enfilade::{MissileId, PlatformId, Struck, Target, UnitId, Vec2, Vec3};
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 
 use crate::error::{Result, invalid};
-use crate::{journal, missiles, terrain, traces, units};
 
 /// The name and the dtype of each field.
 pub type Layout = &'static [(&'static str, &'static str)];
-
-#[pyfunction]
-pub fn layout(name: &str) -> Result<Layout> {
-    Ok(match name {
-        "id" => Id::LAYOUT,
-        "event" => journal::EventRow::LAYOUT,
-        "damage" => journal::DamageRow::LAYOUT,
-        "unit_event" => journal::UnitEventRow::LAYOUT,
-        "launch" => missiles::LaunchRow::LAYOUT,
-        "retarget" => missiles::RetargetRow::LAYOUT,
-        "missile" => missiles::MissileRow::LAYOUT,
-        "pose" => missiles::PoseRow::LAYOUT,
-        "point" => terrain::PointRow::LAYOUT,
-        "ground" => terrain::GroundRow::LAYOUT,
-        "trace" => traces::TraceRow::LAYOUT,
-        "hit" => traces::HitRow::LAYOUT,
-        "spawn" => units::SpawnRow::LAYOUT,
-        "move" => units::MoveRow::LAYOUT,
-        "velocity" => units::VelocityRow::LAYOUT,
-        "health" => units::HealthRow::LAYOUT,
-        "unit" => units::UnitRow::LAYOUT,
-        "unit_pose" => units::UnitPoseRow::LAYOUT,
-        _ => return Err(invalid("the layout", name, "a known one")),
-    })
-}
 
 /// A value that fills a fixed number of bytes.
 pub trait Field: Sized {
@@ -192,7 +166,7 @@ pub fn listed<T: Copy>(what: &str, ids: &[T], index: i32) -> Result<Option<T>> {
     Ok(id)
 }
 
-/// A target's kind, its id if it has one, and its place if it is a point.
+/// A target's kind, its id if it has one, and its position if it is a point.
 pub fn target_fields(target: Target) -> (Name, u64, Vec3) {
     let (kind, id) = match target {
         Target::Point(point) => return (Name("point"), 0, point),
@@ -201,4 +175,16 @@ pub fn target_fields(target: Target) -> (Name, u64, Vec3) {
         other => ("platform", other.platform().map_or(0, PlatformId::to_bits)),
     };
     (Name(kind), id, Vec3::NAN)
+}
+
+/// The kind of what was struck, and its id if it has one.
+pub fn struck_fields(struck: Option<Struck>) -> (Name, u64) {
+    let (kind, id) = match struck {
+        Some(Struck::Terrain) => ("terrain", 0),
+        Some(Struck::Solid(solid)) => ("solid", solid.to_bits()),
+        Some(Struck::Platform(platform)) => ("platform", platform.to_bits()),
+        Some(Struck::Unit(unit)) => ("unit", unit.to_bits()),
+        _ => ("", 0),
+    };
+    (Name(kind), id)
 }

@@ -18,7 +18,7 @@ const MASKS: [(&str, EventMask); 6] = [
     ("combat", EventMask::COMBAT),
 ];
 
-fn choose<T: Copy>(what: &str, name: &str, choices: &[(&str, T)]) -> Result<T> {
+pub fn choose<T: Copy>(what: &str, name: &str, choices: &[(&str, T)]) -> Result<T> {
     choices.iter().find(|(known, _)| *known == name).map(|&(_, choice)| choice).ok_or_else(|| {
         let names: Vec<_> = choices.iter().map(|(known, _)| format!("`{known}`")).collect();
         invalid(what, format_args!("`{name}`"), format_args!("one of {}", names.join(", ")))

@@ -52,34 +52,16 @@ pub fn run_sweep(
         ticks = (ticks + 1) % STRIDE;
         ticks != 0 || !abandoned.as_ref().is_some_and(is_set)
     };
-    Ok(py.detach(|| sweep.run(run, is_wanted))?.map(
-        |SweepRow { seed, stats, flight_seconds, hash, .. }| {
-            let Stats {
-                launched,
-                arrived,
-                landed,
-                expired,
-                hit,
-                intercepted,
-                docked,
-                removed,
-                deaths,
-                ..
-            } = stats;
-            let counts = vec![
-                seed,
-                launched,
-                arrived,
-                landed,
-                expired,
-                hit,
-                intercepted,
-                docked,
-                removed,
-                deaths,
-            ];
-            let seconds = flight_seconds.map(|it| [it.mean, it.p50, it.p99, it.max]);
-            (counts, seconds.unwrap_or([f64::NAN; 4]).into(), hash.to_string())
-        },
-    ))
+    let row = py.detach(|| sweep.run(run, is_wanted))?;
+    Ok(row.map(|SweepRow { seed, stats, flight_seconds, hash, .. }| {
+        let counts = [seed].into_iter().chain(stats.results().map(|(_, count)| count)).collect();
+        let seconds = flight_seconds.map(|it| [it.mean, it.p50, it.p99, it.max]);
+        (counts, seconds.unwrap_or([f64::NAN; 4]).into(), hash.to_string())
+    }))
+}
+
+/// The names of the counts in a [`Row`].
+#[pyfunction]
+pub fn sweep_count_names() -> Vec<&'static str> {
+    Stats::default().results().map(|(name, _)| name).collect()
 }

@@ -6,14 +6,58 @@ use enfilade::{Heightmap, Hills, Surface, Vec2, WorldBuilder};
 use pyo3::prelude::*;
 
 use crate::error::{Result, invalid, parse};
-use crate::record::{Array, Field, Name, input, output, row};
-use crate::settings::with;
+use crate::record::{Array, Field, Layout, Name, Row, input, output, row};
+use crate::settings::{choose, with};
+
+pub const LAYOUTS: &[(&str, Layout)] =
+    &[("point", PointRow::LAYOUT), ("ground", GroundRow::LAYOUT)];
 
 #[pyclass(frozen, module = "enfilade._native")]
 pub struct Terrain(pub enfilade::Terrain);
 
 row!(PointRow { point: Vec2 });
 row!(GroundRow { height: f32, surface: Name });
+
+/// The keywords of `Terrain.heightmap`.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct HeightmapFormat {
+    encoding: String,
+    black: Option<f32>,
+    white: Option<f32>,
+    metres_per_cell: Option<f32>,
+    samples: Option<(usize, usize)>,
+    byte_order: Option<String>,
+    flip_x: bool,
+    flip_y: bool,
+}
+
+impl HeightmapFormat {
+    fn resolve(self) -> Result<Heightmap> {
+        let tiles: [(_, Option<fn(f32) -> Heightmap>); 3] = [
+            ("grey", None),
+            ("terrain_rgb", Some(Heightmap::terrain_rgb)),
+            ("terrarium", Some(Heightmap::terrarium)),
+        ];
+        let tile = choose("encoding", &self.encoding, &tiles)?;
+        let mut map = match (tile, self.black, self.white, self.metres_per_cell) {
+            (None, Some(black), Some(white), None) => Heightmap::new(black, white),
+            (Some(tile), None, None, metres) => tile(metres.unwrap_or(1.0)),
+            _ => {
+                let expected =
+                    "`black` and `white` with `grey`, and `metres_per_cell` only with another";
+                return Err(invalid("encoding", format_args!("`{}`", self.encoding), expected));
+            }
+        };
+        if let Some(name) = &self.byte_order {
+            let orders: [(_, fn(Heightmap) -> Heightmap); 2] =
+                [("little", Heightmap::little_endian), ("big", Heightmap::big_endian)];
+            map = choose("byte_order", name, &orders)?(map);
+        }
+        let map = with(map, self.samples, |map, (columns, rows)| map.samples(columns, rows));
+        Ok(map.flip_x(self.flip_x).flip_y(self.flip_y))
+    }
+}
 
 #[pymethods]
 impl Terrain {
@@ -35,14 +79,8 @@ impl Terrain {
     }
 
     #[staticmethod]
-    fn heightmap(
-        path: PathBuf,
-        black: f32,
-        white: f32,
-        size: Option<(usize, usize)>,
-    ) -> Result<Self> {
-        let map = Heightmap::new(black, white);
-        Ok(Self(with(map, size, |map, (columns, rows)| map.samples(columns, rows)).load(path)?))
+    fn heightmap(path: PathBuf, format: HeightmapFormat) -> Result<Self> {
+        Ok(Self(format.resolve()?.load(path)?))
     }
 
     /// Terrain has no format of its own, so it is pickled in the save of an empty world.

@@ -1,11 +1,13 @@
 //! Rays and swept spheres.
 
-use enfilade::{Struck, Trace, UnitId, Vec3};
+use enfilade::{Trace, UnitId, Vec3};
 use pyo3::prelude::*;
 
 use crate::error::Result;
-use crate::record::{Array, Name, input, output, row};
+use crate::record::{Array, Layout, Name, Row, input, output, row, struck_fields};
 use crate::world::World;
+
+pub const LAYOUTS: &[(&str, Layout)] = &[("trace", TraceRow::LAYOUT), ("hit", HitRow::LAYOUT)];
 
 row!(TraceRow {
     start: Vec3,
@@ -27,18 +29,6 @@ row!(HitRow {
     struck: u64,
     surface: Name,
 });
-
-/// The kind of what was struck, and its id if it has one.
-pub fn struck_fields(struck: Option<Struck>) -> (Name, u64) {
-    let (kind, id) = match struck {
-        Some(Struck::Terrain) => ("terrain", 0),
-        Some(Struck::Solid(solid)) => ("solid", solid.to_bits()),
-        Some(Struck::Platform(platform)) => ("platform", platform.to_bits()),
-        Some(Struck::Unit(unit)) => ("unit", unit.to_bits()),
-        _ => ("", 0),
-    };
-    (Name(kind), id)
-}
 
 #[pyfunction]
 pub fn trace<'py>(py: Python<'py>, world: &World, rows: &[u8]) -> Result<Array<'py>> {

@@ -3,12 +3,21 @@
 use enfilade::{ControllerId, Order, PlatformId, Unit, UnitId, Vec2, Vec3, WeaponId};
 use pyo3::prelude::*;
 
-use crate::error::{Result, parse};
+use crate::error::{Result, invalid, parse};
 use crate::record::{
-    Array, Id, Name, given, input, listed, output, row, team_of, unit_bits, unit_id,
+    Array, Id, Layout, Name, Row, given, input, listed, output, row, team_of, unit_bits, unit_id,
 };
 use crate::settings::with;
 use crate::world::World;
+
+pub const LAYOUTS: &[(&str, Layout)] = &[
+    ("spawn", SpawnRow::LAYOUT),
+    ("position", PositionRow::LAYOUT),
+    ("velocity", VelocityRow::LAYOUT),
+    ("health", HealthRow::LAYOUT),
+    ("unit", UnitRow::LAYOUT),
+    ("unit_pose", UnitPoseRow::LAYOUT),
+];
 
 fn unit_ids(ids: &[u8]) -> Result<Vec<UnitId>> {
     input(ids, |Id { id }| unit_id(id))
@@ -63,28 +72,27 @@ pub fn remove_units(world: &World, ids: &[u8]) -> Result<()> {
     world.change(|world| Ok(world.remove_units(&unit_ids(ids)?)?))
 }
 
-row!(MoveRow { units: u64, position: Vec3 });
-
-#[pyfunction]
-pub fn move_units(world: &World, rows: &[u8]) -> Result<()> {
-    let moves = input(rows, |row: MoveRow| Ok((unit_id(row.units)?, row.position)))?;
-    world.change(|world| Ok(world.move_units(&moves)?))
-}
-
+row!(PositionRow { units: u64, position: Vec3 });
 row!(VelocityRow { units: u64, velocity: Vec3 });
-
-#[pyfunction]
-pub fn set_velocities(world: &World, rows: &[u8]) -> Result<()> {
-    let velocities = input(rows, |row: VelocityRow| Ok((unit_id(row.units)?, row.velocity)))?;
-    world.change(|world| Ok(world.set_velocities(&velocities)?))
-}
-
 row!(HealthRow { units: u64, health: f32 });
 
+/// Sets a field that has a value for each unit. Its rows have the layout of its name.
 #[pyfunction]
-pub fn set_healths(world: &World, rows: &[u8]) -> Result<()> {
-    let healths = input(rows, |row: HealthRow| Ok((unit_id(row.units)?, given(row.health))))?;
-    world.change(|world| Ok(world.set_healths(&healths)?))
+pub fn set_units(world: &World, field: &str, rows: &[u8]) -> Result<()> {
+    world.change(|world| {
+        Ok(match field {
+            "position" => world.move_units(&input(rows, |row: PositionRow| {
+                Ok((unit_id(row.units)?, row.position))
+            })?),
+            "velocity" => world.set_velocities(&input(rows, |row: VelocityRow| {
+                Ok((unit_id(row.units)?, row.velocity))
+            })?),
+            "health" => world.set_healths(&input(rows, |row: HealthRow| {
+                Ok((unit_id(row.units)?, given(row.health)))
+            })?),
+            _ => return Err(invalid("the field", field, "one that can be set")),
+        }?)
+    })
 }
 
 #[pyfunction]
@@ -204,7 +212,7 @@ row!(UnitPoseRow { id: u64, tag: u64, position: Vec3, yaw: f32 });
 #[pyfunction]
 pub fn unit_poses<'py>(py: Python<'py>, world: &World, fraction: f32) -> Result<Array<'py>> {
     let mut poses = Vec::new();
-    world.lock()?.engine.world().read_unit_poses(fraction, &mut poses);
+    world.lock()?.simulation.world().read_unit_poses(fraction, &mut poses);
     let rows = poses.iter().map(|pose| UnitPoseRow {
         id: pose.id.to_bits(),
         tag: pose.tag,

@@ -4,12 +4,11 @@ use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, TryLockError};
 use std::time::{Duration, Instant};
 
-use enfilade::{RunSettings, Vec3, WorldBuilder};
+use enfilade::{RunSettings, Simulation, SimulationCheckpoint, Stats, Vec3, WorldBuilder};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::engine::{Engine, Snapshot};
-use crate::error::{BusyError, EnfiladeError, Result};
+use crate::error::{BusyError, EnfiladeError, Result, invalid};
 use crate::journal::Journal;
 use crate::record::{Array, Id, output};
 use crate::settings::{Running, Source, event_mask, with};
@@ -17,19 +16,22 @@ use crate::terrain::Terrain;
 
 /// How long ticks run between looks for Ctrl-C. A look takes the GIL, which a busy Python thread
 /// can keep for 5 ms.
-const SPELL: Duration = Duration::from_millis(100);
+const SIGNAL_INTERVAL: Duration = Duration::from_millis(100);
 
 #[pyclass(frozen, module = "enfilade._native")]
-pub struct World(Mutex<Parts>);
+pub struct World(Mutex<State>);
 
-pub struct Parts {
-    pub engine: Engine,
+pub struct State {
+    pub simulation: Simulation,
     pub journal: Journal,
 }
 
 /// A world's state at one moment, from `World.checkpoint`. It is in memory only.
 #[pyclass(frozen, module = "enfilade")]
-pub struct Checkpoint(Snapshot);
+pub struct Checkpoint {
+    state: SimulationCheckpoint,
+    has_scenario: bool,
+}
 
 /// What a world without a scenario is made from, but for its terrain.
 #[derive(FromPyObject)]
@@ -44,12 +46,12 @@ struct Rules {
 }
 
 impl World {
-    fn of(engine: Engine) -> Self {
-        Self(Mutex::new(Parts { engine, journal: Journal::default() }))
+    fn of(simulation: Simulation) -> Self {
+        Self(Mutex::new(State { simulation, journal: Journal::default() }))
     }
 
     /// Never waits. The holder may be this thread under a signal handler, or one lost in a `fork`.
-    pub fn lock(&self) -> Result<MutexGuard<'_, Parts>> {
+    pub fn lock(&self) -> Result<MutexGuard<'_, State>> {
         Ok(self.0.try_lock().map_err(|error| match error {
             TryLockError::WouldBlock => BusyError::new_err("another call is using this world"),
             TryLockError::Poisoned(_) => EnfiladeError::new_err("a panic has spoilt this world"),
@@ -57,11 +59,11 @@ impl World {
     }
 
     pub fn read<T>(&self, read: impl FnOnce(&enfilade::World) -> Result<T>) -> Result<T> {
-        read(self.lock()?.engine.world())
+        read(self.lock()?.simulation.world())
     }
 
     pub fn change<T>(&self, change: impl FnOnce(&mut enfilade::World) -> Result<T>) -> Result<T> {
-        change(self.lock()?.engine.world_mut())
+        change(self.lock()?.simulation.world_mut())
     }
 }
 
@@ -86,7 +88,7 @@ impl World {
                 builder.bounds(Vec3::from(low), Vec3::from(high))
             });
             let builder = with(builder, terrain.map(|it| it.0.clone()), WorldBuilder::terrain);
-            Ok(Self::of(Engine::Bare(builder.build()?.into())))
+            Ok(Self::of(builder.build()?.into()))
         })
     }
 
@@ -94,25 +96,25 @@ impl World {
     fn start(py: Python<'_>, source: Source, seed: Option<u64>, running: Running) -> Result<Self> {
         py.detach(|| {
             let settings = with(running.run_settings()?, seed, RunSettings::seed);
-            Ok(Self::of(Engine::Playing(source.open()?.start(&settings)?.into())))
+            Ok(Self::of(source.open()?.start(&settings)?))
         })
     }
 
     #[staticmethod]
     fn load(py: Python<'_>, save: &[u8], running: Running) -> Result<Self> {
-        py.detach(|| Engine::load(save, running.builder()?).map(Self::of))
+        py.detach(|| Ok(Self::of(Simulation::load(save, running.builder()?)?)))
     }
 
     fn step(&self, py: Python<'_>, mut ticks: u64) -> Result<()> {
-        let Parts { engine, journal } = &mut *self.lock()?;
+        let State { simulation, journal } = &mut *self.lock()?;
         journal.clear();
         while ticks > 0 {
             py.detach(|| -> Result<()> {
                 let start = Instant::now();
                 loop {
-                    journal.step(engine)?;
+                    journal.step(simulation)?;
                     ticks -= 1;
-                    if ticks == 0 || start.elapsed() >= SPELL {
+                    if ticks == 0 || start.elapsed() >= SIGNAL_INTERVAL {
                         return Ok(());
                     }
                 }
@@ -123,16 +125,21 @@ impl World {
     }
 
     fn save(&self, py: Python<'_>) -> Result<Vec<u8>> {
-        py.detach(|| self.lock()?.engine.save())
+        py.detach(|| Ok(self.lock()?.simulation.save()?))
     }
 
     fn checkpoint(&self) -> Result<Checkpoint> {
-        Ok(Checkpoint(self.lock()?.engine.checkpoint()))
+        let simulation = &self.lock()?.simulation;
+        Ok(Checkpoint { state: simulation.checkpoint(), has_scenario: simulation.has_scenario() })
     }
 
     fn restore(&self, checkpoint: &Checkpoint) -> Result<()> {
-        let Parts { engine, journal } = &mut *self.lock()?;
-        engine.restore(&checkpoint.0)?;
+        let State { simulation, journal } = &mut *self.lock()?;
+        if checkpoint.has_scenario != simulation.has_scenario() {
+            let expected = "that both have a scenario, or neither";
+            return Err(invalid("the checkpoint", "of another kind of world", expected));
+        }
+        simulation.restore(&checkpoint.state);
         journal.clear();
         Ok(())
     }
@@ -142,7 +149,7 @@ impl World {
     }
 
     fn set_event_mask(&self, names: Option<Vec<String>>) -> Result<()> {
-        self.lock()?.engine.set_event_mask(event_mask(names.as_deref())?);
+        self.lock()?.simulation.set_event_mask(event_mask(names.as_deref())?);
         Ok(())
     }
 
@@ -151,8 +158,8 @@ impl World {
     }
 
     fn groups<'py>(&self, py: Python<'py>) -> Result<Vec<(String, Array<'py>)>> {
-        let parts = self.lock()?;
-        let groups = parts.engine.simulation().into_iter().flat_map(|it| it.groups());
+        let state = self.lock()?;
+        let groups = state.simulation.groups();
         groups
             .map(|(name, units)| {
                 Ok((name.into(), output(py, units.iter().map(|id| Id { id: id.to_bits() }))?))
@@ -161,11 +168,16 @@ impl World {
     }
 
     fn tick(&self) -> Result<u64> {
-        Ok(self.lock()?.engine.tick())
+        Ok(self.lock()?.simulation.tick())
     }
 
     fn last_tick(&self) -> Result<Option<u64>> {
-        Ok(self.lock()?.engine.simulation().map(|it| it.last_tick()))
+        let simulation = &self.lock()?.simulation;
+        Ok(simulation.has_scenario().then(|| simulation.last_tick()))
+    }
+
+    fn hash_was_verified(&self) -> Result<Option<bool>> {
+        Ok(self.lock()?.simulation.hash_was_verified())
     }
 
     fn tick_rate(&self) -> Result<f32> {
@@ -193,19 +205,14 @@ impl World {
     }
 
     fn stats<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyDict>> {
-        let (stats, stages): (_, Vec<_>) = {
-            let engine = &self.lock()?.engine;
-            let stats = engine.world().stats();
-            let own = engine.simulation().map(|it| it.stages().collect());
-            let stages = own.unwrap_or_else(|| stats.stages().collect());
-            (stats, stages)
+        let (stats, stages) = {
+            let simulation = &self.lock()?.simulation;
+            (simulation.world().stats(), simulation.stages())
         };
         let (fields, seconds) = (PyDict::new(py), PyDict::new(py));
-        macro_rules! copy {
-            ($($field:ident)*) => { $(fields.set_item(stringify!($field), stats.$field)?;)* };
+        for (name, count) in stats.counters() {
+            fields.set_item(name, count)?;
         }
-        copy!(ticks launched arrived landed expired hit intercepted docked removed deaths);
-        copy!(missile_steps unit_steps decisions contacts asleep migrations pools pool_bytes);
         for (name, time) in stages {
             seconds.set_item(name, time.as_secs_f64())?;
         }
@@ -215,7 +222,27 @@ impl World {
     }
 
     fn reset_stats(&self) -> Result<()> {
-        self.lock()?.engine.reset_stats();
+        self.lock()?.simulation.reset_stats();
         Ok(())
     }
+}
+
+#[pyfunction]
+pub fn events<'py>(py: Python<'py>, world: &World) -> Result<Array<'py>> {
+    world.lock()?.journal.events.rows(py)
+}
+
+#[pyfunction]
+pub fn damage<'py>(py: Python<'py>, world: &World) -> Result<Array<'py>> {
+    world.lock()?.journal.damage.rows(py)
+}
+
+#[pyfunction]
+pub fn unit_events<'py>(py: Python<'py>, world: &World) -> Result<Array<'py>> {
+    world.lock()?.journal.unit_events.rows(py)
+}
+
+#[pyfunction]
+pub fn counter_names() -> Vec<&'static str> {
+    Stats::default().counters().map(|(name, _)| name).collect()
 }

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from enfilade import Body, Splash, Terrain, World
+from matplotlib.image import imsave
 from numpy.testing import assert_allclose, assert_array_equal
 
 MOVERS = """
@@ -148,3 +149,23 @@ def test_terrain_is_indexed_by_y_and_then_x(tmp_path: Path) -> None:
     hills = Terrain.hills(32, height=2, wavelength=8)
     heights = hills.height_at(np.linspace(*hills.extent))
     assert 0 <= heights.min() < heights.max() <= 2
+
+
+def test_heightmaps_take_a_byte_order_flips_and_encodings(tmp_path: Path) -> None:
+    corners = [(0, 0), (1, 0), (0, 1), (1, 1)]
+    np.array([[1, 2], [3, 4]], ">u2").tofile(tmp_path / "map.raw")
+    for flips, heights in (
+        ({}, [3, 4, 1, 2]),
+        ({"flip_x": True}, [4, 3, 2, 1]),
+        ({"flip_y": True}, [1, 2, 3, 4]),
+    ):
+        raw = Terrain.heightmap(
+            tmp_path / "map.raw", black=0, white=65535, byte_order="big", **flips
+        )
+        assert_allclose(raw.height_at(corners), heights, 1e-5)
+
+    # Each is 100 metres.
+    for encoding, colour in ("terrain_rgb", (1, 138, 136)), ("terrarium", (128, 100, 0)):
+        imsave(tmp_path / "tile.png", np.full((2, 2, 3), colour, "u1"))
+        tile = Terrain.heightmap(tmp_path / "tile.png", encoding=encoding, metres_per_cell=20)
+        assert_allclose(tile.height_at(corners), 5, 1e-5)

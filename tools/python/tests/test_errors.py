@@ -47,6 +47,8 @@ CASES = [
     (lambda w: World.from_scenario("batle"), FileNotFoundError, "battle"),
     (lambda w: World.from_scenario("crowd", overrides={"tiks": 1}), enfilade.FileError, "tiks"),
     (lambda w: World.from_scenario("crowd", overrides={"ticks": 1j}), ValueError, "TOML"),
+    (lambda w: Terrain.heightmap(__file__, black=0), ValueError, "`black` and `white`"),
+    (lambda w: Terrain.heightmap(__file__, encoding="rgb"), ValueError, "`terrain_rgb`"),
     (lambda w: Terrain([1, 2, 3]), ValueError, r"\(rows, columns\)"),
     (lambda w: Terrain.flat(4).height_at((np.nan, 0)), ValueError, "finite"),
 ]

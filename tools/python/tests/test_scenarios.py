@@ -94,3 +94,11 @@ def test_a_world_without_a_scenario_is_loaded_as_one() -> None:
     assert (copy.tick, copy.last_tick, copy.seed, copy.tick_rate) == (3, None, 5, 20)
     copy.restore(checkpoint)
     assert repr(copy) == "<World at tick 0 with 0 units and 0 missiles>"
+
+
+def test_a_world_says_whether_its_hash_was_verified() -> None:
+    earlier = World.load(
+        (Path(__file__).parents[3] / "fixtures/saves/version-1/patrol.save").read_bytes()
+    )
+    again = World.load(earlier.save())
+    assert [world.hash_was_verified for world in (earlier, again, World())] == [False, True, None]

@@ -14,17 +14,16 @@ import numpy as np
 from . import _native, _spread
 from ._arrays import Table, integer
 from ._errors import InvalidValueError
+from ._float_mode import in_default_float_mode
 from ._settings import Path, Running, Source, override_text
 from ._world import World
 
 if TYPE_CHECKING:
     from distributed import Client
 
-ENDINGS = ("arrived", "landed", "expired", "hit", "intercepted", "docked", "removed")
-COUNTS = ("launched", *ENDINGS, "deaths")
 FLIGHTS = ("flight_mean", "flight_p50", "flight_p99", "flight_max")
-OUTCOMES = [
-    *((name, "u8") for name in COUNTS),
+RESULT_FIELDS = [
+    *((name, "u8") for name in _native.sweep_count_names()),
     *((name, "f8") for name in FLIGHTS),
     ("hash", "U16"),
 ]
@@ -39,6 +38,7 @@ class Grid:
     seeds: int
     root_seed: int
 
+    @in_default_float_mode
     def run(self, run: int, abandoned: threading.Event | None = None) -> tuple[object, ...]:
         row = _native.run_sweep(self, run, abandoned)
         return (*row[0], *row[1], row[2]) if row else ()
@@ -59,6 +59,7 @@ def column_of(key: str, values: Iterable[object]) -> list[object]:
     return found if are_numbers else [*map(override_text, found)]
 
 
+@in_default_float_mode
 def sweep(
     scenario: Path,
     vary: Mapping[str, Iterable[object]] | None = None,
@@ -79,7 +80,7 @@ def sweep(
         scenario: As for `World.from_scenario`, and so are `scale` and `overrides`.
         vary: The values for each key. The last key changes fastest.
         seeds: How many runs each combination gets.
-        seed: What each run's seed is hashed from, with its place. The default is the scenario's.
+        seed: What each run's seed is hashed from, with its number. The default is the scenario's.
         ticks: The tick that each run stops at. The default is the scenario's.
         threads: How many runs go at once on this machine. The default is one for each core.
         client: A `distributed.Client`, to run on its cluster. The scenario's text is sent there,
@@ -103,11 +104,11 @@ def sweep(
     grid = dataclasses.replace(grid, root_seed=root_seed)
 
     if client is None:
-        outcomes = _spread.locally(grid.run, runs, threads)
+        results = _spread.locally(grid.run, runs, threads)
     else:
-        outcomes = _spread.on_dask(grid.run, runs, client)
+        results = _spread.on_dask(grid.run, runs, client)
 
-    places = enumerate(itertools.product(*columns.values(), range(grid.seeds)))
-    rows = [(run, *place[:-1], *outcomes[run]) for run, place in places]
+    combinations = enumerate(itertools.product(*columns.values(), range(grid.seeds)))
+    rows = [(run, *values[:-1], *results[run]) for run, values in combinations]
     varied = [(key, np.asarray(values).dtype) for key, values in columns.items()]
-    return np.array(rows, [("run", "u8"), *varied, ("run_seed", "u8"), *OUTCOMES])
+    return np.array(rows, [("run", "u8"), *varied, ("run_seed", "u8"), *RESULT_FIELDS])

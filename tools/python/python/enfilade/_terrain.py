@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _native
 from ._arrays import Table, exactly, integer, numbers, pack, table
 from ._errors import InvalidValueError
+from ._float_mode import methods_in_default_float_mode
 from ._settings import Path, existing
 
 
@@ -19,6 +20,7 @@ def grid_size(name: str, grid: NDArray[Any]) -> tuple[int, int]:
     return grid.shape[1], grid.shape[0]
 
 
+@methods_in_default_float_mode
 class Terrain:
     """Heights on a grid, with surfaces and water. It never changes: methods give new ones."""
 
@@ -58,16 +60,45 @@ class Terrain:
 
     @classmethod
     def heightmap(
-        cls, path: Path, *, black: float, white: float, samples: tuple[int, int] | None = None
+        cls,
+        path: Path,
+        *,
+        black: float | None = None,
+        white: float | None = None,
+        samples: tuple[int, int] | None = None,
+        byte_order: Literal["little", "big"] | None = None,
+        flip_x: bool = False,
+        flip_y: bool = False,
+        encoding: Literal["grey", "terrain_rgb", "terrarium"] = "grey",
+        metres_per_cell: float | None = None,
     ) -> Terrain:
-        """Reads a grey PNG or a `.r16` file, given the heights of black and of white.
+        """Reads a PNG, or a raw file of 16-bit samples.
 
-        A raw file that is not square needs `samples`: its columns and rows.
+        Args:
+            path: The file.
+            black: The height of black, which a grey map needs.
+            white: The height of white, likewise.
+            samples: The columns and rows, which a raw file needs unless it is square.
+            byte_order: That of a raw file. The default is "little".
+            flip_x: Whether the first column has the greatest X.
+            flip_y: Whether the first row has the least Y, as in Unity's raw files.
+            encoding: Grey, or the metres in the colours of a Terrain-RGB or a Terrarium tile.
+            metres_per_cell: The scale of a tile's heights. The default is 1.
         """
         if samples is not None:
             columns, rows = samples
             samples = integer("samples", columns, "u4"), integer("samples", rows, "u4")
-        return cls._of(_native.Terrain.heightmap(existing(path), black, white, samples))
+        keywords = {
+            "encoding": encoding,
+            "black": black,
+            "white": white,
+            "metres_per_cell": metres_per_cell,
+            "samples": samples,
+            "byte_order": byte_order,
+            "flip_x": flip_x,
+            "flip_y": flip_y,
+        }
+        return cls._of(_native.Terrain.heightmap(existing(path), keywords))
 
     def placed(self, origin: ArrayLike, spacing: float = 1) -> Terrain:
         """The same heights, with the first at `origin` and `spacing` cells between them."""

@@ -88,18 +88,20 @@ class Units:
         """Takes units out of the world."""
         _native.remove_units(self._world, pack_ids("units", units))
 
+    def _set(self, field: str, units: ArrayLike, values: ArrayLike | None) -> None:
+        _native.set_units(self._world, field, pack(field, units=units, **{field: values}).tobytes())
+
     def move_units(self, units: ArrayLike, position: ArrayLike) -> None:
         """Says where the caller's own units will be. Each sweeps there during the next tick."""
-        _native.move_units(self._world, pack("move", units=units, position=position).tobytes())
+        self._set("position", units, position)
 
     def set_velocities(self, units: ArrayLike, velocity: ArrayLike) -> None:
         """Sets velocities of shape (..., 3), in cells a second."""
-        rows = pack("velocity", units=units, velocity=velocity)
-        _native.set_velocities(self._world, rows.tobytes())
+        self._set("velocity", units, velocity)
 
     def set_healths(self, units: ArrayLike, health: ArrayLike | None) -> None:
         """Sets each unit's health. With None or NaN it cannot die."""
-        _native.set_healths(self._world, pack("health", units=units, health=health).tobytes())
+        self._set("health", units, health)
 
     def set_teams(self, units: ArrayLike, team: int | None) -> None:
         """Puts units in one team, or in none."""

@@ -13,6 +13,7 @@ from . import _native
 from ._arms import Arms
 from ._arrays import Table, exactly, integer, pack, table
 from ._errors import BusyError
+from ._float_mode import methods_in_default_float_mode
 from ._native import Checkpoint
 from ._settings import EventGroup, Path, Running, Simd, Source, existing, mask_names
 from ._stats import Stats
@@ -20,6 +21,7 @@ from ._terrain import Terrain
 from ._units import Units
 
 
+@methods_in_default_float_mode
 class World(Units, Arms):
     """Units and missiles, and the scenario that plays into them, if there is one.
 
@@ -202,6 +204,14 @@ class World(Units, Arms):
     def last_tick(self) -> int | None:
         """The tick at which the scenario says to stop, if there is one. `step` can go past it."""
         return self._world.last_tick()
+
+    @property
+    def hash_was_verified(self) -> bool | None:
+        """Whether `load` checked the save's hash, which it cannot for a save of earlier rules.
+
+        It is None for a world that was not loaded.
+        """
+        return self._world.hash_was_verified()
 
     @property
     def tick_rate(self) -> float:
