@@ -2,11 +2,11 @@
 
 use glam::Vec2;
 
-use super::Scenario;
-use crate::lanes::{DefaultFloatMode, Lanes};
-use crate::model::limits::{ENTITIES, check_number};
-use crate::model::{Error, Movers, Result};
-use crate::space::Terrain;
+use crate::limits::ENTITIES;
+use crate::scenario::layout::at_most;
+use crate::scenario::read::{check_count, check_number};
+use crate::scenario::scene::Scenario;
+use crate::{DefaultFloatMode, Error, Movers, Result, Terrain};
 
 const TEXT: &str = include_str!("../../fixtures/scenes/stress.toml");
 /// The side of the square that the targets start in, in cells.
@@ -64,21 +64,18 @@ impl Stress {
     pub fn scenario(self) -> Result<Scenario> {
         let Self { missiles, range, movers, terrain } = self;
         let _mode = DefaultFloatMode::enter();
-        if !(1..=ENTITIES).contains(&missiles) {
-            let expected = format_args!("1 to {ENTITIES}");
-            return Err(Error::invalid("the number of missiles", missiles, expected));
-        }
+        check_count("the number of missiles", missiles, 1..=ENTITIES, "")?;
         if movers.as_ref().is_some_and(Movers::is_empty) {
             return Err(Error::invalid("the number of movers", 0, "at least 1"));
         }
-        check_number("the range", range, 0.0, LONGEST_RANGE)?;
+        check_number("the range", range, 0.0..=LONGEST_RANGE)?;
 
         // The ramp lasts about one flight: a second, plus the range at 20 cells a second, up to the
         // longest flight. The spread of distances and movers then soon evens out the ages.
-        let ramp = (32.0 + range * 1.6).at_most(1920.0) as u32;
+        let ramp = at_most(32.0 + range * 1.6, 1920.0) as u32;
         let (centre, size) = terrain.as_ref().map_or((Vec2::ZERO, Vec2::splat(FIELD)), |terrain| {
             let (low, high) = terrain.extent();
-            let size = (high - low).map(|side| side.at_most(FIELD));
+            let size = (high - low).map(|side| at_most(side, FIELD));
             ((low + high) / 2.0, size)
         });
         let overrides = [
@@ -89,7 +86,8 @@ impl Stress {
             ("launchers.stress.keep", missiles.to_string()),
             ("launchers.stress.ramp", ramp.to_string()),
         ];
-        let scenario = Scenario { movers, terrain, ..Scenario::parse("stress", TEXT)? };
+        let mut scenario = Scenario::parse("stress", TEXT)?;
+        (scenario.movers, scenario.terrain) = (movers, terrain);
         overrides.iter().try_fold(scenario, |scenario, (key, value)| scenario.set(key, value))
     }
 }

@@ -1,11 +1,12 @@
 //! A grid of runs of one scenario.
 
-use super::{RunSettings, Scenario};
-use crate::lanes::Simd;
-use crate::model::limits::check_count;
-use crate::model::{Error, EventKind, EventMask, Outcome, Result};
-use crate::store::mix;
-use crate::world::{StateHash, Stats};
+use crate::scenario::layout::mix;
+use crate::scenario::read::check_count;
+use crate::scenario::run::RunSettings;
+use crate::scenario::scene::Scenario;
+use crate::{
+    DefaultFloatMode, Error, EventKind, EventMask, Outcome, Result, Simd, StateHash, Stats,
+};
 
 const MOST_RUNS: usize = 1_000_000;
 const SEED_BITS: u32 = 49;
@@ -99,7 +100,7 @@ impl Sweep {
     /// If there are not from 1 to a million runs, a key is varied twice or is the seed, and as for
     /// [`Scenario::check`].
     pub fn check(&self) -> Result<()> {
-        check_count("the number of runs", self.runs(), 1, MOST_RUNS)?;
+        check_count("the number of runs", self.runs(), 1..=MOST_RUNS, "")?;
         let mut stride = self.runs();
         for (index, (key, values)) in self.varied.iter().enumerate() {
             if key == "seed" || self.varied[..index].iter().any(|(earlier, _)| earlier == key) {
@@ -130,10 +131,10 @@ impl Sweep {
     /// # Errors
     ///
     /// If there is no such run, and as for [`Scenario::start`] and
-    /// [`Simulation::step`](super::Simulation::step).
+    /// [`Simulation::step`](crate::Simulation::step).
     pub fn run(&self, run: usize, mut is_wanted: impl FnMut() -> bool) -> Result<Option<SweepRow>> {
-        check_count("the number of runs", self.runs(), 1, MOST_RUNS)?;
-        check_count("a run's number", run, 0, self.runs() - 1)?;
+        check_count("the number of runs", self.runs(), 1..=MOST_RUNS, "")?;
+        check_count("a run's number", run, 0..=self.runs() - 1, "")?;
         // Spreadsheets, pandas and JavaScript would round a longer one, and so repeat another run.
         let seed = mix(mix(self.root_seed).wrapping_add(!(run as u64))) >> (u64::BITS - SEED_BITS);
         let settings = RunSettings::new().seed(seed).threads(1).simd(self.simd);
@@ -160,6 +161,7 @@ impl Sweep {
 }
 
 fn statistics(mut seconds: Vec<f32>) -> Option<FlightSeconds> {
+    let _mode = DefaultFloatMode::enter();
     seconds.sort_unstable_by(f32::total_cmp);
     let (count, longest) = (seconds.len(), *seconds.last()?);
     let mean = seconds.iter().map(|&time| f64::from(time)).sum::<f64>() / count as f64;

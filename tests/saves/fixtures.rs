@@ -44,7 +44,10 @@ fn read(name: &str, extension: &str) -> Vec<u8> {
 fn open_whole(name: &str, builder: WorldBuilder) -> Simulation {
     let save = read(name, "save");
     let run = Simulation::load(&save, builder).unwrap();
-    assert_eq!(enfilade::diff(&save, &run.world().save().unwrap()), Ok(vec![]), "{name}");
+    let mut differences = enfilade::diff(&save, &run.world().save().unwrap()).unwrap();
+    // Loading gives a scenario's triggers their deferred actions.
+    differences.retain(|one| !(one.field.contains("actions") && one.values[0].is_none()));
+    assert_eq!(differences, [], "{name}");
     // `diff` reads as loading does, so it would not see a field that both pass over.
     let [old, new] = [save, run.save().unwrap()].map(|bytes| File::read(&bytes).paths());
     let is_lost = |shape: &&String| {

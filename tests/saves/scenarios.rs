@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use enfilade::{Hills, RunSettings, Scenario, Simulation, Stress, World};
+use enfilade::{Hills, RunSettings, Scenario, Simulation, StageEvent, Stress, World};
 
 const SCENE: &str = r#"
 version = 1
@@ -68,4 +68,55 @@ fn a_world_s_save_is_a_simulation_with_no_scenario() {
     run.step().unwrap();
     world.step();
     assert!(run.save().unwrap() == world.save().unwrap());
+}
+
+/// The triggers of format 1 have none of the actions that are now deferred.
+#[test]
+fn the_triggers_of_a_save_of_format_1_go_on_as_if_it_had_never_been_saved() {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/saves/version-1");
+    let save = fs::read(format!("{folder}/triggers.save")).unwrap();
+    let mut loaded = Simulation::load(&save, World::builder()).unwrap();
+    let scenario = Scenario::load(format!("{folder}/triggers.toml")).unwrap();
+    let mut unbroken = scenario.start(&RunSettings::new()).unwrap();
+    (0..40).for_each(|_| _ = unbroken.step().unwrap());
+    assert_eq!((loaded.hash_was_verified(), unbroken.hash_was_verified()), (Some(false), None));
+    assert!(loaded.world().triggers().eq(unbroken.world().triggers()));
+
+    let mut firings = Vec::new();
+    while loaded.tick() < loaded.last_tick() {
+        assert_eq!(loaded.step().unwrap(), unbroken.step().unwrap());
+        assert_eq!(loaded.stage_events(), unbroken.stage_events());
+        for event in loaded.stage_events() {
+            if let StageEvent::Trigger(event) = event {
+                firings.push(format!(
+                    "{} {}",
+                    loaded.tick(),
+                    loaded.trigger_name(event.trigger).unwrap()
+                ));
+            }
+        }
+    }
+    // As the release of that format gives them.
+    let expected =
+        "48 clock, 72 clock, 81 gate, 81 relay, 96 clock, 120 clock, 122 gone, 144 clock, 154 gone";
+    assert_eq!(firings.join(", "), expected);
+    assert_eq!(loaded.group("reserves").unwrap().len(), 4);
+    assert_eq!(loaded.world().stats().launched, 3);
+    let again = Simulation::load(&loaded.save().unwrap(), World::builder()).unwrap();
+    assert_eq!(again.hash_was_verified(), Some(true));
+}
+
+#[test]
+fn a_scenario_is_checked_run_saved_and_loaded_in_128_kb_of_stack() {
+    let work = || {
+        let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/scenes");
+        for name in ["pageant", "skirmish", "diorama"] {
+            let scenario = Scenario::load(format!("{folder}/{name}.toml")).unwrap();
+            let mut run = scenario.start(&RunSettings::new().threads(1)).unwrap();
+            (0..8).for_each(|_| _ = run.step().unwrap());
+            let loaded = Simulation::load(&run.save().unwrap(), World::builder()).unwrap();
+            assert_eq!(loaded.world().state_hash(), run.world().state_hash());
+        }
+    };
+    std::thread::Builder::new().stack_size(128 << 10).spawn(work).unwrap().join().unwrap();
 }

@@ -1,12 +1,14 @@
 //! Scenarios, through the library.
 
 mod battle;
+mod checking;
 mod combat;
 mod combat_errors;
 mod deaths;
 mod errors;
 mod ground;
 mod ground_errors;
+mod images;
 mod launchers;
 mod pawns;
 mod running;
@@ -15,6 +17,7 @@ mod scripts;
 mod setup;
 mod stage;
 mod stage_errors;
+mod triggers;
 
 use enfilade::{Event, EventKind, EventMask, RunSettings, Scenario, Simulation, UnitStatus, Vec3};
 

@@ -119,3 +119,47 @@ fn signals_are_state_for_one_tick() {
     assert_ne!(by_unit[0], by_none[0]);
     assert_eq!(by_unit[1], by_none[1]);
 }
+
+#[test]
+fn deferred_actions_are_listed_in_the_order_of_the_firings() {
+    let mut world = world();
+    let unit = world.spawn(Unit::at(Vec3::ZERO)).unwrap();
+    let outer = firing("outer", &["inner"]).then(Action::Defer(7)).then(Action::Defer(3));
+    let outer = world.add_trigger(outer).unwrap();
+    let inner = world.add_trigger(manual("inner").then(Action::Defer(5))).unwrap();
+    world.set_event_mask(enfilade::EventMask::NONE);
+    world.fire(outer, Some(unit)).unwrap();
+    world.step();
+    let listed = world.deferred_actions().iter().map(|one| (one.trigger, one.key, one.by));
+    assert!(listed.eq([(outer, 7), (outer, 3), (inner, 5)].map(|(id, key)| (id, key, Some(unit)))));
+    world.step();
+    assert_eq!(world.deferred_actions(), []);
+}
+
+#[test]
+fn deferred_actions_have_a_limit_in_a_tick() {
+    let mut world = world();
+    let long = (0..256).map(Action::Defer).fold(manual("long"), Trigger::then);
+    let long = world.add_trigger(long).unwrap();
+    (0..4097).for_each(|_| world.fire(long, None).unwrap());
+    assert_eq!(trigger_events(&mut world).last().unwrap().kind, Overrun);
+    assert_eq!(world.deferred_actions().len(), 1 << 20);
+}
+
+#[test]
+fn new_actions_leave_a_trigger_spent() {
+    let mut world = world();
+    let [spent, fresh] =
+        ["spent", "fresh"].map(|name| world.add_trigger(manual(name).once(true)).unwrap());
+    cascade(&mut world, "spent");
+    let hash = world.state_hash();
+    for (id, count) in [(spent, 0), (fresh, 1)] {
+        world.set_actions(id, &[Action::Defer(1)]).unwrap();
+        assert_ne!(world.state_hash(), hash);
+        world.fire(id, None).unwrap();
+        world.step();
+        assert_eq!(world.deferred_actions().len(), count);
+    }
+    let nest = |inner, _| Action::Apply(Command::SetActions(fresh, vec![inner]));
+    assert!(world.set_actions(fresh, &[(0..8).fold(Action::Defer(0), nest)]).is_err());
+}

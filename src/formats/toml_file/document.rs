@@ -31,7 +31,6 @@ impl Document {
     }
 
     /// Overrides a dotted key. After an error the document is not to be used.
-    #[allow(dead_code)]
     pub(crate) fn set(&mut self, key: &str, value: &str) -> Result<()> {
         let _mode = DefaultFloatMode::enter();
         let applied = self.source.overrides().count();
@@ -39,7 +38,6 @@ impl Document {
         self.apply_overrides(applied)
     }
 
-    #[allow(dead_code)]
     pub(crate) fn source(&self) -> &Source {
         &self.source
     }

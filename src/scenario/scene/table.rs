@@ -6,29 +6,22 @@ use glam::Vec3;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use crate::formats::{Catalog, Layers, Node, StackReader, builtin_movers, missile_default};
-use crate::model::limits::{COORDINATE, GRAVITY, LONGEST_FLIGHT, TICK_RATE};
-use crate::model::{Agent, Error, Mover, MoverId, Movers, Result};
-use crate::scenario::Scenario;
-#[cfg(test)]
-use crate::scenario::VERSION;
-use crate::scenario::arms::{MunitionTable, WeaponTable};
-use crate::scenario::command::CommandTable;
-use crate::scenario::group::GroupTable;
-use crate::scenario::ice::IceTable;
-use crate::scenario::inputs::{Inputs, in_folder};
-use crate::scenario::launcher::LauncherTable;
-use crate::scenario::lod::{LodTable, ObserverTable};
-use crate::scenario::site::{Axis, Site};
-use crate::scenario::stage::{
-    MarkerTable, NodeTable, PlatformTable, ScriptTable, SolidTable, TriggerTable, VineTable,
+use super::description::Scenario;
+use crate::formats::{Layers, StackReader, missile_default};
+use crate::limits::{COORDINATE, GRAVITY, LONGEST_FLIGHT, TICK_RATE};
+use crate::scenario::combat::{LauncherTable, MunitionTable, WeaponTable};
+use crate::scenario::commands::{CommandTable, TriggerTable};
+use crate::scenario::ground::{IceTable, TerrainTable};
+use crate::scenario::read::{Axis, Location, Names, Symbols, in_folder};
+use crate::scenario::scenery::{MarkerTable, PlatformTable, SolidTable, VineTable};
+use crate::scenario::scripting::{NodeTable, ScriptTable};
+use crate::scenario::units::{GroupTable, LodTable, ObserverTable};
+use crate::{
+    Agent, Catalog, Error, Mover, MoverId, Movers, Result, World, WorldBuilder, builtin_movers,
 };
-use crate::scenario::terrain::TerrainTable;
-use crate::space::Bounds;
-use crate::world::WorldBuilder;
 
 /// The longest warm-up. It runs inside one call, which must not seem to hang.
-pub(super) const WARM_UP_TICKS: u32 = 10_000;
+pub(crate) const WARM_UP_TICKS: u32 = 10_000;
 /// Each is held in memory until all are layered.
 const CATALOGS: usize = 64;
 
@@ -36,30 +29,30 @@ const CATALOGS: usize = 64;
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Enfilade scenario"))]
 #[serde(deny_unknown_fields)]
-pub(in crate::scenario) struct SceneTable {
+pub(crate) struct SceneTable {
     /// The version of the format.
     #[serde(rename = "version")]
-    #[cfg_attr(test, schemars(with = "u32", range(min = VERSION, max = VERSION)))]
+    #[cfg_attr(test, schemars(with = "u32", range(min = super::description::VERSION, max = super::description::VERSION)))]
     _version: IgnoredAny,
     /// What all chance is drawn from.
     #[serde(default)]
     seed: u64,
     /// The tick to stop at. The default is 320.
-    pub(super) ticks: Option<u32>,
+    pub ticks: Option<u32>,
     /// Ticks that are run as part of the set-up, before tick 0.
     #[serde(default)]
     #[cfg_attr(test, schemars(range(max = WARM_UP_TICKS)))]
-    pub(super) warm_up: u32,
+    pub warm_up: u32,
     /// The ticks in a second. The default is 32.
     tick_rate: Option<f32>,
     /// The seconds after which any missile expires. The default is 60.
     longest_flight: Option<f32>,
     /// The one axis along which a scale stretches the scene. By default it stretches both alike.
-    pub(super) scale_along: Option<Axis>,
+    pub scale_along: Option<Axis>,
     /// The box outside which missiles expire, and off which units bounce.
     bounds: Option<BoundsTable>,
     /// The ground. By default there is none.
-    pub(super) terrain: Option<TerrainTable>,
+    pub terrain: Option<TerrainTable>,
     /// The cells a second that a falling body gains each second. The default is 9.8.
     gravity: Option<f32>,
     /// How bodies behave on ice. The default is `physical`.
@@ -68,7 +61,7 @@ pub(in crate::scenario) struct SceneTable {
     lod: Option<LodTable>,
     /// What that distance is measured from. With none, all pawns are in the nearest tier.
     #[serde(default)]
-    pub(super) observers: Vec<ObserverTable>,
+    pub observers: Vec<ObserverTable>,
     /// Catalog XML and mover files, relative to the scenario, each layered on those before it.
     #[serde(default)]
     #[cfg_attr(test, schemars(length(max = CATALOGS)))]
@@ -79,43 +72,43 @@ pub(in crate::scenario) struct SceneTable {
     _movers: Option<IgnoredAny>,
     /// What missiles do, as apart from how they fly.
     #[serde(default)]
-    pub(super) munitions: Vec<MunitionTable>,
+    pub munitions: Vec<MunitionTable>,
     /// What units fire by themselves.
     #[serde(default)]
-    pub(super) weapons: Vec<WeaponTable>,
+    pub weapons: Vec<WeaponTable>,
     /// Groups of units.
     #[serde(default)]
-    pub(super) units: Vec<GroupTable>,
+    pub units: Vec<GroupTable>,
     /// Sources of missiles.
     #[serde(default)]
-    pub(super) launchers: Vec<LauncherTable>,
+    pub launchers: Vec<LauncherTable>,
     /// Sets of obstacles to traces.
     #[serde(default)]
-    pub(super) solids: Vec<SolidTable>,
+    pub solids: Vec<SolidTable>,
     /// Sets of platforms.
     #[serde(default)]
-    pub(super) platforms: Vec<PlatformTable>,
+    pub platforms: Vec<PlatformTable>,
     /// Points of platforms' paths.
     #[serde(default)]
-    pub(super) markers: Vec<MarkerTable>,
+    pub markers: Vec<MarkerTable>,
     /// Sets of vines.
     #[serde(default)]
-    pub(super) vines: Vec<VineTable>,
+    pub vines: Vec<VineTable>,
     /// Sensors, and what they set off.
     #[serde(default)]
-    pub(super) triggers: Vec<TriggerTable>,
+    pub triggers: Vec<TriggerTable>,
     /// Names for scripts to go to, look for and attack.
     #[serde(default)]
-    pub(super) nodes: Vec<NodeTable>,
+    pub nodes: Vec<NodeTable>,
     /// Scripts for pawns to run.
     #[serde(default)]
-    pub(super) scripts: Vec<ScriptTable>,
+    pub scripts: Vec<ScriptTable>,
     /// Animation agents.
     #[serde(default)]
-    pub(super) agents: Vec<Agent>,
+    pub agents: Vec<Agent>,
     /// Things done at given ticks.
     #[serde(default)]
-    pub(super) commands: Vec<CommandTable>,
+    pub commands: Vec<CommandTable>,
 }
 
 #[derive(Deserialize)]
@@ -129,79 +122,86 @@ struct BoundsTable {
 }
 
 impl SceneTable {
-    /// Reads the catalogs. Scripts are read as they are come upon, and the terrain last of all.
-    pub(super) fn read_inputs(
-        &self,
-        scenario: &Scenario,
-        site: Site<'_>,
-    ) -> Result<(Catalog, Inputs)> {
-        let catalog = self.catalog(scenario, site.node.get("movers"), site)?;
-        let (movers, default_movers) = stock(scenario.movers.as_ref(), &catalog);
-        let terrain = scenario.terrain.clone();
-        Ok((catalog, Inputs { movers, default_movers, terrain, script_files: Default::default() }))
+    pub fn symbols(&self, root: Location<'_>) -> Result<Symbols<'_>> {
+        macro_rules! names {
+            ($list:ident, $what:literal) => {{
+                let names = self.$list.iter().map(|table| &*table.name).collect();
+                Names::new($what, names, root.key(stringify!($list)))?
+            }};
+        }
+        Ok(Symbols {
+            groups: names!(units, "group"),
+            launchers: names!(launchers, "launcher"),
+            munitions: names!(munitions, "munition"),
+            weapons: names!(weapons, "weapon"),
+            solids: names!(solids, "set of solids"),
+            platforms: names!(platforms, "set of platforms"),
+            vines: names!(vines, "set of vines"),
+            triggers: names!(triggers, "trigger"),
+            nodes: names!(nodes, "set of nodes"),
+            scripts: names!(scripts, "script"),
+            agents: names!(agents, "agent"),
+        })
     }
 
     /// Layers the catalogs and then the scenario's own movers, none of which may be broken.
-    fn catalog(
-        &self,
-        scenario: &Scenario,
-        own: Option<Node<'_>>,
-        site: Site<'_>,
-    ) -> Result<Catalog> {
-        let site = site.key("catalogs");
+    pub fn catalog(&self, scenario: &Scenario, loc: Location<'_>) -> Result<Catalog> {
+        let (own, loc) = (loc.node.get("movers"), loc.key("catalogs"));
         if self.catalogs.len() > CATALOGS {
-            return Err(site.fault(format_args!("there are more than the limit of {CATALOGS}")));
+            return Err(loc.fault(format_args!("there are more than the limit of {CATALOGS}")));
         }
         let mut stack = StackReader::default();
-        let sources = site
-            .items(&self.catalogs)
-            .map(|(path, site)| site.blame(stack.read(&in_folder(&scenario.folder, path))))
-            .collect::<Result<Vec<_>>>()?;
+        let sources = loc.each(&self.catalogs, |path, loc| {
+            loc.blame(stack.read(&in_folder(&scenario.folder, path)))
+        })?;
         let mut layers = Layers::default();
         sources.iter().try_for_each(|source| layers.add_file(source))?;
         if own.is_some() {
-            layers.add_inline(&scenario.source, own)?;
+            layers.add_inline(scenario.document.source(), own)?;
         }
         let catalog = layers.finish();
-        let own_errors = catalog.errors().iter().filter(|e| e.file == scenario.source.name());
+        let own_errors =
+            catalog.errors().iter().filter(|e| e.file == scenario.document.source().name());
         let diagnostics: Vec<_> = own_errors.cloned().collect();
         if diagnostics.is_empty() { Ok(catalog) } else { Err(Error::File { diagnostics }) }
     }
 
-    pub(super) fn rules(&self, base: WorldBuilder, site: Site<'_>) -> Result<WorldBuilder> {
-        let lod = self.lod.as_ref().unwrap_or(&LodTable::default()).compile(site.key("lod"))?;
+    pub fn rules(&self, base: WorldBuilder, loc: Location<'_>) -> Result<WorldBuilder> {
+        let lod = self.lod.as_ref().unwrap_or(&LodTable::default()).compile(loc.key("lod"))?;
         let mut world = base.seed(self.seed).lod(lod);
         if let Some(rate) = self.tick_rate {
-            world = world.tick_rate(site.key("tick_rate").number(rate, TICK_RATE)?);
+            world = world.tick_rate(loc.key("tick_rate").number(rate, TICK_RATE)?);
         }
         if let Some(seconds) = self.longest_flight {
             world =
-                world.longest_flight(site.key("longest_flight").number(seconds, LONGEST_FLIGHT)?);
+                world.longest_flight(loc.key("longest_flight").number(seconds, LONGEST_FLIGHT)?);
         }
         if let Some(gravity) = self.gravity {
-            world = world.gravity(site.key("gravity").number(gravity, GRAVITY)?);
+            world = world.gravity(loc.key("gravity").number(gravity, GRAVITY)?);
         }
         if let Some(ice) = &self.ice {
-            site.refuse_any([("ice", self.terrain.is_none(), "it needs `[terrain]`")])?;
-            world = world.ice(ice.compile(site.key("ice"))?);
+            loc.refuse_any(&[("ice", self.terrain.is_none(), "it needs `[terrain]`")])?;
+            world = world.ice(ice.compile(loc.key("ice"))?);
         }
         Ok(world)
     }
 
-    pub(super) fn bounds(&self, site: Site<'_>) -> Result<(Vec3, Vec3)> {
+    pub fn bounds(&self, loc: Location<'_>) -> Result<(Vec3, Vec3)> {
         let Some(BoundsTable { low, high }) = self.bounds else {
             return Ok((Vec3::splat(-COORDINATE), Vec3::splat(COORDINATE)));
         };
-        let site = site.key("bounds");
-        let (low, high) = (site.key("low").point(low)?, site.key("high").point(high)?);
-        site.key("high").blame_scaled(Bounds::new(low, high)).map(|_| (low, high))
+        let loc = loc.key("bounds");
+        let (low, high) = (loc.key("low").point(low)?, loc.key("high").point(high)?);
+        loc.key("high")
+            .blame_scaled(World::builder().bounds(low, high).threads(1).build())
+            .map(|_| (low, high))
     }
 }
 
 /// The world's movers, and those of them that a launcher draws from if it names none.
 ///
 /// The built-in movers come last, so that a new one changes no other's id.
-fn stock(given: Option<&Movers>, catalog: &Catalog) -> (Movers, Vec<MoverId>) {
+pub(crate) fn world_movers(given: Option<&Movers>, catalog: &Catalog) -> (Movers, Vec<MoverId>) {
     let mut movers = given.unwrap_or(catalog.movers()).clone();
     let mut defaults: Vec<_> = match given {
         Some(given) => given.iter().map(|(id, _)| id).collect(),

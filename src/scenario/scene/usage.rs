@@ -2,38 +2,37 @@
 
 use std::collections::BTreeSet;
 
-use crate::scenario::command::{Action, Tactic};
-use crate::scenario::lod::Observers;
-use crate::scenario::members::Party;
-use crate::scenario::stage::{Change, Piece};
+use crate::scenario::commands::Step;
+use crate::scenario::read::{SceneryIndex, Selector};
+use crate::scenario::units::Observers;
 
 #[derive(Default)]
-pub(super) struct Usage {
+pub(crate) struct Usage {
     pub spawned: BTreeSet<usize>,
     pub launched: BTreeSet<usize>,
-    pub added: BTreeSet<Piece>,
-    pub observing: BTreeSet<Party>,
+    pub added: BTreeSet<SceneryIndex>,
+    pub observing: BTreeSet<Selector>,
     /// What commands retarget, aim at or remove.
-    pub watched: BTreeSet<Party>,
+    pub watched: BTreeSet<Selector>,
 }
 
 impl Usage {
-    pub fn of<'a>(observers: &Observers, actions: impl Iterator<Item = &'a Action>) -> Self {
+    pub fn of<'a>(observers: &Observers, steps: impl Iterator<Item = &'a Step>) -> Self {
         let mut usage = Self::default();
-        usage.observing.extend(&*observers.parties);
-        for action in actions {
-            match action {
-                Action::Spawn(group) => usage.spawned.extend([group]),
-                Action::Launch(index) | Action::LaunchAtCause(index) => {
-                    usage.launched.extend([index])
+        usage.observing.extend(&*observers.selectors);
+        for step in steps {
+            match step {
+                Step::Spawn(group) => usage.spawned.extend([group]),
+                Step::Launch(index) | Step::LaunchAtCause(index) => usage.launched.extend([index]),
+                Step::AddScenery(scenery) => usage.added.extend([scenery]),
+                Step::SetObservers(observers) => usage.observing.extend(&*observers.selectors),
+                Step::Retarget(launcher, aim) => {
+                    usage
+                        .watched
+                        .extend(aim.selector().into_iter().chain([Selector::Missiles(*launcher)]));
                 }
-                Action::Stage(Change::Add(piece)) => usage.added.extend([piece]),
-                Action::SetObservers(observers) => usage.observing.extend(&*observers.parties),
-                Action::Combat(Tactic::Retarget(launcher, aim)) => usage
-                    .watched
-                    .extend(aim.party().into_iter().chain([Party::Missiles(*launcher)])),
-                Action::Combat(Tactic::RemoveMissiles(launcher)) => {
-                    usage.watched.extend([Party::Missiles(*launcher)])
+                Step::RemoveMissiles(launcher) => {
+                    usage.watched.extend([Selector::Missiles(*launcher)])
                 }
                 _ => {}
             }

@@ -9,5 +9,5 @@ mod surfaces;
 
 pub use heights::Terrain;
 pub use hills::Hills;
-pub(crate) use saved::{SavedCover, SavedTerrain};
+pub(crate) use saved::SavedTerrain;
 pub(crate) use surfaces::Surfaces;

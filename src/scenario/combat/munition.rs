@@ -1,0 +1,114 @@
+//! The `[[munitions]]` tables, and their checks.
+
+use serde::Deserialize;
+
+use crate::scenario::read::{Context, Location};
+use crate::{Munition, Result, Splash, Teams, WhenLost};
+
+/// What a missile hits on its way, what it does where it ends, and how it keeps after its target.
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Munition"))]
+#[serde(deny_unknown_fields)]
+pub(crate) struct MunitionTable {
+    /// What weapons and launchers know it by.
+    pub name: String,
+    /// The missile's size, up to 256 cells. It counts in hits and adds to the impact range.
+    radius: Option<f32>,
+    /// Whether the ground stops it.
+    #[serde(default)]
+    hits_terrain: bool,
+    /// Whether solids stop it.
+    #[serde(default)]
+    hits_solids: bool,
+    /// Whether platforms stop it.
+    #[serde(default)]
+    hits_platforms: bool,
+    /// The units that it hits on its way.
+    #[serde(default)]
+    hits_units: Teams,
+    /// How many units, up to 1,000, it passes through before the next one stops it.
+    pierce: Option<u16>,
+    /// What it does around the place where it arrives, lands or is stopped.
+    splash: Option<SplashTable>,
+    /// Whether it heads for where a moving target will be.
+    #[serde(default)]
+    leads: bool,
+    /// What it does when its target is gone. The default is `fly_on`.
+    when_lost: Option<WhenLostTable>,
+    /// Whether point defence fires at it.
+    #[serde(default)]
+    interceptable: bool,
+    /// The mover on which it goes back to the unit that fired it.
+    return_mover: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Splash"))]
+#[serde(deny_unknown_fields)]
+struct SplashTable {
+    /// From 1 to 16 rings, going outward: a radius in cells, and the share of the damage and the push.
+    rings: Vec<[f32; 2]>,
+    /// The cells a second, away from the blast, that a body of mass 1 gains. Only ice keeps a slide.
+    push: Option<f32>,
+    /// The units that it affects. The default is `enemies`.
+    teams: Option<Teams>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "WhenLost"))]
+#[serde(rename_all = "snake_case")]
+enum WhenLostTable {
+    /// It flies to the last position.
+    FlyOn,
+    /// It expires.
+    Expire,
+    /// It takes the nearest enemy within this many cells, or if there is none flies on.
+    Retarget(f32),
+}
+
+impl MunitionTable {
+    pub fn compile(&self, context: &Context<'_>, loc: Location<'_>) -> Result<Munition> {
+        let &Self {
+            hits_terrain,
+            hits_solids,
+            hits_platforms,
+            hits_units,
+            leads,
+            interceptable,
+            ..
+        } = self;
+        let pierces_nothing = self.pierce.is_some() && hits_units == Teams::None;
+        loc.refuse_any(&[("pierce", pierces_nothing, "it needs `hits_units`")])?;
+        let find = |name: &String| context.mover(name, loc.key("return_mover"));
+        let splash = self.splash.as_ref().map(|splash| splash.compile(loc.key("splash")));
+        let mut munition = Munition {
+            hits_terrain,
+            hits_solids,
+            hits_platforms,
+            hits_units,
+            leads,
+            interceptable,
+            splash: splash.transpose()?,
+            return_mover: self.return_mover.as_ref().map(find).transpose()?,
+            ..Munition::new()
+        };
+        let when_lost = self.when_lost.map(|when_lost| match when_lost {
+            WhenLostTable::FlyOn => WhenLost::FlyOn,
+            WhenLostTable::Expire => WhenLost::Expire,
+            WhenLostTable::Retarget(range) => WhenLost::Retarget(range),
+        });
+        let check = Munition::validate;
+        munition = loc.key("radius").set(munition, self.radius, Munition::radius, check)?;
+        munition = loc.key("pierce").set(munition, self.pierce, Munition::pierce, check)?;
+        loc.key("when_lost").set(munition, when_lost, Munition::when_lost, check)
+    }
+}
+
+impl SplashTable {
+    fn compile(&self, loc: Location<'_>) -> Result<Splash> {
+        let splash = Splash::new(self.rings.iter().map(|&ring| ring.into()));
+        loc.key("rings").blame(splash.validate())?;
+        let splash = self.teams.into_iter().fold(splash, Splash::teams);
+        loc.key("push").set(splash, self.push, Splash::push, Splash::validate)
+    }
+}

@@ -1,0 +1,15 @@
+//! Playing a scene into a world, for real or as a check.
+
+mod census;
+mod director;
+mod dry_run;
+mod fault;
+mod groups;
+mod prepare;
+mod saved;
+mod scenery;
+mod simulation;
+mod steps;
+mod tick;
+
+pub use simulation::{RunSettings, Simulation, SimulationCheckpoint};

@@ -1,0 +1,113 @@
+//! The director's work before the first tick, and before and after each.
+
+use std::sync::Arc;
+
+use super::census::Census;
+use super::director::Director;
+use super::fault::{Blame, StepResult};
+use super::groups::Recipients;
+use crate::scenario::combat::Launcher;
+use crate::scenario::read::SceneryIndex;
+use crate::scenario::scripting::{NodeSet, load_script};
+use crate::{DeferredAction, Event, World};
+
+impl Director {
+    /// Puts into an empty world all that is there from the start.
+    pub fn set_up(&mut self, world: &mut World) -> StepResult {
+        let scene = Arc::clone(&self.scene);
+        scene.munitions.iter().try_for_each(|one| world.add_munition(one.clone()).map(drop))?;
+        scene.weapons.iter().try_for_each(|one| world.add_weapon(one.clone()).map(drop))?;
+        // Units can stand on scenery. Triggers, nodes, scripts and orders each name what is before them.
+        let is_solid = |scenery: &_| !matches!(scenery, SceneryIndex::Trigger(_));
+        let (sets, triggers) =
+            scene.first_scenery.split_at(scene.first_scenery.partition_point(is_solid));
+        for &set in sets {
+            Blame::Table(set.table(), "count").instead(self.add_scenery(set, world))?;
+        }
+        for &group in &scene.first_groups {
+            let key = if scene.groups[group].mirror().is_some() { "mirror" } else { "place" };
+            Blame::Table(("units", group), key).instead(self.spawn(group, world))?;
+            self.census.iter().try_for_each(Census::check_units)?;
+        }
+        for &trigger in triggers {
+            Blame::Table(trigger.table(), "name").instead(self.add_scenery(trigger, world))?;
+        }
+        self.nodes = scene.nodes.iter().map(NodeSet::selector).collect();
+        Blame::Top("nodes").instead(self.check_followers())?;
+        for nodes in &scene.nodes {
+            nodes.publish(&self.members, self.most_listed(), world)?;
+        }
+        scene.scripts.iter().try_for_each(|script| load_script(script, world))?;
+        scene.agents.iter().try_for_each(|agent| world.add_agent(agent.clone()))?;
+        for &group in &scene.first_groups {
+            self.give_first_orders(group, Recipients::Spawned(0), world)?;
+        }
+        Blame::Top("observers").instead(self.set_observers(&scene.observers, world))
+    }
+
+    #[inline(never)]
+    pub fn issue_commands(&mut self, world: &mut World) -> StepResult {
+        let scene = Arc::clone(&self.scene);
+        for (index, group) in scene.groups.iter().enumerate() {
+            group.steer(&self.members.units[index], &self.members.numberings[index], world)?;
+            if let Some(mirror) = group.mirror() {
+                mirror.deliver(&mut self.queues[index], world)?;
+            }
+            if group.waves.as_ref().is_some_and(|waves| waves.is_due(world.tick(), scene.warm_up)) {
+                self.reinforce(index, world)?;
+            }
+        }
+        for (serial, command) in scene.commands_before(world.tick()).iter().enumerate() {
+            self.perform(&command.step, ("command", serial), None, world)?;
+        }
+        for (launcher, state) in scene.launchers.iter().zip(&mut self.launchers) {
+            launcher.fire(
+                launcher.due(world.tick(), state),
+                None,
+                state,
+                &mut self.members,
+                world,
+            )?;
+        }
+        Ok(())
+    }
+
+    /// Takes in the endings and the packets of the tick that has just been run.
+    #[inline(never)]
+    pub fn take_results(&mut self, endings: &[Event], world: &World) {
+        for run in endings.chunk_by(|one, next| one.tag == next.tag) {
+            if let Some(state) = self.launchers.get_mut(Launcher::index_of(run[0].tag)) {
+                state.in_air = state.in_air.saturating_sub(run.len() as u32);
+            }
+        }
+        self.members.forget_ended_missiles(world);
+        for (group, queue) in self.scene.groups.iter().zip(&mut self.queues) {
+            if let Some(mirror) = group.mirror() {
+                mirror.collect(queue, world);
+            }
+        }
+    }
+
+    /// Does the actions that the cascade of the tick that has just been run has deferred.
+    #[inline(never)]
+    pub fn perform_deferred(&mut self, world: &mut World) -> StepResult {
+        let (scene, mut serial) = (Arc::clone(&self.scene), 0);
+        let (mut previous, mut steps) = (None::<DeferredAction>, &[][..]);
+        for index in 0..world.deferred_actions().len() {
+            let action = world.deferred_actions()[index];
+            // A trigger that starts afresh finishes the firing that is under way, and drops later ones.
+            let before = previous.replace(action);
+            if before
+                .is_none_or(|before| before.trigger != action.trigger || before.key >= action.key)
+            {
+                let trigger = self.members.trigger_index(action.trigger);
+                steps = trigger.map_or(&[][..], |trigger| &scene.triggers[trigger].steps);
+            }
+            if let Some(step) = steps.get(action.key as usize) {
+                self.perform(step, ("trigger", serial), action.by, world)?;
+                serial += 1;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,165 @@
+//! A scenario as text, before anything but its syntax is checked.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use crate::formats::{Document, Source, expected_one_of};
+use crate::scenario::read::{Scale, named_files};
+use crate::{Controller, Diagnostic, Movers, Result, Terrain, WorldBuilder};
+
+pub(crate) const VERSION: u32 = 1;
+
+const BUILTIN: [(&str, &str); 7] = [
+    ("battle", include_str!("../../../fixtures/scenes/battle.toml")),
+    ("missile-storm", include_str!("../../../fixtures/scenes/missile-storm.toml")),
+    ("ice-rink", include_str!("../../../fixtures/scenes/ice-rink.toml")),
+    ("crowd", include_str!("../../../fixtures/scenes/crowd.toml")),
+    ("platforms", include_str!("../../../fixtures/scenes/platforms.toml")),
+    ("patrol", include_str!("../../../fixtures/scenes/patrol.toml")),
+    ("vines", include_str!("../../../fixtures/scenes/vines.toml")),
+];
+
+/// The description of a world and of all that happens in it: terrain, movers, units, launchers,
+/// scenery and timed commands.
+///
+/// Reading one checks only that it is TOML of a known version, since overrides may yet change it.
+/// [`Self::check`] and [`Self::start`] check the rest.
+///
+/// ```
+/// use enfilade::{RunSettings, Scenario};
+///
+/// let scenario = Scenario::builtin("missile-storm")?.scale(0.01)?.set("ticks", "20")?;
+/// let mut simulation = scenario.start(&RunSettings::new().seed(3))?;
+/// while simulation.tick() < simulation.last_tick() {
+///     simulation.step()?;
+/// }
+/// assert_eq!(simulation.world().stats().missile_steps, 20 * 500);
+/// # Ok::<(), enfilade::Error>(())
+/// ```
+#[derive(Clone)]
+#[must_use]
+pub struct Scenario {
+    pub(in crate::scenario) document: Document,
+    /// What its paths are relative to.
+    pub(in crate::scenario) folder: PathBuf,
+    pub(in crate::scenario) scale: Scale,
+    /// Given by code, in place of what the text would name.
+    pub(in crate::scenario) movers: Option<Movers>,
+    pub(in crate::scenario) terrain: Option<Terrain>,
+    /// It holds the host's controllers, and nothing else.
+    pub(in crate::scenario) base: WorldBuilder,
+}
+
+impl Scenario {
+    /// Reads a file. The paths in it are relative to its folder.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::File`](crate::Error::File) if it cannot be read, is not TOML, or is of another
+    /// version.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        Self::new(Source::read(path)?, path.parent().unwrap_or(path).into())
+    }
+
+    /// Takes text, which messages call `name`. The paths in it are relative to the current folder.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::load`].
+    pub fn parse(name: &str, text: &str) -> Result<Self> {
+        Self::new(Source::new(name, text)?, PathBuf::new())
+    }
+
+    /// One of the scenes that are compiled into the library.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::File`](crate::Error::File), with the nearest name, if there is none of this name.
+    pub fn builtin(name: &str) -> Result<Self> {
+        let Some((_, text)) = BUILTIN.iter().find(|(known, _)| *known == name) else {
+            let expected = expected_one_of(name, &BUILTIN.map(|(known, _)| known));
+            let message = format_args!("there is no built-in scene of this name; {expected}");
+            return Err(Diagnostic::of_file(name, message).into());
+        };
+        Self::parse(name, text)
+    }
+
+    /// The names that [`Self::builtin`] takes.
+    pub fn builtin_names() -> impl Iterator<Item = &'static str> {
+        BUILTIN.into_iter().map(|(name, _)| name)
+    }
+
+    /// The JSON Schema of scenario files, for editors.
+    pub fn json_schema() -> &'static str {
+        include_str!("../../../docs/scenario.schema.json")
+    }
+
+    fn new(source: Source, folder: PathBuf) -> Result<Self> {
+        let (document, base) = (Document::parse(&source, VERSION)?, WorldBuilder::default());
+        Ok(Self { document, folder, scale: Scale::ONE, movers: None, terrain: None, base })
+    }
+
+    pub(in crate::scenario) fn overrides(&self) -> Vec<(String, String)> {
+        self.document
+            .source()
+            .overrides()
+            .map(|(key, value, _)| (key.into(), value.into()))
+            .collect()
+    }
+
+    /// Overrides a key by its dotted path, such as `launchers.storm.keep`. In a list, a part of the
+    /// path is an item's `name` or its index from 0.
+    ///
+    /// The value is TOML, but text needs no quotes. An empty one removes the key.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::File`](crate::Error::File) if the path leads nowhere, or the value is malformed.
+    pub fn set(mut self, key: &str, value: &str) -> Result<Self> {
+        self.document.set(key, value).map(|()| self)
+    }
+
+    /// Multiplies the counts of units and missiles, and the area, so that density stays the same.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::InvalidValue`](crate::Error::InvalidValue) unless the product of all factors given
+    /// is from a millionth to a million.
+    pub fn scale(self, factor: f64) -> Result<Self> {
+        Ok(Self { scale: self.scale.times(factor)?, ..self })
+    }
+
+    /// Registers a kind of controller, which groups and commands can then name.
+    pub fn controller(self, controller: impl Controller) -> Self {
+        Self { base: self.base.controller(controller), ..self }
+    }
+
+    /// The text as it was read, without overrides.
+    pub fn text(&self) -> &str {
+        self.document.source().text()
+    }
+
+    /// Whether it holds nothing but movers, and so is a mover file too.
+    pub fn has_only_movers(&self) -> bool {
+        self.document.root().keys().all(|key| ["version", "movers"].contains(&key))
+    }
+
+    /// The catalogs, images and scripts that it reads when it is checked or started, each once. None
+    /// is opened here, and its own file is not among them.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::set`].
+    pub fn files(&self) -> Result<Vec<PathBuf>> {
+        Ok(named_files(self.document.root(), &self.folder))
+    }
+}
+
+impl fmt::Debug for Scenario {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Scenario")
+            .field("name", &self.document.source().name())
+            .finish_non_exhaustive()
+    }
+}

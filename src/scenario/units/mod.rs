@@ -1,0 +1,12 @@
+//! The tables of groups, their orders and their tiers of detail.
+
+mod group;
+mod lod;
+mod mirror;
+mod order;
+mod waves;
+
+pub(super) use group::{Group, GroupTable, Layout, Spots};
+pub(super) use lod::{LodTable, ObserverTable, Observers};
+pub(super) use mirror::PacketQueue;
+pub(super) use order::{GroupOrder, OrderTable, subject_for};
