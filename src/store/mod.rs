@@ -53,20 +53,3 @@ pub(crate) fn shorten<T>(list: &mut Vec<T>, len: usize) {
         list.shrink_to(2 * len);
     }
 }
-
-/// Implements `Clone` so that `clone_from` keeps each field's buffer, which the derive does not.
-/// Checkpoints rely on it to allocate nothing.
-macro_rules! clone_reusing_buffers {
-    ($type:ident { $($field:ident),* $(,)? }) => {
-        impl Clone for $type {
-            fn clone(&self) -> Self {
-                Self { $($field: self.$field.clone()),* }
-            }
-
-            fn clone_from(&mut self, source: &Self) {
-                $(self.$field.clone_from(&source.$field);)*
-            }
-        }
-    };
-}
-pub(crate) use clone_reusing_buffers;

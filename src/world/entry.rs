@@ -35,7 +35,8 @@ use crate::model::{Applied, Command, Event, EventMask, Result};
 /// # Ok::<(), enfilade::Error>(())
 /// ```
 pub struct World {
-    engine: Engine,
+    /// Boxed, since its kilobytes would be copied on the stack wherever a world is moved.
+    engine: Box<Engine>,
     recording: Option<Recording>,
     /// The share of a tick that [`Self::advance`] has been given and has not run.
     pub(super) leftover: f64,
@@ -45,7 +46,7 @@ pub struct World {
 
 impl World {
     pub(super) fn new(engine: Engine) -> Self {
-        Self { engine, recording: None, leftover: 0.0, warm_up: 0 }
+        Self { engine: Box::new(engine), recording: None, leftover: 0.0, warm_up: 0 }
     }
 
     /// Makes all of the changes or none, and hands `made` the id of each thing that they add.

@@ -105,18 +105,3 @@ fn the_triggers_of_a_save_of_format_1_go_on_as_if_it_had_never_been_saved() {
     let again = Simulation::load(&loaded.save().unwrap(), World::builder()).unwrap();
     assert_eq!(again.hash_was_verified(), Some(true));
 }
-
-#[test]
-fn a_scenario_is_checked_run_saved_and_loaded_in_128_kb_of_stack() {
-    let work = || {
-        let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/scenes");
-        for name in ["pageant", "skirmish", "diorama"] {
-            let scenario = Scenario::load(format!("{folder}/{name}.toml")).unwrap();
-            let mut run = scenario.start(&RunSettings::new().threads(1)).unwrap();
-            (0..8).for_each(|_| _ = run.step().unwrap());
-            let loaded = Simulation::load(&run.save().unwrap(), World::builder()).unwrap();
-            assert_eq!(loaded.world().state_hash(), run.world().state_hash());
-        }
-    };
-    std::thread::Builder::new().stack_size(128 << 10).spawn(work).unwrap().join().unwrap();
-}

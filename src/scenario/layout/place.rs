@@ -41,7 +41,7 @@ pub(crate) enum PlaceTable {
 }
 
 #[derive(Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Circle"))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct CircleTable {
     /// The middle. The default is the origin.
@@ -52,7 +52,7 @@ pub(crate) struct CircleTable {
 }
 
 #[derive(Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Rectangle"))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct RectangleTable {
     /// The middle. The default is the origin.

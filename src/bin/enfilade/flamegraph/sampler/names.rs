@@ -6,9 +6,9 @@
 /// The functions that are stages, with their names in the summary's table. Each must be
 /// `#[inline(never)]`, or a release build has no frame for it.
 pub const STAGES: [(&str, &str); 33] = [
-    ("State::issue_commands", "commands"),
-    ("State::take_results", "commands"),
-    ("State::react", "commands"),
+    ("Director::issue_commands", "commands"),
+    ("Director::take_results", "commands"),
+    ("Director::perform_deferred", "commands"),
     ("Engine::move_platforms", "platforms"),
     ("Engine::grow_vines", "vines"),
     ("Engine::hand_signals_to_scripts", "controllers"),
