@@ -8,9 +8,12 @@ use crate::lanes::DefaultFloatMode;
 ///
 /// A plain `f32` converts to one with no range, and a pair to `(base, range)`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Varied {
-    pub(crate) base: f32,
-    pub(crate) range: f32,
+    /// One end.
+    pub base: f32,
+    /// How far the other end is from it.
+    pub range: f32,
 }
 
 impl Varied {
