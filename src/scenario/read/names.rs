@@ -90,6 +90,10 @@ impl<'a> Names<'a> {
         self.indices.iter().copied()
     }
 
+    pub fn contains(&self, name: &str) -> bool {
+        self.indices.contains(name)
+    }
+
     pub fn name(&self, index: usize) -> &'a str {
         self.indices[index]
     }

@@ -237,10 +237,18 @@ impl<'a> DryRun<'a> {
         let controller = |&unit| self.world.unit(unit).and_then(|unit| unit.controller);
         let mut controllers = self.director.members.units[group].iter().map(controller);
         if controllers.all(|controller| controller == Some(ControllerId::SCRIPTED)) {
-            script.check_names(NameKind::Behaviour, BEHAVIOURS)?;
+            script.check_names(
+                NameKind::Behaviour,
+                |name| BEHAVIOURS.contains(&name),
+                BEHAVIOURS,
+            )?;
         }
-        let clips = self.agent(group).map(|agent| agent.clips.keys().map(String::as_str));
-        clips.map_or(Ok(()), |clips| script.check_names(NameKind::Clip, clips))
+        let Some(Agent { clips, .. }) = self.agent(group) else { return Ok(()) };
+        script.check_names(
+            NameKind::Clip,
+            |name| clips.contains_key(name),
+            clips.keys().map(String::as_str),
+        )
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use indexmap::IndexSet;
+
 use super::compiled::{DEFAULT_TICKS, Scene, TimedStep};
 use super::table::SceneTable;
 use super::usage::Usage;
@@ -130,12 +132,13 @@ impl SceneTable {
 
 fn script_warnings(scene: &Scene, folder: &Path, root: Location<'_>) -> Vec<Diagnostic> {
     let mut scripts: Vec<_> = root.key("scripts").items(&scene.scripts).collect();
-    let mut events: Vec<_> = scene.triggers.iter().map(|trigger| &*trigger.template.name).collect();
+    let mut events: IndexSet<_> =
+        scene.triggers.iter().map(|trigger| &*trigger.template.name).collect();
     let first_orders = scene.groups.iter().flat_map(|group| &group.orders);
     events.extend(first_orders.filter_map(GroupOrder::signal));
     for (step, loc) in scene.steps(root) {
         match step {
-            Step::Signal(event) => events.push(event),
+            Step::Signal(event) => _ = events.insert(event),
             Step::Order(_, order) => events.extend(order.signal()),
             Step::ReplaceScript(_, script) => scripts.push((script, action_key(loc))),
             _ => {}

@@ -289,9 +289,8 @@ impl PlatformSet {
     /// Points on the decks for the feet of `count` riders, or none if there is no deck. The decks
     /// take riders in turn, and each has its own in a grid.
     pub fn seats(&self, count: u32, members: &[PlatformId], world: &World) -> Vec<Vec3> {
-        let mut decks = Vec::new();
-        world.read_platform_poses(1.0, &mut decks);
-        decks.retain(|(id, _)| members.binary_search(id).is_ok());
+        let decks = members.iter().filter_map(|&id| Some((id, world.platform_pose(id, 1.0)?)));
+        let decks: Vec<_> = decks.collect();
         let (grid, deck_count) =
             (Shape::Grid(Vec3::ZERO, self.template.size.truncate()), decks.len() as u32);
         let seat = |rider: u32| {

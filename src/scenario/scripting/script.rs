@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use indexmap::IndexSet;
 use serde::Deserialize;
 
 use crate::scenario::read::{Context, Location};
@@ -34,12 +35,14 @@ impl ScriptTable {
         };
         let script = script.map_err(locate)?;
         let located = LocatedScript { script: &script, folder: context.folder, loc };
-        located.check_names(NameKind::Node, context.names.nodes.all())?;
-        located.check_names(NameKind::Trigger, context.names.triggers.all())?;
-        located.check_names(
-            NameKind::Mover,
-            context.world.movers().iter().map(|(_, mover)| mover.name()),
-        )?;
+        for (kind, names) in
+            [(NameKind::Node, &context.names.nodes), (NameKind::Trigger, &context.names.triggers)]
+        {
+            located.check_names(kind, |name| names.contains(name), names.all())?;
+        }
+        let movers = context.world.movers();
+        let names = movers.iter().map(|(_, mover)| mover.name());
+        located.check_names(NameKind::Mover, |name| movers.id(name).is_ok(), names)?;
         Ok(script)
     }
 }
@@ -53,23 +56,29 @@ pub(crate) struct LocatedScript<'a> {
 }
 
 impl LocatedScript<'_> {
-    /// Refuses the names of one kind that are not among those known.
+    /// Refuses the names of one kind that are not known. The list is gone through only for suggestions.
     pub fn check_names<'n>(
         self,
         kind: NameKind,
+        is_known: impl Fn(&str) -> bool,
         known: impl IntoIterator<Item = &'n str>,
     ) -> Result<()> {
+        if self.script.names(kind).all(is_known) {
+            return Ok(());
+        }
         let checked = self.script.check_names(&[(kind, Vec::from_iter(known))]);
         checked.map_err(|error| relocated(error, self.folder, self.loc))
     }
 
     /// An event that nothing in the scenario signals is only a warning, since a host can signal it.
-    pub fn warnings(self, events: &[&str]) -> Vec<Diagnostic> {
+    pub fn warnings(self, events: &IndexSet<&str>) -> Vec<Diagnostic> {
         let own = self.script.warnings().into_iter();
         let mut warnings: Vec<_> = own.map(|own| relocate(own, self.folder, self.loc)).collect();
-        if let Err(Error::File { diagnostics, .. }) =
-            self.check_names(NameKind::Event, events.iter().copied())
-        {
+        if let Err(Error::File { diagnostics, .. }) = self.check_names(
+            NameKind::Event,
+            |event| events.contains(event),
+            events.iter().copied(),
+        ) {
             warnings.extend(diagnostics);
         }
         warnings

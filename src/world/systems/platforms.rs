@@ -96,6 +96,12 @@ impl World {
         self.peek().state.scenery.platforms.get(id)
     }
 
+    /// One of the poses of [`Self::read_platform_poses`], or `None` if the platform was removed.
+    pub fn platform_pose(&self, id: PlatformId, fraction: f32) -> Option<PlatformPose> {
+        let engine = self.read();
+        engine.state.scenery.platforms.pose(id, fraction)
+    }
+
     /// Replaces the contents of `out` with the platforms to draw, in id order, at a fraction of the
     /// way through the latest tick. The fraction is clamped from 0 to 1. Only these poses shake.
     pub fn read_platform_poses(&self, fraction: f32, out: &mut Vec<(PlatformId, PlatformPose)>) {
