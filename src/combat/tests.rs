@@ -1,7 +1,8 @@
 //! Searches among packed crowds must cost about the same for each searcher, however many there are.
 
+use crate::lanes::{cos, sin};
 use crate::space::BroadPhase;
-use crate::{RunSettings, Scenario};
+use crate::{RunSettings, Scenario, Unit, Vec3, Weapon, World, builtin_movers};
 
 /// A search that met the whole crowd would take 16,000 tests. One that is linear takes some dozens,
 /// after as many again for each member to find that the grid will not do and to build the tree.
@@ -33,6 +34,31 @@ fn packed_armies_find_their_targets_in_linear_time() {
                 ]"#
             ),
         );
+    }
+}
+
+#[test]
+fn a_patch_inside_a_ring_of_enemies_finds_nearly_the_nearest_in_linear_time() {
+    const COUNT: usize = 16_000;
+    let mut world = World::builder().movers(builtin_movers()).threads(1).build().unwrap();
+    let weapon = world.add_weapon(Weapon::new([world.mover("Bolt").unwrap()]).range(12.0)).unwrap();
+    let spoke = |index: usize| {
+        let turns = index as f32 / COUNT as f32;
+        Vec3::new(cos(turns), sin(turns), 0.0)
+    };
+    for index in 0..COUNT {
+        world.spawn(Unit::at(spoke(index) * 8.0).team(1)).unwrap();
+        world.spawn(Unit::at(spoke(index) * 0.25).team(0).weapon(weapon)).unwrap();
+    }
+    BroadPhase::take_work();
+    world.step();
+    let (work, mut fired) = (BroadPhase::take_work(), Vec::new());
+    world.read_missiles(&mut fired);
+    assert!(fired.len() == COUNT && work < 400 * COUNT, "{work} tests");
+    for missile in fired {
+        let [from, to] = [missile.launcher, missile.target.unit()]
+            .map(|unit| world.unit(unit.unwrap()).unwrap().position);
+        assert!(from.distance(to) < 7.75 + 8.75 / 64.0, "{from} fired at {to}");
     }
 }
 

@@ -5,6 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use super::tree::{Rows, SphereTree};
+use crate::lanes::Lanes;
 use crate::space::{Circle, Grid, Intake, SortScratch};
 
 /// With cells this much wider than a unit, most missiles' moves are within two rows.
@@ -26,6 +27,8 @@ pub(super) struct Layer {
     /// The heights that nothing in it reaches below and above.
     pub heights: [f32; 2],
     pub circles: Vec<Circle>,
+    /// See [`is_pile`].
+    pub is_pile: bool,
     pub intakes: Vec<Intake>,
     pub scratch: SortScratch,
     waste: AtomicUsize,
@@ -40,6 +43,7 @@ impl Default for Layer {
             grid: Grid::with_margin(MARGIN),
             heights: [0.0; 2],
             circles: Vec::new(),
+            is_pile: false,
             intakes: Vec::new(),
             scratch: SortScratch::default(),
             waste: AtomicUsize::new(0),
@@ -47,6 +51,25 @@ impl Default for Layer {
             spare: Mutex::default(),
         }
     }
+}
+
+/// Whether they are very many, and 16 or more to each square cell of their bounds. Unlike
+/// [`Layer::is_crowded`] it depends on nothing but the circles, so a result may depend on it.
+pub(super) fn is_pile(circles: &[Circle]) -> bool {
+    const FEWEST: usize = 1024;
+    const DENSITY: f32 = 16.0;
+    if circles.len() < FEWEST {
+        return false;
+    }
+    let (mut low, mut high) = ([f32::MAX; 2], [f32::MIN; 2]);
+    // A few circles are enough to show that an ordinary army is too wide.
+    circles.chunks(64).all(|some| {
+        for circle in some {
+            low = [circle.x.at_most(low[0]), circle.y.at_most(low[1])];
+            high = [circle.x.at_least(high[0]), circle.y.at_least(high[1])];
+        }
+        (high[0] - low[0] + 1.0) * (high[1] - low[1] + 1.0) * DENSITY <= circles.len() as f32
+    })
 }
 
 impl Layer {

@@ -1,6 +1,8 @@
 //! A layer for each of several kinds of circle, so that a search never wades through the other kinds.
 
-use super::layer::Layer;
+use std::cell::Cell;
+
+use super::layer::{Layer, is_pile};
 use super::tree::{Extent, Rows, edge_distance};
 use crate::lanes::{Backend, Lanes, V2, V3};
 use crate::space::{Circle, Intake};
@@ -8,6 +10,12 @@ use crate::store::{SHARD, Workers, set_bits};
 
 /// A search of the tree costs about as much as this many tests in the grid.
 const FAIR_SEARCH: usize = 128;
+/// Missiles that fan out from a point lie on an arc, much of which is equally near to within rounding,
+/// and no tree can tell which wins without testing that much. So after this many tests in a pile, a
+/// search becomes an approximate nearest neighbour search, whose cost does not grow with the pile.
+const EXACT_TESTS: usize = 128;
+/// It may then be out by this share of the distance, and by this share of a cell besides.
+const TOLERANCE: f32 = 1.0 / 64.0;
 
 /// A set of layers is a bit for each, by index.
 ///
@@ -52,6 +60,7 @@ impl TeamGrids {
                 intake.refill(grid, scratch, circles.len(), copy);
             }
             grid.build(intakes, backend, &Workers::new(1));
+            layer.is_pile = is_pile(&layer.circles);
         });
         self.clear(layers);
         for index in set_bits(&[layers.into()]) {
@@ -111,6 +120,7 @@ impl TeamGrids {
     }
 
     /// The id of the disc whose edge is nearest and within `range`, the lowest on a tie, and its distance.
+    /// In a [pile](is_pile) it may be further than that one by up to [`TOLERANCE`].
     ///
     /// `disc_of` gives the exact disc inside a circle. It is asked before `is_wanted`, which few circles
     /// then need.
@@ -124,13 +134,22 @@ impl TeamGrids {
     ) -> Option<(u32, f32)> {
         let mut best = (range, u32::MAX);
         for layer in set_bits(&[(layers & self.filled).into()]).map(|index| &self.layers[index]) {
-            let work = if layer.is_crowded() {
+            let work = if layer.is_pile || layer.is_crowded() {
                 let rows_of = |circle: Circle| {
                     let (centre, radius) = disc_of(circle);
                     is_wanted(circle.id).then_some([[centre.x, centre.y, 0.0, radius]; 2])
                 };
-                let key = |extent: &Extent| Some(extent.least_edge_distance(from));
-                layer.tree(&rows_of).search(&key, &mut best, &mut |found, best| *best = found)
+                let (tests, has_any) = (Cell::new(0), Cell::new(best.1 != u32::MAX));
+                let key = |extent: &Extent| {
+                    let is_late = tests.replace(tests.get() + 1) >= EXACT_TESTS && has_any.get();
+                    let settles = is_late && layer.is_pile && !extent.is_one_sphere();
+                    let least = extent.least_edge_distance(from);
+                    Some(if settles { least + (least + 1.0) * TOLERANCE } else { least })
+                };
+                layer.tree(&rows_of).search(&key, &mut best, &mut |found, best| {
+                    *best = found;
+                    has_any.set(true);
+                })
             } else {
                 let range = best.0;
                 let visit = |circle: Circle, range: &mut f32| {

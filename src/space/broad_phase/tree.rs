@@ -35,11 +35,16 @@ impl Extent {
         edge_distance(from, nearest, high[3])
     }
 
+    #[inline]
+    pub fn is_one_sphere(&self) -> bool {
+        self.low == self.high
+    }
+
     /// A sphere that holds them all through the tick, with room for the rounding of a test whose own
     /// lengths add up to `size`. If they are all the same it is that very sphere.
     #[inline]
     pub fn enclosing_sphere(&self, size: f32) -> Rows {
-        if self.low == self.high {
+        if self.is_one_sphere() {
             return self.low;
         }
         let point = |[x, y, z, _]: [f32; 4]| V3::new(x, y, z);
