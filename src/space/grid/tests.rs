@@ -1,3 +1,4 @@
+use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
 use super::{Circle, CircleTree, Grid, Intake, NearestScratch, Overlaps};
@@ -142,6 +143,11 @@ fn a_tree_matches_brute_force_as_its_circles_change() {
             all.sort_by_key(|one| (squared(one).to_bits(), one.id));
             let near = all.iter().filter(|one| squared(one) <= range * range).map(|one| one.id);
             assert!(tree.nearest(point, range, |squared| squared, &mut scratch).eq(near.clone()));
+            for limit in [0, 1, 20] {
+                let few = tree.nearest_few((point, range), limit, |id| id % 3 > 0, &mut scratch);
+                let expected = near.clone().filter(|id| id % 3 > 0).take(limit);
+                assert_eq!(BTreeSet::from_iter(few), expected.collect());
+            }
             assert_eq!(tree.first_within(point, range), near.min());
 
             let mut found = Vec::new();

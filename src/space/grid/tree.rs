@@ -73,9 +73,69 @@ pub(crate) struct CircleTree {
     nodes: Vec<Node>,
 }
 
-/// The queue of a best-first search: a distance's bits, an id, and a node or else 0 for a circle.
 #[derive(Debug, Default)]
-pub(crate) struct NearestScratch(BinaryHeap<Reverse<(u64, u32)>>);
+pub(crate) struct NearestScratch {
+    /// Of a best-first search: a key, and a node or else 0 for a circle.
+    queue: BinaryHeap<Reverse<(u64, u32)>>,
+    /// Of the circles that may be among the nearest few.
+    keys: Vec<u64>,
+}
+
+/// Orders by a distance that is not negative, and then by id.
+#[inline]
+fn key(distance: f32, id: u32) -> u64 {
+    u64::from(distance.to_bits()) << 32 | u64::from(id)
+}
+
+/// A search for the nearest few. Candidates are cut down by selection now and then, which costs far
+/// less than keeping them in a heap.
+struct Shortlist<'a, F> {
+    point: V2,
+    limit: usize,
+    is_wanted: F,
+    keys: &'a mut Vec<u64>,
+    /// No key from this one up can make the list.
+    bound: u64,
+}
+
+impl<F: Fn(u32) -> bool> Shortlist<'_, F> {
+    #[inline]
+    fn key(&self, node: &Node) -> u64 {
+        key(node.squared_distance(self.point), node.first_id)
+    }
+
+    fn search(&mut self, tree: &CircleTree, node: usize) {
+        if tree.is_leaf(node) {
+            for circle in &tree.circles[tree.span(node)] {
+                let key = self.key(&Node::of(circle));
+                if key < self.bound
+                    && circle.id != CircleTree::HIDDEN
+                    && (self.is_wanted)(circle.id)
+                {
+                    self.keys.push(key);
+                }
+            }
+            if self.keys.len() > self.limit.saturating_add(self.limit / 2) {
+                self.cut();
+            }
+            return;
+        }
+        let [one, other] =
+            [2 * node, 2 * node + 1].map(|child| (self.key(&tree.nodes[child]), child));
+        for (key, child) in if one < other { [one, other] } else { [other, one] } {
+            if key < self.bound {
+                self.search(tree, child);
+            }
+        }
+    }
+
+    fn cut(&mut self) {
+        if self.keys.len() > self.limit {
+            self.bound = *self.keys.select_nth_unstable(self.limit).1;
+            self.keys.truncate(self.limit);
+        }
+    }
+}
 
 impl CircleTree {
     /// The id of a circle that no search finds.
@@ -187,6 +247,23 @@ impl CircleTree {
         self.least_id(first ^ 1, point, squared_range, best)
     }
 
+    /// The ids of the `limit` nearest that are wanted and whose centres are within `range` of a point,
+    /// in no order. The lower id wins a tie.
+    pub fn nearest_few(
+        &self,
+        (point, range): (V2, f32),
+        limit: usize,
+        is_wanted: impl Fn(u32) -> bool,
+        NearestScratch { keys, .. }: &mut NearestScratch,
+    ) -> impl Iterator<Item = u32> {
+        keys.clear();
+        let bound = key(range * range, Self::HIDDEN);
+        let mut shortlist = Shortlist { point, limit, is_wanted, keys, bound };
+        shortlist.search(self, 1);
+        shortlist.cut();
+        keys.iter().map(|&key| key as u32)
+    }
+
     /// The ids of the circles whose centres are within `range` of a point, ordered by `measure` of
     /// the squared distance and then by id. The measure must not fall as that rises.
     pub fn nearest<'a>(
@@ -194,11 +271,11 @@ impl CircleTree {
         point: V2,
         range: f32,
         measure: impl Fn(f32) -> f32 + 'a,
-        NearestScratch(queue): &'a mut NearestScratch,
+        NearestScratch { queue, .. }: &'a mut NearestScratch,
     ) -> impl Iterator<Item = u32> + 'a {
         let entry = move |node: &Node, index: usize| {
             let squared = node.squared_distance(point);
-            let key = u64::from(measure(squared).to_bits()) << 32 | u64::from(node.first_id);
+            let key = key(measure(squared), node.first_id);
             let is_near = node.first_id != Self::HIDDEN && squared <= range * range;
             is_near.then_some(Reverse((key, index as u32)))
         };

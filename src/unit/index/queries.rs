@@ -131,9 +131,9 @@ impl Index {
         QueryScratch { slots, queue }: &mut QueryScratch,
     ) {
         if let Some(tree) = self.tree.get() {
-            let nearest = tree.nearest(centre, range, |squared| squared, queue);
+            let is_live = |slot| table.slots.is_live(slot as usize);
             slots.clear();
-            slots.extend(nearest.filter(|&slot| table.slots.is_live(slot as usize)).take(limit));
+            slots.extend(tree.nearest_few((centre, range), limit, is_live, queue));
         } else {
             let tested =
                 self.gather_from_grids(table, Area::of_centres(centre, range), backend, slots);
