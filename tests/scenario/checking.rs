@@ -126,7 +126,8 @@ fn commands_can_rely_on_what_triggers_and_vines_may_bring() {
     accepted(
         "vines = [{ name = 'ivy', place.point = [0, 0, 0] }]
         platforms = [{ name = 'bugs', path.vines = 'ivy' }]
-        commands = [{ tick = 1, remove_platforms = 'bugs' }, { tick = 2, toggle = 'bugs' }]",
+        commands = [{ tick = 1, remove_platforms = 'bugs' }, { tick = 2, toggle = 'bugs' },
+            { tick = 3, add_vines = 'ivy' }]",
     );
 }
 

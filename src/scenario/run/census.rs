@@ -15,8 +15,8 @@ pub(crate) struct Census {
     /// By group, its units, and those of its latest spawn.
     pub groups: Vec<u64>,
     pub latest_spawns: Vec<u64>,
-    /// By set. One on vines has a count from when they are first added.
-    pub platforms: Vec<Option<u64>>,
+    /// By set. One on vines has a platform for each vine that was added.
+    pub platforms: Vec<u64>,
     /// Over all spawns and additions.
     pub total_units: u64,
     pub total_solids: u64,
@@ -30,7 +30,7 @@ impl Census {
             is_setting_up: true,
             groups: vec![0; scene.groups.len()],
             latest_spawns: vec![0; scene.groups.len()],
-            platforms: vec![None; scene.platforms.len()],
+            platforms: vec![0; scene.platforms.len()],
             ..Self::default()
         }
     }
@@ -38,7 +38,7 @@ impl Census {
     pub fn size_of(&self, selector: Selector) -> u64 {
         match selector {
             Selector::Group(group) => self.groups[group],
-            Selector::Platforms(set) => self.platforms[set].unwrap_or(0),
+            Selector::Platforms(set) => self.platforms[set],
             Selector::Missiles(_) => 0,
         }
     }
@@ -60,7 +60,7 @@ impl Census {
 
     pub fn add(&mut self, scenery: SceneryIndex, count: u32, scene: &Scene) -> StepResult {
         let (count, platforms) = (u64::from(count), &mut self.platforms);
-        let mut add_platforms = |set: usize| *platforms[set].get_or_insert(0) += count;
+        let mut add_platforms = |set: usize| platforms[set] += count;
         let (total, what, limit) = match scenery {
             SceneryIndex::Solids(_) => (&mut self.total_solids, "the number of solids", SOLIDS),
             SceneryIndex::Platforms(set) if scene.platforms[set].vines().is_none() => {

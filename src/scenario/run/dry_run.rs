@@ -158,11 +158,7 @@ impl<'a> DryRun<'a> {
                 Ok(())
             }
             (&Step::Order(group, ref order), _) => self.check_script(group, order.script),
-            (
-                Step::AddScenery(SceneryIndex::Vines(_))
-                | Step::RemoveScenery(SceneryIndex::Platforms(_)),
-                _,
-            ) => self.grow_vines(),
+            (Step::RemoveScenery(SceneryIndex::Platforms(_)), _) => self.grow_vines(),
             (&Step::ReplaceScript(index, ref script), _) => {
                 let loc = action_key(table);
                 self.notes.scripts[index] =
@@ -203,18 +199,12 @@ impl<'a> DryRun<'a> {
         arming.map_or(Ok(()), |step| self.perform(step, self.root))
     }
 
-    /// Gives a stand-in to each set of platforms whose vines have been added.
+    /// Gives a stand-in to each set of platforms on vines, since those can come at any tick.
     fn grow_vines(&mut self) -> Result<()> {
-        let Director { members, census: Some(census), .. } = &mut self.director else {
-            return Ok(());
-        };
-        for (index, (set, ids)) in
-            self.scene.platforms.iter().zip(&mut members.platforms).enumerate()
-        {
-            if ids.is_empty() && census.platforms[index].is_some() {
-                let mounted = set.mount(&[Vec3::ZERO, Vec3::X], ids, &mut self.world);
-                self.root.key("platforms").item(index).blame(mounted)?;
-            }
+        let sets = self.scene.platforms.iter().zip(&mut self.director.members.platforms);
+        for (index, (set, ids)) in sets.enumerate().filter(|(_, (_, ids))| ids.is_empty()) {
+            let mounted = set.mount(&[Vec3::ZERO, Vec3::X], ids, &mut self.world);
+            self.root.key("platforms").item(index).blame(mounted)?;
         }
         Ok(())
     }

@@ -70,7 +70,7 @@ impl Director {
                     .for_each(|id| _ = world.remove_platform(id));
                 // The vines that were growing still get theirs.
                 if let (Some(census), None) = (&mut self.census, scene.platforms[set].vines()) {
-                    census.platforms[set] = None;
+                    census.platforms[set] = 0;
                 }
             }
             SceneryIndex::Vines(set) => {
