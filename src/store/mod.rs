@@ -1,5 +1,6 @@
 //! How entities are kept and worked on: paged pools, id slots, random draws, hashes and threads.
 
+mod bits;
 mod buckets;
 mod codec;
 mod decoder;
@@ -15,6 +16,7 @@ mod stopwatch;
 mod thread_pool;
 mod workers;
 
+pub(crate) use bits::set_bits;
 pub(crate) use buckets::{Buckets, Runs, counts_to_starts};
 pub(crate) use codec::{Untyped, decode, decode_items, encode, split_value};
 pub(crate) use digest::{Digest, mix};
@@ -23,7 +25,7 @@ pub(crate) use pools::{BlockSet, PAGE_COLUMNS, Page, PoolIndex, Pools};
 pub(crate) use random::KeyedRng;
 pub(crate) use record::{Record, record, split, view, view_mut};
 pub(crate) use slot_set::{SHARD, SlotList, SlotSet, lanes_of};
-pub(crate) use slots::{Elastic, SavedSlots, Slots, set_bits};
+pub(crate) use slots::{Elastic, SavedSlots, Slots};
 #[allow(unused_imports)]
 pub(crate) use state::{Definition, Hashed, state};
 pub(crate) use stopwatch::Stopwatch;

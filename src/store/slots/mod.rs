@@ -7,4 +7,4 @@ mod table;
 
 pub(crate) use elastic::Elastic;
 pub(crate) use saved::SavedSlots;
-pub(crate) use table::{Slots, set_bits};
+pub(crate) use table::Slots;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::packed::PackedGenerations;
 use crate::lanes::Prefetch;
+use crate::store::bits::{ones, set_bits};
 use crate::store::{Digest, Hashed, Workers, mix};
 
 /// Lists for this many slots are never worth shrinking.
@@ -268,28 +269,11 @@ fn has_bit(words: &[u64], index: usize) -> bool {
     words.get(index / 64).is_some_and(|word| word >> (index % 64) & 1 == 1)
 }
 
-/// The positions of the ones in a bit set, in order.
-#[inline]
-pub(crate) fn set_bits(words: &[u64]) -> impl Iterator<Item = usize> {
-    ones(words.iter().copied())
-}
-
-#[inline]
-fn ones(words: impl Iterator<Item = u64>) -> impl Iterator<Item = usize> {
-    words.enumerate().flat_map(|(index, word)| {
-        let mut rest = word;
-        std::iter::from_fn(move || {
-            let bit = (rest != 0).then(|| index * 64 + rest.trailing_zeros() as usize);
-            rest &= rest.wrapping_sub(1);
-            bit
-        })
-    })
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::model::Handle;
+    use crate::store::bits::{ones, set_bits};
     use crate::store::{SavedSlots, decode, encode};
 
     fn hash(slots: &Slots) -> u64 {
