@@ -80,7 +80,7 @@ static EnfiladeWorld *own_world(void) {
   launch.target.kind = ENFILADE_KIND_UNIT;
   launch.mover = 0;
   OK(enfilade_launch(world, &launch, sizeof launch, 1, NULL));
-  // The binding itself compares this with 0, which for NaN is an invalid operation.
+  // The binding compares this with 0 before the library sees it.
   unit.hover = NAN;
   REFUSED(enfilade_spawn(world, &unit, sizeof unit, 1, NULL), INVALID, "hover");
   return world;

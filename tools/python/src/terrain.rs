@@ -34,7 +34,8 @@ struct HeightmapFormat {
 
 impl HeightmapFormat {
     fn resolve(self) -> Result<Heightmap> {
-        let tiles: [(_, Option<fn(f32) -> Heightmap>); 3] = [
+        type Make<From> = fn(From) -> Heightmap;
+        let tiles: [(_, Option<Make<f32>>); 3] = [
             ("grey", None),
             ("terrain_rgb", Some(Heightmap::terrain_rgb)),
             ("terrarium", Some(Heightmap::terrarium)),
@@ -50,7 +51,7 @@ impl HeightmapFormat {
             }
         };
         if let Some(name) = &self.byte_order {
-            let orders: [(_, fn(Heightmap) -> Heightmap); 2] =
+            let orders: [(_, Make<Heightmap>); 2] =
                 [("little", Heightmap::little_endian), ("big", Heightmap::big_endian)];
             map = choose("byte_order", name, &orders)?(map);
         }
