@@ -14,6 +14,7 @@ pub(crate) use approach::Approach;
 pub(crate) use bounds::Bounds;
 pub(crate) use broad_phase::{BroadPhase, Move, MoveBatch, Moves, TeamGrids, Touched};
 pub(crate) use decks::{Deck, DeckIndex, DeckSource, Decks, Placement};
+pub(crate) use geometry::{Geometry, trace_fixtures};
 pub(crate) use grid::{
     Circle, CircleTree, Grid, Intake, LazyTree, NearestScratch, Overlaps, SortScratch, meter,
 };

@@ -26,7 +26,6 @@ pub(crate) use random::KeyedRng;
 pub(crate) use record::{Record, record, split, view, view_mut};
 pub(crate) use slot_set::{SHARD, SlotList, SlotSet, lanes_of};
 pub(crate) use slots::{Elastic, SavedSlots, Slots};
-#[allow(unused_imports)]
 pub(crate) use state::{Definition, Hashed, state};
 pub(crate) use stopwatch::Stopwatch;
 pub(crate) use workers::Workers;

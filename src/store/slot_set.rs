@@ -2,7 +2,7 @@
 
 use std::ops::{BitAnd, BitOr, Sub};
 
-use super::set_bits;
+use super::{Digest, Hashed, Workers, set_bits};
 use crate::lanes::{BLOCK, Column};
 
 /// How many consecutive slots are one task's share of the work.
@@ -67,6 +67,12 @@ impl SlotSet {
     #[inline(always)]
     fn zip(&self, other: &Self, join: impl Fn(u64, u64) -> u64) -> Self {
         Self(std::array::from_fn(|word| join(self.0[word], other.0[word])))
+    }
+}
+
+impl Hashed for SlotSet {
+    fn digest(&self, digest: &mut Digest, _: &Workers) {
+        digest.add_words(&self.0);
     }
 }
 

@@ -9,7 +9,6 @@ use serde::Serialize;
 
 use super::codec::encode;
 use super::digest::Digest;
-use super::slot_set::SlotSet;
 use super::workers::Workers;
 use crate::lanes::{Frame, V2, V3};
 use crate::model::{
@@ -159,12 +158,6 @@ impl Hashed for u64 {
     #[inline(always)]
     fn digest(&self, digest: &mut Digest, _: &Workers) {
         digest.add(*self);
-    }
-}
-
-impl Hashed for SlotSet {
-    fn digest(&self, digest: &mut Digest, _: &Workers) {
-        digest.add_words(&self.0);
     }
 }
 

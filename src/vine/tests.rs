@@ -7,8 +7,8 @@ use super::vines::*;
 use crate::model::solid::Solid;
 use crate::model::trace::{Hit, Trace};
 use crate::model::vine::{Vine, VineEventKind, VineStop};
-use crate::space::trace::{Solids, trace_fixtures};
-use crate::space::{Hills, Terrain};
+use crate::space::trace::Solids;
+use crate::space::{Hills, Terrain, trace_fixtures};
 use crate::store::{Hashed, KeyedRng};
 
 struct Garden(Option<Terrain>, Solids);

@@ -6,8 +6,7 @@ use glam::Vec3;
 
 use crate::control::shared::Shared;
 use crate::model::{Movers, UnitId};
-use crate::space::LazyTree;
-use crate::space::trace::Geometry;
+use crate::space::{Geometry, LazyTree};
 use crate::store::SHARD;
 use crate::trigger::Triggers;
 use crate::unit::{Context, Index, Table};

@@ -4,7 +4,7 @@ use super::plans::Plans;
 use crate::lanes::Backend;
 use crate::missile::drivers::DriverContext;
 use crate::model::{EventMask, Munition};
-use crate::space::trace::Geometry;
+use crate::space::Geometry;
 use crate::space::{Bounds, BroadPhase, Targets, Terrain};
 use crate::store::Slots;
 

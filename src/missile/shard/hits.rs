@@ -7,8 +7,8 @@ use crate::missile::kernels::{Flagged, Reached};
 use crate::missile::plan::Context;
 use crate::missile::records::{Core, GRAZE};
 use crate::model::{Handle, Hit, Munition, Struck, UnitId};
-use crate::space::trace::{Geometry, Sweep};
-use crate::space::{BroadPhase, Move, Targets};
+use crate::space::trace::Sweep;
+use crate::space::{BroadPhase, Geometry, Move, Targets};
 use crate::store::Record;
 
 /// How far, in cells, a missile that is leaving something goes before it is first traced again.

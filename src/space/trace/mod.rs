@@ -14,5 +14,3 @@ pub(crate) use aabb::Aabb;
 pub(crate) use shape::Shape;
 pub(crate) use solids::{SavedSolid, Solids};
 pub(crate) use sweep::{Contact, Sweep};
-
-pub(crate) use super::geometry::{Geometry, trace_fixtures};

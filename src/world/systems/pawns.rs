@@ -3,8 +3,7 @@
 use crate::control::{self, Controller, Controllers, Surroundings};
 use crate::model::limits::OBSERVERS;
 use crate::model::{ControllerId, Error, Order, Packet, Result, Target, UnitId};
-use crate::space::Decks;
-use crate::space::trace::Geometry;
+use crate::space::{Decks, Geometry};
 use crate::store::Workers;
 use crate::unit::{Report, Units};
 use crate::world::change::{Change, of};

@@ -3,8 +3,8 @@
 use super::units::with_scratch;
 use crate::lanes::Backend;
 use crate::model::{Hit, Result, Struck, Surface, Trace};
-use crate::space::Decks;
-use crate::space::trace::{Geometry, Shape, Sweep};
+use crate::space::trace::{Shape, Sweep};
+use crate::space::{Decks, Geometry};
 use crate::unit::{Index, Table};
 use crate::world::engine::Engine;
 use crate::world::entry::World;

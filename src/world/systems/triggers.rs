@@ -9,8 +9,7 @@ use crate::model::{
     Action, DeferredAction, Error, Launch, Result, Sensor, StageEvent, Target, Trace, Trigger,
     TriggerId, UnitId,
 };
-use crate::space::Decks;
-use crate::space::trace::Geometry;
+use crate::space::{Decks, Geometry};
 use crate::store::SHARD;
 use crate::trigger::{Clock, PendingAction, SensedUnit, SensorQueries};
 use crate::world::change::{Change, of};

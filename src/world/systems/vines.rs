@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use crate::model::{Error, Path, Result, StageEvent, Vine, VineId};
-use crate::space::trace::trace_fixtures;
+use crate::space::trace_fixtures;
 use crate::world::change::{Change, of};
 use crate::world::engine::{Engine, report_scenery};
 use crate::world::entry::World;

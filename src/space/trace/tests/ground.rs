@@ -3,8 +3,8 @@ use glam::{DVec2, DVec3, Vec2, Vec3, dvec2, vec2, vec3};
 use super::{Draws, assert_hit, assert_matches, assert_sound};
 use crate::model::trace::{Hit, Struck, Trace};
 use crate::model::{Region, Surface};
-use crate::space::Terrain;
-use crate::space::trace::{Solids, trace_fixtures};
+use crate::space::trace::Solids;
+use crate::space::{Terrain, trace_fixtures};
 
 fn strike(terrain: &Terrain, trace: Trace) -> Option<Hit> {
     trace_fixtures(&trace, Some(terrain), &Solids::default())
