@@ -6,6 +6,7 @@
 
 #![allow(unsafe_code)]
 
+use std::hint::black_box;
 use std::marker::PhantomData;
 
 /// Holds this thread in IEEE 754's default mode, and gives the host's mode back when dropped.
@@ -20,7 +21,17 @@ pub struct DefaultFloatMode {
 }
 
 impl DefaultFloatMode {
-    /// Rounds to nearest, keeps denormal numbers and masks all exceptions.
+    /// Does `work` rounding to nearest, keeping denormal numbers and with all exceptions masked.
+    #[inline]
+    pub fn run<T>(work: impl FnOnce() -> T) -> T {
+        let _mode = Self::enter();
+        // The compiler does not know that arithmetic depends on the mode. What passes through
+        // `black_box` cannot be moved out from under it.
+        black_box(black_box(work)())
+    }
+
+    /// As [`Self::run`], until the result is dropped. It suits work that leaves its results in memory:
+    /// the compiler may put off a sum that is only returned until the host's mode is back.
     #[inline]
     pub fn enter() -> Self {
         let host = control::read();
@@ -52,7 +63,7 @@ pub(crate) fn in_hostile_mode<T>(work: impl FnOnce() -> T) -> T {
     let before = control::read();
     control::write(control::HOSTILE);
     let set = control::read();
-    let result = std::hint::black_box(std::hint::black_box(work)());
+    let result = black_box(black_box(work)());
     let after = control::read();
     control::write(before);
     assert_eq!(after & !control::STATUS, set, "the host's mode was not given back");

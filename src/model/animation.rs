@@ -269,13 +269,15 @@ impl Animation {
     /// The shares of one of the agent's parts: that of the activity's clip, and then each channel's.
     /// They sum to 1.
     pub fn weights(&self, part: usize) -> impl ExactSizeIterator<Item = f32> + use<> {
-        let _mode = DefaultFloatMode::enter();
-        let covers = |playing: &ChannelClip| part < 32 && playing.mask >> part & 1 == 1;
-        let mut weights = [1.0; CHANNELS as usize + 1];
-        for (index, channel) in self.channels.iter().enumerate().rev() {
-            weights[index + 1] = weights[0] * channel.filter(covers).map_or(0.0, |top| top.alpha);
-            weights[0] -= weights[index + 1];
-        }
-        weights.into_iter()
+        DefaultFloatMode::run(|| {
+            let covers = |playing: &ChannelClip| part < 32 && playing.mask >> part & 1 == 1;
+            let mut weights = [1.0; CHANNELS as usize + 1];
+            for (index, channel) in self.channels.iter().enumerate().rev() {
+                weights[index + 1] =
+                    weights[0] * channel.filter(covers).map_or(0.0, |top| top.alpha);
+                weights[0] -= weights[index + 1];
+            }
+            weights.into_iter()
+        })
     }
 }

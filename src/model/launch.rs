@@ -142,9 +142,10 @@ impl Launch {
     /// Sets a level [`forward`](Self::forward), in degrees counter-clockwise from +X. Unlike a direction from the
     /// standard library's sine and cosine, it has the same bits on every machine.
     pub fn facing(self, degrees: f32) -> Self {
-        let _mode = DefaultFloatMode::enter();
-        let turns = degrees % 360.0 / 360.0;
-        self.forward(Vec3::new(cos(turns), sin(turns), 0.0))
+        DefaultFloatMode::run(|| {
+            let turns = degrees % 360.0 / 360.0;
+            self.forward(Vec3::new(cos(turns), sin(turns), 0.0))
+        })
     }
 
     /// Sets how near to the target's surface counts as arriving, in cells. The default is 0.1.

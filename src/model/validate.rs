@@ -17,8 +17,9 @@ macro_rules! validate {
             ///
             /// The error with which a world would refuse it.
             pub fn validate(&self) -> Result<()> {
-                let _mode = DefaultFloatMode::enter();
-                self.check()
+                DefaultFloatMode::run(|| {
+                    self.check()
+                })
             }
         }
     )*};
@@ -31,31 +32,29 @@ validate!(
 impl Body {
     /// The name of the first field that is out of range, with the error.
     pub fn invalid_field(&self) -> Option<(&'static str, Error)> {
-        let _mode = DefaultFloatMode::enter();
-        self.check_each().find_map(|(field, result)| Some((field, result.err()?)))
+        DefaultFloatMode::run(|| {
+            self.check_each().find_map(|(field, result)| Some((field, result.err()?)))
+        })
     }
 }
 
 impl Ice {
     /// The name of the model's first field that is out of range, with the error.
     pub fn invalid_field(&self) -> Option<(&'static str, Error)> {
-        let _mode = DefaultFloatMode::enter();
-        self.fault()
+        DefaultFloatMode::run(|| self.fault())
     }
 }
 
 impl Lod {
     /// The name of the first field of one tier that is out of range, with the error.
     pub fn invalid_field(&self, tier: usize) -> Option<(&'static str, Error)> {
-        let _mode = DefaultFloatMode::enter();
-        self.tiers.get(tier).and_then(|_| self.check_tier(tier).err())
+        DefaultFloatMode::run(|| self.tiers.get(tier).and_then(|_| self.check_tier(tier).err()))
     }
 }
 
 impl Region {
     /// The least and the greatest coordinates in it.
     pub fn bounding_box(&self) -> (Vec2, Vec2) {
-        let _mode = DefaultFloatMode::enter();
-        self.extent()
+        DefaultFloatMode::run(|| self.extent())
     }
 }

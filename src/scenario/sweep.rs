@@ -161,10 +161,12 @@ impl Sweep {
 }
 
 fn statistics(mut seconds: Vec<f32>) -> Option<FlightSeconds> {
-    let _mode = DefaultFloatMode::enter();
-    seconds.sort_unstable_by(f32::total_cmp);
-    let (count, longest) = (seconds.len(), *seconds.last()?);
-    let mean = seconds.iter().map(|&time| f64::from(time)).sum::<f64>() / count as f64;
-    let [p50, p99] = [50, 99].map(|percent| seconds[(count * percent).div_ceil(100) - 1].into());
-    Some(FlightSeconds { mean, p50, p99, max: longest.into() })
+    DefaultFloatMode::run(|| {
+        seconds.sort_unstable_by(f32::total_cmp);
+        let (count, longest) = (seconds.len(), *seconds.last()?);
+        let mean = seconds.iter().map(|&time| f64::from(time)).sum::<f64>() / count as f64;
+        let [p50, p99] =
+            [50, 99].map(|percent| seconds[(count * percent).div_ceil(100) - 1].into());
+        Some(FlightSeconds { mean, p50, p99, max: longest.into() })
+    })
 }

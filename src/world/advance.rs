@@ -33,14 +33,15 @@ impl World {
     ///
     /// If the seconds are negative or not finite.
     pub fn advance(&mut self, seconds: f32) -> Result<Advance> {
-        let _mode = DefaultFloatMode::enter();
-        check_number("the seconds to advance by", seconds, 0.0, f32::MAX)?;
-        let taken = seconds.at_most(LONGEST_ADVANCE);
-        let due = self.leftover + f64::from(taken) * f64::from(self.tick_rate());
-        let ticks = due as u32;
-        self.leftover = due - f64::from(ticks);
-        self.run_ticks(ticks);
-        let fraction = (self.leftover as f32).at_most(1.0_f32.next_down());
-        Ok(Advance { ticks, fraction, dropped: seconds - taken })
+        DefaultFloatMode::run(|| {
+            check_number("the seconds to advance by", seconds, 0.0, f32::MAX)?;
+            let taken = seconds.at_most(LONGEST_ADVANCE);
+            let due = self.leftover + f64::from(taken) * f64::from(self.tick_rate());
+            let ticks = due as u32;
+            self.leftover = due - f64::from(ticks);
+            self.run_ticks(ticks);
+            let fraction = (self.leftover as f32).at_most(1.0_f32.next_down());
+            Ok(Advance { ticks, fraction, dropped: seconds - taken })
+        })
     }
 }

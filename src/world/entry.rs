@@ -4,7 +4,6 @@
 //! [`World::submit`], which sets the float mode, checks and records.
 
 use std::fmt;
-use std::ops::Deref;
 
 use super::change::{Batch, Change};
 use super::engine::Engine;
@@ -72,10 +71,10 @@ impl World {
         Ok(made.expect("only a second change can be redundant"))
     }
 
-    /// The engine, in the default float mode until the result is dropped.
+    /// Lends the engine in the default float mode.
     #[inline]
-    pub(super) fn read(&self) -> Reading<'_> {
-        Reading { _mode: DefaultFloatMode::enter(), engine: &self.engine }
+    pub(super) fn read<T>(&self, work: impl FnOnce(&Engine) -> T) -> T {
+        DefaultFloatMode::run(|| work(&self.engine))
     }
 
     /// The engine, for a reader that only copies or lends what is there, and does no arithmetic.
@@ -118,8 +117,7 @@ impl World {
     ///
     /// It is computed on request, on the world's threads.
     pub fn state_hash(&self) -> StateHash {
-        let engine = self.read();
-        engine.state.hash(&engine.settings.workers)
+        self.read(|engine| engine.state.hash(&engine.settings.workers))
     }
 
     /// Copies the state, to [restore](Self::restore) it later.
@@ -215,21 +213,6 @@ impl fmt::Debug for World {
             .field("units", &self.unit_count())
             .field("missiles", &self.missile_count())
             .finish_non_exhaustive()
-    }
-}
-
-/// See [`World::read`].
-pub(super) struct Reading<'a> {
-    _mode: DefaultFloatMode,
-    engine: &'a Engine,
-}
-
-impl Deref for Reading<'_> {
-    type Target = Engine;
-
-    #[inline(always)]
-    fn deref(&self) -> &Engine {
-        self.engine
     }
 }
 

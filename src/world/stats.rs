@@ -112,8 +112,13 @@ with_outcomes!(counters);
 impl Stats {
     /// The share of the SIMD lanes stepped that held a missile, from 0 to 1.
     pub fn lane_fill(&self) -> f64 {
-        let _mode = DefaultFloatMode::enter();
-        if self.lane_steps == 0 { 1.0 } else { self.missile_steps as f64 / self.lane_steps as f64 }
+        DefaultFloatMode::run(|| {
+            if self.lane_steps == 0 {
+                1.0
+            } else {
+                self.missile_steps as f64 / self.lane_steps as f64
+            }
+        })
     }
 
     /// Each stage of a tick, in order, with the wall time spent in it. The times are 0 unless the

@@ -122,8 +122,7 @@ impl From<f32> for Band {
 }
 
 fn ordered(one: f32, other: f32) -> [f32; 2] {
-    let _mode = DefaultFloatMode::enter();
-    if other < one { [other, one] } else { [one, other] }
+    DefaultFloatMode::run(|| if other < one { [other, one] } else { [one, other] })
 }
 
 /// The lengths, in cells along the arc, that cut a parabola into five stretches.

@@ -61,17 +61,17 @@ impl Path {
 
     /// Its length, in cells.
     pub fn length(&self) -> f32 {
-        let _mode = DefaultFloatMode::enter();
-        self.end() as f32
+        DefaultFloatMode::run(|| self.end() as f32)
     }
 
     /// The place that is this many cells along it from its first point. A distance beyond an end
     /// gives that end.
     pub fn point_at(&self, distance: f32) -> Vec3 {
-        let _mode = DefaultFloatMode::enter();
-        let distance = f64::from(distance.at_least(0.0)).min(self.end());
-        let piece = &self.pieces()[self.piece_at(distance, true)];
-        piece.curve.at((distance - piece.start) as f32).into()
+        DefaultFloatMode::run(|| {
+            let distance = f64::from(distance.at_least(0.0)).min(self.end());
+            let piece = &self.pieces()[self.piece_at(distance, true)];
+            piece.curve.at((distance - piece.start) as f32).into()
+        })
     }
 
     /// Its length, exactly as its pieces add up.

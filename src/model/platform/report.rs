@@ -26,8 +26,9 @@ impl PlatformPose {
     /// The rotation of a box that has its length along +X and its deck toward +Z. Its last bits
     /// may differ between CPUs, so it is for drawing only.
     pub fn rotation(&self) -> Quat {
-        let _mode = DefaultFloatMode::enter();
-        Quat::from_mat3(&Mat3::from_cols(self.forward, self.up.cross(self.forward), self.up))
+        DefaultFloatMode::run(|| {
+            Quat::from_mat3(&Mat3::from_cols(self.forward, self.up.cross(self.forward), self.up))
+        })
     }
 }
 

@@ -26,12 +26,13 @@ impl Scale {
     pub const ONE: Self = Self { factor: 1.0, axis: None };
 
     pub fn times(self, factor: f64) -> Result<Self> {
-        let _mode = DefaultFloatMode::enter();
-        let product = self.factor * factor;
-        if (1.0e-6..=1.0e6).contains(&product) {
-            return Ok(Self { factor: product, ..self });
-        }
-        Err(Error::invalid("the scale", product, "a number from 0.000001 to 1000000"))
+        DefaultFloatMode::run(|| {
+            let product = self.factor * factor;
+            if (1.0e-6..=1.0e6).contains(&product) {
+                return Ok(Self { factor: product, ..self });
+            }
+            Err(Error::invalid("the scale", product, "a number from 0.000001 to 1000000"))
+        })
     }
 
     pub fn along(self, axis: Option<Axis>) -> Self {

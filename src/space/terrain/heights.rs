@@ -88,10 +88,11 @@ impl Terrain {
     ///
     /// If the size is not from 1 to 131,072 cells.
     pub fn flat(size: f32) -> Result<Self> {
-        let _mode = DefaultFloatMode::enter();
-        check_number("the terrain's size", size, 1.0, 2.0 * COORDINATE)?;
-        let half = (size / 2.0).ceil();
-        Self::from_heights(3, 3, vec![0.0; 9])?.placed(Vec2::splat(-half), half)
+        DefaultFloatMode::run(|| {
+            check_number("the terrain's size", size, 1.0, 2.0 * COORDINATE)?;
+            let half = (size / 2.0).ceil();
+            Self::from_heights(3, 3, vec![0.0; 9])?.placed(Vec2::splat(-half), half)
+        })
     }
 
     /// Refuses a size beyond the limit, for readers to call before they take any memory.
@@ -113,20 +114,21 @@ impl Terrain {
     ///
     /// If a corner would not be within 65,536 cells, or the spacing is not from 0.001 to 65,536.
     pub fn placed(self, origin: Vec2, spacing: f32) -> Result<Self> {
-        let _mode = DefaultFloatMode::enter();
-        for coordinate in origin.to_array() {
-            check_number("the terrain's origin", coordinate, -COORDINATE, COORDINATE)?;
-        }
-        check_number("the terrain's spacing", spacing, 0.001, COORDINATE)?;
-        for coordinate in (origin + self.last * spacing).to_array() {
-            check_number("the terrain's far corner", coordinate, -COORDINATE, COORDINATE)?;
-        }
-        let surfaces = if self.surfaces.is_painted() {
-            self.surfaces.placed(origin, spacing / self.spacing)
-        } else {
-            Surfaces::new(origin, self.last * spacing, spacing)
-        };
-        Ok(Self { origin, spacing, samples_per_cell: 1.0 / spacing, surfaces, ..self })
+        DefaultFloatMode::run(|| {
+            for coordinate in origin.to_array() {
+                check_number("the terrain's origin", coordinate, -COORDINATE, COORDINATE)?;
+            }
+            check_number("the terrain's spacing", spacing, 0.001, COORDINATE)?;
+            for coordinate in (origin + self.last * spacing).to_array() {
+                check_number("the terrain's far corner", coordinate, -COORDINATE, COORDINATE)?;
+            }
+            let surfaces = if self.surfaces.is_painted() {
+                self.surfaces.placed(origin, spacing / self.spacing)
+            } else {
+                Surfaces::new(origin, self.last * spacing, spacing)
+            };
+            Ok(Self { origin, spacing, samples_per_cell: 1.0 / spacing, surfaces, ..self })
+        })
     }
 
     /// Floods the ground up to a height in cells, or with `None` drains it.
@@ -176,8 +178,7 @@ impl Terrain {
     /// The surface of the cell that a point is in. Past the edges, the edge's surfaces go on.
     #[inline]
     pub fn surface_at(&self, point: Vec2) -> Surface {
-        let _mode = DefaultFloatMode::enter();
-        self.surfaces.at(point)
+        DefaultFloatMode::run(|| self.surfaces.at(point))
     }
 
     #[inline(always)]
@@ -215,15 +216,13 @@ impl Terrain {
 
     /// The corners with the least and the greatest coordinates, in cells.
     pub fn extent(&self) -> (Vec2, Vec2) {
-        let _mode = DefaultFloatMode::enter();
-        (self.origin, self.origin + self.last * self.spacing)
+        DefaultFloatMode::run(|| (self.origin, self.origin + self.last * self.spacing))
     }
 
     /// The height of the ground at a point, in cells.
     #[inline]
     pub fn height_at(&self, point: Vec2) -> f32 {
-        let _mode = DefaultFloatMode::enter();
-        self.height(point.x, point.y)
+        DefaultFloatMode::run(|| self.height(point.x, point.y))
     }
 
     #[inline(always)]

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use super::packed::PackedGenerations;
 use crate::lanes::Prefetch;
-use crate::store::bits::{ones, set_bits};
 use crate::store::{Digest, Hashed, Workers, mix};
 
 /// Lists for this many slots are never worth shrinking.
@@ -273,7 +272,6 @@ fn has_bit(words: &[u64], index: usize) -> bool {
 mod tests {
     use super::*;
     use crate::model::Handle;
-    use crate::store::bits::{ones, set_bits};
     use crate::store::{SavedSlots, decode, encode};
 
     fn hash(slots: &Slots) -> u64 {

@@ -92,7 +92,7 @@ impl World {
     /// [`Error::Unsavable`](crate::Error::Unsavable) if a custom controller's state does not
     /// deserialise to what was serialised.
     pub fn save(&self) -> Result<Vec<u8>> {
-        save(&self.read(), self.warm_up, None)
+        self.read(|engine| save(engine, self.warm_up, None))
     }
 
     /// As [`Self::save`], with data of the host's own in the same file. It is stored as serde writes
@@ -102,8 +102,7 @@ impl World {
     ///
     /// As for [`Self::save`], and if the attachment cannot be serialised.
     pub fn save_with(&self, attachment: &impl Serialize) -> Result<Vec<u8>> {
-        let engine = self.read();
-        save(&engine, self.warm_up, Some(Untyped::new(attachment)?))
+        self.read(|engine| save(&engine, self.warm_up, Some(Untyped::new(attachment)?)))
     }
 }
 

@@ -65,22 +65,24 @@ impl World {
 
     /// What a pawn plays now, unless it has no agent or its tier drops animation.
     pub fn animation(&self, pawn: UnitId) -> Option<Animation> {
-        let engine = self.read();
-        let State { controllers, rules, tick, .. } = &engine.state;
-        controllers.animation(engine.pawn_slot(pawn).ok()?, &rules.registry, *tick)
+        self.read(|engine| {
+            let State { controllers, rules, tick, .. } = &engine.state;
+            controllers.animation(engine.pawn_slot(pawn).ok()?, &rules.registry, *tick)
+        })
     }
 
     /// Replaces the contents of `out` with every pawn's [`Self::animation`], in id order.
     pub fn read_animations(&self, out: &mut Vec<(UnitId, Animation)>) {
-        let engine = self.read();
-        let (state, tick) = (&engine.state, self.tick());
-        out.clear();
-        out.extend(state.controllers.shared.animations.slots().filter_map(|slot| {
-            Some((
-                state.units.table.id(slot),
-                state.controllers.animation(slot, &state.rules.registry, tick)?,
-            ))
-        }));
+        self.read(|engine| {
+            let (state, tick) = (&engine.state, self.tick());
+            out.clear();
+            out.extend(state.controllers.shared.animations.slots().filter_map(|slot| {
+                Some((
+                    state.units.table.id(slot),
+                    state.controllers.animation(slot, &state.rules.registry, tick)?,
+                ))
+            }));
+        })
     }
 }
 

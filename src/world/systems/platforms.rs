@@ -87,8 +87,7 @@ impl World {
 
     /// A platform as it is now, or `None` if it was removed.
     pub fn platform(&self, id: PlatformId) -> Option<PlatformStatus> {
-        let engine = self.read();
-        engine.state.scenery.platforms.status(id)
+        self.read(|engine| engine.state.scenery.platforms.status(id))
     }
 
     /// A platform as it was added, or `None` if it was removed.
@@ -98,18 +97,18 @@ impl World {
 
     /// One of the poses of [`Self::read_platform_poses`], or `None` if the platform was removed.
     pub fn platform_pose(&self, id: PlatformId, fraction: f32) -> Option<PlatformPose> {
-        let engine = self.read();
-        engine.state.scenery.platforms.pose(id, fraction)
+        self.read(|engine| engine.state.scenery.platforms.pose(id, fraction))
     }
 
     /// Replaces the contents of `out` with the platforms to draw, in id order, at a fraction of the
     /// way through the latest tick. The fraction is clamped from 0 to 1. Only these poses shake.
     pub fn read_platform_poses(&self, fraction: f32, out: &mut Vec<(PlatformId, PlatformPose)>) {
-        let engine = self.read();
-        let platforms = &engine.state.scenery.platforms;
-        let ids = platforms.slots().map(|slot| platforms.id(slot));
-        out.clear();
-        out.extend(ids.filter_map(|id| Some((id, platforms.pose(id, fraction)?))));
+        self.read(|engine| {
+            let platforms = &engine.state.scenery.platforms;
+            let ids = platforms.slots().map(|slot| platforms.id(slot));
+            out.clear();
+            out.extend(ids.filter_map(|id| Some((id, platforms.pose(id, fraction)?))));
+        })
     }
 }
 

@@ -61,15 +61,15 @@ impl World {
 
     /// A missile as it is now, or `None` if it has ended.
     pub fn missile(&self, id: MissileId) -> Option<MissileStatus> {
-        let engine = self.read();
-        engine.state.missiles.status(id, &engine.for_missiles(1))
+        self.read(|engine| engine.state.missiles.status(id, &engine.for_missiles(1)))
     }
 
     /// Replaces the contents of `out` with every missile, in id order.
     pub fn read_missiles(&self, out: &mut Vec<MissileStatus>) {
-        let engine = self.read();
-        out.clear();
-        engine.state.missiles.statuses(&engine.for_missiles(1), out);
+        self.read(|engine| {
+            out.clear();
+            engine.state.missiles.statuses(&engine.for_missiles(1), out);
+        })
     }
 
     /// Replaces the contents of `out` with the missiles to draw, in id order, at a fraction of the
@@ -77,9 +77,10 @@ impl World {
     ///
     /// A missile that ended in that tick is there up to the fraction of its ending.
     pub fn read_missile_poses(&self, fraction: f32, out: &mut Vec<MissilePose>) {
-        let engine = self.read();
-        out.clear();
-        engine.state.missiles.poses(fraction.within(0.0, 1.0), &engine.for_missiles(1), out);
+        self.read(|engine| {
+            out.clear();
+            engine.state.missiles.poses(fraction.within(0.0, 1.0), &engine.for_missiles(1), out);
+        })
     }
 
     /// The work done since the world was built or [`Self::reset_stats`] was called.

@@ -25,9 +25,10 @@ impl World {
     ///
     /// If one of its numbers is out of range.
     pub fn trace(&self, trace: Trace) -> Result<Option<Hit>> {
-        let engine = self.read();
-        trace.check()?;
-        Ok(engine.tracer().trace(&trace))
+        self.read(|engine| {
+            trace.check()?;
+            Ok(engine.tracer().trace(&trace))
+        })
     }
 
     /// Replaces the contents of `hits` with what [`Self::trace`] gives for each trace. A large batch
@@ -37,16 +38,17 @@ impl World {
     ///
     /// As for [`Self::trace`]. Then `hits` is left as it was.
     pub fn trace_all(&self, traces: &[Trace], hits: &mut Vec<Option<Hit>>) -> Result<()> {
-        let engine = self.read();
-        let tracer = engine.tracer();
-        traces.iter().try_for_each(Trace::check)?;
-        hits.resize(traces.len(), None);
-        let chunks = traces.chunks(CHUNK).zip(hits.chunks_mut(CHUNK));
-        let useful_threads = traces.len() / TRACES_FOR_A_THREAD;
-        engine.settings.workers.for_each(useful_threads, chunks, |(), (traces, hits)| {
-            traces.iter().zip(hits).for_each(|(trace, hit)| *hit = tracer.trace(trace));
-        });
-        Ok(())
+        self.read(|engine| {
+            let tracer = engine.tracer();
+            traces.iter().try_for_each(Trace::check)?;
+            hits.resize(traces.len(), None);
+            let chunks = traces.chunks(CHUNK).zip(hits.chunks_mut(CHUNK));
+            let useful_threads = traces.len() / TRACES_FOR_A_THREAD;
+            engine.settings.workers.for_each(useful_threads, chunks, |(), (traces, hits)| {
+                traces.iter().zip(hits).for_each(|(trace, hit)| *hit = tracer.trace(trace));
+            });
+            Ok(())
+        })
     }
 }
 

@@ -100,8 +100,7 @@ impl World {
     /// A unit as it is now, or `None` if it was removed.
     #[inline]
     pub fn unit(&self, id: UnitId) -> Option<UnitStatus> {
-        let engine = self.read();
-        engine.state.units.table.find(id).map(|slot| engine.unit_status(slot))
+        self.read(|engine| engine.state.units.table.find(id).map(|slot| engine.unit_status(slot)))
     }
 
     /// Whether a unit has been added and not removed.
@@ -119,28 +118,30 @@ impl World {
 
     /// Replaces the contents of `out` with every unit, in id order.
     pub fn read_units(&self, out: &mut Vec<UnitStatus>) {
-        let engine = self.read();
-        out.clear();
-        out.extend(engine.state.units.table.slots.iter().map(|slot| engine.unit_status(slot)));
+        self.read(|engine| {
+            out.clear();
+            out.extend(engine.state.units.table.slots.iter().map(|slot| engine.unit_status(slot)));
+        })
     }
 
     /// Replaces the contents of `out` with the units to draw, in id order, at a fraction of the way
     /// through the latest tick. The fraction is clamped from 0 to 1.
     pub fn read_unit_poses(&self, fraction: f32, out: &mut Vec<UnitPose>) {
-        let engine = self.read();
-        let (Units { table, intents, .. }, fraction) =
-            (&engine.state.units, fraction.within(0.0, 1.0));
-        out.clear();
-        out.extend(table.slots.iter().map(|slot| {
-            let (intent, now) = (&intents[slot], V3::from(table.position(slot)));
-            let yaw = intent.yaw - wrap(intent.yaw - intent.yaw_before) * (1.0 - fraction);
-            UnitPose {
-                id: table.id(slot),
-                position: now.lerp(table.position_before(slot), 1.0 - fraction).into(),
-                yaw: wrap(yaw + table.profile(slot).body.yaw_offset / 360.0) * 360.0,
-                tag: table.tags[slot],
-            }
-        }));
+        self.read(|engine| {
+            let (Units { table, intents, .. }, fraction) =
+                (&engine.state.units, fraction.within(0.0, 1.0));
+            out.clear();
+            out.extend(table.slots.iter().map(|slot| {
+                let (intent, now) = (&intents[slot], V3::from(table.position(slot)));
+                let yaw = intent.yaw - wrap(intent.yaw - intent.yaw_before) * (1.0 - fraction);
+                UnitPose {
+                    id: table.id(slot),
+                    position: now.lerp(table.position_before(slot), 1.0 - fraction).into(),
+                    yaw: wrap(yaw + table.profile(slot).body.yaw_offset / 360.0) * 360.0,
+                    tag: table.tags[slot],
+                }
+            }));
+        })
     }
 
     /// The latest tick's events of units: those from before its motion, those of footing, and those
@@ -156,7 +157,7 @@ impl World {
     ///
     /// If the point is not within 65,536 cells, or the range is negative or NaN.
     pub fn units_within(&self, centre: Vec2, range: f32, out: &mut Vec<UnitId>) -> Result<()> {
-        self.read().find_units(centre, range, Index::within, out)
+        self.read(|engine| engine.find_units(centre, range, Index::within, out))
     }
 
     /// As [`Self::units_within`], for the units of which any part is within the range.
@@ -165,7 +166,7 @@ impl World {
     ///
     /// As for [`Self::units_within`].
     pub fn units_touching(&self, centre: Vec2, range: f32, out: &mut Vec<UnitId>) -> Result<()> {
-        self.read().find_units(centre, range, Index::touching, out)
+        self.read(|engine| engine.find_units(centre, range, Index::touching, out))
     }
 
     /// The unit whose centre is nearest to a point in the ground plane, of those that are within
@@ -180,15 +181,16 @@ impl World {
         range: f32,
         mut wanted: impl FnMut(UnitId) -> bool,
     ) -> Result<Option<UnitId>> {
-        let engine = self.read();
-        let table = &engine.state.units.table;
-        let (area, index) =
-            ((centre.into(), check_query(centre, range)?), &engine.scratch.units.index);
-        let is_wanted = &mut |slot| wanted(table.id(slot));
-        let nearest = with_query_scratch(|scratch| {
-            index.nearest(table, area, engine.settings.backend, scratch, is_wanted)
-        });
-        Ok(nearest.map(|slot| table.id(slot)))
+        self.read(|engine| {
+            let table = &engine.state.units.table;
+            let (area, index) =
+                ((centre.into(), check_query(centre, range)?), &engine.scratch.units.index);
+            let is_wanted = &mut |slot| wanted(table.id(slot));
+            let nearest = with_query_scratch(|scratch| {
+                index.nearest(table, area, engine.settings.backend, scratch, is_wanted)
+            });
+            Ok(nearest.map(|slot| table.id(slot)))
+        })
     }
 }
 
