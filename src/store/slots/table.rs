@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::packed::PackedGenerations;
 use crate::lanes::Prefetch;
+use crate::store::bits::{ones, set_bits};
 use crate::store::{Digest, Hashed, Workers, mix};
 
 /// Lists for this many slots are never worth shrinking.
