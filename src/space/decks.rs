@@ -53,6 +53,7 @@ impl Deck {
     }
 
     /// The least height of any part of its top face, at either end of the tick.
+    #[inline]
     pub fn lowest_top(&self) -> f32 {
         let lowest = |Placement { position, frame }| {
             position.z
@@ -73,6 +74,7 @@ impl Deck {
     }
 
     /// A circle that holds the box at both ends of the tick, with room for rounding.
+    #[inline]
     pub fn circle(&self) -> Circle {
         let (from, to) = (self.centre(self.before), self.centre(self.after));
         let V3 { x, y, .. } = from.lerp(to, 0.5);

@@ -89,6 +89,6 @@ impl Context<'_> {
     }
 
     pub(super) fn surface_at(&self, point: V2) -> Surface {
-        self.terrain.map_or(Surface::Ground, |terrain| terrain.surface_at(point.into()))
+        self.terrain.map_or(Surface::Ground, |terrain| terrain.surfaces().at(point.into()))
     }
 }

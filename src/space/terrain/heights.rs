@@ -29,7 +29,7 @@ state! {
         heights_digest: u64,
         ceiling: Arc<Ceiling> => derived,
         columns: usize,
-        origin: Vec2,
+        pub(in crate::space) origin: Vec2,
         spacing: f32,
         samples_per_cell: f32 => derived,
         /// The last column and row.

@@ -32,7 +32,7 @@ impl Terrain {
         }
         let contact = search.nearest?;
         let point = contact.point + sweep.from;
-        Some(Contact { point, ..contact }.on(Struck::Terrain, self.surface_at(flat(point))))
+        Some(Contact { point, ..contact }.on(Struck::Terrain, self.surfaces().at(flat(point))))
     }
 }
 
@@ -100,7 +100,7 @@ struct Walk<'a> {
 impl<'a> Walk<'a> {
     fn new(terrain: &'a Terrain, start: V3, sweep: &Sweep) -> Self {
         let ((heights, columns), spacing) = (terrain.samples(), terrain.spacing());
-        let first = terrain.extent().0 - flat(start);
+        let first = terrain.origin - flat(start);
         let stride = ((sweep.radius / (WIDEST * spacing)).ceil() as u32).next_power_of_two() as i32;
         let axes =
             [(first.x, columns), (first.y, heights.len() / columns)].map(|(first, samples)| Axis {
