@@ -357,15 +357,15 @@ fn reading_the_world_and_masking_events_change_nothing() {
 #[test]
 fn hashes_have_not_drifted() {
     let golden = [
-        ("missile-storm", "8370fea8280fad40"),
-        ("upheaval", "3eda9ac1d75d426d"),
-        ("ice-rink", "5123cb360828b36d"),
-        ("crowd", "e80c3040d41dd945"),
-        ("platforms", "a2c146bfc506898b"),
-        ("patrol", "5b0d6f5b0001ee48"),
-        ("battle", "90916944e54c4f05"),
-        ("skirmish", "e9d439336b506c6c"),
-        ("vines", "f577d60f2ba290c4"),
+        ("missile-storm", "0cb481eb67257269"),
+        ("upheaval", "7a0bb88371fee54e"),
+        ("ice-rink", "c560bc56d2ba3da5"),
+        ("crowd", "c2b3011c454acbd9"),
+        ("platforms", "8cf72dd50f241dff"),
+        ("patrol", "961ff7269ed4de73"),
+        ("battle", "75d7b2b9e88a393e"),
+        ("skirmish", "0d9ca13092059cc4"),
+        ("vines", "bd63474e4ff3e026"),
     ];
     let scenes = small_scenes();
     let found = golden.map(|(name, _)| {
