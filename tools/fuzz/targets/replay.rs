@@ -5,7 +5,7 @@
 use enfilade::Replay;
 use fuzz::{assert_finite, builder, mutate_archive};
 
-const FIXTURE: &[u8] = include_bytes!("../../../fixtures/saves/version-1.replay");
+const FIXTURE: &[u8] = include_bytes!("../../../fixtures/saves/version-1/tour.replay");
 /// Past the fixture's last command.
 const TICKS: u64 = 50;
 
