@@ -8,6 +8,7 @@ use super::definitions::CombatDefinitions;
 use super::state::Combat;
 use super::weapons::{WeaponState, WeaponStates};
 use crate::model::{Movers, Munition, Result, UnitId, Weapon, WeaponId, ensure, in_record};
+use crate::store::Moment;
 use crate::unit::Table;
 
 #[derive(Serialize, Deserialize)]
@@ -27,6 +28,10 @@ struct SavedWeaponState {
     target: Option<UnitId>,
     preferred: Option<UnitId>,
     cooled: u64,
+    #[serde(default)]
+    cooled_early: f64,
+    #[serde(default)]
+    shot_early: f64,
     attacks: u32,
     shots: u32,
     salvo_left: u16,
@@ -37,15 +42,25 @@ impl Combat {
     pub fn save(&self, table: &Table) -> SavedCombat {
         let Self { definitions, weapons } = self;
         let saved = table.slots.iter().filter_map(|slot| {
-            let &WeaponState { weapon, target, preferred, cooled, attacks, shots, salvo_left } =
-                weapons.get(slot)?;
+            let &WeaponState {
+                weapon,
+                target,
+                preferred,
+                cooled,
+                shot_early,
+                attacks,
+                shots,
+                salvo_left,
+            } = weapons.get(slot)?;
             let (id, weapon, due) = (table.id(slot), weapon?, weapons.due[slot]);
             Some(SavedWeaponState {
                 id,
                 weapon,
                 target,
                 preferred,
-                cooled,
+                cooled: cooled.tick,
+                cooled_early: cooled.early,
+                shot_early,
                 attacks,
                 shots,
                 salvo_left,
@@ -88,7 +103,9 @@ impl SavedWeaponState {
         definitions: &CombatDefinitions,
         table: &Table,
     ) -> Result<()> {
-        let &Self { id, weapon, target, preferred, cooled, attacks, shots, salvo_left, due } = self;
+        let &Self { id, weapon, target, preferred, attacks, shots, salvo_left, due, .. } = self;
+        let cooled = Moment::checked(self.cooled, self.cooled_early)?;
+        let shot_early = Moment::checked(due, self.shot_early)?.early;
         let slot = table.slot(id)?;
         definitions.check_weapon(Some(weapon))?;
         ensure(
@@ -101,6 +118,7 @@ impl SavedWeaponState {
             target,
             preferred,
             cooled,
+            shot_early,
             attacks,
             shots,
             salvo_left,

@@ -2,9 +2,12 @@
 
 use super::definitions::CombatDefinitions;
 use super::search::TargetSearch;
-use crate::lanes::{Lanes, V3};
+use crate::lanes::V3;
+use crate::model::limits::SALVO;
 use crate::model::{Launch, Target, Teams, UnitId, Weapon, WeaponId};
-use crate::store::{Digest, Elastic, Hashed, KeyedRng, Workers, lengthen, state};
+use crate::store::{
+    Digest, Elastic, Hashed, KeyedRng, Moment, Workers, lengthen, periods_in, state, ticks_in,
+};
 use crate::unit::plane;
 
 /// The unit slots in one task.
@@ -26,8 +29,10 @@ state! {
         /// The unit that it last fired at, and the one that it has been told to prefer.
         pub target: Option<UnitId>,
         pub preferred: Option<UnitId>,
-        /// The first tick in which its next attack can begin.
-        pub(super) cooled: u64,
+        /// When its next attack can begin.
+        pub(super) cooled: Moment,
+        /// How early in its tick the next missile of this attack is due, as in a [`Moment`].
+        pub(super) shot_early: f64,
         /// How many attacks it has begun, and how many missiles it has fired.
         pub(super) attacks: u32,
         pub(super) shots: u32,
@@ -75,7 +80,7 @@ impl WeaponStates {
         let state = &mut self.states[slot];
         self.armed += usize::from(state.weapon.is_none());
         *state = WeaponState { weapon: Some(weapon), target: None, salvo_left: 0, ..*state };
-        self.due[slot] = state.cooled;
+        self.due[slot] = state.cooled.tick;
     }
 
     pub fn disarm(&mut self, slot: usize) {
@@ -92,7 +97,7 @@ impl WeaponStates {
         let state = &mut self.states[slot];
         state.preferred = target;
         if state.salvo_left == 0 {
-            self.due[slot] = state.cooled;
+            self.due[slot] = state.cooled.tick;
         }
     }
 
@@ -157,24 +162,20 @@ impl WeaponState {
         let (weapon, table) = (&context.definitions.weapons()[usize::from(weapon)], search.table);
         let Some((target, distance)) = self.choose(slot, weapon, search) else {
             self.salvo_left = 0;
-            // Each slot has its own turn, which spreads the searches over the ticks.
-            let every = context.ticks(if weapon.point_defence {
-                DEFENCE_SEARCH_PERIOD
-            } else {
-                SEARCH_PERIOD
-            });
-            return (context.tick + every - (context.tick + slot as u64) % every).max(self.cooled);
+            return context.next_search(slot, weapon).max(self.cooled.tick);
         };
         let unit = table.id(slot);
-        if self.salvo_left == 0 {
-            let chance =
-                KeyedRng::new(context.seed, unit.to_bits()).unit(PERIOD_DRAW, self.attacks);
-            self.cooled =
-                context.tick + context.ticks(weapon.period + weapon.period_variance * chance);
-            (self.attacks, self.salvo_left) = (self.attacks.wrapping_add(1), weapon.salvo);
-        }
         let muzzle = V3::from(table.position(slot)) + V3::Z * table.radius(slot);
-        for _ in 0..if weapon.salvo_gap > 0.0 { 1 } else { self.salvo_left } {
+        let gap = ticks_in(weapon.salvo_gap, context.tick_rate);
+        let mut next = match self.salvo_left {
+            0 => self.cooled.resumed_in(context.tick),
+            _ => Moment { tick: context.tick, early: self.shot_early },
+        };
+        while next.tick <= context.tick {
+            if self.salvo_left == 0 {
+                self.cooled = next.after(context.period(weapon, unit, self.attacks));
+                (self.attacks, self.salvo_left) = (self.attacks.wrapping_add(1), weapon.salvo);
+            }
             let launch = Launch::new(weapon.mover(self.shots, distance), muzzle.into(), target)
                 .attack(self.attacks.wrapping_sub(1), (weapon.salvo - self.salvo_left).into());
             launches.push(Launch {
@@ -182,12 +183,17 @@ impl WeaponState {
                 ..launch.launcher(unit).damage(weapon.damage)
             });
             (self.shots, self.salvo_left) = (self.shots.wrapping_add(1), self.salvo_left - 1);
+            if self.salvo_left > 0 {
+                next = next.after(gap);
+            } else if self.cooled.is_before(next) {
+                // The salvo has outlasted the period.
+                self.cooled = next;
+            } else {
+                next = self.cooled;
+            }
         }
-        if self.salvo_left > 0 {
-            context.tick + context.ticks(weapon.salvo_gap)
-        } else {
-            self.cooled
-        }
+        self.shot_early = next.early;
+        next.tick
     }
 
     /// What to fire at, and the distance to it.
@@ -219,8 +225,23 @@ impl WeaponState {
 }
 
 impl FireContext<'_> {
-    /// The nearest whole number of ticks, and at least one.
-    fn ticks(&self, seconds: f32) -> u64 {
-        (seconds * self.tick_rate + 0.5).at_least(1.0) as u64
+    /// The ticks from the start of a unit's attack with this number to that of its next.
+    fn period(&self, weapon: &Weapon, unit: UnitId, attack: u32) -> f64 {
+        if weapon.period == 0.0 && weapon.period_variance == 0.0 {
+            return 1.0;
+        }
+        let chance = KeyedRng::new(self.seed, unit.to_bits()).unit(PERIOD_DRAW, attack);
+        let added = f64::from(weapon.period_variance * chance * self.tick_rate);
+        // This holds a weapon to as many missiles a tick as the longest salvo has.
+        let shortest = f64::from(weapon.salvo) / SALVO as f64;
+        (ticks_in(weapon.period, self.tick_rate) + added).max(shortest)
+    }
+
+    /// The tick of a weapon's next search. Each slot has its own turn, which spreads them out.
+    fn next_search(&self, slot: usize, weapon: &Weapon) -> u64 {
+        let seconds = if weapon.point_defence { DEFENCE_SEARCH_PERIOD } else { SEARCH_PERIOD };
+        let period = f64::from(seconds * self.tick_rate);
+        let searches = periods_in(self.tick + slot as u64, period) + 1;
+        Moment::at(0).after(searches as f64 * period).tick.saturating_sub(slot as u64)
     }
 }

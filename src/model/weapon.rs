@@ -31,7 +31,8 @@ const LONGEST_WAIT: f32 = 3600.0;
 pub struct Weapon {
     /// In cells.
     pub range: f32,
-    /// The seconds from the start of one attack to that of the next, up to 3,600.
+    /// The seconds from the start of one attack to that of the next, up to 3,600. Several attacks
+    /// can fall in a tick, up to 256 missiles. At 0, with no variance, it attacks once a tick.
     pub period: f32,
     /// The most seconds that are added to each period by chance. Without any, units that met the enemy
     /// together fire together for ever.

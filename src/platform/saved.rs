@@ -35,6 +35,8 @@ struct SavedPlatform {
     spun: f64,
     piece: u32,
     wait: u32,
+    #[serde(default)]
+    wait_share: f64,
     forward: bool,
     travelling: bool,
     held: bool,
@@ -69,7 +71,7 @@ impl Platforms {
             #[rustfmt::skip]
             let &Traveller {
                 id, ref platform, distance, spun, piece, wait, forward, travelling, held, stopped,
-                active, frozen, changed, definition_digest: _,
+                active, frozen, changed, wait_share, definition_digest: _,
             } = traveller;
             let [pose_before, pose] = [shard.before(index), shard.after(index)]
                 .map(|placement| PlatformPose::new(placement.position, placement.frame));
@@ -78,7 +80,7 @@ impl Platforms {
             #[rustfmt::skip]
             let saved = SavedPlatform {
                 id, pose, pose_before, distance, spun, piece, wait, forward, travelling, held, stopped,
-                active, frozen, changed, lag, running, awake, definition,
+                active, frozen, changed, lag, running, awake, wait_share, definition,
             };
             saved
         });
@@ -103,7 +105,7 @@ impl SavedPlatform {
         #[rustfmt::skip]
         let &Self {
             id, pose, pose_before, distance, spun, piece, wait, forward, travelling, held, stopped,
-            active, frozen, changed, lag, running, awake, ref definition,
+            active, frozen, changed, lag, running, awake, wait_share, ref definition,
         } = self;
         let path = paths.get(definition.path).ok_or_else(|| malformed("its path is missing"))?;
         let platform = definition.on(path.clone());
@@ -111,11 +113,12 @@ impl SavedPlatform {
         let stretch = path.pieces().get(piece as usize).map(|on| on.start - STRAY..on.end + STRAY);
         ensure(stretch.is_some_and(|stretch| stretch.contains(&distance)), "it is off its path")?;
         ensure(spun.abs() <= 1.0, "its spin is not within a turn")?;
+        ensure((0.0..1.0).contains(&wait_share), "its wait's share is not within a tick")?;
 
         #[rustfmt::skip]
         let traveller = Traveller {
             distance, spun, piece, wait, forward, travelling, held, stopped, active, frozen, changed,
-            ..Traveller::new(id, platform)
+            wait_share, ..Traveller::new(id, platform)
         };
         let quiet = traveller.quiet_ticks(tick_rate).unwrap_or(0);
         ensure(lag <= quiet, "it lags by more than its run")?;

@@ -11,7 +11,7 @@ use crate::model::platform::PlatformEventKind::{self, *};
 use crate::model::platform::{
     Piece, Platform, PlatformEvent, PlatformKind, PlatformRotation, Stimulus,
 };
-use crate::store::{Digest, state};
+use crate::store::{Digest, state, ticks_in};
 
 /// The most laps, or trips from end to end, in a tick. Whatever is left of the tick is dropped.
 pub(super) const MOST_LAPS: u32 = 8;
@@ -32,8 +32,9 @@ state! {
         /// How far it has spun, as a fraction of a turn.
         pub spun: f64,
         pub piece: u32,
-        /// The ticks left of a delay or a pause.
+        /// The whole ticks left of a delay or a pause, and its share of the tick after those.
         pub wait: u32,
+        pub wait_share: f64,
         /// Whether it is bound away from the first point.
         pub forward: bool,
         pub travelling: bool,
@@ -62,6 +63,7 @@ impl Traveller {
             spun: 0.0,
             piece: platform.path.piece_at(distance, forward) as u32,
             wait: 0,
+            wait_share: 0.0,
             forward,
             travelling: false,
             held: false,
@@ -181,7 +183,9 @@ impl Traveller {
     pub fn tick(&mut self, tick_rate: f32, events: &mut Vec<PlatformEvent>) {
         if std::mem::take(&mut self.changed) {
             self.forward = self.active != self.platform.switched;
-            self.wait_for(self.platform.delay, tick_rate);
+            let delay = ticks_in(self.platform.delay, tick_rate);
+            self.wait_for(delay);
+            self.travelling &= delay == 0.0;
             self.report(if self.active { Activated } else { Deactivated }, 0.0, events);
         }
         if std::mem::replace(&mut self.stopped, self.frozen) != self.frozen {
@@ -194,10 +198,11 @@ impl Traveller {
         } else if self.wait > 0 {
             self.wait -= 1;
         } else if self.travelling || self.has_distance_left() {
+            let waited = std::mem::take(&mut self.wait_share);
             if !std::mem::replace(&mut self.travelling, true) {
-                self.report(Departed, 0.0, events);
+                self.report(Departed, waited, events);
             }
-            self.travel(tick_rate, events);
+            self.travel(waited, tick_rate, events);
         }
     }
 
@@ -207,10 +212,10 @@ impl Traveller {
         self.spun = spun - f64::from(spun as i32);
     }
 
-    /// Waits for the whole ticks that cover a time. One that is whole but for rounding gains none.
-    fn wait_for(&mut self, seconds: f32, tick_rate: f32) {
-        self.wait = (seconds * tick_rate * (1.0 - 4.0 * f32::EPSILON)).ceil() as u32;
-        self.travelling &= self.wait == 0;
+    /// A wait that is whole but for rounding leaves no share.
+    fn wait_for(&mut self, ticks: f64) {
+        self.wait = (ticks + SLACK) as u32;
+        self.wait_share = (ticks - f64::from(self.wait)).max(0.0);
     }
 
     fn has_distance_left(&self) -> bool {
@@ -226,11 +231,12 @@ impl Traveller {
         if self.forward { self.piece().end } else { self.piece().start }
     }
 
-    /// Spends a tick on the path. What carries over a joint is time, since the speed may change.
+    /// Spends the rest of a tick on the path. What carries over a joint is time, since the speed may
+    /// change.
     #[inline]
-    fn travel(&mut self, tick_rate: f32, events: &mut Vec<PlatformEvent>) {
+    fn travel(&mut self, mut elapsed: f64, tick_rate: f32, events: &mut Vec<PlatformEvent>) {
         let last = self.platform.path.pieces().len() as u32 - 1;
-        let (mut elapsed, mut laps) = (0.0, 0);
+        let mut laps = 0;
         while self.travelling && laps < MOST_LAPS {
             let (step, joint) = (self.step(tick_rate), self.joint_ahead());
             let arrival = elapsed + (joint - self.distance) / step;
@@ -241,7 +247,7 @@ impl Traveller {
             (self.distance, elapsed) = (joint, if arrival < 1.0 { arrival } else { 1.0 });
             self.report_points(self.piece(), self.forward, elapsed, events);
             if self.piece == if self.forward { last } else { 0 } {
-                self.finish_lap(last - self.piece, elapsed, tick_rate, events);
+                elapsed = self.finish_lap(last - self.piece, elapsed, tick_rate, events);
                 laps += 1;
             } else {
                 self.piece = if self.forward { self.piece + 1 } else { self.piece - 1 };
@@ -249,31 +255,42 @@ impl Traveller {
         }
     }
 
-    /// Loops, stops or turns back. `opposite` is the piece at the other end of the path.
+    /// Loops, stops or turns back. `opposite` is the piece at the other end of the path. Gives how much
+    /// of the tick has elapsed when it goes on.
     fn finish_lap(
         &mut self,
         opposite: u32,
         elapsed: f64,
         tick_rate: f32,
         events: &mut Vec<PlatformEvent>,
-    ) {
+    ) -> f64 {
         let path = &self.platform.path;
         if path.is_closed() {
             self.report_points(&path.pieces()[opposite as usize], !self.forward, elapsed, events);
             if !self.is_moving_kind() {
                 self.distance = if self.forward { 0.0 } else { path.end() };
                 self.piece = opposite;
-                return;
+                return elapsed;
             }
         }
         let outward = self.forward != self.platform.switched;
         self.report(if outward { ReachedEnd } else { ReachedStart }, elapsed, events);
         if self.is_moving_kind() {
             self.travelling = false;
-        } else {
-            self.forward = !self.forward;
-            self.wait_for(self.platform.pause, tick_rate);
+            return elapsed;
         }
+        self.forward = !self.forward;
+        if self.platform.pause == 0.0 {
+            return elapsed;
+        }
+        let departure = elapsed + ticks_in(self.platform.pause, tick_rate);
+        if departure < 1.0 - SLACK {
+            self.report(Departed, departure, events);
+        } else {
+            self.travelling = false;
+            self.wait_for(departure - 1.0);
+        }
+        departure
     }
 
     /// Reports the points at one end of a piece, in the order in which they are met.

@@ -27,18 +27,64 @@ fn duel(weapon: impl FnOnce(Weapon) -> Weapon) -> (World, UnitId, UnitId) {
 }
 
 #[test]
-fn periods_and_gaps_are_the_nearest_whole_numbers_of_ticks() {
+fn each_shot_leaves_in_the_tick_that_its_time_falls_in() {
     for (period, salvo, gap, expected) in [
         (0.25, 1, 0.0, &[1, 9, 17][..]),
         (0.3, 1, 0.0, &[1, 11]),
         (0.5, 3, 0.0, &[1, 1, 1, 17, 17, 17]),
-        (0.5, 3, 0.1, &[1, 4, 7, 17, 20]),
-        (0.5, 2, 0.001, &[1, 2, 17, 18]),
+        (0.5, 3, 0.1, &[1, 5, 8, 17]),
+        (0.5, 3, 0.001, &[1, 2, 2, 17, 18, 18]),
         // A salvo that outlasts the period is finished first.
-        (0.1, 2, 0.25, &[1, 9, 10, 18, 19]),
+        (0.1, 2, 0.25, &[1, 9, 9, 17, 17]),
     ] {
         let (mut world, ..) = duel(|weapon| weapon.period(period).salvo(salvo, gap));
         assert_eq!(times(&mut world, 20), expected);
+    }
+}
+
+#[test]
+fn a_period_of_0_11_seconds_gives_909_shots_in_100() {
+    let (mut world, ..) = duel(|weapon| weapon.period(0.11));
+    assert_eq!(times(&mut world, 100 * SECOND).len(), 909);
+}
+
+#[test]
+fn shots_keep_to_their_times_at_any_tick_rate() {
+    // Times are in milliseconds, and the rates are fractions, so the reference is exact.
+    for (ticks, seconds) in [(20, 1), (32, 1), (144, 1), (100, 3_u64)] {
+        for (period, salvo, gap) in [(110, 1, 0), (4, 1, 0), (370, 4, 70), (25, 3, 3), (50, 3, 45)]
+        {
+            let mut world = builder().tick_rate(ticks as f32 / seconds as f32).build().unwrap();
+            let weapon = world.weapon("Dart").period(period as f32 / 1000.0);
+            world.add_armed(shooter(), weapon.salvo(salvo as u16, gap as f32 / 1000.0));
+            world.add(foe(east(5.0)));
+            let cycle = period.max((salvo - 1) * gap);
+            let time = |shot: u64| shot / salvo * cycle + shot % salvo * gap;
+            let expected = (0..).map(|shot| 1 + (time(shot) * ticks).div_ceil(1000 * seconds));
+            let expected: Vec<_> = expected.take_while(|&tick| tick <= 2000).collect();
+            assert_eq!(times(&mut world, 2000), expected, "{ticks} {period}");
+        }
+    }
+}
+
+#[test]
+fn an_idle_weapon_saves_up_no_shots() {
+    let (mut world, _, enemy) = duel(|weapon| weapon.period(0.01));
+    times(&mut world, 5);
+    world.move_unit(enemy, east(50.0)).unwrap();
+    assert_eq!(times(&mut world, 10 * SECOND), [0; 0]);
+    world.move_unit(enemy, east(5.0)).unwrap();
+    let times = times(&mut world, SECOND);
+    let counts: Vec<_> = times.chunk_by(|one, next| one == next).map(<[_]>::len).collect();
+    assert_eq!(counts[..9], [1, 3, 3, 3, 3, 3, 3, 3, 4]);
+}
+
+#[test]
+fn no_period_fires_more_than_256_missiles_a_tick() {
+    for salvo in [1, 8, 256] {
+        let (mut world, ..) = duel(|weapon| weapon.period(1.0e-30).salvo(salvo, 1.0e-30));
+        world.step();
+        assert_eq!(times(&mut world, 3).len(), 3 * 256);
     }
 }
 

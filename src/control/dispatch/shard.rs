@@ -9,7 +9,7 @@ use crate::control::erased::{Batch, KindGroup, Update};
 use crate::control::pawn::{Outbox, Snapshot};
 use crate::control::schedule::{PawnRow, TierRequest, Tiers, squared_distance};
 use crate::lanes::{Prefetch, V2};
-use crate::store::{Digest, Hashed, SHARD, SlotSet, Workers, mix, state};
+use crate::store::{Digest, Hashed, SHARD, SlotSet, Workers, mix, periods_in, state, ticks_in};
 use crate::unit::{Intent, Report, Table};
 
 state! {
@@ -191,10 +191,11 @@ impl Shard {
         self.update(Update::AfterMotion, index, moved, intents, outbox, snapshot);
         for slot in (self.senders & (*moved | report.still)).iter() {
             let (tier, slot) = (&tiers.0[usize::from(self.rows[slot].tier)], index * SHARD + slot);
-            let ticks =
-                table.profile(slot).body.packet_interval * snapshot.context.physics.tick_rate;
-            let is_due =
-                (snapshot.tick + slot as u64).is_multiple_of((ticks.round() as u64).max(1));
+            let seconds = table.profile(slot).body.packet_interval;
+            let period = ticks_in(seconds, snapshot.context.physics.tick_rate).max(1.0);
+            // Each slot has its own turn, which spreads the packets out.
+            let turn = snapshot.tick + slot as u64;
+            let is_due = turn == 0 || periods_in(turn, period) > periods_in(turn - 1, period);
             if (is_due && tier.has_packets) || report.still.contains(slot) {
                 outbox.pending.senders.push(table.id(slot));
             }

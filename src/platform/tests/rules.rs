@@ -148,3 +148,25 @@ fn a_removed_platform_is_gone_and_its_slot_returns_after_a_tick() {
     assert!(platforms.check_room(ENTITIES - 2).is_ok());
     assert_eq!(platforms.check_room(ENTITIES - 1), Err(FULL));
 }
+
+#[test]
+fn delays_and_pauses_end_within_ticks() {
+    for rate in [20.0, 32.0, 144.0, 1.0 / 0.03] {
+        for wait in [0.004, 0.11, 0.7] {
+            let lift = moving(track()).speed(3.0).delay(wait);
+            let mut rig = Rig { rate, ..Rig::new(lift) };
+            rig.platforms.set_active(rig.id, true);
+            rig.run(rate as usize);
+            assert!((rig.x() - 3.0 * (rate.floor() / rate - wait)).abs() < 1.0e-5);
+
+            let mut rig = Rig { rate, ..Rig::new(freezing(track()).speed(3.0).pause(wait)) };
+            let trip = 4.0 / 3.0 + f64::from(wait);
+            for tick in 1..=600 * rate as u32 {
+                rig.run(1);
+                let time = f64::from(tick) / f64::from(rate) % (2.0 * trip);
+                let expected = (3.0 * time).min(4.0) - (3.0 * (time - trip)).clamp(0.0, 4.0);
+                assert!((f64::from(rig.x()) - expected).abs() < 1.0e-3, "{rate} {wait} {tick}");
+            }
+        }
+    }
+}
