@@ -29,7 +29,13 @@ impl Animator {
 
     /// Plays a clip once, in place of whatever is on the channel.
     pub fn play(&mut self, rig: &Rig, clip: u16, channel: u8, alpha: f32, tick: u64) {
-        if let Some(layer) = Layer::once(rig, clip, alpha.within(0.0, 1.0), tick) {
+        self.play_late(rig, clip, channel, alpha, (tick, 0.0));
+    }
+
+    /// As [`Self::play`], but it ends as if it had started some share of a tick later, or earlier. So
+    /// a chain of clips can carry its remainders.
+    pub fn play_late(&mut self, rig: &Rig, clip: u16, channel: u8, alpha: f32, start: (u64, f32)) {
+        if let Some(layer) = Layer::once(rig, clip, alpha.within(0.0, 1.0), start) {
             self.put(channel, Some(layer));
         }
     }
@@ -52,6 +58,11 @@ impl Animator {
     /// The tick at which the channel's clip ends, unless it has none or an input holds it.
     pub fn end_of(&self, channel: u8) -> Option<u64> {
         self.stored(channel).map(|layer| layer.end).filter(|&end| end != Layer::HELD)
+    }
+
+    /// The ticks from [`Self::end_of`] to the clip's exact end.
+    pub fn remainder_of(&self, channel: u8) -> f32 {
+        self.stored(channel).map_or(0.0, |layer| layer.remainder)
     }
 
     /// What to play at a tick that is no earlier than the last change.
@@ -78,7 +89,7 @@ impl Animator {
             let layer = before.layer(old, channel, tick).filter(|layer| tick < layer.end)?;
             let Some(input) = layer.input else {
                 let clip = new.clip(&old.clips.get(usize::from(layer.clip))?.name)?;
-                return Layer::once(new, clip, layer.alpha, layer.start);
+                return Layer::once(new, clip, layer.alpha, (layer.start, 0.0));
             };
             let input = rebound(input.into())
                 .filter(|&input| new.inputs[usize::from(input)].channel == channel)?;
@@ -93,7 +104,10 @@ impl Animator {
     pub fn check(&self) -> Result<()> {
         check_number("its animation's speed", self.cycle.speed, 0.0, MAGNITUDE)?;
         let mut layers = self.layers.iter().flatten();
-        layers.try_for_each(|layer| check_number("a clip's alpha", layer.alpha, 0.0, 1.0))
+        layers.try_for_each(|layer| {
+            check_number("a clip's alpha", layer.alpha, 0.0, 1.0)?;
+            check_number("a clip's remainder", layer.remainder, -0.5, 0.5)
+        })
     }
 
     /// When a clip ends, the first input that is still set for its channel takes over.

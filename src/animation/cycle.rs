@@ -43,7 +43,10 @@ impl Cycle {
         let goes_on = activity == self.activity
             || matches!((activity, self.activity), (Walk, Run) | (Run, Walk));
         let phase = if goes_on { self.turned(tick) } else { 0 };
-        Self { activity, speed, phase, rate: (TURN / ticks) as u32, since: tick }
+        // A cycle that is shorter than a tick goes round within it, unless it plays only once.
+        let rate =
+            if is_once(activity) { (TURN / ticks) as u32 } else { (TURN / ticks) as u64 as u32 };
+        Self { activity, speed, phase, rate, since: tick }
     }
 
     pub fn phase(&self, tick: u64) -> f32 {
@@ -52,10 +55,14 @@ impl Cycle {
 
     fn turned(&self, tick: u64) -> u32 {
         let ticks = tick.saturating_sub(self.since);
-        if matches!(self.activity, Activity::Jump | Activity::Land) {
+        if is_once(self.activity) {
             let ticks = u32::try_from(ticks).unwrap_or(u32::MAX);
             return self.phase.saturating_add(self.rate.saturating_mul(ticks));
         }
         self.phase.wrapping_add(self.rate.wrapping_mul(ticks as u32))
     }
+}
+
+fn is_once(activity: Activity) -> bool {
+    matches!(activity, Activity::Jump | Activity::Land)
 }

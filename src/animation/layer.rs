@@ -15,15 +15,20 @@ pub(super) struct Layer {
     pub start: u64,
     /// The first tick at which it no longer shows.
     pub end: u64,
+    /// The ticks from that to its exact end, up to half a tick either way.
+    #[serde(default)]
+    pub remainder: f32,
 }
 
 impl Layer {
     /// The end of a clip whose input is still set.
     pub const HELD: u64 = u64::MAX;
 
-    pub fn once(rig: &Rig, clip: u16, alpha: f32, start: u64) -> Option<Self> {
-        let ticks = (rig.clips.get(usize::from(clip))?.length.round() as u64).max(1);
-        Some(Self { clip, input: None, alpha, start, end: start.saturating_add(ticks) })
+    pub fn once(rig: &Rig, clip: u16, alpha: f32, (start, delay): (u64, f32)) -> Option<Self> {
+        let exact = rig.clips.get(usize::from(clip))?.length + delay;
+        let ticks = exact.round().at_least(1.0);
+        let (end, remainder) = (start.saturating_add(ticks as u64), (exact - ticks).at_least(-0.5));
+        Some(Self { clip, input: None, alpha, start, end, remainder })
     }
 
     pub fn held(rig: &Rig, input: u8, start: u64) -> Option<Self> {
@@ -34,6 +39,7 @@ impl Layer {
             alpha: bound.alpha,
             start,
             end: Self::HELD,
+            remainder: 0.0,
         })
     }
 

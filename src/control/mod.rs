@@ -16,11 +16,11 @@ mod tests;
 
 pub use angles::{angle_of, direction_at, direction_at_turns};
 pub use controller::Controller;
-pub(crate) use dispatch::{Context, Controllers, Registry, SavedControl, Scratch};
+pub(crate) use dispatch::{Context, Controllers, Detours, Registry, SavedControl, Scratch};
 pub(crate) use erased::Kind;
 pub use kinds::{
     AiController, AiState, PlayerController, RemoteController, RemoteState, ScriptState,
     ScriptedController,
 };
-pub(crate) use pawn::Surroundings;
 pub use pawn::{InputId, Pawn, Peer, Travel};
+pub(crate) use pawn::{MOST_CORNERS, Surroundings};

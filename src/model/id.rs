@@ -128,6 +128,12 @@ entity_id! {
     UnitId
 }
 
+impl UnitId {
+    /// In a command that is one of a [`Trigger`](super::Trigger)'s actions, the unit that set the
+    /// trigger off. Anywhere else it names no unit.
+    pub const CAUSE: Self = Self(Handle(NonZeroU64::MAX));
+}
+
 entity_id! {
     /// Names a solid.
     SolidId

@@ -85,17 +85,6 @@ impl Region {
         }
     }
 
-    /// Whether a point is inside, by the same rule at the edges as [`Self::crossings`].
-    pub(crate) fn contains(&self, point: Vec2) -> bool {
-        match self {
-            &Self::Rectangle(low, high) => point.cmpge(low).all() && point.cmplt(high).all(),
-            &Self::Disc(centre, radius) => point.distance_squared(centre) < radius * radius,
-            Self::Polygon(corners) => {
-                edge_crossings(corners, point.y).filter(|&x| x <= point.x).count() % 2 == 1
-            }
-        }
-    }
-
     /// Replaces `out` with the Xs, in order, at which the line at `y` goes in and out by turns.
     pub(crate) fn crossings(&self, y: f32, out: &mut Vec<f32>) {
         out.clear();

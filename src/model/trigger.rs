@@ -1,6 +1,7 @@
 //! The definition of a trigger: what sets it off, and what it does.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
@@ -13,8 +14,9 @@ const DEEPEST: u32 = 8;
 /// A named list of actions, and the sensor that fires them.
 ///
 /// Triggers run last in a tick. All sensors look first. Then come the firings that were
-/// [asked for](crate::World::fire), in that order, and then the sensors', by trigger id and unit id.
-/// Each runs its actions in order, and a trigger that it fires runs in full before its next action.
+/// [asked for](crate::World::fire), in that order, and then the sensors', by their times within the
+/// tick, trigger id and unit id. Each runs its actions in order, and a trigger that it fires runs in
+/// full before its next action.
 ///
 /// ```
 /// use enfilade::{Command, Path, Platform, Region, Sensor, Trigger, Unit, Vec2, Vec3, World};
@@ -45,7 +47,7 @@ pub struct Trigger {
     pub only_unit: Option<UnitId>,
     /// Whether it fires only the first time.
     pub once: bool,
-    /// The seconds after a firing, rounded up to whole ticks, in which nothing sets it off.
+    /// The seconds after a firing in which nothing sets it off.
     pub cool_down: f32,
     /// What it does. There are at most 256.
     pub actions: Vec<Action>,
@@ -55,8 +57,9 @@ pub struct Trigger {
 
 /// What sets a [`Trigger`] off. One that notices units fires once for each.
 ///
-/// Sensors look at where a tick leaves the units, so one that crosses a whole region within a tick
-/// is missed. Ranges are in cells, to a unit's centre. Times are rounded up to whole ticks.
+/// Regions and sight are swept along each unit's move, so one that crosses a region within a tick
+/// enters and leaves it. One that is spawned or put somewhere crosses nothing on the way. Ranges are
+/// in cells, to a unit's centre. A timer fires at the end of the tick that its time falls in.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Sensor {
@@ -73,7 +76,7 @@ pub enum Sensor {
     Sight(Target, f32),
     /// This many seconds have passed since the trigger was added.
     After(f32),
-    /// As [`Self::After`], over and over.
+    /// As [`Self::After`], over and over, and up to 1,024 times a tick. At 0 it fires once a tick.
     Every(f32),
 }
 
@@ -82,6 +85,9 @@ pub enum Sensor {
 #[non_exhaustive]
 pub enum Action {
     /// Applies a command, such as one that activates or freezes a platform, or launches a missile.
+    ///
+    /// [`UnitId::CAUSE`] in it stands for the unit that set the trigger off. If there is none, or it
+    /// has been removed, the action is refused.
     Apply(Command),
     /// Flips whether a moving platform is active, or whether a freezing one is frozen.
     Toggle(PlatformId),
@@ -108,6 +114,8 @@ pub struct DeferredAction {
     pub key: u32,
     /// The unit that set the trigger off, if any. It may have been removed since.
     pub by: Option<UnitId>,
+    /// How long before the end of the tick the trigger was set off, as far as that is known.
+    pub ago: Duration,
 }
 
 impl From<Command> for Action {
@@ -178,6 +186,7 @@ impl Trigger {
         check_name("a trigger's name", &self.name)?;
         check_number("a trigger's cool-down", self.cool_down, 0.0, MAGNITUDE)?;
         self.sensor.check()?;
+        self.sensor.check_cause(&self.actions)?;
         Action::check_all(&self.actions, depth)
     }
 }
@@ -204,6 +213,25 @@ impl Action {
 }
 
 impl Sensor {
+    /// Whether it follows units through a tick.
+    pub(crate) fn is_swept(&self) -> bool {
+        matches!(self, Self::Enter(_) | Self::Leave(_) | Self::Sight(..))
+    }
+
+    /// Refuses a timer an action for the unit that set it off.
+    pub(crate) fn check_cause(&self, actions: &[Action]) -> Result<()> {
+        let names_cause = |action: &Action| matches!(action, Action::Apply(it) if it.names_cause());
+        if matches!(self, Self::After(_) | Self::Every(_)) && actions.iter().any(names_cause) {
+            let expected = "one that exists, since no unit sets a timer off";
+            return Err(Error::invalid(
+                "the unit of a timer's action",
+                "`UnitId::CAUSE`",
+                expected,
+            ));
+        }
+        Ok(())
+    }
+
     fn check(&self) -> Result<()> {
         match *self {
             Self::None => Ok(()),
@@ -224,4 +252,80 @@ fn check_name(what: &'static str, name: &str) -> Result<()> {
     }
     let found = format_args!("{} bytes long", name.len());
     Err(Error::invalid(what, found, format_args!("1 to {NAME_BYTES} bytes")))
+}
+
+impl Command {
+    /// Whether it has [`UnitId::CAUSE`] in it.
+    pub(crate) fn names_cause(&self) -> bool {
+        self.clone().replace_cause(UnitId::CAUSE)
+    }
+
+    /// Puts a unit wherever it has [`UnitId::CAUSE`], and gives whether it had any. The actions of a
+    /// trigger that it adds or changes keep theirs, which mean that trigger's own.
+    pub(crate) fn replace_cause(&mut self, cause: UnitId) -> bool {
+        let mut is_named = false;
+        self.for_each_unit(&mut |unit| {
+            if *unit == UnitId::CAUSE {
+                (*unit, is_named) = (cause, true);
+            }
+        });
+        is_named
+    }
+
+    fn for_each_unit(&mut self, visit: &mut dyn FnMut(&mut UnitId)) {
+        fn unit_of(target: &mut Target) -> Option<&mut UnitId> {
+            if let Target::Unit(unit) = target { Some(unit) } else { None }
+        }
+        let units = match self {
+            Self::RemoveUnit(unit)
+            | Self::MoveUnit(unit, _)
+            | Self::SetVelocity(unit, _)
+            | Self::SetController(unit, _)
+            | Self::Deliver(unit, _)
+            | Self::Wake(unit)
+            | Self::SetAgent(unit, _)
+            | Self::Play(unit, ..)
+            | Self::SetInput(unit, ..)
+            | Self::SetTeam(unit, _)
+            | Self::SetHealth(unit, _)
+            | Self::SetWeapon(unit, _) => [Some(unit), None, None],
+            Self::Order(pawn, order) => [Some(pawn), order.unit.as_mut(), None],
+            Self::Attack(unit, target) => [Some(unit), target.as_mut(), None],
+            Self::Fire(_, by) => [by.as_mut(), None, None],
+            Self::Retarget(_, target) => [unit_of(target), None, None],
+            Self::Launch(launch) => {
+                [unit_of(&mut launch.target), launch.launcher.as_mut(), launch.cargo.as_mut()]
+            }
+            Self::AddTrigger(trigger) => match &mut trigger.sensor {
+                Sensor::Use(place, _) | Sensor::Sight(place, _) => {
+                    [trigger.only_unit.as_mut(), unit_of(place), None]
+                }
+                _ => [trigger.only_unit.as_mut(), None, None],
+            },
+            Self::SetObservers(targets) | Self::SetNodes(_, targets) => {
+                return targets.iter_mut().filter_map(unit_of).for_each(visit);
+            }
+            // They are listed so that a new command cannot be overlooked.
+            Self::Spawn(_)
+            | Self::Paint(..)
+            | Self::SetWaterLevel(_)
+            | Self::AddSolid(_)
+            | Self::RemoveSolid(_)
+            | Self::AddPlatform(_)
+            | Self::RemovePlatform(_)
+            | Self::SetActive(..)
+            | Self::SetFrozen(..)
+            | Self::Toggle(_)
+            | Self::AddVine(_)
+            | Self::RemoveVine(_)
+            | Self::RemoveTrigger(_)
+            | Self::SetActions(..)
+            | Self::AddScript(..)
+            | Self::AddAgent(_)
+            | Self::AddMunition(_)
+            | Self::AddWeapon(_)
+            | Self::RemoveMissile(_) => return,
+        };
+        units.into_iter().flatten().for_each(visit);
+    }
 }

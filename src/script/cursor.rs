@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::compiled::Script;
 use super::host::{Argument, Host, Node};
 use super::program::{Command, Condition, Handler, Operand, Program, Subject};
+use crate::lanes::Lanes;
 use crate::model::UnitId;
 use crate::store::set_bits;
 
@@ -28,7 +29,7 @@ pub(crate) enum Wait {
     OutOfBudget { line: usize },
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Cursor {
     /// The command that it will run next, or waits in.
     at: u16,
@@ -40,6 +41,9 @@ pub(crate) struct Cursor {
     armed: u64,
     /// When the wait ends, if that is known. A run that comes late goes on from then, not now.
     due: Option<u64>,
+    /// The share of a part by which rounding has left `due` short.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    rounding: f32,
     intruder: Option<UnitId>,
 }
 
@@ -58,12 +62,35 @@ impl Cursor {
             }
             self.is_waiting = false;
         }
-        // A loop that sleeps is only catching up.
-        if self.due.is_some_and(|due| due > started) {
+        // A loop that sleeps is only too quick for its budget. What it falls behind by is dropped.
+        if let Some(due) = self.due.filter(|&due| due > started) {
+            self.due = Some(due.max(now));
             return Wait::Until(host.tick().saturating_add(1));
         }
         self.due = None;
         Wait::OutOfBudget { line: program.positions[last].line }
+    }
+
+    /// Whether the walk that it waits in is followed at once by another, with nothing in between that
+    /// needs the pawn to have got there.
+    pub fn walks_on(mut self, Script(program): &Script, host: &impl Host) -> bool {
+        let mut at = usize::from(self.at) + 1;
+        for _ in 1..BUDGET {
+            at = match program.commands.get(at).copied().unwrap_or(Command::End) {
+                Command::Walk { node, .. } => return self.node(node).is_some(),
+                Command::Branch { condition: Condition::Near(..), .. }
+                | Command::Sleep { .. }
+                | Command::Finish { .. }
+                | Command::Behave { .. }
+                | Command::End => return false,
+                Command::Jump { to } => to,
+                Command::Branch { condition, when, to } if self.holds(condition, host) == when => {
+                    to
+                }
+                _ => at + 1,
+            };
+        }
+        false
     }
 
     /// Jumps to the label that is armed for an event, if any, and gives whether to run at once.
@@ -123,18 +150,22 @@ impl Cursor {
                 let Some(node) = self.node(node) else {
                     return Some(Wait::Until(host.tick().saturating_add(1)));
                 };
-                host.walk(node, run);
+                host.walk(node, run, self.delay(now));
                 return Some(Wait::Walking);
             }
             Command::Walk { node, .. } if self.node(node).is_some() && host.is_walking() => {
                 return Some(Wait::Walking);
             }
-            Command::Walk { .. } => self.due = Some(now),
+            Command::Walk { .. } => self.due = Some(shifted(now, host.arrival())),
             Command::Sleep { seconds } => {
                 let due = self.due.get_or_insert(now);
-                if !self.is_waiting {
-                    let parts = seconds * f64::from(host.tick_rate()) * TICK as f64;
-                    *due = due.saturating_add((parts.round() as u64).max(TICK));
+                if !self.is_waiting && seconds == 0.0 {
+                    *due = now.max(*due).saturating_add(TICK);
+                } else if !self.is_waiting {
+                    let ticks = seconds * f64::from(host.tick_rate());
+                    let parts = ticks * TICK as f64 + f64::from(self.rounding.within(-0.5, 0.5));
+                    self.rounding = (parts - parts.round()) as f32;
+                    *due = due.saturating_add((parts.round() as u64).max(1));
                 }
                 let tick = due.saturating_add(TICK / 2) / TICK;
                 if tick > host.tick() {
@@ -143,15 +174,16 @@ impl Cursor {
             }
             Command::Play { clip, channel } => {
                 self.channel = channel;
-                host.play(clip, channel);
+                host.play(clip, channel, self.delay(now));
             }
             Command::Finish { channel } => {
                 let end = host.animation_end(channel.unwrap_or(self.channel.max(1)));
-                if let Some(end) = end.filter(|&end| end > host.tick()) {
-                    self.due = Some(end.saturating_mul(TICK));
+                if let Some((end, remainder)) = end.filter(|&(end, _)| end > host.tick()) {
+                    self.due = Some(shifted(end.saturating_mul(TICK), remainder));
                     return Some(Wait::Animation(end));
                 }
-                self.due = self.due.map(|due| due.min(now));
+                // The clip may have been cut short.
+                self.due = self.due.map(|due| if due > shifted(now, 0.5) { now } else { due });
             }
             Command::Fire { trigger } => host.fire(trigger),
             Command::Behave { behaviour, operand } => {
@@ -169,6 +201,11 @@ impl Cursor {
         }
         self.at = next as u16;
         None
+    }
+
+    /// The ticks from now to its own time.
+    fn delay(&self, now: u64) -> f64 {
+        (self.due.unwrap_or(now).wrapping_sub(now).cast_signed() as f64) / TICK as f64
     }
 
     fn holds(&mut self, condition: Condition, host: &impl Host) -> bool {
@@ -196,4 +233,12 @@ impl Cursor {
             Subject::Intruder => self.intruder.map(Node::Unit),
         }
     }
+}
+
+fn shifted(time: u64, ticks: f64) -> u64 {
+    time.saturating_add_signed((ticks * TICK as f64).round() as i64)
+}
+
+fn is_zero(number: &f32) -> bool {
+    *number == 0.0
 }

@@ -32,11 +32,15 @@ pub(crate) trait Host {
     fn is_occupied(&self, trigger: usize) -> bool;
     /// Whether the last [`Self::walk`] has neither arrived nor been given up.
     fn is_walking(&self) -> bool;
-    /// The tick at which a channel's clip ends, counting one just given to [`Self::play`].
-    fn animation_end(&self, channel: u8) -> Option<u64>;
+    /// The ticks from now to the exact end of the walk that has just ended, which may be earlier.
+    fn arrival(&self) -> f64;
+    /// The tick at which a channel's clip ends, counting one just given to [`Self::play`], and the
+    /// ticks from that to its exact end.
+    fn animation_end(&self, channel: u8) -> Option<(u64, f64)>;
 
-    fn walk(&mut self, node: Node, run: bool);
-    fn play(&mut self, clip: usize, channel: u8);
+    /// In these two, `delay` is the ticks from now to the script's own time, which may be earlier.
+    fn walk(&mut self, node: Node, run: bool, delay: f64);
+    fn play(&mut self, clip: usize, channel: u8, delay: f64);
     fn fire(&mut self, trigger: usize);
     fn behave(&mut self, behaviour: usize, argument: Argument);
     fn attack(&mut self, mover: usize, node: Node);

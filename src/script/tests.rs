@@ -51,13 +51,16 @@ impl Host for Pawn {
     fn is_walking(&self) -> bool {
         self.is_walking
     }
-    fn animation_end(&self, channel: u8) -> Option<u64> {
-        self.clip_ends[usize::from(channel)]
+    fn animation_end(&self, channel: u8) -> Option<(u64, f64)> {
+        self.clip_ends[usize::from(channel)].map(|end| (end, 0.0))
     }
-    fn walk(&mut self, node: Node, run: bool) {
+    fn arrival(&self) -> f64 {
+        0.0
+    }
+    fn walk(&mut self, node: Node, run: bool, _: f64) {
         self.log.push(format!("{} {node:?}", if run { "run" } else { "walk" }));
     }
-    fn play(&mut self, _: usize, channel: u8) {
+    fn play(&mut self, _: usize, channel: u8, _: f64) {
         self.clip_ends[usize::from(channel)] = Some(self.tick + 10 * u64::from(channel));
     }
     fn fire(&mut self, trigger: usize) {

@@ -1,12 +1,14 @@
 //! Firing triggers in order, depth first, on a stack of its own so that no chain is too long.
 
 use std::collections::VecDeque;
+use std::time::Duration;
 
-use super::sensors::SensorScratch;
+use super::sensors::{Firing, SensorScratch};
+use super::sweep::When;
 use super::table::{Cause, Clock, MOST_STEPS, Triggers};
 use crate::model::TriggerEventKind::{self, Fired, LoopCut, Overrun, Refused};
 use crate::model::{Action, Command, DeferredAction, Trigger, TriggerEvent, TriggerId, UnitId};
-use crate::store::Definition;
+use crate::store::{Definition, Moment, ticks_in};
 
 /// One action of one firing.
 #[derive(Clone, Debug)]
@@ -16,11 +18,20 @@ pub(crate) struct PendingAction {
     trigger: Definition<Trigger>,
     index: usize,
     pub by: Option<UnitId>,
+    when: When,
 }
 
 impl PendingAction {
     pub fn action(&self) -> &Action {
         &self.trigger.actions[self.index]
+    }
+
+    /// When its trigger was set off, or else the end of the tick.
+    pub fn moment(&self, clock: Clock) -> Moment {
+        match self.when {
+            When::At(share) => Moment { tick: clock.tick, early: 1.0 - share },
+            When::Start | When::End => Moment::at(clock.tick),
+        }
     }
 
     fn event(&self, kind: TriggerEventKind) -> TriggerEvent {
@@ -31,7 +42,7 @@ impl PendingAction {
 /// The firings of one tick.
 #[derive(Debug, Default)]
 pub(crate) struct Cascade {
-    causes: VecDeque<Cause>,
+    firings: VecDeque<Firing>,
     /// The next action of each firing that is under way, the innermost last.
     stack: Vec<PendingAction>,
     steps: usize,
@@ -42,20 +53,24 @@ pub(crate) struct Cascade {
 }
 
 impl Cascade {
-    /// Takes the firings that were asked for, and then those that the sensors found.
+    /// Takes the firings that were asked for, and then those that the sensors found, in the order of
+    /// their times.
     pub fn begin(&mut self, triggers: &mut Triggers, sensors: &[SensorScratch]) {
         (self.steps, self.deferred_before) = (0, self.deferred.len());
-        self.causes.extend(triggers.requests.drain(..));
-        let sensed = sensors.iter().flat_map(|scratch| &scratch.causes);
-        self.causes.extend(sensed.take(MOST_STEPS + 1));
+        let requested = triggers.requests.len();
+        let request = |(trigger, by)| Firing { trigger, by, when: When::End, crossings: 0 };
+        self.firings.extend(triggers.requests.drain(..).map(request));
+        let sensed = sensors.iter().flat_map(|scratch| &scratch.firings);
+        self.firings.extend(sensed.take(MOST_STEPS + 1));
+        self.firings.make_contiguous()[requested..].sort_unstable_by_key(Firing::rank);
     }
 
     /// Runs on to the next action that concerns more than triggers and signals.
     pub fn next_action(&mut self, triggers: &mut Triggers, clock: Clock) -> Option<PendingAction> {
         loop {
             let Some(next) = self.stack.last_mut() else {
-                let cause = self.causes.pop_front()?;
-                self.fire(cause, triggers, clock);
+                let Firing { trigger, by, when, .. } = self.firings.pop_front()?;
+                self.fire((trigger, by), when, triggers, clock);
                 continue;
             };
             if next.index == next.trigger.actions.len() || self.steps > MOST_STEPS {
@@ -76,11 +91,14 @@ impl Cascade {
                 }
                 Action::Fire(ref name) => triggers.find(name).map(|id| (id, pending.by)),
                 // Left to the world, this would wait a tick and so hide a loop.
+                Action::Apply(Command::Fire(id, Some(UnitId::CAUSE))) => {
+                    triggers.get(id).ok().and(pending.by).map(|by| (id, Some(by)))
+                }
                 Action::Apply(Command::Fire(id, by)) => triggers.get(id).ok().map(|_| (id, by)),
                 _ => return Some(pending),
             };
             match cause {
-                Some(cause) => self.fire(cause, triggers, clock),
+                Some(cause) => self.fire(cause, pending.when, triggers, clock),
                 None => self.report_refusal(&pending),
             }
         }
@@ -90,22 +108,32 @@ impl Cascade {
         self.events.push(pending.event(Refused(pending.index as u32)));
     }
 
-    fn fire(&mut self, (id, by): Cause, triggers: &mut Triggers, clock: Clock) {
+    fn fire(&mut self, (id, by): Cause, when: When, triggers: &mut Triggers, clock: Clock) {
         let Some(instance) = triggers.get_mut(id) else { return };
-        let first = PendingAction { id, trigger: instance.trigger.clone(), index: 0, by };
+        let first = PendingAction { id, trigger: instance.trigger.clone(), index: 0, by, when };
         if !self.take_step(&first) {
             return;
         }
+        let moment = first.moment(clock);
         if instance.firing {
             self.events.push(first.event(LoopCut));
-        } else if clock.tick >= instance.ready {
+        } else if !moment.is_before(instance.ready) {
             let Trigger { once, cool_down, ref name, .. } = *first.trigger;
-            instance.ready = if once { u64::MAX } else { clock.tick + clock.ticks_in(cool_down) };
+            if once {
+                instance.ready = Moment::at(u64::MAX);
+            } else if cool_down > 0.0 {
+                // What has no time within the tick may have been waiting for the cool-down to end.
+                let is_timed = matches!(when, When::At(_));
+                let start = if is_timed { moment } else { instance.ready.resumed_in(clock.tick) };
+                instance.ready = start.after(ticks_in(cool_down, clock.tick_rate));
+            }
+            let ago =
+                Duration::from_nanos((moment.early * 1.0e9 / f64::from(clock.tick_rate)) as u64);
             instance.firing = true;
             triggers.signals.push((name.clone(), by));
             self.events.push(first.event(Fired));
             self.deferred.extend(first.trigger.actions.iter().filter_map(|action| match *action {
-                Action::Defer(key) => Some(DeferredAction { trigger: id, key, by }),
+                Action::Defer(key) => Some(DeferredAction { trigger: id, key, by, ago }),
                 _ => None,
             }));
             self.stack.push(first);
@@ -120,7 +148,7 @@ impl Cascade {
         self.steps += 1;
         if self.steps == MOST_STEPS + 1 {
             self.events.push(pending.event(Overrun));
-            self.causes.clear();
+            self.firings.clear();
         }
         self.steps <= MOST_STEPS
     }

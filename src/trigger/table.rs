@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::model::limits::TRIGGERS;
-use crate::model::{Action, Error, Handle, Result, Sensor, Trigger, TriggerId, UnitId};
-use crate::store::{Definition, Digest, Hashed, Slots, Workers, state};
+use crate::model::{Action, Error, Handle, Result, Trigger, TriggerId, UnitId};
+use crate::store::{Definition, Digest, Hashed, Moment, Slots, Workers, state};
 
 /// The most firings that can be asked for in one tick.
 pub(super) const MOST_REQUESTS: usize = 1 << 16;
@@ -27,19 +27,18 @@ state! {
         pub trigger: Definition<Trigger>,
         /// The units in its region or in its sight, in id order.
         pub present: Vec<UnitId>,
-        /// The tick count when it was added.
-        pub born: u64,
-        /// The tick count from which it can fire again.
-        pub ready: u64,
+        /// When it was added, and when it can fire again.
+        pub born: Moment,
+        pub ready: Moment,
         /// Whether its actions are under way, which they never are between ticks.
         pub firing: bool => derived,
     }
 }
 
 impl Instance {
-    pub fn new(id: TriggerId, trigger: Trigger, tick: u64) -> Self {
+    pub fn new(id: TriggerId, trigger: Trigger, born: Moment) -> Self {
         let (trigger, present) = (Definition::new(trigger), Vec::new());
-        Self { id, trigger, present, born: tick, ready: tick, firing: false }
+        Self { id, trigger, present, born, ready: Moment::at(0), firing: false }
     }
 }
 
@@ -75,8 +74,14 @@ impl Triggers {
         let (slot, generation) = self.slots.claim(TRIGGERS).ok_or(full)?;
         let id = TriggerId(Handle::new(slot, generation));
         Arc::make_mut(&mut self.names).insert(trigger.name.clone(), id);
-        self.place(Instance::new(id, trigger, tick));
+        self.place(Instance::new(id, trigger, Moment::at(tick)));
         Ok(id)
+    }
+
+    /// Has a trigger that an action has just added count from when that action's own was set off, so
+    /// that a chain of timers does not drift.
+    pub fn backdate(&mut self, id: TriggerId, born: Moment) {
+        self.get_mut(id).into_iter().for_each(|instance| instance.born = born);
     }
 
     pub(super) fn place(&mut self, instance: Instance) {
@@ -88,6 +93,7 @@ impl Triggers {
     /// The actions must have passed [`Action::check_all`].
     pub fn set_actions(&mut self, id: TriggerId, actions: Vec<Action>) -> Result<()> {
         let instance = self.get_mut(id).ok_or(Error::NoSuchTrigger(id))?;
+        instance.trigger.sensor.check_cause(&actions)?;
         instance.trigger =
             Definition::new(Trigger { actions, ..Trigger::clone(&instance.trigger) });
         Ok(())
@@ -129,10 +135,8 @@ impl Triggers {
     /// The units that the latest tick left in a trigger's region or in its sight, in id order.
     pub fn present(&self, id: TriggerId) -> Result<&[UnitId]> {
         let instance = self.get(id)?;
-        match instance.trigger.sensor {
-            Sensor::Enter(_) | Sensor::Leave(_) | Sensor::Sight(..) => Ok(&instance.present),
-            _ => Err(Error::Lacks { owner: format!("trigger {id}"), what: "region or sight" }),
-        }
+        let lacks = || Error::Lacks { owner: format!("trigger {id}"), what: "region or sight" };
+        instance.trigger.sensor.is_swept().then_some(&*instance.present).ok_or_else(lacks)
     }
 
     pub(super) fn get(&self, id: TriggerId) -> Result<&Instance> {
@@ -155,12 +159,4 @@ pub(crate) struct Clock {
     /// How many ticks are complete, counting the one that they end.
     pub tick: u64,
     pub tick_rate: f32,
-}
-
-impl Clock {
-    /// The whole ticks that cover a time. One that is whole but for rounding gains none.
-    pub(super) fn ticks_in(self, seconds: f32) -> u64 {
-        let ticks = f64::from(seconds) * f64::from(self.tick_rate);
-        (ticks * (1.0 - f64::from(f32::EPSILON))).ceil() as u64
-    }
 }

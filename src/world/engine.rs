@@ -2,6 +2,7 @@
 
 use super::state::{Rules, Scenery, State};
 use super::stats::Stats;
+use super::unit_paths::UnitPaths;
 use crate::combat;
 use crate::control;
 use crate::lanes::Backend;
@@ -69,6 +70,7 @@ pub(super) struct SceneryScratch {
     pub decks: DeckIndex,
     /// The pawns that used what is near them in this tick, in id order.
     pub users: Vec<UnitId>,
+    pub paths: UnitPaths,
     pub sensors: Vec<SensorScratch>,
     pub cascade: Cascade,
     /// These two are on their way to `events`.

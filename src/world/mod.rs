@@ -11,6 +11,7 @@ mod state;
 mod stats;
 mod systems;
 mod tick;
+mod unit_paths;
 
 pub use advance::Advance;
 pub use builder::WorldBuilder;

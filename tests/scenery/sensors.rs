@@ -102,11 +102,11 @@ fn firing_ticks(trigger: Trigger, by_hand: bool) -> Vec<u64> {
 }
 
 #[test]
-fn timers_count_whole_ticks_from_when_they_were_added() {
+fn timers_count_from_when_they_were_added() {
     let ticks = |sensor| firing_ticks(Trigger::new("timer", sensor), false);
     assert_eq!(ticks(Sensor::After(0.3)), [3]);
     assert_eq!(ticks(Sensor::After(0.0)), [1]);
-    assert_eq!(ticks(Sensor::Every(0.25)), [3, 6, 9]);
+    assert_eq!(ticks(Sensor::Every(0.25)), [3, 5, 8, 10]);
     assert_eq!(ticks(Sensor::Every(0.0)).len(), 10);
     assert_eq!(ticks(Sensor::None).len(), 0);
 }

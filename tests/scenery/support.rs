@@ -18,6 +18,13 @@ pub fn world() -> World {
     builder().build().unwrap()
 }
 
+/// Tick rates, of which the last is not whole.
+pub const RATES: [f32; 4] = [20.0, 32.0, 144.0, 1.0 / 0.03];
+
+pub fn world_at(tick_rate: f32) -> World {
+    builder().tick_rate(tick_rate).build().unwrap()
+}
+
 pub fn rocket(world: &World, from: Vec3, target: impl Into<Target>) -> Launch {
     Launch::new(world.mover("Rocket").unwrap(), from, target)
 }

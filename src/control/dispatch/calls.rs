@@ -82,6 +82,7 @@ impl Controllers {
         };
         let result = entry(&mut *group.states, group.members.rank(slot), &mut pawn);
         scratch.outbox = outbox.into_inner();
+        scratch.outbox.corners.clear();
         if result.is_err() || trial {
             scratch.outbox.discard();
             return result;

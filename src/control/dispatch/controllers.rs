@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::fmt;
 
+use super::detours::Detours;
 use super::registry::Registry;
 use super::shard::{Shard, ShardScratch};
 use crate::control::pawn::{Outbox, Pending, Snapshot, Surroundings};
@@ -29,6 +30,7 @@ pub(crate) struct Context<'a> {
 #[derive(Debug, Default)]
 pub(crate) struct Scratch {
     pub(super) shards: Vec<ShardScratch>,
+    pub detours: Detours,
     /// For the calls that are made for one pawn.
     pub(super) outbox: Outbox,
     pub(super) tier_requests: Vec<TierRequest>,

@@ -2,6 +2,7 @@
 
 mod calls;
 mod controllers;
+mod detours;
 mod registry;
 mod requests;
 mod saved;
@@ -10,5 +11,6 @@ mod signals;
 mod stages;
 
 pub(crate) use controllers::{Context, Controllers, Scratch};
+pub(crate) use detours::Detours;
 pub(crate) use registry::Registry;
 pub(crate) use saved::SavedControl;

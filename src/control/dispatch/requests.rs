@@ -22,8 +22,10 @@ impl Controllers {
             Request::Input(input, is_set) => {
                 animations.edit(slot, |animator, rig| animator.set_input(rig, input, is_set, tick))
             }
-            Request::Play { clip, channel, alpha } => animations
-                .edit(slot, |animator, rig| animator.play(rig, clip, channel, alpha, tick)),
+            Request::Play { clip, channel, alpha, delay } => animations
+                .edit(slot, |animator, rig| {
+                    animator.play_late(rig, clip, channel, alpha, (tick, delay))
+                }),
         }
     }
 

@@ -23,7 +23,9 @@ impl Controllers {
         let (tiers, tick) = (&context.registry.tiers, context.tick);
         self.locate_observers(&context.units.table, &mut scratch.observers);
         self.expire_node_trees(&mut scratch.node_trees);
-        let Scratch { shards: outputs, tier_requests, observers, node_trees, .. } = scratch;
+        let Scratch { shards: outputs, tier_requests, observers, node_trees, detours, .. } =
+            scratch;
+        detours.clear();
         let is_total = std::mem::replace(&mut self.observed, observers.len()) != observers.len();
         if self.shards.is_empty() {
             return 0;
@@ -43,6 +45,7 @@ impl Controllers {
 
         tier_requests.clear();
         for scratch in &mut *outputs {
+            detours.take_corners(&mut scratch.outbox);
             self.apply_outbox(&mut scratch.outbox, context);
             tier_requests.extend(&scratch.tier_requests);
         }
@@ -114,8 +117,11 @@ impl Controllers {
         workers.for_each(busy / 2, shards, |(), (index, ((shard, intents), scratch))| {
             shard.follow_up(index, intents, &mut scratch.outbox, &reports[index], tiers, &snapshot);
         });
-        for scratch in &mut scratch.shards {
-            self.apply_outbox(&mut scratch.outbox, context);
+        for ShardScratch { outbox, .. } in &mut scratch.shards {
+            // A kind that wraps another could have it decide here, which is too late to pass a point.
+            outbox.corners.clear();
+            scratch.detours.note_corrections(outbox, &context.units.table);
+            self.apply_outbox(outbox, context);
         }
 
         self.animate(reports, context, workers);

@@ -25,6 +25,6 @@ impl Pawn<'_> {
     /// has the clip.
     pub fn play(&mut self, clip: &str, channel: u8, alpha: f32) -> bool {
         let clip = self.snapshot.shared.animations.rig_of(self.slot).and_then(|rig| rig.clip(clip));
-        clip.map(|clip| self.request(Request::Play { clip, channel, alpha })).is_some()
+        clip.map(|clip| self.request(Request::Play { clip, channel, alpha, delay: 0.0 })).is_some()
     }
 }

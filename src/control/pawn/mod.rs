@@ -2,6 +2,7 @@
 
 mod handle;
 mod inputs;
+mod legs;
 mod outbox;
 mod peer;
 mod steering;
@@ -9,6 +10,7 @@ mod travel;
 
 pub use handle::Pawn;
 pub use inputs::InputId;
+pub(crate) use outbox::{Corner, MOST_CORNERS};
 pub(super) use outbox::{Outbox, Pending, Request};
 pub use peer::Peer;
 pub(super) use peer::Snapshot;

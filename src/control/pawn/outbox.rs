@@ -58,8 +58,26 @@ pub(crate) enum Request {
         clip: u16,
         channel: u8,
         alpha: f32,
+        /// As for [`Animator::play_late`](crate::animation::Animator::play_late).
+        delay: f32,
     },
     Input(u8, bool),
+}
+
+/// The most points that a pawn passes in a tick.
+pub(crate) const MOST_CORNERS: usize = 16;
+
+/// A point that a pawn passes within a tick.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Corner {
+    pub slot: usize,
+    /// It rises from each of a pawn's corners to the next.
+    pub order: usize,
+    /// Where the pawn starts the tick.
+    pub from: V2,
+    pub point: V2,
+    /// How much of the tick has passed by then.
+    pub share: f32,
 }
 
 /// What one shard's controllers have asked for.
@@ -70,6 +88,7 @@ pub(crate) struct Outbox {
     pub stirred: Vec<u32>,
     /// Slots, and where their bodies are to be put.
     pub corrections: Vec<(usize, V2)>,
+    pub corners: Vec<Corner>,
     pub requests: Vec<(usize, Request)>,
     /// Slots whose alarms were set.
     pub alarms: Vec<usize>,

@@ -9,7 +9,7 @@ mod rows;
 mod units;
 
 pub(super) use footing::FootingCode;
-pub(super) use groups::Groups;
+pub(crate) use groups::Groups;
 pub(crate) use intent::Intent;
 pub(super) use profile::Profile;
 pub(crate) use rows::plane;

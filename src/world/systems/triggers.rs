@@ -1,21 +1,23 @@
 //! Adding and firing triggers, what their sensors see, and what their actions do.
 
-use glam::{Vec2, Vec3};
+use glam::Vec2;
 
 use super::traces::Tracer;
 use super::units::with_scratch;
+use crate::control::Detours;
 use crate::lanes::V3;
 use crate::model::{
-    Action, DeferredAction, Error, Launch, Result, Sensor, StageEvent, Target, Trace, Trigger,
-    TriggerId, UnitId,
+    Action, Applied, DeferredAction, Error, Launch, Result, Sensor, StageEvent, Target, Trace,
+    Trigger, TriggerId, UnitId,
 };
-use crate::space::{Decks, Geometry};
+use crate::space::{Deck, Decks, Geometry};
 use crate::store::SHARD;
-use crate::trigger::{Clock, PendingAction, SensedUnit, SensorQueries};
+use crate::trigger::{Clock, PendingAction, SensedUnit, SensorQueries, Viewpoint};
 use crate::world::change::{Change, of};
 use crate::world::engine::{Engine, Scratch, report_scenery};
 use crate::world::entry::World;
 use crate::world::state::{Scenery, State};
+use crate::world::unit_paths::{PathBuffer, UnitPaths};
 
 /// How far above a unit or a deck a line of sight ends, in cells, so that it grazes nothing there.
 const EYE_CLEARANCE: f32 = 1.0 / 64.0;
@@ -28,7 +30,8 @@ impl World {
     /// # Errors
     ///
     /// If its name is empty, too long or taken, a number is out of range, what its sensor names does
-    /// not exist, it has too many actions, or the world has 65,536 triggers.
+    /// not exist, it has too many actions, it is a timer whose actions name [`UnitId::CAUSE`], or the
+    /// world has 65,536 triggers.
     pub fn add_trigger(&mut self, trigger: Trigger) -> Result<TriggerId> {
         self.submit(of::AddTrigger { trigger: &trigger })
     }
@@ -47,7 +50,8 @@ impl World {
     ///
     /// # Errors
     ///
-    /// If it does not exist, or there are too many actions.
+    /// If it does not exist, there are too many actions, or it is a timer and they name
+    /// [`UnitId::CAUSE`].
     pub fn set_actions(&mut self, trigger: TriggerId, actions: &[Action]) -> Result<()> {
         self.submit(of::SetActions { trigger: &trigger, actions: &actions.into() })
     }
@@ -146,6 +150,14 @@ impl Change for of::Fire<'_> {
 }
 
 impl Engine {
+    /// Notes where the units' motion starts from.
+    #[inline(never)]
+    pub fn begin_sweeps(&mut self) {
+        if self.state.scenery.triggers.sweeps() {
+            self.scratch.scenery.paths.begin(&self.state.units.table);
+        }
+    }
+
     #[inline(never)]
     pub fn run_triggers(&mut self) {
         if self.state.scenery.triggers.is_idle() {
@@ -156,7 +168,7 @@ impl Engine {
         while let Some(pending) =
             self.scratch.scenery.cascade.next_action(&mut self.state.scenery.triggers, clock)
         {
-            if self.perform(&pending).is_err() {
+            if self.perform(&pending, clock).is_err() {
                 self.scratch.scenery.cascade.report_refusal(&pending);
             }
         }
@@ -167,22 +179,37 @@ impl Engine {
     fn sense(&mut self, clock: Clock) {
         let State { terrain, units, scenery: Scenery { solids, platforms, triggers, .. }, .. } =
             &mut self.state;
-        let Scratch { units: unit_scratch, scenery: scratch, .. } = &mut self.scratch;
+        let Scratch { units: unit_scratch, scenery: scratch, controllers, .. } = &mut self.scratch;
+        let detours = &controllers.detours;
+        if triggers.sweeps() {
+            scratch.paths.finish(&units.table, detours);
+        } else {
+            scratch.paths.clear();
+        }
         let (index, backend) = (&unit_scratch.index, self.settings.backend);
         let decks = Decks { source: platforms, index: &scratch.decks, backend };
         let geometry = Geometry { terrain: terrain.as_ref(), solids, decks };
         let tracer = Tracer { geometry, table: &units.table, index, backend };
-        let view = View { tracer, users: &scratch.users };
+        let view = View { tracer, users: &scratch.users, paths: &scratch.paths, detours };
         triggers.sense(clock, &view, &mut scratch.sensors, &self.settings.workers);
         scratch.cascade.begin(triggers, &scratch.sensors);
     }
 
-    fn perform(&mut self, pending: &PendingAction) -> Result<()> {
+    fn perform(&mut self, pending: &PendingAction, clock: Clock) -> Result<()> {
+        let cause = pending.by.filter(|&unit| self.state.units.table.find(unit).is_some());
         match *pending.action() {
-            Action::Apply(ref command) => self.apply(command).map(drop),
+            Action::Apply(ref command) => {
+                let mut command = command.clone();
+                if command.replace_cause(cause.unwrap_or(UnitId::CAUSE)) && cause.is_none() {
+                    return Err(Error::NoSuchUnit(UnitId::CAUSE));
+                }
+                if let Applied::Trigger(added) = self.apply(&command)? {
+                    self.state.scenery.triggers.backdate(added, pending.moment(clock));
+                }
+                Ok(())
+            }
             Action::Toggle(ref platform) => self.change(of::Toggle { platform }),
             Action::LaunchAtCause(launch) => {
-                let cause = pending.by.filter(|&unit| self.state.units.table.find(unit).is_some());
                 let target = cause.map_or(launch.target, Target::Unit);
                 self.change(of::Launch { launch: &Launch { target, ..launch } }).map(drop)
             }
@@ -196,34 +223,26 @@ impl Engine {
 struct View<'a> {
     tracer: Tracer<'a>,
     users: &'a [UnitId],
-}
-
-impl View<'_> {
-    /// Where a line of sight to or from a place ends.
-    fn eye(&self, place: Target) -> Option<Vec3> {
-        let Tracer { table, geometry, .. } = &self.tracer;
-        let lift = match place {
-            Target::Point(_) => V3::zero(),
-            Target::Unit(unit) => V3::Z * (table.radius(table.find(unit)?) + EYE_CLEARANCE),
-            Target::Platform(id) => geometry.decks.get(id)?.after.frame.up * EYE_CLEARANCE,
-            Target::Missile(_) => return None,
-        };
-        Some((self.position(place)? + lift).into())
-    }
+    paths: &'a UnitPaths,
+    detours: &'a Detours,
 }
 
 impl SensorQueries for View<'_> {
-    fn units_within(&self, centre: Vec2, range: f32, visit: impl FnMut(SensedUnit)) {
+    fn units_near(&self, centre: Vec2, range: f32, mut visit: impl FnMut(SensedUnit)) {
         let Tracer { table, index, backend, .. } = self.tracer;
-        let sensed = |slot: usize| SensedUnit {
-            id: table.id(slot),
-            position: table.position(slot).into(),
-            tag: table.tags[slot],
-            is_pawn: table.groups[slot / SHARD].pawns.contains(slot),
-        };
         with_scratch(|slots| {
-            index.within(table, centre.into(), range, backend, slots);
-            slots.iter().map(|&slot| sensed(slot as usize)).for_each(visit);
+            index.within(table, centre.into(), range + self.paths.margin, backend, slots);
+            self.paths.add_long_moves(centre.into(), range, slots);
+            let mut buffer = PathBuffer::default();
+            for slot in slots.iter().map(|&slot| slot as usize) {
+                visit(SensedUnit {
+                    id: table.id(slot),
+                    tag: table.tags[slot],
+                    is_pawn: table.groups[slot / SHARD].pawns.contains(slot),
+                    position: table.position(slot).into(),
+                    path: self.paths.trace(slot, table, self.detours, &mut buffer),
+                });
+            }
         });
     }
 
@@ -231,18 +250,27 @@ impl SensorQueries for View<'_> {
         self.users
     }
 
-    fn position(&self, place: Target) -> Option<V3> {
+    fn viewpoint(&self, place: Target) -> Option<Viewpoint> {
         let Tracer { table, geometry, .. } = &self.tracer;
-        match place {
-            Target::Point(point) => Some(point.into()),
-            Target::Unit(unit) => table.find(unit).map(|slot| table.position(slot).into()),
-            Target::Platform(id) => geometry.decks.get(id).map(|deck| deck.after.position),
-            Target::Missile(_) => None,
-        }
+        let (from, to, lift, rides) = match place {
+            Target::Point(point) => (point.into(), point.into(), V3::zero(), false),
+            Target::Unit(unit) => {
+                let slot = table.find(unit)?;
+                let (start, end) = self.paths.ends(slot, table, self.detours);
+                let now = V3::from(table.position(slot));
+                let lift = V3::Z * (table.radius(slot) + EYE_CLEARANCE);
+                (if end == now { start } else { now }, now, lift, table.platform(slot).is_some())
+            }
+            Target::Platform(id) => {
+                let Deck { before, after, .. } = geometry.decks.get(id)?;
+                (before.position, after.position, after.frame.up * EYE_CLEARANCE, true)
+            }
+            Target::Missile(_) => return None,
+        };
+        Some(Viewpoint { from, to, lift, rides })
     }
 
-    fn sees(&self, from: Target, unit: UnitId) -> bool {
-        let ends = self.eye(from).zip(self.eye(unit.into()));
-        ends.is_some_and(|(from, to)| self.tracer.geometry.trace(&Trace::ray(from, to)).is_none())
+    fn is_clear(&self, from: V3, to: V3) -> bool {
+        self.tracer.geometry.trace(&Trace::ray(from.into(), to.into())).is_none()
     }
 }

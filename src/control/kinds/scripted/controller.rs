@@ -1,8 +1,10 @@
 //! A scripted pawn's orders, and running its script when it is due.
 
+use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::host::{PawnHost, Walk};
+use super::host::PawnHost;
+use super::walk::{Walk, WalkEnd};
 use crate::control::kinds::orders::common_order;
 use crate::control::pawn::Request;
 use crate::control::shared::Library;
@@ -28,6 +30,9 @@ pub struct ScriptState {
     script: Option<u32>,
     cursor: Cursor,
     walk: Option<Walk>,
+    /// The point that its latest walk was to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    last_point: Option<Vec2>,
     has_ended: bool,
 }
 
@@ -64,18 +69,43 @@ impl ScriptState {
         pawn.halt();
     }
 
+    /// Steers a walk on, and gives how it ended if it has.
+    fn advance_walk(&mut self, pawn: &mut Pawn, script: &Script) -> Option<WalkEnd> {
+        let walk = self.walk.as_mut()?;
+        let ended = match walk.advance(pawn) {
+            Some(when) => WalkEnd::at(when),
+            None if walk.ends_in_tick(pawn)
+                && self.cursor.walks_on(script, &PawnHost::new(pawn, script, &mut None)) =>
+            {
+                walk.pass(pawn)?
+            }
+            None => return None,
+        };
+        self.last_point = self.walk.take()?.point();
+        Some(ended)
+    }
+
+    /// Steers for a walk that has just begun.
+    fn set_out(&mut self, pawn: &mut Pawn, ended: Option<WalkEnd>) {
+        if let Some(WalkEnd { when, corner: Some(corner) }) = ended {
+            return Walk::turn(self.walk.as_ref(), pawn, corner, when);
+        }
+        self.walk.take_if(|walk| walk.advance(pawn).is_some());
+        match &mut self.walk {
+            Some(walk) => _ = walk.ends_in_tick(pawn),
+            None => pawn.wake_in(1),
+        }
+    }
+
     fn run(&mut self, pawn: &mut Pawn) {
         let Some(script) = self.script(pawn) else { return pawn.rest() };
-        self.walk.take_if(|walk| walk.is_over(pawn));
+        let ended = self.advance_walk(pawn, script);
         let mut host = PawnHost::new(pawn, script, &mut self.walk);
+        (host.ended, host.last_point) = (ended.unwrap_or(host.ended), self.last_point);
         let (wait, has_set_out) = (self.cursor.run(script, &mut host), host.has_set_out);
         let ticks_left = match wait {
-            Wait::Walking => {
-                let is_over = has_set_out
-                    && (self.walk.take_if(|walk| walk.is_over(pawn)).is_some()
-                        || self.walk.is_none());
-                return pawn.wake_in(is_over.into());
-            }
+            Wait::Walking if has_set_out => return self.set_out(pawn, ended),
+            Wait::Walking => return,
             Wait::OutOfBudget { line } => {
                 pawn.halt();
                 return pawn.report(UnitEventKind::ScriptLooped(line as u32));

@@ -1,66 +1,24 @@
 //! What a script's commands and conditions mean for a pawn.
 
-use glam::Vec3;
-use serde::{Deserialize, Serialize};
+use glam::{Vec2, Vec3};
 
 use super::nodes::{distance, locate, nearest};
+use super::walk::{NEAR, Walk, WalkEnd};
 use crate::animation::Animator;
-use crate::control::{Pawn, Travel};
+use crate::control::Pawn;
+use crate::control::pawn::Request;
 use crate::lanes::Lanes;
 use crate::model::{Command, Gait, Launch, Order, Target, Trace, UnitEventKind};
 use crate::script::{Argument, Host, NameKind, Node, Script};
-use crate::store::KeyedRng;
-
-/// In cells: how near to touching a unit counts as reaching it, and how high a point is seen.
-const NEAR: f32 = 0.25;
-
-/// A `gotoactor` that is under way.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Walk {
-    target: Target,
-    /// The node's index among the script's, unless it is the intruder.
-    node: Option<u32>,
-}
-
-impl Walk {
-    /// Steers the pawn on, or reports how the walk ended.
-    pub fn is_over(&self, pawn: &mut Pawn) -> bool {
-        let reached = self.node.map_or(UnitEventKind::Arrived, UnitEventKind::Waypoint);
-        let ending = match (self.target, locate(pawn, self.target)) {
-            (_, None) => UnitEventKind::LostTarget,
-            (Target::Point(point), _) => {
-                match pawn.travel_to(point.truncate(), pawn.gait_speed(), 0.0) {
-                    Travel::Underway => return false,
-                    Travel::Arrived => reached,
-                    Travel::Unreachable => UnitEventKind::Unreachable,
-                }
-            }
-            (_, Some((position, radius))) => {
-                let reach = pawn.radius() + radius;
-                if (position - pawn.position()).truncate().length() <= reach + NEAR {
-                    reached
-                } else {
-                    // It may have arrived where the node no longer is.
-                    if pawn.has_arrived() && pawn.row.is_on_last_leg {
-                        pawn.halt();
-                    }
-                    match pawn.travel_to(position.truncate(), pawn.gait_speed(), reach) {
-                        Travel::Unreachable => UnitEventKind::Unreachable,
-                        _ => return false,
-                    }
-                }
-            }
-        };
-        pawn.halt();
-        pawn.report(ending);
-        true
-    }
-}
+use crate::store::{KeyedRng, Moment};
 
 pub(super) struct PawnHost<'p, 'a> {
     pawn: &'p mut Pawn<'a>,
     script: &'p Script,
     walk: &'p mut Option<Walk>,
+    /// How the latest walk ended, and the point that one last reached.
+    pub ended: WalkEnd,
+    pub last_point: Option<Vec2>,
     pub has_set_out: bool,
     /// A copy with the clips of this run, which the world has yet to hear of.
     animator: Option<Animator>,
@@ -68,7 +26,8 @@ pub(super) struct PawnHost<'p, 'a> {
 
 impl<'p, 'a> PawnHost<'p, 'a> {
     pub fn new(pawn: &'p mut Pawn<'a>, script: &'p Script, walk: &'p mut Option<Walk>) -> Self {
-        Self { pawn, script, walk, has_set_out: false, animator: None }
+        let ended = WalkEnd::at(Moment::at(pawn.tick()));
+        Self { pawn, script, walk, ended, last_point: None, has_set_out: false, animator: None }
     }
 
     fn name(&self, kind: NameKind, index: usize) -> &'p str {
@@ -136,35 +95,41 @@ impl Host for PawnHost<'_, '_> {
         self.walk.is_some()
     }
 
-    fn animation_end(&self, channel: u8) -> Option<u64> {
-        let stored =
-            || self.pawn.snapshot.shared.animations.of(self.pawn.slot).map(|(own, _)| own.animator);
-        self.animator.or_else(stored)?.end_of(channel)
+    fn arrival(&self) -> f64 {
+        self.ended.when.since(Moment::at(self.tick()))
     }
 
-    fn walk(&mut self, node: Node, run: bool) {
+    fn animation_end(&self, channel: u8) -> Option<(u64, f64)> {
+        let stored =
+            || self.pawn.snapshot.shared.animations.of(self.pawn.slot).map(|(own, _)| own.animator);
+        let animator = self.animator.or_else(stored)?;
+        Some((animator.end_of(channel)?, animator.remainder_of(channel).into()))
+    }
+
+    fn walk(&mut self, node: Node, run: bool, delay: f64) {
         let index = if let Node::Named(index) = node { Some(index as u32) } else { None };
-        *self.walk = self.target(node).map(|target| Walk { target, node: index });
+        if run || self.pawn.gait() == Gait::Run {
+            self.pawn.set_gait(if run { Gait::Run } else { Gait::Walk });
+        }
+        let start = Moment::at(self.tick()).after(delay);
+        let from = self.ended.corner.unwrap_or(self.pawn.point());
+        let walk = |target| Walk::new(self.pawn, (target, index), start, from, self.last_point);
+        *self.walk = self.target(node).map(walk);
         self.has_set_out = true;
         if self.walk.is_none() {
             self.pawn.report(UnitEventKind::LostTarget);
         }
-        if run || self.pawn.gait() == Gait::Run {
-            self.pawn.set_gait(if run { Gait::Run } else { Gait::Walk });
-        }
     }
 
-    fn play(&mut self, clip: usize, channel: u8) {
+    fn play(&mut self, clip: usize, channel: u8, delay: f64) {
         let (name, tick) = (self.name(NameKind::Clip, clip), self.tick());
         let Some((own, rig)) = self.pawn.snapshot.shared.animations.of(self.pawn.slot) else {
             return;
         };
-        match rig.clip(name).filter(|_| self.pawn.play(name, channel, 1.0)) {
-            Some(clip) => {
-                self.animator.get_or_insert(own.animator).play(rig, clip, channel, 1.0, tick)
-            }
-            None => self.command(None),
-        }
+        let Some(clip) = rig.clip(name) else { return self.command(None) };
+        let delay = delay as f32;
+        self.pawn.request(Request::Play { clip, channel, alpha: 1.0, delay });
+        self.animator.get_or_insert(own.animator).play_late(rig, clip, channel, 1.0, (tick, delay));
     }
 
     fn fire(&mut self, trigger: usize) {

@@ -3,5 +3,6 @@
 mod controller;
 mod host;
 mod nodes;
+mod walk;
 
 pub use controller::{ScriptState, ScriptedController};
