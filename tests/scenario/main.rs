@@ -1,6 +1,7 @@
 //! Scenarios, through the library.
 
 mod battle;
+mod causes;
 mod checking;
 mod combat;
 mod combat_errors;

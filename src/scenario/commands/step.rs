@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use crate::scenario::combat::Aim;
 use crate::scenario::layout::Shape;
-use crate::scenario::read::{SceneryIndex, Symbols};
+use crate::scenario::read::{SceneryIndex, Selector, Symbols, Units};
 use crate::scenario::scripting::NodeSet;
 use crate::scenario::units::{GroupOrder, Observers};
 use crate::{Action, Command, PlatformId, Script, UnitId, World};
@@ -17,7 +17,7 @@ pub(crate) enum Step {
     // Any command of the library's fits one of these three.
     Apply(Command),
     /// A command for each unit of a group that has what it needs.
-    ForUnits(usize, Need, Box<dyn Fn(UnitId) -> Command + Send + Sync>),
+    ForUnits(Units, Need, Box<dyn Fn(UnitId) -> Command + Send + Sync>),
     ForPlatforms(usize, fn(PlatformId) -> Command),
 
     // These draw random numbers, pair members off, or change the scenario's own lists.
@@ -26,12 +26,12 @@ pub(crate) enum Step {
     Retarget(usize, Aim),
     RemoveMissiles(usize),
     Spawn(usize),
-    Despawn(usize),
-    Move(usize, Shape),
+    Despawn(Units),
+    Move(Units, Shape),
     /// Puts a group on a set of platforms.
-    Board(usize, usize),
-    Order(usize, GroupOrder),
-    Attack(usize, Option<usize>),
+    Board(Units, usize),
+    Order(Units, GroupOrder),
+    Attack(Units, Option<Units>),
     AddScenery(SceneryIndex),
     RemoveScenery(SceneryIndex),
     SetObservers(Observers),
@@ -66,8 +66,40 @@ impl Step {
         }
     }
 
+    /// The units that it is done to.
+    pub fn subject(&self) -> Option<Units> {
+        match *self {
+            Self::ForUnits(units, ..)
+            | Self::Despawn(units)
+            | Self::Move(units, _)
+            | Self::Board(units, _)
+            | Self::Order(units, _)
+            | Self::Attack(units, _) => Some(units),
+            _ => None,
+        }
+    }
+
+    /// Whether it cannot be done without a unit that set its trigger off.
+    pub fn needs_cause(&self) -> bool {
+        let is_about_it = match self {
+            Self::Order(_, order) => order.about == Some(Units::Cause),
+            Self::Attack(_, targets) => *targets == Some(Units::Cause),
+            Self::Retarget(_, aim) => aim.selector() == Some(Selector::Cause),
+            Self::SetObservers(observers) => observers.selectors.contains(&Selector::Cause),
+            Self::SetNodes(_, nodes) => nodes.selector() == Some(Selector::Cause),
+            _ => false,
+        };
+        is_about_it || self.subject() == Some(Units::Cause)
+    }
+
+    /// Whether it gives the cause a spot, or another unit, by its number in its group.
+    pub fn lays_out_cause(&self) -> bool {
+        !matches!(self, Self::ForUnits(..) | Self::Despawn(_))
+            && self.subject() == Some(Units::Cause)
+    }
+
     /// The command of a [`Self::ForUnits`], with its group, for a unit that is none in particular.
-    pub fn unit_command(&self) -> Option<(usize, Command)> {
+    pub fn unit_command(&self) -> Option<(Units, Command)> {
         let Self::ForUnits(group, _, command) = self else { return None };
         Some((*group, command(UnitId::from_bits(1)?)))
     }

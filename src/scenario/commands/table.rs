@@ -6,7 +6,7 @@ use super::step::{Need, Step};
 use crate::limits::{COORDINATE, MAGNITUDE};
 use crate::scenario::combat::Aim;
 use crate::scenario::layout::{PaintTable, PlaceTable};
-use crate::scenario::read::{Context, Location, NumberOr, SceneryIndex, Symbols, Word};
+use crate::scenario::read::{Context, Location, NumberOr, SceneryIndex, Symbols, Units, Word};
 use crate::scenario::scripting::{NodeTable, ScriptTable, check_agent};
 use crate::scenario::units::{ObserverTable, Observers, OrderTable};
 use crate::{Agent, Animation, Command, PlatformId, Result, UnitId};
@@ -45,8 +45,8 @@ commands! {
     /// Fires a salvo of the launcher of this name.
     launch: String => |name, key| key.launcher(name).map(Step::Launch);
     /// Adds the units of the group of this name, beside any that it has already.
-    spawn: String => |name, key| key.group(name).map(Step::Spawn);
-    /// Removes all units of the group of this name.
+    spawn: String => |name, key| key.names.groups.find(name, key.loc).map(Step::Spawn);
+    /// Removes all units of the group of this name, or in a trigger its `cause`.
     remove: String => |name, key| key.group(name).map(Step::Despawn);
     /// Lays a group out again, in the place `to`.
     r#move: GroupValue<PlaceTable> => |table, key| {
@@ -107,7 +107,7 @@ commands! {
     };
     /// Has each armed unit of a group fire at a given unit whenever that is in range.
     attack: AttackTable => |table, key| {
-        let targets = key.names.groups.find_optional(table.target.as_deref(), key.loc.key("target"))?;
+        let targets = key.names.optional_units(table.target.as_deref(), key.loc.key("target"))?;
         Ok(Step::Attack(key.group(&table.group)?, targets))
     };
     /// Gives each missile that a launcher has in the air another target.
@@ -238,8 +238,8 @@ impl Key<'_> {
     }
 
     /// The name is the value itself, or its `group`.
-    fn group(self, name: &str) -> Result<usize> {
-        self.names.groups.find(name, self.loc.entry("group"))
+    fn group(self, name: &str) -> Result<Units> {
+        self.names.units(name, self.loc.entry("group"))
     }
 
     fn launcher(self, name: &str) -> Result<usize> {
@@ -286,7 +286,7 @@ impl Word for Dry {
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 #[serde(deny_unknown_fields)]
 struct GroupValue<T> {
-    /// The group's name.
+    /// The group's name, or in a trigger `cause` for the unit that set it off.
     group: String,
     /// What its units are given.
     to: T,

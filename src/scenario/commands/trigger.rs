@@ -3,6 +3,8 @@
 //! Each becomes a [`Trigger`] with an [`Action`] for each of its own. The world's cascade does `fire` and
 //! `signal`. It defers the others, whose commands depend on the members that there are by then.
 
+use std::time::Duration;
+
 use glam::Vec3;
 use serde::Deserialize;
 
@@ -11,7 +13,7 @@ use super::table::CommandTable;
 use crate::limits::{ACTIONS, COORDINATE, MAGNITUDE};
 use crate::scenario::layout::{PlaceTable, RegionTable};
 use crate::scenario::members::Members;
-use crate::scenario::read::{Context, Location, Selector};
+use crate::scenario::read::{Context, Location, Selector, Symbols};
 use crate::{Action, Result, Sensor, Target, Trigger, World};
 
 /// A sensor, and what is done when it fires. It is there from the start, unless a command adds it.
@@ -35,7 +37,7 @@ pub(crate) struct TriggerTable {
     once: bool,
     /// The seconds after a firing in which nothing sets it off.
     cool_down: Option<f32>,
-    /// What it does: commands with no `tick`.
+    /// What it does: commands with no `tick`. In them the group `cause` is the unit that set it off.
     #[serde(default)]
     #[cfg_attr(test, schemars(length(max = ACTIONS)))]
     actions: Vec<CommandTable>,
@@ -82,10 +84,16 @@ pub(crate) struct TriggerTemplate {
 }
 
 impl TriggerTable {
-    pub fn compile(&self, context: &Context<'_>, loc: Location<'_>) -> Result<TriggerTemplate> {
+    /// `with_cause` are the names for its actions, unless it is a timer.
+    pub fn compile(
+        &self,
+        context: &Context<'_>,
+        with_cause: &Symbols<'_>,
+        loc: Location<'_>,
+    ) -> Result<TriggerTemplate> {
         const BLIND: &str = "it needs a sensor that notices units";
-        let is_blind =
-            matches!(self.on, None | Some(SensorTable::After(_) | SensorTable::Every(_)));
+        let is_timer = matches!(self.on, Some(SensorTable::After(_) | SensorTable::Every(_)));
+        let is_blind = is_timer || self.on.is_none();
         loc.refuse_any(&[
             ("only_pawns", is_blind && self.only_pawns, BLIND),
             ("only_tag", is_blind && self.only_tag.is_some(), BLIND),
@@ -109,6 +117,8 @@ impl TriggerTable {
             self.actions.len() as u64,
             ACTIONS,
         )?;
+        let context =
+            &Context { names: if is_timer { context.names } else { with_cause }, ..*context };
         let steps = loc
             .key("actions")
             .each(&self.actions, |table, loc| table.compile_for_trigger(context, loc))?;
@@ -162,9 +172,13 @@ impl AnchorTable {
 }
 
 impl TriggerTemplate {
-    /// Gives `None` if what its sensor names is gone.
-    pub fn resolve(&self, members: &Members, world: &World) -> Option<Trigger> {
+    /// Gives `None` if what its sensor names is gone. `ago` is how long ago it should have been added,
+    /// which a chain of timers must take off so as not to drift.
+    pub fn resolve(&self, ago: Duration, members: &Members, world: &World) -> Option<Trigger> {
         let mut trigger = self.template.clone();
+        if let Sensor::After(seconds) = &mut trigger.sensor {
+            *seconds = (f64::from(*seconds) - ago.as_secs_f64()).max(0.0) as f32;
+        }
         if let (Sensor::Use(place, _) | Sensor::Sight(place, _), Some(anchor)) =
             (&mut trigger.sensor, self.anchor)
         {

@@ -110,7 +110,7 @@ impl PlaceTable {
     /// The group or the platforms that it names, if it is no shape.
     pub fn selector(&self, names: &Symbols<'_>, loc: Location<'_>) -> Result<Option<Selector>> {
         Ok(match self {
-            Self::Group(name) => Some(Selector::Group(names.groups.find(name, loc.key("group"))?)),
+            Self::Group(name) => Some(names.units(name, loc.key("group"))?.into()),
             Self::Platforms(name) => {
                 Some(Selector::Platforms(names.platforms.find(name, loc.key("platforms"))?))
             }

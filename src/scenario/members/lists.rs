@@ -26,6 +26,9 @@ pub(crate) struct Members {
     /// The same, by table.
     #[serde(skip)]
     pub latest_triggers: Vec<Option<TriggerId>>,
+    /// The unit that set off the trigger of the step that is being done.
+    #[serde(skip)]
+    pub cause: Option<UnitId>,
 }
 
 clone_into_buffers!(Members {
@@ -36,7 +39,8 @@ clone_into_buffers!(Members {
     platforms,
     vines,
     triggers,
-    latest_triggers
+    latest_triggers,
+    cause
 });
 
 impl Members {
@@ -56,6 +60,7 @@ impl Members {
                 let missiles = &self.missiles[launcher];
                 missiles.get(choose(missiles.len())).map(|&missile| missile.into())
             }
+            Selector::Cause => self.cause.filter(|_| choose(1) == 0).map(Target::Unit),
         }
     }
 

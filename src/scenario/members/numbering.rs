@@ -24,6 +24,11 @@ impl Numbering {
         self.numbers.len() <= units.len()
     }
 
+    /// That of the unit at an index.
+    pub fn number_of(&self, index: usize) -> u32 {
+        self.numbers.get(index).copied().unwrap_or(index as u32)
+    }
+
     /// Drops the units that are lost. It asks about each once, in order.
     pub fn remove_if(&mut self, units: &mut Vec<UnitId>, mut is_lost: impl FnMut(UnitId) -> bool) {
         let Some(mut kept) = units.iter().position(|&unit| is_lost(unit)) else { return };

@@ -11,7 +11,7 @@ mod scale;
 pub(super) use context::Context;
 pub(super) use files::{ScriptFiles, in_folder, named_files};
 pub(super) use location::Location;
-pub(super) use names::{Names, SceneryIndex, Selector, Symbols};
+pub(super) use names::{Names, SceneryIndex, Selector, Symbols, Units};
 pub(super) use number_or::{NumberOr, Random, Word};
 pub(super) use ranges::{check_count, check_number, check_point, check_vector};
 pub(super) use scale::{Axis, Scale};

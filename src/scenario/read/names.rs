@@ -15,6 +15,25 @@ pub(crate) enum Selector {
     Platforms(usize),
     /// A launcher's, which only missiles can follow.
     Missiles(usize),
+    /// As [`Units::Cause`]. Nothing keeps it beyond its step.
+    Cause,
+}
+
+/// What the name of a group stands for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Units {
+    Group(usize),
+    /// In a trigger's action: the unit that set it off.
+    Cause,
+}
+
+impl From<Units> for Selector {
+    fn from(units: Units) -> Self {
+        match units {
+            Units::Group(group) => Self::Group(group),
+            Units::Cause => Self::Cause,
+        }
+    }
 }
 
 /// The index of a table of scenery, which commands can add and remove.
@@ -39,7 +58,10 @@ impl SceneryIndex {
 }
 
 /// The names of each list of tables.
+#[derive(Clone)]
 pub(crate) struct Symbols<'a> {
+    /// Whether they are for the actions of a trigger that a unit can set off.
+    pub has_cause: bool,
     pub groups: Names<'a>,
     pub launchers: Names<'a>,
     pub munitions: Names<'a>,
@@ -51,6 +73,26 @@ pub(crate) struct Symbols<'a> {
     pub nodes: Names<'a>,
     pub scripts: Names<'a>,
     pub agents: Names<'a>,
+}
+
+impl Symbols<'_> {
+    /// A group that is itself called `cause` keeps its name.
+    pub fn units(&self, name: &str, loc: Location<'_>) -> Result<Units> {
+        if name != "cause" || self.groups.contains(name) {
+            self.groups.find(name, loc).map(Units::Group)
+        } else if self.has_cause {
+            Ok(Units::Cause)
+        } else {
+            Err(loc.fault(
+                "there is no `cause` here: it is the unit that sets off a trigger, and no unit sets \
+                 off a timer or a timed command",
+            ))
+        }
+    }
+
+    pub fn optional_units(&self, name: Option<&str>, loc: Location<'_>) -> Result<Option<Units>> {
+        name.map(|name| self.units(name, loc)).transpose()
+    }
 }
 
 /// Each munition and each weapon gets the id of its index.
@@ -65,6 +107,7 @@ impl Symbols<'_> {
 }
 
 /// The names of a list's items, each of which has its own.
+#[derive(Clone)]
 pub(crate) struct Names<'a> {
     what: &'static str,
     indices: IndexSet<&'a str>,

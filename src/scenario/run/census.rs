@@ -40,6 +40,7 @@ impl Census {
             Selector::Group(group) => self.groups[group],
             Selector::Platforms(set) => self.platforms[set],
             Selector::Missiles(_) => 0,
+            Selector::Cause => 1,
         }
     }
 

@@ -43,6 +43,7 @@ impl Director {
             vines: vec![Vec::new(); scene.vines.len()],
             triggers: Vec::new(),
             latest_triggers: vec![None; scene.triggers.len()],
+            cause: None,
         };
         Self {
             members,
@@ -75,9 +76,9 @@ impl Director {
     }
 
     pub fn set_observers(&mut self, observers: &Observers, world: &mut World) -> StepResult {
-        self.observers = observers.clone();
+        self.observers = observers.with_cause(self.members.cause);
         self.check_followers()?;
-        Ok(observers.publish(&self.members, self.most_listed(), world)?)
+        Ok(self.observers.publish(&self.members, self.most_listed(), world)?)
     }
 }
 
@@ -175,9 +176,9 @@ impl Director {
     /// The observers, and the nodes of each name, must be within their limits.
     pub fn check_followers(&self) -> StepResult {
         let Some(census) = &self.census else { return Ok(()) };
-        let Observers { points, selectors } = &self.observers;
+        let Observers { points, selectors, cause } = &self.observers;
         let followed: u64 = selectors.iter().map(|&selector| census.size_of(selector)).sum();
-        let observers = followed + points.len() as u64;
+        let observers = followed + points.len() as u64 + u64::from(cause.is_some());
         check_limit("the number of observers", observers, OBSERVERS, Blame::Action)?;
         let nodes = self.nodes.iter().flatten().map(|&selector| census.size_of(selector)).max();
         check_limit("the number of nodes of one name", nodes.unwrap_or(0), NODES, Blame::Action)

@@ -9,11 +9,12 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
+use super::causes::{Cause, Member};
 use super::census::{Census, STAND_INS};
 use super::director::Director;
-use super::fault::Cause;
+use super::fault::{self, Blame};
 use crate::scenario::commands::{Need, Step, action_key};
-use crate::scenario::read::{Location, SceneryIndex};
+use crate::scenario::read::{Location, SceneryIndex, Units};
 use crate::scenario::scene::Scene;
 use crate::scenario::scripting::LocatedScript;
 use crate::{Agent, Command, ControllerId, Error, NameKind, Result, Sensor, Trigger, World};
@@ -77,7 +78,7 @@ impl<'a> DryRun<'a> {
         let mut doubtful: Vec<_> = (0..scene.triggers.len()).collect();
         let mut verdict = self.try_triggers(&mut doubtful);
         for (step, table) in scene.timed_steps(root) {
-            self.perform(step, table)?;
+            self.perform(step, table, None)?;
             verdict = self.try_triggers(&mut doubtful);
         }
         verdict?;
@@ -88,9 +89,8 @@ impl<'a> DryRun<'a> {
     /// Takes all that a trigger could spawn, add or arm as being so, so that commands can rely on it.
     fn assume_firings(&mut self) -> Result<()> {
         let (scene, root) = (self.scene, self.root);
-        for (step, table) in
-            (0..scene.triggers.len()).flat_map(|one| scene.trigger_steps(one, root))
-        {
+        let steps_of = |one| scene.trigger_steps(one, root).map(move |step| (one, step));
+        for (trigger, (step, table)) in (0..scene.triggers.len()).flat_map(steps_of) {
             match *step {
                 // What its sensor names may come later, and is checked when the step is tried.
                 Step::AddScenery(added @ SceneryIndex::Trigger(index)) => {
@@ -99,9 +99,16 @@ impl<'a> DryRun<'a> {
                         Trigger::new(scene.triggers[index].template.name.clone(), Sensor::None);
                     self.director.members.note_trigger(index, self.world.add_trigger(bare)?);
                 }
-                Step::Spawn(_) | Step::AddScenery(_) => self.perform(step, table)?,
+                Step::Spawn(_) | Step::AddScenery(_) => self.perform(step, table, None)?,
                 _ => {
-                    if let Some((group, Command::SetWeapon(_, Some(_)))) = step.unit_command() {
+                    let groups = match step.unit_command() {
+                        Some((Units::Group(group), Command::SetWeapon(_, Some(_)))) => vec![group],
+                        Some((Units::Cause, Command::SetWeapon(_, Some(_)))) => {
+                            scene.groups_noticed_by(trigger).collect()
+                        }
+                        _ => continue,
+                    };
+                    for group in groups {
                         self.notes.groups[group].arming = Some(step);
                         self.arm(group)?;
                     }
@@ -121,7 +128,7 @@ impl<'a> DryRun<'a> {
                 before = Some((self.world.checkpoint(), self.director.clone(), self.notes.clone()));
             }
             let mut steps = scene.trigger_steps(trigger, root);
-            let tried = steps.try_for_each(|(step, table)| self.perform(step, table));
+            let tried = steps.try_for_each(|(step, table)| self.try_action(trigger, step, table));
             if let Some((world, director, notes)) = before.as_ref().filter(|_| must_undo) {
                 self.world.restore(world);
                 self.director.clone_from(director);
@@ -132,32 +139,66 @@ impl<'a> DryRun<'a> {
         first_fault.map_or(Ok(()), Err)
     }
 
-    fn perform(&mut self, step: &'a Step, table: Location<'a>) -> Result<()> {
-        let command = step.unit_command();
+    /// An action for the cause passes if it suits any group that could set its trigger off. If none
+    /// could, it is for the host's units.
+    fn try_action(&mut self, trigger: usize, step: &'a Step, table: Location<'a>) -> Result<()> {
+        if !step.needs_cause() {
+            return self.perform(step, table, None);
+        }
+        let mut first_fault = None;
+        for group in self.scene.groups_noticed_by(trigger) {
+            let present = self.director.require_units(group, Blame::Action);
+            let present = present.map_err(|fault| fault.locate(table, self.root));
+            match present.and_then(|()| self.perform(step, table, Some(group))) {
+                Ok(()) => return Ok(()),
+                Err(fault) => _ = first_fault.get_or_insert(fault),
+            }
+        }
+        first_fault.map_or(Ok(()), Err)
+    }
+
+    /// The newest unit of the group `causes` stands in for the cause.
+    fn perform(
+        &mut self,
+        step: &'a Step,
+        table: Location<'a>,
+        causes: Option<usize>,
+    ) -> Result<()> {
+        let cause = causes.and_then(|group| {
+            let member = Some(Member { group, number: 0, count: 1 });
+            Some(Cause { unit: *self.director.members.units[group].last()?, member })
+        });
+        let subject = step.subject().and_then(|units| match units {
+            Units::Group(group) => Some(group),
+            Units::Cause => causes,
+        });
+        let command = subject.zip(step.unit_command().map(|(_, command)| command));
         if let Some((group, Command::SetController(_, None))) = command {
             self.notes.groups[group].lost_agent |= self.agent(group).is_some();
         }
-        if let Step::ForUnits(group, Need::Clip(_) | Need::Input(_), _) = *step
+        if let (Step::ForUnits(_, Need::Clip(_) | Need::Input(_), _), Some(group)) = (step, subject)
             && self.notes.groups[group].lost_agent
             && self.agent(group).is_none()
         {
             let pawns = self.director.require_need(group, &Need::Controller, &self.world);
             return pawns.map_err(|fault| fault.locate(table, self.root));
         }
-        match self.director.perform(step, ("command", 0), None, &mut self.world) {
+        match self.director.perform(step, ("command", 0), cause, &mut self.world) {
             // With no ticks, firings that are asked for pile up as they never would.
-            Err(fault) if !matches!(fault.cause, Cause::Refused(Error::Full { .. })) => {
+            Err(fault) if !matches!(fault.cause, fault::Cause::Refused(Error::Full { .. })) => {
                 return Err(fault.locate(table, self.root));
             }
             _ => {}
         }
         match (step, command) {
             (&Step::Spawn(group), _) => self.note_spawn(group),
-            (&Step::Despawn(group), _) => {
+            (&Step::Despawn(Units::Group(group)), _) => {
                 self.notes.groups[group] = GroupNotes::default();
                 Ok(())
             }
-            (&Step::Order(group, ref order), _) => self.check_script(group, order.script),
+            (Step::Order(_, order), _) => {
+                subject.map_or(Ok(()), |group| self.check_script(group, order.script))
+            }
             (Step::RemoveScenery(SceneryIndex::Platforms(_)), _) => self.grow_vines(),
             (&Step::ReplaceScript(index, ref script), _) => {
                 let loc = action_key(table);
@@ -196,7 +237,7 @@ impl<'a> DryRun<'a> {
     fn arm(&mut self, group: usize) -> Result<()> {
         let has_units = !self.director.members.units[group].is_empty();
         let arming = self.notes.groups[group].arming.take_if(|_| has_units);
-        arming.map_or(Ok(()), |step| self.perform(step, self.root))
+        arming.map_or(Ok(()), |step| self.perform(step, self.root, Some(group)))
     }
 
     /// Gives a stand-in to each set of platforms on vines, since those can come at any tick.

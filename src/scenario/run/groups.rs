@@ -139,9 +139,9 @@ impl Director {
     ) -> StepResult {
         let (group, units) = (&self.scene.groups[index], &self.members.units[index]);
         let mut pawns = &units[to.first_of(units.len())..];
+        let subjects = self.subjects(order.about, Blame::Action)?;
         let judged: Vec<_>;
         if let Some(census) = &self.census {
-            order.about.map(|about| self.require_units(about, Blame::Action)).transpose()?;
             let is_first = !matches!(to, Recipients::All);
             let count = if is_first { census.latest_spawns[index] } else { census.groups[index] };
             let (what, points) = ("the number of points drawn for the group", order.own_points());
@@ -156,7 +156,6 @@ impl Director {
             Recipients::Wave { numbers, count } => (numbers, count),
         };
         let ranked = pawns.iter().copied().zip(numbers.iter().copied().chain(0..));
-        let subjects = order.about.map_or(&[][..], |about| &self.members.units[about]);
         let mut rng = group.rng(purpose, serial, world);
         Ok(order.give((ranked, count), subjects, &group.footprint, &mut rng, world)?)
     }

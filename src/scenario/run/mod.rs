@@ -1,5 +1,6 @@
 //! Playing a scene into a world, for real or as a check.
 
+mod causes;
 mod census;
 mod director;
 mod dry_run;

@@ -18,7 +18,9 @@ use crate::scenario::members::Members;
 use crate::scenario::read::Selector;
 use crate::scenario::scene::Scenario;
 use crate::scenario::units::{Observers, PacketQueue};
-use crate::{DefaultFloatMode, Error, Loaded, MoverId, Result, SaveFault, World, WorldBuilder};
+use crate::{
+    DefaultFloatMode, Error, Loaded, MoverId, Result, SaveFault, UnitId, World, WorldBuilder,
+};
 
 #[derive(Serialize, Deserialize)]
 struct SavedScenario {
@@ -35,6 +37,8 @@ struct SavedScenario {
     observer_points: Vec<Vec3>,
     #[serde(rename = "observer_parties")]
     observer_selectors: Vec<Selector>,
+    #[serde(default)]
+    observer_cause: Option<UnitId>,
     /// In format 1 the world's triggers have only the actions `fire` and `signal`.
     #[serde(default)]
     triggers_have_all_actions: bool,
@@ -94,6 +98,7 @@ impl SavedScenario {
             launchers: launchers.clone(),
             observer_points: observers.points.to_vec(),
             observer_selectors: observers.selectors.to_vec(),
+            observer_cause: observers.cause,
             triggers_have_all_actions: true,
         })
     }
@@ -123,6 +128,7 @@ impl SavedScenario {
         let observers = Observers {
             points: self.observer_points.into(),
             selectors: self.observer_selectors.into(),
+            cause: self.observer_cause,
         };
         let director =
             Director { scene, members, nodes, queues, launchers, observers, census: None };
@@ -149,7 +155,7 @@ fn check(director: &Director) -> Result<()> {
     let is_known = |selector: &Selector| match *selector {
         Selector::Group(group) => group < units.len(),
         Selector::Platforms(set) => set < platforms.len(),
-        Selector::Missiles(_) => false,
+        Selector::Missiles(_) | Selector::Cause => false,
     };
     let fits = lengths.iter().all(|(found, expected)| found == expected)
         && numberings.iter().zip(units).all(|(numbering, units)| numbering.fits(units))

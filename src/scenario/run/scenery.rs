@@ -2,6 +2,7 @@
 
 use std::mem::take;
 use std::sync::Arc;
+use std::time::Duration;
 
 use glam::Vec3;
 
@@ -34,12 +35,12 @@ impl Director {
                 set.add(quota(set.count(), ids.is_empty())?, ids, world)?;
                 self.follow_newcomers(Selector::Platforms(index), world)
             }
-            SceneryIndex::Trigger(index) => self.add_trigger(index, world),
+            SceneryIndex::Trigger(index) => self.add_trigger(index, Duration::ZERO, world),
         }
     }
 
     /// A world has one trigger of a name, so adding it again starts it afresh.
-    fn add_trigger(&mut self, index: usize, world: &mut World) -> StepResult {
+    pub fn add_trigger(&mut self, index: usize, ago: Duration, world: &mut World) -> StepResult {
         let (trigger, blame) =
             (&self.scene.triggers[index], |key| Blame::Table(("triggers", index), key));
         match trigger.anchor {
@@ -47,14 +48,14 @@ impl Director {
             Some(Selector::Platforms(set)) => {
                 self.require_scenery(SceneryIndex::Platforms(set), blame("on"), world)?;
             }
-            Some(Selector::Missiles(_)) | None => {}
+            Some(Selector::Missiles(_) | Selector::Cause) | None => {}
         }
         trigger
             .only_group
             .map(|group| self.require_units(group, blame("only_unit")))
             .transpose()?;
         self.remove_scenery(SceneryIndex::Trigger(index), world)?;
-        if let Some(trigger) = self.scene.triggers[index].resolve(&self.members, world) {
+        if let Some(trigger) = self.scene.triggers[index].resolve(ago, &self.members, world) {
             self.members.note_trigger(index, world.add_trigger(trigger)?);
         }
         Ok(())

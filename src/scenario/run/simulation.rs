@@ -154,19 +154,25 @@ impl Simulation {
         self.fallen.clear();
         release_spare(&mut self.fallen);
         if self.world.stats().deaths > deaths_before {
-            self.director.members.remove_dead(&mut self.fallen, &self.world);
-            self.director.queues.iter_mut().for_each(|queue| queue.forget_removed(&self.world));
+            self.drop_fallen();
         }
         if mounts_platforms {
             self.director.mount_platforms(&mut self.world)?;
         }
         if mounts_platforms || has_triggers {
-            self.director.perform_deferred(&mut self.world)?;
+            if self.director.perform_deferred(&mut self.world)? {
+                self.drop_fallen();
+            }
             self.world.record_as_reactions();
         }
         let (others, _) = split_at_endings(self.world.events());
         self.commands_time += started.map_or(Duration::ZERO, |started| started.elapsed());
         Ok(if self.events.contains(EventMask::ENDINGS) { self.world.events() } else { others })
+    }
+
+    fn drop_fallen(&mut self) {
+        self.director.members.remove_dead(&mut self.fallen, &self.world);
+        self.director.queues.iter_mut().for_each(|queue| queue.forget_removed(&self.world));
     }
 
     /// As [`World::stage_events`], but none unless the mask asks for them, even if the scenario has
@@ -214,7 +220,7 @@ impl Simulation {
     }
 
     /// The units that left their groups as the latest tick ended, each with its group's name: those
-    /// that died, and with them any that the host had removed.
+    /// that died or that a trigger removed as its cause, and with them any that the host had removed.
     pub fn fallen(&self) -> impl Iterator<Item = (&str, UnitId)> {
         self.fallen.iter().map(|&(unit, group)| (&*self.director.scene.groups[group].name, unit))
     }

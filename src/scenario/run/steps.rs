@@ -1,11 +1,12 @@
 //! Turning a step into the library's commands, for the members that there are now.
 
+use super::causes::Cause;
 use super::director::Director;
 use super::fault::{Blame, StepResult};
 use super::groups::{Occasion, Recipients};
 use crate::scenario::commands::{Need, Step};
 use crate::scenario::layout::{Rng, stream};
-use crate::scenario::read::SceneryIndex;
+use crate::scenario::read::{SceneryIndex, Selector, Units};
 use crate::scenario::scripting::load_script;
 use crate::scenario::units::{Spots, subject_for};
 use crate::{Command, PlatformId, PlatformKind, Result, UnitId, World};
@@ -16,12 +17,27 @@ impl Director {
         &mut self,
         step: &Step,
         occasion: Occasion,
-        cause: Option<UnitId>,
+        cause: Option<Cause>,
         world: &mut World,
     ) -> StepResult {
+        let cause = cause.filter(|cause| world.has_unit(cause.unit));
+        if cause.is_none() && step.needs_cause() {
+            return Ok(());
+        }
+        self.members.cause = cause.map(|cause| cause.unit);
         match *step {
+            Step::ForUnits(Units::Cause, ..)
+            | Step::Despawn(Units::Cause)
+            | Step::Move(Units::Cause, _)
+            | Step::Board(Units::Cause, _)
+            | Step::Order(Units::Cause, _)
+            | Step::Attack(Units::Cause, _) => {
+                cause
+                    .map(|cause| self.perform_for_cause(step, occasion, cause, world))
+                    .transpose()?;
+            }
             Step::Apply(ref command) => _ = world.apply(command)?,
-            Step::ForUnits(group, ref need, ref command) => {
+            Step::ForUnits(Units::Group(group), ref need, ref command) => {
                 self.require_need(group, need, world)?;
                 for &unit in self.members.survivors(group, world) {
                     if need.is_met(unit, world) {
@@ -31,9 +47,7 @@ impl Director {
             }
             Step::ForPlatforms(set, command) => self.for_platforms(set, command, world)?,
             Step::Launch(launcher) => self.launch(launcher, None, world)?,
-            Step::LaunchAtCause(launcher) => {
-                self.launch(launcher, cause.filter(|&unit| world.has_unit(unit)), world)?;
-            }
+            Step::LaunchAtCause(launcher) => self.launch(launcher, self.members.cause, world)?,
             Step::Retarget(launcher, ref aim) => {
                 self.members.forget_ended_missiles(world);
                 let who = stream("retarget", occasion.0).wrapping_add(occasion.1 as u64);
@@ -49,18 +63,18 @@ impl Director {
                 self.spawn(group, world)?;
                 self.give_first_orders(group, Recipients::Spawned(first), world)?;
             }
-            Step::Despawn(group) => self.despawn(group, world)?,
-            Step::Move(group, ref shape) => {
+            Step::Despawn(Units::Group(group)) => self.despawn(group, world)?,
+            Step::Move(Units::Group(group), ref shape) => {
                 let units = self.members.survivors(group, world);
                 self.scene.groups[group].lay_out(Spots::Shape(shape), units, world)?;
             }
-            Step::Board(group, set) => self.board(group, set, world)?,
-            Step::Order(group, ref order) => {
+            Step::Board(Units::Group(group), set) => self.board(group, set, world)?,
+            Step::Order(Units::Group(group), ref order) => {
                 self.require_need(group, &Need::Controller, world)?;
                 let given = self.give(order, (group, Recipients::All), occasion, world);
                 Blame::Argument("to").instead(given)?;
             }
-            Step::Attack(group, targets) => self.attack(group, targets, world)?,
+            Step::Attack(Units::Group(group), targets) => self.attack(group, targets, world)?,
             Step::AddScenery(scenery) => {
                 let grows = matches!(scenery, SceneryIndex::Platforms(set) if self.scene.platforms[set].vines().is_some());
                 let problem = || "those platforms come as their vines stop growing".into();
@@ -73,7 +87,7 @@ impl Director {
             }
             Step::SetObservers(ref observers) => self.set_observers(observers, world)?,
             Step::SetNodes(index, ref nodes) => {
-                self.nodes[index] = nodes.selector();
+                self.nodes[index] = nodes.selector().filter(|&it| it != Selector::Cause);
                 self.check_followers()?;
                 nodes.publish(&self.members, self.most_listed(), world)?;
             }
@@ -132,16 +146,15 @@ impl Director {
         Ok(scene.groups[group].lay_out(Spots::Seats(&seats), &members.units[group], world)?)
     }
 
-    fn attack(&mut self, group: usize, targets: Option<usize>, world: &mut World) -> StepResult {
+    fn attack(&mut self, group: usize, targets: Option<Units>, world: &mut World) -> StepResult {
         self.require_need(group, &Need::Weapon, world)?;
-        targets
-            .map(|targets| self.require_units(targets, Blame::Argument("target")))
-            .transpose()?;
-        let targets = targets.map(|targets| self.members.survivors(targets, world).to_vec());
+        if let Some(Units::Group(targets)) = targets {
+            self.members.survivors(targets, world);
+        }
+        let targets = self.subjects(targets, Blame::Argument("target"))?;
         for (index, &unit) in self.members.units[group].iter().enumerate() {
             if Need::Weapon.is_met(unit, world) {
-                world
-                    .attack(unit, targets.as_ref().and_then(|all| subject_for(unit, index, all)))?;
+                world.attack(unit, subject_for(unit, index, targets))?;
             }
         }
         Ok(())

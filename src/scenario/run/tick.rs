@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
+use super::causes::Cause;
 use super::census::Census;
 use super::director::Director;
 use super::fault::{Blame, StepResult};
 use super::groups::Recipients;
 use crate::scenario::combat::Launcher;
-use crate::scenario::read::SceneryIndex;
+use crate::scenario::commands::Step;
+use crate::scenario::read::{SceneryIndex, Units};
 use crate::scenario::scripting::{NodeSet, load_script};
 use crate::{DeferredAction, Event, World};
 
@@ -88,9 +90,11 @@ impl Director {
         }
     }
 
-    /// Does the actions that the cascade of the tick that has just been run has deferred.
+    /// Does the actions that the cascade of the tick that has just been run has deferred. Gives whether
+    /// any removed its cause, which is then still listed in its group.
     #[inline(never)]
-    pub fn perform_deferred(&mut self, world: &mut World) -> StepResult {
+    pub fn perform_deferred(&mut self, world: &mut World) -> StepResult<bool> {
+        let (causes, mut has_removed) = (self.find_causes(world), false);
         let (scene, mut serial) = (Arc::clone(&self.scene), 0);
         let (mut previous, mut steps) = (None::<DeferredAction>, &[][..]);
         for index in 0..world.deferred_actions().len() {
@@ -103,11 +107,20 @@ impl Director {
                 let trigger = self.members.trigger_index(action.trigger);
                 steps = trigger.map_or(&[][..], |trigger| &scene.triggers[trigger].steps);
             }
-            if let Some(step) = steps.get(action.key as usize) {
-                self.perform(step, ("trigger", serial), action.by, world)?;
-                serial += 1;
+            let Some(step) = steps.get(action.key as usize) else { continue };
+            let cause = action.by.map(|unit| {
+                let found = causes.binary_search_by_key(&unit, |cause| cause.unit);
+                found.map_or(Cause { unit, member: None }, |index| causes[index])
+            });
+            match *step {
+                Step::AddScenery(SceneryIndex::Trigger(added)) => {
+                    self.add_trigger(added, action.ago, world)?
+                }
+                _ => self.perform(step, ("trigger", serial), cause, world)?,
             }
+            has_removed |= matches!(step, Step::Despawn(Units::Cause));
+            serial += 1;
         }
-        Ok(())
+        Ok(has_removed)
     }
 }

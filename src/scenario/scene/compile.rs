@@ -10,7 +10,7 @@ use super::usage::Usage;
 use crate::limits::{AGENTS, ARMS, ENTITIES, NODES, SCRIPTS, TRIGGERS};
 use crate::scenario::combat::Launcher;
 use crate::scenario::commands::{Step, action_key};
-use crate::scenario::read::{Context, Location, SceneryIndex, Selector};
+use crate::scenario::read::{Context, Location, SceneryIndex, Selector, Symbols};
 use crate::scenario::scenery::{PlatformSet, VineTable};
 use crate::scenario::scripting::{LocatedScript, check_agent};
 use crate::scenario::units::{GroupOrder, Observers};
@@ -35,6 +35,7 @@ impl SceneTable {
                     .each(&self.$list, |one, loc| one.compile(context, loc))?
             };
         }
+        let with_cause = Symbols { has_cause: true, ..context.names.clone() };
         let mut scene = Scene {
             default_movers: context.default_movers.clone(),
             ticks: self.ticks.unwrap_or(DEFAULT_TICKS).into(),
@@ -43,7 +44,9 @@ impl SceneTable {
             weapons: compile!(weapons),
             observers: Observers::compile(&self.observers, context.names, root.key("observers"))?,
             commands: self.compile_commands(context, root)?,
-            triggers: compile!(triggers),
+            triggers: root
+                .key("triggers")
+                .each(&self.triggers, |one, loc| one.compile(context, &with_cause, loc))?,
             agents: root
                 .key("agents")
                 .each(&self.agents, check_agent)

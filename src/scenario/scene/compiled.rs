@@ -76,6 +76,15 @@ impl Scene {
         self.platforms.iter().any(|set| set.vines().is_some())
     }
 
+    /// The groups whose units a trigger's filters by tag and by unit let through.
+    pub fn groups_noticed_by(&self, trigger: usize) -> impl Iterator<Item = usize> {
+        let TriggerTemplate { template, only_group, .. } = &self.triggers[trigger];
+        (0..self.groups.len()).filter(|&group| {
+            only_group.is_none_or(|only| only == group)
+                && template.only_tag.is_none_or(|tag| tag == self.groups[group].template.tag)
+        })
+    }
+
     /// The timed commands, each with its table.
     pub fn timed_steps<'a>(
         &self,

@@ -130,6 +130,7 @@ impl SceneTable {
             }};
         }
         Ok(Symbols {
+            has_cause: false,
             groups: names!(units, "group"),
             launchers: names!(launchers, "launcher"),
             munitions: names!(munitions, "munition"),

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use crate::scenario::members::Members;
 use crate::scenario::read::{Location, Selector, Symbols};
-use crate::{Lod, Result, Target, Tier, World};
+use crate::{Lod, Result, Target, Tier, UnitId, World};
 
 /// The tiers of detail. They take effect once there is an observer.
 #[derive(Default, Deserialize)]
@@ -60,6 +60,8 @@ pub(crate) enum ObserverTable {
 pub(crate) struct Observers {
     pub points: Arc<[Vec3]>,
     pub selectors: Arc<[Selector]>,
+    /// A unit that observes because it set a trigger off.
+    pub cause: Option<UnitId>,
 }
 
 impl Observers {
@@ -75,20 +77,28 @@ impl Observers {
                     points.push(loc.key("point").level_point(*point)?.extend(0.0));
                 }
                 ObserverTable::Group(name) => {
-                    selectors.push(Selector::Group(names.groups.find(name, loc.key("group"))?))
+                    selectors.push(names.units(name, loc.key("group"))?.into())
                 }
                 ObserverTable::Platforms(name) => selectors
                     .push(Selector::Platforms(names.platforms.find(name, loc.key("platforms"))?)),
             }
         }
-        Ok(Self { points: points.into(), selectors: selectors.into() })
+        Ok(Self { points: points.into(), selectors: selectors.into(), cause: None })
+    }
+
+    /// The same, with a unit in place of [`Selector::Cause`].
+    pub fn with_cause(&self, cause: Option<UnitId>) -> Self {
+        let others = self.selectors.iter().copied().filter(|&one| one != Selector::Cause);
+        let cause = cause.filter(|_| self.selectors.contains(&Selector::Cause));
+        Self { points: self.points.clone(), selectors: others.collect(), cause }
     }
 
     /// Makes these the world's observers, with the members that there are now, up to `most`.
     pub fn publish(&self, members: &Members, most: usize, world: &mut World) -> Result<()> {
         let followed = self.selectors.iter().flat_map(|&selector| members.living(selector, world));
         let points = self.points.iter().map(|&point| Target::Point(point));
-        let targets: Vec<_> = points.chain(followed).take(most).collect();
+        let cause = self.cause.filter(|&unit| world.has_unit(unit)).map(Target::Unit);
+        let targets: Vec<_> = points.chain(followed).chain(cause).take(most).collect();
         world.set_observers(&targets)
     }
 }

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use crate::limits::{COORDINATE, CORNERS, MAGNITUDE};
 use crate::scenario::layout::{Footprint, PlaceTable, Rng, Shape, within_limits};
-use crate::scenario::read::{Location, Names, Symbols, check_point};
+use crate::scenario::read::{Location, Symbols, Units, check_point};
 use crate::{Order, Result, UnitId, Varied, World};
 
 /// An order for each pawn of a group.
@@ -144,7 +144,7 @@ pub(crate) enum RouteTable {
 
 impl OrderTable {
     pub fn compile(&self, names: &Symbols<'_>, loc: Location<'_>) -> Result<GroupOrder> {
-        let builder = |name| OrderBuilder::new(name, &names.groups, loc.key(name));
+        let builder = |name| OrderBuilder::new(name, names, loc.key(name));
         let builder = match self {
             Self::GoTo { to, within } => {
                 builder("go_to").route("to", Some(to))?.amount("within", *within)?
@@ -205,19 +205,19 @@ impl OrderTable {
 /// An order that is being put together from its keys.
 struct OrderBuilder<'a> {
     order: GroupOrder,
-    groups: &'a Names<'a>,
+    names: &'a Symbols<'a>,
     loc: Location<'a>,
 }
 
 impl<'a> OrderBuilder<'a> {
-    fn new(name: &'static str, groups: &'a Names<'a>, loc: Location<'a>) -> Self {
+    fn new(name: &'static str, names: &'a Symbols<'a>, loc: Location<'a>) -> Self {
         let order = GroupOrder {
             shared: Order::named(name),
             waypoints: Waypoints::Shared,
             about: None,
             script: None,
         };
-        Self { order, groups, loc }
+        Self { order, names, loc }
     }
 
     fn amount(self, key: &'static str, amount: Option<f32>) -> Result<Self> {
@@ -233,7 +233,7 @@ impl<'a> OrderBuilder<'a> {
 
     fn group(mut self, key: &'static str, name: Option<&String>) -> Result<Self> {
         self.order.about =
-            self.groups.find_optional(name.map(String::as_str), self.loc.key(key))?;
+            self.names.optional_units(name.map(String::as_str), self.loc.key(key))?;
         Ok(self)
     }
 
@@ -295,7 +295,7 @@ pub(crate) struct GroupOrder {
     shared: Order,
     waypoints: Waypoints,
     /// The group from which each pawn gets the order's unit.
-    pub about: Option<usize>,
+    pub about: Option<Units>,
     /// The script that it starts.
     pub script: Option<usize>,
 }
