@@ -201,10 +201,10 @@ fn try_to_command(world: &mut World) -> Result<()> {
             }
             let scythe = world
                 .add_munition(Munition::new().radius(3.0).hits_units(Teams::All).pierce(50))?;
-            world.launch(
-                Launch::new(world.mover("Bolt")?, vec3(-10.0, 0.0, 1.5), vec3(-10.0, 20.0, 1.5))
-                    .munition(scythe),
-            )?;
+            // It starts on a unit, so it has pierced one by the next tick.
+            let (bolt, from) =
+                (world.mover("Bolt")?, world.position(walkers[9]).unwrap() + Vec3::Z);
+            world.launch(Launch::new(bolt, from, from + Vec3::Y * 20.0).munition(scythe))?;
         }
         20 => {
             world.order(walkers[7], &Order::patrol([vec2(9.0, 0.0), vec2(-9.0, 0.0)]))?;

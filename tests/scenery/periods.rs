@@ -232,7 +232,8 @@ fn packets_and_animation_cycles_keep_their_rates() {
 fn a_vine_keeps_its_rate() {
     for rate in RATES {
         for points_a_second in [9.1, 400.0] {
-            let mut world = builder().tick_rate(rate).terrain(field()).build().unwrap();
+            let ground = Terrain::flat(256.0).unwrap();
+            let mut world = builder().tick_rate(rate).terrain(ground).build().unwrap();
             let vine =
                 Vine::new(Vec3::Z, -Vec3::Z).step(0.1).max_points(4096).rate(points_a_second);
             let vine = world.add_vine(vine).unwrap();
