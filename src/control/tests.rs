@@ -3,8 +3,8 @@
 use crate::space::meter::{STEPS, WITHOUT_TREES};
 use crate::store::KeyedRng;
 use crate::{
-    Body, ClassicIce, ControllerId, Order, Region, Script, Sensor, Surface, Target, Terrain,
-    Trigger, Unit, Vec2, Vec3, World, vec3,
+    Body, ClassicIce, ControllerId, Ice, Order, PhysicalIce, Region, Script, Sensor, Surface,
+    Target, Terrain, Trigger, Unit, Vec2, Vec3, World, vec3,
 };
 
 fn world() -> World {
@@ -146,15 +146,45 @@ fn contacts_beside_a_pile_that_does_not_count() {
     }
 }
 
+fn rink(ice: impl Into<Ice>) -> World {
+    let mut terrain = Terrain::flat(64.0).unwrap();
+    let all = Region::Rectangle(Vec2::splat(-32.0), Vec2::splat(32.0));
+    terrain.paint(&all, Surface::Ice).unwrap();
+    World::builder().threads(1).terrain(terrain).ice(ice).build().unwrap()
+}
+
+#[test]
+fn impacts_in_crowds_on_ice() {
+    // A gas, bodies that overlap a few others, and bodies that overlap dozens.
+    for scale in [0.4, 0.2, 0.06] {
+        assert_linear(400, |count| {
+            let mut world = rink(PhysicalIce::new());
+            for (at, velocity) in spread(1, count).zip(spread(2, count)) {
+                let velocity = velocity * 2.0 / (count as f32).sqrt();
+                world.spawn(body(at * scale).velocity(velocity)).unwrap();
+            }
+            run(world, 2)
+        });
+    }
+}
+
+#[test]
+fn impacts_beside_a_pile_that_does_not_count() {
+    assert_linear_and_exact(1000, |count| {
+        let mut world = rink(PhysicalIce::new());
+        add(&mut world, 4 * count, body(Vec3::ZERO).body(Body::new().collides(false)));
+        add(&mut world, count, body(Vec3::X).velocity(Vec3::NEG_X));
+        for (at, velocity) in spread(1, 400).zip(spread(2, 400)) {
+            world.spawn(body(at * 0.25).velocity(velocity * 0.1)).unwrap();
+        }
+        run(world, 2)
+    });
+}
+
 #[test]
 fn turns_in_a_pile_on_classic_ice() {
     assert_linear_and_exact(1000, |count| {
-        let mut terrain = Terrain::flat(64.0).unwrap();
-        terrain
-            .paint(&Region::Rectangle(Vec2::splat(-32.0), Vec2::splat(32.0)), Surface::Ice)
-            .unwrap();
-        let builder = World::builder().threads(1).terrain(terrain).ice(ClassicIce::default());
-        let mut world = builder.build().unwrap();
+        let mut world = rink(ClassicIce::new());
         for velocity in spread(1, count) {
             world.spawn(body(Vec3::ZERO).velocity(velocity / (count as f32).sqrt())).unwrap();
         }

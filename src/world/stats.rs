@@ -56,7 +56,7 @@ macro_rules! counters {
             unit_steps: u64,
             /// The times that a pawn was due to decide.
             decisions: u64,
-            /// The pairs of bodies that collided or pushed each other, summed over the ticks.
+            /// The impacts and pushes between bodies, summed over the ticks.
             contacts: u64,
             /// The units that are asleep now.
             asleep: usize,

@@ -5,9 +5,11 @@
 
 mod bad_input;
 mod classic_ice;
+mod classic_walking;
 mod collisions;
 mod custom_controllers;
 mod extremes;
+mod impacts;
 mod locomotion;
 mod lod;
 mod orders;

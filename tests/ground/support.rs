@@ -3,8 +3,8 @@
 use std::f32::consts::TAU;
 
 use enfilade::{
-    Body, ControllerId, EventMask, Ice, Order, Region, Surface, Terrain, Unit, UnitEventKind,
-    UnitId, UnitStatus, Vec2, World, WorldBuilder, vec2,
+    Body, ControllerId, EventMask, Ice, Order, Region, RunSettings, Scenario, Simulation, Surface,
+    Terrain, Unit, UnitEventKind, UnitId, UnitStatus, Vec2, World, WorldBuilder, vec2,
 };
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
@@ -108,6 +108,20 @@ pub fn ai_at(x: f32, y: f32) -> Unit {
 
 pub fn player_at(x: f32, y: f32) -> Unit {
     body_at(x, y).controller(ControllerId::PLAYER)
+}
+
+/// Runs a scenario of `fixtures/cases/motion` to its end, with some keys set, and checks each tick.
+pub fn run_case(name: &str, keys: &[(&str, &str)], mut check: impl FnMut(&World)) -> Simulation {
+    let mut scenario = Scenario::load(format!("fixtures/cases/motion/{name}.toml")).unwrap();
+    for (key, value) in keys {
+        scenario = scenario.set(key, value).unwrap();
+    }
+    let mut simulation = scenario.start(&RunSettings::new().threads(1)).unwrap();
+    while simulation.tick() < simulation.last_tick() {
+        simulation.step().unwrap();
+        check(simulation.world());
+    }
+    simulation
 }
 
 /// The least distance between any two of the units.

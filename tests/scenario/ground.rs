@@ -139,9 +139,14 @@ fn fresh_drifts_come_by_turns() {
 #[test]
 fn the_rink_holds_its_discs_and_they_keep_colliding() {
     let mut simulation = start(&Scenario::builtin("ice-rink").unwrap().scale(0.04).unwrap());
+    let energy = |simulation: &Simulation| -> f32 {
+        units(simulation, "discs").iter().map(|disc| disc.slide.length_squared()).sum()
+    };
+    let at_first = energy(&simulation);
     let contacts = [(); 4].map(|()| {
         simulation.reset_stats();
         events(&mut simulation, 500);
+        assert!((energy(&simulation) / at_first - 1.0).abs() < 1.0e-3);
         simulation.world().stats().contacts
     });
     assert!(contacts.iter().all(|&count| count > 5000.max(contacts[0] * 4 / 5)), "{contacts:?}");

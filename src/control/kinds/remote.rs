@@ -1,5 +1,6 @@
 //! The controller for a pawn that stands in for one in another world.
 
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::control::{Controller, Pawn, direction_at};
@@ -71,11 +72,15 @@ impl Controller for RemoteController {
         pawn.set_gait(packet.gait);
         let goal = place + velocity * horizon;
         let speed = (goal - from).length() / horizon;
-        pawn.go_to(
-            goal.into(),
-            if is_moving { speed } else { speed.at_least(pawn.gait_speed()) },
-            0.0,
-        );
+        let mut speed = if is_moving { speed } else { speed.at_least(pawn.gait_speed()) };
+        if let Some(cap) = pawn.classic_speed_cap() {
+            // Walking would speed it past its sender. So it is set sliding, and walks only the rest.
+            let wanted = ((goal - from) * (1.0 / horizon)).only(is_moving);
+            let slide = V2::new(wanted.x.within(-cap, cap), wanted.y.within(-cap, cap));
+            pawn.command(Command::SetVelocity(pawn.id(), Vec3::new(slide.x, slide.y, 0.0)));
+            speed = if is_moving { (wanted - slide).length() } else { speed };
+        }
+        pawn.go_to(goal.into(), speed, 0.0);
 
         let surface = pawn.terrain().map_or(0.0, |terrain| {
             terrain.height_at(place.into()).at_least(terrain.water_level().unwrap_or(f32::MIN))

@@ -9,8 +9,8 @@ use super::outbox::Outbox;
 use super::peer::{Peer, Snapshot};
 use crate::control::schedule::PawnRow;
 use crate::lanes::{Lanes, V2};
-use crate::model::limits::COORDINATE;
-use crate::model::{Body, Footing, Gait, UnitId};
+use crate::model::limits::{BODY_SPEED, COORDINATE};
+use crate::model::{Body, Footing, Gait, Ice, UnitId};
 use crate::space::Terrain;
 use crate::store::KeyedRng;
 use crate::unit::Intent;
@@ -146,6 +146,13 @@ impl<'a> Pawn<'a> {
     #[inline]
     pub fn tier(&self) -> u8 {
         self.row.tier
+    }
+
+    /// If it is on classic ice, the most that it can slide along each axis, in cells a second.
+    pub(in crate::control) fn classic_speed_cap(&self) -> Option<f32> {
+        let Ice::Classic(ice) = self.snapshot.context.physics.ice else { return None };
+        let cap = ice.speed_cap * self.tick_rate() / ice.units_per_cell;
+        (self.footing() == Footing::Ice).then_some(cap.at_most(BODY_SPEED))
     }
 
     pub(in crate::control) fn hover(&self) -> f32 {

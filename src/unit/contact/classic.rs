@@ -1,16 +1,18 @@
 //! Classic ice. Each unit's turn sees the turns before it, so this is one loop in id order.
 
-use crate::lanes::{Lanes, V2};
+use crate::lanes::{At, BLOCK, Column, Lanes, V2};
 use crate::model::{ClassicIce, Footing, Surface};
 use crate::space::{Circle, CircleTree, LazyTree};
 use crate::store::{SHARD, lengthen};
 use crate::unit::index::{Area, Grids, circle_of};
-use crate::unit::motion::Report;
+use crate::unit::motion::{BodyLanes, IntentLanes, Report};
 use crate::unit::physics::Context;
-use crate::unit::table::{Groups, Table, Units};
+use crate::unit::table::{Groups, Intent, Table, Units};
 
 /// A collision factor over 1 would otherwise let a chain of collisions overflow.
 const FASTEST: f32 = 1.0e9;
+/// How far short a step that is taken in pieces may fall, as a share of its coordinates.
+const ROUNDING: f32 = 1.0e-6;
 /// A search of the grids wastes nothing up to this many tests.
 const FREE_TESTS: usize = 256;
 
@@ -95,7 +97,7 @@ pub(crate) fn take_turns(
     reports: &mut [Report],
     scratch: &mut ClassicScratch,
 ) -> u64 {
-    let (table, slack_before, mut collisions) = (&mut units.table, grids.slack, 0);
+    let (Units { table, intents, .. }, slack_before, mut collisions) = (units, grids.slack, 0);
     scratch.tree.expire();
     for (shard, report) in reports.iter_mut().enumerate() {
         let Groups { awake, bodies, carried, .. } = table.groups[shard];
@@ -106,6 +108,9 @@ pub(crate) fn take_turns(
                 collisions += u64::from(strike(table, slot, ice, context, grids, scratch));
                 let (before, footing_before) = (table.point(slot), table.footing(slot));
                 slide(table, slot, ice, context);
+                if intents[slot].has_goal() && arrives(table, intents, slot) {
+                    report.arrived.insert(slot);
+                }
                 grids.slack =
                     grids.slack.at_least(slack_before + (table.point(slot) - before).length());
                 let footing = table.footing(slot);
@@ -158,28 +163,47 @@ fn strike(
 
 /// The other three steps.
 fn slide(table: &mut Table, slot: usize, ice: &ClassicIce, context: &Context) {
-    let (start, bounds) = (table.positions[slot], context.physics.bounds);
-    let is_open = |[x, y]: [f32; 2]| {
-        let is_inside = (bounds.low.x..=bounds.high.x).contains(&x)
-            && (bounds.low.y..=bounds.high.y).contains(&y);
-        is_inside && context.surface_at(V2::new(x, y)) != Surface::Blocked
-    };
+    let start = table.positions[slot];
     let was_skater = table.groups[slot / SHARD].skaters.contains(slot);
     let last = if was_skater { table.position_before(slot).row(0.0) } else { start };
-    let mut position = [start[0], start[1]];
-    for (axis, speed) in table.motions[slot].slide.iter_mut().enumerate() {
-        let mut ahead = position;
-        ahead[axis] += *speed / ice.units_per_cell;
-        if is_open(ahead) {
-            position = ahead;
-        } else {
-            *speed = 0.0;
+    let mut speeds = table.motions[slot].slide;
+    table.edit_body(slot, context, 0.0, |body| {
+        for (axis, along) in [V2::new(1.0, 0.0), V2::new(0.0, 1.0)].into_iter().enumerate() {
+            let mut speed = speeds[axis];
+            if speed != 0.0 && !goes(body, along * (speed / ice.units_per_cell), context) {
+                speed = 0.0;
+            }
+            let walked = (start[axis] - last[axis]) * ice.units_per_cell;
+            speed = (speed + walked / ice.walk_divisor).within(-ice.speed_cap, ice.speed_cap);
+            let lesser = ice.decelerations.into_iter().filter(|&loss| loss < speed.abs());
+            speeds[axis] = speed - lesser.fold(0.0, f32::at_least).times_sign_of(speed);
         }
-        let walked = (start[axis] - last[axis]) * ice.units_per_cell;
-        *speed = (*speed + walked / ice.walk_divisor).within(-ice.speed_cap, ice.speed_cap);
-        let lesser =
-            ice.decelerations.into_iter().filter(|&deceleration| deceleration < speed.abs());
-        *speed -= lesser.fold(0.0, f32::at_least).times_sign_of(*speed);
+        body.slide = V2::new(speeds[0], speeds[1]);
+    });
+    table.targets.rows_mut()[slot] = table.positions[slot];
+}
+
+/// Takes a step along one axis, as far as it can, and gives whether nothing stopped it. One that would
+/// end out of bounds is not begun.
+fn goes(body: &mut BodyLanes<f32>, step: V2, context: &Context) -> bool {
+    let (to, run) = (body.position + step, step.length());
+    if context.physics.confine(to, body.radius) != to {
+        return false;
     }
-    table.shift(slot, V2::new(position[0], position[1]), context);
+    let floor = body.travel(At::FIRST, step, context);
+    body.settle(&floor, run);
+    let rounding = (to.x.abs() + to.y.abs() + run) * ROUNDING;
+    (to - body.position).dot(step) <= rounding * run
+}
+
+/// Stops a pawn whose slide took it past its goal, and gives whether that did.
+fn arrives(table: &Table, intents: &mut [Intent], slot: usize) -> bool {
+    let (at, slots) = (At::FIRST, &Column([slot as u32; BLOCK]));
+    let body = BodyLanes::load(at, slots, &table.positions, &table.motions, table.profiles.all());
+    let mut steering = IntentLanes::load(at, slots, intents);
+    let arrives = steering.arrive(&body);
+    if arrives {
+        steering.store_aim(at, slots, intents);
+    }
+    arrives
 }

@@ -1,14 +1,15 @@
 //! The order of a contact stage's passes.
 
-use std::sync::atomic::AtomicU64;
+use std::sync::atomic::AtomicU32;
 
+use super::impact::Impacts;
 use super::nudge::NudgeScratch;
 use super::search::{self, Seekers};
 use super::snapshot::Snapshot;
 use super::task::Task;
 use crate::lanes::Lanes;
 use crate::space::LazyTree;
-use crate::store::{PerThread, Workers, lengthen};
+use crate::store::{PerThread, SHARD, Workers, lengthen};
 use crate::unit::index::Grids;
 use crate::unit::motion::Report;
 use crate::unit::physics::Context;
@@ -20,16 +21,17 @@ const TASKS: usize = 64;
 
 #[derive(Debug, Default)]
 pub(crate) struct ContactScratch {
-    /// By slot. Only those of bodies with contacts in this tick mean anything.
-    summaries: Vec<AtomicU64>,
+    /// By slot. Only those of bodies with pushes in this tick mean anything.
+    cutoffs: Vec<AtomicU32>,
     tasks: Vec<Task>,
     sleepers: Vec<u32>,
     tree: LazyTree,
+    impacts: Impacts,
     nudges: PerThread<NudgeScratch>,
 }
 
 impl Units {
-    /// Gives the number of pairs that collided.
+    /// Gives the number of impacts, and of pairs that pushed each other.
     #[inline(never)]
     pub(in crate::unit) fn collide(
         &mut self,
@@ -39,10 +41,10 @@ impl Units {
         reports: &mut [Report],
         workers: &Workers,
     ) -> u64 {
-        let ContactScratch { summaries, tasks, sleepers, tree, nudges } = scratch;
+        let ContactScratch { cutoffs, tasks, sleepers, tree, impacts, nudges } = scratch;
         tree.expire();
-        lengthen(summaries, self.table.positions.len(), AtomicU64::default);
-        let snapshot = Snapshot { table: &self.table, grids, tree, summaries, context };
+        lengthen(cutoffs, self.table.positions.len(), AtomicU32::default);
+        let snapshot = Snapshot { table: &self.table, grids, tree, cutoffs, context };
         let (len, shards) = (grids.moving.len(), reports.len());
         let (run, useful_threads) = (len.div_ceil(TASKS).max(RUN), len / (2 * RUN));
         let awake_tasks = len.div_ceil(run);
@@ -72,15 +74,18 @@ impl Units {
             },
         );
 
+        impacts.resolve(&tasks[..awake_tasks], &snapshot, workers);
         let tasks = &mut tasks[..used];
-        workers.for_each(useful_threads, tasks.iter_mut(), |(), task| {
-            task.sum_impulses(&snapshot, shards)
+        workers.for_each(useful_threads, tasks.iter_mut().enumerate(), |(), (index, task)| {
+            task.sides = task.sum_pushes(&snapshot) + impacts.hand_over(index, &mut task.nudges);
+            let Task { nudges, by_shard, .. } = task;
+            by_shard.sort(nudges, shards, |index| nudges[index].slot as usize / SHARD);
         });
         let (shards, profiles) = self.shards(reports);
         nudges.for_each(workers, useful_threads, shards, |scratch, mut shard| {
             shard.take_nudges(tasks, scratch, profiles, context);
         });
         grids.slack = reports.iter().fold(0.0, |most, report| report.pushed.at_least(most)).sqrt();
-        tasks.iter().map(|task| task.agreed).sum::<u64>() / 2
+        tasks.iter().map(|task| task.sides).sum::<u64>() / 2
     }
 }

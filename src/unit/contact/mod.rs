@@ -1,15 +1,18 @@
 //! Collisions between bodies, found after all have moved.
 //!
-//! No body waits for another. First each finds its own contacts from a snapshot, keeps the deepest
-//! few, and posts a summary of them. Then each sums, in id order, those that the other side kept
-//! too. Last, the sums go to the shards, which apply them.
+//! First each body finds its own contacts from a snapshot. Those in which either body slides are
+//! impacts, which are resolved in the order of time. The others, and overlaps, are pushes: each body
+//! keeps its deepest few, and sums in id order those that the other side kept too. Last, the results
+//! go to the shards, which apply them.
 
 mod classic;
 mod collide;
-mod impulse;
+mod impact;
 mod nudge;
+mod push;
 mod search;
 mod snapshot;
+mod sweep;
 mod task;
 mod touch;
 

@@ -1,5 +1,7 @@
 //! Applying the nudges to a shard's bodies. A push meets walls and slopes as any step does.
 
+use wide::f32x4;
+
 use super::task::Task;
 use crate::lanes::{Lanes, Prefetch, V2, each_at_up_to, kernel};
 use crate::model::Ice;
@@ -29,7 +31,10 @@ impl Shard<'_> {
         let mut nudged = SlotSet::default();
         for nudge in tasks.iter().flat_map(|task| task.by_shard.addressed_to(self.index)) {
             let slot = nudge.slot as usize % SHARD;
-            scratch.changes[slot] = nudge.change;
+            let change = &mut scratch.changes[slot];
+            // It has two at most, so their order does not show in the sum.
+            let earlier = if nudged.contains(slot) { *change } else { [0.0; 4] };
+            *change = (f32x4::from(earlier) + f32x4::from(nudge.change)).to_array();
             nudged.insert(slot);
             Prefetch::entry(self.positions, slot).next::<1>();
             Prefetch::entry(self.motions, slot).next::<1>();

@@ -2,22 +2,20 @@
 
 use std::ops::{ControlFlow, Range};
 
-use super::snapshot::{Snapshot, Summary};
+use super::snapshot::{FREE_TESTS, Snapshot, is_peer};
 use super::task::{Nudge, Task};
 use super::touch::{Contact, test_pairs};
-use crate::lanes::{BLOCK, Lanes, Prefetch, V2, kernel};
-use crate::space::{Circle, CircleTree, Overlaps};
+use crate::lanes::{BLOCK, Lanes, Prefetch, kernel};
+use crate::space::{Circle, Overlaps};
 use crate::unit::index::{ASLEEP, INTANGIBLE, SLOT, circle_of};
 
-/// The most contacts that a body keeps.
+/// The most pushes that a body keeps.
 const KEPT: usize = 8;
 /// A body with more neighbours than this that are not far smaller is in a heap. It has no contacts,
 /// and only steps outward. That keeps a heap's cost from growing with its square.
 const HEAP: usize = 192;
 /// How many bodies' neighbours are listed before they are tested.
 const BATCH: usize = 512;
-/// A search of the grids wastes nothing up to this many tests for each body.
-const FREE_TESTS: usize = 512;
 
 pub(super) enum Seekers<'a> {
     /// A run of the moving grid.
@@ -31,6 +29,7 @@ kernel! {
 
 #[inline(always)]
 fn find<L: Lanes>(task: &mut Task, seekers: Seekers, snapshot: &Snapshot) {
+    task.seeds.clear();
     task.contacts.clear();
     task.sleepers.clear();
     task.nudges.clear();
@@ -48,48 +47,30 @@ fn find<L: Lanes>(task: &mut Task, seekers: Seekers, snapshot: &Snapshot) {
             (Seekers::Awake(_), None) => {
                 tested = grids.moving.overlaps_of::<L>(batch, &grids.resting, &mut search);
             }
-            (Seekers::Awake(_), Some(tree)) => {
+            (Seekers::Awake(_), Some(_)) => {
                 for &own in &grids.moving.circles()[batch] {
                     if search.seeks(own.id) {
-                        search.in_tree(tree, own);
+                        search.around::<L>(own);
                     }
                 }
             }
-            (Seekers::Asleep(slots), tree) => {
+            (Seekers::Asleep(slots), _) => {
                 for &slot in &slots[batch] {
                     let own =
                         Circle { id: slot | ASLEEP, ..circle_of(snapshot.table, slot as usize) };
-                    match tree {
-                        Some(tree) => search.in_tree(tree, own),
-                        None => search.around_sleeper::<L>(own, &mut tested),
-                    }
+                    search.around::<L>(own);
                 }
             }
         }
         if tested > allowance {
-            count_waste(tested - allowance, snapshot);
+            snapshot.count_waste(tested - allowance);
         }
         let first_contact = task.contacts.len();
         for pairs in task.pairs.chunks(BLOCK) {
-            test_pairs::<L>(pairs, snapshot, &mut task.contacts);
+            test_pairs::<L>(pairs, snapshot, &mut task.seeds, &mut task.contacts);
         }
         task.keep_the_deepest(first_contact, snapshot);
     }
-}
-
-/// A search can stop at [`HEAP`] peers, but a grid may first test any number of other circles: those
-/// of a pile close by, or those that are small or intangible. A tree passes over them.
-#[cold]
-fn count_waste(tests: usize, &Snapshot { grids, tree, .. }: &Snapshot) {
-    tree.waste(tests, grids.moving.len() + grids.resting.len(), &|circles| {
-        let all = grids.moving.circles().iter().chain(grids.resting.circles());
-        circles.extend(all.filter(|circle| circle.id & INTANGIBLE == 0 && grids.holds(circle.id)));
-    });
-}
-
-#[inline(always)]
-fn is_peer(own: Circle, radius: f32) -> bool {
-    2.0 * radius >= own.radius
 }
 
 struct Search<'a> {
@@ -102,48 +83,20 @@ struct Search<'a> {
 
 impl Search<'_> {
     #[inline(always)]
-    fn around_sleeper<L: Lanes>(&mut self, own: Circle, tested: &mut usize) {
-        let (slot, grids) = (own.id & SLOT, self.snapshot.grids);
-        for grid in [&grids.moving, &grids.resting] {
-            let flow = grid.overlapping_counted::<L>(
-                own,
-                tested,
-                #[inline(always)]
-                |other| {
-                    if other.id & SLOT == slot {
-                        ControlFlow::Continue(())
-                    } else {
-                        self.found(own, other)
-                    }
-                },
-            );
-            if flow.is_break() {
-                break;
-            }
-        }
-    }
-
-    /// Peers come first, so that a body in a heap gives up before it lists any small ones.
-    #[inline(never)]
-    fn in_tree(&mut self, tree: &CircleTree, own: Circle) {
-        _ = [true, false].into_iter().try_for_each(|wants_peers| {
-            let reach =
-                |radius| (!wants_peers || is_peer(own, radius)).then_some(radius + own.radius);
-            tree.within(V2::new(own.x, own.y), reach, |other| {
-                let is_wanted = is_peer(own, other.radius) == wants_peers;
-                if is_wanted && (own.id ^ other.id) & SLOT != 0 {
-                    self.found(own, other)
-                } else {
-                    ControlFlow::Continue(())
-                }
-            })
-        });
+    fn around<L: Lanes>(&mut self, own: Circle) {
+        let snapshot = self.snapshot;
+        _ = snapshot.around::<L>(
+            own,
+            own.radius,
+            #[inline(always)]
+            |other| self.found(own, other),
+        );
     }
 
     #[cold]
     fn give_up(&mut self, slot: u32) {
         self.task.pairs.truncate(self.first_pair);
-        Summary::NO_CONTACTS.post(slot, self.snapshot);
+        self.snapshot.post_cutoff(slot, 0);
         self.task.nudges.push(Nudge::escape(slot, self.snapshot));
     }
 }
@@ -156,12 +109,13 @@ impl Overlaps for Search<'_> {
 
     #[inline(always)]
     fn found(&mut self, own: Circle, other: Circle) -> ControlFlow<()> {
-        if other.id & INTANGIBLE != 0 || !self.snapshot.grids.holds(other.id) {
+        if !self.snapshot.is_tangible(other.id) {
             return ControlFlow::Continue(());
         }
         let (slot, is_new) = (own.id & SLOT, own.id != self.seeker);
         self.first_pair = if is_new { self.task.pairs.len() } else { self.first_pair };
-        self.peers = if is_new { 0 } else { self.peers } + usize::from(is_peer(own, other.radius));
+        self.peers =
+            if is_new { 0 } else { self.peers } + usize::from(is_peer(own.radius, other.radius));
         self.seeker = own.id;
         if self.peers > HEAP {
             self.give_up(slot);
@@ -170,14 +124,14 @@ impl Overlaps for Search<'_> {
         if own.id & other.id & ASLEEP == 0 {
             self.task.pairs.push([slot, other.id]);
             self.snapshot.table.prefetch(slot as usize);
-            Prefetch::entry(self.snapshot.summaries, slot as usize).next::<1>();
+            Prefetch::entry(self.snapshot.cutoffs, slot as usize).next::<1>();
         }
         ControlFlow::Continue(())
     }
 }
 
 impl Task {
-    /// Caps and orders the contacts from `first` on, and posts each body's summary.
+    /// Caps and orders the contacts from `first` on, and posts each body's cutoff.
     #[inline(always)]
     fn keep_the_deepest(&mut self, first: usize, snapshot: &Snapshot) {
         let (mut start, mut kept) = (first, first);
@@ -191,9 +145,7 @@ impl Task {
                 contacts = &mut contacts[..KEPT];
             }
             contacts.sort_unstable_by_key(|contact| contact.other & SLOT);
-            let approach =
-                contacts.iter().fold(0.0, |sum, contact| sum + contact.response.approach);
-            Summary { cutoff, approach }.post(own, snapshot);
+            snapshot.post_cutoff(own, cutoff);
             let sleepers = contacts.iter().filter(|contact| contact.other & ASLEEP != 0);
             self.sleepers.extend(sleepers.map(|contact| contact.other & SLOT));
             if kept != start {

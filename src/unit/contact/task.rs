@@ -10,15 +10,18 @@ use crate::store::{Buckets, mix};
 pub(super) struct Task {
     /// Slots whose steps came near: the seeker's, and the other's with its flags.
     pub pairs: Vec<[u32; 2]>,
-    /// Those of one body are together, in the order of the others' ids.
+    /// The slots of pairs that close on each other, of which either slides. Only one side lists each.
+    pub seeds: Vec<[u32; 2]>,
+    /// The pushes. Those of one body are together, in the order of the others' ids.
     pub contacts: Vec<Contact>,
     /// Sleepers that its bodies touched.
     pub sleepers: Vec<u32>,
+    /// A body may have two in a tick, maybe from different tasks: for its pushes, and for its impacts.
     pub nudges: Vec<Nudge>,
     /// The nudges again, sorted by shard.
     pub by_shard: Buckets<Nudge>,
-    /// How many of its contacts the other side kept too.
-    pub agreed: u64,
+    /// How many pushes and impacts they stand for. Both sides count each.
+    pub sides: u64,
 }
 
 /// What a tick's contacts do to one body.

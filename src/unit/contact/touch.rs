@@ -4,10 +4,11 @@
 //! same bits but for the sign.
 
 use super::snapshot::Snapshot;
+use super::sweep::{are_level, slides, time_of_impact};
 use crate::lanes::{At, BLOCK, Column, Lanes, Mask, V2, each_at};
 use crate::model::{Footing, Ice};
 use crate::store::{Record, lanes_of, mix, record};
-use crate::unit::index::SLOT;
+use crate::unit::index::{ASLEEP, SLOT};
 use crate::unit::table::{FootingCode, Motion, Rows};
 
 /// These are shares of the sum of the radii: an overlap that is let be, the most of an old overlap
@@ -18,7 +19,7 @@ const UNDONE: f32 = 0.3;
 const GAP: f32 = 0.02;
 const YIELD: f32 = 0.03;
 
-/// One side of a collision.
+/// One side of a push.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Contact {
     pub own: u32,
@@ -32,7 +33,7 @@ pub(super) struct Contact {
 }
 
 record! {
-    /// What one side must do about a collision.
+    /// What one side must do about a push.
     struct Response / ResponseColumns {
         /// Away from the other.
         normal: V2,
@@ -40,14 +41,6 @@ record! {
         push: V2,
         /// The share of its own advance on the other that it must take back.
         firmness: f32,
-        /// How fast the slides close, or 0.
-        approach: f32,
-        restitution: f32,
-        /// Off the ice these are 0, since only a slide can take an impulse.
-        own_inverse_mass: f32,
-        other_inverse_mass: f32,
-        /// What was left of the tick when they met.
-        seconds_left: f32,
     }
 }
 
@@ -59,7 +52,6 @@ struct Side<L: Lanes> {
     step: V2<L>,
     inverse_mass: L,
     on_ice: L::Mask,
-    profile: L,
 }
 
 impl<L: Lanes> Side<L> {
@@ -68,32 +60,27 @@ impl<L: Lanes> Side<L> {
         let [x, y, z, radius] = at.gather(slots, &snapshot.table.positions, |row| *row);
         let [slide_x, slide_y, step_x, step_y] =
             at.gather(slots, &snapshot.table.motions, Motion::first);
-        let [_, inverse_mass, footing, profile] =
+        let [_, inverse_mass, footing, _] =
             at.gather(slots, &snapshot.table.motions, Motion::second);
         let (slide, step) = (V2::new(slide_x, slide_y), V2::new(step_x, step_y));
         let on_ice = FootingCode::from_row(footing).is(Footing::Ice);
-        Self { end: V2::new(x, y), z, radius, slide, step, inverse_mass, on_ice, profile }
-    }
-
-    #[inline(always)]
-    fn restitution(&self, at: At<L>, snapshot: &Snapshot) -> L {
-        at.look_up(&at.spill(self.profile), snapshot.table.profiles.all(), |profile| {
-            profile.agility
-        })[3]
+        Self { end: V2::new(x, y), z, radius, slide, step, inverse_mass, on_ice }
     }
 }
 
 /// Where two bodies first touch, in the lanes in which they do.
 struct Meeting<L: Lanes> {
     happens: L::Mask,
+    /// Whether they are closing then.
+    closes: L::Mask,
     normal: V2<L>,
     /// Between their centres then, and the sum of their radii.
     distance: L,
     reach: L,
-    /// The share of the tick that is left.
-    time_left: L,
     /// How far they are into each other at the end of the tick, along the normal.
     depth: L,
+    /// The part of that which comes of this tick's steps.
+    intrusion: L,
 }
 
 impl<L: Lanes> Meeting<L> {
@@ -103,12 +90,8 @@ impl<L: Lanes> Meeting<L> {
         let (end, step, reach) =
             (own.end - other.end, own.step - other.step, own.radius + other.radius);
         let start = end - step;
-        let (gap, closing) = (start.length_squared() - reach * reach, -start.dot(step));
-        let discriminant = closing * closing - step.length_squared() * gap;
-        let overlapped = gap.is_le(L::zero());
-        let converge = closing.is_gt(L::zero()) & discriminant.is_gt(L::zero());
-        let time = gap / (closing + discriminant.at_least(L::zero()).sqrt()).nonzero();
-        let time = overlapped.select(L::zero(), time.at_most(L::one()));
+        let (meets, time) = time_of_impact(start, step, reach);
+        let time = time.at_most(L::one());
         let between = start + step * time;
         let distance = between.length();
         let mut normal = between * (L::one() / distance.nonzero());
@@ -117,20 +100,27 @@ impl<L: Lanes> Meeting<L> {
             normal = V2::select(coincide, parting(), normal);
         }
         let depth = reach - end.dot(normal);
-        // The level distance is allowed for, so that bodies on a slope still meet.
-        let are_level = (own.z - other.z).abs().is_le(reach + distance);
-        let happens = (overlapped | converge) & depth.is_gt(reach * SLOP) & are_level;
-        Self { happens, normal, distance, reach, time_left: L::one() - time, depth }
+        let happens = meets & depth.is_gt(L::zero()) & are_level(own.z - other.z, reach, distance);
+        let closing = -step.dot(normal);
+        let intrusion = (closing * (L::one() - time)).within(L::zero(), depth);
+        Self {
+            happens,
+            closes: closing.is_gt(L::zero()),
+            normal,
+            distance,
+            reach,
+            depth,
+            intrusion,
+        }
     }
 
-    /// One side's push, and its firmness.
+    /// One side's push, and its firmness. If either slides, the intrusion is left to their impact.
     ///
     /// Walkers shoulder each other aside, but one that is already well into another takes back its own
     /// advance, and the overlap too. Otherwise the pressure of a crowd would crush those in its middle.
     #[inline(always)]
     fn push(&self, own: &Side<L>, other: &Side<L>, both_walk: L::Mask) -> (V2<L>, L) {
-        let (&Self { normal, reach, depth, .. }, step) = (self, own.step - other.step);
-        let intrusion = (-step.dot(normal) * self.time_left).within(L::zero(), depth);
+        let (&Self { normal, reach, depth, intrusion, .. }, step) = (self, own.step - other.step);
         let old_overlap = depth - intrusion;
         let firmness =
             both_walk.select((old_overlap / (reach * YIELD)).at_most(L::one()), L::zero());
@@ -140,11 +130,12 @@ impl<L: Lanes> Meeting<L> {
         let other_advance = other.step.dot(normal).at_least(L::zero());
         let by_blame = (advance + by_mass * 1.0e-4) / (advance + other_advance + 1.0e-4);
         // Two at rest part a little further than they need, which lets a jam settle far sooner.
-        let are_at_rest = both_walk & own.step.is_zero() & other.step.is_zero();
+        let are_at_rest = own.step.is_zero() & other.step.is_zero();
         let gap = are_at_rest.select((old_overlap * 4.0).at_most(reach * GAP), L::zero());
         let parting = old_overlap * 0.8 + gap;
         let undone = parting.at_most(reach * UNDONE) * (by_mass + (by_blame - by_mass) * firmness);
-        let apart = intrusion * by_mass * (L::one() - firmness) + undone;
+        let shoved = both_walk.select(intrusion * by_mass * (L::one() - firmness), L::zero());
+        let apart = shoved + undone;
 
         // Two that meet head on would otherwise lean on each other for ever.
         let sideways = step.dot(normal.left());
@@ -154,11 +145,12 @@ impl<L: Lanes> Meeting<L> {
     }
 }
 
-/// Appends the first's side of each of up to eight pairs that collide.
+/// Of up to eight pairs, appends those that have an impact, and the first's side of each push.
 #[inline(always)]
 pub(super) fn test_pairs<L: Lanes>(
     pairs: &[[u32; 2]],
     snapshot: &Snapshot,
+    seeds: &mut Vec<[u32; 2]>,
     contacts: &mut Vec<Contact>,
 ) {
     let (mut owns, mut others, physics) =
@@ -169,7 +161,7 @@ pub(super) fn test_pairs<L: Lanes>(
     }
     let (mut out, mut shallowness): (ResponseColumns, Column) =
         (bytemuck::Zeroable::zeroed(), Column::default());
-    let (mut touching, mut buried) = (0, 0);
+    let (mut striking, mut pushing, mut buried) = (0, 0, 0);
     for at in each_at::<L>() {
         let (own, other) = (Side::load(at, &owns, snapshot), Side::load(at, &others, snapshot));
         let meeting = Meeting::of(
@@ -181,28 +173,35 @@ pub(super) fn test_pairs<L: Lanes>(
                 V2::new(x, y)
             },
         );
-        let (mut happens, mut slides) = (meeting.happens, [own.on_ice, other.on_ice]);
-        if matches!(physics.ice, Ice::Classic(_)) {
-            (happens, slides) = (happens & !(own.on_ice & other.on_ice), [L::no_lanes(); 2]);
+        let (happens, both_walk) = match physics.ice {
+            Ice::Physical(_) => {
+                let either = slides(own.on_ice, own.slide) | slides(other.on_ice, other.slide);
+                (meeting.happens, !either)
+            }
+            Ice::Classic(_) => (meeting.happens & !(own.on_ice & other.on_ice), !L::no_lanes()),
+        };
+        striking |= at.bits(happens & meeting.closes & !both_walk);
+        let overlap = both_walk.select(meeting.depth, meeting.depth - meeting.intrusion);
+        let pushes = happens & overlap.is_gt(meeting.reach * SLOP);
+        if !pushes.any() {
+            continue;
         }
-        touching |= at.bits(happens);
+        pushing |= at.bits(pushes);
         buried |= at.bits(meeting.distance.is_lt(own.radius.at_most(other.radius)));
         shallowness.set(at, (L::one() - meeting.depth / meeting.reach).within(L::zero(), L::one()));
-
-        let both_walk = !(slides[0] | slides[1]);
         let (push, firmness) = meeting.push(&own, &other, both_walk);
-        let approach = (-(own.slide - other.slide).dot(meeting.normal)).at_least(L::zero());
         out.normal.set(at, meeting.normal);
         out.push.set(at, push);
         out.firmness.set(at, firmness);
-        out.approach.set(at, both_walk.select(L::zero(), approach));
-        out.restitution
-            .set(at, own.restitution(at, snapshot).at_most(other.restitution(at, snapshot)));
-        out.own_inverse_mass.set(at, slides[0].select(own.inverse_mass, L::zero()));
-        out.other_inverse_mass.set(at, slides[1].select(other.inverse_mass, L::zero()));
-        out.seconds_left.set(at, meeting.time_left * physics.seconds);
     }
-    for lane in lanes_of(touching & !(u32::MAX << pairs.len()) as u8) {
+    let used = !(u32::MAX << pairs.len()) as u8;
+    for lane in lanes_of(striking & used) {
+        let [own, other] = pairs[lane];
+        if own < other & SLOT || other & ASLEEP != 0 {
+            seeds.push([own, other & SLOT]);
+        }
+    }
+    for lane in lanes_of(pushing & used) {
         let [own, other] = pairs[lane];
         let rank = ((shallowness.lane(lane) * 250.0 + 1.0) as u32) << 24 | (own ^ other & SLOT);
         let (is_buried, response) = (buried >> lane & 1 == 1, Response::read(&out, lane));

@@ -1,4 +1,4 @@
-//! Sliding on physical ice.
+//! Sliding on physical ice, and walking to a goal on either kind.
 
 use super::shard::Shard;
 use crate::lanes::{At, Column, Lanes, Mask, V2};
@@ -28,6 +28,28 @@ pub(super) fn glide<L: Lanes>(
         (pushed * (kept.at_most(L::splat(ice.top_speed)) / pushed_speed.nonzero())).only(!stops);
     let share_of_tick = stops.select((speed / loss.nonzero()).at_most(L::one()), L::one());
     (after, (slide + after) * (share_of_tick * (seconds / 2.0)))
+}
+
+/// The walk, of at most `speed`, that takes a sliding body along `toward` and no faster than `needed`.
+///
+/// Leaning against the slide is what keeps a pawn from orbiting its goal. On classic ice it leans only
+/// against the part that is across its way, so it gains speed as one that is steered by hand does.
+#[inline(always)]
+pub(super) fn walk_toward<L: Lanes>(
+    toward: V2<L>,
+    needed: L,
+    speed: L,
+    slide: V2<L>,
+    ice: &Ice,
+) -> V2<L> {
+    match ice {
+        Ice::Physical(_) => (toward * needed.within(L::zero(), speed) - slide).capped(speed),
+        Ice::Classic(_) => {
+            let across = (-slide.dot(toward.left())).within(-speed, speed);
+            let spare = (speed * speed - across * across).sqrt();
+            toward * (needed - slide.dot(toward)).within(L::zero(), spare) + toward.left() * across
+        }
+    }
 }
 
 /// Level ground with no water or platform on it, where a body on ice stays at one height.

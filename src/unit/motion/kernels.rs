@@ -159,8 +159,7 @@ fn move_pawns<L: Lanes>(
             let mut steering = IntentLanes::load(at, slots, shard.intents);
             let before = (body.z, body.footing);
             steering.take_off(&mut body);
-            let walk =
-                steering.walk(&body, body.slide * L::splat(physics.slide_unit), physics.tick_rate);
+            let walk = steering.walk(&body, physics);
             advance(&mut body, at, walk, steering.altitude(), context);
             shard.report.arrived.insert_lanes(slots, at.bits(steering.arrive(&body)));
             steering.turn(body.turn_rate * physics.seconds);

@@ -14,4 +14,4 @@ pub(super) use body::BodyLanes;
 pub(super) use riding::Footprints;
 pub(crate) use shard::Report;
 pub(super) use shard::Shard;
-pub(super) use steering::concede;
+pub(super) use steering::{IntentLanes, concede};

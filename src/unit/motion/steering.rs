@@ -4,8 +4,10 @@
 //! turns exactly as a near one does.
 
 use super::body::BodyLanes;
+use super::ice::walk_toward;
 use crate::lanes::{At, Column, Lanes, Mask, V2, atan2, wrap};
 use crate::model::Footing;
+use crate::unit::physics::Physics;
 use crate::unit::table::{FootingCode, Intent, Motion, PositionRow, Rows, plane};
 
 /// How many cells of concession a cell of progress takes back.
@@ -46,14 +48,16 @@ impl<L: Lanes> IntentLanes<L> {
 
     #[inline(always)]
     pub fn store(&self, at: At<L>, slots: &Column, intents: &mut [Intent]) {
-        at.scatter_rising(
-            slots,
-            intents,
-            [self.aim.x, self.aim.y, self.speed, self.within],
-            Intent::set_first,
-        );
+        self.store_aim(at, slots, intents);
         let second = [self.yaw, self.yaw_before, self.lift, self.concession];
         at.scatter_rising(slots, intents, second, Intent::set_second);
+    }
+
+    /// Stores all that [`Self::arrive`] changes.
+    #[inline(always)]
+    pub fn store_aim(&self, at: At<L>, slots: &Column, intents: &mut [Intent]) {
+        let first = [self.aim.x, self.aim.y, self.speed, self.within];
+        at.scatter_rising(slots, intents, first, Intent::set_first);
     }
 
     /// Starts a jump or a flight, or ends a flight.
@@ -77,9 +81,9 @@ impl<L: Lanes> IntentLanes<L> {
         self.lift
     }
 
-    /// The velocity to walk at, for a body that is sliding at `slide` cells a second.
+    /// The velocity to walk at.
     #[inline(always)]
-    pub fn walk(&mut self, body: &BodyLanes<L>, slide: V2<L>, tick_rate: f32) -> V2<L> {
+    pub fn walk(&mut self, body: &BodyLanes<L>, physics: &Physics) -> V2<L> {
         let swims = body.footing.is(Footing::Swimming);
         let speed = swims.select(self.speed.at_most(body.swim_speed), self.speed);
         let has_goal = self.has_goal();
@@ -90,9 +94,13 @@ impl<L: Lanes> IntentLanes<L> {
         let progress = body.step.dot(toward).at_least(L::zero());
         self.concession = (self.concession - progress * RECOVERY).at_least(L::zero());
 
-        let needed = ((distance - self.within) * tick_rate).within(L::zero(), speed);
-        // Leaning against the slide is what keeps a pawn on ice from orbiting its goal.
-        V2::select(has_goal, (toward * needed - slide).capped(speed), self.aim * speed)
+        let needed = (distance - self.within) * physics.tick_rate;
+        let slide = body.slide * L::splat(physics.slide_unit);
+        V2::select(
+            has_goal,
+            walk_toward(toward, needed, speed, slide, &physics.ice),
+            self.aim * speed,
+        )
     }
 
     /// Stops the pawns whose latest step came near enough to their goals, and gives which they are.
