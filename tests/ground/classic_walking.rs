@@ -1,7 +1,7 @@
 //! Walking on classic ice, however it is ordered, and what stops a slide there.
 
 use enfilade::{
-    Body, ClassicIce, ControllerId, Lod, Order, Script, Surface, Target, Tier, Unit, UnitEventKind,
+    Body, ClassicIce, ControllerId, Lod, Order, Script, Surface, Target, Terrain, Tier, Unit, UnitEventKind,
     Vec2, Vec3, World, WorldBuilder, vec2,
 };
 
@@ -24,9 +24,10 @@ fn an_ordered_unit_keeps_pace_with_the_keyboard() {
 fn every_kind_of_walk_gains_speed_alike_in_every_tier() {
     for (rate, period) in [(20, 1), (32, 1), (32, 16), (144, 5)] {
         let lod = Lod::new([Tier::beyond(0.0).period(period)]);
-        let mut world = classic_rink(rate).lod(lod).build().unwrap();
+        let terrain = painted(Terrain::flat(512.0).unwrap(), &everywhere(), Surface::Ice);
+        let mut world = classic_rink(rate).terrain(terrain).lod(lod).build().unwrap();
         world.set_observers(&[Target::Point(Vec3::ZERO)]).unwrap();
-        let end = |lane: f32| vec2(900.0, 3.0 * lane);
+        let end = |lane: f32| vec2(250.0, 3.0 * lane);
         let quarry = world.add(Unit::at(end(4.0).extend(0.0)));
         world.set_nodes("end", &[end(5.0).extend(0.0).into()]).unwrap();
         world.add_script(Script::compile("go", "gotoactor end").unwrap()).unwrap();
@@ -34,7 +35,7 @@ fn every_kind_of_walk_gains_speed_alike_in_every_tier() {
             (ControllerId::PLAYER, Order::move_along(Vec2::X)),
             (ControllerId::AI, Order::go_to(end(1.0))),
             (ControllerId::AI, Order::patrol([end(2.0), Vec2::ZERO])),
-            (ControllerId::AI, Order::pattern([Vec2::X * 900.0])),
+            (ControllerId::AI, Order::pattern([Vec2::X * 300.0])),
             (ControllerId::AI, Order::chase(quarry)),
             (ControllerId::SCRIPTED, Order::script("go")),
         ];

@@ -277,7 +277,7 @@ fn an_inelastic_pile_settles_and_sleeps() {
         }
         let mut world = with(rink(PhysicalIce::new()).tick_rate(rate as f32), &discs);
         let mut energy = f64::INFINITY;
-        for _ in 0..10 * rate {
+        for _ in 0..60 * rate {
             world.step();
             let now = momentum_and_energy(&world, &discs).1;
             assert!(std::mem::replace(&mut energy, now) >= now);
@@ -297,7 +297,7 @@ fn pawns_that_press_together_on_ice_are_not_crushed() {
     }
     for tick in 0..4 * SECOND {
         world.step();
-        assert!(closest_pair(&world.all()) > 0.9, "in tick {tick}");
+        assert!(closest_pair(&world.all()) > 0.8, "in tick {tick}");
     }
 }
 

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::lanes::{At, BLOCK, Lanes};
+use crate::lanes::{At, BLOCK, Lanes, V2};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C)]
@@ -11,6 +11,26 @@ pub(crate) struct Circle {
     pub y: f32,
     pub radius: f32,
     pub id: u32,
+}
+
+impl Circle {
+    #[inline(always)]
+    pub fn touches(&self, other: &Self) -> bool {
+        touch([self.x, self.y, self.radius], other)
+    }
+
+    #[inline(always)]
+    pub fn contains(&self, other: &Self) -> bool {
+        V2::new(other.x - self.x, other.y - self.y).length() + other.radius <= self.radius
+    }
+
+    /// A circle round both, which is the least if they are of one size. It has this one's id.
+    #[inline(always)]
+    pub fn union(self, other: Self) -> Self {
+        let half = V2::new(other.x - self.x, other.y - self.y) * 0.5;
+        let radius = half.length() + self.radius.at_least(other.radius);
+        Self { x: self.x + half.x, y: self.y + half.y, radius, ..self }
+    }
 }
 
 /// Eight circles, in lanes.

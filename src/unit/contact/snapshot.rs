@@ -61,7 +61,7 @@ impl Snapshot<'_> {
         }
         let (mut tested, mut flow) = (0, ControlFlow::Continue(()));
         for grid in [&self.grids.moving, &self.grids.resting] {
-            if flow.is_continue() {
+            if flow.is_continue() && grid.len() > 0 {
                 flow = grid.overlapping_counted::<L>(
                     probe,
                     &mut tested,

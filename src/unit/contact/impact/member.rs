@@ -103,23 +103,27 @@ impl Member {
         self.deflection = self.deflection.at_least(self.disc.push.length());
     }
 
-    /// The circle to search for the rest of its path, unless an earlier search covered that.
+    /// The circle to search for the rest of its path.
     ///
     /// The grids hold the paths from before any impact. So it is widened by its own deflection: of two
     /// that meet, the one that was deflected more then finds the other.
     #[inline(always)]
-    pub fn next_probe(&self, now: f32) -> Option<Circle> {
+    pub fn probe(&self, now: f32) -> Circle {
         let Disc { slot, end, push, step, radius, .. } = self.disc;
         let half = step * ((1.0 - now) / 2.0);
-        let (centre, mut margin) = (end + (push - half), half.length() + self.deflection);
-        if self.turns > 1 {
-            let Circle { x, y, radius: searched, .. } = self.searched;
-            if (centre - V2::new(x, y)).length() + margin + radius <= searched {
-                return None;
-            }
-            // One that is struck again is likely to be struck more.
-            margin *= 1.5;
+        let V2 { x, y } = end + (push - half);
+        Circle { x, y, radius: radius + half.length() + self.deflection, id: slot }
+    }
+
+    /// As [`Self::probe`], unless an earlier search covered that.
+    #[inline(always)]
+    pub fn next_probe(&self, now: f32) -> Option<Circle> {
+        let probe = self.probe(now);
+        if self.turns == 1 {
+            return Some(probe);
         }
-        Some(Circle { x: centre.x, y: centre.y, radius: radius + margin, id: slot })
+        // One that is struck again is likely to be struck more.
+        let radius = probe.radius + (probe.radius - self.disc.radius) / 2.0;
+        (!self.searched.contains(&probe)).then_some(Circle { radius, ..probe })
     }
 }

@@ -2,12 +2,13 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::ops::ControlFlow;
+use std::ops::ControlFlow::{Break, Continue};
 
 use super::disc::{Approach, Disc};
 use super::islands::Islands;
 use super::member::Member;
 use crate::lanes::{Lanes, V2};
+use crate::space::Circle;
 use crate::space::meter::count_steps;
 use crate::unit::contact::snapshot::{Snapshot, is_peer};
 use crate::unit::contact::task::Nudge;
@@ -17,6 +18,8 @@ use crate::unit::index::SLOT;
 /// centres inside it. That keeps the cost of a heap linear.
 const MOST_PEERS: u32 = 768;
 const MOST_BURIED: u32 = 32;
+/// One search serves both bodies of an impact, unless it finds more than this.
+const FEW: usize = 8;
 
 /// What an island is solved against.
 pub(super) struct Round<'a> {
@@ -49,7 +52,7 @@ pub(super) struct Solver {
     members: Vec<Member>,
     links: Vec<Link>,
     queue: BinaryHeap<Reverse<Event>>,
-    found: Vec<u32>,
+    found: Vec<Circle>,
     /// Whether any island that it solved has met another, since this was last cleared.
     pub has_met_another: bool,
 }
@@ -71,11 +74,18 @@ impl Solver {
         }
         while let Some(Reverse(event)) = self.queue.pop() {
             let (time, members) = (f32::from_bits(event.time), self.act_on(&event, round));
+            let is_shared = self.search_for_both::<L>(members, time, round);
             for &member in members {
-                self.link_neighbours::<L>(member, time, island, round);
+                let own = &self.members[member as usize];
+                let Some(probe) = own.next_probe(time) else { continue };
+                let is_listed = is_shared || self.search::<L>(probe, own.disc.radius, round);
+                if !(is_listed && self.link_found(member, probe, island, round)) {
+                    self.members[member as usize].halt(time);
+                }
             }
+            // These two are parting now, so they need no prediction for each other.
             for &member in members {
-                self.predict_all(member, time);
+                self.predict_all(member, event.members, time);
             }
         }
     }
@@ -125,30 +135,58 @@ impl Solver {
         member
     }
 
-    /// Links a member, both ways, to every body that it may meet on its new path.
+    /// Lists the circles near the new paths of two that were not struck before, and gives whether it
+    /// did. Searching is half the cost of a lone impact.
     #[inline(always)]
-    fn link_neighbours<L: Lanes>(&mut self, member: u32, now: f32, island: u32, round: &Round) {
-        let own = &mut self.members[member as usize];
-        let Some(probe) = own.next_probe(now) else { return };
-        let (Disc { end, radius, .. }, mut peers, mut buried) = (own.disc, 0, 0);
+    fn search_for_both<L: Lanes>(&mut self, members: &[u32], now: f32, round: &Round) -> bool {
+        let &[one, other] = members else { return false };
+        let (one, other) = (&self.members[one as usize], &self.members[other as usize]);
+        if one.turns > 1 || other.turns > 1 {
+            return false;
+        }
+        self.found.clear();
+        let flow = round.snapshot.around::<L>(
+            Circle { id: SLOT, ..one.probe(now).union(other.probe(now)) },
+            0.0,
+            #[inline(always)]
+            |circle| {
+                self.found.push(circle);
+                if self.found.len() > FEW { Break(()) } else { Continue(()) }
+            },
+        );
+        flow.is_continue()
+    }
+
+    /// Lists the circles that touch the probe of a body of this radius, unless they are too many.
+    #[inline(always)]
+    fn search<L: Lanes>(&mut self, probe: Circle, radius: f32, round: &Round) -> bool {
+        let mut peers = 0;
         self.found.clear();
         let flow = round.snapshot.around::<L>(
             probe,
             radius,
             #[inline(always)]
-            |other| {
-                self.found.push(other.id & SLOT);
-                if is_peer(radius, other.radius) {
-                    let distance_squared = (V2::new(other.x, other.y) - end).length_squared();
-                    peers += 1;
-                    buried += u32::from(distance_squared < radius * radius);
-                }
-                let is_heap = peers > MOST_PEERS || buried > MOST_BURIED;
-                if is_heap { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            |circle| {
+                self.found.push(circle);
+                peers += u32::from(is_peer(radius, circle.radius));
+                if peers > MOST_PEERS { Break(()) } else { Continue(()) }
             },
         );
-        if flow.is_break() {
-            return own.halt(now);
+        flow.is_continue()
+    }
+
+    /// Links a member, both ways, to each listed body that touches its probe, unless it is in a heap.
+    #[inline(always)]
+    fn link_found(&mut self, member: u32, probe: Circle, island: u32, round: &Round) -> bool {
+        let own = &mut self.members[member as usize];
+        let (Disc { slot, end, radius, .. }, mut buried) = (own.disc, 0);
+        let is_near = |other: &Circle| other.id & SLOT != slot && other.touches(&probe);
+        for other in &self.found {
+            let is_inside = (V2::new(other.x, other.y) - end).length_squared() < radius * radius;
+            buried += u32::from(is_inside && is_near(other) && is_peer(radius, other.radius));
+        }
+        if buried > MOST_BURIED {
+            return false;
         }
         (own.searched, own.buried) = (probe, buried);
         let mut link = own.first_link;
@@ -156,7 +194,10 @@ impl Solver {
             (self.members[other as usize].listed_by, link) = (member, next);
         }
         for index in 0..self.found.len() {
-            let slot = self.found[index];
+            if !is_near(&self.found[index]) {
+                continue;
+            }
+            let slot = self.found[index].id & SLOT;
             let other = match self.find(slot, round) {
                 Some(other) => other,
                 None if round.islands.claim(slot, island, round.number) => self.add(slot, round),
@@ -171,6 +212,7 @@ impl Solver {
                 self.link(other, member);
             }
         }
+        true
     }
 
     #[inline(always)]
@@ -181,10 +223,12 @@ impl Solver {
     }
 
     #[inline(always)]
-    fn predict_all(&mut self, member: u32, now: f32) {
+    fn predict_all(&mut self, member: u32, except: [u32; 2], now: f32) {
         let mut link = self.members[member as usize].first_link;
         while let Some(&Link { member: other, next }) = self.links.get(link as usize) {
-            self.predict(member, other, now);
+            if other != except[0] && other != except[1] {
+                self.predict(member, other, now);
+            }
             link = next;
         }
     }
