@@ -1,8 +1,8 @@
 //! Walking on classic ice, however it is ordered, and what stops a slide there.
 
 use enfilade::{
-    Body, ClassicIce, ControllerId, Lod, Order, Script, Surface, Target, Terrain, Tier, Unit, UnitEventKind,
-    Vec2, Vec3, World, WorldBuilder, vec2,
+    Body, ClassicIce, ControllerId, Lod, Order, Script, Surface, Target, Terrain, Tier, Unit,
+    UnitEventKind, Vec2, Vec3, World, WorldBuilder, vec2,
 };
 
 use crate::support::*;
@@ -27,7 +27,8 @@ fn every_kind_of_walk_gains_speed_alike_in_every_tier() {
         let terrain = painted(Terrain::flat(512.0).unwrap(), &everywhere(), Surface::Ice);
         let mut world = classic_rink(rate).terrain(terrain).lod(lod).build().unwrap();
         world.set_observers(&[Target::Point(Vec3::ZERO)]).unwrap();
-        let end = |lane: f32| vec2(250.0, 3.0 * lane);
+        // Routes go by the middles of cells.
+        let end = |lane: f32| vec2(250.0, 3.0 * lane + 0.5);
         let quarry = world.add(Unit::at(end(4.0).extend(0.0)));
         world.set_nodes("end", &[end(5.0).extend(0.0).into()]).unwrap();
         world.add_script(Script::compile("go", "gotoactor end").unwrap()).unwrap();
@@ -41,7 +42,7 @@ fn every_kind_of_walk_gains_speed_alike_in_every_tier() {
         ];
         let mut pawns = Vec::new();
         for (lane, (controller, order)) in walks.into_iter().enumerate() {
-            let pawn = body_at(-60.0, 3.0 * lane as f32).controller(controller);
+            let pawn = body_at(-60.0, end(lane as f32).y).controller(controller);
             pawns.push(world.add_with(pawn, order));
         }
         // Each is held to the keyboard from the tick in which it sets out.

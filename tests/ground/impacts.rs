@@ -277,7 +277,7 @@ fn an_inelastic_pile_settles_and_sleeps() {
         }
         let mut world = with(rink(PhysicalIce::new()).tick_rate(rate as f32), &discs);
         let mut energy = f64::INFINITY;
-        for _ in 0..60 * rate {
+        for _ in 0..30 * rate {
             world.step();
             let now = momentum_and_energy(&world, &discs).1;
             assert!(std::mem::replace(&mut energy, now) >= now);

@@ -125,12 +125,16 @@ impl<L: Lanes> Meeting<L> {
         let firmness =
             both_walk.select((old_overlap / (reach * YIELD)).at_most(L::one()), L::zero());
 
-        let by_mass = own.inverse_mass / (own.inverse_mass + other.inverse_mass);
+        // A light one that is wedged among heavy ones would take minutes to part them. So at rest,
+        // mass counts by its root.
+        let are_at_rest = own.step.is_zero() & other.step.is_zero();
+        let own_give = are_at_rest.select(own.inverse_mass.sqrt(), own.inverse_mass);
+        let other_give = are_at_rest.select(other.inverse_mass.sqrt(), other.inverse_mass);
+        let by_mass = own_give / (own_give + other_give);
         let advance = (-own.step.dot(normal)).at_least(L::zero());
         let other_advance = other.step.dot(normal).at_least(L::zero());
         let by_blame = (advance + by_mass * 1.0e-4) / (advance + other_advance + 1.0e-4);
         // Two at rest part a little further than they need, which lets a jam settle far sooner.
-        let are_at_rest = own.step.is_zero() & other.step.is_zero();
         let gap = are_at_rest.select((old_overlap * 4.0).at_most(reach * GAP), L::zero());
         let parting = old_overlap * 0.8 + gap;
         let undone = parting.at_most(reach * UNDONE) * (by_mass + (by_blame - by_mass) * firmness);

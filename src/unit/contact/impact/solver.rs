@@ -75,17 +75,19 @@ impl Solver {
         while let Some(Reverse(event)) = self.queue.pop() {
             let (time, members) = (f32::from_bits(event.time), self.act_on(&event, round));
             let is_shared = self.search_for_both::<L>(members, time, round);
+            // These two are parting, so they need no prediction for each other unless one halts.
+            let mut parting = &event.members[..];
             for &member in members {
                 let own = &self.members[member as usize];
                 let Some(probe) = own.next_probe(time) else { continue };
                 let is_listed = is_shared || self.search::<L>(probe, own.disc.radius, round);
                 if !(is_listed && self.link_found(member, probe, island, round)) {
                     self.members[member as usize].halt(time);
+                    parting = &[];
                 }
             }
-            // These two are parting now, so they need no prediction for each other.
             for &member in members {
-                self.predict_all(member, event.members, time);
+                self.predict_all(member, parting, time);
             }
         }
     }
@@ -223,10 +225,10 @@ impl Solver {
     }
 
     #[inline(always)]
-    fn predict_all(&mut self, member: u32, except: [u32; 2], now: f32) {
+    fn predict_all(&mut self, member: u32, except: &[u32], now: f32) {
         let mut link = self.members[member as usize].first_link;
         while let Some(&Link { member: other, next }) = self.links.get(link as usize) {
-            if other != except[0] && other != except[1] {
+            if except.iter().all(|&member| member != other) {
                 self.predict(member, other, now);
             }
             link = next;
