@@ -21,7 +21,8 @@ pub struct Event {
     pub phase: u8,
     /// The unit that fired it, if the launch named one. It may have been removed since.
     pub launcher: Option<UnitId>,
-    /// What it was fired at, or last given as a target. It may be gone by now.
+    /// What it was fired at, or last given as a target. If that was gone by the time that the flight
+    /// ended or turned back, that event has the point where it last was.
     pub target: Target,
     /// What it hit or pierced on its way, if that is the event.
     pub struck: Option<Struck>,

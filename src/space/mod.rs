@@ -20,4 +20,4 @@ pub(crate) use grid::{
 };
 pub(crate) use targets::{ExtraTarget, RowOwner, SavedExtraTarget, TargetView, Targets};
 pub use terrain::{Hills, Terrain};
-pub(crate) use terrain::{SavedTerrain, Surfaces};
+pub(crate) use terrain::{Profile, Sample, SavedTerrain, Surfaces};

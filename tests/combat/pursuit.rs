@@ -79,13 +79,13 @@ fn for_each_loss(when_lost: WhenLost, trial: impl Fn(World, MissileId, Target)) 
 #[test]
 fn it_flies_on_to_the_last_position_and_harms_no_newcomer() {
     for when_lost in [WhenLost::FlyOn, WhenLost::Retarget(1.0)] {
-        for_each_loss(when_lost, |mut world, missile, target| {
+        for_each_loss(when_lost, |mut world, missile, _| {
             world.step();
             world.add(foe(east(10.0)));
             let log = world.finish();
             let arrival = log.ending(missile, Outcome::Arrived);
             assert_at(arrival.position, east(10.0 - REACH), 1.0e-3);
-            assert_eq!((arrival.target, log.damage), (target, vec![]));
+            assert_eq!((arrival.target, log.damage), (east(10.0).into(), vec![]));
         });
     }
 }

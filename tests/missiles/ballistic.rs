@@ -56,6 +56,30 @@ fn speed_is_its_own_then_an_earlier_arcs_then_the_greatest_then_the_least() {
 }
 
 #[test]
+fn a_flight_time_holds_at_any_distance_and_by_either_test() {
+    for (distance, rate) in
+        [0.0, 0.05, 0.3, 2.0, 300.0].into_iter().flat_map(|it| TICK_RATES.map(|rate| (it, rate)))
+    {
+        let shot = Shot::new([Phase::ballistic().flight_time(1.97)]).tick_rate(rate);
+        let unit = Unit::at(east(distance)).radius(1.0);
+        for shot in [
+            shot.clone().at(east(distance)),
+            shot.clone().at_unit(unit),
+            shot.at_unit(unit.velocity(Vec3::Y * 0.4)),
+        ] {
+            assert_near(shot.fly().assert_ends(Outcome::Arrived).seconds, 1.97, 1.0e-3);
+        }
+    }
+}
+
+#[test]
+fn a_timed_arc_still_meets_a_target_that_comes_to_it() {
+    let shot = Shot::new([Phase::ballistic().flight_time(2.0).gravity(0.0)]);
+    let flight = shot.at_unit(Unit::at(east(20.0)).velocity(east(-10.0))).fly();
+    assert_near(flight.assert_ends(Outcome::Arrived).seconds, (20.0 - REACH) / 20.0, 1.0e-3);
+}
+
+#[test]
 fn flight_time_is_not_inherited() {
     let flight = lob([Phase::ballistic().flight_time(2.0).timeout(1.0), Phase::new()]).fly();
     assert_near(flight.end().seconds, 2.0, 1.0e-3);

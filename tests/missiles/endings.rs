@@ -1,6 +1,8 @@
 //! Arrival, the other endings, and the events that report a flight.
 
-use enfilade::{Arrival, EventKind, Outcome, Outro, Overlay, Phase, Unit, Vec3, World, vec3};
+use enfilade::{
+    Arrival, EventKind, Outcome, Outro, Overlay, Phase, Target, Unit, Vec3, World, vec3,
+};
 use glam::DVec3;
 
 use crate::support::*;
@@ -138,6 +140,29 @@ fn events_tell_of_the_launch_each_phase_and_the_end() {
         assert_eq!((event.launcher, event.target.unit()), (Some(launcher), target));
         assert_at(event.position, from + east(flown), 1.0e-4);
         assert_near(event.seconds, flown / 8.0, 1.0e-4);
+    }
+}
+
+#[test]
+fn an_ending_names_no_target_that_is_gone() {
+    for (removed_at, host_ends_at) in [(3, None), (3, Some(3)), (3, Some(9)), (99, None)] {
+        let shot = Shot::new([cruise(8.0)]).at_unit(Unit::at(east(5.0)).tag(7));
+        let (mut world, unit, launch) = shot.prepare();
+        let (unit, missile) = (unit.unwrap(), world.launch(launch).unwrap());
+        let end = loop {
+            if world.tick() == removed_at {
+                world.remove_unit(unit).unwrap();
+            }
+            if Some(world.tick()) == host_ends_at {
+                world.remove_missile(missile).unwrap();
+            }
+            if let Some(end) = world.step().iter().find(|event| event.kind.outcome().is_some()) {
+                break *end;
+            }
+        };
+        let expected =
+            if removed_at == 3 { (Target::Point(east(5.0)), 0) } else { (unit.into(), 7) };
+        assert_eq!((end.target, end.target_tag), expected);
     }
 }
 

@@ -3,9 +3,11 @@
 #![allow(clippy::disallowed_methods, reason = "reference values need not have the same bits")]
 
 mod ballistic;
+mod cases;
 mod endings;
 mod guidance;
 mod hard_cases;
+mod invariants;
 mod overlays;
 mod parabola;
 mod phases;

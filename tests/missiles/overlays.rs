@@ -2,7 +2,9 @@
 
 use std::f32::consts::TAU;
 
-use enfilade::{MissileStatus, Outcome, Outro, Overlay, Phase, Polarity, Unit, Vec3, vec3};
+use enfilade::{
+    Arrival, MissileStatus, Outcome, Outro, Overlay, Phase, Polarity, Unit, Vec3, vec3,
+};
 
 use crate::support::*;
 
@@ -204,6 +206,37 @@ fn the_offset_never_jumps() {
             }
         }
     }
+}
+
+#[test]
+fn the_offset_is_gone_when_a_new_phase_brings_a_test_that_is_already_met() {
+    let swaying = |phase: Phase| phase.overlay_scales([2.0]).timeout(1.0);
+    let rising = Phase::throw().speed(12.0).throw_direction(Vec3::Z).arrival(Arrival::Spatial);
+    let shots = [
+        Shot::new([swaying(rising), Phase::guidance().arrival(Arrival::Flat)]).at(Vec3::Z * 40.0),
+        Shot::new([swaying(cruise(12.0).arrival(Arrival::Never)), Phase::new()]).at(east(6.0)),
+    ];
+    for (shot, rate) in shots.iter().flat_map(|shot| TICK_RATES.map(|rate| (shot, rate))) {
+        let flight = shot.clone().overlay(Overlay::revolver(30.0)).tick_rate(rate).fly();
+        flight.assert_ends(Outcome::Arrived);
+        assert!(flight.greatest(|status| offset(status).length()) > 1.0);
+        assert!(longest_step(&flight.points()) <= 1.5 * 12.0 / rate);
+        assert_near(offset(flight.path.last().unwrap()).length(), 0.0, 12.0 / rate);
+    }
+}
+
+#[test]
+fn a_missile_that_is_sent_to_where_it_already_is_keeps_its_offset() {
+    let (world, _, launch) = swaying(Overlay::revolver(0.0), 3.0).prepare();
+    let mut statuses = Vec::new();
+    let flight = Flight::record(world, launch, |world| {
+        world.read_missiles(&mut statuses);
+        if world.tick() == 80 {
+            world.retarget(statuses[0].id, statuses[0].core_position).unwrap();
+        }
+    });
+    assert_eq!(flight.ticks(), 81);
+    assert!(longest_step(&flight.points()) <= 1.5 * 12.0 * TICK);
 }
 
 #[test]

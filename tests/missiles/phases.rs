@@ -168,20 +168,93 @@ fn each_blend_mixes_displacements_and_facings_along_its_curve() {
         let ahead = Phase::throw().speed(8.0).blend(blend).outro(Outro::blend(0.0, 4.0));
         let left = Phase::new().speed(4.0).throw_direction(Vec3::X);
         let flight = Shot::new([ahead, left.throw_facing(ThrowFacing::ThrowForward)]).fly();
-        for tick in 1..=16 {
-            let share = curve(tick as f32 / 16.0);
-            assert_at(flight.path[tick].velocity, east(8.0).lerp(vec3(0.0, 4.0, 0.0), share), 0.01);
-            assert_at(flight.path[tick].forward, Vec3::X.lerp(Vec3::Y, share).normalize(), 1.0e-3);
+        for pair in flight.path.windows(2).take_while(|pair| pair[1].blend.is_some()) {
+            let [before, progress] = [0, 1].map(|index| pair[index].blend.unwrap());
+            let share = pair[1].velocity.y / 4.0;
+            assert_near(share, curve(progress), 0.01);
+            assert_near((progress - before) * 4.0, (8.0 - 4.0 * share) * TICK, 1.0e-5);
+            assert_at(pair[1].velocity, east(8.0).lerp(vec3(0.0, 4.0, 0.0), share), 0.01);
+            assert_at(pair[1].forward, Vec3::X.lerp(Vec3::Y, share).normalize(), 1.0e-3);
         }
     }
 }
 
 #[test]
 fn a_blend_cannot_stall_on_a_still_or_an_opposed_phase() {
-    for second in [Phase::new().max_speed(0.0), Phase::new().throw_direction(Vec3::Y)] {
+    // Against a still phase progress slows as 1 - t until that is a tenth, which takes 16 ln 10 ticks.
+    // The last tenth then takes 16.
+    let (still, opposed) = (Phase::new().max_speed(0.0), Phase::new().throw_direction(Vec3::Y));
+    for (second, ticks) in [(still, 16.0 * (10.0_f32.ln() + 1.0)), (opposed, 16.0)] {
         let flight = Shot::new([Phase::throw().speed(8.0).outro(Outro::blend(0.0, 4.0)), second]);
-        assert_eq!(flight.fly().path.iter().position(|status| status.phase == 1), Some(16));
+        let over = flight.fly().path.iter().position(|status| status.phase == 1).unwrap();
+        assert_near(over as f32, ticks, 0.05 * ticks);
     }
+}
+
+#[test]
+fn a_blend_ends_at_its_mark_whatever_the_speeds() {
+    for blend in [Blend::Linear, Blend::Logarithmic, Blend::Exponential] {
+        for ((old, new), rate) in [(4.0, 8.0), (12.0, 2.0), (3.0, 20.0)].into_iter().zip(TICK_RATES)
+        {
+            let phases = [cruise(old).blend(blend).outro(Outro::blend(5.0, 7.0)), cruise(new)];
+            let path = Shot::new(phases).tick_rate(rate).fly().path;
+            let over = path.iter().position(|status| status.phase == 1).unwrap();
+            assert!(path[over - 1].flown < 7.0 && path[over].flown > 7.0 - 1.0e-3, "{blend:?}");
+        }
+    }
+}
+
+#[test]
+fn a_step_that_would_cross_an_outro_and_arrive_is_cut_at_the_outro() {
+    for (speed, rate) in
+        [40.0, 300.0, 5000.0].into_iter().flat_map(|speed| TICK_RATES.map(|rate| (speed, rate)))
+    {
+        let drivers = [
+            cruise(speed),
+            Phase::throw().speed(speed),
+            Phase::parabola().speed(speed),
+            Phase::ballistic().speed(speed).gravity(0.0),
+        ];
+        for (first, distance) in drivers.into_iter().flat_map(|it| [(it.clone(), 10.0), (it, 10.9)])
+        {
+            for mark in [-1.0, distance - 1.0] {
+                let shot = Shot::new([first.clone().outro(mark), cruise(1.0)]).tick_rate(rate);
+                let flight = shot.at(east(distance)).fly();
+                let [.., began, end] = flight.events[..] else { panic!("{:?}", flight.events) };
+                assert_at(began.position, east(distance - 1.0), 1.0e-3);
+                assert_near(end.seconds - began.seconds, 1.0 - REACH, 2.0e-3);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_step_is_cut_at_an_altitude_outro_and_at_the_end_of_a_blend() {
+    let lob = Phase::ballistic().flight_time(2.5 * TICK).outro_altitude(-0.36);
+    let flight = Shot::new([lob, cruise(1.0)]).at(east(10.0)).fly();
+    assert_near(flight.assert_ends(Outcome::Arrived).seconds, 3.0 * TICK + 0.9, 1.0e-3);
+
+    let phases =
+        [cruise(320.0).outro(Outro::blend(0.0, 4.0)), Phase::new().outro(-1.0), cruise(1.0)];
+    let path = Shot::new(phases).at(east(8.0)).fly().path;
+    assert_at(path[1].position, east(4.0), 1.0e-4);
+    assert_at(path[2].position, east(7.0), 1.0e-4);
+}
+
+#[test]
+fn a_fast_missile_cannot_pass_through_a_small_outro() {
+    let passing = Phase::throw().speed(500.0).outro(-1.0);
+    let shot = Shot::new([passing, cruise(10.0)]).forward(Vec3::X).at(vec3(20.0, 0.6, 0.0));
+    let flight = shot.fly();
+    assert_at(flight.path[flight.began(1)].position, east(19.2), 1.0e-3);
+    flight.assert_ends(Outcome::Arrived);
+}
+
+#[test]
+fn an_outro_does_not_let_a_faster_target_escape() {
+    let crossing = Unit::at(vec3(1.5, -6.0, 0.0)).velocity(Vec3::Y * 256.0);
+    let shot = Shot::new([Phase::throw().speed(64.0).outro(-1.0), cruise(1.0)]).forward(Vec3::X);
+    shot.at_unit(crossing).fly().assert_ends(Outcome::Arrived);
 }
 
 #[test]

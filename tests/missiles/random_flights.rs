@@ -222,8 +222,10 @@ proptest! {
                 poses.iter().for_each(|pose| assert_sound(pose.position, pose.forward, pose.up));
             }
             // Loading verifies the hash, and must take every number that a flight can come to.
-if [1, 12].contains(&world.tick()) { enfilade::World::builder().load(&world.save().unwrap()).unwrap(); }
-if let Some(unit) = unit.filter(|_| removed_at == Some(world.tick())) {
+if [1, 12].contains(&world.tick()) {
+                enfilade::World::builder().load(&world.save().unwrap()).unwrap();
+            }
+            if let Some(unit) = unit.filter(|_| removed_at == Some(world.tick())) {
                 world.remove_unit(unit).unwrap();
             }
         });

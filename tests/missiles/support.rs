@@ -9,6 +9,7 @@ use enfilade::{
 pub const TICK: f32 = 1.0 / 32.0;
 /// The default impact range, in cells.
 pub const REACH: f32 = 0.1;
+pub const TICK_RATES: [f32; 3] = [20.0, 32.0, 144.0];
 /// Enough missiles that each end of a range is neared, whatever the seed.
 const SALVO: usize = 200;
 
@@ -47,6 +48,14 @@ impl Shot {
 
     pub fn world(self, change: impl FnOnce(WorldBuilder) -> WorldBuilder) -> Self {
         Self { world: change(self.world), ..self }
+    }
+
+    pub fn tick_rate(self, rate: f32) -> Self {
+        self.world(|world| world.tick_rate(rate))
+    }
+
+    pub fn terrain(self, terrain: &Terrain) -> Self {
+        self.world(|world| world.terrain(terrain.clone()))
     }
 
     pub fn from(self, from: Vec3) -> Self {
@@ -163,6 +172,11 @@ impl Flight {
         (self.events.iter().find(began).expect("the phase never began").seconds / TICK) as usize
     }
 
+    /// Its true position at launch, after each tick and at its end.
+    pub fn points(&self) -> Vec<Vec3> {
+        self.path.iter().map(|status| status.position).chain([self.end().position]).collect()
+    }
+
     /// The greatest of some measure over the path.
     pub fn greatest(&self, measure: impl Fn(&MissileStatus) -> f32) -> f32 {
         extremes(self.path.iter().map(measure)).1
@@ -184,10 +198,44 @@ pub fn cliff(x: f32, height: f32) -> Terrain {
     step.placed(vec2(x - 0.125, 0.0), 0.125).unwrap()
 }
 
-/// How near a flight came to the ground. Below it is negative.
+/// Level ground with a ridge across it at `x`, which rises over `width` and falls over as much.
+pub fn ridge(x: f32, height: f32, width: f32) -> Terrain {
+    let heights = [0.0, height, 0.0].repeat(2);
+    Terrain::from_heights(3, 2, heights).unwrap().placed(vec2(x - width, 0.0), width).unwrap()
+}
+
+/// How near a flight came to the ground, between ticks too. Below it is negative.
 pub fn least_height(flight: &Flight, terrain: &Terrain) -> f32 {
-    let points = flight.path.iter().map(|status| status.position).chain([flight.end().position]);
-    extremes(points.map(|point| point.z - terrain.height_at(point.truncate()))).0
+    least_height_of(&flight.points(), terrain)
+}
+
+/// Looks wherever a step crosses a line of the grid, and at points between.
+pub fn least_height_of(points: &[Vec3], terrain: &Terrain) -> f32 {
+    let mut least = f32::MAX;
+    for pair in points.windows(2) {
+        let [from, to] =
+            [pair[0], pair[1]].map(|it| (it.truncate() - terrain.extent().0) / terrain.spacing());
+        let crossings = [(from.x, to.x), (from.y, to.y)].into_iter().flat_map(|(from, to)| {
+            let lines = from.min(to).floor() as i32 + 1..from.max(to).ceil() as i32;
+            lines.map(move |line| (line as f32 - from) / (to - from))
+        });
+        for share in crossings.chain((0..=16).map(|step| step as f32 / 16.0)) {
+            let point = pair[0].lerp(pair[1], share);
+            least = least.min(point.z - terrain.height_at(point.truncate()));
+        }
+    }
+    least
+}
+
+pub fn longest_step(points: &[Vec3]) -> f32 {
+    points.windows(2).map(|pair| pair[0].distance(pair[1])).fold(0.0, f32::max)
+}
+
+/// In degrees, from one step to the next.
+pub fn sharpest_turn(points: &[Vec3]) -> f32 {
+    let steps = points.windows(2).map(|pair| pair[1] - pair[0]);
+    let steps: Vec<_> = steps.filter(|step| step.length() > 1.0e-3).collect();
+    steps.windows(2).map(|pair| degrees_between(pair[0], pair[1])).fold(0.0, f32::max)
 }
 
 /// The angle between two directions. Unlike an arc cosine, it is precise near 0.

@@ -1,12 +1,13 @@
 //! Ballistic flight: an exact arc under gravity that lands at a set time.
 //!
 //! Each tick solves the arc anew from where the missile is. Undisturbed, that is the same arc;
-//! after a blend or a lift over the ground, it is the one that still lands on the goal.
+//! after a blend or a lift over the ground, it is the one that still lands on the goal. If that
+//! would be much faster than the arc that it set out on, it takes longer.
 
 use super::common::{ArcAhead, DriverContext, Start, Thrust, leg_of, turned};
-use crate::lanes::{At, Lanes, Mask, V3, each_at, kernel};
+use crate::lanes::{At, Column, Lanes, Mask, V3, each_at, kernel};
 use crate::missile::records::{
-    Draw, DriverRow, GOES_ON, Mark, Marks, Rate, RowFlag, Step, converted,
+    Draw, DriverRow, GOES_ON, LONGEST_STEP, Mark, Marks, PhaseRow, Rate, RowFlag, Step, converted,
 };
 use crate::model::limits::MAGNITUDE;
 use crate::model::{Driver, Outro, Phase, Varied};
@@ -20,6 +21,11 @@ const SHORTEST_TICKS: f32 = 1.0e-3;
 const LONGEST_TICKS: f32 = 1.0e7;
 /// No arc ever has so few ticks left.
 const NO_CUE: f32 = -1.0;
+const NO_LIMIT: f32 = MAGNITUDE * MAGNITUDE;
+
+fn no_limit() -> f32 {
+    NO_LIMIT
+}
 
 #[derive(Clone, Debug)]
 enum Timing {
@@ -44,6 +50,10 @@ record! {
         ticks_left: f32,
         gravity: f32,
         ground_speed: f32,
+        /// The greatest speed of the undisturbed arc. A set time has no limit, unless the ground is in
+        /// the way.
+        #[serde(default = "no_limit")]
+        top_speed: f32,
         /// The value of `ticks_left` at the altitude mark that it waits for.
         cue: f32,
         /// The same for the end of the altitude blend, and that blend's length.
@@ -69,13 +79,21 @@ pub(crate) fn plan(phase: &Phase, earlier: &[Phase], rate: Rate) -> (BallisticPl
     let retimes = reaims && matches!(timing, Timing::Speed(..));
     let gravity = rate.per_tick_squared(phase.gravity.unwrap_or(DEFAULT_GRAVITY));
     let plan = BallisticPlan { timing, gravity, outro_altitude: phase.outro_altitude };
-    (plan, [[RowFlag::encode(reaims), RowFlag::encode(retimes), 0.0, 0.0], [0.0; 4], [0.0; 4]])
+    let flags = [reaims, retimes, plan.keeps_time(), false].map(RowFlag::encode);
+    (plan, [flags, [0.0; 4], [0.0; 4]])
 }
 
 #[inline(always)]
 fn ticks_to_cover<L: Lanes>(gap: V3<L>, ground_speed: L) -> L {
     let ticks = gap.flat_length().at_least(gap.z.abs() * STEEPEST) / ground_speed.nonzero();
     ticks.within(L::splat(SHORTEST_TICKS), L::splat(LONGEST_TICKS))
+}
+
+/// An arc is fastest at its lower end.
+#[inline(always)]
+fn top_speed<L: Lanes>(gap: V3<L>, ticks: L, gravity: L) -> L {
+    let chord = gap * (L::one() / ticks);
+    chord.with_z(chord.z.abs() + gravity.abs() * ticks * 0.5).length().at_most(L::splat(NO_LIMIT))
 }
 
 impl BallisticPlan {
@@ -108,6 +126,11 @@ impl BallisticPlan {
                 (arc.goal, arc.gravity) = (start.core.position, 0.0);
                 (f32::MAX, 0.0)
             }
+        };
+        let is_limited = arc.ground_speed > 0.0 && !self.keeps_time();
+        arc.top_speed = match is_limited {
+            true => top_speed(gap, arc.ticks_left, arc.gravity).at_least(arc.ground_speed),
+            false => NO_LIMIT,
         };
         let rise = gap.z / arc.ticks_left + 0.5 * arc.gravity * arc.ticks_left;
         thrust.speed = V3::new(arc.ground_speed, 0.0, rise).length();
@@ -166,6 +189,49 @@ impl BallisticColumns {
     pub fn ahead<L: Lanes>(&self, at: At<L>, position: V3<L>) -> ArcAhead<L> {
         ahead(self.goal.get(at) - position, self.ticks_left.get(at), self.gravity.get(at))
     }
+
+    /// The lanes with a set time, and where their targets will be from their goals as that runs out.
+    /// The targets are at `aim` as this tick ends, and the step takes `span` of it.
+    #[inline(always)]
+    pub fn miss_on_time<L: Lanes>(
+        &self,
+        at: At<L>,
+        (phase, rows): (&Column, &[PhaseRow]),
+        [aim, drift]: [V3<L>; 2],
+        span: L,
+    ) -> (L::Mask, V3<L>) {
+        let [reaims, _, keeps_time, _] = at.look_up(phase, rows, |row| row.driver[0]);
+        let miss = aim + drift * (self.ticks_left.get(at) + span - 1.0) - self.goal.get(at);
+        (RowFlag(keeps_time).is_set(), RowFlag(reaims).is_set().select3(V3::zero(), miss))
+    }
+
+    #[inline(always)]
+    pub fn greatest_speed<L: Lanes>(&self, at: At<L>) -> L {
+        self.top_speed.get(at) * LONGEST_STEP
+    }
+
+    /// Holds the `wanted` lanes to the arcs that they were on at `start`, before this tick's step.
+    #[inline(always)]
+    pub fn limit_speed<L: Lanes>(&mut self, at: At<L>, wanted: L::Mask, start: V3<L>, pace: L) {
+        let (old, ticks) = (self.top_speed.get(at), self.ticks_left.get(at) + pace);
+        let new = top_speed(self.goal.get(at) - start, ticks, self.gravity.get(at));
+        self.top_speed.set(at, (wanted & old.is_ge(L::splat(NO_LIMIT))).select(new, old));
+    }
+
+    #[inline(always)]
+    pub fn put_off_landing<L: Lanes>(&mut self, at: At<L>, wanted: L::Mask) {
+        let ticks = self.ticks_left.get(at);
+        self.ticks_left.set(at, wanted.select(ticks.at_least(L::splat(SHORTEST_TICKS)), ticks));
+    }
+
+    /// The share of a step of this `time` at which the altitude mark was crossed, or else `never`.
+    #[inline(always)]
+    pub fn altitude_crossing<L: Lanes>(&self, at: At<L>, time: L, never: L) -> L {
+        let since = self.cue.get(at) - self.ticks_left.get(at);
+        since
+            .is_ge(L::zero())
+            .select((L::one() - since / time.nonzero()).at_least(L::zero()), never)
+    }
 }
 
 /// Measures the arc by two chords, which meet halfway through its time.
@@ -199,15 +265,22 @@ fn fall<L: Lanes>(page: &mut Page, leg: usize, context: &DriverContext, steps: &
                 let next = context.targets.view().sight(at, &core.target, aim).position;
                 goal = reaims.select3(aim.lerp(next, (ticks / pace).at_most(L::one())), goal);
                 arc.goal.set(at, goal);
+                arc.top_speed.set(at, reaims.select(L::splat(NO_LIMIT), arc.top_speed.get(at)));
+            }
+            let (gap, greatest) = (goal - position, arc.greatest_speed(at));
+            let is_late = gap.length_squared().is_gt(greatest * ticks * (greatest * ticks));
+            if is_late.any() {
+                let needed = (gap.length() / greatest.nonzero()).at_most(L::splat(LONGEST_TICKS));
+                ticks = is_late.select(needed, ticks);
             }
 
             let lands = ticks.is_le(pace + SHORTEST_TICKS);
             let time = lands.select(ticks, pace);
             let ticks_left = ticks - time;
-            let chord = (goal - position) * lands.select(L::one(), time / ticks);
+            let chord = gap * lands.select(L::one(), time / ticks);
             let motion = chord.with_z(chord.z + arc.gravity.get(at) * 0.5 * time * ticks_left);
             arc.ticks_left.set(at, ticks_left);
-            thrust.speed.set(at, motion.length() / time.nonzero());
+            thrust.speed.set(at, (motion.length() / time.nonzero()).at_most(arc.top_speed.get(at)));
 
             let frame = core.frames[context.frame_before & 1].get(at);
             let frame = frame.turned_upright_to(motion.direction_or(frame.forward));

@@ -9,6 +9,11 @@ use crate::missile::records::{Draw, DriverRow, GOES_ON, Rate, RowFlag, Step, spe
 use crate::model::{ArcStretches, Phase, Varied};
 use crate::store::{Page, record, view_mut};
 
+/// How many times its speed a missile may go, to get back to its arc after a blend or a detour.
+const CATCHING_UP: f32 = 1.04;
+/// What is left of the parameter while a missile has yet to reach its goal.
+const LEAST_REST: f32 = 1.0e-5;
+
 #[derive(Clone, Debug)]
 pub(crate) struct ParabolaPlan {
     height: Varied,
@@ -124,21 +129,31 @@ fn follow<L: Lanes>(page: &mut Page, leg: usize, context: &DriverContext, steps:
             let rest = last - shape.from;
             let rest_length = shape.length(rest);
             let advance = shape.advance_for(distance).at_most(rest);
-            let lands = rest_length.is_le(distance) | (shape.from + advance).is_ge(last);
+            let mut lands = rest_length.is_le(distance) | (shape.from + advance).is_ge(last);
             let advance = lands.select(rest, advance);
-            arc.parameter.set(at, lands.select(last, shape.from + advance));
+            let mut parameter = lands.select(last, shape.from + advance);
 
             // Aiming from where it really is spreads any disturbance over the rest of the arc.
             let gap = arc.goal.get(at) - core.position.get(at);
             let chord = gap * (advance / rest.nonzero());
-            let motion = chord.with_z(chord.z + shape.drop * advance * (rest - advance));
+            let mut motion = chord.with_z(chord.z + shape.drop * advance * (rest - advance));
+            let (length, longest) = (motion.length(), distance * CATCHING_UP);
+            let is_too_long = length.is_gt(longest);
+            if is_too_long.any() {
+                let share = longest / length.nonzero();
+                let reached = (shape.from + advance * share).at_most(last - LEAST_REST);
+                motion = is_too_long.select3(motion * share, motion);
+                parameter = is_too_long.select(reached, parameter);
+                lands = lands & !is_too_long;
+            }
+            arc.parameter.set(at, parameter);
 
             let frame = core.frames[context.frame_before & 1].get(at);
             let level = frame.forward.flat().direction_or(V3::splat(V3::X));
             let upright = RowFlag(upright).is_set();
             let nose = upright.select3(gap.flat(), motion);
             let nose = nose.direction_or(upright.select3(level, frame.forward));
-            let share = (rest_length / distance.nonzero()).at_most(L::one());
+            let share = (rest_length.at_least(length) / distance.nonzero()).at_most(L::one());
             let ends_at = lands.select(share, L::splat(GOES_ON));
             step.propose(at, motion, ends_at);
             turned(core, step, leg, context).set(at, frame.turned_upright_to(nose));
@@ -157,6 +172,12 @@ impl ParabolaColumns {
         let shape = self.shape(at);
         let length = shape.length(self.last_parameter.get(at) - shape.from);
         ArcAhead { to_goal: self.goal.get(at) - position, length }
+    }
+
+    #[inline(always)]
+    pub fn put_off_landing<L: Lanes>(&mut self, at: At<L>, wanted: L::Mask) {
+        let (parameter, last) = (self.parameter.get(at), self.last_parameter.get(at));
+        self.parameter.set(at, wanted.select(parameter.at_most(last - LEAST_REST), parameter));
     }
 
     /// On a short arc stretches overlap. Launch then comes first, then Land, then Apex.

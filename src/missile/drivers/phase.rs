@@ -22,6 +22,9 @@ pub(crate) struct PhasePlan {
     pub speed: Option<Varied>,
     pub acceleration: Varied,
     pub outro: Option<Outro>,
+    /// The most that the next phase starts at, if this one's outro switches to it with no blend.
+    /// Otherwise it is infinite.
+    pub next_speed: f32,
     pub pool: usize,
     /// The pool while it blends into the next phase.
     pub blend_pool: usize,

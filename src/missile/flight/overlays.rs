@@ -3,13 +3,10 @@
 use super::missile::Missile;
 use crate::lanes::{Column, Lanes, V3};
 use crate::missile::drivers::Leg;
-use crate::missile::overlay::{Envelope, Layer, Sway, SwayColumns};
+use crate::missile::overlay::{Envelope, Layer, SLOWEST_PACE, Sway, SwayColumns};
 use crate::missile::plan::{Context, Layout, Plans};
 use crate::missile::records::{Core, CoreColumns, Origin};
 use crate::store::{KeyedRng, Record, view_mut};
-
-/// The share of its speed below which overlays never slow the core.
-const SLOWEST_PACE: f32 = 0.2;
 
 /// From a missile's core position to its true one.
 #[inline(always)]

@@ -1,5 +1,6 @@
 //! What happens to one missile between ticks: its launch, its changes of phase, and its end.
 
+use super::ground::lifted_onto_ground;
 use super::missile::Missile;
 use crate::lanes::{Lanes, V3};
 use crate::missile::drivers::{Leg, PhasePlan};
@@ -7,6 +8,7 @@ use crate::missile::kernels::TOLERANCE;
 use crate::missile::plan::Context;
 use crate::missile::records::{Core, Draw, LONGEST_LEAD, Mark, Marks, Mix, Origin};
 use crate::model::{Arrival, Outcome};
+use crate::space::Targets;
 use crate::store::KeyedRng;
 
 const LEAD_ROUNDS: usize = 6;
@@ -52,6 +54,20 @@ impl TickBoundary<'_> {
         )
     }
 
+    /// Whether a point passes a phase's arrival test, at a fraction of the latest tick. A target that is
+    /// under the ground counts as on it.
+    pub fn is_within_reach(&self, core: &Core, phase: u32, (point, fraction): (V3, f32)) -> bool {
+        let Context { plans, targets, .. } = self.context;
+        let (reach, depth) = arrival_test(&plans.phases[phase as usize], self.origin);
+        let aim = match core.target {
+            Targets::FIXED_POINT => core.aim,
+            row => core.aim.lerp(targets.before(row).0, 1.0 - fraction),
+        };
+        let reach = reach + targets.after(core.target).1 + TOLERANCE;
+        let is_near = |gap: V3| gap.with_z(gap.z * depth).length() <= reach;
+        is_near(aim - point) || is_near(lifted_onto_ground(aim, phase, self.context) - point)
+    }
+
     /// Moves the goal of an arc to where its target will be. That changes the arc's time, so it
     /// takes a few rounds.
     #[inline(never)]
@@ -92,16 +108,21 @@ impl Missile {
         self.settle(&moment);
     }
 
-    /// Ends the flight if that is due, and otherwise makes every change that is.
+    /// Ends the flight if that is due, and otherwise makes every change that is. Its move ended
+    /// at `fraction` of the tick.
     #[inline(always)]
-    pub fn resolve(&mut self, moment: &TickBoundary) -> Option<Outcome> {
+    pub fn resolve(&mut self, moment: &TickBoundary, fraction: f32) -> Option<Outcome> {
         let Context { plans, bounds, .. } = moment.context;
         let newest = self.blend.as_ref().map_or(&self.leg, |(_, incoming)| incoming);
         let phase = newest.plan(&plans.phases);
-        if phase.is_last && newest.has_completed_arc() {
+        if newest.has_completed_arc() && (phase.is_last || phase.driver.keeps_time()) {
             // An arc can end while the phase before it, with its own test, is still blending out.
-            let is_there = self.is_within_reach(phase, moment);
-            return Some(if is_there { Outcome::Arrived } else { Outcome::Landed });
+            let end = (self.core.position, fraction);
+            if moment.is_within_reach(&self.core, newest.thrust.phase, end) {
+                return Some(Outcome::Arrived);
+            } else if phase.is_last {
+                return Some(Outcome::Landed);
+            }
         }
         let timed_out = phase.is_last && self.core.ticks_left <= 0.0;
         if timed_out || moment.age >= plans.longest_flight || !bounds.contains(self.core.position) {
@@ -109,13 +130,6 @@ impl Missile {
         }
         self.settle(moment);
         None
-    }
-
-    fn is_within_reach(&self, phase: &PhasePlan, moment: &TickBoundary) -> bool {
-        let (reach, depth) = arrival_test(phase, moment.origin);
-        let (_, radius) = moment.context.targets.after(self.core.target);
-        let gap: V3 = self.core.aim - self.core.position;
-        gap.with_z(gap.z * depth).length() <= reach + radius + TOLERANCE
     }
 
     #[inline(never)]

@@ -1,30 +1,14 @@
 //! Takes the proposed step: tests it for arrival, moves the missile, and watches for its outro.
 
+use super::arrival::{TOLERANCE, approach, put_off_arrival};
+use super::outro::stop_at_outro;
 use crate::lanes::{At, Lanes, Mask, V3, each_at, kernel};
+use crate::missile::drivers::DriverKind;
 use crate::missile::overlay::SwayColumns;
 use crate::missile::plan::{Context, Layout};
-use crate::missile::records::{Core, CoreColumns, Mark, Step, StepResult};
-use crate::space::{Approach, Bounds, TargetView};
+use crate::missile::records::{Core, CoreColumns, Mark, Step};
+use crate::space::{Bounds, TargetView};
 use crate::store::{BlockSet, Page, Record, split, view, view_mut};
-
-/// Lets an impact range of 0 be met in spite of rounding, within 512 cells of the origin.
-pub(crate) const TOLERANCE: f32 = 2.5e-4;
-
-/// A step as its target sees it, measured the way that the arrival test measures.
-///
-/// `start` is from the target to the missile, and `drift` the target's move in the whole tick.
-#[inline(always)]
-pub(crate) fn approach<L: Lanes>(
-    core: &CoreColumns,
-    at: At<L>,
-    step: &Step,
-    start: V3<L>,
-    drift: V3<L>,
-) -> Approach<L> {
-    let (depth, span) = (core.depth.get(at), step.ends_at.get(at).at_most(L::one()));
-    let motion = step.motion.get(at) - drift * span;
-    Approach::new(start.with_z(start.z * depth), motion.with_z(motion.z * depth))
-}
 
 kernel! {
     pub(crate) fn advance(page: &mut Page, layout: &Layout, context: &Context, steps: &mut [Step]) = advance_page
@@ -39,6 +23,26 @@ fn advance_page<L: Lanes>(page: &mut Page, layout: &Layout, context: &Context, s
         let sway = sway.map(|offset| view::<SwayColumns>(rest, offset));
         for at in each_at::<L>() {
             take_step(core, sway, at, step, targets, bounds);
+            // In a world with terrain, clearance has measured the step as it was proposed.
+            if sway.is_some() && layout.clearance.is_none() {
+                step.result.stride.set(at, step.result.length.get(at));
+            }
+        }
+    }
+    if layout.key.driver == DriverKind::Ballistic {
+        for index in BlockSet::of(steps, |step| step.arrivals != 0) {
+            for at in each_at::<L>() {
+                put_off_arrival(page.block(index), layout, at, context, &mut steps[index]);
+            }
+        }
+    }
+    // A ballistic arc may have crossed an altitude instead.
+    let has_altitudes = layout.key.driver == DriverKind::Ballistic;
+    for index in
+        BlockSet::of(steps, |step| step.crossings != 0 || (has_altitudes && step.alerts != 0))
+    {
+        for at in each_at::<L>() {
+            stop_at_outro(page.block(index), layout, at, context, &mut steps[index]);
         }
     }
     for index in BlockSet::of(steps, |step| step.arrivals != 0) {
@@ -79,8 +83,9 @@ fn take_step<L: Lanes>(
     core.flown.set(at, flown);
     core.ticks_left.set(at, ticks_left);
 
-    let gap = target.position - position;
-    let crossed = Mark(core.cue.get(at)).is_crossed(flown, gap);
+    let (gap, cue) = (target.position - position, Mark(core.cue.get(at)));
+    let crossed = cue.is_crossed(flown, gap);
+    step.crossings |= at.bits(cue.may_be_crossed(flown, gap, motion - drift));
     let over = step.ends_at.get(at).is_le(L::one()) | ticks_left.is_le(L::zero());
     step.alerts |= at.bits(crossed | over | !bounds.contains(position));
 
@@ -89,25 +94,6 @@ fn take_step<L: Lanes>(
     step.arrivals |= at.bits(miss.is_le(L::zero()));
     if sway.is_some() {
         step.result.gauge(at, gap.with_z(gap.z * core.depth.get(at)), length);
-    }
-}
-
-impl StepResult {
-    #[inline(always)]
-    pub fn has_arrived<L: Lanes>(&self, at: At<L>) -> L::Mask {
-        self.miss.get(at).is_le(L::zero())
-    }
-
-    /// Measures how near the end of the flight is.
-    #[inline(always)]
-    fn gauge<L: Lanes>(&mut self, at: At<L>, gap: V3<L>, length: L) {
-        let distance = gap.length();
-        // Both parts of the closing are times the distance, which saves a division.
-        let own = (length * distance).nonzero();
-        let receding = self.drift.get(at).dot(gap).at_most(L::zero());
-        self.length.set(at, length);
-        self.left.set(at, distance - self.reach.get(at));
-        self.own_share.set(at, own / (own - receding));
     }
 }
 
@@ -120,5 +106,6 @@ fn stop_at_target<L: Lanes>(core: &mut CoreColumns, at: At<L>, step: &mut Step) 
     let (arrived, ends_at) = (step.result.has_arrived(at), step.ends_at.get(at));
     let share = approach.entry(step.result.reach.get(at));
     core.position.set(at, arrived.select3(end - motion + motion * share, end));
+    step.motion.set(at, arrived.select3(motion * share, motion));
     step.ends_at.set(at, arrived.select(ends_at.at_most(L::one()) * share, ends_at));
 }

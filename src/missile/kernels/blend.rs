@@ -5,6 +5,9 @@ use crate::missile::plan::Context;
 use crate::missile::records::{Core, CoreColumns, GOES_ON, MixColumns, Step};
 use crate::store::{Page, Record, split, view_mut};
 
+/// A blend's progress is at least this share of the longer step, so a still phase cannot stall it.
+const SLOWEST: f32 = 0.1;
+
 kernel! {
     /// Replaces the outgoing phase's `steps` with the mix.
     pub(crate) fn blend(page: &mut Page, offset: usize, context: &Context, steps: &mut [Step], incoming: &[Step]) = blend_page
@@ -24,19 +27,34 @@ fn blend_page<L: Lanes>(
         let frame = &mut core.frames[context.frame_after()];
         for at in each_at::<L>() {
             let (old, new) = (step.motion.get(at), incoming.motion.get(at));
-            // The longer step counts, so two that cancel out cannot stall the blend.
-            let longer = old.length_squared().at_least(new.length_squared()).sqrt();
-            let progress = (mix.progress.get(at) + longer / mix.length.get(at)).at_most(L::one());
+            let (lengths, lead) = ([old.length(), new.length()], mix.lead.get(at));
+            let (before, per_cell) = (mix.progress.get(at), L::one() / mix.length.get(at));
+            // Shares and progress depend on each other. The shares are those of a forecast, and
+            // the progress is then exactly what they make it.
+            let forecast = before + covered(lengths, share_at(before, lead)) * per_cell;
             // An incoming arc that is complete must land, however far the blend has got.
             let landing = incoming.ends_at.get(at).is_le(L::one());
+            let share = share_at(landing.select(L::one(), forecast.at_most(L::one())), lead);
+            let progress = (before + covered(lengths, share) * per_cell).at_most(L::one());
             let progress = landing.select(L::one(), progress);
             mix.progress.set(at, progress);
 
-            let share = progress + mix.lead.get(at) * progress * (L::one() - progress);
             frame.set(at, frame.get(at).mixed(incoming.incoming_frame.get(at), share));
             step.alerts |= at.bits(progress.is_ge(L::one()) | step.ends_at.get(at).is_le(L::one()));
             let ends_at = landing.select(incoming.ends_at.get(at), L::splat(GOES_ON));
             step.propose(at, old.lerp(new, share), ends_at);
         }
     }
+}
+
+/// The incoming phase's share.
+#[inline(always)]
+fn share_at<L: Lanes>(progress: L, lead: L) -> L {
+    progress + lead * progress * (L::one() - progress)
+}
+
+/// How much of a blend's length a tick covers. Lengths are mixed, since opposed steps would cancel.
+#[inline(always)]
+fn covered<L: Lanes>([old, new]: [L; 2], share: L) -> L {
+    (old + (new - old) * share).at_least(old.at_least(new) * SLOWEST)
 }

@@ -1,44 +1,19 @@
-//! Keeps missiles off the ground.
+//! Keeps missiles' core paths off the ground.
 
-use super::advance::{TOLERANCE, approach};
-use crate::lanes::{At, Column, Lanes, Mask, V3, each_at, kernel};
-use crate::missile::drivers::ThrustColumns;
+use super::arrival::{TOLERANCE, approach, arrives_on_time};
+use super::steering::{Course, Margin};
+use crate::lanes::{At, Column, Lanes, Mask, each_at, kernel};
+use crate::missile::drivers::{ArcColumns, ThrustColumns};
 use crate::missile::plan::{Context, Layout};
 use crate::missile::records::{
-    ClearanceColumns, CoreColumns, GroundMode, GroundTest, Probe, ProbeColumns, Step,
+    ClearanceColumns, CoreColumns, Deflection, GOES_ON, GroundMode, GroundTest, LONGEST_STEP,
+    Probe, ProbeColumns, Step,
 };
 use crate::space::Terrain;
-use crate::store::{Page, split, view, view_mut};
-
-/// Clearance fades to nothing over this many times its own height from the target.
-const FADE_RUN: f32 = 2.0;
-
-/// The height that a missile at `point` must not be below, or minus infinity.
-#[inline(always)]
-pub(crate) fn ground_below<L: Lanes>(
-    at: At<L>,
-    phase: &Column,
-    point: V3<L>,
-    context: &Context,
-) -> L {
-    let nothing = L::splat(f32::NEG_INFINITY);
-    let Some(terrain) = context.terrain else { return nothing };
-    let [.., mode] = at.look_up(phase, &context.plans.rows, |row| row.clearance);
-    GroundMode(mode).heeds_ground().select(terrain.height(point.x, point.y), nothing)
-}
-
-/// As [`ground_below`], for one missile.
-#[inline(always)]
-pub(crate) fn lifted_onto_ground(point: V3, phase: u32, context: &Context) -> V3 {
-    let heeds = |[.., mode]: [f32; 4]| GroundMode(mode).heeds_ground();
-    match context.terrain.filter(|_| heeds(context.plans.rows[phase as usize].clearance)) {
-        Some(terrain) => point.with_z(point.z.at_least(terrain.height(point.x, point.y))),
-        None => point,
-    }
-}
+use crate::store::{Page, view, view_mut};
 
 kernel! {
-    /// Lifts the `steps` that would pass too near the ground.
+    /// Steers the `steps` that would pass too near the ground.
     pub(crate) fn clearance(
         page: &mut Page,
         layout: &Layout,
@@ -58,17 +33,22 @@ fn clear_page<L: Lanes>(
     context: &Context,
     steps: &mut [Step],
 ) {
-    // The ground that a block needs comes in from memory while earlier blocks are lifted.
+    // The ground that a block needs comes in from memory while earlier blocks are steered.
     const AHEAD: usize = 2;
     for turn in 0..steps.len() + AHEAD {
         if let Some(step) = steps.get_mut(turn) {
             test_against_ceiling::<L>(page.block(turn), layout, terrain, context, step);
         }
         let Some(index) = turn.checked_sub(AHEAD) else { continue };
-        let (core, rest) = split::<CoreColumns>(page.block(index), 0);
-        let state = view_mut::<ClearanceColumns>(rest, offset - Layout::LEG);
         for at in each_at::<L>() {
-            clear_lanes(core, state, at, terrain, context, &mut steps[index]);
+            clear_lanes(
+                page.block(index),
+                (layout, offset),
+                at,
+                terrain,
+                context,
+                &mut steps[index],
+            );
         }
     }
 }
@@ -82,92 +62,149 @@ fn test_against_ceiling<L: Lanes>(
     step: &mut Step,
 ) {
     let (core, thrust) = (view::<CoreColumns>(block, 0), view::<ThrustColumns>(block, Layout::LEG));
+    let rates = context.plans.steering;
     for at in each_at::<L>() {
         let [clearance, lookahead, acceleration, mode] =
             at.look_up(&thrust.phase, &context.plans.rows, |row| row.clearance);
-        let mut heeds = GroundMode(mode).heeds_ground();
-        if let Some(offset) = layout.probe {
-            let flags = &view::<ProbeColumns>(block, offset).flags;
-            heeds = heeds & !(at.flagged(flags, Probe::HITS_TERRAIN) & clearance.is_le(L::zero()));
-        }
-        let motion = step.motion.get(at);
-        let end = core.position.get(at) + motion;
-        let mut low = heeds & end.z.is_le(clearance + terrain.highest());
+        let hits_terrain = match layout.probe {
+            Some(offset) => {
+                at.flagged(&view::<ProbeColumns>(block, offset).flags, Probe::HITS_TERRAIN)
+            }
+            None => L::no_lanes(),
+        };
+        let mode = GroundMode(mode).unless_stopped(hits_terrain, clearance);
+        let (start, motion) = (core.position.get(at), step.motion.get(at));
+        let lowest = start.z + motion.z.at_most(L::zero()) * rates.flare_ticks - clearance;
+        let mut low = mode.heeds_ground() & lowest.is_le(L::splat(terrain.highest()));
+        let GroundTest { is_low, steepest, row } = &mut step.ground_test;
         if low.any() {
-            low = heeds & end.z.is_le(terrain.ceiling(end.x, end.y, lookahead) + clearance);
+            let flat = motion.flat_length();
+            let radius = (flat * rates.sight_ticks).at_least(flat + lookahead) * 0.5;
+            let radius = low.select(radius, L::zero());
+            let middle = start + motion * (radius / flat.nonzero());
+            let [ceiling, slope] = terrain.highest_and_steepest(middle.x, middle.y, radius);
+            low = low & lowest.is_le(ceiling);
+            steepest.set(at, slope);
+            if context.exceeds_cache() && low.any() {
+                let end = start + motion;
+                let ahead = end + motion * (lookahead / flat.nonzero());
+                terrain.prefetch_heights_for(low, end.x, end.y);
+                terrain.prefetch_heights_for(low, ahead.x, ahead.y);
+            }
         }
-        let GroundTest { is_low, row } = &mut step.ground_test;
         is_low.set(at, low.select(L::one(), L::zero()));
-        row[0].set(at, heeds.select(clearance, L::zero()));
+        row[0].set(at, mode.heeds_ground().select(clearance, L::zero()));
         row[1].set(at, lookahead);
         row[2].set(at, acceleration);
-        row[3].set(at, mode);
-        if context.exceeds_cache() && (low.any() || layout.key.has_overlays()) {
-            let ahead = end + motion * (lookahead / motion.flat_length().nonzero());
-            // Overlays look at the ground however high they are.
-            let wanted = if layout.key.has_overlays() { !L::no_lanes() } else { low };
-            terrain.prefetch_heights_for(wanted, end.x, end.y);
-            terrain.prefetch_heights_for(low, ahead.x, ahead.y);
+        row[3].set(at, mode.0);
+        if layout.key.has_overlays() {
+            step.result.stride.set(at, motion.length());
         }
     }
 }
 
 #[inline(always)]
 fn clear_lanes<L: Lanes>(
-    core: &CoreColumns,
-    state: &mut ClearanceColumns,
+    block: &mut [Column],
+    (layout, offset): (&Layout, usize),
     at: At<L>,
     terrain: &Terrain,
     context: &Context,
     step: &mut Step,
 ) {
-    let GroundTest { is_low, row } = &step.ground_test;
-    let (low, clearance) = (is_low.get(at).is_gt(L::zero()), row[0].get(at));
-    if !low.any() {
-        state.climb.set(at, L::zero());
-        state.held.set(at, clearance);
-        return;
+    let (GroundTest { is_low, row, .. }, state) =
+        (&step.ground_test, view_mut::<ClearanceColumns>(block, offset));
+    let (is_low, clearance) = (is_low.get(at).is_gt(L::zero()), row[0].get(at));
+    let (deflection, held) = (Deflection(state.deflection.get(at)), state.held.get(at));
+    let is_steered = is_low | deflection.is_present();
+    if !is_steered.any() {
+        return state.held.set(at, clearance);
     }
 
-    let (lookahead, acceleration, mode) = (row[1].get(at), row[2].get(at), row[3].get(at));
-    let (start, motion) = (core.position.get(at), step.motion.get(at));
-    let end = start + motion;
-    let aim = core.aim.get(at);
+    let (course, strikes) = course_of(block, layout, at, (deflection, held), context, step);
+    let steered = course.steer(terrain, context.plans.steering);
+    // The arrival test cuts a step that strikes, and the ending is lifted onto the ground.
+    let stands = !is_steered | (strikes & !steered.is_cut_short);
+    step.motion.set(at, stands.select3(step.motion.get(at), steered.motion));
+
+    let state = view_mut::<ClearanceColumns>(block, offset);
+    let gained = course.margin.held.at_least(steered.altitude).at_most(clearance);
+    state.held.set(at, is_low.select(gained, clearance));
+    state.deflection.set(at, steered.deflection.0);
+
+    let strays = steered.deflection.is_present() | steered.is_cut_short;
+    if strays.any() {
+        let (ends_at, pace) = (step.ends_at.get(at), view::<CoreColumns>(block, 0).pace.get(at));
+        step.ends_at.set(at, steered.is_cut_short.select(L::splat(GOES_ON), ends_at));
+        let held = (is_low & course.margin.holds_near_goal).select(clearance, L::zero());
+        for (driver, leg) in layout.legs().into_iter().flatten() {
+            let Some(mut arc) = ArcColumns::of(driver, &mut block[leg..]) else { continue };
+            let goal = arc.goal().get(at);
+            let ground = terrain.height_for(strays, goal.x, goal.y);
+            arc.goal().z.set(at, strays.select(goal.z.at_least(ground + held), goal.z));
+            arc.stray(at, strays, steered.is_cut_short, course.start, pace);
+        }
+    }
+}
+
+/// Also gives the lanes that strike their targets, whose courses end where they do so.
+#[inline(always)]
+fn course_of<L: Lanes>(
+    block: &mut [Column],
+    layout: &Layout,
+    at: At<L>,
+    (deflection, held): (Deflection<L>, L),
+    context: &Context,
+    step: &Step,
+) -> (Course<L>, L::Mask) {
+    let (core, GroundTest { is_low, steepest, row }) =
+        (view::<CoreColumns>(block, 0), &step.ground_test);
+    let (start, mut motion, aim) = (core.position.get(at), step.motion.get(at), core.aim.get(at));
+    let (is_first, pace) = (core.flown.get(at).is_le(L::zero()), core.pace.get(at));
+    let holds_near_goal = GroundMode(row[3].get(at)).holds_near_target();
     let target = context.targets.view().sight(at, &core.target, aim);
-    let holds = GroundMode(mode).holds_near_target();
-    let to_target = (target.position - end).flat_length();
-    let ground = terrain.height_for(low, end.x, end.y);
-    let wanted_here = faded(clearance, to_target, holds);
-    let mut top = ground + wanted_here;
-    let looks = low & lookahead.is_gt(L::zero());
-    if looks.any() {
-        // Ground beyond the target is no obstacle.
-        let (heading, furthest) =
-            (motion.flat().direction_or(V3::zero()), lookahead.at_most(to_target));
-        for share in [0.5, 1.0] {
-            let distance = furthest * share;
-            let ahead = end + heading * distance;
-            let wanted = faded(clearance, to_target - distance, holds);
-            let height = terrain.height_for(looks, ahead.x, ahead.y);
-            top = looks.select(top.at_least(height + wanted), top);
+    let approach = approach(core, at, step, start - aim, target.position - aim);
+    let reach = core.reach.get(at) + target.radius;
+    let mut strikes = approach.miss(reach + TOLERANCE).is_le(L::zero()) & !holds_near_goal;
+    if strikes.any() {
+        let target = [target.position, target.position - aim];
+        strikes = strikes & !arrives_on_time(block, layout, at, context, step, (target, reach));
+        motion = strikes.select3(motion * approach.entry(reach), motion);
+    }
+
+    let (mut goal, mut longest) = (target.position, step.motion.get(at).length() * LONGEST_STEP);
+    let (driver, leg) = layout.newest_leg();
+    if let Some(mut arc) = ArcColumns::of(driver, &mut block[leg..]) {
+        goal = arc.goal().get(at);
+        if layout.key.incoming.is_none() {
+            longest = longest.at_most(arc.greatest_speed(at) * pace);
         }
     }
 
-    let climbing = low & end.z.is_lt(top);
-    let climb = (state.climb.get(at) + acceleration).at_most(top - start.z);
-    let held = (state.held.get(at) + motion.flat_length()).at_most(clearance);
-    let height = end.z.at_least(start.z + climb).at_least(ground + held.at_most(wanted_here));
-    // Lifting the end of a step that passes through the target would make it miss.
-    let approach = approach(core, at, step, start - aim, target.position - aim);
-    let reach = core.reach.get(at) + target.radius + TOLERANCE;
-    let striking = approach.miss(reach).is_le(L::zero()) & !holds;
-    step.motion.z.set(at, (climbing & !striking).select(height - start.z, motion.z));
-    state.climb.set(at, climbing.select(climb.at_least(L::zero()), L::zero()));
-    let gained = held.at_least(height - ground).at_most(clearance);
-    state.held.set(at, low.select(gained, clearance));
-}
-
-#[inline(always)]
-fn faded<L: Lanes>(clearance: L, to_target: L, holds: L::Mask) -> L {
-    holds.select(clearance, clearance.at_most(to_target * (1.0 / FADE_RUN)))
+    let (gap, flat) = (goal - start, motion.flat_length());
+    let ticks_squared = (gap.flat().length_squared() / (flat * flat).nonzero())
+        .at_most(gap.length_squared() / motion.length_squared().nonzero());
+    let is_leaving = gap.flat().dot(motion).is_lt(L::zero());
+    let clearance = strikes.select(L::zero(), row[0].get(at));
+    let course = Course {
+        start,
+        motion,
+        is_low: is_low.get(at).is_gt(L::zero()),
+        steepest: steepest.get(at),
+        deflection,
+        is_first,
+        is_last: strikes | step.ends_at.get(at).is_le(L::one()),
+        ticks_to_goal: is_leaving.select(L::splat(f32::MAX), ticks_squared).sqrt(),
+        longest,
+        is_core: true,
+        margin: Margin {
+            clearance,
+            held: (held + flat).at_most(clearance),
+            lookahead: row[1].get(at),
+            acceleration: row[2].get(at),
+            holds_near_goal,
+            to_goal: (gap - motion).flat_length(),
+        },
+    };
+    (course, strikes)
 }

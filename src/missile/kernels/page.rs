@@ -92,7 +92,7 @@ pub(crate) fn fly_page(
     let (backend, blocks) = (context.backend, page.len.div_ceil(BLOCK));
     let steps = &mut scratch.steps[..blocks];
     for step in &mut *steps {
-        (step.alerts, step.arrivals, step.overlay_alerts) = (0, 0, 0);
+        (step.alerts, step.crossings, step.arrivals, step.overlay_alerts) = (0, 0, 0, 0);
         (step.touches, step.near_scenery, step.losses) = (0, 0, 0);
     }
 

@@ -132,9 +132,7 @@ fn screen_page<L: Lanes>(
         for at in each_at::<L>() {
             let mut end = core.position.get(at);
             if layout.key.has_overlays() {
-                // A missile arrives on its core path.
-                let offset = view::<SwayColumns>(block, layout.overlays).offset.get(at);
-                end = step.result.has_arrived(at).select3(end, end + offset);
+                end = end + view::<SwayColumns>(block, layout.overlays).offset.get(at);
             }
             moves.motion.set(at, end - core.previous.get(at));
             moves.span.set(at, step.ends_at.get(at).at_most(L::one()));

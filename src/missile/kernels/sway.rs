@@ -1,20 +1,17 @@
-//! Moves the true position with the overlays, and paces the core so that the true speed holds.
+//! Moves the overlays on, and adds up the offset that they want.
 
 use std::f32::consts::TAU;
 
-use super::clearance::ground_below;
+use super::follow::follow_overlays;
 use crate::lanes::{At, Column, Lanes, Mask, V3, cos, each_at, kernel, sin};
-use crate::missile::drivers::{ArcAhead, DriverKind, Thrust, ThrustColumns};
+use crate::missile::drivers::{ArcAhead, DriverKind};
 use crate::missile::overlay::{
-    CycleColumns, EnvelopeColumns, Progress, Sway, SwayColumns, SwingColumns, layer_width,
+    CycleColumns, EnvelopeColumns, Progress, Sway, SwingColumns, layer_width,
 };
 use crate::missile::plan::{Context, Layout};
 use crate::missile::records::{Core, CoreColumns, Step, WantedOffset};
 use crate::model::mover::OverlayKind;
 use crate::store::{BlockSet, Page, Record, split, view, view_mut};
-
-/// The pace is a forecast. A true step may be this much too long before it is cut short.
-const LEEWAY: f32 = 1.03;
 
 kernel! {
     pub(crate) fn overlays(page: &mut Page, layout: &Layout, context: &Context, steps: &mut [Step]) = sway_page
@@ -38,13 +35,7 @@ fn sway_page<L: Lanes>(page: &mut Page, layout: &Layout, context: &Context, step
         }
         offset += layer_width(kind);
     }
-    let mut too_fast = BlockSet::default();
-    for (index, (block, step)) in page.blocks().zip(&mut *steps).enumerate() {
-        too_fast.insert_if(Follower::new(block, layout, context, step).follow::<L>(), index);
-    }
-    for index in too_fast {
-        Follower::new(page.block(index), layout, context, &mut steps[index]).hold_back::<L>();
-    }
+    follow_overlays::<L>(page, layout, context, steps);
 }
 
 /// An arc is longer than the way to the target, and ends at its goal even if the target has fled.
@@ -129,91 +120,5 @@ impl LayerPass<'_> {
         wanted.offset.set(at, offset);
         wanted.next_offset.set(at, next_offset);
         wanted.most_change.set(at, most_change);
-    }
-}
-
-/// Takes a block's true positions to where its overlays want them.
-struct Follower<'a> {
-    core: &'a mut CoreColumns,
-    phase: &'a Column,
-    sway: &'a mut SwayColumns,
-    step: &'a mut Step,
-    context: &'a Context<'a>,
-}
-
-impl<'a> Follower<'a> {
-    #[inline(always)]
-    fn new(
-        block: &'a mut [Column],
-        layout: &Layout,
-        context: &'a Context,
-        step: &'a mut Step,
-    ) -> Self {
-        let (core, rest) = split::<CoreColumns>(block, 0);
-        let (thrust, rest) = split::<ThrustColumns>(rest, 0);
-        let sway = view_mut(rest, layout.overlays - Layout::LEG - Thrust::WIDTH);
-        Self { core, phase: &thrust.phase, sway, step, context }
-    }
-
-    /// Returns whether that took any of them faster than its phase allows.
-    #[inline(always)]
-    fn follow<L: Lanes>(mut self) -> bool {
-        let mut too_fast = false;
-        for at in each_at::<L>() {
-            let (motion, length) = (self.step.motion.get(at), self.step.result.length.get(at));
-            let mut offset = self.step.wanted.offset.get(at);
-            if self.context.terrain.is_some() {
-                let (lowest, next) = (self.lowest(at, offset), &mut self.step.wanted.next_offset.z);
-                offset.z = offset.z.at_least(lowest);
-                next.set(at, next.get(at).at_least(lowest - motion.z));
-            }
-            let (true_step, pace) =
-                (motion + offset - self.sway.offset.get(at), self.core.pace.get(at));
-            let allowed = length * LEEWAY;
-            too_fast |= (true_step.length_squared() * pace * pace).is_gt(allowed * allowed).any();
-            self.step.wanted.true_step.set(at, true_step);
-            self.step.wanted.old_pace.set(at, pace);
-            self.settle_on(at, offset);
-        }
-        too_fast
-    }
-
-    /// Cuts those steps short. The wanted offset leaps when the missile's frame does, and then the
-    /// true position has to catch up over a few ticks.
-    #[inline(always)]
-    fn hold_back<L: Lanes>(mut self) {
-        for at in each_at::<L>() {
-            let (wanted, length) = (&self.step.wanted, self.step.result.length.get(at));
-            let (true_step, pace) = (wanted.true_step.get(at), wanted.old_pace.get(at));
-            let (squared, allowed) = (true_step.length_squared(), length * LEEWAY);
-            // Where the core can slow no further, the overlays still run their course.
-            let is_slowest = pace.is_le(self.sway.slowest_pace.get(at));
-            let unchecked = is_slowest.select(length + wanted.most_change.get(at), L::zero());
-            let excess = L::one() - (allowed / pace).at_least(unchecked) / squared.sqrt().nonzero();
-            let cut_short =
-                (squared * pace * pace).is_gt(allowed * allowed) & excess.is_gt(L::zero());
-
-            let mut offset = self.sway.offset.get(at) - true_step * excess.at_least(L::zero());
-            if self.context.terrain.is_some() {
-                offset.z = offset.z.at_least(self.lowest(at, offset));
-            }
-            self.settle_on(at, cut_short.select3(offset, self.sway.offset.get(at)));
-        }
-    }
-
-    /// The least upward offset that keeps a missile with this one out of the ground.
-    #[inline(always)]
-    fn lowest<L: Lanes>(&self, at: At<L>, offset: V3<L>) -> L {
-        let position = self.core.position.get(at);
-        ground_below(at, self.phase, position + offset, self.context) - position.z
-    }
-
-    /// Sets the offset, and the pace at which the next true step will be as long as the phase's.
-    #[inline(always)]
-    fn settle_on<L: Lanes>(&mut self, at: At<L>, offset: V3<L>) {
-        self.sway.offset.set(at, offset);
-        let next_step = self.step.motion.get(at) + self.step.wanted.next_offset.get(at) - offset;
-        let pace = self.step.result.length.get(at).nonzero() / next_step.length().nonzero();
-        self.core.pace.set(at, pace.within(self.sway.slowest_pace.get(at), L::one()));
     }
 }

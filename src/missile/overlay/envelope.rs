@@ -4,13 +4,15 @@
 //! is only an estimate. So what is stored is the progress toward the next knot, and each tick adds
 //! its share of what is left. A changed estimate then changes the slope, never the scale.
 
-use crate::lanes::{At, Lanes, Mask};
+use crate::lanes::{At, Lanes, Mask, V3};
 use crate::missile::drivers::{Leg, PhasePlan};
 use crate::missile::records::{Core, Draw, Marks};
 use crate::model::Arrival;
 use crate::space::Targets;
 use crate::store::{KeyedRng, record};
 
+/// The share of its speed below which overlays never slow the core.
+pub(crate) const SLOWEST_PACE: f32 = 0.2;
 /// The most that the scale changes, on average, for each cell of core path. A short flight gets a
 /// smaller overlay rather than a sideways leap.
 const STEEPEST: f32 = 2.0;
@@ -135,9 +137,14 @@ impl Envelope {
                 return;
             }
             if phase.is_last || end >= forecast.finish {
-                if phase.arrival == Arrival::Never {
-                    // No target will end this flight, so the scale fades by distance.
-                    self.knot = end.at_least(core.flown + SHORTEST_PHASE);
+                if phase.arrival == Arrival::Never || forecast.is_flattened {
+                    // The present arrival test will not end this flight, so the scale fades by distance.
+                    let is_for_good = phase.is_last && phase.arrival == Arrival::Never;
+                    // Where another test will, the fade must be over by then. A timeout comes no
+                    // later for the core's being slowed.
+                    let is_timed = !is_for_good && leg.plan(phases).timeout.is_finite();
+                    let share = if is_timed { SLOWEST_PACE } else { 1.0 };
+                    self.knot = core.flown + (share * (end - core.flown)).at_least(SHORTEST_PHASE);
                 }
                 return;
             }
@@ -156,6 +163,15 @@ struct Forecast<'a> {
     /// The distance flown at arrival, which is `reach` short of the target's centre.
     finish: f32,
     reach: f32,
+    /// The same as `finish` by a flat test, and whether a later phase's has brought that forward.
+    flat_finish: f32,
+    is_flattened: bool,
+}
+
+/// The share of a straight way to a target that is out of reach by a flat test.
+#[inline(always)]
+fn share_out_of_flat_reach(gap: V3, reach: f32) -> f32 {
+    (1.0 - reach / gap.flat_length().nonzero()).at_least(0.0)
 }
 
 impl<'a> Forecast<'a> {
@@ -167,13 +183,34 @@ impl<'a> Forecast<'a> {
         let left = (gap.with_z(gap.z * core.depth).length() - reach).at_least(0.0);
         let finish = flown
             + leg.arc_ahead(core.position).map_or(left, |arc| arc.path_left(left, core.depth));
-        Self { core, rng, leg: Some(leg), flown, speed, finish, reach }
+        let flat_finish = flown + (finish - flown + reach) * share_out_of_flat_reach(gap, reach);
+        Self {
+            core,
+            rng,
+            leg: Some(leg),
+            flown,
+            speed,
+            finish,
+            reach,
+            flat_finish,
+            is_flattened: false,
+        }
+    }
+
+    #[inline(always)]
+    fn tests_flat(&self, phase: &PhasePlan) -> bool {
+        let is_point = self.core.target == Targets::FIXED_POINT;
+        phase.arrival == Arrival::Flat || (phase.arrival == Arrival::Adaptive && is_point)
     }
 
     /// Where the next phase starts and ends.
     #[inline(always)]
     fn next(&mut self, phase: &PhasePlan) -> (f32, f32) {
         let (start, leg) = (self.flown, self.leg.take());
+        if leg.is_none() && self.core.depth > 0.0 && self.tests_flat(phase) {
+            self.finish = self.finish.at_most(self.flat_finish.at_least(start));
+            self.is_flattened = true;
+        }
         let mut end = f32::INFINITY;
         if let Some(outro) = phase.outro.as_ref().filter(|_| !phase.waits) {
             let marks = Marks::draw(outro, self.rng, Draw::Outro, phase.index);
@@ -198,8 +235,9 @@ impl<'a> Forecast<'a> {
         let thrown = leg.and_then(Leg::throw_direction).filter(|_| !phase.is_last);
         match thrown {
             Some(direction) if end.is_finite() => {
-                let reached = self.core.position + direction * (end - start);
-                self.finish = end + ((self.core.aim - reached).length() - self.reach).at_least(0.0);
+                let gap = self.core.aim - (self.core.position + direction * (end - start));
+                self.finish = end + (gap.length() - self.reach).at_least(0.0);
+                self.flat_finish = end + gap.length() * share_out_of_flat_reach(gap, self.reach);
             }
             _ if phase.arrival == Arrival::Never && end.is_finite() => {
                 self.finish = if phase.is_last { end } else { self.finish.at_least(end) };

@@ -8,7 +8,7 @@ mod layer;
 mod motion;
 mod plan;
 
-pub(crate) use envelope::{Envelope, EnvelopeColumns, Progress};
+pub(crate) use envelope::{Envelope, EnvelopeColumns, Progress, SLOWEST_PACE};
 pub(crate) use layer::{Layer, Sway, SwayColumns, layer_width, overlays_width};
 pub(crate) use motion::{Cycle, CycleColumns, Motion, SwingColumns};
 pub(crate) use plan::{MotionPlan, OverlayKinds, OverlayPlan, OverlayRow};

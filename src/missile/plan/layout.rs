@@ -50,6 +50,20 @@ impl Layout {
         Self { key, mix, overlays, probe, clearance, width }
     }
 
+    /// The driver and the first column of its leg, and of any incoming one.
+    #[inline(always)]
+    pub fn legs(&self) -> [Option<(DriverKind, usize)>; 2] {
+        [
+            Some((self.key.driver, Self::LEG)),
+            self.key.incoming.map(|it| (it, self.mix + Mix::WIDTH)),
+        ]
+    }
+
+    #[inline(always)]
+    pub fn newest_leg(&self) -> (DriverKind, usize) {
+        self.legs()[1].unwrap_or((self.key.driver, Self::LEG))
+    }
+
     /// The places in the table of a missile's outgoing phase and of its newest one.
     #[inline(always)]
     pub fn phases(&self, block: &[Column], lane: usize) -> [u32; 2] {

@@ -1,11 +1,14 @@
 //! Movers compiled, once for a world, into the tables that kernels and phase changes read.
 
 use super::layout::{Layout, PoolKey};
+use crate::lanes::Lanes;
 use crate::missile::drivers::{DriverPlan, PhasePlan};
 use crate::missile::overlay::{OverlayPlan, OverlayRow};
-use crate::missile::records::{PhaseRow, Rate, clearance_row, converted, speed_limits};
+use crate::missile::records::{
+    PhaseRow, Rate, SteeringRates, clearance_row, converted, speed_limits,
+};
 use crate::model::limits::OVERLAYS;
-use crate::model::{Mover, MoverId, Movers, Phase};
+use crate::model::{Driver, Mover, MoverId, Movers, Phase};
 
 #[derive(Clone, Debug)]
 pub(crate) struct MoverPlan {
@@ -25,6 +28,7 @@ pub(crate) struct Plans {
     pub overlay_rows: Vec<OverlayRow>,
     pub layouts: Vec<Layout>,
     pub rate: Rate,
+    pub steering: SteeringRates,
     pub longest_flight: u32,
     has_terrain: bool,
 }
@@ -40,6 +44,7 @@ impl Plans {
             overlay_rows: Vec::new(),
             layouts: Vec::new(),
             rate,
+            steering: SteeringRates::new(rate),
             longest_flight: rate.whole_ticks(longest_seconds) as u32,
             has_terrain,
         };
@@ -87,6 +92,7 @@ impl Plans {
                 }),
                 speed_limits: speed_limits(phase, rate),
                 outro: phase.outro.filter(|_| incoming.is_some()),
+                next_speed: speed_after(phase, phases.get(index + 1), rate),
                 blend: phase.blend.unwrap_or_default(),
                 timeout: phase.timeout.map_or(f32::INFINITY, |seconds| rate.whole_ticks(seconds)),
                 waits: phase.max_speed == Some(0.0) && phase.timeout.is_some(),
@@ -119,4 +125,16 @@ impl Plans {
             self.layouts.len() - keys.len()
         })
     }
+}
+
+/// The value of [`PhasePlan::next_speed`].
+fn speed_after(phase: &Phase, next: Option<&Phase>, rate: Rate) -> f32 {
+    let switches = phase.outro.is_some_and(|it| it.stop_at.is_none_or(|stop| stop == it.blend_at));
+    let Some(next) = next.filter(|next| switches && next.driver != Some(Driver::Ballistic)) else {
+        return f32::INFINITY;
+    };
+    let ([least, greatest], gain) =
+        (speed_limits(next, rate), next.acceleration.unwrap_or_default());
+    let speed = next.speed.map_or(f32::INFINITY, |speed| rate.per_tick(speed.base + speed.range));
+    (speed + rate.per_tick_squared(gain.base + gain.range)).within(least, greatest)
 }

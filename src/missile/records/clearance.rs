@@ -1,28 +1,112 @@
 //! The record and the constants that keep a missile off the ground.
 
 use super::rate::Rate;
-use crate::lanes::{Lanes, V3};
+use crate::lanes::{Column, Lanes, Mask, cos, sin};
 use crate::model::Phase;
-use crate::space::Terrain;
-use crate::store::record;
+use crate::store::{Record, record};
+
+/// How many times its proposed length a step over the ground may be. It allows a climb at 45 degrees
+/// that loses no ground.
+pub(crate) const LONGEST_STEP: f32 = 1.42;
 
 record! {
-    #[derive(serde::Serialize, serde::Deserialize)]
     struct Clearance / ClearanceColumns {
-        /// How fast it is climbing for the ground ahead.
-        climb: f32,
+        deflection: Deflection,
         /// The clearance that it has gained so far. One that starts low rises to the rest, rather
         /// than jumping to it.
         held: f32,
     }
 }
 
-impl Clearance {
-    pub fn at_launch(position: V3, terrain: &Terrain) -> Self {
+/// The slope of the latest step, if the ground deflected it.
+///
+/// Any other step counts as steeper downward than a deflected one can be. Nothing then limits the next
+/// step's dive, so no flag is needed.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Deflection<L = f32>(pub L);
+
+const STEEPEST: f32 = 1.0e3;
+
+impl<L: Lanes> Deflection<L> {
+    #[inline(always)]
+    pub fn none() -> Self {
+        Self(L::splat(-2.0 * STEEPEST))
+    }
+
+    #[inline(always)]
+    pub fn new(is_present: L::Mask, slope: L) -> Self {
+        let slope = slope.within(L::splat(-STEEPEST), L::splat(STEEPEST));
+        Self(is_present.select(slope, Self::none().0))
+    }
+
+    #[inline(always)]
+    pub fn is_present(self) -> L::Mask {
+        self.0.is_ge(L::splat(-STEEPEST))
+    }
+
+    #[inline(always)]
+    pub fn rise_over(self, run: L) -> L {
+        self.0 * run
+    }
+}
+
+/// The rise over the same run after a turn upward whose tangent is `turn`. Past the vertical it is infinite.
+#[inline(always)]
+pub(crate) fn turned_up<L: Lanes>(run: L, rise: L, turn: f32) -> L {
+    let (ahead, up) = (run - rise * turn, rise + run * turn);
+    ahead.is_gt(L::zero()).select(up * (run / ahead), L::splat(f32::INFINITY))
+}
+
+impl Default for Deflection {
+    fn default() -> Self {
+        Self::none()
+    }
+}
+
+impl Record for Deflection {
+    type Columns = Column;
+
+    #[inline(always)]
+    fn read(column: &Column, lane: usize) -> Self {
+        Self(f32::read(column, lane))
+    }
+
+    #[inline(always)]
+    fn write(&self, column: &mut Column, lane: usize) {
+        self.0.write(column, lane);
+    }
+}
+
+/// How far ahead every missile sees the ground, and how fast it turns for it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct SteeringRates {
+    pub sight_ticks: f32,
+    /// A dive is held to what would reach the ground in this time.
+    pub flare_ticks: f32,
+    /// The tangent of the greatest change of pitch in a tick.
+    pub turn: f32,
+}
+
+impl SteeringRates {
+    const SIGHT_SECONDS: f32 = 0.25;
+    const FLARE_SECONDS: f32 = 0.075;
+    const DEGREES_A_SECOND: f32 = 900.0;
+    const MOST_DEGREES_A_TICK: f32 = 35.0;
+
+    /// At a low tick rate the sight still leaves ticks enough to turn upright.
+    pub fn new(rate: Rate) -> Self {
+        let turn = rate.per_tick(Self::DEGREES_A_SECOND).at_most(Self::MOST_DEGREES_A_TICK) / 360.0;
         Self {
-            climb: 0.0,
-            held: (position.z - terrain.height(position.x, position.y)).at_least(0.0),
+            sight_ticks: (Self::SIGHT_SECONDS * rate.ticks_per_second).at_least(4.0),
+            flare_ticks: (Self::FLARE_SECONDS * rate.ticks_per_second).at_least(2.0),
+            turn: sin(turn) / cos(turn),
         }
+    }
+
+    /// An overlay may turn faster than that of itself, and is held only to 30 degrees a tick.
+    #[inline(always)]
+    pub fn for_overlays(self) -> Self {
+        Self { turn: 0.577, ..self }
     }
 }
 
@@ -38,6 +122,12 @@ impl<L: Lanes> GroundMode<L> {
     #[inline(always)]
     pub fn heeds_ground(self) -> L::Mask {
         self.0.is_gt(L::splat(IGNORES))
+    }
+
+    /// A missile that the terrain stops, and that has no clearance, is left to fly into it.
+    #[inline(always)]
+    pub fn unless_stopped(self, hits_terrain: L::Mask, clearance: L) -> Self {
+        Self((hits_terrain & clearance.is_le(L::zero())).select(L::splat(IGNORES), self.0))
     }
 
     /// Whether the clearance holds up to the target, rather than fading near it.

@@ -15,7 +15,10 @@ mod step;
 
 pub(crate) use blend::{Mix, MixColumns};
 pub(crate) use check::{check_numbers, open_ended};
-pub(crate) use clearance::{Clearance, ClearanceColumns, GroundMode, clearance_row};
+pub(crate) use clearance::{
+    Clearance, ClearanceColumns, Deflection, GroundMode, LONGEST_STEP, SteeringRates,
+    clearance_row, turned_up,
+};
 pub(crate) use core::{Core, CoreColumns};
 pub(crate) use draw::Draw;
 pub(crate) use origin::Origin;

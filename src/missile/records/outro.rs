@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::draw::Draw;
-use crate::lanes::{Column, Lanes, V3};
+use crate::lanes::{Column, Lanes, Mask, V3};
 use crate::model::{Outro, Varied};
+use crate::space::Approach;
 use crate::store::{KeyedRng, Record};
 
 /// A point of a flight, measured either from its start or back from its end.
@@ -17,6 +18,7 @@ pub(crate) struct Mark<L = f32>(pub L);
 
 impl Mark {
     pub const NEVER: Self = Self(f32::INFINITY);
+    pub const AT_ONCE: Self = Self(0.0);
     /// The last mark that counts from the end. Zero itself would count from the start.
     const AT_END: f32 = -1.0e-6;
 
@@ -44,6 +46,25 @@ impl<L: Lanes> Mark<L> {
         let from_end = self.is_from_end();
         (from_end & to_target.length_squared().is_le(self.0 * self.0))
             | (!from_end & flown.is_ge(self.0))
+    }
+
+    /// A cheap test that misses no step that crossed it, even one that came out at its far side.
+    /// `closing` is the step less the target's move.
+    #[inline(always)]
+    pub fn may_be_crossed(self, flown: L, to_target: V3<L>, closing: V3<L>) -> L::Mask {
+        let passed = (-to_target.dot(closing)).at_least(L::zero());
+        let from_end = self.is_from_end();
+        (from_end & to_target.length_squared().is_le(self.0 * self.0 + passed))
+            | (!from_end & flown.is_ge(self.0))
+    }
+
+    /// The share of a step of this length at which it was crossed, or else `never`.
+    #[inline(always)]
+    pub fn crossing(self, flown: L, length: L, approach: &Approach<L>, never: L) -> L {
+        let by_target =
+            approach.miss(-self.0).is_le(L::zero()).select(approach.entry(-self.0), never);
+        let share = (L::one() - (flown - self.0) / length.nonzero()).at_least(L::zero());
+        self.is_from_end().select(by_target, flown.is_ge(self.0).select(share, never))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use bytemuck::Zeroable;
 
-use crate::lanes::{At, Column, Column3, FrameColumns, Lanes, V3};
+use crate::lanes::{At, Column, Column3, FrameColumns, Lanes, Mask, V3};
 
 /// A value of [`Step::ends_at`] for a step that completes no arc. Clamped to 1, it is the whole tick.
 pub(crate) const GOES_ON: f32 = 2.0;
@@ -24,6 +24,8 @@ pub(crate) struct Step {
     pub wanted: WantedOffset,
     /// A bit for each missile whose phase or flight may be over after this step.
     pub alerts: u8,
+    /// A bit for each missile that may have crossed the mark that it waits for.
+    pub crossings: u8,
     /// A bit for each missile that arrived.
     pub arrivals: u8,
     /// A bit for each missile with an overlay that has reached a knot or a half cycle.
@@ -40,6 +42,12 @@ impl Step {
     pub fn propose<L: Lanes>(&mut self, at: At<L>, motion: V3<L>, ends_at: L) {
         self.motion.set(at, motion);
         self.ends_at.set(at, ends_at);
+    }
+
+    #[inline(always)]
+    pub fn forget_arrival<L: Lanes>(&mut self, at: At<L>, lanes: L::Mask) {
+        self.result.miss.set(at, lanes.select(L::one(), self.result.miss.get(at)));
+        self.arrivals &= !at.bits(lanes);
     }
 }
 
@@ -59,6 +67,8 @@ pub(crate) struct StepResult {
     pub length: Column,
     pub left: Column,
     pub own_share: Column,
+    /// For overlays: the step's length before the ground or an outro changed it.
+    pub stride: Column,
 }
 
 /// What the clearance kernel's coarse test leaves for its exact one.
@@ -66,6 +76,8 @@ pub(crate) struct StepResult {
 pub(crate) struct GroundTest {
     /// 1 for a missile that may come too near the ground, and 0 for the others.
     pub is_low: Column,
+    /// The steepest slope around one that is low.
+    pub steepest: Column,
     /// Its phase's row, with no clearance if it ignores the ground.
     pub row: [Column; 4],
 }
@@ -81,4 +93,7 @@ pub(crate) struct WantedOffset {
     /// The step that going there takes, and the pace that it was taken at.
     pub true_step: Column3,
     pub old_pace: Column,
+    /// 1 for a true step that may come too near the ground, and the steepest slope around that.
+    pub is_low: Column,
+    pub steepest: Column,
 }

@@ -8,7 +8,7 @@ use crate::lanes::{Frame, V3};
 use crate::missile::flight::Missile;
 use crate::missile::plan::Context;
 use crate::missile::records::{
-    Clearance, Core, Mark, Mix, Origin, Probe, check_numbers, open_ended,
+    Clearance, Core, Deflection, Mark, Mix, Origin, Probe, check_numbers, open_ended,
 };
 use crate::missile::shard::Shard;
 use crate::model::limits::{FAR_OFF, UNIT_VECTOR, check_number, check_vector};
@@ -39,7 +39,32 @@ pub(crate) struct SavedFlight {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     overlays: Option<SavedOverlays>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    clearance: Option<Clearance>,
+    clearance: Option<SavedClearance>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct SavedClearance {
+    /// The slope of its latest step if the ground deflected that, and otherwise 0.
+    climb: f32,
+    /// Whether it was deflected to a slope of exactly 0.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    is_levelled: bool,
+    held: f32,
+}
+
+impl From<Clearance> for SavedClearance {
+    fn from(Clearance { deflection, held }: Clearance) -> Self {
+        let climb = if deflection.is_present() { deflection.0 } else { 0.0 };
+        Self { climb, is_levelled: deflection.0 == 0.0, held }
+    }
+}
+
+impl SavedClearance {
+    fn load(self) -> Result<Clearance> {
+        let Self { climb, is_levelled, held } = self;
+        check_numbers(&Clearance { deflection: Deflection(climb), held })?;
+        Ok(Clearance { deflection: Deflection::new(is_levelled || climb != 0.0, climb), held })
+    }
 }
 
 impl Shard {
@@ -82,7 +107,9 @@ impl Shard {
             leg: leg.save(plans),
             blend: blend.map(|(mix, incoming)| Box::new((mix, incoming.save(plans)))),
             overlays: layout.key.has_overlays().then(|| SavedOverlays::read(block, lane, layout)),
-            clearance: layout.clearance.map(|offset| Clearance::read_from(block, offset, lane)),
+            clearance: layout
+                .clearance
+                .map(|offset| Clearance::read_from(block, offset, lane).into()),
         }
     }
 
@@ -115,8 +142,7 @@ impl Shard {
             Probe::new(&payload, context.munitions).write_to(block, offset, lane);
         }
         if let Some((clearance, offset)) = saved.clearance.zip(layout.clearance) {
-            check_numbers(&clearance)?;
-            clearance.write_to(block, offset, lane);
+            clearance.load()?.write_to(block, offset, lane);
         }
         self.pools.pad(place);
         self.pool_indices[slot] = place;

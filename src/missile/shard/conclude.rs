@@ -1,6 +1,6 @@
 //! The last of a shard's tick, once no ending can change: events, impacts, returns and free slots.
 
-use super::report::{CargoMove, Impact, Piercing, Report, event};
+use super::report::{CargoMove, Impact, Piercing, Report, event, without_target};
 use super::storage::Shard;
 use super::trail::Ending;
 use crate::lanes::{Prefetch, V3};
@@ -192,9 +192,11 @@ impl Shard {
         let (slot, moment) = (ending.slot as usize, (ending.trail.position, ending.fraction));
         let origin = &self.origins[slot];
         let phase = ending.newest_phase - context.plans.mover(origin.mover).first_phase;
-        Event {
-            struck: ending.struck,
-            ..event(origin, &self.payload(slot), kind, phase, moment, context)
+        let event = event(origin, &self.payload(slot), kind, phase, moment, context);
+        let event = Event { struck: ending.struck, ..event };
+        match ending.trail.target {
+            Targets::FIXED_POINT => without_target(event, ending.trail.aim),
+            _ => event,
         }
     }
 }

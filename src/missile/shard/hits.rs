@@ -35,8 +35,7 @@ impl Shard {
         let munition = payload.munition(context.munitions)?;
         let core = Core::read_from(self.pools.block(place), 0, place.lane());
         let (from, arrives) = (core.previous, flag.reached == Reached::Target);
-        let end = if arrives { core.position } else { self.true_position(place, context.plans) };
-        let motion = end - from;
+        let motion = self.true_position(place, context.plans) - from;
         let step = Move { from, motion, span: flag.fraction, radius: munition.radius };
 
         let obstacles = &mut report.obstacles;

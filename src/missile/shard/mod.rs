@@ -12,7 +12,9 @@ mod storage;
 mod trail;
 
 pub use pose::MissilePose;
-pub(crate) use report::{CargoMove, Impact, Interception, Report, RetargetRequest, Tally, event};
+pub(crate) use report::{
+    CargoMove, Impact, Interception, Report, RetargetRequest, Tally, event, without_target,
+};
 pub use status::MissileStatus;
 pub(crate) use status::TargetMotion;
 pub(crate) use step::ShardScratch;

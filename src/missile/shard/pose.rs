@@ -6,6 +6,7 @@ use super::storage::Shard;
 use super::trail::{Ending, Trail};
 use crate::lanes::{Frame, Lanes, V3};
 use crate::missile::drivers::PhasePlan;
+use crate::missile::flight::runs_aground;
 use crate::missile::plan::Context;
 use crate::missile::records::Origin;
 use crate::model::limits::COORDINATE;
@@ -110,7 +111,10 @@ impl Drawing<'_> {
 
         let (start, progress) = self.adapted(previous, 0.0);
         let course = arrival.course;
-        let position = if phase.tracking == Tracking::Hookless && course != V3::zero() {
+        let keeps_course = phase.tracking == Tracking::Hookless
+            && course != V3::zero()
+            && !runs_aground(previous, course * ends_at, self.trail.phase, self.context);
+        let position = if keeps_course {
             start + course * fraction
         } else {
             let attached = self.attachments.impact_offset.is_some();

@@ -7,7 +7,7 @@ use crate::missile::flight::Missile;
 use crate::missile::kernels::ProbeResults;
 use crate::missile::plan::Context;
 use crate::missile::records::{Origin, Payload};
-use crate::model::{Event, EventKind, EventMask, MissileId, Outcome, Struck, Team, UnitId};
+use crate::model::{Event, EventKind, EventMask, MissileId, Outcome, Struck, Target, Team, UnitId};
 
 /// A missile's passing through a unit.
 #[derive(Clone, Copy, Debug)]
@@ -122,6 +122,12 @@ pub(crate) fn event(
         fraction,
         seconds: context.plans.rate.seconds(origin.age(context.tick) as f32 + fraction),
     }
+}
+
+/// The event of a missile that follows nothing. A target that is gone leaves only its last position.
+#[inline(always)]
+pub(crate) fn without_target(event: Event, aim: V3) -> Event {
+    Event { target: Target::Point(aim.into()), target_tag: 0, ..event }
 }
 
 /// A missile going off, or passing through a unit.

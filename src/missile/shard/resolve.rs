@@ -5,12 +5,12 @@ use super::report::{Interception, Report, RetargetRequest};
 use super::storage::{AHEAD, Shard};
 use super::trail::{Ending, Trail};
 use crate::lanes::{Prefetch, V3};
-use crate::missile::flight::{Missile, TickBoundary, settle_overlays};
-use crate::missile::kernels::{Flagged, Reached, lifted_onto_ground};
+use crate::missile::flight::{Missile, TickBoundary, resting_place, settle_overlays};
+use crate::missile::kernels::{Flagged, Reached};
 use crate::missile::plan::Context;
 use crate::missile::records::Core;
-use crate::model::{EventMask, Outcome, WhenLost};
-use crate::space::Targets;
+use crate::model::{EventMask, Outcome, Struck, WhenLost};
+use crate::space::{RowOwner, Targets};
 use crate::store::{PoolIndex, Record};
 
 impl Shard {
@@ -61,8 +61,24 @@ impl Shard {
         }
         let stop = flag.may_have_hit().then(|| self.sweep(flag, context, report)).flatten();
         let Some(Stop { struck, position, fraction }) = stop else { return false };
-        self.end_at(place, Outcome::Hit, (position, fraction), context).struck = Some(struck);
+        let arrives =
+            struck == Struck::Terrain && self.lands_on_unit(flag, (position, fraction), context);
+        let outcome = if arrives { Outcome::Arrived } else { Outcome::Hit };
+        self.end_at(place, outcome, (position, fraction), context).struck =
+            (!arrives).then_some(struck);
         true
+    }
+
+    /// An arc with a flight time arrives only as it ends, which may be on the ground at a unit's feet.
+    fn lands_on_unit(&self, flag: &Flagged, stop: (V3, f32), context: &Context) -> bool {
+        let (block, lane) = (self.pools.block(flag.place), flag.place.lane());
+        let [phase, _] = self.layout(flag.place, context.plans).phases(block, lane);
+        let origin = &self.origins[flag.slot as usize];
+        let moment = TickBoundary { origin, context, age: origin.age(context.tick + 1) };
+        let core = Core::read_from(block, 0, lane);
+        context.plans.phases[phase as usize].driver.keeps_time()
+            && matches!(context.targets.owner_of(core.target), RowOwner::Unit(_))
+            && moment.is_within_reach(&core, phase, stop)
     }
 
     #[inline(always)]
@@ -90,7 +106,9 @@ impl Shard {
         let has_overlays = self.layout(place, plans).key.has_overlays();
         let phase_before = missile.newest_phase(plans).index;
         let age = origin.age(context.tick + 1);
-        if let Some(outcome) = missile.resolve(&TickBoundary { origin, context, age }) {
+        if let Some(outcome) =
+            missile.resolve(&TickBoundary { origin, context, age }, flag.fraction)
+        {
             return self.end(flag, outcome, context, report);
         }
         if context.events.contains(EventMask::PHASES) {
@@ -119,13 +137,10 @@ impl Shard {
     #[inline(always)]
     fn end(&mut self, flag: &Flagged, outcome: Outcome, context: &Context, report: &mut Report) {
         let (&Flagged { place, fraction, .. }, arrives) = (flag, flag.reached == Reached::Target);
-        // Arrival is tested on the core path, so that is where it happens.
-        let position = match arrives {
-            true => Core::read_from(self.pools.block(place), 0, place.lane()).position,
-            false => self.true_position(place, context.plans),
-        };
+        let position = self.true_position(place, context.plans);
         let ending = self.end_at(place, outcome, (position, fraction), context);
-        ending.trail.position = lifted_onto_ground(position, ending.trail.phase, context);
+        let Trail { previous, phase, .. } = ending.trail;
+        ending.trail.position = resting_place(previous, position, phase, context);
         ending.course = if arrives { flag.course } else { V3::zero() };
         if outcome == Outcome::Arrived && Targets::is_extra(ending.trail.target) {
             let origin = &self.origins[flag.slot as usize];

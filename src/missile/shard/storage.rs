@@ -6,9 +6,9 @@
 use super::by_slot::BySlot;
 use super::trail::Ending;
 use crate::lanes::{Prefetch, V3};
-use crate::missile::flight::{Missile, overlay_offset, start_overlays};
+use crate::missile::flight::{Missile, overlay_offset, start_clearance, start_overlays};
 use crate::missile::plan::{Context, Layout, Plans};
-use crate::missile::records::{Clearance, Core, Origin, Payload, Probe};
+use crate::missile::records::{Core, Origin, Payload, Probe};
 use crate::model::{Attachments, Handle, Launch, MissileId, Munition, UnitId};
 use crate::store::{
     Digest, Hashed, PoolIndex, Pools, Record, SHARD, SlotSet, Slots, Workers, state,
@@ -173,9 +173,7 @@ impl Shard {
             Probe::new(&self.payloads[origin.slot()], context.munitions)
                 .write_to(block, offset, lane);
         }
-        if let (Some(terrain), Some(offset)) = (context.terrain, layout.clearance) {
-            Clearance::at_launch(origin.from, terrain).write_to(block, offset, lane);
-        }
+        start_clearance(block, lane, layout, context);
         self.pools.pad(place);
         self.pool_indices[origin.slot()] = place;
     }

@@ -1,12 +1,13 @@
 //! Changing a flight from outside, between two ticks. Each method needs a missile that exists.
 
 use super::missiles::Missiles;
-use crate::lanes::Prefetch;
+use crate::lanes::{Prefetch, V3};
 use crate::missile::flight::arrival_test;
 use crate::missile::plan::Context;
 use crate::missile::records::{CoreColumns, Origin, Payload};
-use crate::missile::shard::{CargoMove, Shard, event};
-use crate::model::{Event, EventKind, MissileId, Outcome, Target};
+use crate::missile::shard::{CargoMove, Shard, event, without_target};
+use crate::model::{Event, EventKind, MissileId, Outcome, Target, UnitId};
+use crate::space::Targets;
 use crate::store::{Record, SHARD, view_mut};
 
 impl Missiles {
@@ -64,6 +65,9 @@ impl Missiles {
             seconds: status.seconds,
             ..event(&origin, &payload, kind, phase, (position, 0.0), context)
         };
+        let ending = report(EventKind::Ended(Outcome::Removed));
+        let ending =
+            shard.lost_aim(slot, context).map_or(ending, |aim| without_target(ending, aim));
         match shard.queue_index(slot) {
             Some(index) => {
                 self.unreported.push(report(EventKind::Launched));
@@ -71,7 +75,7 @@ impl Missiles {
             }
             None => shard.remove(shard.pool_indices[slot]),
         }
-        self.unreported.push(report(EventKind::Ended(Outcome::Removed)));
+        self.unreported.push(ending);
         let unreported = self.unreported.len();
         self.unreported.note(unreported);
         shard.slots.release(slot);
@@ -83,6 +87,21 @@ impl Missiles {
 }
 
 impl Shard {
+    /// Where its target last was, if that is gone.
+    fn lost_aim(&self, slot: usize, context: &Context) -> Option<V3> {
+        let origin = self.origin(slot);
+        let (row, aim) = if self.queue_index(slot).is_some() {
+            let row = origin.target_row(context.targets);
+            (row, context.targets.after(row).0)
+        } else {
+            let core = self.read(slot, context.plans).0.core;
+            (core.target, core.aim)
+        };
+        let is_removed = |unit: UnitId| !context.units.holds(unit.0.slot(), unit.0.generation());
+        let is_gone = row == Targets::FIXED_POINT || origin.target().unit().is_some_and(is_removed);
+        (origin.target.is_some() && is_gone).then_some(aim)
+    }
+
     /// An arc that has begun keeps its goal.
     fn redirect(&mut self, mut origin: Origin, context: &Context) {
         let (slot, row) = (origin.slot(), origin.target_row(context.targets));

@@ -1,20 +1,27 @@
-//! A coarse map of the highest and the steepest ground, which lets most of what is high up skip the
-//! terrain.
+//! A pyramid of coarse maps of the highest and the steepest ground, which lets most of what is high up
+//! skip the terrain.
 
 use crate::lanes::{BLOCK, Lanes, Mask, Prefetch};
 
-/// Samples along the side of a tile.
-pub(super) const TILE: usize = 4;
+/// Samples along the side of a tile of the finest level. Each further level doubles that.
+const TILE: usize = 4;
 
 /// The highest sample in some squares, and the greatest rise in them from one sample to the next.
 type Extremes = [f32; 2];
 
 #[derive(Debug)]
 pub(super) struct Ceiling {
-    /// For each tile, those of it and of any tile that touches it.
+    /// For each tile of each level, those of it and of any tile that touches it.
     tiles: Vec<Extremes>,
-    tile_columns: usize,
+    /// From the finest to one with a single tile.
+    levels: Vec<Level>,
     overall: Extremes,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Level {
+    first_tile: usize,
+    columns: usize,
 }
 
 impl Ceiling {
@@ -29,17 +36,15 @@ impl Ceiling {
                 *tile = greater(*tile, of_square(south, north));
             }
         }
-        let near = |tile: usize, tiles: usize| tile.saturating_sub(1)..(tile + 2).min(tiles);
-        let around = |tile: usize| {
-            let rows = near(tile / tile_columns, tile_rows);
-            let tiles = rows.flat_map(|row| {
-                &own[row * tile_columns..][near(tile % tile_columns, tile_columns)]
-            });
-            tiles.copied().fold(NOTHING, greater)
-        };
-        let (tiles, overall) =
-            ((0..own.len()).map(around).collect(), own.iter().copied().fold(NOTHING, greater));
-        Self { tiles, tile_columns, overall }
+        let (mut tiles, mut levels, mut columns) = (Vec::new(), Vec::new(), tile_columns);
+        loop {
+            levels.push(Level { first_tile: tiles.len(), columns });
+            tiles.extend((0..own.len()).map(|tile| with_neighbours(&own, columns, tile)));
+            if let [overall] = own[..] {
+                return Self { tiles, levels, overall };
+            }
+            (own, columns) = (halved(&own, columns), columns.div_ceil(2));
+        }
     }
 
     #[inline(always)]
@@ -52,11 +57,11 @@ impl Ceiling {
         self.overall[1]
     }
 
-    /// The extremes within a tile of a point on the sample grid, where that is `near_enough`, and
-    /// elsewhere those of all.
+    /// Bounds on the extremes within `radius` samples of a point on the sample grid.
     #[inline(always)]
-    pub fn around<L: Lanes>(&self, x: L, y: L, near_enough: L::Mask) -> [L; 2] {
-        let tiles = self.tiles_at(x, y);
+    pub fn around<L: Lanes>(&self, x: L, y: L, radius: L) -> [L; 2] {
+        let is_wide = radius.is_gt(L::splat(TILE as f32));
+        let tiles = if is_wide.any() { self.tiles_over(x, y, radius) } else { self.tiles_at(x, y) };
         let [height, rise, ..] = L::from_rows(
             #[inline(always)]
             |lane| {
@@ -64,10 +69,7 @@ impl Ceiling {
                 [height, rise, height, rise]
             },
         );
-        [
-            near_enough.select(height, L::splat(self.overall[0])),
-            near_enough.select(rise, L::splat(self.overall[1])),
-        ]
+        [height, rise]
     }
 
     #[inline(always)]
@@ -81,7 +83,25 @@ impl Ceiling {
     fn tiles_at<L: Lanes>(&self, x: L, y: L) -> [u32; BLOCK] {
         let (_, columns) = (x * (1.0 / TILE as f32)).whole();
         let (_, rows) = (y * (1.0 / TILE as f32)).whole();
-        indices::<L>(columns, rows, self.tile_columns)
+        indices::<L>(columns, rows, self.levels[0].columns)
+    }
+
+    /// Each lane's tile, of the finest level whose tiles are as wide as its radius.
+    #[inline(always)]
+    fn tiles_over<L: Lanes>(&self, x: L, y: L, radius: L) -> [u32; BLOCK] {
+        let (mut first, mut columns) = (L::zero(), L::splat(self.levels[0].columns as f32));
+        let mut scale = L::splat(1.0 / TILE as f32);
+        for level in &self.levels[1..] {
+            let is_too_fine = (radius * scale).is_gt(L::one());
+            if !is_too_fine.any() {
+                break;
+            }
+            scale = is_too_fine.select(scale * 0.5, scale);
+            first = is_too_fine.select(L::splat(level.first_tile as f32), first);
+            columns = is_too_fine.select(L::splat(level.columns as f32), columns);
+        }
+        // The largest terrain has under 2^23 tiles, so floats count them exactly.
+        (first + (y * scale).whole().0 * columns + (x * scale).whole().0).whole().1
     }
 }
 
@@ -104,6 +124,25 @@ fn greater(one: Extremes, other: Extremes) -> Extremes {
     [one[0].at_least(other[0]), one[1].at_least(other[1])]
 }
 
+fn with_neighbours(tiles: &[Extremes], columns: usize, tile: usize) -> Extremes {
+    let near = |index: usize, count: usize| index.saturating_sub(1)..(index + 2).min(count);
+    near(tile / columns, tiles.len() / columns)
+        .flat_map(|row| &tiles[row * columns..][near(tile % columns, columns)])
+        .copied()
+        .fold(NOTHING, greater)
+}
+
+/// Merges each two by two tiles.
+fn halved(tiles: &[Extremes], columns: usize) -> Vec<Extremes> {
+    let width = columns.div_ceil(2);
+    let mut merged = vec![NOTHING; width * (tiles.len() / columns).div_ceil(2)];
+    for (index, &tile) in tiles.iter().enumerate() {
+        let parent = &mut merged[index / columns / 2 * width + index % columns / 2];
+        *parent = greater(*parent, tile);
+    }
+    merged
+}
+
 /// A bilinear square is highest and steepest at its corners.
 fn of_square(south: &[f32], north: &[f32]) -> Extremes {
     let along = (south[1] - south[0]).abs().at_least((north[1] - north[0]).abs());
@@ -122,7 +161,7 @@ mod tests {
         let terrain = Hills::new(40.0).height(20.0).wavelength(9.0).generate().unwrap();
         for trial in 0..20_000 {
             let draw = |counter| KeyedRng::new(0, trial).unit(0_u32, counter) * 2.0 - 1.0;
-            let (x, y, radius) = (draw(0) * 25.0, draw(1) * 25.0, draw(2).abs() * 8.0);
+            let (x, y, radius) = (draw(0) * 25.0, draw(1) * 25.0, draw(2).abs() * 20.0);
             let ground = terrain.height(x + draw(3) * radius, y + draw(4) * radius);
             assert!(ground <= terrain.ceiling(x, y, radius) + 1.0e-4, "{x}, {y}, {radius}");
             let (east, north) = (draw(3) * radius * 0.7, draw(4) * radius * 0.7);

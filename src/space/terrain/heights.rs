@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use super::Surfaces;
-use super::ceiling::{Ceiling, TILE, indices};
+use super::ceiling::{Ceiling, indices};
 use crate::lanes::{DefaultFloatMode, Lanes, Mask, Prefetch, V2};
 use crate::model::limits::{COORDINATE, TERRAIN_SIDE, check_number};
 use crate::model::{Error, Region, Result, Surface};
@@ -317,6 +317,13 @@ impl Terrain {
         self.extremes(x, y, radius)[0]
     }
 
+    /// As [`Self::ceiling`], with a slope that none of that ground exceeds.
+    #[inline(always)]
+    pub(crate) fn highest_and_steepest<L: Lanes>(&self, x: L, y: L, radius: L) -> [L; 2] {
+        let [height, rise] = self.extremes(x, y, radius);
+        [height, rise * self.samples_per_cell]
+    }
+
     /// Which of the `wanted` lanes may have ground as high as `height` within `radius` of their points.
     #[inline(always)]
     pub(crate) fn may_rise_to<L: Lanes>(
@@ -341,7 +348,7 @@ impl Terrain {
     #[inline(always)]
     fn extremes<L: Lanes>(&self, x: L, y: L, radius: L) -> [L; 2] {
         let (x, y) = self.to_grid(x, y);
-        self.ceiling.around(x, y, radius.is_le(L::splat(TILE as f32 * self.spacing)))
+        self.ceiling.around(x, y, radius * self.samples_per_cell)
     }
 
     #[inline(always)]
