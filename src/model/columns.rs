@@ -116,6 +116,7 @@ columns! {
         number: Integer = event.kind.number(),
         from_footing: Name = event.kind.footings().map(|[from, _]| from.name()),
         to_footing: Name = event.kind.footings().map(|[_, to]| to.name()),
+        platform: Platform = event.kind.platform(),
     }
 
     PlatformEvent, |event| {

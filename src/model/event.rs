@@ -90,7 +90,7 @@ impl EventMask {
     pub const PHASES: Self = Self(2);
     /// [`EventKind::Ended`]. It is on by default.
     pub const ENDINGS: Self = Self(4);
-    /// The [`UnitEvent`](super::UnitEvent)s that controllers report. They are on by default.
+    /// The [`UnitEvent`](super::UnitEvent)s that controllers report, and crushes. They are on by default.
     pub const PAWNS: Self = Self(8);
     /// [`UnitEventKind::Footing`](super::UnitEventKind::Footing).
     pub const FOOTING: Self = Self(16);

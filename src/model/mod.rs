@@ -62,8 +62,8 @@ pub use order::{Order, Refusal};
 pub use outcome::Outcome;
 pub(crate) use outcome::with_outcomes;
 pub use platform::{
-    Path, PathBuilder, Platform, PlatformEvent, PlatformEventKind, PlatformKind, PlatformPose,
-    PlatformRotation, PlatformStatus, Rumble,
+    OnCrush, Path, PathBuilder, Platform, PlatformEvent, PlatformEventKind, PlatformKind,
+    PlatformPose, PlatformRotation, PlatformStatus, Rumble,
 };
 pub(crate) use record_check::{ensure, in_record, malformed};
 pub use save_fault::SaveFault;

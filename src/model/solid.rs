@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::limits::{COORDINATE, MAGNITUDE, check_number, check_vector};
 use super::{Result, Surface};
 
-/// A still obstacle that traces strike and vines grow over.
+/// A still obstacle that traces strike and vines grow over. One that blocks is a wall too.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 #[must_use]
@@ -17,6 +17,10 @@ pub struct Solid {
     pub surface: Surface,
     /// A number of the host's choosing.
     pub tag: u64,
+    /// Whether its outline, as seen from above, stops bodies and routes. Only those that fly or ride
+    /// above its top pass over it.
+    #[serde(default)]
+    pub blocks: bool,
 }
 
 /// The shape and the place of a [`Solid`].
@@ -77,12 +81,17 @@ impl Solid {
     }
 
     fn of(form: Form) -> Self {
-        Self { form, surface: Surface::Ground, tag: 0 }
+        Self { form, surface: Surface::Ground, tag: 0, blocks: false }
     }
 
     /// Sets the surface. The default is ground.
     pub fn surface(self, surface: Surface) -> Self {
         Self { surface, ..self }
+    }
+
+    /// Sets whether it stops bodies and routes. By default it does not.
+    pub fn blocks(self, blocks: bool) -> Self {
+        Self { blocks, ..self }
     }
 
     /// Sets the host's tag.

@@ -4,7 +4,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::limits::{COORDINATE, MAGNITUDE, check_number, check_vector};
-use super::{EventMask, Footing, Gait, Result, UnitId};
+use super::{EventMask, Footing, Gait, PlatformId, Result, UnitId};
 
 /// Something that happened to a unit in a tick.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -52,11 +52,14 @@ pub enum UnitEventKind {
         /// What holds it up now.
         to: Footing,
     },
+    /// This platform pinned it against a wall, the ground or another platform. It is reported once,
+    /// until the body has been free for a tick.
+    Crushed(PlatformId),
 }
 
 impl UnitEventKind {
     /// `waypoint`, `arrived`, `lost_target`, `unreachable`, `script_ended`, `script_looped`, `used`,
-    /// `refused`, `died`, `custom` or `footing`.
+    /// `refused`, `died`, `custom`, `footing` or `crushed`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Waypoint(_) => "waypoint",
@@ -70,6 +73,7 @@ impl UnitEventKind {
             Self::Died => "died",
             Self::Custom(_) => "custom",
             Self::Footing { .. } => "footing",
+            Self::Crushed(_) => "crushed",
         }
     }
 
@@ -81,6 +85,11 @@ impl UnitEventKind {
             }
             _ => None,
         }
+    }
+
+    /// The platform that crushed it, if one did.
+    pub(crate) fn platform(self) -> Option<PlatformId> {
+        if let Self::Crushed(platform) = self { Some(platform) } else { None }
     }
 
     /// The footing before and after, if that is what changed.

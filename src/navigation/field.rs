@@ -123,7 +123,7 @@ impl Field {
         let Some(goal) = &self.goal else { return self.beyond };
         let cell = Cell::of(terrain.surfaces(), position);
         let node = self.search.tiles.get(cell);
-        if goal.approach.contains(cell) {
+        if goal.is_at_hand(terrain, position) {
             Guidance::Goal(goal.point)
         } else if node.mark == Mark::Settled {
             Guidance::toward(node.toward, goal, terrain.surfaces())

@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 use super::cell::{Area, Cell, MOVES};
 use super::work::{self, Work};
 use crate::lanes::Lanes;
-use crate::model::Surface;
 use crate::space::{Surfaces, Terrain};
 
 /// The surfaces know clearances up to this many cells.
@@ -41,6 +40,14 @@ impl Passage {
         from.moves_to(to) <= LONGEST_LINE && ground.sees(from, to, &mut Work::default())
     }
 
+    /// Whether a wall, a cliff or deep water may keep the pawn off a point.
+    pub fn is_cramped(self, terrain: &Terrain, point: Vec2) -> bool {
+        let mut ground = Ground::new(terrain, self);
+        ground.margin += 1;
+        let room = ground.room(ground.cell_under(point), &mut Work::default());
+        room.is_none_or(|room| room < self.radius)
+    }
+
     /// Whether two kinds of pawn find the same cells open.
     pub(super) fn is_like(self, other: Self, surfaces: &Surfaces) -> bool {
         Self { radius: other.radius, ..self } == other
@@ -55,9 +62,10 @@ impl Passage {
 
 /// A terrain as one kind of pawn finds it.
 pub(super) struct Ground<'a> {
-    terrain: &'a Terrain,
+    pub terrain: &'a Terrain,
     pub surfaces: &'a Surfaces,
     passage: Passage,
+    margin: i16,
     /// An open cell has more clearance than this.
     tight: f32,
     relief_matters: bool,
@@ -71,6 +79,7 @@ impl<'a> Ground<'a> {
             terrain,
             surfaces,
             passage,
+            margin: passage.margin(surfaces),
             tight: (f32::from(passage.margin(surfaces)) - 0.5) * surfaces.size,
             relief_matters: may_drown || terrain.steepest() > passage.slope,
         }
@@ -127,12 +136,13 @@ impl<'a> Ground<'a> {
     /// The open cell by which a pawn at a point joins a route. A wide pawn can stand nearer to a
     /// wall than any open cell, so this backs away from walls until it finds one.
     pub fn footing(&self, point: Vec2, work: &mut Work) -> Option<Cell> {
+        let point = self.terrain.walls().step_clear(point.into(), self.surfaces)?.into();
         let mut cell = self.cell_under(point);
         let mut room = self.room(cell, work).unwrap_or(f32::MIN);
         while room <= self.tight {
             let is_wall = |step| {
                 let Cell { x, y } = cell.moved(step);
-                self.surfaces.get(x.into(), y.into()) == Surface::Blocked
+                !self.surfaces.is_open(x.into(), y.into())
             };
             let gap = |cell: Cell| cell.middle(self.surfaces).distance_squared(point);
             (cell, room) = MOVES
@@ -147,7 +157,8 @@ impl<'a> Ground<'a> {
 
     /// The end of the routes to a point, unless no pawn of this kind could be there.
     pub fn goal(&self, point: Vec2, work: &mut Work) -> Option<Goal> {
-        self.room(self.cell_under(point), work)?;
+        let beside = self.terrain.walls().step_clear(point.into(), self.surfaces)?;
+        self.room(self.cell_under(beside.into()), work)?;
         let (cell, footing) = (Cell::of(self.surfaces, point), self.footing(point, work)?);
         let approach = Area::between(cell, footing);
         Some(Goal { point, footing, approach, is_on_footing: cell == footing })
@@ -174,7 +185,38 @@ impl<'a> Ground<'a> {
             && to_bounds > -self.surfaces.size
             && patch.clearance >= 0.0
             && (!self.relief_matters || self.relief_allows(middle, patch.ice));
-        bears.then_some(patch.clearance.at_most(to_bounds))
+        let room = bears.then_some(patch.clearance.at_most(to_bounds))?;
+        let is_wide = self.relief_matters && self.margin > 0;
+        Some(if is_wide { room.at_most(self.relief_clearance(cell, work)) } else { room })
+    }
+
+    /// The room between a cell and any deep water, or any cliff that rises from its side, up to the margin.
+    fn relief_clearance(&self, cell: Cell, work: &mut Work) -> f32 {
+        let (terrain, size, centre) =
+            (self.terrain, self.surfaces.size, cell.middle(self.surfaces));
+        let reach = (f32::from(self.margin) + 0.5) * size;
+        let steepest = terrain.steepest_near(centre.x, centre.y, reach);
+        let shallows = terrain.water_level().filter(|_| !self.passage.swims);
+        let shallows = shallows.map_or(f32::MIN, |level| level - self.passage.wading);
+        let lowest = terrain.height(centre.x, centre.y) - 1.5 * reach * steepest;
+        if steepest <= self.passage.slope && lowest >= shallows {
+            return f32::MAX;
+        }
+        let mut hinders = |step: (i16, i16)| {
+            work.spent += work::RELIEF;
+            let middle = cell.moved(step).middle(self.surfaces);
+            let is_ice = self.surfaces.patch(middle.x, middle.y).ice;
+            !self.relief_allows(middle, is_ice) && {
+                let relief = terrain.relief(middle.x, middle.y);
+                let slope = Vec2::from(relief.slope);
+                slope.dot(middle - centre) > 0.0 || relief.height - slope.length() * size < shallows
+            }
+        };
+        let ring = (1..=self.margin).find(|&ring| {
+            let sides = |at: i16| [(at, -ring), (-at, ring), (-ring, -at), (ring, at)];
+            (-ring..ring).flat_map(sides).any(&mut hinders)
+        });
+        ring.map_or(f32::MAX, |ring| f32::from(ring - 1) * size)
     }
 
     /// A bilinear square is steepest and deepest at its corners.
@@ -202,4 +244,13 @@ pub(super) struct Goal {
     /// From these cells a pawn walks straight to the point, though they may not be open.
     pub approach: Area,
     pub is_on_footing: bool,
+}
+
+impl Goal {
+    /// Whether a pawn is to walk straight to it. A thin wall may share a cell with them both.
+    #[inline]
+    pub fn is_at_hand(&self, terrain: &Terrain, position: Vec2) -> bool {
+        self.approach.contains(Cell::of(terrain.surfaces(), position))
+            && (self.is_on_footing || !terrain.walls().cross(position.into(), self.point.into()))
+    }
 }

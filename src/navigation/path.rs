@@ -180,7 +180,7 @@ fn follow(
     leg: &mut u32,
 ) -> Guidance {
     let (cell, work) = (Cell::of(ground.surfaces, position), &mut Work::default());
-    if goal.approach.contains(cell) {
+    if goal.is_at_hand(ground.terrain, position) {
         return Guidance::Goal(goal.point);
     }
     match ground.footing(position, work) {

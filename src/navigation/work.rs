@@ -10,7 +10,8 @@ pub(super) const SETTLE: u32 = 40;
 pub(super) const TILE: u32 = 768;
 /// Any other step: starting a search, or passing from one request to the next.
 pub(super) const ERRAND: u32 = 16;
-/// No step that cannot be split costs more. The dearest finds both footings of the widest pawn.
+/// No step that cannot be split costs more, but for a wide pawn's beside a cliff or deep water. The
+/// dearest of the rest finds both footings of the widest pawn.
 pub(super) const LARGEST_STEP: u32 = 4096;
 
 /// What one tick's searching has done.

@@ -3,15 +3,15 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Path, Platform, PlatformKind, PlatformRotation, Surface};
+use crate::model::{OnCrush, Path, Platform, PlatformKind, PlatformRotation, Surface};
 
 /// Declares a [`Platform`] that has its path's index in place of the path.
 macro_rules! definition {
-    ($($field:ident: $type:ty,)*) => {
+    ($($(#[$meta:meta])* $field:ident: $type:ty,)*) => {
         #[derive(Serialize, Deserialize)]
         pub(super) struct Definition {
             pub path: usize,
-            $($field: $type,)*
+            $($(#[$meta])* $field: $type,)*
         }
 
         impl Definition {
@@ -41,6 +41,8 @@ definition! {
     rotation: PlatformRotation,
     on_missile: bool,
     on_use: bool,
+    #[serde(default)]
+    on_crush: OnCrush,
     surface: Surface,
     tag: u64,
 }

@@ -78,6 +78,13 @@ impl Platforms {
         self.command(id, |traveller| traveller.stimulate(stimulus))
     }
 
+    /// Has a platform that pinned a body in this tick do as it is set to. Gives whether it took its move
+    /// back.
+    pub fn obstruct(&mut self, id: PlatformId) -> bool {
+        let slot = self.slot(id);
+        slot.is_some_and(|slot| self.shards[slot / SHARD].obstruct(slot % SHARD, self.tick_rate))
+    }
+
     fn command(&mut self, id: PlatformId, apply: impl FnOnce(&mut Traveller) -> bool) -> bool {
         let Some(slot) = self.slot(id) else { return false };
         let shard = &mut self.shards[slot / SHARD];

@@ -5,9 +5,9 @@ use std::ops::Range;
 use bytemuck::Zeroable;
 
 use super::run::{Flags, Travel, TravelColumns, Turn, TurnColumns, play_runs};
-use super::traveller::Traveller;
+use super::traveller::{Progress, Traveller};
 use crate::lanes::{BLOCK, Backend, Frame, Prefetch, V3};
-use crate::model::platform::{Cubic, PlatformEvent, PlatformRotation};
+use crate::model::platform::{Cubic, OnCrush, PlatformEvent, PlatformRotation};
 use crate::space::Placement;
 use crate::store::{Digest, Hashed, Record, Workers, shorten, state};
 
@@ -26,6 +26,8 @@ state! {
         pub half_sizes: Vec<V3> => derived,
         /// How many of its platforms are awake.
         pub awake: usize => derived,
+        /// The travellers that played the latest tick themselves, in order, and where each was before.
+        played: Vec<(usize, Progress)> => derived,
         /// Empty between ticks.
         pub events: Vec<PlatformEvent> => derived,
     }
@@ -106,6 +108,27 @@ impl Shard {
         self.set_awake(index, true);
     }
 
+    /// Takes back a platform's move in the latest tick, unless it goes through what it pins. Gives
+    /// whether it did.
+    pub fn obstruct(&mut self, index: usize, tick_rate: f32) -> bool {
+        let (before, after, lag) = (self.before(index), self.after(index), self.lag(index));
+        let Some(traveller) = &mut self.travellers[index] else { return false };
+        if before == after || traveller.platform.on_crush == OnCrush::Continue {
+            return false;
+        }
+        match self.played.binary_search_by_key(&index, |&(played, _)| played) {
+            Ok(at) => traveller.rewind(self.played[at].1),
+            Err(_) => traveller.catch_up(lag.saturating_sub(1), tick_rate),
+        }
+        // A spin has no way back.
+        if traveller.platform.on_crush == OnCrush::Reverse && before.position != after.position {
+            traveller.turn_back();
+        }
+        self.rest(index, before);
+        self.set_awake(index, true);
+        true
+    }
+
     #[inline]
     fn set_awake(&mut self, index: usize, awake: bool) {
         let (bits, lane) = (&mut self.flags[index / BLOCK].awake, index % BLOCK);
@@ -165,6 +188,7 @@ impl Shard {
     }
 
     pub fn step(&mut self, tick_rate: f32, backend: Backend) {
+        self.played.clear();
         play_runs(backend, &mut self.flags, &mut self.travels, &mut self.turns);
         // Travellers are seldom touched, so they are far from the cache.
         for (block, flags) in self.flags.iter().enumerate() {
@@ -185,7 +209,7 @@ impl Shard {
         let Some(traveller) = &mut self.travellers[index] else { return };
         traveller.catch_up(lag, tick_rate);
         let (old_distance, old_spun) = (traveller.distance, traveller.spun);
-        traveller.tick(tick_rate, &mut self.events);
+        self.played.push((index, traveller.tick(tick_rate, &mut self.events)));
 
         let (Traveller { platform, distance, spun, .. }, piece) = (&*traveller, traveller.piece());
         let (step, spin) = (traveller.step(tick_rate), traveller.spin(tick_rate));

@@ -49,6 +49,18 @@ state! {
     }
 }
 
+/// All that a tick's travel changes, which is put back if a body is in the way.
+#[derive(Clone, Copy)]
+pub(super) struct Progress {
+    distance: f64,
+    spun: f64,
+    piece: u32,
+    wait: u32,
+    wait_share: f64,
+    forward: bool,
+    travelling: bool,
+}
+
 impl Traveller {
     pub fn new(id: PlatformId, platform: Platform) -> Self {
         let moving = platform.kind == PlatformKind::Moving;
@@ -178,9 +190,9 @@ impl Traveller {
         self.wait = self.wait.saturating_sub(ticks);
     }
 
-    /// Plays a tick in which anything may happen.
+    /// Plays a tick in which anything may happen. Gives where it was once it had heeded its commands.
     #[inline]
-    pub fn tick(&mut self, tick_rate: f32, events: &mut Vec<PlatformEvent>) {
+    pub fn tick(&mut self, tick_rate: f32, events: &mut Vec<PlatformEvent>) -> Progress {
         if std::mem::take(&mut self.changed) {
             self.forward = self.active != self.platform.switched;
             let delay = ticks_in(self.platform.delay, tick_rate);
@@ -192,6 +204,7 @@ impl Traveller {
             self.report(if self.frozen { Frozen } else { Released }, 0.0, events);
         }
         self.held = self.wait > 0 && !self.stopped && self.is_moving_kind();
+        let Self { distance, spun, piece, wait, wait_share, forward, travelling, .. } = *self;
         self.spin_for(1, tick_rate);
         if self.stopped {
             self.travelling = false;
@@ -203,6 +216,28 @@ impl Traveller {
                 self.report(Departed, waited, events);
             }
             self.travel(waited, tick_rate, events);
+        }
+        Progress { distance, spun, piece, wait, wait_share, forward, travelling }
+    }
+
+    pub fn rewind(&mut self, progress: Progress) {
+        Progress {
+            distance: self.distance,
+            spun: self.spun,
+            piece: self.piece,
+            wait: self.wait,
+            wait_share: self.wait_share,
+            forward: self.forward,
+            travelling: self.travelling,
+        } = progress;
+    }
+
+    /// Sends it the way that it came, unless a command has just done so.
+    pub fn turn_back(&mut self) {
+        if !self.is_moving_kind() {
+            self.forward = !self.forward;
+        } else if !self.changed {
+            self.set_active(!self.active);
         }
     }
 

@@ -1,6 +1,6 @@
 //! The box that a world fills.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use crate::lanes::{Lanes, V3};
 use crate::model::limits::{COORDINATE, check_vector};
@@ -21,6 +21,12 @@ impl Bounds {
             return Err(Error::invalid("the bounds' high corner", high, expected));
         }
         Ok(Self { low: low.into(), high: high.into() })
+    }
+
+    /// The corners of an area, each taken to the nearest point inside.
+    pub fn clip(&self, low: Vec2, high: Vec2) -> (Vec2, Vec2) {
+        let inside = |point: Vec2| Vec3::from(self.confine(point.extend(0.0).into())).truncate();
+        (inside(low), inside(high))
     }
 
     /// The nearest point inside.

@@ -5,7 +5,7 @@
 use std::ops::ControlFlow;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use super::trace::{Shape, Sweep};
+use super::shapes::{Shape, Sweep};
 use super::{Circle, Grid, Intake};
 use crate::lanes::{Backend, Frame, Lanes, V2, V3, kernel};
 use crate::model::{Hit, PlatformId, Struck, Surface};
@@ -52,15 +52,57 @@ impl Deck {
         (from.lerp(to, 0.5), self.half_size.length() + 0.5 * (to - from).length())
     }
 
-    /// The least height of any part of its top face, at either end of the tick.
+    /// Its box as the tick began.
+    pub fn shape_before(&self) -> Shape {
+        Shape::cuboid(self.centre(self.before), self.half_size, self.before.frame)
+    }
+
+    /// Its box at its present height, when it has made a share of the rest of its move.
     #[inline]
-    pub fn lowest_top(&self) -> f32 {
-        let lowest = |Placement { position, frame }| {
-            position.z
-                - (frame.forward.z * self.half_size.x).abs()
-                - (frame.left().z * self.half_size.y).abs()
-        };
-        lowest(self.before).at_most(lowest(self.after))
+    pub fn shape_at(&self, share: f32) -> Shape {
+        let (before, after) = (self.before, self.after);
+        if share >= 1.0 {
+            return self.shape();
+        }
+        let position = before.position.lerp(after.position, share).with_z(after.position.z);
+        let turned = before.frame != after.frame;
+        let frame = if turned { before.frame.mixed(after.frame, share) } else { after.frame };
+        Shape::cuboid(self.centre(Placement { position, frame }), self.half_size, frame)
+    }
+
+    #[inline]
+    pub fn has_moved(&self) -> bool {
+        self.before != self.after
+    }
+
+    /// How far it went up in the latest tick, if it did.
+    #[inline]
+    pub fn rise(&self) -> f32 {
+        (self.after.position.z - self.before.position.z).at_least(0.0)
+    }
+
+    /// The least height of any part of it, at either end of the tick.
+    #[inline]
+    pub fn lowest(&self) -> f32 {
+        self.shape_before().heights().start.at_most(self.shape().heights().start)
+    }
+
+    /// How far it took the part of it that began the tick at a point.
+    #[inline]
+    pub fn travel_of(&self, point: V3) -> V3 {
+        let turned = self.before.frame != self.after.frame;
+        if turned {
+            self.carried(point) - point
+        } else {
+            self.after.position - self.before.position
+        }
+    }
+
+    /// The furthest that any part of it within `radius` of a point went in the ground plane.
+    pub fn travel_near(&self, point: V3, radius: f32) -> f32 {
+        let (before, after) = (self.before.frame, self.after.frame);
+        let turn = (after.forward - before.forward).length() + (after.up - before.up).length();
+        self.travel_of(point).flat_length() + turn * radius
     }
 
     /// Where a point would be now, had it been fixed to the deck as the tick began.
@@ -81,6 +123,13 @@ impl Deck {
         let radius = self.half_size.length() + 0.5 * (to - from).flat_length();
         let rounding = (x.abs() + y.abs() + radius) * 1.0e-5;
         Circle { x, y, radius: radius + rounding, id: self.id.0.slot() as u32 }
+    }
+
+    /// Whether that circle is within `range` of a point.
+    #[inline]
+    pub fn is_near(&self, point: V2, range: f32) -> bool {
+        let Circle { x, y, radius, .. } = self.circle();
+        (point - V2::new(x, y)).length() < radius + 0.999 * range
     }
 }
 

@@ -1,6 +1,7 @@
 //! Tracing through all of the scenery and the terrain at once.
 
-use super::trace::{Solids, Sweep};
+use super::shapes::Sweep;
+use super::trace::Solids;
 use super::{Decks, Terrain};
 use crate::model::trace::{Hit, Trace};
 

@@ -6,6 +6,7 @@ mod broad_phase;
 mod decks;
 mod geometry;
 mod grid;
+pub(crate) mod shapes;
 mod targets;
 mod terrain;
 pub(crate) mod trace;

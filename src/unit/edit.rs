@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::index::Index;
 use super::physics::{Context, Physics};
-use super::table::{FootingCode, Intent, Table, Units};
+use super::table::{FootingCode, Intent, Units};
 use crate::lanes::{Lanes, V2};
 use crate::model::limits::{BODY_SPEED, ENTITIES};
 use crate::model::{Error, Footing, Result, Unit};
@@ -78,17 +78,24 @@ impl Units {
         // Looking for a deck sorts them all, which a still body that is being spawned has no need of.
         let may_be_on_deck = self.table.platform(slot).is_some() || velocity != Vec3::ZERO;
         let context = &if may_be_on_deck { *context } else { context.without_decks() };
+        let ride = self.table.platform(slot).map(|_| self.table.rides[slot]);
+        let stood_on = ride.filter(|_| self.table.motions[slot].footing.is_supported());
         self.table.edit_body(slot, context, 0.0, |body| {
             body.slide = context.physics.slide_for(velocity.truncate().into());
             if body.footing.is(Footing::Airborne)
                 || (velocity.z > 0.0 && !body.footing.is(Footing::Flying))
             {
-                (body.footing, body.rise) = (
-                    FootingCode::of(Footing::Airborne),
-                    velocity.z.within(-BODY_SPEED, BODY_SPEED),
-                );
+                body.footing = FootingCode::of(Footing::Airborne);
+                body.slide = context.physics.momentum_for(velocity.truncate().into());
+                body.rise = velocity.z.within(-BODY_SPEED, BODY_SPEED);
             }
         });
+        // A rider's velocity is given relative to its deck.
+        let travel = stood_on.and_then(|ride| Some(ride.travel(&ride.deck(context)?)));
+        let motion = &mut self.table.motions[slot];
+        if let Some(travel) = travel.filter(|_| motion.footing.is(Footing::Airborne)) {
+            motion.throw(travel * context.physics.tick_rate, context.physics);
+        }
     }
 
     /// Adds to the slide of a body that is on ice. The push is in cells a second for a mass of 1.
@@ -136,18 +143,16 @@ impl Units {
         self.table.groups[slot / SHARD].awake.insert(slot);
     }
 
-    /// Wakes the bodies that reach into a box, where the ground has changed.
-    pub fn wake_within(&mut self, low: V2, high: V2) {
-        let Table { positions, groups, .. } = &mut self.table;
-        for (groups, positions) in groups.iter_mut().zip(positions.chunks(SHARD)) {
-            for slot in (groups.bodies - groups.awake).iter() {
-                let [x, y, _, radius] = positions[slot];
-                let is_near = x + radius >= low.x
-                    && x - radius <= high.x
-                    && y + radius >= low.y
-                    && y - radius <= high.y;
-                groups.awake.set(slot, is_near);
-            }
-        }
+    /// Of some units, keeps and wakes the bodies that reach into a box, where the ground has changed.
+    pub fn wake_within(&mut self, slots: &mut Vec<u32>, low: V2, high: V2) {
+        slots.retain(|&slot| {
+            let [x, y, _, radius] = self.table.positions[slot as usize];
+            let is_near = x + radius >= low.x
+                && x - radius <= high.x
+                && y + radius >= low.y
+                && y - radius <= high.y;
+            is_near && self.table.is_body(slot as usize)
+        });
+        slots.iter().for_each(|&slot| self.wake(slot as usize));
     }
 }

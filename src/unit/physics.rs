@@ -1,6 +1,7 @@
 //! The constants that units move by, and what they see of the world.
 
 use crate::lanes::{Backend, Lanes, V2};
+use crate::model::limits::BODY_SPEED;
 use crate::model::{Ice, Surface};
 use crate::space::{Bounds, Decks, Terrain};
 use crate::store::SlotSet;
@@ -41,6 +42,17 @@ impl Physics {
     pub fn confine(&self, point: V2, radius: f32) -> V2 {
         let (low, high) = self.room_for(radius);
         V2::new(point.x.within(low.x, high.x), point.y.within(low.y, high.y))
+    }
+
+    /// How much of a tick a body's own step takes its slide for. On classic ice it slides in its turn.
+    #[inline(always)]
+    pub(super) fn slide_seconds(&self) -> f32 {
+        if matches!(self.ice, Ice::Physical(_)) { self.seconds } else { 0.0 }
+    }
+
+    /// What is stored for this many cells a second in the air, where ice's top speed does not hold.
+    pub(super) fn momentum_for(&self, velocity: V2) -> V2 {
+        velocity.capped(BODY_SPEED) * (1.0 / self.slide_unit)
     }
 
     /// What is stored for a slide of this many cells a second.

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::table::{FootingCode, Groups, Intent, Motion, PositionRow, Ride, Table, Units};
+use super::table::{FootingCode, Groups, Intent, Motion, PositionRow, Refuge, Ride, Table, Units};
 use crate::model::limits::{
     BODY_SPEED, COORDINATE, ENTITIES, FAR_OFF, MAGNITUDE, check_number, check_vector,
 };
@@ -27,6 +27,8 @@ pub(crate) struct SavedUnits {
     remains: Vec<Remains>,
     #[serde(rename = "guests")]
     extras: SavedSlots<SavedExtraTarget>,
+    #[serde(default)]
+    refuges: Vec<(UnitId, Refuge)>,
 }
 
 /// What units of one sort share. A sphere has the default body, and the mass is each unit's own.
@@ -68,6 +70,8 @@ struct SavedUnit {
     collides: bool,
     awake: bool,
     placed: bool,
+    #[serde(default)]
+    pinned: bool,
     carried: bool,
     skates: bool,
     struck: bool,
@@ -117,6 +121,7 @@ impl Units {
             units,
             remains: remains.collect(),
             extras: table.targets.save_extras(),
+            refuges: self.refuges.iter().map(|(&unit, &refuge)| (unit, refuge)).collect(),
         }
     }
 
@@ -128,7 +133,7 @@ impl Units {
         #[rustfmt::skip]
         let Groups {
             spheres: _, bodies: _, pawns: _, riders: _, lagging: _,
-            colliders, awake, placed, carried, skaters, struck,
+            colliders, awake, placed, pinned, carried, skaters, struck,
         } = &table.groups[slot / SHARD];
         SavedUnit {
             id: UnitId(id),
@@ -154,6 +159,7 @@ impl Units {
             collides: colliders.contains(slot),
             awake: awake.contains(slot),
             placed: placed.contains(slot),
+            pinned: pinned.contains(slot),
             carried: carried.contains(slot),
             skates: skaters.contains(slot),
             struck: struck.contains(slot),
@@ -163,8 +169,13 @@ impl Units {
 
     /// None of them is a pawn yet.
     pub fn load(saved: &SavedUnits) -> Result<Self> {
-        let SavedUnits { builds, units: SavedSlots { live, released, .. }, remains, extras } =
-            saved;
+        let SavedUnits {
+            builds,
+            units: SavedSlots { live, released, .. },
+            remains,
+            extras,
+            refuges,
+        } = saved;
         let slots = in_record("units", Slots::load(&saved.units, ENTITIES, |unit| unit.id.0))?;
         let used = slots.in_use();
         ensure(remains.len() == released.len(), "the removed units do not add up")?;
@@ -176,6 +187,11 @@ impl Units {
         }
         let mut units = Self::default();
         units.table.slots = slots;
+        for &(unit, refuge) in refuges {
+            let check = |point: Vec2| check_vector("a refuge", point.extend(0.0), OUTERMOST);
+            check(refuge.from).and(check(refuge.to))?;
+            units.refuges.insert(unit, refuge);
+        }
         let (mut live, mut remains) = (live.iter().peekable(), remains.iter());
         let mut rows = Vec::with_capacity(used);
         for slot in 0..used {
@@ -232,6 +248,7 @@ impl Units {
             (&mut groups.colliders, unit.collides),
             (&mut groups.awake, unit.awake),
             (&mut groups.placed, unit.placed),
+            (&mut groups.pinned, unit.pinned),
             (&mut groups.carried, unit.carried),
             (&mut groups.skaters, unit.skates),
             (&mut groups.struck, unit.struck),

@@ -19,6 +19,7 @@ pub(crate) struct Scratch {
     contacts: ContactScratch,
     classic: ClassicScratch,
     footprints: Footprints,
+    may_ride: bool,
 }
 
 /// What one tick's work on units came to.
@@ -31,7 +32,48 @@ pub(crate) struct Tally {
 }
 
 impl Units {
-    /// Moves every unit through a tick, and shows missiles where that leaves them.
+    /// Readies the units for a tick, and takes those that a wall was put on out of it.
+    pub fn begin_tick(&mut self, context: &Context, scratch: &mut Scratch) {
+        // Missiles read a removed unit's row in the tick that recycles its slot, so it goes in the next.
+        if self.trim() {
+            scratch.index.reset();
+        }
+        scratch.reports.resize_with(self.table.groups.len(), Report::default);
+        scratch.reports.iter_mut().for_each(|report| report.pins.clear());
+        for (slot, to) in self.take_refuges(context) {
+            let hover = self.table.profile(slot).hover();
+            let ground = context.terrain.map_or(0.0, |terrain| terrain.height(to.x, to.y));
+            let is_held = self.table.motions[slot].footing.is_supported();
+            let z = if is_held { ground + hover } else { self.table.position(slot).z };
+            self.set_position(slot, to.extend(z), context, &mut scratch.index);
+        }
+    }
+
+    /// Works out what the platforms' moves do to bodies, and adds those that they pin to the reports.
+    /// It is to be called again if any takes its move back.
+    pub fn meet_decks(&mut self, context: &Context, scratch: &mut Scratch, workers: &Workers) {
+        scratch.may_ride = self.may_ride(context);
+        if scratch.may_ride {
+            self.plan_shoves(context, &mut scratch.footprints, &mut scratch.reports, workers);
+        } else {
+            scratch.reports.iter_mut().for_each(|report| report.near_decks = SlotSet::default());
+        }
+    }
+
+    /// Notes who is pinned, and leaves one pin in the reports for each body that was not before.
+    pub fn keep_new_pins(&mut self, reports: &mut [Report]) {
+        for (groups, Report { pins, .. }) in self.table.groups.iter_mut().zip(reports) {
+            if !(pins.is_empty() && groups.pinned.is_empty()) {
+                let before = std::mem::take(&mut groups.pinned);
+                pins.sort_unstable();
+                pins.dedup_by_key(|&mut (slot, _)| slot);
+                pins.iter().for_each(|&(slot, _)| groups.pinned.insert(slot as usize));
+                pins.retain(|&(slot, _)| !before.contains(slot as usize));
+            }
+        }
+    }
+
+    /// Moves every unit through the rest of a tick, and shows missiles where that leaves them.
     pub fn step(
         &mut self,
         context: &Context,
@@ -39,18 +81,10 @@ impl Units {
         workers: &Workers,
         watch: &mut Stopwatch,
     ) -> Tally {
-        // Missiles read a removed unit's row in the tick that recycles its slot, so it goes in the next.
-        if self.trim() {
-            scratch.index.reset();
-        }
-        let Scratch { index, reports, shards, contacts, classic, footprints } = scratch;
-        let mut tally = Tally::default();
-        reports.resize_with(self.table.groups.len(), Report::default);
-        let may_ride = self.may_ride(context);
+        let Scratch { index, reports, shards, contacts, classic, may_ride, .. } = scratch;
+        let (mut tally, may_ride) = (Tally::default(), *may_ride);
         if may_ride {
-            self.carry_riders(context, footprints, reports, workers);
-        } else {
-            reports.iter_mut().for_each(|report| report.near_decks = SlotSet::default());
+            self.shove(reports, workers);
         }
         tally.times[0] = watch.lap();
         let any =

@@ -117,7 +117,8 @@ impl WorldBuilder {
     }
 
     /// Gives the world a ground. By default it has none, and bodies stand at height 0.
-    pub fn terrain(self, terrain: Terrain) -> Self {
+    pub fn terrain(self, mut terrain: Terrain) -> Self {
+        terrain.clear_walls();
         Self { terrain: Some(terrain), ..self }
     }
 

@@ -8,8 +8,8 @@ use crate::control;
 use crate::lanes::Backend;
 use crate::missile;
 use crate::model::{
-    Command, Damage, Event, EventMask, Packet, PlatformEvent, StageEvent, UnitEvent, UnitId,
-    VineEvent,
+    Command, Damage, Event, EventMask, Packet, PlatformEvent, PlatformId, StageEvent, UnitEvent,
+    UnitId, VineEvent,
 };
 use crate::space::{DeckIndex, Decks, Terrain};
 use crate::store::{Elastic, Workers};
@@ -77,6 +77,10 @@ pub(super) struct SceneryScratch {
     pub platform_events: Vec<PlatformEvent>,
     pub vine_events: Vec<VineEvent>,
     pub events: Vec<StageEvent>,
+    /// Where this tick's begin, for a platform that takes its move back.
+    pub first_event: usize,
+    /// The platforms that pinned a body.
+    pub crushers: Vec<PlatformId>,
 }
 
 /// Empties one system's events into the scenery's, or drops them if the mask says so.

@@ -23,6 +23,7 @@ impl Engine {
         self.stats.add_time(Stage::Controllers, watch.lap());
         self.search_routes();
         self.stats.add_time(Stage::Navigation, watch.lap());
+        self.meet_decks();
         self.begin_sweeps();
         self.move_units_on(&mut watch);
         self.follow_up();

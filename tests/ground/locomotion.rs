@@ -55,7 +55,7 @@ fn a_swimmer_crosses_a_lake_and_one_that_cannot_swim_stays_in_its_depth() {
     );
     let (mut world, pawn) = eastward(lake(), Body::new().swim_speed(0.0));
     assert_eq!(world.watch(pawn, 10 * SECOND), []);
-    assert_near(world.place(pawn).x, 2.0, 0.1);
+    assert_near(world.place(pawn).x, 2.0 - RADIUS, 0.01);
 }
 
 #[test]

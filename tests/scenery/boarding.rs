@@ -4,7 +4,7 @@ use crate::support::*;
 
 #[test]
 fn a_pawn_steps_onto_a_low_deck_and_passes_under_a_high_one() {
-    for (height, boards) in [(0.0, true), (0.39, true), (0.41, false)] {
+    for (height, boards) in [(0.0, true), (0.39, true), (0.76, false)] {
         let mut world = world();
         let platform = world.add_platform(deck([height * Vec3::Z])).unwrap();
         let walker = world.add_with(ai_at(-9.0, 0.0), Order::go_to(Vec2::ZERO));

@@ -103,14 +103,14 @@ fn a_rider_falls_as_soon_as_its_deck_goes_even_asleep_and_far_away() {
 }
 
 #[test]
-fn a_ferry_takes_one_that_cannot_swim_over_water_and_blocked_cells() {
+fn a_ferry_takes_one_that_cannot_swim_over_water_and_high_over_blocked_cells() {
     let channel = flooded(relief(|x| if x.abs() < 8.0 { -5.0 } else { 0.0 }), -0.5);
     let wall = painted(field(), &rectangle([-3.0, -64.0], [3.0, 64.0]), Surface::Blocked);
-    for terrain in [channel, wall] {
+    for (terrain, z) in [(channel, 0.1), (wall, 4.1)] {
         let mut world = world_on(terrain);
-        let ferry = deck([vec3(-14.0, 0.0, 0.1), vec3(14.0, 0.0, 0.1)]).speed(7.0).active(true);
+        let ferry = deck([vec3(-14.0, 0.0, z), vec3(14.0, 0.0, z)]).speed(7.0).active(true);
         let ferry = world.add_platform(ferry).unwrap();
-        let rider = world.add(pawn(vec3(-14.0, 0.0, 0.1)).body(Body::new().swim_speed(0.0)));
+        let rider = world.add(pawn(vec3(-14.0, 0.0, z)).body(Body::new().swim_speed(0.0)));
         world.run(3 * SECOND / 2);
         world.tell(rider, Order::move_along(Vec2::Y));
         assert_at(world.second_of(rider), vec2(7.0, 2.0), 1.0e-3);

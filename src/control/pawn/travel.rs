@@ -67,11 +67,14 @@ impl Pawn<'_> {
         let is_stuck =
             was_going && self.velocity().truncate().dot(self.heading()) < 0.1 * self.speed();
         let (cell, radius) = (terrain.surfaces().size, self.radius());
+        let slot = self.slot;
+        let passage = || passage(snapshot.table, slot, snapshot.context.physics.bounds);
         if is_stuck
             && (goal - place).length() <= radius + cell
-            && terrain.surfaces().patch(goal.x, goal.y).clearance < radius
+            && !terrain.walls().cross(place, goal)
+            && passage().is_cramped(terrain, goal.into())
         {
-            // The goal is nearer to a wall than the pawn can get.
+            // The goal is nearer to a wall, a cliff or deep water than the pawn can get.
             self.halt();
             return Travel::Arrived;
         }
@@ -98,8 +101,7 @@ impl Pawn<'_> {
                 }
             }
             _ if (was_going && !is_stuck)
-                || passage(snapshot.table, self.slot, snapshot.context.physics.bounds)
-                    .is_clear(terrain, place.into(), goal.into()) =>
+                || passage().is_clear(terrain, place.into(), goal.into()) =>
             {
                 self.release_route();
                 return self.take_leg(goal, speed, within, true);

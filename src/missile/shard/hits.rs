@@ -7,7 +7,7 @@ use crate::missile::kernels::{Flagged, Reached};
 use crate::missile::plan::Context;
 use crate::missile::records::{Core, GRAZE};
 use crate::model::{Handle, Hit, Munition, Struck, UnitId};
-use crate::space::trace::Sweep;
+use crate::space::shapes::Sweep;
 use crate::space::{BroadPhase, Geometry, Move, Targets};
 use crate::store::Record;
 

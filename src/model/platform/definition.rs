@@ -27,6 +27,21 @@ pub enum PlatformKind {
     Freezing,
 }
 
+/// What a platform does when it pins a body. The body is reported as crushed in each case.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum OnCrush {
+    /// It waits, and goes on once the body is out of its way.
+    #[default]
+    Stop,
+    /// It turns back. A moving platform is made active or inactive, so it first waits for its delay.
+    Reverse,
+    /// It goes on through the body.
+    Continue,
+}
+
 /// Which way a platform faces. It does not turn round when it goes back.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -111,6 +126,9 @@ pub struct Platform {
     /// Whether a pawn's use sets it off, as a missile does. A use also releases a freezing platform.
     /// It goes to the nearest such platform within 1 cell of the pawn's sphere.
     pub on_use: bool,
+    /// What it does when it pins a body.
+    #[serde(default)]
+    pub on_crush: OnCrush,
     /// What its deck is like to stand on.
     pub surface: Surface,
     /// A number of the host's choosing.
@@ -146,6 +164,7 @@ impl Platform {
             rotation: PlatformRotation::Own { yaw: 0.0, spin: 0.0 },
             on_missile: true,
             on_use: true,
+            on_crush: OnCrush::Stop,
             surface: Surface::Ground,
             tag: 0,
         }
@@ -180,6 +199,8 @@ impl Platform {
         on_missile: bool,
         /// Sets whether a use sets it off.
         on_use: bool,
+        /// Sets what it does when it pins a body.
+        on_crush: OnCrush,
         /// Sets what its deck is like to stand on.
         surface: Surface,
         /// Sets the host's tag.

@@ -13,7 +13,7 @@ mod tests;
 
 pub(crate) use curve::Cubic;
 pub(crate) use definition::Stimulus;
-pub use definition::{Platform, PlatformKind, PlatformRotation};
+pub use definition::{OnCrush, Platform, PlatformKind, PlatformRotation};
 pub(crate) use orient::{level_frame, squared_up};
 pub use path::{Path, PathBuilder};
 pub(crate) use piece::Piece;

@@ -91,6 +91,11 @@ pub enum PlatformEventKind {
 }
 
 impl PlatformEventKind {
+    /// Whether it tells of a move, and not of a command.
+    pub(crate) fn is_of_travel(self) -> bool {
+        matches!(self, Self::Departed | Self::Crossed(_) | Self::ReachedEnd | Self::ReachedStart)
+    }
+
     /// The variant's name in snake case, such as `reached_end`.
     pub fn name(self) -> &'static str {
         match self {

@@ -58,6 +58,6 @@ impl Footprint {
         let steps = (radius.ceil() as i32).clamp(1, 8);
         let offsets = || (-steps..=steps).map(|step| radius * step as f32 / steps as f32);
         let mut probes = offsets().flat_map(|y| offsets().map(move |x| spot + Vec2::new(x, y)));
-        !is_too_deep && probes.all(|probe| terrain.surface_at(probe) != Surface::Blocked)
+        !is_too_deep && probes.all(|probe| !terrain.is_blocked(probe))
     }
 }

@@ -125,6 +125,9 @@ impl SavedScenario {
                 }
             }
         }
+        for (set, ids) in scene.solids.iter().zip(&mut members.solids) {
+            set.migrate_from_format_1(ids, world)?;
+        }
         let observers = Observers {
             points: self.observer_points.into(),
             selectors: self.observer_selectors.into(),

@@ -10,7 +10,7 @@ use super::director::Director;
 use super::fault::{Blame, StepResult};
 use crate::scenario::members::set_of;
 use crate::scenario::read::{SceneryIndex, Selector};
-use crate::{Result, StageEvent, Surface, VineEventKind, World};
+use crate::{Result, StageEvent, VineEventKind, World};
 
 impl Director {
     pub fn add_scenery(&mut self, scenery: SceneryIndex, world: &mut World) -> StepResult {
@@ -83,14 +83,9 @@ impl Director {
                     .for_each(|id| _ = world.remove_trigger(id));
             }
             SceneryIndex::Solids(set) => {
-                scene.solids[set].paint_under(&members.solids[set], Surface::Ground, world)?;
                 take(&mut members.solids[set])
                     .into_iter()
                     .for_each(|id| _ = world.remove_solid(id));
-                // Other walls may have shared some of those cells.
-                for (set, ids) in scene.solids.iter().zip(&members.solids) {
-                    set.paint_under(ids, Surface::Blocked, world)?;
-                }
             }
         }
         Ok(())

@@ -9,7 +9,9 @@ use super::path::{
 use crate::limits::{COORDINATE, MAGNITUDE};
 use crate::scenario::layout::{PlaceTable, Rng, Scatter, Shape, within_limits};
 use crate::scenario::read::{Context, Location, NumberOr, Random, check_vector};
-use crate::{Path, Platform, PlatformId, PlatformKind, PlatformRotation, Result, Surface, World};
+use crate::{
+    OnCrush, Path, Platform, PlatformId, PlatformKind, PlatformRotation, Result, Surface, World,
+};
 
 /// A set of like platforms. It is there from the start, unless a command adds it.
 #[derive(Deserialize)]
@@ -69,6 +71,9 @@ pub(crate) struct PlatformTable {
     on_missile: Option<bool>,
     /// Whether a pawn's use sets it off. By default it does.
     on_use: Option<bool>,
+    /// What it does when it pins a body.
+    #[serde(default)]
+    on_crush: OnCrush,
     /// What its deck is like to stand on.
     #[serde(default)]
     surface: Surface,
@@ -174,6 +179,7 @@ impl PlatformTable {
             rotation,
             on_missile: self.on_missile.unwrap_or(plain.on_missile),
             on_use: self.on_use.unwrap_or(plain.on_use),
+            on_crush: self.on_crush,
             surface: self.surface,
             tag: self.tag,
             ..plain

@@ -26,7 +26,7 @@ pub(crate) struct SolidTable {
     /// Whether each rests on the ground, whatever the height of its spot.
     #[serde(default)]
     on_ground: bool,
-    /// Whether the cells under each are blocked, which makes it a wall to bodies too.
+    /// Whether each is a wall to bodies and routes too.
     #[serde(default)]
     blocks: bool,
     /// What a trace that strikes one reports.
@@ -131,7 +131,7 @@ impl SolidSet {
     }
 
     pub fn add(&self, count: u32, members: &mut Vec<SolidId>, world: &mut World) -> Result<()> {
-        let (mut rng, first_new) = (self.scatter.rng(members.len(), world), members.len());
+        let mut rng = self.scatter.rng(members.len(), world);
         for index in 0..count {
             let mut centre = self.scatter.spot(index, &mut rng, world);
             let yaw = self.yaw.unwrap_or_else(|| 360.0 * rng.draw().fraction(23));
@@ -139,17 +139,21 @@ impl SolidSet {
                 centre.z = RoundedBox::of(self.form.at(centre, yaw).form).resting_height(world);
             }
             let solid = self.form.at(within_limits(centre), yaw);
-            members.push(world.add_solid(solid.surface(self.surface).tag(self.tag))?);
+            let solid = solid.surface(self.surface).tag(self.tag).blocks(self.blocks);
+            members.push(world.add_solid(solid)?);
         }
-        self.paint_under(&members[first_new..], Surface::Blocked, world)
+        Ok(())
     }
 
-    /// Does nothing unless the set blocks.
-    pub fn paint_under(&self, ids: &[SolidId], surface: Surface, world: &mut World) -> Result<()> {
-        for &id in ids.iter().filter(|_| self.blocks) {
-            let Some(solid) = world.solid(id) else { continue };
-            let ground_regions = RoundedBox::of(solid.form).ground_regions();
-            ground_regions.iter().try_for_each(|region| world.paint(region, surface))?;
+    /// In format 1 a wall is a solid that does not block, with the cells under it painted.
+    pub fn migrate_from_format_1(&self, members: &mut [SolidId], world: &mut World) -> Result<()> {
+        for id in members.iter_mut().filter(|_| self.blocks) {
+            let Some(solid) = world.solid(*id).filter(|solid| !solid.blocks) else { continue };
+            for region in RoundedBox::of(solid.form).ground_regions() {
+                world.paint(&region, Surface::Ground)?;
+            }
+            world.remove_solid(*id)?;
+            *id = world.add_solid(solid.blocks(true))?;
         }
         Ok(())
     }

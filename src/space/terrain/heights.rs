@@ -1,14 +1,16 @@
 //! A grid of heights, a surface for each cell, and a water level.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::Vec2;
 
-use super::Surfaces;
-use super::ceiling::{Ceiling, indices};
+use super::ceiling::{Ceiling, TILE, indices};
+use super::steepness::Steepness;
+use super::{Surfaces, Walls};
 use crate::lanes::{DefaultFloatMode, Lanes, Mask, Prefetch, V2};
 use crate::model::limits::{COORDINATE, TERRAIN_SIDE, check_number};
 use crate::model::{Error, Region, Result, Surface};
+use crate::space::shapes::Shape;
 use crate::store::{Digest, state};
 
 state! {
@@ -28,6 +30,8 @@ state! {
         pub(super) heights: Arc<Vec<f32>> => derived,
         heights_digest: u64,
         ceiling: Arc<Ceiling> => derived,
+        /// It is made when a body first needs it.
+        steepness: Arc<OnceLock<Steepness>> => derived,
         columns: usize,
         pub(in crate::space) origin: Vec2,
         spacing: f32,
@@ -35,6 +39,7 @@ state! {
         /// The last column and row.
         pub(super) last: Vec2,
         pub(super) surfaces: Surfaces,
+        walls: Walls => derived,
         water: Option<f32>,
     }
 }
@@ -70,7 +75,9 @@ impl Terrain {
         Ok(Self {
             heights_digest: digest.finish(),
             surfaces: Surfaces::new(Vec2::ZERO, extent, 1.0),
+            walls: Walls::default(),
             water: None,
+            steepness: Arc::default(),
             ceiling: Arc::new(Ceiling::new(columns, &heights)),
             heights: Arc::new(heights),
             columns,
@@ -113,7 +120,7 @@ impl Terrain {
     /// # Errors
     ///
     /// If a corner would not be within 65,536 cells, or the spacing is not from 0.001 to 65,536.
-    pub fn placed(self, origin: Vec2, spacing: f32) -> Result<Self> {
+    pub fn placed(mut self, origin: Vec2, spacing: f32) -> Result<Self> {
         DefaultFloatMode::run(|| {
             for coordinate in origin.to_array() {
                 check_number("the terrain's origin", coordinate, -COORDINATE, COORDINATE)?;
@@ -122,12 +129,14 @@ impl Terrain {
             for coordinate in (origin + self.last * spacing).to_array() {
                 check_number("the terrain's far corner", coordinate, -COORDINATE, COORDINATE)?;
             }
+            self.clear_walls();
             let surfaces = if self.surfaces.is_painted() {
                 self.surfaces.placed(origin, spacing / self.spacing)
             } else {
                 Surfaces::new(origin, self.last * spacing, spacing)
             };
-            Ok(Self { origin, spacing, samples_per_cell: 1.0 / spacing, surfaces, ..self })
+            let (samples_per_cell, steepness) = (1.0 / spacing, Arc::default());
+            Ok(Self { origin, spacing, samples_per_cell, steepness, surfaces, ..self })
         })
     }
 
@@ -138,9 +147,13 @@ impl Terrain {
     /// If the level is not within 65,536 cells of 0.
     pub fn set_water_level(&mut self, level: Option<f32>) -> Result<()> {
         let _mode = DefaultFloatMode::enter();
-        check_number("the water level", level.unwrap_or(0.0), -COORDINATE, COORDINATE)?;
+        Self::check_water_level(level)?;
         self.water = level;
         Ok(())
+    }
+
+    pub(crate) fn check_water_level(level: Option<f32>) -> Result<()> {
+        check_number("the water level", level.unwrap_or(0.0), -COORDINATE, COORDINATE)
     }
 
     /// Gives a surface to each cell whose middle is in a region.
@@ -186,6 +199,43 @@ impl Terrain {
         &self.surfaces
     }
 
+    /// Whether the cell that a point is in is painted `Blocked`, or is touched by one of its world's
+    /// solids that [block](crate::Solid#structfield.blocks). No route leads through such a cell.
+    #[inline]
+    pub fn is_blocked(&self, point: Vec2) -> bool {
+        DefaultFloatMode::run(|| self.surfaces.patch(point.x, point.y).clearance < 0.0)
+    }
+
+    #[inline(always)]
+    pub(crate) fn walls(&self) -> &Walls {
+        &self.walls
+    }
+
+    /// Each has its solid's slot.
+    pub(crate) fn add_walls(&mut self, walls: impl Iterator<Item = (u32, Shape)>) {
+        self.walls.add(walls, &mut self.surfaces);
+    }
+
+    pub(crate) fn remove_wall(&mut self, slot: u32) {
+        self.walls.remove(slot, &mut self.surfaces);
+    }
+
+    /// For a copy of a world's terrain, whose solids stay behind.
+    pub(crate) fn clear_walls(&mut self) {
+        self.walls.clear(&mut self.surfaces);
+    }
+
+    /// Lowers the clearances of points to allow for any walls past the terrain's edge.
+    #[inline(always)]
+    pub(crate) fn with_overhang<L: Lanes>(&self, clearance: L, V2 { x, y }: V2<L>) -> L {
+        if !self.walls.overhang() {
+            return clearance;
+        }
+        let (low, high) = self.surfaces.extent();
+        let to_edge = (x - low.x).at_most(-x + high.x).at_most((y - low.y).at_most(-y + high.y));
+        clearance.at_most(to_edge.at_least(L::zero()))
+    }
+
     /// A hash of the surfaces, which costs nothing to read. A renderer can tell from it when to read
     /// them again.
     pub fn surface_hash(&self) -> u64 {
@@ -212,6 +262,23 @@ impl Terrain {
     #[inline(always)]
     pub(crate) fn steepest(&self) -> f32 {
         self.ceiling.greatest_rise() * self.samples_per_cell
+    }
+
+    /// No slope within `reach` of a point, along either axis, is steeper than this.
+    #[inline(always)]
+    pub(crate) fn steepest_near<L: Lanes>(&self, x: L, y: L, reach: L) -> L {
+        let make = || Steepness::new(self.columns, &self.heights, self.spacing);
+        let (steepness, (x, y)) = (self.steepness.get_or_init(make), self.to_grid(x, y));
+        let (_, columns) = x.at_most(L::splat(self.last.x - 1.0)).whole();
+        let (_, rows) = y.at_most(L::splat(self.last.y - 1.0)).whole();
+        let reach =
+            (reach * self.samples_per_cell).within(L::zero(), L::splat(TERRAIN_SIDE as f32));
+        let (_, squares) = reach.whole();
+        let code = L::from_counts(
+            #[inline(always)]
+            |lane| steepness.code(columns[lane], rows[lane], squares[lane] + 1).into(),
+        );
+        Steepness::slope(code, self.steepest())
     }
 
     /// The corners with the least and the greatest coordinates, in cells.

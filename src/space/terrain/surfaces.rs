@@ -12,8 +12,11 @@ use crate::store::{mix, state};
 
 /// Clearance is counted up to this many cells.
 const FAR: u8 = 15;
-/// A cell's byte is this, if it is ice, plus its clearance. A clearance of 0 is a blocked cell.
+/// A cell's byte is its clearance and these flags: that it is painted as ice, that it is painted as
+/// blocked, and that a solid which blocks touches it. Either of the last two makes its clearance 0.
 const ICE: u8 = 16;
+const BLOCKED: u8 = 32;
+const COVERED: u8 = 64;
 
 state! {
     /// Square cells that cover a terrain. Past its edges the edge cells go on.
@@ -37,7 +40,7 @@ state! {
 /// What lanes see of their cells.
 pub(crate) struct Patch<L: Lanes> {
     pub ice: L::Mask,
-    /// No blocked cell is nearer than this. It is negative on one.
+    /// No cell that is blocked or covered is nearer than this. It is negative on one.
     pub clearance: L,
 }
 
@@ -98,15 +101,36 @@ impl Surfaces {
         self.origin + Vec2::new(column as f32, row as f32) * self.size
     }
 
+    /// The least and the greatest corner of all the cells.
+    #[inline(always)]
+    pub fn extent(&self) -> (Vec2, Vec2) {
+        (self.origin, self.corner_of(self.columns as i32, self.rows as i32))
+    }
+
+    /// What a cell is painted as.
     #[inline]
     pub fn get(&self, column: i32, row: i32) -> Surface {
+        decode(self.byte(column, row))
+    }
+
+    /// Whether a cell is neither blocked nor covered.
+    #[inline]
+    pub fn is_open(&self, column: i32, row: i32) -> bool {
+        self.byte(column, row) & FAR > 0
+    }
+
+    /// Whether a solid that blocks touches the cell of a point.
+    #[inline]
+    pub fn is_covered(&self, point: Vec2) -> bool {
+        let (column, row) = self.cell_of(point);
+        self.byte(column, row) & COVERED > 0
+    }
+
+    #[inline]
+    fn byte(&self, column: i32, row: i32) -> u8 {
         let column = (column.max(0) as usize).min(self.columns - 1);
         let row = (row.max(0) as usize).min(self.rows - 1);
-        if self.is_painted() {
-            decode(self.cells.get(self.cells.index(column, row)))
-        } else {
-            Surface::Ground
-        }
+        if self.is_painted() { self.cells.get(self.cells.index(column, row)) } else { FAR }
     }
 
     #[inline]
@@ -123,7 +147,7 @@ impl Surfaces {
         let indices = self.indices(x, y);
         let cell = L::from_counts(
             #[inline(always)]
-            |lane| self.cells.get(indices[lane] as usize).into(),
+            |lane| (self.cells.get(indices[lane] as usize) & (ICE | FAR)).into(),
         );
         let ice = cell.is_ge(L::splat(ICE.into()));
         let cells_away = ice.select(cell - f32::from(ICE), cell);
@@ -186,6 +210,25 @@ impl Surfaces {
         self.measure_clearance(0..columns, 0..rows);
     }
 
+    /// Leaves the clearances near those cells to be measured.
+    pub(super) fn cover(&mut self, row: usize, run: Range<usize>, is_covered: bool) {
+        let mut cells = Vec::new();
+        self.read(row, &run, &mut cells);
+        for cell in &mut cells {
+            *cell =
+                with_flags(*cell, *cell & (ICE | BLOCKED) | if is_covered { COVERED } else { 0 });
+        }
+        self.cells.write(run.start, row, &cells);
+    }
+
+    fn read(&mut self, row: usize, run: &Range<usize>, cells: &mut Vec<u8>) {
+        if !self.is_painted() {
+            self.cells = Cells::filled(self.columns, self.rows, FAR);
+        }
+        cells.resize(run.len(), 0);
+        self.cells.read(run.start, row, cells);
+    }
+
     /// Gives whether a wall came or went, which leaves the clearances near it wrong.
     fn fill(
         &mut self,
@@ -194,11 +237,7 @@ impl Surfaces {
         cells: &mut Vec<u8>,
         surface: impl Fn(usize) -> Surface,
     ) -> bool {
-        if !self.is_painted() {
-            self.cells = Cells::filled(self.columns, self.rows, FAR);
-        }
-        cells.resize(run.len(), 0);
-        self.cells.read(run.start, row, cells);
+        self.read(row, &run, cells);
         let mut walls_changed = false;
         for (column, cell) in run.clone().zip(cells.iter_mut()) {
             let (index, old, new) = (row * self.columns + column, decode(*cell), surface(column));
@@ -211,19 +250,22 @@ impl Surfaces {
             };
             self.digest = self.digest.wrapping_sub(share(old)).wrapping_add(share(new));
             walls_changed |= old == Surface::Blocked || new == Surface::Blocked;
-            let clearance = (*cell % ICE).max(1);
-            *cell = match new {
-                Surface::Ground => clearance,
-                Surface::Ice => ICE + clearance,
-                Surface::Blocked => 0,
+            let paint = match new {
+                Surface::Ground => 0,
+                Surface::Ice => ICE,
+                Surface::Blocked => BLOCKED,
             };
+            *cell = with_flags(*cell, *cell & COVERED | paint);
         }
         self.cells.write(run.start, row, cells);
         walls_changed
     }
 
     /// A distance transform, in king's moves, of all that walls in these cells can affect.
-    fn measure_clearance(&mut self, columns: Range<usize>, rows: Range<usize>) {
+    pub(super) fn measure_clearance(&mut self, columns: Range<usize>, rows: Range<usize>) {
+        if !self.is_painted() {
+            return;
+        }
         let widen = |range: &Range<usize>, by: u8, count: usize| {
             range.start.saturating_sub(by.into())..(range.end + usize::from(by)).min(count)
         };
@@ -241,18 +283,18 @@ impl Surfaces {
             self.cells.read(outer_columns.start, row, line);
         }
         for row in rows.clone() {
-            let open = cells[row * width..][columns.clone()].iter_mut().filter(|cell| **cell != 0);
-            open.for_each(|cell| *cell |= FAR);
+            let line = cells[row * width..][columns.clone()].iter_mut();
+            line.filter(|cell| **cell & FAR > 0).for_each(|cell| *cell |= FAR);
         }
         let mut relax = |row: usize, column: usize| {
             let near = |at: usize, count: usize| at.saturating_sub(1)..(at + 2).min(count);
             let mut nearest = FAR;
             for row in near(row, height) {
                 let around = &cells[row * width..][near(column, width)];
-                nearest = around.iter().fold(nearest, |nearest, cell| nearest.min(cell % ICE));
+                nearest = around.iter().fold(nearest, |nearest, cell| nearest.min(cell & FAR));
             }
             let cell = &mut cells[row * width + column];
-            *cell = (*cell & ICE) + (*cell % ICE).min(nearest + 1);
+            *cell = *cell & !FAR | (*cell & FAR).min(nearest + 1);
         };
         rows.clone().for_each(|row| columns.clone().for_each(|column| relax(row, column)));
         rows.rev().for_each(|row| columns.clone().rev().for_each(|column| relax(row, column)));
@@ -264,11 +306,16 @@ impl Surfaces {
 
 #[inline]
 fn decode(cell: u8) -> Surface {
-    match cell {
-        0 => Surface::Blocked,
-        1..ICE => Surface::Ground,
-        _ => Surface::Ice,
+    match cell & (ICE | BLOCKED) {
+        0 => Surface::Ground,
+        ICE => Surface::Ice,
+        _ => Surface::Blocked,
     }
+}
+
+/// A cell with other flags, and a clearance that agrees with them.
+fn with_flags(cell: u8, flags: u8) -> u8 {
+    flags | if flags & (BLOCKED | COVERED) > 0 { 0 } else { (cell & FAR).max(1) }
 }
 
 #[cfg(test)]

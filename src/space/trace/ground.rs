@@ -5,11 +5,10 @@ use std::ops::Range;
 use glam::Vec2;
 
 use super::patch::{FLAT_ENOUGH, Patch, Search, flat};
-use super::sweep::Span;
-use super::{Contact, Sweep};
 use crate::lanes::{Lanes, V3};
 use crate::model::trace::{Hit, Struck};
 use crate::space::Terrain;
+use crate::space::shapes::{Contact, Span, Sweep};
 
 /// A sphere with more squares than this in its radius skips samples, which bounds its work.
 const WIDEST: f32 = 32.0;

@@ -2,9 +2,8 @@
 
 use glam::{BVec2, Vec2};
 
-use super::sweep::Span;
-use super::{Contact, Shape, Sweep};
 use crate::lanes::{Lanes, V3};
+use crate::space::shapes::{Contact, Shape, Span, Sweep};
 
 /// A piece that is within this many cells of a plane counts as that plane, to a sphere.
 pub(super) const FLAT_ENOUGH: f32 = 0.0005;

@@ -81,7 +81,7 @@ fn apply<L: Lanes>(
             let (push, from, footing_before) =
                 (V2::new(push_x, push_y), body.position, body.footing);
             let floor = body.travel(at, push, context);
-            body.settle(&floor, push.length());
+            body.settle(&floor, push.length(), context.physics);
             body.store(at, slots, shard.positions, shard.motions);
             let place = [body.position.x, body.position.y, body.z, body.radius];
             at.scatter(slots, shard.published, place, |to, row| *to = row);

@@ -10,7 +10,7 @@ use crate::unit::table::FootingCode;
 pub(super) const DECK_ALLOWANCE: f32 = 1.0e-3;
 
 /// What a body can walk over. See `Profile::limits`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Limits<L> {
     pub slope: L,
     pub step_height: L,
@@ -42,6 +42,8 @@ pub(crate) struct Top {
     /// Along the deck's forward and left.
     pub local: V2,
     slope: V2,
+    /// How far its platform went up in the latest tick, if it did.
+    pub rise: f32,
     pub is_ice: bool,
 }
 
@@ -54,17 +56,9 @@ impl Top {
     ) -> Option<Self> {
         let mut highest: Option<Self> = None;
         decks.near(point, 0.0, |deck| {
-            let (Placement { position, frame }, ceiling) = view(&deck);
-            let slope = V2::new(frame.up.x, frame.up.y) * (-1.0 / frame.up.z.at_least(0.1));
-            let away = point - V2::new(position.x, position.y);
-            let offset = V3::new(away.x, away.y, away.dot(slope));
-            let (local, height) = (
-                V2::new(offset.dot(frame.forward), offset.dot(frame.left())),
-                position.z + offset.z,
-            );
-            let is_on_it = frame.up.z >= 0.1
-                && local.x.abs() <= deck.half_size.x
-                && local.y.abs() <= deck.half_size.y;
+            let (placement, ceiling) = view(&deck);
+            let Some((local, height, slope)) = project(placement, point) else { return };
+            let is_on_it = local.x.abs() <= deck.half_size.x && local.y.abs() <= deck.half_size.y;
             let is_higher =
                 highest.is_none_or(|top| (height, top.platform) > (top.height, deck.id));
             if is_on_it && height <= ceiling && is_higher {
@@ -75,6 +69,7 @@ impl Top {
                         height,
                         local,
                         slope,
+                        rise: deck.rise(),
                         is_ice: surface == Surface::Ice,
                     });
                 }
@@ -82,6 +77,46 @@ impl Top {
         });
         highest
     }
+
+    /// The height of the part of a deck that is nearest to a point, unless it is no floor.
+    pub fn nearest_height(deck: &Deck, point: V2) -> Option<f32> {
+        let (Placement { position, frame }, half) = (deck.after, deck.half_size);
+        let (V2 { x, y }, ..) = project(deck.after, point)?;
+        let (x, y) = (x.within(-half.x, half.x), y.within(-half.y, half.y));
+        Some(position.z + frame.forward.z * x + frame.left().z * y)
+    }
+}
+
+/// Where a point is on a deck's plane, and the height and the slope there. `None` for a deck that is
+/// nearly on edge, or is upside down.
+#[inline]
+fn project(Placement { position, frame }: Placement, point: V2) -> Option<(V2, f32, V2)> {
+    (frame.up.z >= 0.1).then(|| {
+        let slope = V2::new(frame.up.x, frame.up.y) * (-1.0 / frame.up.z);
+        let away = point - V2::new(position.x, position.y);
+        let offset = V3::new(away.x, away.y, away.dot(slope));
+        (V2::new(offset.dot(frame.forward), offset.dot(frame.left())), position.z + offset.z, slope)
+    })
+}
+
+/// Which lanes' ground, of these slopes, is steeper than the limit for more than a step's height.
+#[inline(always)]
+pub(super) fn is_steep<L: Lanes>(
+    terrain: &Terrain,
+    point: V2<L>,
+    slope: V2<L>,
+    limits: &Limits<L>,
+) -> L::Mask {
+    let sheer = slope.length_squared().is_gt(limits.slope * limits.slope);
+    if !sheer.any() {
+        return sheer;
+    }
+    // An even slope at the limit rises two steps across this span, and a low ledge one.
+    let reach = (limits.step_height / limits.slope).at_least(L::splat(terrain.spacing() / 16.0));
+    let along = slope.direction() * reach;
+    let (above, below) = (point + along, point - along);
+    let rise = terrain.height(above.x, above.y) - terrain.height(below.x, below.y);
+    sheer & rise.is_gt(limits.step_height)
 }
 
 #[derive(Clone, Copy)]
@@ -93,7 +128,7 @@ pub(crate) struct Floor<L: Lanes> {
     pub deep: L::Mask,
     /// Steeper than the limit, for more than a step's height.
     pub steep: L::Mask,
-    /// No blocked cell is nearer than this.
+    /// No wall is nearer than this.
     pub clearance: L,
     /// The platform that it is, which only the one-lane back end looks for.
     pub deck: Option<Top>,
@@ -105,9 +140,8 @@ impl<L: Lanes> Floor<L> {
         let floor = Self::of_terrain(point, limits, context.terrain);
         let Some(decks) = context.decks.filter(|_| L::WIDTH == 1) else { return floor };
         // A lift that has risen past the ceiling in this very tick has still caught the body.
-        let rise = |deck: &Deck| (deck.after.position.z - deck.before.position.z).at_least(0.0);
         let (point, ceiling) = (V2::new(point.x.first(), point.y.first()), limits.ceiling.first());
-        let top = Top::highest(decks, point, |deck| (deck.after, ceiling + rise(deck)));
+        let top = Top::highest(decks, point, |deck| (deck.after, ceiling + deck.rise()));
         let Some(top) = top.filter(|top| top.height + DECK_ALLOWANCE >= floor.height.first())
         else {
             return floor;
@@ -119,7 +153,7 @@ impl<L: Lanes> Floor<L> {
             ice: if top.is_ice { !L::no_lanes() } else { L::no_lanes() },
             deep: L::no_lanes(),
             steep: slope.length_squared().is_gt(limits.slope * limits.slope),
-            clearance: L::splat(f32::MAX),
+            clearance: floor.clearance,
             deck: Some(top),
         }
     }
@@ -138,7 +172,7 @@ impl<L: Lanes> Floor<L> {
         };
         let Some(terrain) = terrain else { return floor };
         let patch = terrain.surfaces().patch(point.x, point.y);
-        (floor.ice, floor.clearance) = (patch.ice, patch.clearance);
+        (floor.ice, floor.clearance) = (patch.ice, terrain.with_overhang(patch.clearance, point));
         match terrain.level() {
             Some(height) => floor.height = L::splat(height),
             None => {
@@ -153,16 +187,7 @@ impl<L: Lanes> Floor<L> {
             floor.height = on_water.select(afloat, floor.height);
             floor.slope = floor.slope.only(!on_water);
         }
-        let sheer = floor.slope.length_squared().is_gt(limits.slope * limits.slope);
-        if sheer.any() {
-            // An even slope at the limit rises two steps across this span, and a low ledge one.
-            let reach =
-                (limits.step_height / limits.slope).at_least(L::splat(terrain.spacing() / 16.0));
-            let along = floor.slope.direction() * reach;
-            let (above, below) = (point + along, point - along);
-            let rise = terrain.height(above.x, above.y) - terrain.height(below.x, below.y);
-            floor.steep = sheer & rise.is_gt(limits.step_height);
-        }
+        floor.steep = is_steep(terrain, point, floor.slope, limits);
         floor
     }
 

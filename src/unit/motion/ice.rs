@@ -3,7 +3,7 @@
 use super::shard::Shard;
 use crate::lanes::{At, Column, Lanes, Mask, V2};
 use crate::model::{Footing, Ice, PhysicalIce};
-use crate::space::Surfaces;
+use crate::space::{Surfaces, Terrain};
 use crate::unit::physics::Context;
 use crate::unit::table::{FootingCode, Motion, Profile, Rows};
 
@@ -63,7 +63,9 @@ pub(super) struct LevelIce<'a> {
 impl<'a> LevelIce<'a> {
     #[inline(always)]
     pub fn of(context: &Context<'a>) -> Option<Self> {
-        let terrain = context.terrain.filter(|terrain| terrain.water_level().is_none())?;
+        let is_plain =
+            |terrain: &&Terrain| terrain.water_level().is_none() && !terrain.walls().overhang();
+        let terrain = context.terrain.filter(is_plain)?;
         let Ice::Physical(ice) = &context.physics.ice else { return None };
         context.decks.is_none().then_some(Self {
             ice,

@@ -210,7 +210,7 @@ fn advance<L: Lanes>(
     }
     if let Ice::Physical(ice) = &physics.ice {
         let (slide, glide) = glide(body.slide, walk * L::splat(ice.traction) + pull, ice, seconds);
-        // In the air above ice a slide goes on, with nothing to slow it.
+        // In the air a slide goes on, with nothing to slow it.
         step = step + V2::select(on_ice, glide, body.slide * L::splat(seconds));
         body.slide = V2::select(on_ice, slide, body.slide);
     }
@@ -218,20 +218,20 @@ fn advance<L: Lanes>(
     let falls = body.footing.is(Footing::Airborne);
     if falls.any() {
         let gain = physics.gravity * seconds;
-        body.z = falls.select(body.z + (body.rise - gain / 2.0) * seconds, body.z);
+        let z = falls.select(body.z + (body.rise - gain / 2.0) * seconds, body.z);
         body.rise = falls.select(body.rise - gain, body.rise);
+        body.rise_to(at, z, context);
     }
     body.step = V2::zero();
-    let floor = body.travel(at, step, context);
+    let floor = body.travel_for(at, step, physics.slide_seconds(), context);
     let flies = body.footing.is(Footing::Flying);
     if flies.any() {
-        let surface = floor.height.at_least(L::splat(context.water_level()));
-        let wanted = surface + body.limits.hover + altitude;
+        let wanted = body.flight_surface(at, &floor, context) + body.limits.hover + altitude;
         let climb = (wanted - body.z).within(-body.fly_speed * seconds, body.fly_speed * seconds);
         body.rise = flies.select(climb * physics.tick_rate, body.rise);
-        body.z = flies.select(body.z + climb, body.z);
+        body.rise_to(at, flies.select(body.z + climb, body.z), context);
     }
-    body.settle(&floor, step.length());
+    body.settle(&floor, step.length(), physics);
 }
 
 /// Stores a body, and notes whether its footing changed and whether it could sleep.

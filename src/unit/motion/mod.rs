@@ -2,16 +2,22 @@
 
 mod body;
 mod floor;
+mod footprints;
 mod ice;
 mod kernels;
 mod obstacles;
+mod refuge;
+mod relief;
 mod riding;
 mod shard;
+mod shove;
 mod single;
 mod steering;
+mod sweep;
+mod travel;
 
 pub(super) use body::BodyLanes;
-pub(super) use riding::Footprints;
+pub(super) use footprints::Footprints;
 pub(crate) use shard::Report;
 pub(super) use shard::Shard;
 pub(super) use steering::{IntentLanes, concede};

@@ -4,74 +4,46 @@
 //! itself, so it cannot drift. The few bodies that are near a deck go through the same kernels as
 //! the rest, but one at a time and with the decks as floors.
 
+use super::body::BodyLanes;
 use super::floor::{DECK_ALLOWANCE, Floor, Limits, Top};
+use super::footprints::Footprints;
+use super::obstacles::Cylinder;
 use super::shard::{Report, Shard};
+use super::shove::Shove;
 use crate::lanes::{Lanes, V2, V3, atan2, wrap};
 use crate::model::Footing;
-use crate::space::{Deck, Decks, Placement};
+use crate::model::limits::BODY_SPEED;
+use crate::space::{Deck, Placement};
 use crate::store::{SHARD, SlotSet, Workers};
-use crate::unit::physics::Context;
-use crate::unit::table::{FootingCode, Groups, Profile, Ride, Units, plane};
+use crate::unit::physics::{Context, Physics};
+use crate::unit::table::{FootingCode, Groups, Motion, Profile, Ride, Units, plane};
 
-/// The side of a tile of [`Footprints`], and how far round a deck they are marked, in cells.
-const TILE: f32 = 8.0;
-const MARGIN: f32 = 2.0;
+/// How far contacts may push a body in a tick, in cells, beyond its own radius.
+const JOSTLE: f32 = 0.5;
 
 impl Ride {
     fn on(&self, Placement { position, frame }: Placement) -> V3 {
         position + frame.forward * self.local.x + frame.left() * self.local.y
     }
 
-    fn deck(&self, context: &Context) -> Option<Deck> {
+    /// How far the latest tick took that place.
+    pub(in crate::unit) fn travel(&self, deck: &Deck) -> V3 {
+        self.on(deck.after) - self.on(deck.before)
+    }
+
+    pub(in crate::unit) fn deck(&self, context: &Context) -> Option<Deck> {
         context.decks?.get(self.platform?)
     }
 }
 
-/// For each tile, how low any deck that is near it comes. It only spares the bodies that are far from
-/// all decks, or far below them, a query. Tiles are hashed, so some share an entry.
-#[derive(Debug, Default)]
-pub(crate) struct Footprints(Vec<f32>);
-
-impl Footprints {
-    fn mark(&mut self, decks: Decks) {
-        self.0.clear();
-        self.0.resize((32 * decks.source.count()).next_power_of_two().max(4096), f32::MAX);
-        let mut everywhere = f32::MAX;
-        decks.source.for_each_slot(&mut |slot| {
-            let Some(deck) = decks.source.deck(slot) else { return };
-            let (circle, lowest) = (deck.circle(), deck.lowest_top());
-            let reach = circle.radius + MARGIN;
-            if reach > 32.0 * TILE {
-                return everywhere = everywhere.at_most(lowest);
-            }
-            for row in tile(circle.y - reach)..=tile(circle.y + reach) {
-                for column in tile(circle.x - reach)..=tile(circle.x + reach) {
-                    let index = self.index(column, row);
-                    self.0[index] = self.0[index].at_most(lowest);
-                }
-            }
-        });
-        if everywhere < f32::MAX {
-            self.0.iter_mut().for_each(|lowest| *lowest = lowest.at_most(everywhere));
-        }
+impl Motion {
+    /// Adds the velocity of the deck that it has left, in cells a second.
+    pub(in crate::unit) fn throw(&mut self, velocity: V3, physics: &Physics) {
+        let slide = V2::new(self.slide[0], self.slide[1]) * physics.slide_unit;
+        let V2 { x, y } = physics.momentum_for(slide + V2::new(velocity.x, velocity.y));
+        (self.slide, self.rise) =
+            ([x, y], (self.rise + velocity.z).within(-BODY_SPEED, BODY_SPEED));
     }
-
-    #[inline]
-    fn index(&self, column: i32, row: i32) -> usize {
-        (row as u32).wrapping_mul(0x9e37_79b9).wrapping_add(column as u32) as usize
-            & (self.0.len() - 1)
-    }
-
-    #[inline]
-    fn lowest_near(&self, point: V2) -> f32 {
-        self.0[self.index(tile(point.x), tile(point.y))]
-    }
-}
-
-#[inline]
-fn tile(coordinate: f32) -> i32 {
-    // The shift makes the cast round down.
-    (coordinate / TILE + 1_048_576.0) as i32
 }
 
 impl Units {
@@ -83,9 +55,9 @@ impl Units {
         })
     }
 
-    /// Takes riders along with their decks, and finds which bodies are near one.
+    /// Finds which bodies are near a deck, and what the decks' moves would do to them.
     #[inline(never)]
-    pub(in crate::unit) fn carry_riders(
+    pub(in crate::unit) fn plan_shoves(
         &mut self,
         context: &Context,
         footprints: &mut Footprints,
@@ -96,12 +68,39 @@ impl Units {
         context.decks.into_iter().for_each(|decks| footprints.mark(decks));
         self.for_rides(reports, workers, |shard, rides, profiles| {
             shard.board_placed(rides, profiles, context);
-            shard.carry(rides, profiles, context);
+            shard.drop_the_deckless(rides, context);
             shard.report.near_decks = SlotSet::default();
             if context.decks.is_some() {
                 shard.find_near_decks(footprints, profiles, context);
             }
+            shard.plan_shoves(rides, profiles, context);
         });
+    }
+
+    /// Takes riders along with their decks, and others out of the way.
+    #[inline(never)]
+    pub(in crate::unit) fn shove(&mut self, reports: &mut [Report], workers: &Workers) {
+        self.for_rides(reports, workers, |shard, _, profiles| {
+            for &Shove { slot, feet, slide, greatest_rise, .. } in &shard.report.shoves {
+                let (motion, radius) = (&mut shard.motions[slot], shard.positions[slot][3]);
+                let hover = profiles[motion.profile as usize].hover();
+                shard.positions[slot] = feet.with_z(feet.z + hover).row(radius);
+                (motion.slide, motion.rise) =
+                    ([slide.x, slide.y], motion.rise.at_most(greatest_rise));
+                shard.groups.awake.insert(slot);
+            }
+        });
+    }
+
+    /// Lets go of those of some units that stand on a platform which is being removed.
+    pub fn throw_riders(&mut self, slots: &[u32], deck: &Deck, physics: &Physics) {
+        for slot in slots.iter().map(|&slot| slot as usize) {
+            let (platform, motion) = (self.table.platform(slot), &mut self.table.motions[slot]);
+            if platform == Some(deck.id) && motion.footing.is_supported() {
+                motion.footing = FootingCode::of(Footing::Airborne);
+                motion.throw(self.table.rides[slot].travel(deck) * physics.tick_rate, physics);
+            }
+        }
     }
 
     /// Notes where on which deck the tick has left each body.
@@ -168,20 +167,11 @@ impl Shard<'_> {
         }
     }
 
-    fn carry(&mut self, rides: &[Ride], profiles: &[Profile], context: &Context) {
-        for slot in { self.groups.riders }.iter() {
-            match rides[slot].deck(context) {
-                Some(deck) if deck.before == deck.after => continue,
-                Some(deck) => {
-                    let (from, to) = (rides[slot].on(deck.before), rides[slot].on(deck.after));
-                    let ([_, _, z, radius], hover) =
-                        (self.positions[slot], self.limits(slot, profiles).hover);
-                    let is_aloft = self.motions[slot].footing.is(Footing::Airborne);
-                    self.positions[slot] =
-                        to.with_z(to.z + if is_aloft { z - from.z } else { hover }).row(radius);
-                }
-                None => self.groups.riders.set(slot, false),
-            }
+    fn drop_the_deckless(&mut self, rides: &[Ride], context: &Context) {
+        for slot in
+            { self.groups.riders }.iter().filter(|&slot| rides[slot].deck(context).is_none())
+        {
+            self.groups.riders.set(slot, false);
             self.groups.awake.insert(slot);
         }
     }
@@ -196,20 +186,25 @@ impl Shard<'_> {
             (context.physics, *self.groups);
         self.report.near_decks = riders;
         for slot in (bodies - riders - carried).iter() {
-            let is_fast = || {
+            let (place, radius, is_awake) =
+                (plane(&self.positions[slot]), self.positions[slot][3], awake.contains(slot));
+            let mut run = JOSTLE + radius;
+            if is_awake {
                 let [x, y] = self.motions[slot].slide;
                 let walk = if pawns.contains(slot) { self.intents[slot].speed } else { 0.0 };
-                ((x.abs() + y.abs()) * physics.slide_unit + walk) * physics.seconds > MARGIN / 2.0
-            };
-            let (place, is_awake) = (plane(&self.positions[slot]), awake.contains(slot));
-            // A deck that it can step onto after the highest climb of one tick.
+                run += ((x.abs() + y.abs()) * physics.slide_unit + walk) * physics.seconds;
+            }
+            // A deck that it can touch after the highest climb of one tick.
             let is_within_reach = |lowest: f32| {
                 let (limits, rise) = (self.limits(slot, profiles), self.motions[slot].rise);
-                lowest
-                    <= limits.ceiling + MARGIN * (1.0 + limits.slope) + rise.abs() * physics.seconds
+                let fly_speed = profiles[self.motions[slot].profile as usize].body.fly_speed;
+                let leap =
+                    if pawns.contains(slot) { -self.intents[slot].lift.at_most(0.0) } else { 0.0 };
+                let climb = run * limits.slope + (rise.abs() + fly_speed + leap) * physics.seconds;
+                lowest <= limits.ceiling + limits.hover + radius + climb + JOSTLE
             };
-            let lowest = footprints.lowest_near(place);
-            if (lowest < f32::MAX && is_within_reach(lowest)) || (is_awake && is_fast()) {
+            let lowest = footprints.lowest_near(place, radius + run);
+            if lowest < f32::MAX && is_within_reach(lowest) {
                 self.report.near_decks.insert(slot);
                 if !is_awake
                     && Floor::at(place, &self.limits(slot, profiles), context).deck.is_some()
@@ -217,6 +212,22 @@ impl Shard<'_> {
                     self.groups.awake.insert(slot);
                 }
             }
+        }
+    }
+
+    fn plan_shoves(&mut self, rides: &[Ride], profiles: &[Profile], context: &Context) {
+        let Report { near_decks, shoves, standing, sliding, pins, .. } = self.report;
+        shoves.clear();
+        for slot in near_decks.iter() {
+            let body = BodyLanes::one(slot, self.positions, self.motions, profiles);
+            let stands = self.groups.riders.contains(slot) && body.footing.is_supported();
+            standing.set(slot, stands);
+            sliding.set(slot, body.footing.is(Footing::Ice) || body.footing.is(Footing::Airborne));
+            let deck = rides[slot].deck(context).filter(|_| stands);
+            let ride =
+                deck.map(|deck| (deck.id, deck.has_moved().then(|| rides[slot].on(deck.after))));
+            let pin = |platform| pins.push((slot as u32, platform));
+            shoves.extend(Cylinder::shove(&body, slot, ride, context, pin));
         }
     }
 
@@ -232,40 +243,57 @@ impl Shard<'_> {
         if !self.groups.pawns.contains(slot) {
             intent.yaw_before = intent.yaw;
         }
-        let is_held = motion.footing.is_supported();
-        let mut has_kept_its_place = false;
-        if let Some(deck) = ride.deck(context).filter(|_| self.groups.riders.contains(slot)) {
-            let (from, to) = (ride.on(deck.before), ride.on(deck.after));
-            let is_level_with_it = (place[2] - limits.hover - to.z).abs() <= DECK_ALLOWANCE;
-            has_kept_its_place = is_held && motion.step == [0.0; 2] && is_level_with_it;
-            if deck.before != deck.after {
-                // Only now is this added, so that riders meet each other as if the deck were still.
-                motion.step = [motion.step[0] + (to.x - from.x), motion.step[1] + (to.y - from.y)];
-                let [before, after] = [deck.before, deck.after]
-                    .map(|at| V2::new(at.frame.forward.x, at.frame.forward.y));
-                let turn = atan2(before.left().dot(after), before.dot(after));
-                intent.yaw = wrap(intent.yaw + turn);
-                if !intent.has_goal() && turn != 0.0 {
-                    let (aim, by) = (intent.aim(), V2::from_angle(turn));
-                    let turned = (aim * by.x + aim.left() * by.y).direction();
-                    intent.aim = [turned.x, turned.y];
-                }
-                self.report.still.set(slot, false);
+        let shoves = &self.report.shoves;
+        let shove =
+            shoves.binary_search_by_key(&slot, |shove| shove.slot).ok().map(|at| shoves[at]);
+        let travel = shove.map_or(V3::zero(), |shove| shove.travel);
+        let (is_held, is_aloft) =
+            (motion.footing.is_supported(), motion.footing.is(Footing::Airborne));
+        let deck = ride.deck(context).filter(|_| self.report.standing.contains(slot));
+        let has_kept_its_place = deck.is_some_and(|deck| {
+            let is_level =
+                (place[2] - limits.hover - ride.on(deck.after).z).abs() <= DECK_ALLOWANCE;
+            let was_carried = shove.is_none_or(|shove| shove.has_kept_its_place);
+            is_held && motion.step == [0.0; 2] && is_level && was_carried
+        });
+        if shove.is_some() {
+            // Only now is this added, so that riders meet each other as if the deck were still.
+            motion.step = [motion.step[0] + travel.x, motion.step[1] + travel.y];
+            self.report.still.set(slot, false);
+        }
+        if let Some(deck) = deck.filter(Deck::has_moved) {
+            let [before, after] =
+                [deck.before, deck.after].map(|at| V2::new(at.frame.forward.x, at.frame.forward.y));
+            let turn = atan2(before.left().dot(after), before.dot(after));
+            intent.yaw = wrap(intent.yaw + turn);
+            if !intent.has_goal() && turn != 0.0 {
+                let (aim, by) = (intent.aim(), V2::from_angle(turn));
+                let turned = (aim * by.x + aim.left() * by.y).direction();
+                intent.aim = [turned.x, turned.y];
             }
         }
-        if !has_kept_its_place {
-            // One that jumps goes on with its deck for as long as it is above it.
-            let jumped_from = ride.platform.filter(|_| {
-                self.groups.riders.contains(slot) && motion.footing.is(Footing::Airborne)
-            });
-            let top = (is_held || jumped_from.is_some())
-                .then(|| Floor::at(plane(&place), &limits, context).deck);
-            let top = top.flatten().filter(|top| is_held || Some(top.platform) == jumped_from);
-            self.groups.riders.set(slot, top.is_some());
-            *ride = top.map_or_else(Ride::default, |top| Ride {
-                platform: Some(top.platform),
-                local: top.local,
-            });
+        if has_kept_its_place {
+            return;
+        }
+        // One that jumps counts as its deck's rider for as long as it is above it.
+        let jumped_from = ride.platform.filter(|_| self.groups.riders.contains(slot) && is_aloft);
+        let top = (is_held || jumped_from.is_some())
+            .then(|| Floor::at(plane(&place), &limits, context).deck);
+        let top = top.flatten().filter(|top| is_held || Some(top.platform) == jumped_from);
+        self.groups.riders.set(slot, top.is_some());
+        *ride = top.map_or_else(Ride::default, |top| Ride {
+            platform: Some(top.platform),
+            local: top.local,
+        });
+
+        // A slide is relative to the deck that holds the body up, if one does.
+        let (physics, left) = (context.physics, deck.map_or(V3::zero(), |_| travel));
+        let slides_on = motion.footing.is(Footing::Ice) && self.report.sliding.contains(slot);
+        if is_aloft && deck.is_some() {
+            motion.throw(left * physics.tick_rate, physics);
+        } else if slides_on && ride.platform != deck.map(|deck| deck.id) {
+            let joined = ride.deck(context).map_or(V3::zero(), |deck| ride.travel(&deck));
+            motion.throw((left - joined).flat() * physics.tick_rate, physics);
         }
     }
 }

@@ -1,7 +1,8 @@
 //! One task's share of the units, and what it reports.
 
+use super::shove::Shove;
 use crate::lanes::{At, Column, Lanes};
-use crate::model::Footing;
+use crate::model::{Footing, PlatformId};
 use crate::store::{SHARD, SlotSet, lanes_of};
 use crate::unit::physics::Context;
 use crate::unit::table::{FootingCode, Groups, Intent, Motion, PositionRow, Profile, Table, Units};
@@ -17,6 +18,13 @@ pub(crate) struct Report {
     pub footings: Vec<(u32, Footing, Footing)>,
     /// Bodies that may be on a platform, or come onto one.
     pub(in crate::unit) near_decks: SlotSet,
+    /// What the decks do to those, in slot order.
+    pub(super) shoves: Vec<Shove>,
+    /// Of the same, those that began the tick standing on a deck, and those that began it sliding.
+    pub(super) standing: SlotSet,
+    pub(super) sliding: SlotSet,
+    /// Each slot in the shard that a platform pinned, with the platform.
+    pub pins: Vec<(u32, PlatformId)>,
     /// The furthest that contacts pushed any, squared.
     pub(in crate::unit) pushed: f32,
 }

@@ -18,6 +18,8 @@ state! {
         /// Bodies that stand on a platform, and those that were put somewhere since the latest tick.
         pub riders: SlotSet,
         pub placed: SlotSet,
+        /// Bodies that a platform pinned in the latest tick.
+        pub pinned: SlotSet,
         /// Those that a missile carries. Nothing else moves them.
         pub carried: SlotSet,
         /// Those that are out of date in the older half of the target table.
@@ -38,9 +40,11 @@ impl Groups {
     pub fn remove(&mut self, slot: usize) {
         #[rustfmt::skip]
         let Self {
-            spheres, bodies, pawns, colliders, awake, riders, placed, carried, lagging: _, skaters, struck,
+            spheres, bodies, pawns, colliders, awake, riders, placed, pinned, carried, lagging: _, skaters, struck,
         } = self;
-        for group in [spheres, bodies, pawns, colliders, riders, placed, carried, skaters, struck] {
+        for group in
+            [spheres, bodies, pawns, colliders, riders, placed, pinned, carried, skaters, struck]
+        {
             group.set(slot, false);
         }
         awake.insert(slot);

@@ -13,5 +13,5 @@ pub(crate) use groups::Groups;
 pub(crate) use intent::Intent;
 pub(super) use profile::Profile;
 pub(crate) use rows::plane;
-pub(super) use rows::{Motion, PositionRow, Ride, Rows};
+pub(super) use rows::{Motion, PositionRow, Refuge, Ride, Rows};
 pub(crate) use units::{Table, Units};

@@ -1,11 +1,13 @@
 //! What is kept of each unit, as rows of four numbers that lanes transpose eight at a time.
 
 use bytemuck::{Pod, Zeroable, must_cast_mut, must_cast_ref};
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 use super::footing::FootingCode;
 use crate::lanes::V2;
 use crate::model::{Body, Footing, PlatformId, Team};
-use crate::store::{Digest, Hashed, Workers};
+use crate::store::{Digest, Hashed, Workers, state};
 
 /// X, Y, Z and the radius, as [`Targets::row`](crate::space::Targets::row) makes them.
 pub(crate) type PositionRow = [f32; 4];
@@ -61,6 +63,17 @@ pub(crate) struct Ride {
     pub platform: Option<PlatformId>,
     /// Along the deck's forward and left.
     pub local: V2,
+}
+
+state! {
+    copy
+    /// Where a body that a wall was put on is to go, as the next tick begins.
+    #[derive(Debug, Serialize, Deserialize)]
+    pub(crate) struct Refuge {
+        /// It is void if the body is no longer here.
+        pub from: Vec2,
+        pub to: Vec2,
+    }
 }
 
 /// A struct of two rows.

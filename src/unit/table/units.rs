@@ -1,12 +1,14 @@
 //! Every unit's fields, and reading them.
 
+use std::collections::BTreeMap;
+
 use glam::Vec3;
 
 use super::columns::columns;
 use super::groups::Groups;
 use super::intent::Intent;
 use super::profile::{Profile, Profiles};
-use super::rows::{Motion, PositionRow, Ride, plane};
+use super::rows::{Motion, PositionRow, Refuge, Ride, plane};
 use crate::lanes::{Prefetch, V2, V3, wrap};
 use crate::model::{Body, Error, Footing, Handle, PlatformId, Result, Team, Unit, UnitId};
 use crate::space::Targets;
@@ -18,6 +20,7 @@ columns! {
     #[derive(Debug, Default)]
     pub(crate) struct Units {
         pub table: Table => by(digest_rows),
+        pub(in crate::unit) refuges: BTreeMap<UnitId, Refuge>,
         /// When to shrink the columns, and the profiles.
         sizes: [Elastic<()>; 2] => derived,
     }

@@ -232,6 +232,13 @@ impl SavedWorld {
             vines: Vines::load(self.vines, tick)?,
             triggers: Triggers::load(self.triggers, tick)?,
         };
+        match &mut state.terrain {
+            Some(terrain) => terrain.add_walls(state.scenery.solids.walls()),
+            None => ensure(
+                state.scenery.solids.walls().next().is_none(),
+                "a solid blocks, with no terrain",
+            )?,
+        }
         state.units = Units::load(&self.units)?;
         let (table, registry) = (&mut state.units.table, &state.rules.registry);
         state.controllers = in_record(

@@ -7,10 +7,11 @@ use crate::model::{
     UnitEventKind,
 };
 use crate::platform::Platforms;
-use crate::space::Decks;
-use crate::space::trace::Sweep;
+use crate::space::shapes::Sweep;
+use crate::space::{Circle, Deck, DeckSource, Decks};
+use crate::store::SHARD;
 use crate::world::change::{Batch, Change, of};
-use crate::world::engine::{Engine, report_scenery};
+use crate::world::engine::{Engine, SceneryScratch, report_scenery};
 use crate::world::entry::World;
 use crate::world::state::State;
 
@@ -137,6 +138,12 @@ impl Change for of::RemovePlatform<'_> {
     }
 
     fn make(self, engine: &mut Engine) -> Result<()> {
+        let platforms = &engine.state.scenery.platforms;
+        if let Some(deck) = platforms.deck(self.platform.0.slot()).filter(Deck::has_moved) {
+            let Circle { x, y, radius, .. } = deck.circle();
+            let near = engine.units_near(V2::new(x, y), radius);
+            engine.state.units.throw_riders(&near, &deck, &engine.state.rules.physics);
+        }
         engine.state.scenery.platforms.remove(*self.platform);
         Ok(())
     }
@@ -199,11 +206,47 @@ impl Engine {
     pub fn move_platforms(&mut self) {
         let (tick_rate, settings) = (self.tick_rate(), &self.settings);
         let (platforms, scratch) = (&mut self.state.scenery.platforms, &mut self.scratch.scenery);
+        scratch.first_event = scratch.events.len();
         let events = &mut scratch.platform_events;
         platforms.step(tick_rate, settings.backend, &settings.workers, events);
         report_scenery(events, StageEvent::Platform, settings.events, &mut scratch.events);
         if platforms.moved().next().is_some() {
             scratch.decks.expire();
+        }
+    }
+
+    /// Has the platforms carry and push bodies. One that pins a body may take its move back, which can
+    /// leave another pinning one. None moves again, so that comes to an end.
+    #[inline(never)]
+    pub fn meet_decks(&mut self) {
+        let Self { state, settings, scratch, .. } = self;
+        let SceneryScratch { decks, events, first_event, crushers, .. } = &mut scratch.scenery;
+        let context = state.rules.for_units(&state.terrain, &state.scenery, decks, settings);
+        state.units.begin_tick(&context, &mut scratch.units);
+        loop {
+            let context = state.rules.for_units(&state.terrain, &state.scenery, decks, settings);
+            state.units.meet_decks(&context, &mut scratch.units, &settings.workers);
+            let pins = scratch.units.reports.iter().flat_map(|report| &report.pins);
+            crushers.clear();
+            crushers.extend(pins.map(|&(_, platform)| platform));
+            crushers.sort_unstable();
+            crushers.dedup();
+            crushers.retain(|&platform| state.scenery.platforms.obstruct(platform));
+            if crushers.is_empty() {
+                break;
+            }
+            decks.expire();
+            let is_taken_back = |event: &mut StageEvent| {
+                matches!(event, StageEvent::Platform(event)
+                    if event.kind.is_of_travel() && crushers.binary_search(&event.platform).is_ok())
+            };
+            events.extract_if(*first_event.., is_taken_back).for_each(drop);
+        }
+        state.units.keep_new_pins(&mut scratch.units.reports);
+        for (shard, report) in scratch.units.reports.iter().enumerate() {
+            for &(slot, platform) in &report.pins {
+                state.report(shard * SHARD + slot as usize, UnitEventKind::Crushed(platform));
+            }
         }
     }
 

@@ -1,16 +1,21 @@
 //! Adding, removing and reading solids.
 
+use glam::Vec2;
+
 use crate::model::{Error, Result, Solid, SolidId};
+use crate::space::shapes::{Aabb, Shape};
 use crate::world::change::{Batch, Change, of};
 use crate::world::engine::Engine;
 use crate::world::entry::World;
 
 impl World {
-    /// Adds a solid. Traces meet it at once.
+    /// Adds a solid. Traces meet it at once. If it blocks, bodies meet it as they do a wall that is
+    /// [painted](Self::paint).
     ///
     /// # Errors
     ///
-    /// If one of its numbers is out of range, or the world has 1,048,576 solids.
+    /// If one of its numbers is out of range, the world has 1,048,576 solids, or it blocks and the
+    /// world has no terrain.
     pub fn add_solid(&mut self, solid: Solid) -> Result<SolidId> {
         self.submit(of::AddSolid { solid: &solid })
     }
@@ -24,7 +29,7 @@ impl World {
         self.submit_all(solids.iter().map(|solid| of::AddSolid { solid }), |id| ids.push(id))
     }
 
-    /// Removes a solid. What vines have grown over it stays.
+    /// Removes a solid. What vines have grown over it stays, and so does the paint under it.
     ///
     /// # Errors
     ///
@@ -48,12 +53,23 @@ impl World {
 impl Change for of::AddSolid<'_> {
     type Made = SolidId;
 
-    fn check(self, _: &Engine) -> Result<()> {
+    fn check(self, engine: &Engine) -> Result<()> {
+        if self.solid.blocks {
+            engine.need_terrain()?;
+        }
         self.solid.check()
     }
 
     fn make(self, engine: &mut Engine) -> Result<SolidId> {
-        engine.state.scenery.solids.add(*self.solid)
+        let id = engine.state.scenery.solids.add(*self.solid)?;
+        if self.solid.blocks {
+            let shape = Shape::of(self.solid.form);
+            engine.change_ground(area_under(&shape), true, |terrain| {
+                terrain.add_walls([(id.0.slot() as u32, shape)].into_iter());
+                Ok(())
+            })?;
+        }
+        Ok(id)
     }
 
     fn check_batch(batch: impl Batch<Self>, engine: &Engine) -> Result<()> {
@@ -75,7 +91,16 @@ impl Change for of::RemoveSolid<'_> {
     }
 
     fn make(self, engine: &mut Engine) -> Result<()> {
-        engine.state.scenery.solids.remove(*self.solid);
-        Ok(())
+        let removed = engine.state.scenery.solids.remove(*self.solid);
+        let Some(wall) = removed.filter(|solid| solid.blocks) else { return Ok(()) };
+        engine.change_ground(area_under(&Shape::of(wall.form)), false, |terrain| {
+            terrain.remove_wall(self.solid.0.slot() as u32);
+            Ok(())
+        })
     }
+}
+
+fn area_under(shape: &Shape) -> [Vec2; 2] {
+    let Aabb { low, high } = shape.bounds();
+    [low, high].map(|corner| Vec2::new(corner.x, corner.y))
 }

@@ -3,7 +3,7 @@
 use super::units::with_scratch;
 use crate::lanes::Backend;
 use crate::model::{Hit, Result, Struck, Surface, Trace};
-use crate::space::trace::{Shape, Sweep};
+use crate::space::shapes::{Shape, Sweep};
 use crate::space::{Decks, Geometry};
 use crate::unit::{Index, Table};
 use crate::world::engine::Engine;

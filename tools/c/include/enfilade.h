@@ -58,6 +58,8 @@
 
 #define ENFILADE_UNIT_DIED 5
 
+#define ENFILADE_UNIT_CRUSHED 6
+
 // In place of a team, or of the index of a controller, a munition or a weapon.
 #define ENFILADE_NONE -1
 

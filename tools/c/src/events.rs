@@ -23,6 +23,7 @@ pub const ENFILADE_UNIT_ARRIVED: u32 = 2;
 pub const ENFILADE_UNIT_LOST_TARGET: u32 = 3;
 pub const ENFILADE_UNIT_UNREACHABLE: u32 = 4;
 pub const ENFILADE_UNIT_DIED: u32 = 5;
+pub const ENFILADE_UNIT_CRUSHED: u32 = 6;
 
 /// Something that happened to a missile.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -168,6 +169,7 @@ pub unsafe extern "C" fn enfilade_read_unit_events(
                 UnitEventKind::LostTarget => (ENFILADE_UNIT_LOST_TARGET, 0),
                 UnitEventKind::Unreachable => (ENFILADE_UNIT_UNREACHABLE, 0),
                 UnitEventKind::Died => (ENFILADE_UNIT_DIED, 0),
+                UnitEventKind::Crushed(_) => (ENFILADE_UNIT_CRUSHED, 0),
                 _ => (ENFILADE_OTHER, 0),
             };
             let (unit, position) = (event.unit.to_bits(), event.position.into());

@@ -6,12 +6,11 @@ use std::sync::Arc;
 
 pub(crate) use saved::SavedSolid;
 
-use super::tree::{Leaf, Tree};
-use super::{Shape, Sweep};
 use crate::lanes::V3;
 use crate::model::solid::Solid;
 use crate::model::trace::{Hit, Struck};
 use crate::model::{Error, Handle, Result, SolidId};
+use crate::space::shapes::{Leaf, Shape, Sweep, Tree};
 use crate::store::{Digest, Hashed, Slots, Workers, shorten, state};
 
 const MOST_SOLIDS: usize = crate::model::limits::SOLIDS;
@@ -85,6 +84,12 @@ impl Solids {
     /// The centre and the radius of a ball round each.
     pub fn balls(&self) -> impl Iterator<Item = (V3, f32)> {
         self.table.slots.iter().map(|slot| self.table.entries[slot].1.ball())
+    }
+
+    /// The slots and the shapes of those that block.
+    pub fn walls(&self) -> impl Iterator<Item = (u32, Shape)> {
+        let entries = self.table.slots.iter().map(|slot| (slot as u32, &self.table.entries[slot]));
+        entries.filter(|(_, (solid, _))| solid.blocks).map(|(slot, (_, shape))| (slot, *shape))
     }
 
     #[inline]

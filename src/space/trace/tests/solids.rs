@@ -4,7 +4,8 @@ use super::{Draws, assert_hit, assert_matches, assert_sound};
 use crate::model::Surface;
 use crate::model::solid::{Form, Solid};
 use crate::model::trace::{Hit, Struck, Trace};
-use crate::space::trace::{Shape, Solids, Sweep};
+use crate::space::shapes::{Shape, Sweep};
+use crate::space::trace::Solids;
 use crate::space::trace_fixtures;
 use crate::store::Hashed;
 

@@ -68,7 +68,7 @@ impl Sweep {
     }
 
     #[inline]
-    pub(super) fn span(&self) -> Span {
+    pub(in crate::space) fn span(&self) -> Span {
         Span { enter: 0.0, exit: self.length }
     }
 }
@@ -91,7 +91,7 @@ impl Contact {
 
 /// A stretch of a line, with both its ends.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Span {
+pub(in crate::space) struct Span {
     pub enter: f32,
     pub exit: f32,
 }

@@ -3,13 +3,15 @@
 //! A sphere that sweeps against such a shape is a ray against the same box with a greater radius.
 
 use std::array::from_fn;
+use std::ops::Range;
 
 use glam::Vec3;
 
 use super::aabb::rounding_error;
+use super::gap::HULL_POINTS;
 use super::sweep::Span;
-use super::{Aabb, Contact, Sweep};
-use crate::lanes::{Frame, Lanes, V3, cos, sin};
+use super::{Aabb, Contact, Gap, Sweep};
+use crate::lanes::{Frame, Lanes, V2, V3, cos, sin};
 use crate::model::solid::Form;
 
 /// A box, its core, with a rounded skin. A capsule's core is a line and a sphere's is a point.
@@ -66,6 +68,80 @@ impl Shape {
     /// The centre and the radius of a ball around it.
     pub fn ball(&self) -> (V3, f32) {
         (self.centre, V3::from(self.half).length() + self.skin)
+    }
+
+    /// The heights of its lowest and its highest point.
+    #[inline]
+    pub fn heights(&self) -> Range<f32> {
+        let [x, y, z] = from_fn(|axis| self.axes[axis].z.abs() * self.half[axis]);
+        let half = x + y + z + self.skin;
+        self.centre.z - half..self.centre.z + half
+    }
+
+    /// The gap from its outline, as seen from above.
+    #[inline]
+    pub fn gap(&self, point: V2) -> Gap {
+        self.gap_between(f32::MIN..f32::MAX, point).expect("all of a shape has an outline")
+    }
+
+    /// The gap from the outline of the part of its core that is between two heights, if any is.
+    #[inline]
+    pub fn gap_between(&self, slab: Range<f32>, point: V2) -> Option<Gap> {
+        let (heights, offset) = (self.heights(), point - V2::new(self.centre.x, self.centre.y));
+        if heights.end <= slab.start || heights.start >= slab.end {
+            return None;
+        }
+        let gap = if self.is_level() {
+            let [along, across] = [0, 1].map(|axis| V2::new(self.axes[axis].x, self.axes[axis].y));
+            let local = V2::new(offset.dot(along), offset.dot(across));
+            let gap = Gap::from_rectangle(V2::new(self.half.x, self.half.y), local);
+            Gap { normal: along * gap.normal.x + across * gap.normal.y, ..gap }
+        } else {
+            self.gap_from_edges(slab.start - self.centre.z..slab.end - self.centre.z, offset)?
+        };
+        Some(gap.less(self.skin))
+    }
+
+    /// Clips each edge to a slab. What is left of the box is the hull of their ends.
+    #[inline(never)]
+    fn gap_from_edges(&self, slab: Range<f32>, offset: V2) -> Option<Gap> {
+        let (mut points, mut len) = ([V2::zero(); HULL_POINTS], 0);
+        let halves: [V3; 3] = from_fn(|axis| self.axes[axis] * self.half[axis]);
+        for axis in 0..3 {
+            let [along, a, b] = from_fn(|turn| halves[(axis + turn) % 3]);
+            let along = if along.z < 0.0 { -along } else { along };
+            for middle in [a + b, a - b, b - a, -a - b] {
+                if middle.z + along.z >= slab.start && middle.z - along.z <= slab.end {
+                    for height in [slab.start, slab.end] {
+                        let share = ((height - middle.z) / along.z.nonzero()).within(-1.0, 1.0);
+                        points[len] =
+                            V2::new(middle.x + along.x * share, middle.y + along.y * share);
+                        len += 1;
+                    }
+                }
+            }
+        }
+        Gap::from_hull(&mut points[..len], offset)
+    }
+
+    /// The height of its lowest point over a disc, if it is over or under any of it.
+    pub fn underside(&self, centre: V2, radius: f32) -> Option<f32> {
+        let Range { start: mut clear, end: mut met } = self.heights();
+        if self.gap(centre).distance >= radius {
+            return None;
+        }
+        for _ in 0..if self.is_level() { 0 } else { 20 } {
+            let height = (clear + met) / 2.0;
+            let gap = self.gap_between(f32::MIN..height, centre);
+            *if gap.is_some_and(|gap| gap.distance < radius) { &mut met } else { &mut clear } =
+                height;
+        }
+        Some(clear)
+    }
+
+    #[inline]
+    fn is_level(&self) -> bool {
+        self.axes[0].z == 0.0 && self.axes[1].z == 0.0
     }
 
     /// Where a sweep first touches it.

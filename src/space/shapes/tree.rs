@@ -17,7 +17,7 @@ const SHORT: f32 = 4.0;
 
 /// One or more boxes, each with a slot. Clones share the branches that neither has changed.
 #[derive(Clone, Debug)]
-pub(super) struct Tree {
+pub(in crate::space) struct Tree {
     bounds: Aabb,
     node: Node,
 }
@@ -39,7 +39,7 @@ struct Branch {
 
 /// A box and its slot.
 #[derive(Clone, Copy)]
-pub(super) struct Leaf(pub Aabb, pub u32);
+pub(in crate::space) struct Leaf(pub Aabb, pub u32);
 
 impl Leaf {
     /// Twice the centre, which orders the same.
