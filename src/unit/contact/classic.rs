@@ -104,10 +104,15 @@ pub(crate) fn take_turns(
         let members = (awake & bodies) - carried;
         for slot in members.iter().map(|slot| shard * SHARD + slot) {
             table.groups[shard].struck.set(slot, false);
-            if is_on_ice(table, slot, context) {
-                collisions += u64::from(strike(table, slot, ice, context, grids, scratch));
-                let (before, footing_before) = (table.point(slot), table.footing(slot));
-                slide(table, slot, ice, context);
+            let (before, footing_before) = (table.point(slot), table.footing(slot));
+            if matches!(footing_before, Footing::Ice | Footing::Airborne) {
+                if is_on_ice(table, slot, context) {
+                    collisions += u64::from(strike(table, slot, ice, context, grids, scratch));
+                }
+                match footing_before {
+                    Footing::Ice => slide(table, slot, ice, context),
+                    _ => coast(table, slot, ice, context),
+                }
                 if intents[slot].has_goal() && arrives(table, intents, slot) {
                     report.arrived.insert(slot);
                 }
@@ -128,7 +133,7 @@ pub(crate) fn take_turns(
     collisions
 }
 
-/// A jump does not take a unit off the ice.
+/// One that jumps can still strike and be struck.
 fn is_on_ice(table: &Table, slot: usize, context: &Context) -> bool {
     let is_above_ice = || context.surface_at(table.point(slot)) == Surface::Ice;
     let footing = table.motions[slot].footing;
@@ -183,6 +188,14 @@ fn slide(table: &mut Table, slot: usize, ice: &ClassicIce, context: &Context) {
     table.targets.rows_mut()[slot] = table.positions[slot];
 }
 
+/// In the air a slide neither gains nor slows.
+fn coast(table: &mut Table, slot: usize, ice: &ClassicIce, context: &Context) {
+    table.edit_body(slot, context, 0.0, |body| {
+        body.travel(At::FIRST, body.slide * (1.0 / ice.units_per_cell), context);
+    });
+    table.targets.rows_mut()[slot] = table.positions[slot];
+}
+
 /// Takes a step along one axis, as far as it can, and gives whether nothing stopped it. One that would
 /// end out of bounds is not begun.
 fn goes(body: &mut BodyLanes<f32>, step: V2, context: &Context) -> bool {
@@ -191,7 +204,7 @@ fn goes(body: &mut BodyLanes<f32>, step: V2, context: &Context) -> bool {
         return false;
     }
     let floor = body.travel(At::FIRST, step, context);
-    body.settle(&floor, run);
+    body.settle(&floor, run, context.physics);
     let rounding = (to.x.abs() + to.y.abs() + run) * ROUNDING;
     (to - body.position).dot(step) <= rounding * run
 }
