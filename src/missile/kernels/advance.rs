@@ -2,7 +2,7 @@
 
 use super::arrival::{TOLERANCE, approach, put_off_arrival};
 use super::outro::stop_at_outro;
-use crate::lanes::{At, Lanes, Mask, V3, each_at, kernel};
+use crate::lanes::{At, Lanes, Mask, each_at, kernel};
 use crate::missile::drivers::DriverKind;
 use crate::missile::overlay::SwayColumns;
 use crate::missile::plan::{Context, Layout};

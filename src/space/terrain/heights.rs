@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use glam::Vec2;
 
-use super::ceiling::{Ceiling, TILE, indices};
+use super::ceiling::{Ceiling, indices};
 use super::steepness::Steepness;
 use super::{Surfaces, Walls};
 use crate::lanes::{DefaultFloatMode, Lanes, Mask, Prefetch, V2};

@@ -92,7 +92,8 @@ mod tests {
         let terrain = Hills::new(45.0).height(30.0).wavelength(9.0).generate().unwrap();
         for trial in 0..20_000 {
             let draw = |counter| KeyedRng::new(0, trial).unit(0_u32, counter) * 2.0 - 1.0;
-            let (x, y, reach) = (draw(0) * 25.0, draw(1) * 25.0, draw(2).powi(4) * 70.0);
+            let share = draw(2) * draw(2);
+            let (x, y, reach) = (draw(0) * 25.0, draw(1) * 25.0, share * share * 70.0);
             let slope = terrain.relief(x + draw(3) * reach, y + draw(4) * reach).slope.length();
             assert!(slope <= terrain.steepest_near(x, y, reach) * 1.0001, "{x}, {y}, {reach}");
         }

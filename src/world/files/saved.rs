@@ -102,7 +102,7 @@ impl World {
     ///
     /// As for [`Self::save`], and if the attachment cannot be serialised.
     pub fn save_with(&self, attachment: &impl Serialize) -> Result<Vec<u8>> {
-        self.read(|engine| save(&engine, self.warm_up, Some(Untyped::new(attachment)?)))
+        self.read(|engine| save(engine, self.warm_up, Some(Untyped::new(attachment)?)))
     }
 }
 
