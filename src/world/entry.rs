@@ -122,11 +122,13 @@ impl World {
 
     /// Copies the state, to [restore](Self::restore) it later.
     pub fn checkpoint(&self) -> Checkpoint {
+        let _mode = DefaultFloatMode::enter();
         Checkpoint { state: self.engine.state.clone(), recording: self.recording.clone() }
     }
 
     /// As [`Self::checkpoint`], into the buffers of an earlier one.
     pub fn checkpoint_into(&self, checkpoint: &mut Checkpoint) {
+        let _mode = DefaultFloatMode::enter();
         checkpoint.state.clone_from(&self.engine.state);
         checkpoint.recording.clone_from(&self.recording);
     }
@@ -138,6 +140,7 @@ impl World {
     /// Threads, the back end, the event mask, the [`Stats`] and the time left over by
     /// [`Self::advance`] stay as they are.
     pub fn restore(&mut self, checkpoint: &Checkpoint) {
+        let _mode = DefaultFloatMode::enter();
         self.engine.restore(&checkpoint.state);
         self.warm_up = self.warm_up.min(checkpoint.tick());
         if let Some(recording) = &mut self.recording {
@@ -152,6 +155,7 @@ impl World {
     /// [Restoring](Self::restore) a checkpoint takes the replay back with it. One that was taken
     /// while nothing was recorded becomes the replay's start.
     pub fn start_recording(&mut self, hash_interval: u32) {
+        let _mode = DefaultFloatMode::enter();
         self.recording = Some(Recording::new(&self.engine.state, hash_interval));
     }
 
