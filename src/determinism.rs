@@ -357,15 +357,15 @@ fn reading_the_world_and_masking_events_change_nothing() {
 #[test]
 fn hashes_have_not_drifted() {
     let golden = [
-        ("missile-storm", "0cb481eb67257269"),
-        ("upheaval", "7a0bb88371fee54e"),
-        ("ice-rink", "c560bc56d2ba3da5"),
-        ("crowd", "c2b3011c454acbd9"),
-        ("platforms", "8cf72dd50f241dff"),
-        ("patrol", "961ff7269ed4de73"),
-        ("battle", "75d7b2b9e88a393e"),
-        ("skirmish", "0d9ca13092059cc4"),
-        ("vines", "bd63474e4ff3e026"),
+        ("missile-storm", "6721c5fedfd928f0"),
+        ("upheaval", "16838bcb199b890e"),
+        ("ice-rink", "15aed5c33f36646b"),
+        ("crowd", "3942bdb0eeb68c3f"),
+        ("platforms", "4fec46fc2d3b140c"),
+        ("patrol", "6f67704b4c4ab80a"),
+        ("battle", "50c59b9be2408815"),
+        ("skirmish", "3c7ff24a3420c642"),
+        ("vines", "d5e50eb2fe2254c1"),
     ];
     let scenes = small_scenes();
     let found = golden.map(|(name, _)| {

@@ -21,6 +21,7 @@ fn sleepers_sit_apart_and_are_not_sorted_again() {
             .unwrap();
     }
     for tick in 0..40 {
+        units.begin_tick(&context, &mut scratch);
         units.step(&context, &mut scratch, &Workers::new(1), &mut Stopwatch::start(false));
         let grids = scratch.index.grids(&units.table, backend);
         // Only waste leads to another sort.

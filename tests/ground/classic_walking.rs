@@ -60,7 +60,13 @@ fn every_kind_of_walk_gains_speed_alike_in_every_tier() {
             assert!(own.len() >= 2 * rate as usize);
             own.iter().zip(&speeds[0]).for_each(|(&own, &keyboard)| assert_at(own, keyboard, 0.01));
         }
-        assert!(world.status(pawns[0]).slide.x > 49.0 / 128.0 * rate as f32);
+        let slide = world.status(pawns[0]).slide.x * 128.0 / rate as f32;
+        // Each tick adds a sixth of a walk at 2 cells a second, and takes 0.2 off.
+        let gained = (2.0 * 128.0 / rate as f32 / 6.0 - 0.2) * 3.0 * rate as f32;
+        assert!(
+            (slide - gained.min(49.8)).abs() < 0.25,
+            "{slide} units a tick at {rate} ticks a second"
+        );
     }
 }
 

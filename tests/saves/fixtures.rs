@@ -5,7 +5,7 @@
 
 use std::path::PathBuf;
 
-use enfilade::{Replay, RunSettings, Scenario, Simulation, World, WorldBuilder};
+use enfilade::{Replay, RunSettings, Scenario, Simulation, Surface, World, WorldBuilder, vec2};
 
 use crate::file::File;
 use crate::tour::{self, Pacer};
@@ -43,13 +43,26 @@ fn read(name: &str, extension: &str) -> Vec<u8> {
 /// Opens a save, and checks that saving it again loses nothing.
 fn open_whole(name: &str, builder: WorldBuilder) -> Simulation {
     let save = read(name, "save");
+    let world = builder.clone().load(&save).unwrap();
+    assert_eq!(enfilade::diff(&save, &world.save().unwrap()).unwrap(), [], "{name}");
     let run = Simulation::load(&save, builder).unwrap();
-    let mut differences = enfilade::diff(&save, &run.world().save().unwrap()).unwrap();
-    // Loading gives a scenario's triggers their deferred actions.
-    differences.retain(|one| !(one.field.contains("actions") && one.values[0].is_none()));
-    assert_eq!(differences, [], "{name}");
+    // A scenario's solids painted the cells that they now block for themselves.
+    if let (Some(old), Some(new)) = (world.terrain(), run.world().terrain()) {
+        let ((low, high), step) = (old.extent(), old.spacing().min(1.0));
+        let [columns, rows] = ((high - low) / step).to_array().map(|count| count as u32);
+        for (x, y) in (0..columns).flat_map(|x| (0..rows).map(move |y| (x, y))) {
+            let point = low + (vec2(x as f32, y as f32) + 0.5) * step;
+            match old.surface_at(point) {
+                Surface::Blocked => assert!(new.is_blocked(point), "{name} at {point}"),
+                surface => assert_eq!(new.surface_at(point), surface, "{name} at {point}"),
+            }
+        }
+    }
     // `diff` reads as loading does, so it would not see a field that both pass over.
-    let [old, new] = [save, run.save().unwrap()].map(|bytes| File::read(&bytes).paths());
+    let [old, mut new, alone] =
+        [save, run.save().unwrap(), world.save().unwrap()].map(|bytes| File::read(&bytes).paths());
+    // New walls have the scenario's routes searched for again.
+    new.extend(alone.into_iter().filter(|(shape, _)| shape.contains("navigator")));
     let is_lost = |shape: &&String| {
         !new.contains_key(*shape) && !DERIVED.iter().any(|part| shape.contains(part))
     };

@@ -204,7 +204,9 @@ fn try_to_command(world: &mut World) -> Result<()> {
             // It starts on a unit, so it has pierced one by the next tick.
             let (bolt, from) =
                 (world.mover("Bolt")?, world.position(walkers[9]).unwrap() + Vec3::Z);
-            world.launch(Launch::new(bolt, from, from + Vec3::Y * 20.0).munition(scythe))?;
+            // The next tick removes two missiles, whichever they are.
+            let launch = Launch::new(bolt, from, from + Vec3::Y * 20.0).munition(scythe);
+            world.launch_all(&[launch; 3], &mut Vec::new())?;
         }
         20 => {
             world.order(walkers[7], &Order::patrol([vec2(9.0, 0.0), vec2(-9.0, 0.0)]))?;

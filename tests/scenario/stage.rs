@@ -24,7 +24,7 @@ fn a_wall_rests_on_the_ground_and_blocks_its_cells_until_it_is_removed() {
     ));
     let blocked = |run: &Simulation| {
         let points = [vec2(0.5, 3.5), vec2(0.5, 0.5), vec2(4.5, 0.5), vec2(1.5, 3.5)];
-        points.map(|point| run.world().terrain().unwrap().surface_at(point) == Surface::Blocked)
+        points.map(|point| run.world().terrain().unwrap().is_blocked(point))
     };
     let mut solids = Vec::new();
     run.world().read_solids(&mut solids);

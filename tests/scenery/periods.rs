@@ -240,7 +240,9 @@ fn a_vine_keeps_its_rate() {
             while seconds(&world) < 900.0 / f64::from(points_a_second) {
                 let due = 1.0 + seconds(&world) * f64::from(points_a_second);
                 world.step();
-                assert!((world.vine_points(vine).unwrap().len() as f64 - due).abs() <= 1.0);
+                let points = world.vine_points(vine).unwrap().len() as f64;
+                // The rates are `f32`s.
+                assert!((points - due).abs() <= 1.0 + due * 1.0e-6, "{points} for {due} at {rate}");
             }
         }
     }

@@ -75,7 +75,9 @@ fn missiles_fly_on_to_where_a_removed_platform_was_and_spare_its_successor() {
         world.launch(rocket(&world, Vec3::ZERO, new)).unwrap();
 
         let endings = land_all(&mut world);
-        assert_eq!(endings[1].target.platform(), Some(old));
+        assert!(
+            matches!(endings[1].target, Target::Point(at) if at.distance(20.0 * Vec3::X) < 0.5)
+        );
         assert!(endings[1].position.distance(20.0 * Vec3::X) < 0.5, "{endings:?}");
         assert!(is_active(&world, new));
     }

@@ -107,11 +107,19 @@ fn a_rumble_has_its_own_speed_and_shakes_only_the_drawn_pose() {
 #[test]
 fn a_hundred_reversals_leave_no_drift() {
     let platform = freezing(knot().closed(false).spline(true)).speed(13.7).pause(0.1);
-    let leg = (platform.path.length() / 13.7 * RATE).ceil() as usize + 4;
+    let (path, speed) = (platform.path.clone(), f64::from(13.7_f32));
+    let length = f64::from(path.length());
+    let leg = length / speed + 0.1;
     let mut rig = Rig::new(platform.rotation(PlatformRotation::Path));
-    let first: Vec<_> = (0..2 * leg).map(|_| rig.tick()[1]).collect();
-    assert_eq!(rig.run(98 * leg).iter().filter(|&&kind| kind == ReachedStart).count(), 49);
-    assert!(first.iter().all(|&placement| rig.tick()[1] == placement));
+    let (per_leg, start) = (leg * f64::from(RATE), (100.0 * leg * f64::from(RATE)) as usize);
+    assert_eq!(rig.run(start).iter().filter(|&&kind| kind == ReachedStart).count(), 50);
+    for tick in start + 1..start + (2.0 * per_leg) as usize {
+        let legs = tick as f64 / per_leg;
+        let gone = (legs.fract() * leg * speed).min(length);
+        let distance = if legs % 2.0 < 1.0 { gone } else { length - gone };
+        let found = Vec3::from(rig.tick()[1].position);
+        assert!(found.distance(path.point_at(distance as f32)) < 2.0e-3, "{found} in tick {tick}");
+    }
 }
 
 #[test]

@@ -79,7 +79,7 @@ fn scenery_has_its_own_stages_and_riders_belong_to_units() {
         ("enfilade::world::vines::<impl enfilade::world::engine::Engine>::grow_vines", "vines"),
         ("<enfilade::world::engine::Engine>::search_routes", "navigation"),
         ("<enfilade::world::engine::Engine>::run_triggers", "triggers"),
-        ("<enfilade::unit::Units>::carry_riders", "units"),
+        ("<enfilade::unit::Units>::shove", "units"),
     ] {
         let above = ["<enfilade::world::engine::Engine>::run_tick", function];
         assert_eq!(read(&[&MAIN[..], &above].concat()), format!("tick > {expected}"));

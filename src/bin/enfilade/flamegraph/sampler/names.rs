@@ -5,7 +5,7 @@
 
 /// The functions that are stages, with their names in the summary's table. Each must be
 /// `#[inline(never)]`, or a release build has no frame for it.
-pub const STAGES: [(&str, &str); 33] = [
+pub const STAGES: [(&str, &str); 34] = [
     ("Director::issue_commands", "commands"),
     ("Director::take_results", "commands"),
     ("Director::perform_deferred", "commands"),
@@ -15,7 +15,8 @@ pub const STAGES: [(&str, &str); 33] = [
     ("Engine::decide", "controllers"),
     ("Engine::follow_up", "controllers"),
     ("Engine::search_routes", "navigation"),
-    ("Units::carry_riders", "units"),
+    ("Units::plan_shoves", "units"),
+    ("Units::shove", "units"),
     ("Units::seat_riders", "units"),
     ("Engine::act_on_arrivals", "resolve"),
     ("Engine::act_on_uses", "resolve"),
