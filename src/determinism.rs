@@ -7,6 +7,7 @@ mod host;
 #[path = "../benches/missiles/workloads.rs"]
 mod workloads;
 
+use crate::lanes::Backend;
 use crate::{
     Damage, Event, EventMask, Packet, RunSettings, Scenario, Simd, Simulation, StageEvent,
     StateHash, UnitEvent,
@@ -216,15 +217,31 @@ fn the_skirmish_has_all_that_it_is_there_to_test() {
 
 #[test]
 fn every_back_end_gives_the_same_bits_at_any_thread_count() {
-    let available = [Simd::Portable, Simd::Avx2].into_iter().filter(|simd| simd.is_available());
+    let available =
+        [Simd::Portable, Simd::Avx2, Simd::Avx512].into_iter().filter(|simd| simd.is_available());
     let back_ends = available.map(|simd| reference().simd(simd));
     let back_ends: Vec<_> =
         back_ends.chain([2, 7].map(|threads| RunSettings::new().threads(threads))).collect();
     for (name, scenario) in small_scenes() {
         assert_same(name, &scenario, &back_ends, |_| {});
     }
-    for missiles in [1, 7, 9] {
+    for missiles in [1, 7, 9, 17] {
         assert_same("a few", &crate::Stress::new(missiles).scenario().unwrap(), &back_ends, |_| {});
+    }
+}
+
+#[test]
+fn sixteen_lanes_give_the_same_bits_on_any_machine() {
+    for (name, scenario) in small_scenes() {
+        let widen = |run: &mut Simulation| run.world_mut().set_backend(Backend::Portable16);
+        assert_same(name, &scenario, &[reference()], widen);
+    }
+}
+
+#[test]
+fn a_headless_world_has_the_same_events_and_hashes() {
+    for (name, scenario) in small_scenes() {
+        assert_same(name, &scenario, &[RunSettings::new().headless(true)], |_| {});
     }
 }
 
@@ -357,14 +374,14 @@ fn reading_the_world_and_masking_events_change_nothing() {
 #[test]
 fn hashes_have_not_drifted() {
     let golden = [
-        ("missile-storm", "6721c5fedfd928f0"),
-        ("upheaval", "16838bcb199b890e"),
+        ("missile-storm", "4a2be4f30288afc8"),
+        ("upheaval", "729af8af0f25d52f"),
         ("ice-rink", "15aed5c33f36646b"),
         ("crowd", "3942bdb0eeb68c3f"),
-        ("platforms", "4fec46fc2d3b140c"),
+        ("platforms", "cc92922eb556cdd0"),
         ("patrol", "6f67704b4c4ab80a"),
-        ("battle", "50c59b9be2408815"),
-        ("skirmish", "3c7ff24a3420c642"),
+        ("battle", "a591d2758575e17f"),
+        ("skirmish", "76984607aab20879"),
         ("vines", "d5e50eb2fe2254c1"),
     ];
     let scenes = small_scenes();

@@ -138,11 +138,11 @@ fn a_steady_tick_allocates_nothing() {
     }
     assert!(count < TICKS / 20, "battle allocated {count} times");
 
-    // rayon boxes the one job that wakes the helper, and renews its queue every 63 jobs.
+    // rayon boxes the job that wakes the helper for each of two stages, and renews its queue every 63 jobs.
     let mut simulation = stress.start(&RunSettings::new().threads(2)).unwrap();
     let (count, kept) = allocations(&mut simulation, step);
     assert!(
-        count <= TICKS + TICKS / 60 + 1 && kept < 4096,
+        count <= 2 * (TICKS + TICKS / 60 + 1) && kept < 4096,
         "{count} allocations kept {kept} bytes"
     );
 

@@ -39,7 +39,7 @@ fn parts(criterion: &mut Criterion) {
 fn back_ends(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("simd");
     group.throughput(Throughput::Elements(MISSILES as u64));
-    for simd in [Simd::Scalar, Simd::Portable, Simd::Avx2] {
+    for simd in [Simd::Scalar, Simd::Portable, Simd::Avx2, Simd::Avx512] {
         if simd.is_available() {
             let (id, settings) = (BenchmarkId::from_parameter(simd), RunSettings::new().threads(1));
             bench_ticks(&mut group, id, &Stress::new(MISSILES), &settings.simd(simd));

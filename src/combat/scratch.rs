@@ -5,7 +5,7 @@ use crate::lanes::Backend;
 use crate::missile;
 use crate::model::{Launch, MissileId, Target, Team};
 use crate::space::{BroadPhase, TeamGrids};
-use crate::store::{SHARD, Workers};
+use crate::store::Workers;
 
 /// Buffers that hold nothing from one tick to the next.
 #[derive(Debug, Default)]
@@ -30,15 +30,26 @@ impl Scratch {
         backend: Backend,
         workers: &Workers,
     ) {
-        let has_any = |&team: &usize| missiles.interceptable(team).next().is_some();
+        let shards = missiles.shards();
+        let has_any = |&team: &usize| {
+            (0..shards).any(|shard| missiles.interceptable(team, shard).next().is_some())
+        };
         let teams = (0..Team::NEUTRAL.index()).filter(has_any).fold(0, |all, team| all | 1 << team);
         self.interceptable.clear(u32::MAX);
-        self.interceptable.sort(teams, count / SHARD, backend, workers, |team, circles| {
-            // Only a forged save can send a missile nowhere, but the grid could not place it.
-            circles.extend(
-                missiles.interceptable(team).filter(|circle| (circle.x + circle.y).is_finite()),
-            );
-            [f32::MIN, f32::MAX]
-        });
+        self.interceptable.sort(
+            teams,
+            (shards, count),
+            backend,
+            workers,
+            |team, shard, circles| {
+                // Only a forged save can send a missile nowhere, but the grid could not place it.
+                circles.extend(
+                    missiles
+                        .interceptable(team, shard)
+                        .filter(|circle| (circle.x + circle.y).is_finite()),
+                );
+                [f32::MIN, f32::MAX]
+            },
+        );
     }
 }

@@ -5,9 +5,10 @@
 use std::arch::x86_64::*;
 use std::ops::{Neg, Not};
 
-use bytemuck::cast;
+use bytemuck::{cast, must_cast_mut, must_cast_ref};
 
-use super::traits::{BLOCK, Column, Lanes, Mask, operator};
+use super::packing::{copy_lanes, for_each_column};
+use super::traits::{Column, Ints, Lanes, Mask, operator};
 
 /// Proof that this CPU has AVX2, and the instructions for bits that came with it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,7 +28,10 @@ impl Detected {
 #[derive(Clone, Copy)]
 pub(crate) struct Avx2(__m256);
 
-/// Runs intrinsics that touch no memory.
+#[derive(Clone, Copy)]
+pub(crate) struct Avx2Ints(__m256i);
+
+/// Runs code whose only need is the instructions.
 macro_rules! avx {
     ($intrinsics:expr) => {
         // SAFETY: they need only AVX2, and code over `Avx2` runs only once that is `Detected`.
@@ -41,9 +45,12 @@ operator!(Avx2 and f32, Mul::mul, |a, b| avx!(_mm256_mul_ps(a, b)));
 operator!(Avx2, Div::div, |a, b| avx!(_mm256_div_ps(a, b)));
 operator!(Avx2, BitAnd::bitand, |a, b| avx!(_mm256_and_ps(a, b)));
 operator!(Avx2, BitOr::bitor, |a, b| avx!(_mm256_or_ps(a, b)));
+operator!(Avx2Ints, BitAnd::bitand, |a, b| avx!(_mm256_and_si256(a, b)));
+operator!(Avx2Ints, BitOr::bitor, |a, b| avx!(_mm256_or_si256(a, b)));
+operator!(Avx2Ints, BitXor::bitxor, |a, b| avx!(_mm256_xor_si256(a, b)));
 
-const SIGN: __m256 = bytemuck::must_cast([-0.0_f32; BLOCK]);
-const TRUE: __m256 = bytemuck::must_cast([u32::MAX; BLOCK]);
+const SIGN: __m256 = bytemuck::must_cast([-0.0_f32; 8]);
+const TRUE: __m256 = bytemuck::must_cast([u32::MAX; 8]);
 
 impl Neg for Avx2 {
     type Output = Self;
@@ -65,7 +72,9 @@ impl Not for Avx2 {
 
 impl Lanes for Avx2 {
     type Mask = Self;
-    const WIDTH: usize = BLOCK;
+    type Ints = Avx2Ints;
+    type Narrow = Self;
+    const WIDTH: usize = 8;
 
     #[inline(always)]
     fn splat(value: f32) -> Self {
@@ -73,18 +82,18 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
-    fn load(column: &Column, _: usize) -> Self {
-        Self(cast(*column))
+    fn load(column: &Column, first: usize) -> Self {
+        Self(must_cast_ref::<_, [__m256; 2]>(column)[first / 8])
     }
 
     #[inline(always)]
-    fn store(self, column: &mut Column, _: usize) {
-        *column = cast(self.0);
+    fn store(self, column: &mut Column, first: usize) {
+        must_cast_mut::<_, [__m256; 2]>(column)[first / 8] = self.0;
     }
 
     #[inline(always)]
     fn from_rows(row: impl Fn(usize) -> [f32; 4]) -> [Self; 4] {
-        let rows: [__m128; BLOCK] =
+        let rows: [__m128; 8] =
             cast([row(0), row(1), row(2), row(3), row(4), row(5), row(6), row(7)]);
         // Lanes n and n + 4 share a register, so that both halves transpose at once.
         transpose_halves(avx!([
@@ -116,15 +125,29 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
-    fn is_uniform(column: &Column) -> bool {
-        let first = avx!(_mm256_set1_epi32(column.0[0] as i32));
-        avx!(_mm256_movemask_epi8(_mm256_cmpeq_epi32(cast(*column), first))) == -1
+    fn whole(self) -> (Self, Avx2Ints) {
+        let whole = Avx2Ints(avx!(_mm256_cvttps_epi32(self.0)));
+        (whole.to_float(), whole)
     }
 
     #[inline(always)]
-    fn whole(self) -> (Self, [u32; BLOCK]) {
-        let whole = avx!(_mm256_cvttps_epi32(self.0));
-        (Self(avx!(_mm256_cvtepi32_ps(whole))), cast(whole))
+    fn to_bits(self) -> Avx2Ints {
+        Avx2Ints(cast(self.0))
+    }
+
+    #[inline(always)]
+    fn from_bits(bits: Avx2Ints) -> Self {
+        Self(cast(bits.0))
+    }
+
+    #[inline(always)]
+    fn move_lanes<const N: usize>(parts: [&[Column]; N], from: u16, block: &mut [Column], to: u16) {
+        // A lane or two are quicker to copy.
+        if from.count_ones() <= 2 {
+            copy_lanes(parts, from, block, to);
+        } else {
+            avx!(permute_lanes(parts, from, block, to));
+        }
     }
 
     #[inline(always)]
@@ -185,7 +208,87 @@ impl Mask<Avx2> for Avx2 {
     }
 
     #[inline(always)]
-    fn bits(self) -> u8 {
-        avx!(_mm256_movemask_ps(self.0)) as u8
+    fn bits(self) -> u16 {
+        avx!(_mm256_movemask_ps(self.0)) as u16
+    }
+
+    #[inline(always)]
+    fn all(self) -> bool {
+        self.bits() == 0xff
+    }
+}
+
+impl Ints<Avx2> for Avx2Ints {
+    #[inline(always)]
+    fn repeat(value: u32) -> Self {
+        Self(avx!(_mm256_set1_epi32(value as i32)))
+    }
+
+    #[inline(always)]
+    fn wrapping_add(self, other: Self) -> Self {
+        Self(avx!(_mm256_add_epi32(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn wrapping_mul(self, other: Self) -> Self {
+        Self(avx!(_mm256_mullo_epi32(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn shifted_left(self, bits: u32) -> Self {
+        Self(avx!(_mm256_sllv_epi32(self.0, Self::repeat(bits).0)))
+    }
+
+    #[inline(always)]
+    fn shifted_right(self, bits: u32) -> Self {
+        Self(avx!(_mm256_srlv_epi32(self.0, Self::repeat(bits).0)))
+    }
+
+    #[inline(always)]
+    fn lesser(self, other: Self) -> Self {
+        Self(avx!(_mm256_min_epu32(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn is_eq(self, other: Self) -> Avx2 {
+        Avx2(cast(avx!(_mm256_cmpeq_epi32(self.0, other.0))))
+    }
+
+    #[inline(always)]
+    fn to_float(self) -> Avx2 {
+        Avx2(avx!(_mm256_cvtepi32_ps(self.0)))
+    }
+}
+
+/// AVX2 cannot pack, so `pext` and `pdep` pack and spread the lanes' numbers, four bits each, and those steer
+/// a permutation from each half of a block to each.
+#[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+#[inline(never)]
+fn permute_lanes<const N: usize>(parts: [&[Column]; N], from: u16, block: &mut [Column], to: u16) {
+    const ONES: u64 = 0x1111_1111_1111_1111;
+    let nibbles = |lanes: u16| _pdep_u64(lanes.into(), ONES) * 15;
+    let (first, written) = (ONES * u64::from(from.trailing_zeros()), nibbles(to));
+    let sources =
+        _pdep_u64(_pext_u64(0xfedc_ba98_7654_3210 ^ first, nibbles(from)) ^ first, written);
+    let unpack = |nibbles: u32| {
+        _mm256_srlv_epi32(
+            _mm256_set1_epi32(nibbles as i32),
+            _mm256_setr_epi32(0, 4, 8, 12, 16, 20, 24, 28),
+        )
+    };
+    for (source_half, target_half) in [(0, 0), (8, 0), (0, 8), (8, 8)] {
+        // The top bit of a lane's number tells its half.
+        let wanted = if source_half == 0 { !sources } else { sources } & written & (ONES << 3);
+        let [sources, wanted] =
+            [sources, wanted].map(|nibbles| (nibbles >> (4 * target_half)) as u32);
+        if wanted != 0 {
+            let (sources, is_kept) =
+                (unpack(sources), Avx2(cast(_mm256_slli_epi32::<28>(unpack(!wanted)))));
+            for_each_column(parts, block, |source, target| {
+                let moved =
+                    Avx2(_mm256_permutevar8x32_ps(Avx2::load(source, source_half).0, sources));
+                is_kept.select(Avx2::load(target, target_half), moved).store(target, target_half);
+            });
+        }
     }
 }

@@ -1,10 +1,10 @@
-//! The storage that lanes load from: one field of eight entities.
+//! The storage that lanes load from: one field of a block of entities.
 
 use std::marker::PhantomData;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{BLOCK, Column, Frame, Lanes, Mask, V2, V3};
+use super::{BLOCK, Column, Frame, Ints, Lanes, Mask, V2, V3};
 
 /// One level vector field of each entity in a block.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
@@ -31,7 +31,7 @@ pub(crate) struct FrameColumns {
     pub up: Column3,
 }
 
-/// Which lanes of a block a kernel is working on: all eight, or one on the scalar back end.
+/// Which lanes of a block a kernel is working on: all of them, half, or one on the scalar back end.
 #[derive(Clone, Copy)]
 pub(crate) struct At<L> {
     first: usize,
@@ -41,13 +41,14 @@ pub(crate) struct At<L> {
 /// The positions that between them cover a block.
 #[inline(always)]
 pub(crate) fn each_at<L: Lanes>() -> impl Iterator<Item = At<L>> {
-    (0..BLOCK / L::WIDTH).map(|index| At { first: index * L::WIDTH, lanes: PhantomData })
+    each_at_up_to(BLOCK)
 }
 
-/// The positions that cover the first `len` lanes of a block.
+/// The positions that cover the first `len` lanes of a block, of which there is at least one.
 #[inline(always)]
 pub(crate) fn each_at_up_to<L: Lanes>(len: usize) -> impl Iterator<Item = At<L>> {
-    each_at().take(if L::WIDTH == 1 { len } else { 1 })
+    let count = if L::WIDTH == BLOCK { 1 } else { len.min(BLOCK).div_ceil(L::WIDTH) };
+    (0..count).map(|index| At::covering(index * L::WIDTH))
 }
 
 impl At<f32> {
@@ -56,77 +57,16 @@ impl At<f32> {
 }
 
 impl<L: Lanes> At<L> {
-    /// Looks up four numbers for each lane, from the row of `table` that `index` names.
-    ///
-    /// Loading rows and transposing them beats the CPU's gather instructions.
+    /// The position that includes a lane.
     #[inline(always)]
-    pub fn gather<T>(self, index: &Column, table: &[T], pick: impl Fn(&T) -> [f32; 4]) -> [L; 4] {
-        L::from_rows(
-            #[inline(always)]
-            |lane| pick(&table[index.0[self.first + lane] as usize]),
-        )
+    pub fn covering(lane: usize) -> Self {
+        Self { first: lane, lanes: PhantomData }
     }
 
-    /// As [`Self::gather`], for indices that rise until the last is repeated. They are often
-    /// consecutive, and then one check and one address serve all.
+    /// Its first lane. The mask also tells the compiler that no index from it is out of bounds.
     #[inline(always)]
-    pub fn gather_rising<T>(
-        self,
-        index: &Column,
-        table: &[T],
-        pick: impl Fn(&T) -> [f32; 4],
-    ) -> [L; 4] {
-        match index.run().and_then(|first| table.get(first..)?.first_chunk::<BLOCK>()) {
-            Some(run) => self.gather_with(
-                #[inline(always)]
-                |lane| pick(&run[lane]),
-            ),
-            None => self.gather(index, table, pick),
-        }
-    }
-
-    /// The reverse of [`Self::gather_rising`].
-    #[inline(always)]
-    pub fn scatter_rising<T>(
-        self,
-        index: &Column,
-        table: &mut [T],
-        values: [L; 4],
-        put: impl Fn(&mut T, [f32; 4]),
-    ) {
-        match index.run().and_then(|first| table.get_mut(first..)?.first_chunk_mut::<BLOCK>()) {
-            Some(run) => L::to_rows(
-                values,
-                #[inline(always)]
-                |lane, row| put(&mut run[self.first + lane], row),
-            ),
-            None => self.scatter(index, table, values, put),
-        }
-    }
-
-    /// Four numbers for each lane, from its place in the block.
-    #[inline(always)]
-    pub fn gather_with(self, row: impl Fn(usize) -> [f32; 4]) -> [L; 4] {
-        L::from_rows(
-            #[inline(always)]
-            |lane| row(self.first + lane),
-        )
-    }
-
-    /// The reverse of [`Self::gather`].
-    #[inline(always)]
-    pub fn scatter<T>(
-        self,
-        index: &Column,
-        table: &mut [T],
-        values: [L; 4],
-        put: impl Fn(&mut T, [f32; 4]),
-    ) {
-        L::to_rows(
-            values,
-            #[inline(always)]
-            |lane, row| put(&mut table[index.0[self.first + lane] as usize], row),
-        );
+    pub fn first(self) -> usize {
+        self.first & (BLOCK - L::WIDTH)
     }
 
     /// A column that holds the value in these lanes, for plain code to read or for a look-up.
@@ -137,39 +77,57 @@ impl<L: Lanes> At<L> {
         column
     }
 
-    /// As [`Self::gather`], for rows that a whole block often shares.
-    #[inline(always)]
-    pub fn look_up<T>(self, index: &Column, table: &[T], pick: impl Fn(&T) -> [f32; 4]) -> [L; 4] {
-        if L::is_uniform(index) {
-            let [a, b, c, d] = pick(&table[index.0[0] as usize]);
-            return [L::splat(a), L::splat(b), L::splat(c), L::splat(d)];
-        }
-        self.gather(index, table, pick)
-    }
-
     /// The lanes whose words have any of these bits.
     #[inline(always)]
     pub fn flagged(self, words: &Column, bits: u32) -> L::Mask {
-        let flags = L::from_counts(
-            #[inline(always)]
-            |lane| i32::from(words.0[self.first + lane] & bits != 0),
-        );
-        flags.is_gt(L::zero())
+        words.ints(self).has(bits)
     }
 
     /// The mask as one bit for each entity of the block.
     #[inline(always)]
-    pub fn bits(self, mask: L::Mask) -> u8 {
-        mask.bits() << self.first
+    pub fn bits(self, mask: L::Mask) -> u16 {
+        mask.bits() << self.first()
+    }
+
+    /// The reverse of [`Self::bits`].
+    #[inline(always)]
+    pub fn mask(self, bits: u16) -> L::Mask {
+        const EACH: Column = {
+            let (mut each, mut lane) = ([0; BLOCK], 0);
+            while lane < BLOCK {
+                each[lane] = 1 << lane;
+                lane += 1;
+            }
+            Column(each)
+        };
+        self.flagged(&EACH, bits.into())
+    }
+
+    /// The lanes that are among the block's first `len`.
+    #[inline(always)]
+    pub fn below(self, len: usize) -> L::Mask {
+        Column::LANES.ints(self).to_float().is_lt(L::splat(len as f32))
     }
 }
 
 impl Column {
-    /// The first of a block of rising indices, if they are consecutive.
+    /// Each lane's number.
+    pub const LANES: Self = Self([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]);
+
     #[inline(always)]
-    fn run(&self) -> Option<usize> {
-        let [first, .., next_to_last, last] = self.0;
-        (next_to_last == first + 6 && last == first + 7).then_some(first as usize)
+    pub fn ints<L: Lanes>(&self, at: At<L>) -> L::Ints {
+        self.get(at).to_bits()
+    }
+
+    #[inline(always)]
+    pub fn set_ints<L: Lanes>(&mut self, at: At<L>, value: L::Ints) {
+        self.set(at, L::from_bits(value));
+    }
+
+    /// Leaves the other lanes as they are.
+    #[inline(always)]
+    pub fn set_where<L: Lanes>(&mut self, at: At<L>, lanes: L::Mask, value: L) {
+        self.set(at, lanes.select(value, self.get(at)));
     }
 
     #[inline(always)]
@@ -179,12 +137,12 @@ impl Column {
 
     #[inline(always)]
     pub fn get<L: Lanes>(&self, at: At<L>) -> L {
-        L::load(self, at.first)
+        L::load(self, at.first())
     }
 
     #[inline(always)]
     pub fn set<L: Lanes>(&mut self, at: At<L>, value: L) {
-        value.store(self, at.first);
+        value.store(self, at.first());
     }
 }
 

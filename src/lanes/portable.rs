@@ -1,150 +1,225 @@
 //! The eight-lane back end that any CPU runs: SSE2, NEON or wasm, as `wide` was compiled.
+//!
+//! Tests also have it with sixteen lanes, so that a machine without AVX-512 checks that width.
 
 use std::ops::{Neg, Not};
 
-use bytemuck::cast;
+use bytemuck::{cast, must_cast_mut, must_cast_ref};
 use wide::{f32x4, f32x8, i32x8, u32x8};
+#[cfg(test)]
+use wide::{f32x16, i32x16, u32x16};
 
-use super::traits::{BLOCK, Column, Lanes, Mask, operator};
+use super::packing::copy_lanes;
+use super::traits::{BLOCK, Column, Ints, Lanes, Mask, operator};
 
-/// Eight numbers, or eight truth values as all-ones and all-zeros.
-#[derive(Clone, Copy)]
-pub(crate) struct Portable(f32x8);
+macro_rules! back_end {
+    ($name:ident, $ints:ident: $width:literal lanes of $f32:ident, $i32:ident, $u32:ident) => {
+        /// Numbers, or truth values as all-ones and all-zeros.
+        #[derive(Clone, Copy)]
+        pub(crate) struct $name($f32);
 
-operator!(Portable and f32, Add::add, |a, b| a + b);
-operator!(Portable and f32, Sub::sub, |a, b| a - b);
-operator!(Portable and f32, Mul::mul, |a, b| a * b);
-operator!(Portable, Div::div, |a, b| a / b);
-operator!(Portable, BitAnd::bitand, |a, b| a & b);
-operator!(Portable, BitOr::bitor, |a, b| a | b);
+        #[derive(Clone, Copy)]
+        pub(crate) struct $ints($u32);
 
-impl Neg for Portable {
-    type Output = Self;
+        operator!($name and f32, Add::add, |a, b| a + b);
+        operator!($name and f32, Sub::sub, |a, b| a - b);
+        operator!($name and f32, Mul::mul, |a, b| a * b);
+        operator!($name, Div::div, |a, b| a / b);
+        operator!($name, BitAnd::bitand, |a, b| a & b);
+        operator!($name, BitOr::bitor, |a, b| a | b);
+        operator!($ints, BitAnd::bitand, |a, b| a & b);
+        operator!($ints, BitOr::bitor, |a, b| a | b);
+        operator!($ints, BitXor::bitxor, |a, b| a ^ b);
 
-    #[inline(always)]
-    fn neg(self) -> Self {
-        Self(self.0 ^ f32x8::splat(-0.0))
-    }
-}
+        impl Neg for $name {
+            type Output = Self;
 
-impl Not for Portable {
-    type Output = Self;
-
-    #[inline(always)]
-    fn not(self) -> Self {
-        Self(!self.0)
-    }
-}
-
-impl Lanes for Portable {
-    type Mask = Self;
-    const WIDTH: usize = BLOCK;
-
-    #[inline(always)]
-    fn splat(value: f32) -> Self {
-        Self(f32x8::splat(value))
-    }
-
-    #[inline(always)]
-    fn load(column: &Column, _: usize) -> Self {
-        Self(cast(*column))
-    }
-
-    #[inline(always)]
-    fn store(self, column: &mut Column, _: usize) {
-        *column = cast(self.0);
-    }
-
-    #[inline(always)]
-    fn from_rows(row: impl Fn(usize) -> [f32; 4]) -> [Self; 4] {
-        let low = f32x4::transpose(cast([row(0), row(1), row(2), row(3)]));
-        let high = f32x4::transpose(cast([row(4), row(5), row(6), row(7)]));
-        [
-            Self(cast([low[0], high[0]])),
-            Self(cast([low[1], high[1]])),
-            Self(cast([low[2], high[2]])),
-            Self(cast([low[3], high[3]])),
-        ]
-    }
-
-    #[inline(always)]
-    fn to_rows(values: [Self; 4], mut put: impl FnMut(usize, [f32; 4])) {
-        let [a, b, c, d]: [[f32x4; 2]; 4] =
-            cast([values[0].0, values[1].0, values[2].0, values[3].0]);
-        let low = f32x4::transpose([a[0], b[0], c[0], d[0]]);
-        let high = f32x4::transpose([a[1], b[1], c[1], d[1]]);
-        let rows: [[f32; 4]; BLOCK] = cast([low, high]);
-        for (lane, row) in rows.into_iter().enumerate() {
-            put(lane, row);
+            #[inline(always)]
+            fn neg(self) -> Self {
+                Self(self.0 ^ $f32::splat(-0.0))
+            }
         }
-    }
 
-    #[inline(always)]
-    fn from_counts(of: impl Fn(usize) -> i32) -> Self {
-        Self(
-            i32x8::from_array([of(0), of(1), of(2), of(3), of(4), of(5), of(6), of(7)])
-                .round_float(),
-        )
-    }
+        impl Not for $name {
+            type Output = Self;
 
-    #[inline(always)]
-    fn is_uniform(column: &Column) -> bool {
-        cast::<_, u32x8>(*column).simd_eq(u32x8::splat(column.0[0])).all()
-    }
+            #[inline(always)]
+            fn not(self) -> Self {
+                Self(!self.0)
+            }
+        }
 
-    #[inline(always)]
-    fn whole(self) -> (Self, [u32; BLOCK]) {
-        let whole = self.0.trunc_int();
-        (Self(whole.round_float()), cast(whole))
-    }
+        impl Lanes for $name {
+            type Mask = Self;
+            type Ints = $ints;
+            type Narrow = Portable;
+            const WIDTH: usize = $width;
 
-    #[inline(always)]
-    fn sqrt(self) -> Self {
-        Self(self.0.sqrt())
-    }
+            #[inline(always)]
+            fn splat(value: f32) -> Self {
+                Self($f32::splat(value))
+            }
 
-    #[inline(always)]
-    fn abs(self) -> Self {
-        Self(self.0.abs())
-    }
+            #[inline(always)]
+            fn load(column: &Column, first: usize) -> Self {
+                Self(must_cast_ref::<_, [$f32; BLOCK / $width]>(column)[first / $width])
+            }
 
-    #[inline(always)]
-    fn times_sign_of(self, sign: Self) -> Self {
-        Self(self.0 ^ (sign.0 & f32x8::splat(-0.0)))
-    }
+            #[inline(always)]
+            fn store(self, column: &mut Column, first: usize) {
+                must_cast_mut::<_, [$f32; BLOCK / $width]>(column)[first / $width] = self.0;
+            }
 
-    #[inline(always)]
-    fn is_lt(self, other: Self) -> Self {
-        Self(self.0.simd_lt(other.0))
-    }
+            #[inline(always)]
+            fn from_rows(row: impl Fn(usize) -> [f32; 4]) -> [Self; 4] {
+                let mut values = [[f32x4::ZERO; $width / 4]; 4];
+                for (quad, first) in (0..$width).step_by(4).enumerate() {
+                    let rows = [row(first), row(first + 1), row(first + 2), row(first + 3)];
+                    for (value, part) in values.iter_mut().zip(f32x4::transpose(cast(rows))) {
+                        value[quad] = part;
+                    }
+                }
+                let [a, b, c, d] = values;
+                [Self(cast(a)), Self(cast(b)), Self(cast(c)), Self(cast(d))]
+            }
 
-    #[inline(always)]
-    fn is_le(self, other: Self) -> Self {
-        Self(self.0.simd_le(other.0))
-    }
+            #[inline(always)]
+            fn to_rows([a, b, c, d]: [Self; 4], mut put: impl FnMut(usize, [f32; 4])) {
+                let [a, b, c, d]: [[f32x4; $width / 4]; 4] = cast([a.0, b.0, c.0, d.0]);
+                for quad in 0..$width / 4 {
+                    let rows = f32x4::transpose([a[quad], b[quad], c[quad], d[quad]]);
+                    for (lane, row) in rows.into_iter().enumerate() {
+                        put(4 * quad + lane, cast(row));
+                    }
+                }
+            }
 
-    // SSE's minimum and maximum break ties as `Lanes` asks, in one instruction. NEON's do not.
-    #[cfg(target_feature = "sse2")]
-    #[inline(always)]
-    fn at_most(self, limit: Self) -> Self {
-        Self(self.0.fast_min(limit.0))
-    }
+            #[inline(always)]
+            fn from_counts(of: impl Fn(usize) -> i32) -> Self {
+                Self($i32::from_array(std::array::from_fn(of)).round_float())
+            }
 
-    #[cfg(target_feature = "sse2")]
-    #[inline(always)]
-    fn at_least(self, limit: Self) -> Self {
-        Self(self.0.fast_max(limit.0))
-    }
+            #[inline(always)]
+            fn whole(self) -> (Self, $ints) {
+                let whole = self.0.trunc_int();
+                (Self(whole.round_float()), $ints(cast(whole)))
+            }
+
+            #[inline(always)]
+            fn to_bits(self) -> $ints {
+                $ints(cast(self.0))
+            }
+
+            #[inline(always)]
+            fn from_bits(bits: $ints) -> Self {
+                Self(cast(bits.0))
+            }
+
+            #[inline(always)]
+            fn move_lanes<const N: usize>(
+                parts: [&[Column]; N],
+                from: u16,
+                block: &mut [Column],
+                to: u16,
+            ) {
+                copy_lanes(parts, from, block, to);
+            }
+
+            #[inline(always)]
+            fn sqrt(self) -> Self {
+                Self(self.0.sqrt())
+            }
+
+            #[inline(always)]
+            fn abs(self) -> Self {
+                Self(self.0.abs())
+            }
+
+            #[inline(always)]
+            fn times_sign_of(self, sign: Self) -> Self {
+                Self(self.0 ^ (sign.0 & $f32::splat(-0.0)))
+            }
+
+            #[inline(always)]
+            fn is_lt(self, other: Self) -> Self {
+                Self(self.0.simd_lt(other.0))
+            }
+
+            #[inline(always)]
+            fn is_le(self, other: Self) -> Self {
+                Self(self.0.simd_le(other.0))
+            }
+
+            // SSE's minimum and maximum break ties as `Lanes` asks, in one instruction. NEON's do not.
+            #[cfg(target_feature = "sse2")]
+            #[inline(always)]
+            fn at_most(self, limit: Self) -> Self {
+                Self(self.0.fast_min(limit.0))
+            }
+
+            #[cfg(target_feature = "sse2")]
+            #[inline(always)]
+            fn at_least(self, limit: Self) -> Self {
+                Self(self.0.fast_max(limit.0))
+            }
+        }
+
+        impl Mask<$name> for $name {
+            #[inline(always)]
+            fn select(self, yes: Self, no: Self) -> Self {
+                Self(self.0.select(yes.0, no.0))
+            }
+
+            #[inline(always)]
+            fn bits(self) -> u16 {
+                self.0.to_bitmask() as u16
+            }
+        }
+
+        impl Ints<$name> for $ints {
+            #[inline(always)]
+            fn repeat(value: u32) -> Self {
+                Self($u32::splat(value))
+            }
+
+            #[inline(always)]
+            fn wrapping_add(self, other: Self) -> Self {
+                Self(self.0 + other.0)
+            }
+
+            #[inline(always)]
+            fn wrapping_mul(self, other: Self) -> Self {
+                Self(self.0 * other.0)
+            }
+
+            #[inline(always)]
+            fn shifted_left(self, bits: u32) -> Self {
+                Self(self.0 << bits)
+            }
+
+            #[inline(always)]
+            fn shifted_right(self, bits: u32) -> Self {
+                Self(self.0 >> bits)
+            }
+
+            #[inline(always)]
+            fn lesser(self, other: Self) -> Self {
+                Self(self.0.min(other.0))
+            }
+
+            #[inline(always)]
+            fn is_eq(self, other: Self) -> $name {
+                $name(cast(self.0.simd_eq(other.0)))
+            }
+
+            #[inline(always)]
+            fn to_float(self) -> $name {
+                $name(cast::<_, $i32>(self.0).round_float())
+            }
+        }
+    };
 }
 
-impl Mask<Portable> for Portable {
-    #[inline(always)]
-    fn select(self, yes: Self, no: Self) -> Self {
-        Self(self.0.select(yes.0, no.0))
-    }
-
-    #[inline(always)]
-    fn bits(self) -> u8 {
-        self.0.to_bitmask() as u8
-    }
-}
+back_end!(Portable, PortableInts: 8 lanes of f32x8, i32x8, u32x8);
+#[cfg(test)]
+back_end!(Portable16, Portable16Ints: 16 lanes of f32x16, i32x16, u32x16);

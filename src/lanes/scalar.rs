@@ -1,9 +1,12 @@
 //! The one-lane back end. Code that handles a single entity uses the same functions through it.
 
-use super::{BLOCK, Column, Lanes, Mask};
+use super::packing::copy_lanes;
+use super::{Column, Ints, Lanes, Mask};
 
 impl Lanes for f32 {
     type Mask = bool;
+    type Ints = u32;
+    type Narrow = Self;
     const WIDTH: usize = 1;
 
     #[inline(always)]
@@ -37,14 +40,24 @@ impl Lanes for f32 {
     }
 
     #[inline(always)]
-    fn is_uniform(_: &Column) -> bool {
-        false
+    fn whole(self) -> (Self, u32) {
+        let whole = self as i32;
+        (whole as f32, whole as u32)
     }
 
     #[inline(always)]
-    fn whole(self) -> (Self, [u32; BLOCK]) {
-        let whole = self as i32;
-        (whole as f32, [whole as u32; BLOCK])
+    fn to_bits(self) -> u32 {
+        f32::to_bits(self)
+    }
+
+    #[inline(always)]
+    fn from_bits(bits: u32) -> Self {
+        f32::from_bits(bits)
+    }
+
+    #[inline(always)]
+    fn move_lanes<const N: usize>(parts: [&[Column]; N], from: u16, block: &mut [Column], to: u16) {
+        copy_lanes(parts, from, block, to);
     }
 
     #[inline(always)]
@@ -73,6 +86,48 @@ impl Lanes for f32 {
     }
 }
 
+impl Ints<f32> for u32 {
+    #[inline(always)]
+    fn repeat(value: u32) -> Self {
+        value
+    }
+
+    #[inline(always)]
+    fn wrapping_add(self, other: Self) -> Self {
+        u32::wrapping_add(self, other)
+    }
+
+    #[inline(always)]
+    fn wrapping_mul(self, other: Self) -> Self {
+        u32::wrapping_mul(self, other)
+    }
+
+    #[inline(always)]
+    fn shifted_left(self, bits: u32) -> Self {
+        self << bits
+    }
+
+    #[inline(always)]
+    fn shifted_right(self, bits: u32) -> Self {
+        self >> bits
+    }
+
+    #[inline(always)]
+    fn lesser(self, other: Self) -> Self {
+        self.min(other)
+    }
+
+    #[inline(always)]
+    fn is_eq(self, other: Self) -> bool {
+        self == other
+    }
+
+    #[inline(always)]
+    fn to_float(self) -> f32 {
+        self as f32
+    }
+}
+
 impl Mask<f32> for bool {
     #[inline(always)]
     fn select(self, yes: f32, no: f32) -> f32 {
@@ -80,7 +135,7 @@ impl Mask<f32> for bool {
     }
 
     #[inline(always)]
-    fn bits(self) -> u8 {
-        u8::from(self)
+    fn bits(self) -> u16 {
+        u16::from(self)
     }
 }

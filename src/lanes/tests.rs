@@ -25,14 +25,15 @@ const AWKWARD: [f32; 16] = [
     0.499_999_97,
 ];
 
-kernel!(fn apply_all(a: &Column, b: &Column, results: &mut [Column; 20]) = apply);
+kernel!(fn apply_all(a: &Column, b: &Column, results: &mut [Column; 23]) = apply);
 
 #[inline(always)]
-fn apply<L: Lanes>(a: &Column, b: &Column, results: &mut [Column; 20]) {
+fn apply<L: Lanes>(a: &Column, b: &Column, results: &mut [Column; 23]) {
     let table = [[1.0, 2.0, 3.0, 4.0], [5.0, 6.0, 7.0, 8.0], [9.0, 10.0, 11.0, 12.0]];
-    let index = Column([2, 0, 1, 1, 0, 2, 2, 0]);
+    let index = Column([2, 0, 1, 1, 0, 2, 2, 0, 1, 1, 0, 2, 1, 0, 0, 2]);
     for at in each_at::<L>() {
         let (a, b) = (a.get(at), b.get(at));
+        let (bits, other) = (a.to_bits(), b.to_bits());
         let [g0, g1, g2, g3] = at.gather(&index, &table, |row| *row);
         let values = [
             a + b,
@@ -54,28 +55,65 @@ fn apply<L: Lanes>(a: &Column, b: &Column, results: &mut [Column; 20]) {
             g1,
             g2,
             g3,
+            L::from_bits(bits.times(0x9e37_79b9).wrapping_add(other) ^ bits.shifted_left(3)),
+            (bits.lesser(other).shifted_right(8) | other & L::Ints::repeat(5)).to_float(),
+            (bits.is_eq(other) | bits.has(0x0040_0000) | at.below(5)).select(a, b),
         ];
         for (result, value) in results.iter_mut().zip(values) {
             result.set(at, value);
         }
-        results[19].0[0] |= u32::from(at.bits(a.is_lt(b)));
+        results[22].0[0] |= u32::from(at.bits(a.is_lt(b)));
     }
 }
 
 #[test]
 fn every_operation_gives_the_same_bits_on_every_back_end() {
-    for half in AWKWARD.chunks(BLOCK) {
-        for other in AWKWARD {
-            let a = Column(std::array::from_fn(|lane| half[lane].to_bits()));
-            let b = Column([other.to_bits(); BLOCK]);
-            let on = |backend| {
-                let mut results = [Column::default(); 20];
-                apply_all(backend, &a, &b, &mut results);
-                results.map(|column| column.0)
-            };
-            for backend in [Simd::Portable, Simd::Avx2].into_iter().filter_map(Backend::new) {
-                assert_eq!(on(backend), on(Backend::Scalar), "{backend:?} on {half:?}, {other}");
-            }
+    for other in AWKWARD {
+        let (a, b) = (Column(AWKWARD.map(f32::to_bits)), Column([other.to_bits(); BLOCK]));
+        let on = |backend| {
+            let mut results = [Column::default(); 23];
+            apply_all(backend, &a, &b, &mut results);
+            results.map(|column| column.0)
+        };
+        for backend in Backend::all_wide() {
+            assert_eq!(on(backend), on(Backend::Scalar), "{backend:?} on {other}");
+        }
+    }
+}
+
+#[test]
+#[should_panic = "an index is too high"]
+fn a_gather_refuses_an_index_past_its_table() {
+    At::<portable::Portable>::covering(8).gather(&Column::LANES, &[[0.0; 4]; 15], |row| *row);
+}
+
+kernel!(fn move_all(source: &[Column; 12], lanes: [u16; 2], block: &mut [Column]) = move_parts);
+
+#[inline(always)]
+fn move_parts<L: Lanes>(source: &[Column; 12], [from, to]: [u16; 2], block: &mut [Column]) {
+    L::move_lanes([&source[..1], &[], &source[1..]], from, block, to);
+}
+
+#[test]
+fn moved_lanes_keep_their_order_and_leave_the_others_alone() {
+    let source = std::array::from_fn(|column| {
+        Column(Column::LANES.0.map(|lane| 100 * column as u32 + lane))
+    });
+    let mut random = fastrand::Rng::with_seed(1);
+    for trial in 0..3000 {
+        let to = [u16::MAX, 1 << random.u16(..16), random.u16(1..)][trial % 3];
+        let from =
+            lowest_lanes(random.u16(1..) & random.u16(..) | 1 << 15, to.count_ones() as usize);
+        let to = if to == u16::MAX { to } else { lowest_lanes(to, from.count_ones() as usize) };
+        let mut expected = [[7; BLOCK]; 13];
+        let sources = lanes_of(from).chain(std::iter::repeat(from.trailing_zeros() as usize));
+        for (target, lane) in lanes_of(to).zip(sources) {
+            (0..12).for_each(|column| expected[column][target] = source[column].0[lane]);
+        }
+        for backend in Backend::all_wide() {
+            let mut block = [Column([7; BLOCK]); 13];
+            move_all(backend, &source, [from, to], &mut block);
+            assert_eq!(block.map(|column| column.0), expected, "{backend:?}, {from:x} to {to:x}");
         }
     }
 }

@@ -1,18 +1,18 @@
 //! What a back end provides.
 
-use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
+use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Sub};
 
 use bytemuck::{Pod, Zeroable};
 
-/// How many entities share a block of columns.
-pub(crate) const BLOCK: usize = 8;
+/// How many entities share a block of columns. A `u16` has a bit for each.
+pub(crate) const BLOCK: usize = 16;
 
-/// One 32-bit field, a number or an index, of each entity in a block.
+/// One 32-bit field, a number or an index, of each entity in a block. It fills a cache line.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
-#[repr(C, align(32))]
+#[repr(C, align(64))]
 pub(crate) struct Column(pub [u32; BLOCK]);
 
-/// One or eight `f32`s, operated on side by side.
+/// One, eight or sixteen `f32`s, operated on side by side.
 pub(crate) trait Lanes:
     Copy
     + Add<Output = Self>
@@ -25,6 +25,9 @@ pub(crate) trait Lanes:
     + Mul<f32, Output = Self>
 {
     type Mask: Mask<Self>;
+    type Ints: Ints<Self>;
+    /// The same instructions with at most eight lanes, for work that comes in short runs.
+    type Narrow: Lanes;
     const WIDTH: usize;
 
     fn splat(value: f32) -> Self;
@@ -36,10 +39,14 @@ pub(crate) trait Lanes:
     fn to_rows(values: [Self; 4], put: impl FnMut(usize, [f32; 4]));
     /// A whole number, under 2^24, for each lane.
     fn from_counts(count_of_lane: impl Fn(usize) -> i32) -> Self;
-    /// Whether a look-up by this column can load one row for all lanes.
-    fn is_uniform(column: &Column) -> bool;
     /// The whole part of each lane, which must be from 0 to 2^24, as a number and as an index.
-    fn whole(self) -> (Self, [u32; BLOCK]);
+    fn whole(self) -> (Self, Self::Ints);
+    fn to_bits(self) -> Self::Ints;
+    fn from_bits(bits: Self::Ints) -> Self;
+
+    /// Copies the lanes `from` of some columns to the lanes `to` of a block, in order. The `parts` follow each
+    /// other in the block. `to` has as many lanes, or else all, and then the rest get the first of `from`.
+    fn move_lanes<const N: usize>(parts: [&[Column]; N], from: u16, block: &mut [Column], to: u16);
 
     fn sqrt(self) -> Self;
     fn abs(self) -> Self;
@@ -105,6 +112,37 @@ pub(crate) trait Lanes:
     }
 }
 
+/// A `u32` for each lane.
+pub(crate) trait Ints<L: Lanes>:
+    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
+{
+    fn repeat(value: u32) -> Self;
+    fn wrapping_add(self, other: Self) -> Self;
+    fn wrapping_mul(self, other: Self) -> Self;
+    fn shifted_left(self, bits: u32) -> Self;
+    fn shifted_right(self, bits: u32) -> Self;
+    fn lesser(self, other: Self) -> Self;
+    fn is_eq(self, other: Self) -> L::Mask;
+    /// Each must be under 2^24.
+    fn to_float(self) -> L;
+
+    #[inline(always)]
+    fn plus(self, value: u32) -> Self {
+        self.wrapping_add(Self::repeat(value))
+    }
+
+    #[inline(always)]
+    fn times(self, value: u32) -> Self {
+        self.wrapping_mul(Self::repeat(value))
+    }
+
+    /// The lanes that have any of these bits.
+    #[inline(always)]
+    fn has(self, bits: u32) -> L::Mask {
+        !(self & Self::repeat(bits)).is_eq(Self::repeat(0))
+    }
+}
+
 /// A truth value for each lane.
 ///
 /// A kernel may skip work when `any` is false, but what it does otherwise must leave the other
@@ -114,11 +152,22 @@ pub(crate) trait Mask<L>:
 {
     fn select(self, yes: L, no: L) -> L;
     /// One bit for each lane, the first lane lowest.
-    fn bits(self) -> u8;
+    fn bits(self) -> u16;
 
     #[inline(always)]
     fn any(self) -> bool {
         self.bits() != 0
+    }
+
+    #[inline(always)]
+    fn all(self) -> bool {
+        !(!self).any()
+    }
+
+    /// The lanes in which the two are the same.
+    #[inline(always)]
+    fn agrees(self, other: Self) -> Self {
+        (self & other) | !(self | other)
     }
 
     #[inline(always)]

@@ -5,8 +5,8 @@
 //! out in id order by joining the shards' lists.
 //!
 //! In a shard, missiles are pooled by the kernels that they need. Each tick every page of every pool
-//! goes through those. They flag the few missiles that have reached something, which are then
-//! resolved one by one.
+//! goes through those. They flag the few missiles that have reached something, which are packed
+//! into batches and resolved in lanes too.
 //!
 //! Each part imports only from those below it:
 //!
@@ -15,7 +15,7 @@
 //! | [`saved`] | Missiles in a save |
 //! | [`system`] | All of the shards: launching, stepping, amending, interception |
 //! | [`shard`] | One shard's storage, and its stages of a tick |
-//! | [`flight`], [`kernels`] | Plain code for one missile between ticks, and lane code for a page |
+//! | [`flight`], [`kernels`] | Lane code for a batch between ticks, and for a page in a tick |
 //! | [`plan`] | Movers compiled into tables, and the layouts of the pools |
 //! | [`overlay`] | Waves, orbits and revolvers |
 //! | [`drivers`] | Guidance, arcs and throws |
@@ -33,9 +33,9 @@ mod saved;
 mod shard;
 mod system;
 
-pub(crate) use plan::{Context, Plans};
+pub(crate) use plan::{Context, Parts, Plans};
 pub(crate) use records::Payload;
 pub(crate) use saved::SavedMissiles;
 pub(crate) use shard::{CargoMove, Impact, RetargetRequest, Tally, TargetMotion};
 pub use shard::{MissilePose, MissileStatus};
-pub(crate) use system::{Missiles, Scratch};
+pub(crate) use system::{LaunchLists, Launched, Missiles, Scratch};

@@ -214,7 +214,7 @@ impl Launch {
     }
 
     /// Checks all but the ids, which only a world can.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn check(&self) -> Result<()> {
         check_vector("the launch position", self.from, COORDINATE)?;
         check_number("the impact range", self.impact_range, 0.0, COORDINATE)?;

@@ -4,7 +4,7 @@
 //! A lane whose run is over stays as it is, so a block can be stepped for the sake of any one lane.
 
 use super::traveller::Traveller;
-use crate::lanes::{At, BLOCK, Frame, Lanes, Mask, Prefetch, V3, each_at, kernel};
+use crate::lanes::{At, Frame, Lanes, Mask, Prefetch, V3, each_at, kernel};
 use crate::model::platform::{Cubic, PlatformRotation, level_frame, squared_up};
 use crate::store::record;
 
@@ -41,7 +41,7 @@ record! {
 }
 
 /// How many blocks before its turn a block is fetched.
-const AHEAD: usize = 3;
+const AHEAD: usize = 2;
 
 const YAWS: f32 = -1.0;
 const BANKS: f32 = 1.0;
@@ -85,16 +85,14 @@ impl Turn {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Flags {
     /// It has a run to play, or a tick that is due.
-    pub awake: u8,
+    pub awake: u16,
     /// Its rotation can change.
-    pub turns: u8,
+    pub turns: u16,
     /// Its run was over before the latest tick, which its traveller must play.
-    pub due: u8,
+    pub due: u16,
     /// Its pose changed in the latest tick.
-    pub moved: u8,
+    pub moved: u16,
 }
-
-const _: () = assert!(BLOCK == u8::BITS as usize);
 
 kernel! {
     pub(super) fn play_runs(

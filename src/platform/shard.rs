@@ -6,7 +6,7 @@ use bytemuck::Zeroable;
 
 use super::run::{Flags, Travel, TravelColumns, Turn, TurnColumns, play_runs};
 use super::traveller::{Progress, Traveller};
-use crate::lanes::{BLOCK, Backend, Frame, Prefetch, V3};
+use crate::lanes::{BLOCK, Backend, Frame, Prefetch, V3, lanes_of};
 use crate::model::platform::{Cubic, OnCrush, PlatformEvent, PlatformRotation};
 use crate::space::Placement;
 use crate::store::{Digest, Hashed, Record, Workers, shorten, state};
@@ -242,16 +242,12 @@ impl Shard {
 }
 
 #[inline]
-fn set_bit(bits: &mut u8, lane: usize, value: bool) {
-    *bits = *bits & !(1 << lane) | u8::from(value) << lane;
+fn set_bit(bits: &mut u16, lane: usize, value: bool) {
+    *bits = *bits & !(1 << lane) | u16::from(value) << lane;
 }
 
 /// The indices in the shard of some lanes of a block.
 #[inline]
-fn indices(block: usize, mut lanes: u8) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let index = (lanes != 0).then(|| block * BLOCK + lanes.trailing_zeros() as usize);
-        lanes &= lanes.wrapping_sub(1);
-        index
-    })
+fn indices(block: usize, lanes: u16) -> impl Iterator<Item = usize> {
+    lanes_of(lanes).map(move |lane| block * BLOCK + lane)
 }

@@ -25,13 +25,14 @@ impl Bounds {
 
     /// The corners of an area, each taken to the nearest point inside.
     pub fn clip(&self, low: Vec2, high: Vec2) -> (Vec2, Vec2) {
-        let inside = |point: Vec2| Vec3::from(self.confine(point.extend(0.0).into())).truncate();
+        let inside = |point: Vec2| Vec3::from(self.confine(V3::from(point.extend(0.0)))).truncate();
         (inside(low), inside(high))
     }
 
     /// The nearest point inside.
-    pub fn confine(&self, V3 { x, y, z }: V3) -> V3 {
-        let Self { low, high } = self;
+    #[inline(always)]
+    pub fn confine<L: Lanes>(&self, V3 { x, y, z }: V3<L>) -> V3<L> {
+        let (low, high) = (V3::splat(self.low), V3::splat(self.high));
         V3::new(x.within(low.x, high.x), y.within(low.y, high.y), z.within(low.z, high.z))
     }
 

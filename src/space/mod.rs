@@ -19,6 +19,6 @@ pub(crate) use geometry::{Geometry, trace_fixtures};
 pub(crate) use grid::{
     Circle, CircleTree, Grid, Intake, LazyTree, NearestScratch, Overlaps, SortScratch, meter,
 };
-pub(crate) use targets::{ExtraTarget, RowOwner, SavedExtraTarget, TargetView, Targets};
+pub(crate) use targets::{ExtraTarget, RowOwner, SavedExtraTarget, Targets};
 pub use terrain::{Hills, Terrain};
 pub(crate) use terrain::{Profile, Sample, SavedTerrain, Surfaces};

@@ -21,7 +21,7 @@ impl<T: Default + Send> PerThread<T> {
         self.0.resize_with(self.0.len().max(threads), Mutex::default);
         self.0.iter().for_each(Mutex::clear_poison);
         let free = || self.0.iter().find_map(|buffer| buffer.try_lock().ok());
-        workers.for_each(threads, chunks, |held: &mut Option<MutexGuard<T>>, chunk| {
+        workers.for_each(useful_threads, chunks, |held: &mut Option<MutexGuard<T>>, chunk| {
             work(held.get_or_insert_with(|| free().expect("each thread has a buffer")), chunk);
         });
     }

@@ -1,63 +1,29 @@
 //! Structure-of-arrays pools that share one arena of pages.
 //!
 //! A pool is a stack of pages, all full but the top one. A page is a run of blocks, and a block
-//! is a column for each field of eight entities. Pools differ only in how many columns that is,
+//! is a column for each field of sixteen entities. Pools differ only in how many columns that is,
 //! so a page that one gives up serves any other, and a steady population allocates nothing however
 //! it shifts between them.
 
-use std::cell::Cell;
-use std::ops::Range;
-
-use wide::u32x8;
-
+use super::page::{PAGE_BLOCKS, PAGE_COLUMNS, Page, PageId, PoolIndex};
 use super::{Digest, Workers, reserve_at_once, state};
-use crate::lanes::{BLOCK, Column, Prefetch};
-
-/// The size of a page. With a kernel's scratch it stays in the first-level cache between passes.
-pub(crate) const PAGE_COLUMNS: usize = 384;
+use crate::lanes::{BLOCK, Column, Lanes, Prefetch, first_lanes, lanes_of, lowest_lanes};
 
 /// Enough for a full shard of nearly any missiles.
 const LIKELY_PAGES: usize = 128;
 
 const NO_PAGE: u32 = u32::MAX;
 
-/// Where an entity is: the first column of its block, and its lane.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct PoolIndex(u32);
-
-impl PoolIndex {
-    #[inline(always)]
-    fn new(column: usize, lane: usize) -> Self {
-        Self((column * BLOCK + lane) as u32)
-    }
-
-    #[inline(always)]
-    fn column(self) -> usize {
-        self.0 as usize / BLOCK
-    }
-
-    /// The same lane, this many columns on.
-    #[inline(always)]
-    pub fn skip(self, columns: usize) -> Self {
-        Self(self.0 + (columns * BLOCK) as u32)
-    }
-
-    #[inline(always)]
-    pub fn lane(self) -> usize {
-        self.0 as usize % BLOCK
-    }
-}
-
 #[derive(Clone, Copy, Debug)]
 struct Pool {
-    /// Columns in a block.
-    width: usize,
-    /// Entities in a full page.
-    page_capacity: usize,
+    /// The columns in a block, and how many of the first of those are hashed.
+    width: u16,
+    hashed: u16,
+    /// Entities in a full page, and in the top one.
+    page_capacity: u16,
+    top_len: u16,
     top: u32,
-    /// Entities in the top page.
-    top_len: usize,
-    len: usize,
+    len: u32,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -65,82 +31,6 @@ struct PageHeader {
     pool: u32,
     /// The next page down in its pool, or in the stack of free pages.
     below: u32,
-}
-
-/// The blocks in use of one page. The lanes after the last entity hold copies of entities that
-/// are or were in the pool, so kernels can step them and ignore the result.
-pub(crate) struct Page<'a> {
-    pub columns: &'a mut [Column],
-    pub width: usize,
-    /// How many entities it holds.
-    pub len: usize,
-    pub pool: usize,
-    first_column: usize,
-    /// The page that comes next.
-    ahead: Prefetch,
-}
-
-impl Page<'_> {
-    /// Each block also fetches a little of the next page, which is thus in cache by its turn.
-    #[inline(always)]
-    pub fn blocks(&mut self) -> impl Iterator<Item = &mut [Column]> {
-        // A plain pool has two passes, and between them these cover most drivers' blocks.
-        const LINES: usize = 10;
-        // `chunks_exact_mut` would divide to find its length, which is slow next to a short loop.
-        let mut ahead = self.ahead.split_off(self.len.div_ceil(BLOCK) * LINES);
-        let (mut rest, width) = (&mut *self.columns, self.width);
-        std::iter::from_fn(
-            #[inline(always)]
-            move || {
-                let block = rest.split_off_mut(..width)?;
-                ahead.next::<LINES>();
-                Some(block)
-            },
-        )
-    }
-
-    /// Takes over the fetching of the next page, for a pass that has more time to hide it in.
-    #[inline(always)]
-    pub fn take_ahead(&mut self) -> Prefetch {
-        std::mem::replace(&mut self.ahead, Prefetch::of(self.columns))
-    }
-
-    #[inline(always)]
-    pub fn block(&mut self, index: usize) -> &mut [Column] {
-        &mut self.columns[index * self.width..]
-    }
-
-    #[inline(always)]
-    pub fn place(&self, block: usize, lane: usize) -> PoolIndex {
-        PoolIndex::new(self.first_column + block * self.width, lane)
-    }
-}
-
-/// Some of a page's blocks.
-#[derive(Default)]
-pub(crate) struct BlockSet(u32);
-
-impl BlockSet {
-    #[inline(always)]
-    pub fn of<T>(blocks: &[T], wanted: impl Fn(&T) -> bool) -> Self {
-        Self(blocks.iter().rev().fold(0, |set, block| set << 1 | u32::from(wanted(block))))
-    }
-
-    #[inline(always)]
-    pub fn insert_if(&mut self, wanted: bool, block: usize) {
-        self.0 |= u32::from(wanted) << block;
-    }
-}
-
-impl Iterator for BlockSet {
-    type Item = usize;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<usize> {
-        let block = (self.0 != 0).then(|| self.0.trailing_zeros() as usize);
-        self.0 &= self.0.wrapping_sub(1);
-        block
-    }
 }
 
 state! {
@@ -162,11 +52,13 @@ impl Default for Pools {
 }
 
 impl Pools {
-    /// An empty pool for each block width, which must be no more than a page.
-    pub fn new(widths: impl Iterator<Item = usize>) -> Self {
-        let pool = |width| {
-            let page_capacity = PAGE_COLUMNS / width * BLOCK;
-            Pool { width, page_capacity, top: NO_PAGE, top_len: page_capacity, len: 0 }
+    /// An empty pool for each width of block, which must be no more than a page. Each comes with how
+    /// many of its first columns are hashed.
+    pub fn new(widths: impl Iterator<Item = (usize, usize)>) -> Self {
+        let pool = |(width, hashed): (usize, usize)| {
+            let page_capacity = (PAGE_BLOCKS.min(PAGE_COLUMNS / width) * BLOCK) as u16;
+            let (width, hashed) = (width as u16, hashed as u16);
+            Pool { width, hashed, page_capacity, top_len: page_capacity, top: NO_PAGE, len: 0 }
         };
         let pools = widths.map(pool).collect();
         Self { arena: Vec::new(), headers: Vec::new(), free: NO_PAGE, pools }
@@ -181,7 +73,7 @@ impl Pools {
     /// How many entities a pool holds, or 0 if there is no such pool.
     #[inline(always)]
     pub fn len(&self, index: usize) -> usize {
-        self.pools.get(index).map_or(0, |pool| pool.len)
+        self.pools.get(index).map_or(0, |pool| pool.len as usize)
     }
 
     #[inline(always)]
@@ -200,44 +92,81 @@ impl Pools {
         &mut self.arena[place.column()..]
     }
 
-    /// Adds an entity to a pool. Its lane must be set in every column, and then [`Self::pad`]ded.
+    /// Adds some lanes of a block to a pool, and tells `placed` where each of them went.
     #[inline(always)]
-    pub fn push(&mut self, index: usize) -> PoolIndex {
-        if self.pools[index].top_len == self.pools[index].page_capacity {
-            self.add_page(index);
+    pub fn append<L: Lanes>(
+        &mut self,
+        index: usize,
+        (block, mut lanes): (&[Column], u16),
+        mut placed: impl FnMut(usize, PoolIndex),
+    ) {
+        while lanes != 0 {
+            if self.pools[index].top_len == self.pools[index].page_capacity {
+                self.add_page(index);
+            }
+            let pool = &mut self.pools[index];
+            let first = pool.place(pool.top_len);
+            let from = lowest_lanes(lanes, BLOCK - first.lane());
+            let count = from.count_ones();
+            (pool.top_len, pool.len) = (pool.top_len + count as u16, pool.len + count);
+            // A new block last served some other pool, so all of its lanes are written.
+            let to = match first.lane() {
+                0 => u16::MAX,
+                lane => first_lanes(count as usize) << lane,
+            };
+            let parts = [&block[..pool.width.into()]];
+            L::move_lanes(parts, from, &mut self.arena[first.column()..], to);
+            let mut place = first;
+            for lane in lanes_of(from) {
+                placed(lane, place);
+                place = place.next_lane();
+            }
+            lanes ^= from;
         }
-        let pool = &mut self.pools[index];
-        pool.top_len += 1;
-        pool.len += 1;
-        pool.last()
     }
 
-    /// Copies the first entity of a block to its other lanes. The block last served some other
-    /// pool, so they would be nonsense here.
+    /// Removes some lanes of the block at `place`, and closes the gaps with their pool's last entities.
+    /// It tells `placed` of each of those before it moves: its block and lane, and where it is going.
     #[inline(always)]
-    pub fn pad(&mut self, place: PoolIndex) {
-        if place.lane() == 0 {
-            let width = self.pools[self.pool_of(place)].width;
-            let (block, rest) = self.block_mut(place).split_at_mut(width);
-            block.iter_mut().for_each(|column| *column = bytemuck::cast(u32x8::splat(column.0[0])));
-            Prefetch::of(rest.get(..width).unwrap_or_default()).all();
+    pub fn remove<L: Lanes>(
+        &mut self,
+        place: PoolIndex,
+        mut gaps: u16,
+        mut placed: impl FnMut(&[Column], usize, PoolIndex),
+    ) {
+        let index = self.pool_of(place);
+        while gaps != 0 {
+            let pool = &mut self.pools[index];
+            let (last, width) = (pool.place(pool.top_len - 1), usize::from(pool.width));
+            let closed;
+            if last.column() == place.column() {
+                let (gap, block) =
+                    (gaps.ilog2() as usize, &mut self.arena[place.column()..][..width]);
+                closed = 1 << gap;
+                if gap != last.lane() {
+                    placed(block, last.lane(), place.with_lane(gap));
+                    copy_lane(block, last.lane(), gap);
+                }
+            } else {
+                closed = lowest_lanes(gaps, last.lane() + 1);
+                let count = closed.count_ones() as usize;
+                let first = last.lane() + 1 - count;
+                let blocks = [last, place].map(|it| it.column()..it.column() + width);
+                let [top, block] = self.arena.get_disjoint_mut(blocks).expect("blocks lie apart");
+                lanes_of(closed)
+                    .zip(first..)
+                    .for_each(|(gap, lane)| placed(top, lane % BLOCK, place.with_lane(gap)));
+                L::move_lanes([top], first_lanes(count) << first, block, closed);
+            }
+            gaps ^= closed;
+            pool.len -= closed.count_ones();
+            pool.top_len -= closed.count_ones() as u16;
+            if pool.top_len == 0 {
+                let page = pool.top;
+                pool.top = std::mem::replace(&mut self.headers[page as usize].below, self.free);
+                (pool.top_len, self.free) = (pool.page_capacity, page);
+            }
         }
-    }
-
-    #[inline(always)]
-    pub fn copy_lane(&mut self, from: PoolIndex, to: PoolIndex, columns: usize) {
-        copy_lane(&mut self.arena, from, to, columns);
-    }
-
-    /// Adds a copy of an entity of other pools that have the same widths.
-    pub fn push_copy(&mut self, other: &Self, from: PoolIndex) -> PoolIndex {
-        let pool = other.pool_of(from);
-        let (to, width) = (self.push(pool), self.pools[pool].width);
-        for (new, old) in self.block_mut(to)[..width].iter_mut().zip(other.block(from)) {
-            new.0[to.lane()] = old.0[from.lane()];
-        }
-        self.pad(to);
-        to
     }
 
     pub fn shrink_to_fit(&mut self) {
@@ -262,86 +191,68 @@ impl Pools {
         (pool.top, pool.top_len) = (page, 0);
     }
 
-    /// Removes an entity by moving its pool's last one into its place. Returns whether another
-    /// entity is there now.
+    /// Fetches the block that the next entities of a pool will be written to.
     #[inline(always)]
-    pub fn swap_remove(&mut self, place: PoolIndex) -> bool {
-        let index = self.pool_of(place);
-        let pool = &mut self.pools[index];
-        let last = pool.last();
-        copy_lane(&mut self.arena, last, place, pool.width);
-        pool.len -= 1;
-        pool.top_len -= 1;
-        if pool.top_len == 0 {
-            let page = pool.top;
-            pool.top = std::mem::replace(&mut self.headers[page as usize].below, self.free);
-            pool.top_len = pool.page_capacity;
-            self.free = page;
-        }
-        last != place
-    }
-
-    /// Fetches the blocks that pushes will write to first.
-    pub fn prefetch_tops(&self) {
-        for pool in self.pools.iter().filter(|pool| pool.len > 0) {
-            Prefetch::of(&self.block(pool.last())[..pool.width]).all();
+    pub fn prefetch_top(&self, index: usize) {
+        let pool = &self.pools[index];
+        if pool.top_len < pool.page_capacity {
+            Prefetch::of(&self.block(pool.place(pool.top_len))[..pool.width.into()]).all();
         }
     }
 
     fn digest_entities(&self, digest: &mut Digest, _: &Workers) {
         let mut sum = 0_u64;
-        for pool in &self.pools {
-            let (mut page, mut len) = (pool.top, pool.top_len);
-            while page != NO_PAGE {
-                let blocks = self.arena[self.columns(page, len)].chunks(pool.width);
-                for (block, first) in blocks.zip((0..len).step_by(BLOCK)) {
-                    let lanes = digest_lanes(block).into_iter().take(len - first);
-                    sum = lanes.fold(sum, |sum, lane| sum.wrapping_add(lane.finish()));
-                }
-                (page, len) = (self.headers[page as usize].below, pool.page_capacity);
+        for page in std::iter::successors(self.first_page(), |&page| self.page_after(page)) {
+            let (blocks, hashed) =
+                (self.arena[page.columns()].chunks(page.width), self.pools[page.pool].hashed);
+            for (block, first) in blocks.zip((0..page.len).step_by(BLOCK)) {
+                let lanes =
+                    digest_lanes(&block[..hashed.into()]).into_iter().take(page.len - first);
+                sum = lanes.fold(sum, |sum, lane| sum.wrapping_add(lane.finish()));
             }
         }
         digest.add(sum);
     }
 
-    /// Visits every page, pool by pool and from the top down.
+    /// Pages come pool by pool, and from the top down.
     ///
-    /// Removing entities in that order, and from the end of each page, never moves one that is
-    /// still to be removed.
+    /// Removing entities in that order, and from the last block of each page, never moves one that is
+    /// still to be visited.
     #[inline(always)]
-    pub fn for_each_page(&mut self, mut visit: impl FnMut(&mut Page)) {
-        let mut next = self.first_page_from(0);
-        while let Some((page, len)) = next {
-            let PageHeader { pool, below } = self.headers[page as usize];
-            let pool = pool as usize;
-            next = match below {
-                NO_PAGE => self.first_page_from(pool + 1),
-                _ => Some((below, self.pools[pool].page_capacity)),
-            };
-            let ahead = next.map(|(page, len)| Prefetch::of(&self.arena[self.columns(page, len)]));
-            let (columns, width) = (self.columns(page, len), self.pools[pool].width);
-            let (first_column, columns) = (columns.start, &mut self.arena[columns]);
-            let ahead = ahead.unwrap_or(Prefetch::of(columns));
-            let mut page = Page { columns, width, len, pool, first_column, ahead };
-            visit(&mut page);
-            page.ahead.all();
+    pub fn first_page(&self) -> Option<PageId> {
+        self.first_page_from(0)
+    }
+
+    /// It must be asked before any of the page's entities are removed.
+    #[inline(always)]
+    pub fn page_after(&self, page: PageId) -> Option<PageId> {
+        match self.headers[page.first_column / PAGE_COLUMNS].below {
+            NO_PAGE => self.first_page_from(page.pool + 1),
+            below => {
+                let len = self.pools[page.pool].page_capacity.into();
+                Some(PageId { first_column: below as usize * PAGE_COLUMNS, len, ..page })
+            }
         }
     }
 
-    /// The top page of the first pool from this one on that has any, and its number of entities.
+    /// Lends a page. Passes over it fetch the `next`.
     #[inline(always)]
-    fn first_page_from(&self, pool: usize) -> Option<(u32, usize)> {
-        self.pools[pool..].iter().find(|pool| pool.len > 0).map(|pool| (pool.top, pool.top_len))
+    pub fn page(&mut self, page: PageId, next: Option<PageId>) -> Page<'_> {
+        let ahead = Prefetch::of(&self.arena[next.unwrap_or(page).columns()]);
+        Page { columns: &mut self.arena[page.columns()], width: page.width, len: page.len, ahead }
     }
 
+    /// The top page of the first pool from this one on that has any.
     #[inline(always)]
-    fn columns(&self, page: u32, len: usize) -> Range<usize> {
-        let (first, pool) = (page as usize * PAGE_COLUMNS, self.headers[page as usize].pool);
-        first..first + len.div_ceil(BLOCK) * self.pools[pool as usize].width
+    fn first_page_from(&self, first: usize) -> Option<PageId> {
+        let pool = first + self.pools[first..].iter().position(|pool| pool.len > 0)?;
+        let Pool { top, top_len, width, .. } = self.pools[pool];
+        let first_column = top as usize * PAGE_COLUMNS;
+        Some(PageId { first_column, pool, width: width.into(), len: top_len.into() })
     }
 }
 
-/// Eight chains of multiplications overlap where one would wait for itself.
+/// The lanes' chains of multiplications overlap where one would wait for itself.
 #[inline]
 fn digest_lanes(block: &[Column]) -> [Digest; BLOCK] {
     let (mut digests, (pairs, rest)) = ([Digest::new(b"pooled  "); BLOCK], block.as_chunks::<2>());
@@ -355,28 +266,19 @@ fn digest_lanes(block: &[Column]) -> [Digest; BLOCK] {
     digests
 }
 
-/// The two places may be in one block, hence the cells.
 #[inline(always)]
-fn copy_lane(arena: &mut [Column], from: PoolIndex, to: PoolIndex, width: usize) {
-    let words = bytemuck::cast_slice_mut::<_, u32>(arena);
-    let columns = Cell::from_mut(words).as_slice_of_cells().as_chunks::<BLOCK>().0;
-    let copy = |source: &[[Cell<u32>; BLOCK]], target: &[[Cell<u32>; BLOCK]]| {
-        for (source, target) in source.iter().zip(target) {
-            target[to.lane()].set(source[from.lane()].get());
-        }
-    };
-    // The compiler unrolls runs of a fixed length, but not the whole loop.
-    let (source_runs, source_rest) = columns[from.column()..][..width].as_chunks::<8>();
-    let (target_runs, target_rest) = columns[to.column()..][..width].as_chunks::<8>();
-    source_runs.iter().zip(target_runs).for_each(|(source, target)| copy(source, target));
-    copy(source_rest, target_rest);
+fn copy_lane(block: &mut [Column], from: usize, to: usize) {
+    for column in block {
+        column.0[to % BLOCK] = column.0[from % BLOCK];
+    }
 }
 
 impl Pool {
+    /// Where an entity of the top page is.
     #[inline(always)]
-    fn last(&self) -> PoolIndex {
-        let (block, lane) = ((self.top_len - 1) / BLOCK, (self.top_len - 1) % BLOCK);
-        PoolIndex::new(self.top as usize * PAGE_COLUMNS + block * self.width, lane)
+    fn place(&self, index: u16) -> PoolIndex {
+        let (block, lane) = (usize::from(index) / BLOCK, usize::from(index) % BLOCK);
+        PoolIndex::new(self.top as usize * PAGE_COLUMNS + block * usize::from(self.width), lane)
     }
 }
 
@@ -385,38 +287,45 @@ mod tests {
     use std::collections::BTreeMap;
 
     use super::*;
-    use crate::store::mix;
 
     #[test]
     fn pools_agree_with_a_plain_map_and_share_their_pages() {
-        const WIDTHS: [usize; 3] = [100, 31, 64];
-        let mut pools = Pools::new(WIDTHS.into_iter());
-        let mut expected: BTreeMap<u32, (usize, PoolIndex)> = BTreeMap::new();
-        for name in 0..20_000_u32 {
+        const WIDTHS: [usize; 3] = [100, 21, 64];
+        let mut pools = Pools::new(WIDTHS.into_iter().map(|width| (width, width)));
+        let (mut expected, mut random) = (BTreeMap::new(), fastrand::Rng::with_seed(1));
+        for turn in 0..3000 {
             // The population stays level while it moves from one pool to the next.
-            if expected.len() == 500 {
-                let chosen = *expected.keys().nth(mix(name.into()) as usize % 500).unwrap();
-                let (_, place) = expected.remove(&chosen).unwrap();
-                if pools.swap_remove(place) {
-                    expected.get_mut(&pools.block(place)[0].0[place.lane()]).unwrap().1 = place;
-                }
+            while expected.len() > 500 {
+                let place: PoolIndex = *random.choice(expected.values()).unwrap();
+                let chosen = random.u16(..) & random.u16(..) | 1 << place.lane();
+                let mut gaps = 0;
+                expected.retain(|_, other: &mut PoolIndex| {
+                    let goes =
+                        other.with_lane(0) == place.with_lane(0) && chosen >> other.lane() & 1 == 1;
+                    gaps |= u16::from(goes) << other.lane();
+                    !goes
+                });
+                pools.remove::<f32>(place, gaps, |block, lane, place| {
+                    assert!(expected.insert(block[0].0[lane], place).is_some());
+                });
             }
-            let pool = name as usize / 7000;
-            let place = pools.push(pool);
-            let block = &mut pools.block_mut(place)[..WIDTHS[pool]];
-            block.iter_mut().zip(name..).for_each(|(column, word)| column.0[place.lane()] = word);
-            pools.pad(place);
-            expected.insert(name, (pool, place));
+            let words = |first| Column(Column::LANES.0.map(|lane| first + lane));
+            let block = Vec::from_iter((16 * turn..).take(100).map(words));
+            pools.append::<f32>(turn as usize / 1000, (&block, random.u16(..)), |lane, place| {
+                expected.insert(block[0].0[lane], place);
+            });
         }
         let mut found = BTreeMap::new();
-        pools.for_each_page(|page| {
-            for (block, lane) in (0..page.len).map(|index| (index / BLOCK, index % BLOCK)) {
-                let word = |column: usize| page.columns[block * page.width + column].0[lane];
-                assert_eq!(word(WIDTHS[page.pool] - 1), word(0) + page.width as u32 - 1);
-                found.insert(word(0), (page.pool, page.place(block, lane)));
+        for page in std::iter::successors(pools.first_page(), |&page| pools.page_after(page)) {
+            for index in 0..page.len {
+                let place = page.place(index / BLOCK).with_lane(index % BLOCK);
+                let word = |column: usize| pools.block(place)[column].0[place.lane()];
+                assert_eq!(word(page.width - 1), word(0) + page.width as u32 - 1);
+                assert_eq!(page.pool, word(0) as usize / 16_000);
+                found.insert(word(0), place);
             }
-        });
+        }
         assert_eq!(found, expected);
-        assert!(pools.headers.len() <= 500 / (PAGE_COLUMNS / 100 * BLOCK) + 3);
+        assert!(pools.headers.len() <= 516 / (PAGE_COLUMNS / 100 * BLOCK) + 3);
     }
 }

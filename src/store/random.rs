@@ -6,7 +6,6 @@ use rand_xoshiro::Xoroshiro128PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
 use super::mix;
-use crate::model::Varied;
 
 /// The source of one entity's variance.
 #[derive(Clone, Copy)]
@@ -28,14 +27,6 @@ impl KeyedRng {
         let seed = mix(mix(self.seed).wrapping_add(self.key)) ^ reason;
         let bits = Xoroshiro128PlusPlus::seed_from_u64(mix(seed)).next_u64();
         (bits >> 40) as f32 / (1 << 24) as f32
-    }
-
-    #[inline]
-    pub fn draw(self, value: Varied, purpose: impl Into<u32>, counter: u32) -> f32 {
-        if value.range == 0.0 {
-            return value.base;
-        }
-        value.base + value.range * self.unit(purpose, counter)
     }
 }
 

@@ -96,19 +96,10 @@ record!(impl V2 / Column2 { x, y });
 record!(impl V3 / Column3 { x, y, z });
 record!(impl Frame / FrameColumns { forward, up });
 
-impl Record for [Frame; 2] {
-    type Columns = [FrameColumns; 2];
-
-    #[inline(always)]
-    fn read([first, second]: &Self::Columns, lane: usize) -> Self {
-        [Frame::read(first, lane), Frame::read(second, lane)]
-    }
-
-    #[inline(always)]
-    fn write(&self, [first, second]: &mut Self::Columns, lane: usize) {
-        self[0].write(first, lane);
-        self[1].write(second, lane);
-    }
+/// A struct of columns, as a list of them.
+#[inline(always)]
+pub(crate) fn columns_of<T: Pod>(record: &T) -> &[Column] {
+    bytemuck::cast_slice(std::slice::from_ref(record))
 }
 
 /// The columns from `offset` on, as a struct of them.

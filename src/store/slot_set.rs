@@ -3,9 +3,9 @@
 use std::ops::{BitAnd, BitOr, Sub};
 
 use super::{Digest, Hashed, Workers, set_bits};
-use crate::lanes::{BLOCK, Column};
+use crate::lanes::{BLOCK, Column, lanes_of};
 
-/// How many consecutive slots are one task's share of the work.
+/// How many consecutive slots are stored together.
 pub(crate) const SHARD: usize = 4096;
 
 /// A bit for each slot of a shard. A slot is known by its remainder, so a world's will do.
@@ -37,7 +37,7 @@ impl SlotSet {
 
     /// Inserts the slots of a block for which a lane's bit is set.
     #[inline(always)]
-    pub fn insert_lanes(&mut self, slots: &Column, lanes: u8) {
+    pub fn insert_lanes(&mut self, slots: &Column, lanes: u16) {
         lanes_of(lanes).for_each(|lane| self.insert(slots.0[lane] as usize));
     }
 
@@ -49,6 +49,20 @@ impl SlotSet {
     #[inline]
     pub fn len(&self) -> usize {
         self.0.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    /// The members among `len` slots, counted from the `first`. Both are multiples of 64.
+    #[inline]
+    pub fn run(&self, first: usize, len: usize) -> Self {
+        let mut run = Self::default();
+        run.0[..len / 64].copy_from_slice(&self.0[first / 64..][..len / 64]);
+        run
+    }
+
+    /// The reverse of [`Self::run`].
+    #[inline]
+    pub fn set_run(&mut self, first: usize, len: usize, run: &Self) {
+        self.0[first / 64..][..len / 64].copy_from_slice(&run.0[..len / 64]);
     }
 
     /// How many members come before a slot.
@@ -103,21 +117,7 @@ impl Sub for SlotSet {
     }
 }
 
-/// The lanes whose bits are set.
-#[inline(always)]
-pub(crate) fn lanes_of(bits: u8) -> impl Iterator<Item = usize> {
-    let mut bits = u32::from(bits);
-    std::iter::from_fn(
-        #[inline(always)]
-        move || {
-            let lane = (bits != 0).then(|| bits.trailing_zeros() as usize % BLOCK);
-            bits &= bits.wrapping_sub(1);
-            lane
-        },
-    )
-}
-
-/// The members of a set, packed eight to a block so that a kernel's lanes are full.
+/// The members of a set, packed into blocks so that a kernel's lanes are full.
 #[derive(Debug)]
 pub(crate) struct SlotList {
     blocks: [Column; SHARD / BLOCK],

@@ -3,9 +3,12 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
 
 use rayon::{Scope, ThreadPool, Yield};
 
+use super::projection::{CORES, ForkCost, Projection};
+use super::stopwatch::Stopwatch;
 use super::thread_pool::{OwnPool, fence, host_pool_is_alive, is_in_another};
 use crate::lanes::DefaultFloatMode;
 
@@ -21,6 +24,8 @@ pub(crate) struct Workers {
     spins_ended: OnceLock<Arc<AtomicUsize>>,
     /// Started when first needed, so that small worlds cost no threads.
     helpers: Mutex<Option<Arc<OwnPool>>>,
+    /// Only for one thread whose tasks are timed.
+    projection: Option<Mutex<Projection>>,
 }
 
 /// With no pool, the scope is in the caller's, or else in the global one.
@@ -56,7 +61,44 @@ impl Workers {
 
     /// Uses as many threads as the caller's pool has, the caller being one of them.
     pub fn borrowing() -> Self {
-        Self { own_threads: None, spins_ended: OnceLock::new(), helpers: Mutex::new(None) }
+        Self {
+            own_threads: None,
+            spins_ended: OnceLock::new(),
+            helpers: Mutex::new(None),
+            projection: None,
+        }
+    }
+
+    /// If there is one thread, has it time its tasks for [`Self::project`].
+    pub fn timed(self) -> Self {
+        Self { projection: (self.own_threads == Some(1)).then(Mutex::default), ..self }
+    }
+
+    /// Each number of cores, with how many times as fast it would do the work that took `elapsed`.
+    pub fn project(&self, elapsed: Duration) -> Option<[(usize, f64); CORES.len()]> {
+        let projection = self.projection.as_ref()?.lock().unwrap_or_else(PoisonError::into_inner);
+        let speedups = projection.speedups(elapsed, Self::fork_cost());
+        Some(std::array::from_fn(|index| (CORES[index], speedups[index])))
+    }
+
+    pub fn reset_projection(&mut self) {
+        self.projection.iter_mut().for_each(|projection| *projection = Mutex::default());
+    }
+
+    /// Times empty stages on two threads, and takes the medians. Further helpers' jobs go to the one.
+    fn fork_cost() -> ForkCost {
+        const FURTHER: u32 = 15;
+        let workers = Self::new(2);
+        let [one, many] = [1, 1 + FURTHER as usize].map(|helpers| {
+            let mut times = [Duration::ZERO; 101];
+            for time in &mut times {
+                let start = Instant::now();
+                workers.run(helpers, &|_| {});
+                *time = start.elapsed();
+            }
+            *times.select_nth_unstable(50).1
+        });
+        ForkCost { first: one, further: many.saturating_sub(one) / FURTHER }
     }
 
     pub fn threads(&self) -> usize {
@@ -81,11 +123,17 @@ impl Workers {
             let mut chunks = chunks.lock().unwrap_or_else(PoisonError::into_inner);
             if from_front { chunks.next() } else { chunks.next_back() }
         };
+        let projection = self.projection.as_ref().filter(|_| useful_threads > 1);
         self.run(helpers, &|from_front| {
-            let mut scratch = Scratch::default();
+            // A stage inside a task finds it taken, and counts as a part of that task.
+            let mut projection = projection.and_then(|it| it.try_lock().ok());
+            let (mut scratch, mut watch) =
+                (Scratch::default(), Stopwatch::start(projection.is_some()));
             while let Some(chunk) = take(from_front) {
                 work(&mut scratch, chunk);
+                projection.iter_mut().for_each(|it| it.tasks.push(watch.lap()));
             }
+            projection.iter_mut().for_each(|it| it.end_stage(useful_threads));
         });
     }
 

@@ -4,11 +4,15 @@ use std::time::Duration;
 
 use super::contact::{ClassicScratch, ContactScratch, take_turns};
 use super::index::{Grids, Index, Members, ShardScratch, encircle};
-use super::motion::{Footprints, Report, Shard};
+use super::motion::{Footprints, PART, PartScratch, Report, Shard};
 use super::physics::Context;
 use super::table::{Groups, Units};
 use crate::model::Ice;
 use crate::store::{PerThread, SHARD, SlotSet, Stopwatch, Workers};
+
+/// The populations that are moved in parts. Fewer are not worth a second thread. More have shards enough, and
+/// gain by filling the grid while each is in cache.
+const IN_PARTS: std::ops::Range<usize> = 4 * PART..16 * SHARD;
 
 /// Buffers that hold nothing that matters from one tick to the next.
 #[derive(Debug, Default)]
@@ -16,6 +20,7 @@ pub(crate) struct Scratch {
     pub index: Index,
     pub reports: Vec<Report>,
     shards: PerThread<ShardScratch>,
+    parts: PartScratch,
     contacts: ContactScratch,
     classic: ClassicScratch,
     footprints: Footprints,
@@ -81,7 +86,7 @@ impl Units {
         workers: &Workers,
         watch: &mut Stopwatch,
     ) -> Tally {
-        let Scratch { index, reports, shards, contacts, classic, may_ride, .. } = scratch;
+        let Scratch { index, reports, shards, parts, contacts, classic, may_ride, .. } = scratch;
         let (mut tally, may_ride) = (Tally::default(), *may_ride);
         if may_ride {
             self.shove(reports, workers);
@@ -101,7 +106,7 @@ impl Units {
         }
         let mut grids = grids.filter(|_| collides);
         tally.times[1] = watch.lap();
-        self.move_all(context, reports, grids.as_deref_mut(), shards, workers);
+        self.move_all(context, reports, grids.as_deref_mut(), (shards, parts), workers);
         tally.times[0] += watch.lap();
 
         if let Some(grids) = grids {
@@ -139,11 +144,15 @@ impl Units {
         context: &Context,
         reports: &mut [Report],
         grids: Option<&mut Grids>,
-        scratch: &mut PerThread<ShardScratch>,
+        (scratch, parts): (&mut PerThread<ShardScratch>, &mut PartScratch),
         workers: &Workers,
     ) {
         let useful_threads = self.useful_threads();
         self.table.targets.begin_tick();
+        let is_in_parts = grids.is_some() && IN_PARTS.contains(&self.len());
+        if is_in_parts {
+            self.advance_in_parts(reports, parts, context, workers);
+        }
         let (shards, profiles) = self.shards(reports);
         let Some(Grids { moving, intakes, rests, .. }) = grids else {
             // With no grid to fill, a shard of spheres is too little work to wake a thread for.
@@ -156,7 +165,9 @@ impl Units {
             useful_threads,
             shards.zip(intakes),
             |scratch, (mut shard, intake)| {
-                shard.advance(&mut scratch.list, profiles, context);
+                if !is_in_parts {
+                    shard.advance(&mut scratch.list, profiles, context);
+                }
                 let Shard { index, positions, motions, groups, .. } = shard;
                 let (chosen, first_id) = (&(groups.live() - rests[index]), (index * SHARD) as u32);
                 encircle(

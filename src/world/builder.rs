@@ -10,7 +10,7 @@ use super::entry::World;
 use super::state::{Rules, Setup, State};
 use crate::control::{Controller, Kind, Registry};
 use crate::lanes::{Backend, DefaultFloatMode, Simd};
-use crate::missile::Plans;
+use crate::missile::{Parts, Plans};
 use crate::model::limits::{COORDINATE, GRAVITY, LONGEST_FLIGHT, TICK_RATE, check_number};
 use crate::model::{Error, EventMask, Ice, Lod, Movers, Result};
 use crate::space::{Bounds, Terrain};
@@ -51,6 +51,7 @@ pub struct WorldBuilder {
     pub(super) threads: Threads,
     pub(super) events: EventMask,
     pub(super) timing: bool,
+    pub(super) is_drawn: bool,
 }
 
 impl Default for WorldBuilder {
@@ -72,6 +73,7 @@ impl Default for WorldBuilder {
             threads: Threads::OneForEachCore,
             events: EventMask::default(),
             timing: false,
+            is_drawn: true,
         }
     }
 }
@@ -173,6 +175,13 @@ impl WorldBuilder {
         Self { timing, ..self }
     }
 
+    /// Sets whether the world keeps nothing that only drawing needs, which makes missiles smaller and
+    /// faster. A [pose](World::read_missile_poses) then moves straight through a tick, and does not turn
+    /// within it. Events and hashes are the same. By default it is not headless.
+    pub fn headless(self, headless: bool) -> Self {
+        Self { is_drawn: !headless, ..self }
+    }
+
     /// Makes the world.
     ///
     /// # Errors
@@ -180,8 +189,9 @@ impl WorldBuilder {
     /// If a number is out of range, two controllers have one name, or this CPU lacks the instructions that were asked for.
     pub fn build(self) -> Result<World> {
         let (_mode, settings) = (DefaultFloatMode::enter(), self.settings()?);
+        let parts = Parts { has_terrain: self.terrain.is_some(), is_drawn: self.is_drawn };
         let state = State::new(
-            rules(self.setup, Registry::with_built_in(self.controllers)?, self.terrain.is_some())?,
+            rules(self.setup, Registry::with_built_in(self.controllers)?, parts)?,
             self.terrain,
         );
         Ok(World::new(Engine::new(state, settings)))
@@ -201,12 +211,13 @@ impl WorldBuilder {
                 Workers::new(std::thread::available_parallelism().map_or(1, NonZeroUsize::get))
             }
         };
+        let workers = if self.timing { workers.timed() } else { workers };
         Ok(Settings { backend, workers, events: self.events, timing: self.timing })
     }
 }
 
 /// Checks a setup, and works out the tables that follow from it.
-pub(super) fn rules(setup: Setup, kinds: Vec<Arc<dyn Kind>>, has_terrain: bool) -> Result<Rules> {
+pub(super) fn rules(setup: Setup, kinds: Vec<Arc<dyn Kind>>, parts: Parts) -> Result<Rules> {
     let Setup { tick_rate, longest_flight, bounds: [low, high], gravity, ice, .. } = setup;
     check_number("the tick rate", tick_rate, *TICK_RATE.start(), *TICK_RATE.end())?;
     check_number(
@@ -221,7 +232,7 @@ pub(super) fn rules(setup: Setup, kinds: Vec<Arc<dyn Kind>>, has_terrain: bool) 
     Ok(Rules {
         physics: Physics::new(tick_rate, bounds, gravity, ice),
         registry: Registry::new(kinds, &setup.lod, tick_rate)?,
-        plans: Plans::new(&setup.movers, tick_rate, longest_flight, has_terrain),
+        plans: Plans::new(&setup.movers, tick_rate, longest_flight, parts),
         setup: Definition::new(setup),
     })
 }

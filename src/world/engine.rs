@@ -12,7 +12,7 @@ use crate::model::{
     UnitId, VineEvent,
 };
 use crate::space::{DeckIndex, Decks, Terrain};
-use crate::store::{Elastic, Workers};
+use crate::store::{Elastic, Joined, Workers};
 use crate::trigger::{Cascade, SensorScratch};
 use crate::unit;
 
@@ -46,7 +46,8 @@ pub(super) struct Scratch {
     pub combat: combat::Scratch,
     pub commands: Vec<(UnitId, Command)>,
     pub travellers: Vec<([u32; 2], u32)>,
-    pub events: Vec<Event>,
+    pub events: Joined<Event>,
+    pub launched: missile::Launched,
     pub unit_events: Vec<UnitEvent>,
     pub damage: Vec<Damage>,
     pub packets: Vec<Packet>,

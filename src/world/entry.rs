@@ -1,7 +1,7 @@
 //! The one way into a world.
 //!
 //! The engine is private to this file, so no method elsewhere can change the state but through
-//! [`World::submit`], which sets the float mode, checks and records.
+//! [`World::submit`] and its forms for batches, each of which sets the float mode, checks and records.
 
 use std::fmt;
 
@@ -11,7 +11,17 @@ use super::recording::Recording;
 use super::state::{State, StateHash};
 use super::stats::Stats;
 use crate::lanes::DefaultFloatMode;
-use crate::model::{Applied, Command, Event, EventMask, Result};
+use crate::model::{Applied, Command, Event, EventMask, Launch, Result};
+
+/// A batch that is checked and made as a whole, so that threads can share the work.
+pub(super) trait ListChange {
+    fn check(&self, engine: &Engine) -> Result<()>;
+
+    fn make(&self, engine: &mut Engine);
+
+    /// Records changes that have the same effect, one after another.
+    fn record(&self, recording: &mut Recording);
+}
 
 /// A simulation.
 ///
@@ -41,11 +51,19 @@ pub struct World {
     pub(super) leftover: f64,
     /// The ticks that saves and replays do not count.
     pub(super) warm_up: u64,
+    /// The buffers of [`Self::launch_batches`].
+    pub(super) launch_lists: Vec<Vec<Launch>>,
 }
 
 impl World {
     pub(super) fn new(engine: Engine) -> Self {
-        Self { engine: Box::new(engine), recording: None, leftover: 0.0, warm_up: 0 }
+        Self {
+            engine: Box::new(engine),
+            recording: None,
+            leftover: 0.0,
+            warm_up: 0,
+            launch_lists: Vec::new(),
+        }
     }
 
     /// Makes all of the changes or none, and hands `made` the id of each thing that they add.
@@ -69,6 +87,14 @@ impl World {
         let mut made = None;
         self.submit_all(std::iter::once(change), |id| made = Some(id))?;
         Ok(made.expect("only a second change can be redundant"))
+    }
+
+    pub(super) fn submit_lists(&mut self, lists: impl ListChange) -> Result<()> {
+        let _mode = DefaultFloatMode::enter();
+        lists.check(&self.engine)?;
+        lists.make(&mut self.engine);
+        self.recording.iter_mut().for_each(|recording| lists.record(recording));
+        Ok(())
     }
 
     /// Lends the engine in the default float mode.
@@ -196,12 +222,18 @@ impl World {
     /// Starts the [`Stats`] again.
     pub fn reset_stats(&mut self) {
         self.engine.stats = Stats::default();
+        self.engine.settings.workers.reset_projection();
     }
 
     #[cfg(test)]
     pub(crate) fn shuffle_pools(&mut self, seed: u64) {
         let State { missiles, rules, .. } = &mut self.engine.state;
         missiles.shuffle(&rules.plans, seed);
+    }
+
+    #[cfg(test)]
+    pub(crate) fn set_backend(&mut self, backend: crate::lanes::Backend) {
+        self.engine.settings.backend = backend;
     }
 
     #[cfg(test)]

@@ -152,7 +152,7 @@ impl Engine {
     #[inline(never)]
     fn collect_events(&mut self) {
         let (scratch, mask) = (&mut self.scratch, self.settings.events);
-        scratch.missiles.collect_events(mask, &mut scratch.events);
+        scratch.missiles.collect_events(mask, &mut scratch.events, &self.settings.workers);
         let events = self.state.controllers.pending.events.drain(..);
         scratch.unit_events.extend(events.filter(|event| mask.contains(event.kind.mask())));
     }

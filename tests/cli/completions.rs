@@ -18,5 +18,5 @@ fn bash_completes_the_values_of_a_flag() {
     let script =
         format!("{}\n{ask}; echo ${{COMPREPLY[@]}}", Sandbox::new().text("completions bash"));
     let output = std::process::Command::new("bash").args(["-c", &script]).output().unwrap();
-    assert_eq!(String::from_utf8(output.stdout).unwrap(), "auto avx2\n");
+    assert_eq!(String::from_utf8(output.stdout).unwrap(), "auto avx2 avx512\n");
 }

@@ -42,7 +42,9 @@ pub fn world_on(terrain: Terrain) -> World {
 }
 
 pub fn back_ends() -> impl Iterator<Item = Simd> {
-    [Simd::Scalar, Simd::Portable, Simd::Avx2].into_iter().filter(|simd| simd.is_available())
+    [Simd::Scalar, Simd::Portable, Simd::Avx2, Simd::Avx512]
+        .into_iter()
+        .filter(|simd| simd.is_available())
 }
 
 pub fn east(cells: f32) -> Vec3 {

@@ -37,6 +37,10 @@ fn changing_any_saved_field_changes_the_hash() {
         for (shape, paths) in
             file.paths().into_iter().filter(|(shape, _)| shape.starts_with("world."))
         {
+            // It is only drawn, and a headless world does not keep it.
+            if shape.contains("flight.frame_before") {
+                continue;
+            }
             let others = paths.iter().take(20).map(|path| file.at(path).clone()).collect();
             let path = &paths[if tick == 20 { 0 } else { paths.len() - 1 }];
             let original = file.at(path).clone();

@@ -1,6 +1,6 @@
 //! Solids, platforms, vines and triggers.
 
-use enfilade::{Form, Scenario, Simulation, Surface, Target, Vec3, vec2, vec3};
+use enfilade::{Form, Scenario, Simulation, Target, Vec3, vec2, vec3};
 
 use crate::{assert_near, events, launches, positions, scenario, start, units};
 

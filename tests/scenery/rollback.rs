@@ -54,9 +54,13 @@ fn every_back_end_and_thread_count_repeats_a_run_and_its_rollback() {
     let expected = run(&mut scene(builder()), 96);
     let endings = expected.iter().flat_map(|tick| &tick.1);
     assert!(endings.filter(|event| event.target.platform().is_some()).count() > 20);
-    for (simd, threads) in
-        [(Simd::Scalar, 2), (Simd::Portable, 3), (Simd::Avx2, 1), (Simd::Auto, 4)]
-    {
+    for (simd, threads) in [
+        (Simd::Scalar, 2),
+        (Simd::Portable, 3),
+        (Simd::Avx2, 1),
+        (Simd::Avx512, 2),
+        (Simd::Auto, 4),
+    ] {
         if !simd.is_available() {
             continue;
         }

@@ -5,8 +5,6 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use enfilade::{RunSettings, Simd, World, WorldBuilder};
 
-const BACK_ENDS: [Simd; 4] = [Simd::Auto, Simd::Scalar, Simd::Portable, Simd::Avx2];
-
 #[derive(Args, Default)]
 #[command(next_help_heading = "Simulation")]
 pub struct SimulationOptions {
@@ -46,8 +44,8 @@ impl SimulationOptions {
 }
 
 fn back_end() -> impl TypedValueParser<Value = Simd> {
-    PossibleValuesParser::new(BACK_ENDS.map(Simd::name)).map(|name| {
-        let named = BACK_ENDS.into_iter().find(|simd| simd.name().eq_ignore_ascii_case(&name));
+    PossibleValuesParser::new(Simd::ALL.iter().map(|simd| simd.name())).map(|name| {
+        let named = Simd::ALL.iter().copied().find(|simd| simd.name().eq_ignore_ascii_case(&name));
         named.expect("the name is one of the possible values")
     })
 }

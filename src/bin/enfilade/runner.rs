@@ -90,8 +90,12 @@ impl RunOptions {
         if let Some(flamegraph) = flamegraph {
             flamegraph.finish(subject.world())?;
         }
+        // Hashing has tasks too, which are no part of the stepping.
+        let projected_speedup = subject.world().projected_speedup(stepping).map(Into::into);
         records.commit(subject)?;
-        Ok(Summary::new(subject, stepping, &tick_nanoseconds, firings, interrupted))
+        let mut summary = Summary::new(subject, stepping, &tick_nanoseconds, firings, interrupted);
+        summary.projected_speedup = projected_speedup;
+        Ok(summary)
     }
 }
 

@@ -35,6 +35,9 @@ pub struct Summary {
     pub seconds: f64,
     simulated_seconds: f64,
     pub tick_ms: TickTimes,
+    /// By the number of cores. Only a run on one thread has it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub projected_speedup: Option<BTreeMap<usize, f64>>,
     /// Each stage's total, in milliseconds.
     #[serde(serialize_with = "as_object")]
     stages: Vec<(&'static str, f64)>,
@@ -190,6 +193,7 @@ impl Summary {
             seconds: stepping.as_secs_f64(),
             simulated_seconds: stats.ticks as f64 / f64::from(world.tick_rate()),
             tick_ms: TickTimes { p50: quantile(0.5), p99: quantile(0.99), max: quantile(1.0) },
+            projected_speedup: None,
             stages: subject.stages().into_iter().map(in_ms).collect(),
             stats,
             in_air: world.missile_count(),
@@ -340,6 +344,16 @@ impl fmt::Display for Summary {
         self.write_units(f)?;
         self.write_scenery(f)?;
         writeln!(f, "  tick      {p50:.3} ms median, {p99:.3} ms p99, {max:.3} ms longest")?;
+        if let Some(speedups) = self.projected_speedup.as_ref().filter(|_| self.ticks_run() > 0) {
+            let each = Vec::from_iter(
+                speedups.iter().map(|(cores, gain)| format!("{gain:.1} on {cores}")),
+            );
+            writeln!(
+                f,
+                "  projected {} cores, leaving out memory bandwidth",
+                each.join(", ").replacen(" on", " times as fast on", 1)
+            )?;
+        }
         writeln!(f, "  hash      {hash} from seed {seed}")?;
         self.write_verification(f)?;
         writeln!(f)?;

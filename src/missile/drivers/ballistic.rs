@@ -4,14 +4,15 @@
 //! after a blend or a lift over the ground, it is the one that still lands on the goal. If that
 //! would be much faster than the arc that it set out on, it takes longer.
 
-use super::common::{ArcAhead, DriverContext, Start, Thrust, leg_of, turned};
-use crate::lanes::{At, Column, Lanes, Mask, V3, each_at, kernel};
+use super::common::{ArcAhead, DriverRows, Proposal, Start, ThrustColumns, View};
+use crate::lanes::{At, Column, Lanes, Mask, V3};
 use crate::missile::records::{
-    Draw, DriverRow, GOES_ON, LONGEST_STEP, Mark, Marks, PhaseRow, Rate, RowFlag, Step, converted,
+    Control, Draw, GOES_ON, LONGEST_STEP, Mark, Marks, PhaseRow, Rate, RowFlag, converted,
+    outro_row,
 };
 use crate::model::limits::MAGNITUDE;
-use crate::model::{Driver, Outro, Phase, Varied};
-use crate::store::{Page, record, view_mut};
+use crate::model::{Driver, Phase, Varied};
+use crate::store::{record, view_mut};
 
 const DEFAULT_GRAVITY: f32 = 9.8;
 /// A horizontal speed says nothing about a shot straight up, so a height counts as at least this
@@ -25,22 +26,6 @@ const NO_LIMIT: f32 = MAGNITUDE * MAGNITUDE;
 
 fn no_limit() -> f32 {
     NO_LIMIT
-}
-
-#[derive(Clone, Debug)]
-enum Timing {
-    Ticks(Varied),
-    /// The horizontal speed, and the phase whose draw it is.
-    Speed(Varied, u32),
-    /// Nothing says how fast: it goes on as a ballistic phase just before it did, or stands still.
-    Unknown,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct BallisticPlan {
-    timing: Timing,
-    gravity: f32,
-    outro_altitude: Option<Outro>,
 }
 
 record! {
@@ -62,7 +47,8 @@ record! {
     }
 }
 
-pub(crate) fn plan(phase: &Phase, earlier: &[Phase], rate: Rate) -> (BallisticPlan, DriverRow) {
+/// With no flight time and no speed, it goes on as a ballistic phase just before it did, or stands still.
+pub(crate) fn plan(phase: &Phase, earlier: &[Phase], rate: Rate) -> DriverRows {
     let moves = |speed: &Varied| speed.base + speed.range > 0.0;
     let own_or_earlier = (earlier.iter().chain([phase]).zip(0..earlier.len() as u32 + 1))
         .filter(|(phase, _)| phase.driver == Some(Driver::Ballistic))
@@ -70,17 +56,22 @@ pub(crate) fn plan(phase: &Phase, earlier: &[Phase], rate: Rate) -> (BallisticPl
         .last();
     let limits = [phase.max_speed, phase.min_speed].into_iter().flatten().map(Varied::from);
     let speed = own_or_earlier.or(limits.filter(moves).map(|limit| (limit, 0)).next());
-    let timing = match (phase.flight_time, speed) {
-        (Some(time), _) => Timing::Ticks(converted(time, |time| time * rate.ticks_per_second)),
-        (_, Some((speed, index))) => Timing::Speed(converted(speed, |v| rate.per_tick(v)), index),
-        _ => Timing::Unknown,
+    // The ticks or the horizontal speed, and the phase whose draw that is.
+    let timing = match phase.flight_time {
+        Some(time) => {
+            Some((converted(time, |it| it * rate.ticks_per_second), earlier.len() as u32))
+        }
+        None => speed.map(|(speed, index)| (converted(speed, |it| rate.per_tick(it)), index)),
     };
-    let reaims = phase.reaim == Some(true) && !matches!(timing, Timing::Unknown);
-    let retimes = reaims && matches!(timing, Timing::Speed(..));
+    let (reaims, keeps_time) =
+        (phase.reaim == Some(true) && timing.is_some(), phase.flight_time.is_some());
+    let (Varied { base, range }, counter) = timing.unwrap_or_default();
     let gravity = rate.per_tick_squared(phase.gravity.unwrap_or(DEFAULT_GRAVITY));
-    let plan = BallisticPlan { timing, gravity, outro_altitude: phase.outro_altitude };
-    let flags = [reaims, retimes, plan.keeps_time(), false].map(RowFlag::encode);
-    (plan, [flags, [0.0; 4], [0.0; 4]])
+    let mut rows = DriverRows::default();
+    rows.each_tick[0] = [reaims, reaims && !keeps_time, keeps_time, false].map(RowFlag::encode);
+    rows.start[0] = [base, range, gravity, counter as f32];
+    rows.start[1] = outro_row(phase.outro_altitude);
+    rows
 }
 
 #[inline(always)]
@@ -96,95 +87,96 @@ fn top_speed<L: Lanes>(gap: V3<L>, ticks: L, gravity: L) -> L {
     chord.with_z(chord.z.abs() + gravity.abs() * ticks * 0.5).length().at_most(L::splat(NO_LIMIT))
 }
 
-impl BallisticPlan {
-    pub fn keeps_time(&self) -> bool {
-        matches!(self.timing, Timing::Ticks(_))
-    }
-
-    pub fn begin(
-        &self,
-        start: &Start,
-        before: Option<&Ballistic>,
-        thrust: &mut Thrust,
-    ) -> Ballistic {
-        let (goal, gap) = (start.core.aim, start.core.aim - start.core.position);
-        let mut arc = Ballistic { goal, gravity: self.gravity, cue: NO_CUE, ..Default::default() };
-        let by_speed = |speed: f32| (ticks_to_cover(gap, speed), speed);
-        (arc.ticks_left, arc.ground_speed) = match (&self.timing, before) {
-            (Timing::Ticks(ticks), _) => {
-                let ticks = start.rng.draw(*ticks, Draw::FlightTime, start.index);
-                let ticks = ticks.within(SHORTEST_TICKS, LONGEST_TICKS);
-                (ticks, gap.flat_length() / ticks)
-            }
-            (Timing::Speed(speed, index), _) => {
-                by_speed(start.rng.draw(*speed, Draw::Speed, *index))
-            }
-            (Timing::Unknown, Some(before)) if before.ground_speed > 0.0 => {
-                by_speed(before.ground_speed)
-            }
-            (Timing::Unknown, _) => {
-                (arc.goal, arc.gravity) = (start.core.position, 0.0);
-                (f32::MAX, 0.0)
-            }
-        };
-        let is_limited = arc.ground_speed > 0.0 && !self.keeps_time();
-        arc.top_speed = match is_limited {
-            true => top_speed(gap, arc.ticks_left, arc.gravity).at_least(arc.ground_speed),
-            false => NO_LIMIT,
-        };
-        let rise = gap.z / arc.ticks_left + 0.5 * arc.gravity * arc.ticks_left;
-        thrust.speed = V3::new(arc.ground_speed, 0.0, rise).length();
-        if let Some(outro) = &self.outro_altitude {
-            arc.cue_altitudes(
-                Marks::draw(outro, start.rng, Draw::OutroAltitude, start.index),
-                rise,
-            );
-        }
-        arc
-    }
+/// When an arc of `ticks` is at a fraction of its apex's height. The way up is measured from the start's
+/// height, and the way down from the goal's.
+#[inline(always)]
+fn time_at<L: Lanes>(mark: Mark<L>, apex: L, ticks: L) -> L {
+    let from_apex = (L::one() - mark.distance()).at_least(L::zero()).sqrt();
+    apex + from_apex * mark.is_from_end().select(ticks - apex, -apex)
 }
 
-impl Ballistic {
-    /// Turns fractions of the apex height into times. The way up is measured from the start's
-    /// height, and the way down from the goal's.
-    fn cue_altitudes(&mut self, marks: Marks, rise: f32) {
-        let apex = (rise / self.gravity.nonzero()).within(0.0, self.ticks_left);
-        let time_at = |mark: Mark| {
-            let from_apex = (1.0 - mark.distance()).at_least(0.0).sqrt();
-            apex + from_apex * if mark.is_from_end() { self.ticks_left - apex } else { -apex }
-        };
-        let (blend_at, stop_at) = (time_at(marks.blend_at), time_at(marks.stop_at));
-        let speed_at = |time| V3::new(self.ground_speed, 0.0, rise - self.gravity * time).length();
-        let simpson =
-            speed_at(blend_at) + 4.0 * speed_at(0.5 * (blend_at + stop_at)) + speed_at(stop_at);
-        self.blend_length = (stop_at - blend_at) * simpson / 6.0;
-        (self.cue, self.stop_cue) = (self.ticks_left - blend_at, self.ticks_left - stop_at);
-    }
-
-    pub fn ahead(&self, position: V3) -> ArcAhead<f32> {
-        ahead(self.goal - position, self.ticks_left, self.gravity)
-    }
-
-    pub fn is_complete(&self) -> bool {
-        self.ticks_left <= 0.0
-    }
-
-    pub fn has_reached_altitude(&self) -> bool {
-        self.ticks_left <= self.cue
-    }
-
-    /// Gives the length of the altitude outro's blend, and waits for the end of that instead.
-    pub fn start_altitude_blend(&mut self) -> f32 {
-        self.cue = if self.has_reached_altitude() { self.stop_cue } else { NO_CUE };
-        self.blend_length
-    }
-
-    pub fn drop_altitude_outro(&mut self) {
-        self.cue = NO_CUE;
-    }
+#[inline(always)]
+fn speed_of<L: Lanes>(ground_speed: L, rise: L) -> L {
+    (ground_speed * ground_speed + rise * rise).sqrt()
 }
 
 impl BallisticColumns {
+    /// Starts arcs to `aim`, and gives their first speeds. `carried` is the horizontal speed of an arc
+    /// just before, or 0.
+    #[inline(always)]
+    pub fn begin<L: Lanes>(&mut self, start: &Start<L>, aim: V3<L>, carried: L) -> L {
+        let &Start { at, core, phase, draws, .. } = start;
+        let [base, range, gravity, counter] = phase.row(|it| it.start[0]);
+        let drawn = draws.draw([base, range], Draw::Speed, counter.whole().1);
+        let (keeps_time, has_speed) =
+            (phase.has(Control::KEEPS_TIME), (base + range).is_gt(L::zero()));
+        let is_still = !keeps_time & !has_speed & carried.is_le(L::zero());
+
+        let position = core.position.get(at);
+        let (gap, time) =
+            (aim - position, drawn.within(L::splat(SHORTEST_TICKS), L::splat(LONGEST_TICKS)));
+        let speed = keeps_time.select(gap.flat_length() / time, has_speed.select(drawn, carried));
+        let ticks = keeps_time.select(time, ticks_to_cover(gap, speed));
+        let is_limited = speed.is_gt(L::zero()) & !keeps_time;
+        let top = top_speed(gap, ticks, gravity).at_least(speed);
+        let rise = is_still.select(L::zero(), gap.z / ticks + gravity * 0.5 * ticks);
+
+        self.goal.set(at, is_still.select3(position, aim));
+        self.ticks_left.set(at, is_still.select(L::splat(f32::MAX), ticks));
+        self.gravity.set(at, is_still.select(L::zero(), gravity));
+        self.ground_speed.set(at, speed);
+        self.top_speed.set(at, is_limited.select(top, L::splat(NO_LIMIT)));
+        self.cue_altitudes(start, rise);
+        speed_of(speed, rise)
+    }
+
+    /// Turns the marks of any altitude outro into times.
+    #[inline(always)]
+    fn cue_altitudes<L: Lanes>(&mut self, &Start { at, phase, draws, .. }: &Start<L>, rise: L) {
+        self.cue.set(at, L::splat(NO_CUE));
+        self.stop_cue.set(at, L::zero());
+        self.blend_length.set(at, L::zero());
+        let row = phase.row(|it| it.start[1]);
+        let has_outro = Mark(row[0]).exists();
+        if !has_outro.any() {
+            return;
+        }
+        let marks = Marks::draw(row, draws, Draw::OutroAltitude, phase.index);
+        let (ticks, gravity, speed) =
+            (self.ticks_left.get(at), self.gravity.get(at), self.ground_speed.get(at));
+        let apex = (rise / gravity.nonzero()).within(L::zero(), ticks);
+        let (first, last) =
+            (time_at(marks.blend_at, apex, ticks), time_at(marks.stop_at, apex, ticks));
+        let simpson = speed_of(speed, rise - gravity * first)
+            + speed_of(speed, rise - gravity * (first * 0.5 + last * 0.5)) * 4.0
+            + speed_of(speed, rise - gravity * last);
+        self.blend_length.set_where(at, has_outro, (last - first) * simpson / L::splat(6.0));
+        self.cue.set_where(at, has_outro, ticks - first);
+        self.stop_cue.set_where(at, has_outro, ticks - last);
+    }
+
+    #[inline(always)]
+    pub fn is_complete<L: Lanes>(&self, at: At<L>) -> L::Mask {
+        self.ticks_left.get(at).is_le(L::zero())
+    }
+
+    #[inline(always)]
+    pub fn has_reached_altitude<L: Lanes>(&self, at: At<L>) -> L::Mask {
+        self.ticks_left.get(at).is_le(self.cue.get(at))
+    }
+
+    /// Has some lanes wait for the end of the altitude outro's blend instead of its start.
+    #[inline(always)]
+    pub fn start_altitude_blend<L: Lanes>(&mut self, at: At<L>, lanes: L::Mask) {
+        let cue = self.has_reached_altitude(at).select(self.stop_cue.get(at), L::splat(NO_CUE));
+        self.cue.set_where(at, lanes, cue);
+    }
+
+    #[inline(always)]
+    pub fn drop_altitude_outro<L: Lanes>(&mut self, at: At<L>, lanes: L::Mask) {
+        self.cue.set_where(at, lanes, L::splat(NO_CUE));
+    }
+
     #[inline(always)]
     pub fn ahead<L: Lanes>(&self, at: At<L>, position: V3<L>) -> ArcAhead<L> {
         ahead(self.goal.get(at) - position, self.ticks_left.get(at), self.gravity.get(at))
@@ -242,52 +234,44 @@ fn ahead<L: Lanes>(to_goal: V3<L>, ticks: L, gravity: L) -> ArcAhead<L> {
     ArcAhead { to_goal, length: (up.length() + down.length()) * 0.5 }
 }
 
-kernel! {
-    pub(crate) fn ballistic(page: &mut Page, leg: usize, context: &DriverContext, steps: &mut [Step]) = fall
-}
-
 #[inline(always)]
-fn fall<L: Lanes>(page: &mut Page, leg: usize, context: &DriverContext, steps: &mut [Step]) {
-    let rows = context.rows;
-    for (block, step) in page.blocks().zip(steps) {
-        let (core, thrust, own) = leg_of(block, leg);
-        let arc = view_mut::<BallisticColumns>(own, 0);
-        for at in each_at::<L>() {
-            let (position, pace) = (core.position.get(at), core.pace.get(at));
-            let (mut goal, mut ticks) = (arc.goal.get(at), arc.ticks_left.get(at));
-            let [reaims, retimes, ..] = at.look_up(&thrust.phase, rows, |row| row.driver[0]);
-            let reaims = RowFlag(reaims).is_set();
-            if reaims.any() {
-                let aim = core.aim.get(at);
-                let by_speed = ticks_to_cover(aim - position, arc.ground_speed.get(at));
-                ticks = RowFlag(retimes).is_set().select(by_speed, ticks);
-                // In its last tick it must meet the target where that is by then.
-                let next = context.targets.view().sight(at, &core.target, aim).position;
-                goal = reaims.select3(aim.lerp(next, (ticks / pace).at_most(L::one())), goal);
-                arc.goal.set(at, goal);
-                arc.top_speed.set(at, reaims.select(L::splat(NO_LIMIT), arc.top_speed.get(at)));
-            }
-            let (gap, greatest) = (goal - position, arc.greatest_speed(at));
-            let is_late = gap.length_squared().is_gt(greatest * ticks * (greatest * ticks));
-            if is_late.any() {
-                let needed = (gap.length() / greatest.nonzero()).at_most(L::splat(LONGEST_TICKS));
-                ticks = is_late.select(needed, ticks);
-            }
-
-            let lands = ticks.is_le(pace + SHORTEST_TICKS);
-            let time = lands.select(ticks, pace);
-            let ticks_left = ticks - time;
-            let chord = gap * lands.select(L::one(), time / ticks);
-            let motion = chord.with_z(chord.z + arc.gravity.get(at) * 0.5 * time * ticks_left);
-            arc.ticks_left.set(at, ticks_left);
-            thrust.speed.set(at, (motion.length() / time.nonzero()).at_most(arc.top_speed.get(at)));
-
-            let frame = core.frames[context.frame_before & 1].get(at);
-            let frame = frame.turned_upright_to(motion.direction_or(frame.forward));
-            let ends_at = lands.select((time / pace).at_most(L::one()), L::splat(GOES_ON));
-            step.propose(at, motion, ends_at);
-            turned(core, step, leg, context).set(at, frame);
-            step.alerts |= at.bits(ticks_left.is_le(arc.cue.get(at)));
-        }
+pub(super) fn fall<L: Lanes>(
+    thrust: &mut ThrustColumns,
+    own: &mut [Column],
+    view: &View<L>,
+) -> Proposal<L> {
+    let &View { at, core, rows, .. } = view;
+    let arc = view_mut::<BallisticColumns>(own, 0);
+    let (position, pace) = (core.position.get(at), core.pace.get(at));
+    let (mut goal, mut ticks) = (arc.goal.get(at), arc.ticks_left.get(at));
+    let [reaims, retimes, ..] = at.look_up(&thrust.phase, rows, |row| row.driver[0]);
+    let reaims = RowFlag(reaims).is_set();
+    if reaims.any() {
+        let aim = core.aim.get(at);
+        let by_speed = ticks_to_cover(aim - position, arc.ground_speed.get(at));
+        ticks = RowFlag(retimes).is_set().select(by_speed, ticks);
+        // In its last tick it must meet the target where that is by then.
+        goal = reaims.select3(aim.lerp(view.target, (ticks / pace).at_most(L::one())), goal);
+        arc.goal.set(at, goal);
+        arc.top_speed.set(at, reaims.select(L::splat(NO_LIMIT), arc.top_speed.get(at)));
     }
+    let (gap, greatest) = (goal - position, arc.greatest_speed(at));
+    let is_late = gap.length_squared().is_gt(greatest * ticks * (greatest * ticks));
+    if is_late.any() {
+        let needed = (gap.length() / greatest.nonzero()).at_most(L::splat(LONGEST_TICKS));
+        ticks = is_late.select(needed, ticks);
+    }
+
+    let lands = ticks.is_le(pace + SHORTEST_TICKS);
+    let time = lands.select(ticks, pace);
+    let ticks_left = ticks - time;
+    let chord = gap * lands.select(L::one(), time / ticks);
+    let motion = chord.with_z(chord.z + arc.gravity.get(at) * 0.5 * time * ticks_left);
+    arc.ticks_left.set(at, ticks_left);
+    thrust.speed.set(at, (motion.length() / time.nonzero()).at_most(arc.top_speed.get(at)));
+
+    let frame = core.frame.get(at);
+    let frame = frame.turned_upright_to(motion.direction_or(frame.forward));
+    let ends_at = lands.select((time / pace).at_most(L::one()), L::splat(GOES_ON));
+    Proposal { motion, frame, ends_at, is_at_mark: ticks_left.is_le(arc.cue.get(at)) }
 }

@@ -1,27 +1,25 @@
 //! What all drivers have in common.
 
-use crate::lanes::{At, Column, FrameColumns, Lanes, V3};
-use crate::missile::records::{Core, CoreColumns, Origin, PhaseRow, Step};
-use crate::space::Targets;
-use crate::store::{KeyedRng, Record, record, split};
+use crate::lanes::{At, Frame, Lanes, V3};
+use crate::missile::records::{
+    BirthColumns, CoreColumns, Draws, DriverRow, GOES_ON, PhaseLanes, PhaseRow, StartRows,
+};
+use crate::store::record;
 
-/// What a driver's kernel can see.
-pub(crate) struct DriverContext<'a> {
-    pub rows: &'a [PhaseRow],
-    pub targets: &'a Targets,
-    /// Which of a missile's two frames is the one from before this tick.
-    pub frame_before: usize,
+/// A phase, as its driver has compiled it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct DriverRows {
+    pub each_tick: DriverRow,
+    pub start: StartRows,
 }
 
 /// What a driver may look at as its phase begins.
-pub(crate) struct Start<'a> {
-    pub core: &'a Core,
-    pub origin: &'a Origin,
-    /// Which of the core's two frames is the newer.
-    pub frame: usize,
-    pub rng: KeyedRng,
-    /// The phase's place in its mover.
-    pub index: u32,
+pub(crate) struct Start<'a, L: Lanes> {
+    pub at: At<L>,
+    pub core: &'a CoreColumns,
+    pub phase: PhaseLanes<'a, L>,
+    pub draws: Draws<L>,
+    pub birth: &'a BirthColumns,
 }
 
 record! {
@@ -34,19 +32,18 @@ record! {
     }
 }
 
-impl Thrust {
-    /// It speeds up or slows down until it has gone the length or meets a limit.
-    pub fn ticks_to_cover(&self, length: f32, [least, greatest]: [f32; 2]) -> f32 {
-        let first = self.speed.within(least, greatest);
-        let last = (first * first + 2.0 * self.acceleration * length).at_least(0.0).sqrt();
-        let last = last.within(least, greatest);
-        let changing = (last - first).abs() / self.acceleration.abs().nonzero();
-        let changing = changing.at_most(2.0 * length / (first + last).nonzero());
-        changing + (length - 0.5 * (first + last) * changing).at_least(0.0) / last.nonzero()
-    }
-}
-
 impl ThrustColumns {
+    /// It speeds up or slows down until it has gone the length or meets a limit.
+    #[inline(always)]
+    pub fn ticks_to_cover<L: Lanes>(&self, at: At<L>, length: L, [least, greatest]: [L; 2]) -> L {
+        let (first, gain) = (self.speed.get(at).within(least, greatest), self.acceleration.get(at));
+        let last = (first * first + gain * 2.0 * length).at_least(L::zero()).sqrt();
+        let last = last.within(least, greatest);
+        let changing = (last - first).abs() / gain.abs().nonzero();
+        let changing = changing.at_most(length * 2.0 / (first + last).nonzero());
+        changing + (length - (first + last) * 0.5 * changing).at_least(L::zero()) / last.nonzero()
+    }
+
     /// Gains this tick's speed, with any `extra` acceleration, and gives the result.
     #[inline(always)]
     pub fn accelerate<L: Lanes>(
@@ -83,28 +80,31 @@ impl<L: Lanes> ArcAhead<L> {
     }
 }
 
-/// A block's core, the thrust of the leg at column `leg`, and the columns from its driver's on.
-#[inline(always)]
-pub(crate) fn leg_of(
-    block: &mut [Column],
-    leg: usize,
-) -> (&mut CoreColumns, &mut ThrustColumns, &mut [Column]) {
-    let (core, rest) = split::<CoreColumns>(block, 0);
-    let (thrust, own) = split::<ThrustColumns>(rest, leg - Core::WIDTH);
-    (core, thrust, own)
+/// What a driver may look at in a tick.
+pub(crate) struct View<'a, L> {
+    pub at: At<L>,
+    pub core: &'a CoreColumns,
+    pub rows: &'a [PhaseRow],
+    /// What guidance steers for: the core's aim, or a point that leads it.
+    pub aim: V3<L>,
+    /// Where the targets are at the end of the tick.
+    pub target: V3<L>,
 }
 
-/// Where a driver puts the frame that it turns to. An incoming phase's waits there to be mixed.
-#[inline(always)]
-pub(crate) fn turned<'a>(
-    core: &'a mut CoreColumns,
-    step: &'a mut Step,
-    leg: usize,
-    context: &DriverContext,
-) -> &'a mut FrameColumns {
-    if leg == Core::WIDTH {
-        &mut core.frames[(context.frame_before & 1) ^ 1]
-    } else {
-        &mut step.incoming_frame
+/// A driver's step.
+#[derive(Clone, Copy)]
+pub(crate) struct Proposal<L: Lanes> {
+    pub motion: V3<L>,
+    pub frame: Frame<L>,
+    /// When in the tick an arc is complete, or [`GOES_ON`].
+    pub ends_at: L,
+    /// The lanes that have reached a mark of the driver's own.
+    pub is_at_mark: L::Mask,
+}
+
+impl<L: Lanes> Proposal<L> {
+    #[inline(always)]
+    pub fn new(motion: V3<L>, frame: Frame<L>) -> Self {
+        Self { motion, frame, ends_at: L::splat(GOES_ON), is_at_mark: L::no_lanes() }
     }
 }

@@ -1,18 +1,12 @@
 //! Guidance: turn toward the target, then move along the nose.
 
-use super::common::{DriverContext, Start, leg_of, turned};
+use super::common::{DriverRows, Proposal, Start, ThrustColumns, View};
 use super::turning;
 use super::turning::{Agility, TurnStyle};
-use crate::lanes::{At, Lanes, Mask, V3, each_at, kernel};
-use crate::missile::records::{Draw, DriverRow, GOES_ON, Rate, Step, converted, speed_limits};
+use crate::lanes::{At, Column, Lanes, Mask, V3};
+use crate::missile::records::{Draw, Rate, converted, speed_limits, varied_row};
 use crate::model::{Driver, Phase, Varied};
-use crate::store::{BlockSet, Page, record, view_mut};
-
-#[derive(Clone, Debug)]
-pub(crate) struct VariableGuidancePlan {
-    rates: [Varied; 3],
-    gains: [Varied; 3],
-}
+use crate::store::{record, view_mut};
 
 record! {
     /// What guidance keeps when its turn rates vary or it can skid.
@@ -27,12 +21,8 @@ record! {
     }
 }
 
-/// Plain guidance needs only its row.
-pub(crate) fn plan(
-    phase: &Phase,
-    earlier: &[Phase],
-    rate: Rate,
-) -> (Option<VariableGuidancePlan>, DriverRow) {
+/// Also gives whether it is variable.
+pub(crate) fn plan(phase: &Phase, earlier: &[Phase], rate: Rate) -> (DriverRows, bool) {
     let rates = phase.turn_rate.unwrap_or(Phase::INSTANT.into()).to_array();
     let rates = rates.map(|axis| converted(axis, |degrees| rate.per_tick(degrees / 360.0)));
     let gains = phase.turn_acceleration.unwrap_or_default().to_array();
@@ -50,7 +40,7 @@ pub(crate) fn plan(
     let [least, greatest] = speed_limits(phase, rate);
     let [yaw, pitch, roll] = rates.map(|axis| axis.base.at_most(turning::HALF_TURN));
     let style = TurnStyle::encode(phase.turn_type.unwrap_or_default());
-    let row = [
+    let each_tick = [
         [least, greatest, turning::easy_gap(V3::new(yaw, pitch, roll), TurnStyle(style)), style],
         [yaw, pitch, roll, 0.0],
         [
@@ -60,110 +50,69 @@ pub(crate) fn plan(
             0.0,
         ],
     ];
-    ((!steady || skids).then_some(VariableGuidancePlan { rates, gains }), row)
+    let axis = |index: usize| varied_row(rates[index], gains[index]);
+    let start = [axis(0), axis(1), axis(2), [0.0; 4], [0.0; 4]];
+    (DriverRows { each_tick, start }, !steady || skids)
 }
 
-impl VariableGuidancePlan {
-    pub fn begin(&self, start: &Start, before: Option<&VariableGuidance>) -> VariableGuidance {
-        let draw = |axes: [Varied; 3], purpose: Draw| {
-            let axis = |index: usize| start.rng.draw(axes[index], purpose, index as u32);
-            V3::new(axis(0), axis(1), axis(2))
-        };
-        let skidding = before.copied().unwrap_or_default();
-        let rates = draw(self.rates, Draw::TurnRate);
-        VariableGuidance { rates, gains: draw(self.gains, Draw::TurnAcceleration), ..skidding }
-    }
-}
-
-kernel! {
-    pub(crate) fn guidance(page: &mut Page, leg: usize, context: &DriverContext, steps: &mut [Step]) = guide
-}
-
-/// Most missiles can face their target within the tick, so the first pass takes it that all can.
-/// The second corrects the blocks where one cannot.
+/// Most missiles can face their target within the tick, and need no rates.
 #[inline(always)]
-fn guide<L: Lanes>(page: &mut Page, leg: usize, context: &DriverContext, steps: &mut [Step]) {
-    let rows = context.rows;
-    let mut limited = BlockSet::default();
-    for (index, (block, step)) in page.blocks().zip(&mut *steps).enumerate() {
-        let (core, thrust, _) = leg_of(block, leg);
-        for at in each_at::<L>() {
-            let [least, greatest, easy_gap, style] =
-                at.look_up(&thrust.phase, rows, |row| row.driver[0]);
-            let distance = thrust.accelerate(at, None, least, greatest) * core.pace.get(at);
-            let frame = core.frames[context.frame_before & 1].get(at);
-            let wanted = (core.aim.get(at) - core.position.get(at)).direction_or(frame.forward);
-            limited.insert_if(
-                Agility::new(frame, wanted, easy_gap, TurnStyle(style)).needs_rates(),
-                index,
-            );
-            step.propose(at, wanted * distance, L::splat(GOES_ON));
-            turned(core, step, leg, context).set(at, frame.turned_to(wanted));
-        }
+pub(super) fn guide<L: Lanes>(thrust: &mut ThrustColumns, view: &View<L>) -> Proposal<L> {
+    let &View { at, core, rows, aim, .. } = view;
+    let [least, greatest, easy_gap, style] = at.look_up(&thrust.phase, rows, |row| row.driver[0]);
+    let distance = thrust.accelerate(at, None, least, greatest) * core.pace.get(at);
+    let old = core.frame.get(at);
+    let wanted = (aim - core.position.get(at)).direction_or(old.forward);
+    let (agility, mut frame) =
+        (Agility::new(old, wanted, easy_gap, TurnStyle(style)), old.turned_to(wanted));
+    if agility.needs_rates().any() {
+        let [yaw, pitch, roll, _] = at.look_up(&thrust.phase, rows, |row| row.driver[1]);
+        frame = agility.turn(old, frame, V3::new(yaw, pitch, roll));
     }
-    for index in limited {
-        let ((core, thrust, _), step) = (leg_of(page.block(index), leg), &mut steps[index]);
-        for at in each_at::<L>() {
-            let [.., easy_gap, style] = at.look_up(&thrust.phase, rows, |row| row.driver[0]);
-            let [yaw, pitch, roll, _] = at.look_up(&thrust.phase, rows, |row| row.driver[1]);
-            let (frame, facing) = (
-                core.frames[context.frame_before & 1].get(at),
-                turned(core, step, leg, context).get(at),
-            );
-            let agility = Agility::new(frame, facing.forward, easy_gap, TurnStyle(style));
-            let frame = agility.turn(frame, facing, V3::new(yaw, pitch, roll));
-            let distance = thrust.speed.get(at) * core.pace.get(at);
-            step.propose(at, frame.forward * distance, L::splat(GOES_ON));
-            turned(core, step, leg, context).set(at, frame);
-        }
-    }
-}
-
-kernel! {
-    pub(crate) fn variable_guidance(page: &mut Page, leg: usize, context: &DriverContext, steps: &mut [Step]) = guide_variable
+    Proposal::new(frame.forward * distance, frame)
 }
 
 #[inline(always)]
-fn guide_variable<L: Lanes>(
-    page: &mut Page,
-    leg: usize,
-    context: &DriverContext,
-    steps: &mut [Step],
-) {
-    let rows = context.rows;
-    for (block, step) in page.blocks().zip(steps) {
-        let (core, thrust, own) = leg_of(block, leg);
-        let guidance = view_mut::<VariableGuidanceColumns>(own, 0);
-        for at in each_at::<L>() {
-            let [least, greatest, _, style] = at.look_up(&thrust.phase, rows, |row| row.driver[0]);
-            let [skid_gap, braking, ..] = at.look_up(&thrust.phase, rows, |row| row.driver[2]);
-            let (frame, old_speed) = (
-                core.frames[context.frame_before & 1].get(at),
-                thrust.speed.get(at).at_most(greatest),
-            );
-            let speed = thrust.accelerate(at, None, least, greatest);
-            let wanted = (core.aim.get(at) - core.position.get(at)).direction_or(frame.forward);
+pub(super) fn guide_variable<L: Lanes>(
+    thrust: &mut ThrustColumns,
+    own: &mut [Column],
+    view: &View<L>,
+) -> Proposal<L> {
+    let &View { at, core, rows, .. } = view;
+    let guidance = view_mut::<VariableGuidanceColumns>(own, 0);
+    let [least, greatest, _, style] = at.look_up(&thrust.phase, rows, |row| row.driver[0]);
+    let [skid_gap, braking, ..] = at.look_up(&thrust.phase, rows, |row| row.driver[2]);
+    let (frame, old_speed) = (core.frame.get(at), thrust.speed.get(at).at_most(greatest));
+    let speed = thrust.accelerate(at, None, least, greatest);
+    let wanted = (view.aim - core.position.get(at)).direction_or(frame.forward);
 
-            let too_far_off = (wanted - frame.forward).length_squared().is_gt(skid_gap);
-            guidance.start_skid(at, too_far_off, frame.forward, old_speed);
-            let (skid, grip) = guidance.slow_skid(at, braking, greatest);
+    let too_far_off = (wanted - frame.forward).length_squared().is_gt(skid_gap);
+    guidance.start_skid(at, too_far_off, frame.forward, old_speed);
+    let (skid, grip) = guidance.slow_skid(at, braking, greatest);
 
-            let rates = guidance.gain_turn_rates(at);
-            let agility = Agility::new(
-                frame,
-                wanted,
-                turning::easy_gap(rates, TurnStyle(style)),
-                TurnStyle(style),
-            );
-            let frame = agility.turn(frame, frame.turned_to(wanted), rates);
-            let motion = (skid + frame.forward * (speed * grip)) * core.pace.get(at);
-            step.propose(at, motion, L::splat(GOES_ON));
-            turned(core, step, leg, context).set(at, frame);
-        }
-    }
+    let rates = guidance.gain_turn_rates(at);
+    let agility =
+        Agility::new(frame, wanted, turning::easy_gap(rates, TurnStyle(style)), TurnStyle(style));
+    let frame = agility.turn(frame, frame.turned_to(wanted), rates);
+    let motion = (skid + frame.forward * (speed * grip)) * core.pace.get(at);
+    Proposal::new(motion, frame)
 }
 
 impl VariableGuidanceColumns {
+    /// Any skid that the columns hold goes on.
+    #[inline(always)]
+    pub fn begin<L: Lanes>(&mut self, &Start { at, phase, draws, .. }: &Start<L>) {
+        let Self { rates, gains, .. } = self;
+        let axes = [(&mut rates.x, &mut gains.x), (&mut rates.y, &mut gains.y)];
+        for (axis, (rates, gains)) in
+            (0..).zip(axes.into_iter().chain([(&mut rates.z, &mut gains.z)]))
+        {
+            let [rate, rate_range, gain, gain_range] = phase.row(|it| it.start[axis as usize]);
+            rates.set(at, draws.draw_nth([rate, rate_range], Draw::TurnRate, axis));
+            gains.set(at, draws.draw_nth([gain, gain_range], Draw::TurnAcceleration, axis));
+        }
+    }
+
     #[inline(always)]
     fn gain_turn_rates<L: Lanes>(&mut self, at: At<L>) -> V3<L> {
         let V3 { x, y, z } = self.rates.get(at) + self.gains.get(at);

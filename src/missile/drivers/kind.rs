@@ -1,17 +1,17 @@
-//! The list of drivers, as kinds of pool, as plans and as records.
+//! The list of drivers, as kinds of pool and as records.
 
 use serde::{Deserialize, Serialize};
 
-use super::ballistic::{Ballistic, BallisticColumns, BallisticPlan};
-use super::common::{ArcAhead, DriverContext, Thrust};
-use super::guidance::{VariableGuidance, VariableGuidancePlan};
-use super::parabola::{Parabola, ParabolaColumns, ParabolaPlan};
-use super::throw::{Throw, ThrowPlan};
+use super::ballistic::{Ballistic, BallisticColumns};
+use super::common::{ArcAhead, DriverRows, Proposal, Thrust, ThrustColumns, View};
+use super::guidance::VariableGuidance;
+use super::parabola::{Parabola, ParabolaColumns};
+use super::throw::Throw;
 use super::{ballistic, guidance, parabola, throw};
-use crate::lanes::{At, Backend, Column, Lanes, V3};
-use crate::missile::records::{DriverRow, Rate, Step};
+use crate::lanes::{At, Column, Lanes, V3};
+use crate::missile::records::Rate;
 use crate::model::{Driver, Phase};
-use crate::store::{Page, Record, view};
+use crate::store::{Record, split, view};
 
 /// The kernel that steps a phase.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,6 +26,20 @@ pub(crate) enum DriverKind {
 }
 
 impl DriverKind {
+    /// Compiles the last of `phases`, which are a mover's up to that one.
+    pub fn plan(phases: &[Phase], rate: Rate) -> (Self, DriverRows) {
+        let (phase, earlier) = (&phases[phases.len() - 1], &phases[..phases.len() - 1]);
+        match phase.driver.unwrap_or_default() {
+            Driver::Guidance => match guidance::plan(phase, earlier, rate) {
+                (rows, false) => (Self::Guidance, rows),
+                (rows, true) => (Self::VariableGuidance, rows),
+            },
+            Driver::Ballistic => (Self::Ballistic, ballistic::plan(phase, earlier, rate)),
+            Driver::Parabola => (Self::Parabola, parabola::plan(phase, rate)),
+            Driver::Throw => (Self::Throw, throw::plan(phase, earlier.is_empty(), rate)),
+        }
+    }
+
     pub fn driver(self) -> Driver {
         match self {
             Self::Guidance | Self::VariableGuidance => Driver::Guidance,
@@ -47,73 +61,17 @@ impl DriverKind {
             }
     }
 
-    /// Proposes a step for the leg that starts at column `leg` of each block.
+    /// Moves the leg in these columns on by a tick, and gives its step.
     #[inline(always)]
-    pub fn drive(
-        self,
-        backend: Backend,
-        page: &mut Page,
-        leg: usize,
-        context: &DriverContext,
-        steps: &mut [Step],
-    ) {
-        let kernel = match self {
-            Self::Guidance => guidance::guidance,
-            Self::VariableGuidance => guidance::variable_guidance,
-            Self::Ballistic => ballistic::ballistic,
-            Self::Parabola => parabola::parabola,
-            Self::Throw => throw::throw,
-        };
-        kernel(backend, page, leg, context, steps);
-    }
-}
-
-#[derive(Clone, Debug)]
-pub(crate) enum DriverPlan {
-    Guidance,
-    VariableGuidance(VariableGuidancePlan),
-    Ballistic(BallisticPlan),
-    Parabola(ParabolaPlan),
-    Throw(ThrowPlan),
-}
-
-impl DriverPlan {
-    /// Compiles the last of `phases`, which are a mover's up to that one.
-    pub fn new(phases: &[Phase], rate: Rate) -> (Self, DriverRow) {
-        let (phase, earlier) = (&phases[phases.len() - 1], &phases[..phases.len() - 1]);
-        match phase.driver.unwrap_or_default() {
-            Driver::Guidance => {
-                let (plan, row) = guidance::plan(phase, earlier, rate);
-                (plan.map_or(Self::Guidance, Self::VariableGuidance), row)
-            }
-            Driver::Ballistic => {
-                let (plan, row) = ballistic::plan(phase, earlier, rate);
-                (Self::Ballistic(plan), row)
-            }
-            Driver::Parabola => {
-                let (plan, row) = parabola::plan(phase, rate);
-                (Self::Parabola(plan), row)
-            }
-            Driver::Throw => {
-                let (plan, row) = throw::plan(phase, earlier.is_empty(), rate);
-                (Self::Throw(plan), row)
-            }
-        }
-    }
-
-    pub fn kind(&self) -> DriverKind {
+    pub fn propose<L: Lanes>(self, leg: &mut [Column], view: &View<L>) -> Proposal<L> {
+        let (thrust, own) = split::<ThrustColumns>(leg, 0);
         match self {
-            Self::Guidance => DriverKind::Guidance,
-            Self::VariableGuidance(_) => DriverKind::VariableGuidance,
-            Self::Ballistic(_) => DriverKind::Ballistic,
-            Self::Parabola(_) => DriverKind::Parabola,
-            Self::Throw(_) => DriverKind::Throw,
+            Self::Guidance => guidance::guide(thrust, view),
+            Self::VariableGuidance => guidance::guide_variable(thrust, own, view),
+            Self::Ballistic => ballistic::fall(thrust, own, view),
+            Self::Parabola => parabola::follow(thrust, own, view),
+            Self::Throw => throw::coast(thrust, own, view),
         }
-    }
-
-    /// Whether the phase takes a set time, which overlays must not stretch.
-    pub fn keeps_time(&self) -> bool {
-        matches!(self, Self::Ballistic(plan) if plan.keeps_time())
     }
 }
 

@@ -1,22 +1,22 @@
-//! The four drivers. Each has a plan made from its phase, a record that it starts from that plan,
-//! and a kernel that proposes a step.
+//! The four drivers. Each has rows compiled from its phase, a record that it starts from those,
+//! and a function that proposes a step.
 
 mod arc;
 mod ballistic;
 mod common;
 mod guidance;
+mod handover;
 mod kind;
 mod leg;
 mod nose;
 mod parabola;
-mod phase;
 mod throw;
 mod turning;
 
 pub(crate) use arc::ArcColumns;
 pub(crate) use ballistic::{Ballistic, BallisticColumns};
-pub(crate) use common::{ArcAhead, DriverContext, Thrust, ThrustColumns};
+pub(crate) use common::{ArcAhead, Start, Thrust, ThrustColumns, View};
 pub(crate) use guidance::VariableGuidance;
-pub(crate) use kind::{DriverKind, DriverPlan, DriverState};
+pub(crate) use handover::Lead;
+pub(crate) use kind::{DriverKind, DriverState};
 pub(crate) use leg::Leg;
-pub(crate) use phase::PhasePlan;

@@ -3,22 +3,16 @@
 //! The arc's parameter grows by 1 from start to goal and is 0 at the apex. At parameter `u` the
 //! missile is `run * u` from the apex in the plane and `drop * u^2` below it.
 
-use super::common::{ArcAhead, DriverContext, Start, leg_of, turned};
-use crate::lanes::{At, Lanes, Mask, V3, each_at, kernel};
-use crate::missile::records::{Draw, DriverRow, GOES_ON, Rate, RowFlag, Step, speed_limits};
-use crate::model::{ArcStretches, Phase, Varied};
-use crate::store::{Page, record, view_mut};
+use super::common::{ArcAhead, DriverRows, Proposal, Start, ThrustColumns, View};
+use crate::lanes::{At, Column, Lanes, Mask, V3};
+use crate::missile::records::{Draw, GOES_ON, Rate, RowFlag, speed_limits};
+use crate::model::Phase;
+use crate::store::{record, view_mut};
 
 /// How many times its speed a missile may go, to get back to its arc after a blend or a detour.
 const CATCHING_UP: f32 = 1.04;
 /// What is left of the parameter while a missile has yet to reach its goal.
 const LEAST_REST: f32 = 1.0e-5;
-
-#[derive(Clone, Debug)]
-pub(crate) struct ParabolaPlan {
-    height: Varied,
-    stretches: ArcStretches,
-}
 
 record! {
     #[derive(serde::Serialize, serde::Deserialize)]
@@ -37,131 +31,122 @@ record! {
     }
 }
 
-pub(crate) fn plan(phase: &Phase, rate: Rate) -> (ParabolaPlan, DriverRow) {
+pub(crate) fn plan(phase: &Phase, rate: Rate) -> DriverRows {
     let [least, greatest] = speed_limits(phase, rate);
     let gains = phase.arc_accelerations.unwrap_or_default();
     let upright = RowFlag::encode(phase.arc_upright == Some(true));
-    let row = [
+    let each_tick = [
         [least, greatest, upright, rate.per_tick_squared(gains.land)],
         [gains.launch, gains.ascent, gains.apex, gains.descent].map(|a| rate.per_tick_squared(a)),
         [0.0; 4],
     ];
     let height = phase.arc_height.unwrap_or_default();
     let stretches = phase.arc_stretches.unwrap_or_default();
-    (ParabolaPlan { height, stretches }, row)
-}
-
-impl ParabolaPlan {
-    pub fn begin(&self, start: &Start) -> Parabola {
-        let (goal, gap) = (start.core.aim, start.core.aim - start.core.position);
-        let top = gap.z.at_least(0.0) + start.rng.draw(self.height, Draw::ArcHeight, 0);
-        let (up, down) = (top.sqrt(), (top - gap.z).at_least(0.0).sqrt());
-        let (run, drop) = (gap.flat_length(), (up + down) * (up + down));
-        let ascent = if drop > 0.0 { up / (up + down) } else { 0.5 };
-        let apex = length_from_apex(run, drop, ascent);
-        Parabola {
-            goal,
-            run,
-            drop,
-            parameter: -ascent,
-            last_parameter: 1.0 - ascent,
-            along: 0.0,
-            ascent_from: self.stretches.launch,
-            apex_from: apex - self.stretches.before_apex,
-            descent_from: apex + self.stretches.after_apex,
-            land_from: apex + length_from_apex(run, drop, 1.0 - ascent) - self.stretches.land,
-        }
-    }
+    let mut rows = DriverRows { each_tick, ..DriverRows::default() };
+    rows.start[0] = [height.base, height.range, 0.0, 0.0];
+    rows.start[1] = [stretches.launch, stretches.before_apex, stretches.after_apex, stretches.land];
+    rows
 }
 
 /// The arc's length, by four-point Gauss-Legendre quadrature. The closed form needs a logarithm.
-fn length_from_apex(run: f32, drop: f32, parameter: f32) -> f32 {
+#[inline(always)]
+fn length_from_apex<L: Lanes>(run: L, drop: L, parameter: L) -> L {
     const NODES: [(f32, f32); 4] = [
         (0.069_431_84, 0.173_927_42),
         (0.330_009_5, 0.326_072_57),
         (0.669_990_5, 0.326_072_57),
         (0.930_568_16, 0.173_927_42),
     ];
-    let speed = |node: f32| V3::new(run, 0.0, 2.0 * drop * parameter * node).length();
-    parameter * NODES.iter().map(|&(node, weight)| weight * speed(node)).sum::<f32>()
-}
-
-impl Parabola {
-    pub fn ahead(&self, position: V3) -> ArcAhead<f32> {
-        let shape = Shape { run: self.run, drop: self.drop, from: self.parameter };
-        ArcAhead {
-            to_goal: self.goal - position,
-            length: shape.length(self.last_parameter - shape.from),
-        }
+    let mut sum = L::zero();
+    for (node, weight) in NODES {
+        let climb = drop * 2.0 * parameter * node;
+        sum = sum + (run * run + climb * climb).sqrt() * weight;
     }
-
-    /// From its start, where it must still be.
-    pub fn whole_length(&self) -> f32 {
-        let side = |parameter| length_from_apex(self.run, self.drop, parameter);
-        side(-self.parameter) + side(self.last_parameter)
-    }
-
-    pub fn is_complete(&self) -> bool {
-        self.parameter >= self.last_parameter
-    }
-}
-
-kernel! {
-    pub(crate) fn parabola(page: &mut Page, leg: usize, context: &DriverContext, steps: &mut [Step]) = follow
+    parameter * sum
 }
 
 #[inline(always)]
-fn follow<L: Lanes>(page: &mut Page, leg: usize, context: &DriverContext, steps: &mut [Step]) {
-    let rows = context.rows;
-    for (block, step) in page.blocks().zip(steps) {
-        let (core, thrust, own) = leg_of(block, leg);
-        let arc = view_mut::<ParabolaColumns>(own, 0);
-        for at in each_at::<L>() {
-            let [least, greatest, upright, land] =
-                at.look_up(&thrust.phase, rows, |row| row.driver[0]);
-            let gain =
-                arc.stretch_gain(at, at.look_up(&thrust.phase, rows, |row| row.driver[1]), land);
-            let distance = thrust.accelerate(at, Some(gain), least, greatest) * core.pace.get(at);
-            arc.along.set(at, arc.along.get(at) + distance);
+pub(super) fn follow<L: Lanes>(
+    thrust: &mut ThrustColumns,
+    own: &mut [Column],
+    view: &View<L>,
+) -> Proposal<L> {
+    let &View { at, core, rows, .. } = view;
+    let arc = view_mut::<ParabolaColumns>(own, 0);
+    let [least, greatest, upright, land] = at.look_up(&thrust.phase, rows, |row| row.driver[0]);
+    let gain = arc.stretch_gain(at, at.look_up(&thrust.phase, rows, |row| row.driver[1]), land);
+    let distance = thrust.accelerate(at, Some(gain), least, greatest) * core.pace.get(at);
+    arc.along.set(at, arc.along.get(at) + distance);
 
-            let shape = arc.shape(at);
-            let last = arc.last_parameter.get(at);
-            let rest = last - shape.from;
-            let rest_length = shape.length(rest);
-            let advance = shape.advance_for(distance).at_most(rest);
-            let mut lands = rest_length.is_le(distance) | (shape.from + advance).is_ge(last);
-            let advance = lands.select(rest, advance);
-            let mut parameter = lands.select(last, shape.from + advance);
+    let shape = arc.shape(at);
+    let last = arc.last_parameter.get(at);
+    let rest = last - shape.from;
+    let rest_length = shape.length(rest);
+    let advance = shape.advance_for(distance).at_most(rest);
+    let mut lands = rest_length.is_le(distance) | (shape.from + advance).is_ge(last);
+    let advance = lands.select(rest, advance);
+    let mut parameter = lands.select(last, shape.from + advance);
 
-            // Aiming from where it really is spreads any disturbance over the rest of the arc.
-            let gap = arc.goal.get(at) - core.position.get(at);
-            let chord = gap * (advance / rest.nonzero());
-            let mut motion = chord.with_z(chord.z + shape.drop * advance * (rest - advance));
-            let (length, longest) = (motion.length(), distance * CATCHING_UP);
-            let is_too_long = length.is_gt(longest);
-            if is_too_long.any() {
-                let share = longest / length.nonzero();
-                let reached = (shape.from + advance * share).at_most(last - LEAST_REST);
-                motion = is_too_long.select3(motion * share, motion);
-                parameter = is_too_long.select(reached, parameter);
-                lands = lands & !is_too_long;
-            }
-            arc.parameter.set(at, parameter);
-
-            let frame = core.frames[context.frame_before & 1].get(at);
-            let level = frame.forward.flat().direction_or(V3::splat(V3::X));
-            let upright = RowFlag(upright).is_set();
-            let nose = upright.select3(gap.flat(), motion);
-            let nose = nose.direction_or(upright.select3(level, frame.forward));
-            let share = (rest_length.at_least(length) / distance.nonzero()).at_most(L::one());
-            let ends_at = lands.select(share, L::splat(GOES_ON));
-            step.propose(at, motion, ends_at);
-            turned(core, step, leg, context).set(at, frame.turned_upright_to(nose));
-        }
+    // Aiming from where it really is spreads any disturbance over the rest of the arc.
+    let gap = arc.goal.get(at) - core.position.get(at);
+    let chord = gap * (advance / rest.nonzero());
+    let mut motion = chord.with_z(chord.z + shape.drop * advance * (rest - advance));
+    let (length, longest) = (motion.length(), distance * CATCHING_UP);
+    let is_too_long = length.is_gt(longest);
+    if is_too_long.any() {
+        let share = longest / length.nonzero();
+        let reached = (shape.from + advance * share).at_most(last - LEAST_REST);
+        motion = is_too_long.select3(motion * share, motion);
+        parameter = is_too_long.select(reached, parameter);
+        lands = lands & !is_too_long;
     }
+    arc.parameter.set(at, parameter);
+
+    let frame = core.frame.get(at);
+    let level = frame.forward.flat().direction_or(V3::splat(V3::X));
+    let upright = RowFlag(upright).is_set();
+    let nose = upright.select3(gap.flat(), motion);
+    let nose = nose.direction_or(upright.select3(level, frame.forward));
+    let share = (rest_length.at_least(length) / distance.nonzero()).at_most(L::one());
+    let ends_at = lands.select(share, L::splat(GOES_ON));
+    Proposal { ends_at, ..Proposal::new(motion, frame.turned_upright_to(nose)) }
 }
 
 impl ParabolaColumns {
+    /// Starts arcs to `aim`, and gives their lengths.
+    #[inline(always)]
+    pub fn begin<L: Lanes>(
+        &mut self,
+        &Start { at, core, phase, draws, .. }: &Start<L>,
+        aim: V3<L>,
+    ) -> L {
+        let ([height, range, ..], gap) = (phase.row(|it| it.start[0]), aim - core.position.get(at));
+        let top = gap.z.at_least(L::zero()) + draws.draw_nth([height, range], Draw::ArcHeight, 0);
+        let (up, down) = (top.sqrt(), (top - gap.z).at_least(L::zero()).sqrt());
+        let (run, drop) = (gap.flat_length(), (up + down) * (up + down));
+        let ascent = drop.is_gt(L::zero()).select(up / (up + down), L::splat(0.5));
+        let apex = length_from_apex(run, drop, ascent);
+        let length = apex + length_from_apex(run, drop, L::one() - ascent);
+
+        let [launch, before_apex, after_apex, land] = phase.row(|it| it.start[1]);
+        self.goal.set(at, aim);
+        self.run.set(at, run);
+        self.drop.set(at, drop);
+        self.parameter.set(at, -ascent);
+        self.last_parameter.set(at, L::one() - ascent);
+        self.along.set(at, L::zero());
+        self.ascent_from.set(at, launch);
+        self.apex_from.set(at, apex - before_apex);
+        self.descent_from.set(at, apex + after_apex);
+        self.land_from.set(at, length - land);
+        length
+    }
+
+    #[inline(always)]
+    pub fn is_complete<L: Lanes>(&self, at: At<L>) -> L::Mask {
+        self.parameter.get(at).is_ge(self.last_parameter.get(at))
+    }
+
     #[inline(always)]
     fn shape<L: Lanes>(&self, at: At<L>) -> Shape<L> {
         Shape { run: self.run.get(at), drop: self.drop.get(at), from: self.parameter.get(at) }

@@ -1,24 +1,14 @@
 //! A throw: off in a set direction, bent only by gravity.
 
-use super::common::{DriverContext, Start, leg_of, turned};
+use super::common::{DriverRows, Proposal, Start, ThrustColumns, View};
 use super::nose::NoseMode;
-use crate::lanes::{Frame, Lanes, V3, cos, each_at, kernel, sin};
-use crate::missile::records::{Core, Draw, DriverRow, GOES_ON, Rate, Step, speed_limits};
+use crate::lanes::{At, Column, Frame, Lanes, Mask, V3, cos, sin};
+use crate::missile::records::{CoreColumns, Draw, Rate, RowFlag, speed_limits};
 use crate::model::{Band, Phase, ThrowFacing};
-use crate::store::{Page, record, view_mut};
+use crate::store::{record, view_mut};
 
 /// The cosine of one degree. A nose this near the throw's direction does not differ from it.
 const ALIGNED: f32 = 0.999_85;
-
-#[derive(Clone, Debug)]
-pub(crate) struct ThrowPlan {
-    /// Along the throw, in the missile's local frame.
-    aim: Frame,
-    bands: Option<[Band; 2]>,
-    facing: ThrowFacing,
-    nose_mode: NoseMode<f32>,
-    vectored: V3,
-}
 
 record! {
     #[derive(serde::Serialize, serde::Deserialize)]
@@ -31,114 +21,150 @@ record! {
     }
 }
 
-pub(crate) fn plan(phase: &Phase, is_first: bool, rate: Rate) -> (ThrowPlan, DriverRow) {
+pub(crate) fn plan(phase: &Phase, is_first: bool, rate: Rate) -> DriverRows {
     let unit = |local: Option<glam::Vec3>| {
         local.map_or(Frame::LOCAL.forward, |v| V3::from(v).normalized())
     };
-    let facing = phase.throw_facing.unwrap_or_default();
-    let nose_mode = NoseMode::new(facing, is_first);
-    let bands = [phase.throw_yaw, phase.throw_pitch];
-    let plan = ThrowPlan {
-        aim: Frame::LOCAL.turned_upright_to(unit(phase.throw_direction)),
-        bands: (bands != [None; 2]).then(|| bands.map(Option::unwrap_or_default)),
-        facing,
-        nose_mode,
-        vectored: unit(phase.throw_forward),
-    };
+    let (facing, bands) =
+        (phase.throw_facing.unwrap_or_default(), [phase.throw_yaw, phase.throw_pitch]);
     let [least, greatest] = speed_limits(phase, rate);
-    let gravity = phase.gravity.filter(|_| greatest > 0.0).unwrap_or(0.0);
-    let row = [least, greatest, rate.per_tick_squared(gravity), nose_mode.0];
-    (plan, [row, [0.0; 4], [0.0; 4]])
+    let gravity = rate.per_tick_squared(phase.gravity.filter(|_| greatest > 0.0).unwrap_or(0.0));
+    // Along the throw, in the missile's local frame.
+    let aim = Frame::LOCAL.turned_upright_to(unit(phase.throw_direction));
+    let vectored =
+        if facing == ThrowFacing::Vectored { unit(phase.throw_forward) } else { V3::zero() };
+    let [yaw, pitch] = bands.map(Option::unwrap_or_default);
+    let mut rows = DriverRows::default();
+    rows.each_tick[0] = [least, greatest, gravity, NoseMode::new(facing, is_first).0];
+    rows.start = [
+        aim.forward.row(RowFlag::encode(bands != [None; 2])),
+        vectored.row(RowFlag::encode(facing == ThrowFacing::LauncherForward)),
+        aim.up.row(RowFlag::encode(yaw.gap.is_some() && pitch.gap.is_some())),
+        band_row(yaw),
+        band_row(pitch),
+    ];
+    rows
 }
 
-impl ThrowPlan {
-    pub fn begin(&self, start: &Start) -> Throw {
-        let local = self.bands.map_or(self.aim.forward, |bands| {
-            let [yaw, pitch] = deflection(bands, start).map(|degrees| degrees / 360.0);
-            let level = self.aim.forward * cos(yaw) - self.aim.left() * sin(yaw);
-            level * cos(pitch) + self.aim.up * sin(pitch)
-        });
-        let frame = start.core.frame(start.frame);
+/// A band with no gap has an empty one at its end.
+fn band_row(Band { span: [least, greatest], gap }: Band) -> [f32; 4] {
+    let [from, to] = gap.unwrap_or([greatest; 2]);
+    [least, from, to, greatest]
+}
+
+impl ThrowColumns {
+    #[inline(always)]
+    pub fn begin<L: Lanes>(&mut self, start: &Start<L>) {
+        let &Start { at, core, phase, birth, .. } = start;
+        let [x, y, z, has_bands] = phase.row(|it| it.start[0]);
+        let (mut local, has_bands) = (V3::new(x, y, z), RowFlag(has_bands).is_set());
+        if has_bands.any() {
+            local = has_bands.select3(deflected(local, start), local);
+        }
+        let [x, y, z, faces_as_launcher] = phase.row(|it| it.start[1]);
+        let (frame, vectored) = (core.frame.get(at), V3::new(x, y, z));
         let direction = frame.to_world(local);
-        let nose = match self.facing {
-            ThrowFacing::LauncherForward => start.origin.facing,
-            ThrowFacing::Vectored => frame.to_world(self.vectored),
-            _ => direction,
-        };
-        Throw { direction, fall: 0.0, nose }
+        let is_vectored = vectored.length_squared().is_gt(L::zero());
+        let nose = is_vectored.select3(frame.to_world(vectored), direction);
+        self.direction.set(at, direction);
+        self.fall.set(at, L::zero());
+        self.nose.set(at, RowFlag(faces_as_launcher).is_set().select3(birth.facing(at), nose));
     }
 
-    /// Whether the nose points the way that it was thrown, so that its speed can carry over.
-    pub fn faces_course(&self, throw: &Throw, core: &Core, frame: usize) -> bool {
-        let to_target = core.aim - core.position;
+    /// The lanes whose noses point the way that they were thrown, so that their speed can carry over.
+    /// `row` is their phase's.
+    #[inline(always)]
+    pub fn faces_course<L: Lanes>(&self, at: At<L>, core: &CoreColumns, row: [L; 4]) -> L::Mask {
+        let (forward, direction) = (core.frame.forward.get(at), self.direction.get(at));
         let nose =
-            self.nose_mode.nose(core.frame(frame).forward, throw.nose, throw.direction, to_target);
-        nose.dot(throw.direction) >= ALIGNED
+            NoseMode(row[3]).nose(forward, self.nose.get(at), direction, core.gap_to_target(at));
+        nose.dot(direction).is_ge(L::splat(ALIGNED))
     }
 }
 
-/// Draws a yaw and a pitch, evenly over what the bands allow.
-fn deflection([yaw, pitch]: [Band; 2], start: &Start) -> [f32; 2] {
-    let draw = |purpose: Draw| start.rng.unit(purpose, start.index);
-    let (mut yaws, mut pitches) = (yaw, pitch);
+/// Turns a throw by a yaw and a pitch that are drawn evenly over what the bands allow.
+#[inline(always)]
+fn deflected<L: Lanes>(forward: V3<L>, &Start { phase, draws, .. }: &Start<L>) -> V3<L> {
+    let [x, y, z, has_two_gaps] = phase.row(|it| it.start[2]);
+    let (mut yaws, mut pitches) =
+        (BandLanes(phase.row(|it| it.start[3])), BandLanes(phase.row(|it| it.start[4])));
     // With a gap in both, only the rectangle of the two gaps is empty. The rest is the strips to
     // its left and right, and the pieces above and below it.
-    if let (Some(yaw_gap), Some(_)) = (yaw.gap, pitch.gap) {
-        let strips = (Band { gap: None, ..pitch }, yaw);
-        let pieces = (pitch, Band { span: yaw_gap, gap: None });
-        let area = |(pitch, yaw): (Band, Band)| open_width(pitch) * open_width(yaw);
-        let is_strip = is_first(draw(Draw::ThrowSide), area(strips), area(pieces));
-        (pitches, yaws) = if is_strip { strips } else { pieces };
+    let has_two_gaps = RowFlag(has_two_gaps).is_set();
+    if has_two_gaps.any() {
+        let (all_pitches, yaw_gap) = (pitches.between(0, 3), yaws.between(1, 2));
+        let (strips, pieces) = (
+            all_pitches.open_width() * yaws.open_width(),
+            pitches.open_width() * yaw_gap.open_width(),
+        );
+        let is_strip = is_first(draws.unit(Draw::ThrowSide, phase.index), strips, pieces);
+        pitches.replace(has_two_gaps & is_strip, all_pitches);
+        yaws.replace(has_two_gaps & !is_strip, yaw_gap);
     }
-    [angle_in(yaws, draw(Draw::ThrowYaw)), angle_in(pitches, draw(Draw::ThrowPitch))]
+    let yaw = yaws.angle(draws.unit(Draw::ThrowYaw, phase.index)) / L::splat(360.0);
+    let pitch = pitches.angle(draws.unit(Draw::ThrowPitch, phase.index)) / L::splat(360.0);
+    let aim = Frame { forward, up: V3::new(x, y, z) };
+    (forward * cos(yaw) - aim.left() * sin(yaw)) * cos(pitch) + aim.up * sin(pitch)
 }
 
 /// Picks between two things by their sizes, or by halves if neither has any.
-fn is_first(unit: f32, first: f32, second: f32) -> bool {
-    if first + second > 0.0 { unit * (first + second) < first } else { unit < 0.5 }
+#[inline(always)]
+fn is_first<L: Lanes>(unit: L, first: L, second: L) -> L::Mask {
+    let has_size = (first + second).is_gt(L::zero());
+    (has_size & (unit * (first + second)).is_lt(first)) | (!has_size & unit.is_lt(L::splat(0.5)))
 }
 
-fn open_width(band: Band) -> f32 {
-    let [least, greatest] = band.span;
-    band.gap.map_or(greatest - least, |[from, to]| (from - least) + (greatest - to))
-}
+/// A [`band_row`] for each lane.
+#[derive(Clone, Copy)]
+struct BandLanes<L>([L; 4]);
 
-fn angle_in(band: Band, unit: f32) -> f32 {
-    let [least, greatest] = band.span;
-    match band.gap {
-        Some([from, to]) if !is_first(unit, from - least, greatest - to) => {
-            greatest - (1.0 - unit) * open_width(band)
-        }
-        _ => least + unit * open_width(band),
+impl<L: Lanes> BandLanes<L> {
+    /// The band with no gap between two of its edges.
+    #[inline(always)]
+    fn between(self, first: usize, last: usize) -> Self {
+        Self([self.0[first], self.0[last], self.0[last], self.0[last]])
     }
-}
 
-kernel! {
-    pub(crate) fn throw(page: &mut Page, leg: usize, context: &DriverContext, steps: &mut [Step]) = coast
+    #[inline(always)]
+    fn replace(&mut self, lanes: L::Mask, other: Self) {
+        for (own, other) in self.0.iter_mut().zip(other.0) {
+            *own = lanes.select(other, *own);
+        }
+    }
+
+    #[inline(always)]
+    fn open_width(self) -> L {
+        let [least, from, to, greatest] = self.0;
+        (from - least) + (greatest - to)
+    }
+
+    #[inline(always)]
+    fn angle(self, unit: L) -> L {
+        let ([least, from, to, greatest], width) = (self.0, self.open_width());
+        is_first(unit, from - least, greatest - to)
+            .select(least + unit * width, greatest - (L::one() - unit) * width)
+    }
 }
 
 #[inline(always)]
-fn coast<L: Lanes>(page: &mut Page, leg: usize, context: &DriverContext, steps: &mut [Step]) {
-    let rows = context.rows;
-    for (block, step) in page.blocks().zip(steps) {
-        let (core, thrust, own) = leg_of(block, leg);
-        let throw = view_mut::<ThrowColumns>(own, 0);
-        for at in each_at::<L>() {
-            let [least, greatest, gravity, mode] =
-                at.look_up(&thrust.phase, rows, |row| row.driver[0]);
-            let (pace, old_fall) = (core.pace.get(at), throw.fall.get(at));
-            let fall = old_fall + gravity * pace;
-            throw.fall.set(at, fall);
-            let thrown = throw.direction.get(at) * thrust.accelerate(at, None, least, greatest);
-            let motion = thrown.with_z(thrown.z - (old_fall + fall) * 0.5) * pace;
+pub(super) fn coast<L: Lanes>(
+    thrust: &mut ThrustColumns,
+    own: &mut [Column],
+    view: &View<L>,
+) -> Proposal<L> {
+    let &View { at, core, rows, .. } = view;
+    let throw = view_mut::<ThrowColumns>(own, 0);
+    let [least, greatest, gravity, mode] = at.look_up(&thrust.phase, rows, |row| row.driver[0]);
+    let (pace, old_fall) = (core.pace.get(at), throw.fall.get(at));
+    let fall = old_fall + gravity * pace;
+    throw.fall.set(at, fall);
+    let thrown = throw.direction.get(at) * thrust.accelerate(at, None, least, greatest);
+    let motion = thrown.with_z(thrown.z - (old_fall + fall) * 0.5) * pace;
 
-            let frame = core.frames[context.frame_before & 1].get(at);
-            let to_target = core.aim.get(at) - core.position.get(at) - motion;
-            let nose = NoseMode(mode).nose(frame.forward, throw.nose.get(at), motion, to_target);
-            let turns = NoseMode(mode).turns();
-            let frame = Frame::select(turns, frame.turned_upright_to(nose), frame);
-            step.propose(at, motion, L::splat(GOES_ON));
-            turned(core, step, leg, context).set(at, frame);
-        }
-    }
+    let frame = core.frame.get(at);
+    let to_target = core.aim.get(at) - core.position.get(at) - motion;
+    let nose = NoseMode(mode).nose(frame.forward, throw.nose.get(at), motion, to_target);
+    let turns = NoseMode(mode).turns();
+    let frame = Frame::select(turns, frame.turned_upright_to(nose), frame);
+    Proposal::new(motion, frame)
 }

@@ -73,10 +73,10 @@ impl<L: Lanes> Agility<L> {
         Self { hard, optimal: style.is_optimal(), reverts }
     }
 
-    /// Whether [`Self::turn`] would do more than face the target. Most of the time it would not.
+    /// The lanes in which [`Self::turn`] would do more than face the target. They are few.
     #[inline(always)]
-    pub fn needs_rates(&self) -> bool {
-        (self.hard | self.reverts).any()
+    pub fn needs_rates(&self) -> L::Mask {
+        self.hard | self.reverts
     }
 
     /// Turns `frame` toward `facing`, which looks at the target. `rates` are yaw, pitch and roll.

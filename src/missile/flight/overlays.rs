@@ -1,78 +1,86 @@
-//! Starting one missile's overlays, and planning their next stretch.
+//! Starting a batch's overlays, and planning their next stretch.
 
-use super::missile::Missile;
-use crate::lanes::{Column, Lanes, V3};
-use crate::missile::drivers::Leg;
-use crate::missile::overlay::{Envelope, Layer, SLOWEST_PACE, Sway, SwayColumns};
-use crate::missile::plan::{Context, Layout, Plans};
-use crate::missile::records::{Core, CoreColumns, Origin};
-use crate::store::{KeyedRng, Record, view_mut};
+use crate::lanes::{Column, Ints, Lanes, Mask, V3};
+use crate::missile::overlay::{
+    CycleColumns, EnvelopeColumns, Flight, SLOWEST_PACE, SwayColumns, SwingColumns, layer_width,
+};
+use crate::missile::plan::{Context, Layout};
+use crate::missile::records::{BirthColumns, Control, CoreColumns, Draw, Draws, PhaseLanes};
+use crate::model::mover::OverlayKind;
+use crate::store::{split, view_mut};
 
-/// From a missile's core position to its true one.
+/// They must be settled next.
 #[inline(always)]
-pub(crate) fn overlay_offset(block: &[Column], lane: usize, layout: &Layout) -> V3 {
-    if layout.key.has_overlays() {
-        Sway::read_from(block, layout.overlays, lane).offset
-    } else {
-        V3::zero()
-    }
-}
-
-/// Starts the overlays of a missile that has just been put in a pool that has some.
-#[inline(never)]
-pub(crate) fn start_overlays(
+pub(super) fn start_overlays<L: Lanes>(
     block: &mut [Column],
-    lane: usize,
     layout: &Layout,
-    missile: &Missile,
-    origin: &Origin,
+    phase: &PhaseLanes<L>,
+    birth: &BirthColumns,
     context: &Context,
 ) {
-    let (plans, rng) = (context.plans, KeyedRng::new(context.seed, origin.key));
-    let sway = Sway { offset: V3::zero(), slowest_pace: slowest_pace(block, lane, layout, plans) };
-    let mut offset = sway.write_to(block, layout.overlays, lane);
-    for row in plans.mover(origin.mover).overlays.into_iter().flatten() {
-        let motion = plans.overlays[row as usize].begin(origin, rng);
-        let mut layer = Layer { envelope: Envelope::at_launch(row), motion };
-        layer.settle(
-            &plans.overlays,
-            &missile.core,
-            &missile.leg,
-            rng,
-            (&plans.phases, context.targets),
-        );
-        offset = layer.write(block, offset, lane);
+    let (at, plans, draws) =
+        (phase.at, &context.plans.overlays, Draws::<L>(birth.seed.ints(phase.at)));
+    let (sway, mut layers) = split::<SwayColumns>(block, layout.overlays);
+    sway.offset.set(at, V3::zero());
+    for (layer, kind) in (0..).zip(layout.key.overlays.into_iter().flatten()) {
+        let (envelope, motion) = split::<EnvelopeColumns>(layers, 0);
+        envelope.begin(at, phase.first_overlay.plus(layer));
+        let row = at.look_up(&envelope.row, plans, |plan| plan.motion);
+        let [chance, flag, gain, gain_range] = at.look_up(&envelope.row, plans, |plan| plan.start);
+        let is_negative = draws.unit(Draw::Polarity, L::Ints::repeat(layer)).is_lt(chance)
+            | (birth.flags.ints(at) & flag.whole().1).has(u32::MAX);
+        let sense = is_negative.select(-L::one(), L::one());
+        if kind == OverlayKind::Revolver {
+            view_mut::<SwingColumns>(motion, 0).begin(
+                at,
+                (row, [gain, gain_range]),
+                sense,
+                draws,
+                layer,
+            );
+        } else {
+            view_mut::<CycleColumns>(motion, 0).begin(at, row, sense, draws, layer);
+        }
+        layers = &mut layers[layer_width(kind)..];
     }
 }
 
-/// Brings a missile's overlays up to date with its phase, its knots and its half cycles.
-#[inline(never)]
-pub(crate) fn settle_overlays(
+/// Brings the `wanted` lanes' overlays up to date with their phases, their knots and their half cycles.
+#[inline(always)]
+pub(super) fn settle_overlays<L: Lanes>(
     block: &mut [Column],
-    lane: usize,
     layout: &Layout,
-    origin: &Origin,
+    wanted: L::Mask,
+    [&phase, newest]: [&PhaseLanes<L>; 2],
+    draws: Draws<L>,
     context: &Context,
 ) {
-    let (core, rng) = (Core::read_from(block, 0, lane), KeyedRng::new(context.seed, origin.key));
-    let mut leg = Leg::BLANK;
-    leg.load(layout.key.driver, &block[Layout::LEG..], lane);
-    let plans = context.plans;
-    let slowest = slowest_pace(block, lane, layout, plans);
-    slowest.write(&mut view_mut::<SwayColumns>(block, layout.overlays).slowest_pace, lane);
-    core.pace.at_least(slowest).write(&mut view_mut::<CoreColumns>(block, 0).pace, lane);
-    let mut offset = layout.overlays + Sway::WIDTH;
-    for kind in layout.key.overlays.into_iter().flatten() {
-        let mut layer = Layer::read(kind, block, offset, lane);
-        layer.settle(&plans.overlays, &core, &leg, rng, (&plans.phases, context.targets));
-        offset = layer.write(block, offset, lane);
-    }
-}
+    let (at, (core, rest)) = (phase.at, split::<CoreColumns>(block, 0));
+    let (leg, overlays) = rest.split_at_mut(layout.overlays - Layout::LEG);
+    let (sway, mut layers) = split::<SwayColumns>(overlays, 0);
+    let keeps_time = phase.has(Control::KEEPS_TIME) | newest.has(Control::KEEPS_TIME);
+    let slowest = keeps_time.select(L::one(), L::splat(SLOWEST_PACE));
+    sway.slowest_pace.set(at, slowest);
+    core.pace.set_where(at, wanted, core.pace.get(at).at_least(slowest));
 
-/// Overlays must not stretch a phase that takes a set time.
-#[inline(always)]
-fn slowest_pace(block: &[Column], lane: usize, layout: &Layout, plans: &Plans) -> f32 {
-    let keeps_time = |phase: u32| plans.phases[phase as usize].driver.keeps_time();
-    let [phase, newest] = layout.phases(block, lane);
-    if keeps_time(phase) || keeps_time(newest) { 1.0 } else { SLOWEST_PACE }
+    let flight =
+        Flight { core, driver: layout.key.driver, leg, phase, draws, targets: context.targets };
+    for (layer, kind) in layout.key.overlays.into_iter().flatten().enumerate() {
+        let (envelope, motion) = split::<EnvelopeColumns>(layers, 0);
+        envelope.settle(wanted, layer, &flight);
+        if kind != OverlayKind::Revolver {
+            let cycle = view_mut::<CycleColumns>(motion, 0);
+            while (wanted & cycle.has_completed_half(at)).any() {
+                let row = at.look_up(&envelope.row, &context.plans.overlays, |plan| plan.motion);
+                cycle.start_half(
+                    at,
+                    wanted & cycle.has_completed_half(at),
+                    row,
+                    draws,
+                    layer as u32,
+                );
+            }
+        }
+        layers = &mut layers[layer_width(kind)..];
+    }
 }

@@ -48,35 +48,34 @@ pub(super) fn arrives_on_time<L: Lanes>(
 }
 
 impl StepResult {
-    #[inline(always)]
-    pub fn has_arrived<L: Lanes>(&self, at: At<L>) -> L::Mask {
-        self.miss.get(at).is_le(L::zero())
-    }
-
     /// Measures how near the end of the flight is.
     #[inline(always)]
-    pub fn gauge<L: Lanes>(&mut self, at: At<L>, gap: V3<L>, length: L) {
+    pub fn gauge<L: Lanes>(&mut self, at: At<L>, gap: V3<L>, length: L, reach: L) {
         let distance = gap.length();
         // Both parts of the closing are times the distance, which saves a division.
         let own = (length * distance).nonzero();
         let receding = self.drift.get(at).dot(gap).at_most(L::zero());
         self.length.set(at, length);
-        self.left.set(at, distance - self.reach.get(at));
+        self.left.set(at, distance - reach);
         self.own_share.set(at, own / (own - receding));
     }
 }
 
-/// Has those that keep a flight time fly on.
+/// Finds which of the lanes that may have arrived did, and when. The step has been taken.
 #[inline(always)]
-pub(super) fn put_off_arrival<L: Lanes>(
+pub(super) fn test_arrival<L: Lanes>(
     block: &[Column],
     layout: &Layout,
     at: At<L>,
     context: &Context,
     step: &mut Step,
 ) {
-    let target = [view::<CoreColumns>(block, 0).aim.get(at), step.result.drift.get(at)];
+    let (core, reach, drift) =
+        (view::<CoreColumns>(block, 0), step.reach.get(at), step.result.drift.get(at));
+    let approach =
+        approach(core, at, step, drift - core.gap_to_target(at) - step.motion.get(at), drift);
     let waits =
-        arrives_on_time(block, layout, at, context, step, (target, step.result.reach.get(at)));
-    step.forget_arrival(at, waits);
+        arrives_on_time(block, layout, at, context, step, ([core.aim.get(at), drift], reach));
+    step.arrivals &= !at.bits(waits | !approach.miss(reach + TOLERANCE).is_le(L::zero()));
+    step.result.entry.set(at, approach.entry(reach));
 }

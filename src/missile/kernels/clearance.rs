@@ -1,8 +1,8 @@
 //! Keeps missiles' core paths off the ground.
 
 use super::arrival::{TOLERANCE, approach, arrives_on_time};
-use super::steering::{Course, Margin};
-use crate::lanes::{At, Column, Lanes, Mask, each_at, kernel};
+use super::steering::{Course, GENTLE, Margin};
+use crate::lanes::{At, Column, Lanes, Mask, kernel};
 use crate::missile::drivers::{ArcColumns, ThrustColumns};
 use crate::missile::plan::{Context, Layout};
 use crate::missile::records::{
@@ -10,7 +10,7 @@ use crate::missile::records::{
     Probe, ProbeColumns, Step,
 };
 use crate::space::Terrain;
-use crate::store::{Page, view, view_mut};
+use crate::store::{LaneSet, Page, view, view_mut};
 
 kernel! {
     /// Steers the `steps` that would pass too near the ground.
@@ -33,78 +33,94 @@ fn clear_page<L: Lanes>(
     context: &Context,
     steps: &mut [Step],
 ) {
-    // The ground that a block needs comes in from memory while earlier blocks are steered.
-    const AHEAD: usize = 2;
-    for turn in 0..steps.len() + AHEAD {
-        if let Some(step) = steps.get_mut(turn) {
-            test_against_ceiling::<L>(page.block(turn), layout, terrain, context, step);
-        }
-        let Some(index) = turn.checked_sub(AHEAD) else { continue };
-        for at in each_at::<L>() {
-            clear_lanes(
-                page.block(index),
-                (layout, offset),
-                at,
-                terrain,
-                context,
-                &mut steps[index],
-            );
-        }
+    let (mut low, mut steered) = (LaneSet::default(), LaneSet::default());
+    for (index, at) in page.vectors::<L>() {
+        let (block, step) = (page.block(index), &mut steps[index]);
+        low.insert(index, at.bits(test_against_ceiling(block, layout, at, terrain, context, step)));
+        let state = view_mut::<ClearanceColumns>(block, offset);
+        steered.insert(index, at.bits(Deflection(state.deflection.get(at)).is_present()));
+        step.ground_test.held.set(at, state.held.get(at));
+        state.held.set(at, step.ground_test.row[0].get(at));
+    }
+    for (index, at) in low.vectors::<L>() {
+        let is_low = test_against_slope(page.block(index), at, terrain, context, &mut steps[index]);
+        steered.insert(index, at.bits(is_low));
+    }
+    for (index, at) in steered.vectors::<L>() {
+        steer(page.block(index), (layout, offset), at, terrain, context, &mut steps[index]);
     }
 }
 
+/// Gives the lanes that may come too near the highest ground around them.
 #[inline(always)]
 fn test_against_ceiling<L: Lanes>(
     block: &[Column],
     layout: &Layout,
+    at: At<L>,
     terrain: &Terrain,
     context: &Context,
     step: &mut Step,
-) {
+) -> L::Mask {
     let (core, thrust) = (view::<CoreColumns>(block, 0), view::<ThrustColumns>(block, Layout::LEG));
     let rates = context.plans.steering;
-    for at in each_at::<L>() {
-        let [clearance, lookahead, acceleration, mode] =
-            at.look_up(&thrust.phase, &context.plans.rows, |row| row.clearance);
-        let hits_terrain = match layout.probe {
-            Some(offset) => {
-                at.flagged(&view::<ProbeColumns>(block, offset).flags, Probe::HITS_TERRAIN)
-            }
-            None => L::no_lanes(),
-        };
-        let mode = GroundMode(mode).unless_stopped(hits_terrain, clearance);
-        let (start, motion) = (core.position.get(at), step.motion.get(at));
-        let lowest = start.z + motion.z.at_most(L::zero()) * rates.flare_ticks - clearance;
-        let mut low = mode.heeds_ground() & lowest.is_le(L::splat(terrain.highest()));
-        let GroundTest { is_low, steepest, row } = &mut step.ground_test;
-        if low.any() {
-            let flat = motion.flat_length();
-            let radius = (flat * rates.sight_ticks).at_least(flat + lookahead) * 0.5;
-            let radius = low.select(radius, L::zero());
-            let middle = start + motion * (radius / flat.nonzero());
-            let [ceiling, slope] = terrain.highest_and_steepest(middle.x, middle.y, radius);
-            low = low & lowest.is_le(ceiling);
-            steepest.set(at, slope);
-            if context.exceeds_cache() && low.any() {
-                let end = start + motion;
-                let ahead = end + motion * (lookahead / flat.nonzero());
-                terrain.prefetch_heights_for(low, end.x, end.y);
-                terrain.prefetch_heights_for(low, ahead.x, ahead.y);
-            }
-        }
-        is_low.set(at, low.select(L::one(), L::zero()));
-        row[0].set(at, mode.heeds_ground().select(clearance, L::zero()));
-        row[1].set(at, lookahead);
-        row[2].set(at, acceleration);
-        row[3].set(at, mode.0);
-        if layout.key.has_overlays() {
-            step.result.stride.set(at, motion.length());
-        }
+    let [clearance, lookahead, acceleration, mode] =
+        at.look_up(&thrust.phase, &context.plans.rows, |row| row.clearance);
+    let mut mode = GroundMode(mode);
+    if let Some(offset) = layout.probe {
+        let flags = &view::<ProbeColumns>(block, offset).flags;
+        mode = mode.unless_stopped(at.flagged(flags, Probe::HITS_TERRAIN), clearance);
     }
+    let (start, motion) = (core.position.get(at), step.motion.get(at));
+    let GroundTest { is_low, steepest, row, .. } = &mut step.ground_test;
+    row[0].set(at, mode.heeds_ground().select(clearance, L::zero()));
+    row[1].set(at, lookahead);
+    row[2].set(at, acceleration);
+    row[3].set(at, mode.0);
+    if layout.key.has_overlays() {
+        step.result.stride.set(at, motion.length());
+    }
+
+    let lowest = start.z + motion.z.at_most(L::zero()) * rates.flare_ticks - clearance;
+    let mut low = mode.heeds_ground() & lowest.is_le(L::splat(terrain.highest()));
+    if low.any() {
+        let flat = motion.flat_length();
+        let radius = (flat * rates.sight_ticks).at_least(flat + lookahead) * 0.5;
+        let radius = low.select(radius, L::zero());
+        let middle = start + motion * (radius / flat.nonzero());
+        let [ceiling, slope] = terrain.highest_and_steepest(middle.x, middle.y, radius);
+        low = low & lowest.is_le(ceiling);
+        steepest.set(at, slope);
+    }
+    is_low.set(at, low.select(L::one(), L::zero()));
+    low
+}
+
+/// Gives those of them that the steepest slope around could bring too near the ground, from its height
+/// at the end of their step. Few are left.
+#[inline(always)]
+fn test_against_slope<L: Lanes>(
+    block: &[Column],
+    at: At<L>,
+    terrain: &Terrain,
+    context: &Context,
+    step: &mut Step,
+) -> L::Mask {
+    let (start, motion) = (view::<CoreColumns>(block, 0).position.get(at), step.motion.get(at));
+    let (GroundTest { is_low, steepest, row, .. }, rates) =
+        (&mut step.ground_test, context.plans.steering);
+    let (low, steepest, end) = (is_low.get(at).is_gt(L::zero()), steepest.get(at), start + motion);
+    let ticks = steepest
+        .is_gt(L::splat(GENTLE))
+        .select(L::splat(rates.sight_ticks), L::splat(rates.flare_ticks));
+    let run = (motion.flat_length() * (ticks - 1.0)).at_least(row[1].get(at));
+    let lowest = start.z + motion.z.at_most(L::zero()) * rates.flare_ticks - row[0].get(at);
+    let low = low & lowest.is_le(terrain.height_for(low, end.x, end.y) + steepest * run);
+    is_low.set(at, low.select(L::one(), L::zero()));
+    low
 }
 
 #[inline(always)]
-fn clear_lanes<L: Lanes>(
+fn steer<L: Lanes>(
     block: &mut [Column],
     (layout, offset): (&Layout, usize),
     at: At<L>,
@@ -112,16 +128,13 @@ fn clear_lanes<L: Lanes>(
     context: &Context,
     step: &mut Step,
 ) {
-    let (GroundTest { is_low, row, .. }, state) =
+    let (GroundTest { is_low, row, held, .. }, state) =
         (&step.ground_test, view_mut::<ClearanceColumns>(block, offset));
     let (is_low, clearance) = (is_low.get(at).is_gt(L::zero()), row[0].get(at));
-    let (deflection, held) = (Deflection(state.deflection.get(at)), state.held.get(at));
+    let deflection = Deflection(state.deflection.get(at));
     let is_steered = is_low | deflection.is_present();
-    if !is_steered.any() {
-        return state.held.set(at, clearance);
-    }
 
-    let (course, strikes) = course_of(block, layout, at, (deflection, held), context, step);
+    let (course, strikes) = course_of(block, layout, at, (deflection, held.get(at)), context, step);
     let steered = course.steer(terrain, context.plans.steering);
     // The arrival test cuts a step that strikes, and the ending is lifted onto the ground.
     let stands = !is_steered | (strikes & !steered.is_cut_short);
@@ -157,22 +170,21 @@ fn course_of<L: Lanes>(
     context: &Context,
     step: &Step,
 ) -> (Course<L>, L::Mask) {
-    let (core, GroundTest { is_low, steepest, row }) =
+    let (core, GroundTest { is_low, steepest, row, .. }) =
         (view::<CoreColumns>(block, 0), &step.ground_test);
     let (start, mut motion, aim) = (core.position.get(at), step.motion.get(at), core.aim.get(at));
     let (is_first, pace) = (core.flown.get(at).is_le(L::zero()), core.pace.get(at));
     let holds_near_goal = GroundMode(row[3].get(at)).holds_near_target();
-    let target = context.targets.view().sight(at, &core.target, aim);
-    let approach = approach(core, at, step, start - aim, target.position - aim);
-    let reach = core.reach.get(at) + target.radius;
+    let (target, reach) = (step.target.get(at), step.reach.get(at));
+    let approach = approach(core, at, step, start - aim, target - aim);
     let mut strikes = approach.miss(reach + TOLERANCE).is_le(L::zero()) & !holds_near_goal;
     if strikes.any() {
-        let target = [target.position, target.position - aim];
+        let target = [target, target - aim];
         strikes = strikes & !arrives_on_time(block, layout, at, context, step, (target, reach));
         motion = strikes.select3(motion * approach.entry(reach), motion);
     }
 
-    let (mut goal, mut longest) = (target.position, step.motion.get(at).length() * LONGEST_STEP);
+    let (mut goal, mut longest) = (target, step.motion.get(at).length() * LONGEST_STEP);
     let (driver, leg) = layout.newest_leg();
     if let Some(mut arc) = ArcColumns::of(driver, &mut block[leg..]) {
         goal = arc.goal().get(at);

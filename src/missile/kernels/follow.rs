@@ -1,13 +1,13 @@
 //! Takes the true position to where the overlays want it, and paces the core so that the true speed holds.
 
 use super::steering::{Course, GENTLE, Margin};
-use crate::lanes::{At, Column, Lanes, Mask, V3, each_at};
+use crate::lanes::{At, Column, Lanes, Mask, V3};
 use crate::missile::drivers::{Thrust, ThrustColumns};
 use crate::missile::overlay::SwayColumns;
 use crate::missile::plan::{Context, Layout};
 use crate::missile::records::{CoreColumns, Deflection, GroundMode, LONGEST_STEP, Step};
 use crate::space::Terrain;
-use crate::store::{BlockSet, Page, Record, split, view_mut};
+use crate::store::{LaneSet, Page, Record, split, view_mut};
 
 /// The pace is a forecast. A true step may be this much too long before it is cut short.
 const LEEWAY: f32 = 1.03;
@@ -19,30 +19,23 @@ pub(super) fn follow_overlays<L: Lanes>(
     context: &Context,
     steps: &mut [Step],
 ) {
-    let (mut too_fast, mut too_low) = (BlockSet::default(), BlockSet::default());
-    for (index, (block, step)) in page.blocks().zip(&mut *steps).enumerate() {
+    let (mut too_fast, mut too_low) = (LaneSet::default(), LaneSet::default());
+    for (index, at) in page.vectors::<L>() {
+        let (block, step) = (page.block(index), &mut steps[index]);
         let mut follower = Follower::new(block, layout, context, step);
-        for at in each_at::<L>() {
-            let ends = follower.ends(at);
-            let mut offset = ends.select3(V3::zero(), follower.step.wanted.offset.get(at));
-            if let Some(terrain) = context.terrain {
-                too_low.insert_if(follower.rest_on_ground(at, &mut offset, terrain), index);
-            }
-            too_fast.insert_if(follower.follow(at, offset), index);
+        let ends = follower.ends(at);
+        let mut offset = ends.select3(V3::zero(), follower.step.wanted.offset.get(at));
+        if let Some(terrain) = context.terrain {
+            too_low.insert(index, at.bits(follower.rest_on_ground(at, &mut offset, terrain)));
         }
+        too_fast.insert(index, at.bits(follower.follow(at, offset)));
     }
-    for index in too_fast {
-        let mut follower = Follower::new(page.block(index), layout, context, &mut steps[index]);
-        for at in each_at::<L>() {
-            follower.hold_back(at);
-        }
+    for (index, at) in too_fast.vectors::<L>() {
+        Follower::new(page.block(index), layout, context, &mut steps[index]).hold_back(at);
     }
     let Some(terrain) = context.terrain else { return };
-    for index in too_low {
-        let mut follower = Follower::new(page.block(index), layout, context, &mut steps[index]);
-        for at in each_at::<L>() {
-            follower.steer(at, terrain);
-        }
+    for (index, at) in too_low.vectors::<L>() {
+        Follower::new(page.block(index), layout, context, &mut steps[index]).steer(at, terrain);
     }
 }
 
@@ -83,14 +76,14 @@ impl<'a> Follower<'a> {
         self.ends(at).select(at_end, length.at_least(stride * LEEWAY))
     }
 
-    /// Keeps the wanted offset from pulling a missile into the ground. Gives whether any needs steering.
+    /// Keeps the wanted offset from pulling a missile into the ground. Gives those that need steering.
     #[inline(always)]
     fn rest_on_ground<L: Lanes>(
         &mut self,
         at: At<L>,
         offset: &mut V3<L>,
         terrain: &Terrain,
-    ) -> bool {
+    ) -> L::Mask {
         let (position, start) = (self.core.position.get(at), self.core.previous.get(at));
         let (end, rates) = (position + *offset, self.context.plans.steering);
         let (motion, wanted) = (end - start, &mut self.step.wanted);
@@ -119,19 +112,19 @@ impl<'a> Follower<'a> {
             low = low & (is_near | steepest.is_gt(L::splat(GENTLE)));
         }
         wanted.is_low.set(at, low.select(L::one(), L::zero()));
-        low.any()
+        low
     }
 
-    /// Gives whether that took any of them faster than its phase allows.
+    /// Gives those that it took faster than their phases allow.
     #[inline(always)]
-    fn follow<L: Lanes>(&mut self, at: At<L>, offset: V3<L>) -> bool {
+    fn follow<L: Lanes>(&mut self, at: At<L>, offset: V3<L>) -> L::Mask {
         let true_step = self.step.motion.get(at) + offset - self.sway.offset.get(at);
         let pace = self.core.pace.get(at);
         let allowed = self.allowed(at, pace);
         self.step.wanted.true_step.set(at, true_step);
         self.step.wanted.old_pace.set(at, pace);
         self.settle_on(at, offset);
-        (true_step.length_squared() * pace * pace).is_gt(allowed * allowed).any()
+        (true_step.length_squared() * pace * pace).is_gt(allowed * allowed)
     }
 
     /// Cuts those steps short. The wanted offset leaps when the missile's frame does, and then the

@@ -1,9 +1,10 @@
-//! The passes over a page of missiles that follow the drivers', and their order.
+//! The passes over a page of missiles, and their order.
 
 mod advance;
 mod arrival;
 mod blend;
 mod clearance;
+mod drive;
 mod follow;
 mod outro;
 mod page;
@@ -12,5 +13,5 @@ mod steering;
 mod sway;
 
 pub(crate) use arrival::TOLERANCE;
-pub(crate) use page::{Flagged, PageScratch, Reached, fly_page};
+pub(crate) use page::{PageScratch, fly_page};
 pub(crate) use probe::ProbeResults;

@@ -1,6 +1,6 @@
 //! Cuts a step short at an outro, where the whole of it would rob the next phase of its part.
 
-use super::arrival::{TOLERANCE, approach};
+use super::arrival::TOLERANCE;
 use crate::lanes::{At, Column, Lanes, Mask};
 use crate::missile::drivers::{ArcColumns, ThrustColumns};
 use crate::missile::plan::{Context, Layout};
@@ -8,13 +8,14 @@ use crate::missile::records::{CoreColumns, GOES_ON, GroundMode, Mark, Step};
 use crate::space::Approach;
 use crate::store::{view, view_mut};
 
-/// Takes those that went on to arrive, passed right through the outro, or are about to slow sharply,
+/// Takes those of the `wanted` lanes that went on to arrive, passed right through the outro, or are about to slow sharply,
 /// back to their outros. The step has been taken, and tested for arrival.
 #[inline(always)]
 pub(super) fn stop_at_outro<L: Lanes>(
     block: &mut [Column],
     layout: &Layout,
     at: At<L>,
+    wanted: u16,
     context: &Context,
     step: &mut Step,
 ) {
@@ -23,19 +24,25 @@ pub(super) fn stop_at_outro<L: Lanes>(
     let (end, motion, drift) =
         (core.position.get(at), step.motion.get(at), step.result.drift.get(at));
     let (gap, flown, pace) = (core.aim.get(at) - end, core.flown.get(at), core.pace.get(at));
-    let (start, span) = (drift - gap - motion, step.ends_at.get(at).at_most(L::one()));
     let (cue, length, never) = (Mark(core.cue.get(at)), motion.length(), L::splat(GOES_ON));
+    let (has_crossed, may_have) = (cue.is_crossed(flown, gap), at.mask(step.crossings));
+    let (arrives, lands) = (at.mask(step.arrivals), step.ends_at.get(at).is_le(L::one()));
+    // Flying past the mark costs more time than stopping at it, if the speed is about to halve.
+    let [.., next_speed] =
+        at.look_up(phase, &context.plans.rules, |it| bytemuck::must_cast(it.exits));
+    let slows = (next_speed * pace * 2.0).is_lt(length * 0.999);
+    let is_marked = at.mask(wanted);
+    step.alerts |= at.bits(may_have & has_crossed);
+    if !((is_marked & (arrives | lands | slows)) | (may_have & !has_crossed)).any() {
+        return;
+    }
+
+    let (start, span) = (drift - gap - motion, step.ends_at.get(at).at_most(L::one()));
     let at_cue = cue.crossing(flown, length, &Approach::new(start, motion - drift * span), never);
     // The two tests may round apart, and a neighbour in the block must not decide which is heeded.
-    let at_cue = cue.may_be_crossed(flown, gap, motion - drift).select(at_cue, never);
-    let passes_through = at_cue.is_le(L::one()) & !cue.is_crossed(flown, gap);
-
-    let (arrives, reach) = (step.result.has_arrived(at), step.result.reach.get(at));
-    let lands = step.ends_at.get(at).is_le(L::one());
-    let at_end = arrives.select(approach(core, at, step, start, drift).entry(reach), L::one());
-    // Flying past the mark costs more time than stopping at it, if the speed is about to halve.
-    let [next_speed, ..] = at.look_up(phase, &context.plans.phases, |it| [it.next_speed; 4]);
-    let slows = (next_speed * pace * 2.0).is_lt(length * 0.999);
+    let at_cue = may_have.select(at_cue, never);
+    let passes_through = at_cue.is_le(L::one()) & !has_crossed;
+    let (at_end, reach) = (arrives.select(step.result.entry.get(at), L::one()), step.reach.get(at));
     let depth = core.depth.get(at);
 
     let share = match ArcColumns::of(layout.key.driver, &mut block[Layout::LEG..]) {
@@ -44,7 +51,7 @@ pub(super) fn stop_at_outro<L: Lanes>(
         }
         _ => at_cue,
     };
-    let mut cuts = share.is_lt(at_end) & (arrives | lands | passes_through | slows);
+    let mut cuts = is_marked & share.is_lt(at_end) & (arrives | lands | passes_through | slows);
     if layout.key.incoming.is_some() {
         // The incoming arc is complete, and must land.
         cuts = cuts & !lands;
@@ -69,10 +76,10 @@ pub(super) fn stop_at_outro<L: Lanes>(
         core.flown.set(at, cuts.select(flown - length * (L::one() - share), flown));
         step.motion.set(at, cuts.select3(cut, motion));
         step.ends_at.set(at, cuts.select(never, step.ends_at.get(at)));
-        step.forget_arrival(at, cuts);
+        step.arrivals &= !at.bits(cuts);
         if layout.key.has_overlays() {
             let gap = core.aim.get(at) - core.position.get(at);
-            step.result.gauge(at, gap.with_z(gap.z * depth), step.motion.get(at).length());
+            step.result.gauge(at, gap.with_z(gap.z * depth), step.motion.get(at).length(), reach);
         }
     }
     let is_due = cuts.select(share, L::one()).is_ge(at_cue) & (cuts | passes_through);

@@ -1,13 +1,15 @@
 //! The probing passes: leading a target, and the broad phase of hits.
 
-use crate::lanes::{At, BLOCK, Lanes, Mask, Prefetch, V3, each_at, kernel};
+use crate::lanes::{
+    At, BLOCK, Column, Lanes, Mask, Prefetch, V3, each_at, first_lanes, kernel, lanes_of,
+};
 use crate::missile::drivers::ThrustColumns;
 use crate::missile::overlay::SwayColumns;
 use crate::missile::plan::{Context, Layout};
 use crate::missile::records::{CoreColumns, GRAZE, LONGEST_LEAD, Probe, ProbeColumns, Step};
 use crate::model::Team;
 use crate::space::{BroadPhase, Circle, MoveBatch, Moves, Terrain, Touched};
-use crate::store::{Page, Record, lanes_of, view, view_mut};
+use crate::store::{Page, Record, view};
 
 /// Whether a page is likely to search the broad phase, going by its first block.
 #[inline(always)]
@@ -22,7 +24,7 @@ pub(crate) fn will_search(page: &Page, offset: usize) -> bool {
 /// What screening a shard's missiles found.
 #[derive(Debug, Default)]
 pub(crate) struct ProbeResults {
-    /// Page by page, in the order of the missiles.
+    /// Those of the latest page, in the order of its missiles.
     pub touches: Vec<Touch>,
     /// The interceptable missiles, by team. A circle is a point, and its id a slot.
     pub interceptable: [Vec<Circle>; Team::COUNT],
@@ -37,44 +39,27 @@ pub(crate) struct Touch {
     pub share: f32,
 }
 
-kernel! {
-    /// Moves the aim of those that lead to where they would meet their targets, by the speed of the
-    /// leg at column `leg`. [`restore_aims`] must follow.
-    pub(crate) fn lead(page: &mut Page, leg: usize, offset: usize, context: &Context, steps: &mut [Step]) = lead_page
-}
-
+/// The aims, moved for those that lead to where they would meet their targets. `records` are the columns
+/// from a guided leg's on, and from the probe's.
 #[inline(always)]
-fn lead_page<L: Lanes>(
-    page: &mut Page,
-    leg: usize,
-    offset: usize,
+pub(super) fn lead<L: Lanes>(
+    core: &CoreColumns,
+    (leg, probe): (&[Column], &[Column]),
+    at: At<L>,
+    target: V3<L>,
     context: &Context,
-    steps: &mut [Step],
-) {
-    let longest = L::splat(LONGEST_LEAD * context.plans.rate.ticks_per_second);
-    for (index, step) in steps.iter_mut().enumerate() {
-        let block = page.block(index);
-        let probe = view::<ProbeColumns>(block, offset);
-        let flags = probe.flags;
-        step.is_led = probe.flags_of_any() & Probe::LEADS != 0;
-        if !step.is_led {
-            continue;
-        }
-        let thrust = *view::<ThrustColumns>(block, leg);
-        let core = view_mut::<CoreColumns>(block, 0);
-        step.true_aim = core.aim;
-        for at in each_at::<L>() {
-            let (aim, leads) = (core.aim.get(at), at.flagged(&flags, Probe::LEADS));
-            let velocity = context.targets.view().sight(at, &core.target, aim).position - aim;
-            let [least, greatest, ..] =
-                at.look_up(&thrust.phase, &context.plans.rows, |row| row.driver[0]);
-            let speed =
-                (thrust.speed.get(at) + thrust.acceleration.get(at)).within(least, greatest);
-            let ticks =
-                ticks_to_meet(aim - core.position.get(at), velocity, speed * core.pace.get(at));
-            core.aim.set(at, leads.select3(aim + velocity * ticks.at_most(longest), aim));
-        }
+) -> V3<L> {
+    let (aim, leads) =
+        (core.aim.get(at), at.flagged(&view::<ProbeColumns>(probe, 0).flags, Probe::LEADS));
+    if !leads.any() {
+        return aim;
     }
+    let (thrust, velocity) = (view::<ThrustColumns>(leg, 0), target - aim);
+    let [least, greatest, ..] = at.look_up(&thrust.phase, &context.plans.rows, |row| row.driver[0]);
+    let speed = (thrust.speed.get(at) + thrust.acceleration.get(at)).within(least, greatest);
+    let ticks = ticks_to_meet(aim - core.position.get(at), velocity, speed * core.pace.get(at));
+    let longest = L::splat(LONGEST_LEAD * context.plans.rate.ticks_per_second);
+    leads.select3(aim + velocity * ticks.at_most(longest), aim)
 }
 
 /// If the two can never meet, it is how long the present gap would take.
@@ -86,13 +71,6 @@ fn ticks_to_meet<L: Lanes>(gap: V3<L>, velocity: V3<L>, speed: L) -> L {
     let divisor = discriminant.at_least(L::zero()).sqrt() - receding;
     let can_meet = discriminant.is_ge(L::zero()) & divisor.is_gt(L::zero());
     can_meet.select(gap_squared / divisor.nonzero(), gap_squared.sqrt() / speed.nonzero())
-}
-
-#[inline(always)]
-pub(crate) fn restore_aims(page: &mut Page, steps: &[Step]) {
-    for (index, step) in steps.iter().enumerate().filter(|(_, step)| step.is_led) {
-        view_mut::<CoreColumns>(page.block(index), 0).aim = step.true_aim;
-    }
 }
 
 kernel! {
@@ -119,9 +97,10 @@ fn screen_page<L: Lanes>(
 ) {
     let mut left = page.len;
     batch.clear();
-    for (index, (block, step)) in page.blocks().zip(&mut *steps).enumerate() {
+    for (index, step) in steps.iter_mut().enumerate() {
+        let block = page.block(index);
         let (core, probe) = (view::<CoreColumns>(block, 0), view::<ProbeColumns>(block, offset));
-        let present = u8::MAX >> (BLOCK - left.min(BLOCK));
+        let present = first_lanes(left);
         left = left.saturating_sub(BLOCK);
         let flags = probe.flags_of_any();
         if flags & !Probe::LEADS == 0 {
@@ -152,7 +131,8 @@ fn screen_page<L: Lanes>(
         }
     }
 
-    let (first_touch, ProbeResults { touches, .. }) = (probed.touches.len(), probed);
+    let touches = &mut probed.touches;
+    touches.clear();
     context.broad_phase.touched::<L>(
         batch,
         context.targets,
@@ -167,7 +147,7 @@ fn screen_page<L: Lanes>(
         },
     );
     ahead.all();
-    touches[first_touch..].sort_unstable_by_key(|touch| touch.missile);
+    touches.sort_unstable_by_key(|touch| touch.missile);
 }
 
 #[inline(always)]

@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use super::follow::follow_overlays;
-use crate::lanes::{At, Column, Lanes, Mask, V3, cos, each_at, kernel, sin};
+use crate::lanes::{At, Column, Lanes, V3, cos, kernel, sin};
 use crate::missile::drivers::{ArcAhead, DriverKind};
 use crate::missile::overlay::{
     CycleColumns, EnvelopeColumns, Progress, Sway, SwingColumns, layer_width,
@@ -11,7 +11,7 @@ use crate::missile::overlay::{
 use crate::missile::plan::{Context, Layout};
 use crate::missile::records::{Core, CoreColumns, Step, WantedOffset};
 use crate::model::mover::OverlayKind;
-use crate::store::{BlockSet, Page, Record, split, view, view_mut};
+use crate::store::{LaneSet, Page, Record, split, view, view_mut};
 
 kernel! {
     pub(crate) fn overlays(page: &mut Page, layout: &Layout, context: &Context, steps: &mut [Step]) = sway_page
@@ -20,8 +20,13 @@ kernel! {
 #[inline(always)]
 fn sway_page<L: Lanes>(page: &mut Page, layout: &Layout, context: &Context, steps: &mut [Step]) {
     if matches!(layout.key.driver, DriverKind::Ballistic | DriverKind::Parabola) {
-        for (block, step) in page.blocks().zip(&mut *steps) {
-            measure_along_arc::<L>(block, layout.key.driver, &mut step.result.left);
+        for (index, at) in page.vectors::<L>() {
+            measure_along_arc(
+                page.block(index),
+                layout.key.driver,
+                at,
+                &mut steps[index].result.left,
+            );
         }
     }
     let mut offset = layout.overlays + Sway::WIDTH;
@@ -40,12 +45,10 @@ fn sway_page<L: Lanes>(page: &mut Page, layout: &Layout, context: &Context, step
 
 /// An arc is longer than the way to the target, and ends at its goal even if the target has fled.
 #[inline(always)]
-fn measure_along_arc<L: Lanes>(block: &[Column], driver: DriverKind, left: &mut Column) {
+fn measure_along_arc<L: Lanes>(block: &[Column], driver: DriverKind, at: At<L>, left: &mut Column) {
     let core = view::<CoreColumns>(block, 0);
-    for at in each_at::<L>() {
-        if let Some(arc) = ArcAhead::of(driver, &block[Layout::LEG..], at, core.position.get(at)) {
-            left.set(at, arc.path_left(left.get(at), core.depth.get(at)));
-        }
+    if let Some(arc) = ArcAhead::of(driver, &block[Layout::LEG..], at, core.position.get(at)) {
+        left.set(at, arc.path_left(left.get(at), core.depth.get(at)));
     }
 }
 
@@ -61,46 +64,42 @@ struct LayerPass<'a> {
 impl LayerPass<'_> {
     #[inline(always)]
     fn run<L: Lanes>(self, kind: OverlayKind, page: &mut Page, steps: &mut [Step]) {
-        let (rows, after) =
-            (self.context.plans.overlay_rows.as_slice(), self.context.frame_after());
-        let mut at_knots = BlockSet::default();
-        for (index, (block, step)) in page.blocks().zip(&mut *steps).enumerate() {
+        let rows = self.context.plans.overlay_rows.as_slice();
+        let mut at_knots = LaneSet::default();
+        for (index, at) in page.vectors::<L>() {
+            let (block, step) = (page.block(index), &mut steps[index]);
             let (core, rest) = split::<CoreColumns>(block, 0);
             let (envelope, motion) = split::<EnvelopeColumns>(rest, self.offset - Core::WIDTH);
-            for at in each_at::<L>() {
-                let (length, left) = (step.result.length.get(at), step.result.left.get(at));
-                let (flown, own_share) = (core.flown.get(at), step.result.own_share.get(at));
-                let scales = envelope.advance(at, Progress { length, flown, left, own_share });
-                at_knots.insert_if(scales.at_knot.any(), index);
-                let moved = if kind == OverlayKind::Revolver {
-                    view_mut::<SwingColumns>(motion, 0).advance(at)
-                } else {
-                    let (moved, at_half) = view_mut::<CycleColumns>(motion, 0).advance(at, length);
-                    step.overlay_alerts |= at.bits(at_half);
-                    moved
-                };
+            let (length, left) = (step.result.length.get(at), step.result.left.get(at));
+            let (flown, own_share) = (core.flown.get(at), step.result.own_share.get(at));
+            let scales = envelope.advance(at, Progress { length, flown, left, own_share });
+            at_knots.insert(index, at.bits(scales.at_knot));
+            let moved = if kind == OverlayKind::Revolver {
+                view_mut::<SwingColumns>(motion, 0).advance(at)
+            } else {
+                let (moved, at_half) = view_mut::<CycleColumns>(motion, 0).advance(at, length);
+                step.overlay_alerts |= at.bits(at_half);
+                moved
+            };
 
-                let (next_angle, frame) = (moved.angle + moved.change, core.frames[after].get(at));
-                let (now, next) = (scales.now * sin(moved.angle), scales.next * sin(next_angle));
-                let [x, y, z, _] = at.look_up(&envelope.row, rows, |row| row.at_quarter_turn);
+            let (next_angle, frame) = (moved.angle + moved.change, core.frame.get(at));
+            let (now, next) = (scales.now * sin(moved.angle), scales.next * sin(next_angle));
+            let [x, y, z, _] = at.look_up(&envelope.row, rows, |row| row.at_quarter_turn);
+            let axis = frame.to_world(V3::new(x, y, z));
+            let (mut offset, mut next_offset) = (axis * now, axis * next);
+            if kind != OverlayKind::Wave {
+                let [x, y, z, _] = at.look_up(&envelope.row, rows, |row| row.at_start);
                 let axis = frame.to_world(V3::new(x, y, z));
-                let (mut offset, mut next_offset) = (axis * now, axis * next);
-                if kind != OverlayKind::Wave {
-                    let [x, y, z, _] = at.look_up(&envelope.row, rows, |row| row.at_start);
-                    let axis = frame.to_world(V3::new(x, y, z));
-                    offset = offset + axis * (scales.now * cos(moved.angle));
-                    next_offset = next_offset + axis * (scales.next * cos(next_angle));
-                }
-                let most_change =
-                    (scales.next - scales.now).abs() + (scales.now * moved.change).abs() * TAU;
-                self.want(&mut step.wanted, at, [offset, next_offset], most_change);
+                offset = offset + axis * (scales.now * cos(moved.angle));
+                next_offset = next_offset + axis * (scales.next * cos(next_angle));
             }
+            let most_change =
+                (scales.next - scales.now).abs() + (scales.now * moved.change).abs() * TAU;
+            self.want(&mut step.wanted, at, [offset, next_offset], most_change);
         }
-        for index in at_knots {
+        for (index, at) in at_knots.vectors::<L>() {
             let envelope = view_mut::<EnvelopeColumns>(page.block(index), self.offset);
-            for at in each_at::<L>() {
-                steps[index].overlay_alerts |= at.bits(envelope.pass_knot(at));
-            }
+            steps[index].overlay_alerts |= at.bits(envelope.pass_knot(at));
         }
     }
 

@@ -4,12 +4,10 @@
 //! is only an estimate. So what is stored is the progress toward the next knot, and each tick adds
 //! its share of what is left. A changed estimate then changes the slope, never the scale.
 
-use crate::lanes::{At, Lanes, Mask, V3};
-use crate::missile::drivers::{Leg, PhasePlan};
-use crate::missile::records::{Core, Draw, Marks};
-use crate::model::Arrival;
-use crate::space::Targets;
-use crate::store::{KeyedRng, record};
+use super::forecast::{Flight, Forecast};
+use crate::lanes::{At, Ints, Lanes, Mask};
+use crate::missile::records::{Control, Draw};
+use crate::store::record;
 
 /// The share of its speed below which overlays never slow the core.
 pub(crate) const SLOWEST_PACE: f32 = 0.2;
@@ -93,158 +91,71 @@ impl EnvelopeColumns {
         }
         at_knot & !fades
     }
-}
 
-impl Envelope {
-    pub fn at_launch(row: u32) -> Self {
-        Self { row, progress: 1.0, ..Self::default() }
+    /// Starts at a knot of scale 0, so that the next is planned at once.
+    #[inline(always)]
+    pub fn begin<L: Lanes>(&mut self, at: At<L>, row: L::Ints) {
+        self.row.set_ints(at, row);
+        self.progress.set(at, L::one());
+        let Self { from, to, knot, reserve, phases_planned, .. } = self;
+        for column in [from, to, knot, reserve, phases_planned] {
+            column.set(at, L::zero());
+        }
     }
 
-    /// Heads for the next knot, if this one is reached or its phase is over.
+    /// Heads for the next knot, in those of the `wanted` lanes that are at one or whose phase is over.
+    /// `layer` is the overlay's place among the missile's.
     #[inline(always)]
-    pub fn settle(
-        &mut self,
-        overlay: u32,
-        core: &Core,
-        leg: &Leg,
-        rng: KeyedRng,
-        (phases, targets): (&[PhasePlan], &Targets),
-    ) {
-        let current = leg.plan(phases).index as f32;
-        if self.progress < 1.0 && self.phases_planned > current {
+    pub fn settle<L: Lanes>(&mut self, wanted: L::Mask, layer: usize, flight: &Flight<L>) {
+        let (at, current) = (flight.phase.at, flight.phase.index.to_float());
+        let (progress, planned) = (self.progress.get(at), self.phases_planned.get(at));
+        let mut open = wanted & !(progress.is_lt(L::one()) & planned.is_gt(current));
+        if !open.any() {
             return;
         }
-        let from = ease(self.from, self.to, self.progress);
-        let planned = self.phases_planned;
-        *self = Self { from, to: 0.0, progress: 0.0, knot: f32::INFINITY, reserve: 0.0, ..*self };
-        self.phases_planned = planned.at_least(current + 1.0);
+        self.from.set_where(at, open, ease(self.from.get(at), self.to.get(at), progress));
+        for column in [&mut self.to, &mut self.progress, &mut self.reserve] {
+            column.set_where(at, open, L::zero());
+        }
+        self.knot.set_where(at, open, L::splat(f32::INFINITY));
+        self.phases_planned.set_where(at, open, planned.at_least(current + 1.0));
 
-        let mut forecast = Forecast::new(core, leg, rng, targets);
-        for phase in &phases[leg.thrust.phase as usize..] {
-            let (start, end) = forecast.next(phase);
-            if phase.index as f32 >= planned && end - start > SHORTEST_PHASE {
-                self.knot = 0.5 * (start + end);
-                let after = forecast.finish - self.knot;
-                let scale = rng.draw(phase.scales[overlay as usize], Draw::Scale, overlay);
+        let (mut forecast, mut places) = (Forecast::new(flight), *flight.phase.places);
+        while open.any() {
+            let phase = flight.phase.others(&places);
+            let [start, end, step] = forecast.next(&phase);
+            let (index, is_last) = (phase.index.to_float(), phase.has(Control::IS_LAST));
+            let never_arrives = phase.has(Control::NEVER_ARRIVES);
+            let found = open & index.is_ge(planned) & (end - start).is_gt(L::splat(SHORTEST_PHASE));
+            if found.any() {
+                let (knot, scales) = ((start + end) * 0.5, phase.row(|it| it.scales));
+                let scale =
+                    if layer == 0 { [scales[0], scales[1]] } else { [scales[2], scales[3]] };
+                let scale = flight.draws.draw_nth(scale, Draw::Scale, layer as u32);
                 // A knot is only noticed between ticks, so the fade may start a step late.
-                let step = forecast.speed.at_most(phase.speed_limits[1]);
-                let most = STEEPEST_FADE * (after - step).at_least(0.0);
-                self.to = scale.within(-most, most);
-                self.reserve = 0.5 * after;
-                let then_fades = phase.is_last && phase.arrival != Arrival::Never;
-                self.phases_planned =
-                    if then_fades { f32::INFINITY } else { (phase.index + 1) as f32 };
-                return;
+                let after = forecast.finish - knot;
+                let most = (after - step).at_least(L::zero()) * STEEPEST_FADE;
+                let planned =
+                    (is_last & !never_arrives).select(L::splat(f32::INFINITY), index + 1.0);
+                self.knot.set_where(at, found, knot);
+                self.to.set_where(at, found, scale.within(-most, most));
+                self.reserve.set_where(at, found, after * 0.5);
+                self.phases_planned.set_where(at, found, planned);
             }
-            if phase.is_last || end >= forecast.finish {
-                if phase.arrival == Arrival::Never || forecast.is_flattened {
-                    // The present arrival test will not end this flight, so the scale fades by distance.
-                    let is_for_good = phase.is_last && phase.arrival == Arrival::Never;
-                    // Where another test will, the fade must be over by then. A timeout comes no
-                    // later for the core's being slowed.
-                    let is_timed = !is_for_good && leg.plan(phases).timeout.is_finite();
-                    let share = if is_timed { SLOWEST_PACE } else { 1.0 };
-                    self.knot = core.flown + (share * (end - core.flown)).at_least(SHORTEST_PHASE);
-                }
-                return;
-            }
-        }
-    }
-}
 
-/// A guess, phase by phase, at the distances flown over the rest of a flight.
-struct Forecast<'a> {
-    core: &'a Core,
-    rng: KeyedRng,
-    /// The leg in progress, until its phase has been guessed at.
-    leg: Option<&'a Leg>,
-    flown: f32,
-    speed: f32,
-    /// The distance flown at arrival, which is `reach` short of the target's centre.
-    finish: f32,
-    reach: f32,
-    /// The same as `finish` by a flat test, and whether a later phase's has brought that forward.
-    flat_finish: f32,
-    is_flattened: bool,
-}
+            // Where the present arrival test will not end the flight, the scale fades by distance. If
+            // another test will, the fade must be over by then, and a timeout comes no later for the
+            // core's being slowed.
+            let is_over = open & !found & (is_last | end.is_ge(forecast.finish));
+            let is_timed =
+                !(is_last & never_arrives) & flight.phase.timeout.is_lt(L::splat(f32::INFINITY));
+            let (share, flown) =
+                (is_timed.select(L::splat(SLOWEST_PACE), L::one()), flight.core.flown.get(at));
+            let knot = flown + (share * (end - flown)).at_least(L::splat(SHORTEST_PHASE));
+            self.knot.set_where(at, is_over & (never_arrives | forecast.is_flattened), knot);
 
-/// The share of a straight way to a target that is out of reach by a flat test.
-#[inline(always)]
-fn share_out_of_flat_reach(gap: V3, reach: f32) -> f32 {
-    (1.0 - reach / gap.flat_length().nonzero()).at_least(0.0)
-}
-
-impl<'a> Forecast<'a> {
-    #[inline(always)]
-    fn new(core: &'a Core, leg: &'a Leg, rng: KeyedRng, targets: &Targets) -> Self {
-        let (_, radius) = targets.after(core.target);
-        let (gap, reach) = (core.aim - core.position, core.reach.at_least(0.0) + radius);
-        let (flown, speed) = (core.flown, leg.thrust.speed);
-        let left = (gap.with_z(gap.z * core.depth).length() - reach).at_least(0.0);
-        let finish = flown
-            + leg.arc_ahead(core.position).map_or(left, |arc| arc.path_left(left, core.depth));
-        let flat_finish = flown + (finish - flown + reach) * share_out_of_flat_reach(gap, reach);
-        Self {
-            core,
-            rng,
-            leg: Some(leg),
-            flown,
-            speed,
-            finish,
-            reach,
-            flat_finish,
-            is_flattened: false,
+            open = open & !found & !is_over;
+            places.set_where(at, open, L::from_bits(places.ints(at).plus(1)));
         }
-    }
-
-    #[inline(always)]
-    fn tests_flat(&self, phase: &PhasePlan) -> bool {
-        let is_point = self.core.target == Targets::FIXED_POINT;
-        phase.arrival == Arrival::Flat || (phase.arrival == Arrival::Adaptive && is_point)
-    }
-
-    /// Where the next phase starts and ends.
-    #[inline(always)]
-    fn next(&mut self, phase: &PhasePlan) -> (f32, f32) {
-        let (start, leg) = (self.flown, self.leg.take());
-        if leg.is_none() && self.core.depth > 0.0 && self.tests_flat(phase) {
-            self.finish = self.finish.at_most(self.flat_finish.at_least(start));
-            self.is_flattened = true;
-        }
-        let mut end = f32::INFINITY;
-        if let Some(outro) = phase.outro.as_ref().filter(|_| !phase.waits) {
-            let marks = Marks::draw(outro, self.rng, Draw::Outro, phase.index);
-            let at_centre = self.finish + self.reach;
-            end = 0.5 * (marks.blend_at.along(at_centre) + marks.stop_at.along(at_centre));
-        }
-        let ticks = match leg {
-            Some(_) if phase.timeout.is_finite() => self.core.ticks_left,
-            _ => phase.timeout,
-        };
-        if leg.is_none() {
-            self.speed = phase.speed.map_or(self.speed, |speed| speed.base);
-        }
-        if ticks.is_finite() {
-            let [least, greatest] = phase.speed_limits;
-            self.speed =
-                (self.speed + 0.5 * phase.acceleration.base * ticks).within(least, greatest);
-            end = end.at_most(start + self.speed * ticks);
-        }
-        end = end.at_least(start);
-
-        let thrown = leg.and_then(Leg::throw_direction).filter(|_| !phase.is_last);
-        match thrown {
-            Some(direction) if end.is_finite() => {
-                let gap = self.core.aim - (self.core.position + direction * (end - start));
-                self.finish = end + (gap.length() - self.reach).at_least(0.0);
-                self.flat_finish = end + gap.length() * share_out_of_flat_reach(gap, self.reach);
-            }
-            _ if phase.arrival == Arrival::Never && end.is_finite() => {
-                self.finish = if phase.is_last { end } else { self.finish.at_least(end) };
-            }
-            _ => end = end.at_most(self.finish),
-        }
-        self.flown = end;
-        (start, end)
     }
 }

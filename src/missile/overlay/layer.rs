@@ -4,13 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::envelope::Envelope;
 use super::motion::{Cycle, Motion, Swing};
-use super::plan::{MotionPlan, OverlayKinds, OverlayPlan};
+use super::plan::OverlayKinds;
 use crate::lanes::{Column, V3};
-use crate::missile::drivers::{Leg, PhasePlan};
-use crate::missile::records::Core;
 use crate::model::mover::OverlayKind;
-use crate::space::Targets;
-use crate::store::{KeyedRng, Record, record};
+use crate::store::{Record, record};
 
 record! {
     /// What a missile's overlays share.
@@ -29,26 +26,6 @@ pub(crate) struct Layer {
 }
 
 impl Layer {
-    /// Starts the envelope's next stretch, or draws a new wavelength, if that is due.
-    #[inline(always)]
-    pub fn settle(
-        &mut self,
-        plans: &[OverlayPlan],
-        core: &Core,
-        leg: &Leg,
-        rng: KeyedRng,
-        tables: (&[PhasePlan], &Targets),
-    ) {
-        let plan = &plans[self.envelope.row as usize];
-        self.envelope.settle(plan.index, core, leg, rng, tables);
-        if let (Motion::Cycle(cycle), MotionPlan::Cycle(cycle_plan)) =
-            (&mut self.motion, &plan.motion)
-        {
-            cycle_plan.settle(cycle, rng, plan.index);
-        }
-    }
-
-    #[inline(always)]
     pub fn read(kind: OverlayKind, columns: &[Column], offset: usize, lane: usize) -> Self {
         let motion = match kind {
             OverlayKind::Revolver => {
@@ -60,7 +37,6 @@ impl Layer {
     }
 
     /// Gives the offset of what follows.
-    #[inline(always)]
     pub fn write(&self, columns: &mut [Column], offset: usize, lane: usize) -> usize {
         let offset = self.envelope.write_to(columns, offset, lane);
         match &self.motion {

@@ -4,11 +4,13 @@
 //! [`envelope`] sets. The sway kernel follows that point and paces the core to make up for it.
 
 mod envelope;
+mod forecast;
 mod layer;
 mod motion;
 mod plan;
 
 pub(crate) use envelope::{Envelope, EnvelopeColumns, Progress, SLOWEST_PACE};
+pub(crate) use forecast::Flight;
 pub(crate) use layer::{Layer, Sway, SwayColumns, layer_width, overlays_width};
 pub(crate) use motion::{Cycle, CycleColumns, Motion, SwingColumns};
-pub(crate) use plan::{MotionPlan, OverlayKinds, OverlayPlan, OverlayRow};
+pub(crate) use plan::{OverlayKinds, OverlayPlan, OverlayRow};

@@ -2,11 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::lanes::{At, Lanes, Mask, wrap};
-use crate::missile::records::{Draw, Rate, converted};
-use crate::model::limits::{MAGNITUDE, OVERLAYS};
-use crate::model::{Overlay, Varied};
-use crate::store::{KeyedRng, record};
+use crate::lanes::{At, Ints, Lanes, Mask, wrap};
+use crate::missile::records::{Draw, Draws};
+use crate::model::limits::OVERLAYS;
+use crate::store::record;
 
 const SHORTEST_WAVELENGTH: f32 = 1.0e-3;
 /// No faster turning can be seen from tick to tick, and the limit keeps angles small.
@@ -16,12 +15,6 @@ const MOST_TURNS_A_TICK: f32 = 1.0;
 pub(crate) struct Moved<L> {
     pub angle: L,
     pub change: L,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct CyclePlan {
-    wavelength: Varied,
-    change_probability: f32,
 }
 
 record! {
@@ -35,41 +28,56 @@ record! {
     }
 }
 
-impl CyclePlan {
-    pub fn new(overlay: &Overlay) -> Option<Self> {
-        let wavelength = overlay.wavelength.filter(|&length| length != Varied::default())?;
-        let changes = overlay.wavelength_change.filter(|_| wavelength.range > 0.0);
-        Some(Self { wavelength, change_probability: changes.unwrap_or(0.0) })
+#[inline(always)]
+fn draw_rate<L: Lanes>(wavelength: [L; 2], draws: Draws<L>, counter: L::Ints) -> L {
+    L::one()
+        / draws.draw(wavelength, Draw::Wavelength, counter).at_least(L::splat(SHORTEST_WAVELENGTH))
+}
+
+impl CycleColumns {
+    /// `row` is the overlay's [`motion`](super::OverlayPlan::motion), and `layer` its place among the missile's.
+    #[inline(always)]
+    pub fn begin<L: Lanes>(
+        &mut self,
+        at: At<L>,
+        row: [L; 4],
+        sense: L,
+        draws: Draws<L>,
+        layer: u32,
+    ) {
+        let ([base, range, chance, _], never) = (row, L::splat(f32::INFINITY));
+        self.angle.set(at, L::zero());
+        self.turns_per_cell
+            .set(at, sense * draw_rate([base, range], draws, L::Ints::repeat(layer)));
+        self.to_next_half.set(at, chance.is_gt(L::zero()).select(L::splat(0.5), never));
+        self.halves.set(at, L::zero());
     }
 
     #[inline(always)]
-    pub fn begin(&self, sense: f32, rng: KeyedRng, overlay: u32) -> Cycle {
-        let to_next_half = if self.change_probability > 0.0 { 0.5 } else { f32::INFINITY };
-        let turns_per_cell = sense / self.draw_wavelength(rng, overlay);
-        Cycle { angle: 0.0, turns_per_cell, to_next_half, halves: 0 }
+    pub fn has_completed_half<L: Lanes>(&self, at: At<L>) -> L::Mask {
+        self.to_next_half.get(at).is_le(L::zero())
     }
 
     /// Only the rate changes at a new wavelength. The angle goes on, so the offset cannot jump.
     #[inline(always)]
-    pub fn settle(&self, cycle: &mut Cycle, rng: KeyedRng, overlay: u32) {
-        while cycle.to_next_half <= 0.0 {
-            cycle.to_next_half += 0.5;
-            cycle.halves += 1;
-            let counter = cycle.halves * OVERLAYS as u32 + overlay;
-            if rng.unit(Draw::WavelengthChange, counter) < self.change_probability {
-                let rate = 1.0 / self.draw_wavelength(rng, counter);
-                cycle.turns_per_cell = rate.times_sign_of(cycle.turns_per_cell);
-            }
-        }
+    pub fn start_half<L: Lanes>(
+        &mut self,
+        at: At<L>,
+        lanes: L::Mask,
+        row: [L; 4],
+        draws: Draws<L>,
+        layer: u32,
+    ) {
+        let ([base, range, chance, _], halves) = (row, self.halves.ints(at).plus(1));
+        self.to_next_half.set_where(at, lanes, self.to_next_half.get(at) + 0.5);
+        self.halves.set_where(at, lanes, L::from_bits(halves));
+        let counter = halves.times(OVERLAYS as u32).plus(layer);
+        let changes = lanes & draws.unit(Draw::WavelengthChange, counter).is_lt(chance);
+        let rate =
+            draw_rate([base, range], draws, counter).times_sign_of(self.turns_per_cell.get(at));
+        self.turns_per_cell.set_where(at, changes, rate);
     }
 
-    #[inline(always)]
-    fn draw_wavelength(&self, rng: KeyedRng, counter: u32) -> f32 {
-        rng.draw(self.wavelength, Draw::Wavelength, counter).at_least(SHORTEST_WAVELENGTH)
-    }
-}
-
-impl CycleColumns {
     /// Also gives the lanes that have completed a half cycle.
     #[inline(always)]
     pub fn advance<L: Lanes>(&mut self, at: At<L>, distance: L) -> (Moved<L>, L::Mask) {
@@ -83,13 +91,6 @@ impl CycleColumns {
     }
 }
 
-#[derive(Clone, Debug)]
-pub(crate) struct SwingPlan {
-    speed: Varied,
-    top_speed: Varied,
-    acceleration: Varied,
-}
-
 record! {
     #[derive(serde::Serialize, serde::Deserialize)]
     struct Swing / SwingColumns {
@@ -101,32 +102,25 @@ record! {
     }
 }
 
-impl SwingPlan {
-    pub fn new(overlay: &Overlay, rate: Rate) -> Self {
-        let speed = |degrees: f32| rate.per_tick(degrees / 360.0);
-        Self {
-            speed: converted(overlay.speed.unwrap_or_default(), speed),
-            top_speed: converted(overlay.max_speed.unwrap_or(MAGNITUDE.into()), speed),
-            acceleration: converted(overlay.acceleration.unwrap_or_default(), |degrees| {
-                rate.per_tick_squared(degrees / 360.0)
-            }),
-        }
-    }
-
-    #[inline(always)]
-    pub fn begin(&self, sense: f32, rng: KeyedRng, overlay: u32) -> Swing {
-        let top_speed = rng.draw(self.top_speed, Draw::SwingTopSpeed, overlay);
-        Swing {
-            angle: 0.0,
-            speed: sense * rng.draw(self.speed, Draw::SwingSpeed, overlay),
-            goal: sense * rng.unit(Draw::SwingGoal, overlay),
-            acceleration: rng.draw(self.acceleration, Draw::SwingAcceleration, overlay),
-            top_speed: top_speed.at_most(MOST_TURNS_A_TICK),
-        }
-    }
-}
-
 impl SwingColumns {
+    /// As [`CycleColumns::begin`].
+    #[inline(always)]
+    pub fn begin<L: Lanes>(
+        &mut self,
+        at: At<L>,
+        ([speed, speed_range, top, top_range], acceleration): ([L; 4], [L; 2]),
+        sense: L,
+        draws: Draws<L>,
+        layer: u32,
+    ) {
+        let top_speed = draws.draw_nth([top, top_range], Draw::SwingTopSpeed, layer);
+        self.angle.set(at, L::zero());
+        self.speed.set(at, sense * draws.draw_nth([speed, speed_range], Draw::SwingSpeed, layer));
+        self.goal.set(at, sense * draws.unit(Draw::SwingGoal, L::Ints::repeat(layer)));
+        self.acceleration.set(at, draws.draw_nth(acceleration, Draw::SwingAcceleration, layer));
+        self.top_speed.set(at, top_speed.at_most(L::splat(MOST_TURNS_A_TICK)));
+    }
+
     #[inline(always)]
     pub fn advance<L: Lanes>(&mut self, at: At<L>) -> Moved<L> {
         let (acceleration, top_speed) = (self.acceleration.get(at), self.top_speed.get(at));

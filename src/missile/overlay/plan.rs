@@ -1,12 +1,10 @@
 //! An overlay, compiled.
 
-use super::motion::{CyclePlan, Motion, SwingPlan};
 use crate::lanes::{Frame, V3};
-use crate::missile::records::{Draw, Origin, Rate};
-use crate::model::limits::OVERLAYS;
+use crate::missile::records::{Origin, Rate, converted, varied_row};
+use crate::model::limits::{MAGNITUDE, OVERLAYS};
 use crate::model::mover::OverlayKind;
 use crate::model::{Overlay, Phase, Polarity, Varied};
-use crate::store::KeyedRng;
 
 pub(crate) type OverlayKinds = [Option<OverlayKind>; OVERLAYS];
 
@@ -17,19 +15,16 @@ pub(crate) struct OverlayRow {
     pub at_start: [f32; 4],
 }
 
-#[derive(Clone, Debug)]
-pub(crate) enum MotionPlan {
-    Cycle(CyclePlan),
-    Swing(SwingPlan),
-}
-
+/// The constants that are gathered as an overlay begins.
 #[derive(Clone, Debug)]
 pub(crate) struct OverlayPlan {
     pub kind: OverlayKind,
-    /// Its place in its mover.
-    pub index: u32,
-    polarity: Polarity,
-    pub motion: MotionPlan,
+    /// A cycle's wavelength, its range, and the chance that it changes at a half cycle. Or a swing's
+    /// speed and top speed, with their ranges.
+    pub motion: [f32; 4],
+    /// The chance that it starts the negative way, the flag of an [`Origin`] that also makes it, and a
+    /// swing's acceleration with its range.
+    pub start: [f32; 4],
 }
 
 impl OverlayPlan {
@@ -42,9 +37,16 @@ impl OverlayPlan {
     ) -> Option<(Self, OverlayRow)> {
         let mut scales = phases.iter().filter_map(|phase| phase.overlay_scales.get(index));
         scales.find(|&&scale| scale != Varied::default())?;
-        let motion = match overlay.kind {
-            OverlayKind::Wave | OverlayKind::Orbit => MotionPlan::Cycle(CyclePlan::new(overlay)?),
-            OverlayKind::Revolver => MotionPlan::Swing(SwingPlan::new(overlay, rate)),
+        let motion = if overlay.kind == OverlayKind::Revolver {
+            let speeds =
+                [overlay.speed.unwrap_or_default(), overlay.max_speed.unwrap_or(MAGNITUDE.into())];
+            let [speed, top] =
+                speeds.map(|it| converted(it, |degrees| rate.per_tick(degrees / 360.0)));
+            varied_row(speed, top)
+        } else {
+            let length = overlay.wavelength.filter(|&length| length != Varied::default())?;
+            let chance = overlay.wavelength_change.filter(|_| length.range > 0.0);
+            [length.base, length.range, chance.unwrap_or(0.0), 0.0]
         };
         let axis = overlay.axis.map(|axis| V3::from(axis).normalized());
         let (at_quarter_turn, at_start) = if overlay.kind == OverlayKind::Wave {
@@ -55,23 +57,16 @@ impl OverlayPlan {
         };
         let row =
             OverlayRow { at_quarter_turn: at_quarter_turn.row(0.0), at_start: at_start.row(0.0) };
-        let polarity = overlay.polarity.unwrap_or_default();
-        Some((Self { kind: overlay.kind, index: index as u32, polarity, motion }, row))
-    }
-
-    #[inline(always)]
-    pub fn begin(&self, origin: &Origin, rng: KeyedRng) -> Motion {
-        let negative = match self.polarity {
-            Polarity::Positive => false,
-            Polarity::Negative => true,
-            Polarity::Random => rng.unit(Draw::Polarity, self.index) < 0.5,
-            Polarity::AlternateAttacks => origin.has(Origin::ODD_ATTACK),
-            Polarity::AlternateMissiles => origin.has(Origin::ODD_MISSILE),
+        let (chance, flag) = match overlay.polarity.unwrap_or_default() {
+            Polarity::Positive => (0.0, 0),
+            Polarity::Negative => (1.0, 0),
+            Polarity::Random => (0.5, 0),
+            Polarity::AlternateAttacks => (0.0, Origin::ODD_ATTACK),
+            Polarity::AlternateMissiles => (0.0, Origin::ODD_MISSILE),
         };
-        let sense = if negative { -1.0 } else { 1.0 };
-        match &self.motion {
-            MotionPlan::Cycle(plan) => Motion::Cycle(plan.begin(sense, rng, self.index)),
-            MotionPlan::Swing(plan) => Motion::Swing(plan.begin(sense, rng, self.index)),
-        }
+        let gain = overlay.acceleration.unwrap_or_default();
+        let gain = converted(gain, |degrees| rate.per_tick_squared(degrees / 360.0));
+        let start = [chance, flag.into(), gain.base, gain.range];
+        Some((Self { kind: overlay.kind, motion, start }, row))
     }
 }

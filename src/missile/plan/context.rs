@@ -2,7 +2,6 @@
 
 use super::plans::Plans;
 use crate::lanes::Backend;
-use crate::missile::drivers::DriverContext;
 use crate::model::{EventMask, Munition};
 use crate::space::Geometry;
 use crate::space::{Bounds, BroadPhase, Targets, Terrain};
@@ -29,30 +28,9 @@ pub(crate) struct Context<'a> {
 }
 
 impl Context<'_> {
-    /// Whether what missiles look up is too much to stay in a core's cache.
+    /// Whether the ground is too much to stay in a core's cache.
     #[inline(always)]
     pub fn exceeds_cache(&self) -> bool {
-        let heights = self.terrain.map_or(0, |terrain| size_of_val(terrain.samples().0));
-        heights + size_of_val(self.targets.moves()[1]) > 1 << 20
-    }
-
-    #[inline(always)]
-    pub fn for_drivers(&self) -> DriverContext<'_> {
-        DriverContext {
-            rows: &self.plans.rows,
-            targets: self.targets,
-            frame_before: self.frame_before(),
-        }
-    }
-
-    /// Which of a missile's two frames is the one from before this tick.
-    #[inline(always)]
-    pub fn frame_before(&self) -> usize {
-        self.tick as usize % 2
-    }
-
-    #[inline(always)]
-    pub fn frame_after(&self) -> usize {
-        self.frame_before() ^ 1
+        self.terrain.is_some_and(|terrain| size_of_val(terrain.samples().0) > 1 << 20)
     }
 }

@@ -1,6 +1,6 @@
 //! Which pool a missile belongs in, and where that pool's blocks keep each record.
 
-use crate::lanes::Column;
+use crate::lanes::{Column, Frame};
 use crate::missile::drivers::{DriverKind, Thrust};
 use crate::missile::overlay::{OverlayKinds, overlays_width};
 use crate::missile::records::{Clearance, Core, Mix, Probe};
@@ -26,7 +26,8 @@ impl PoolKey {
 }
 
 /// The first column of each record in a block, in order: the core, the leg, any blend with its
-/// incoming leg, any overlays, any probe, and the clearance in a world with terrain.
+/// incoming leg, any overlays, any probe, the clearance in a world with terrain, and the frame from
+/// before the latest tick in a world that is drawn.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Layout {
     pub key: PoolKey,
@@ -34,20 +35,38 @@ pub(crate) struct Layout {
     pub overlays: usize,
     pub probe: Option<usize>,
     pub clearance: Option<usize>,
+    /// Only drawing reads it, so it is left out of the hash.
+    pub earlier_frame: Option<usize>,
     pub width: usize,
+}
+
+/// What decides the records that all of a world's missiles have.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Parts {
+    pub has_terrain: bool,
+    pub is_drawn: bool,
 }
 
 impl Layout {
     pub const LEG: usize = Core::WIDTH;
 
-    pub fn new(key: PoolKey, has_terrain: bool) -> Self {
+    pub fn new(key: PoolKey, Parts { has_terrain, is_drawn }: Parts) -> Self {
         let mix = Self::LEG + key.driver.width();
         let overlays = mix + key.incoming.map_or(0, |driver| Mix::WIDTH + driver.width());
         let probe = overlays + overlays_width(key.overlays);
         let end = probe + if key.probes { Probe::WIDTH } else { 0 };
-        let width = end + if has_terrain { Clearance::WIDTH } else { 0 };
+        let hashed = end + if has_terrain { Clearance::WIDTH } else { 0 };
+        let width = hashed + if is_drawn { Frame::WIDTH } else { 0 };
         let (probe, clearance) = (key.probes.then_some(probe), has_terrain.then_some(end));
-        Self { key, mix, overlays, probe, clearance, width }
+        Self {
+            key,
+            mix,
+            overlays,
+            probe,
+            clearance,
+            earlier_frame: is_drawn.then_some(hashed),
+            width,
+        }
     }
 
     /// The driver and the first column of its leg, and of any incoming one.

@@ -5,5 +5,5 @@ mod layout;
 mod plans;
 
 pub(crate) use context::Context;
-pub(crate) use layout::Layout;
-pub(crate) use plans::Plans;
+pub(crate) use layout::{Layout, Parts};
+pub(crate) use plans::{PhasePlan, Plans};

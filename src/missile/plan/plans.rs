@@ -1,19 +1,37 @@
 //! Movers compiled, once for a world, into the tables that kernels and phase changes read.
 
-use super::layout::{Layout, PoolKey};
+use super::layout::{Layout, Parts, PoolKey};
 use crate::lanes::Lanes;
-use crate::missile::drivers::{DriverPlan, PhasePlan};
+use crate::missile::drivers::DriverKind;
 use crate::missile::overlay::{OverlayPlan, OverlayRow};
 use crate::missile::records::{
-    PhaseRow, Rate, SteeringRates, clearance_row, converted, speed_limits,
+    Control, Exits, Mix, PhaseRow, PhaseRules, Rate, SteeringRates, clearance_row, converted,
+    outro_row, speed_limits, varied_row,
 };
 use crate::model::limits::OVERLAYS;
-use crate::model::{Driver, Mover, MoverId, Movers, Phase};
+use crate::model::{
+    Arrival, Driver, FlightRotation, LaunchRotation, Mover, MoverId, Movers, Phase, Tracking,
+};
+
+/// What plain code reads of a phase.
+#[derive(Clone, Debug)]
+pub(crate) struct PhasePlan {
+    /// Its place in its mover.
+    pub index: u32,
+    pub driver: DriverKind,
+    /// Its pool, and the pool while it blends into the next phase.
+    pub pool: u32,
+    pub blend_pool: u32,
+    pub tracking: Tracking,
+    pub launch_rotation: LaunchRotation,
+    pub flight_rotation: FlightRotation,
+}
 
 #[derive(Clone, Debug)]
 pub(crate) struct MoverPlan {
     /// Its phases follow each other in the table from here.
     pub first_phase: u32,
+    pub first_pool: u32,
     /// The places in the overlay table of the overlays that have any effect.
     pub overlays: [Option<u32>; OVERLAYS],
 }
@@ -23,6 +41,7 @@ pub(crate) struct MoverPlan {
 pub(crate) struct Plans {
     movers: Vec<MoverPlan>,
     pub phases: Vec<PhasePlan>,
+    pub rules: Vec<PhaseRules>,
     pub rows: Vec<PhaseRow>,
     pub overlays: Vec<OverlayPlan>,
     pub overlay_rows: Vec<OverlayRow>,
@@ -30,15 +49,16 @@ pub(crate) struct Plans {
     pub rate: Rate,
     pub steering: SteeringRates,
     pub longest_flight: u32,
-    has_terrain: bool,
+    pub parts: Parts,
 }
 
 impl Plans {
-    pub fn new(movers: &Movers, tick_rate: f32, longest_seconds: f32, has_terrain: bool) -> Self {
+    pub fn new(movers: &Movers, tick_rate: f32, longest_seconds: f32, parts: Parts) -> Self {
         let rate = Rate { ticks_per_second: tick_rate };
         let mut plans = Self {
             movers: Vec::new(),
             phases: Vec::new(),
+            rules: Vec::new(),
             rows: Vec::new(),
             overlays: Vec::new(),
             overlay_rows: Vec::new(),
@@ -46,7 +66,7 @@ impl Plans {
             rate,
             steering: SteeringRates::new(rate),
             longest_flight: rate.whole_ticks(longest_seconds) as u32,
-            has_terrain,
+            parts,
         };
         movers.iter().for_each(|(_, mover)| plans.add(mover));
         plans
@@ -68,66 +88,113 @@ impl Plans {
 
     fn add(&mut self, mover: &Mover) {
         let (phases, rate) = (mover.inherited_phases(), self.rate);
-        let overlays = self.add_overlays(mover, &phases);
-        self.movers.push(MoverPlan { first_phase: self.phases.len() as u32, overlays });
+        let first_overlay = self.overlays.len() as u32;
+        let effective = self.add_overlays(mover, &phases);
+        let mut rows = first_overlay..self.overlays.len() as u32;
+        let rows = std::array::from_fn(|_| rows.next());
+        let overlays = rows.map(|row| row.map(|row| self.overlays[row as usize].kind));
+        let key = |driver| PoolKey { driver, incoming: None, overlays, probes: false };
 
-        let overlays = overlays.map(|index| index.map(|index| self.overlays[index as usize].kind));
         let drivers: Vec<_> =
-            (1..=phases.len()).map(|count| DriverPlan::new(&phases[..count], rate)).collect();
-        for (index, (phase, (driver, driver_row))) in phases.iter().zip(&drivers).enumerate() {
-            let incoming = drivers.get(index + 1).map(|(next, _)| next.kind());
-            let key = PoolKey { driver: driver.kind(), incoming: None, overlays, probes: false };
-            let (pool, blend_pool) = (self.pool(key), self.pool(PoolKey { incoming, ..key }));
-            let scale = |overlay| phase.overlay_scales.get(overlay).copied().unwrap_or_default();
-            self.rows.push(PhaseRow { driver: *driver_row, clearance: clearance_row(phase, rate) });
+            (1..=phases.len()).map(|count| DriverKind::plan(&phases[..count], rate)).collect();
+        let (first_phase, first_pool) = (self.phases.len() as u32, self.pool(key(drivers[0].0)));
+        self.movers.push(MoverPlan { first_phase, first_pool, overlays: rows });
+        for (index, (phase, &(driver, driver_rows))) in phases.iter().zip(&drivers).enumerate() {
+            let incoming = drivers.get(index + 1).map(|&(next, _)| next);
+            let (pool, blend_pool) =
+                (self.pool(key(driver)), self.pool(PoolKey { incoming, ..key(driver) }));
             self.phases.push(PhasePlan {
                 index: index as u32,
-                is_last: incoming.is_none(),
+                driver,
                 pool,
                 blend_pool,
-                driver: driver.clone(),
-                speed: phase.speed.map(|speed| converted(speed, |speed| rate.per_tick(speed))),
-                acceleration: converted(phase.acceleration.unwrap_or_default(), |value| {
-                    rate.per_tick_squared(value)
-                }),
-                speed_limits: speed_limits(phase, rate),
-                outro: phase.outro.filter(|_| incoming.is_some()),
-                next_speed: speed_after(phase, phases.get(index + 1), rate),
-                blend: phase.blend.unwrap_or_default(),
-                timeout: phase.timeout.map_or(f32::INFINITY, |seconds| rate.whole_ticks(seconds)),
-                waits: phase.max_speed == Some(0.0) && phase.timeout.is_some(),
-                arrival: phase.arrival.unwrap_or_default(),
-                scales: std::array::from_fn(scale),
                 tracking: phase.tracking.unwrap_or_default(),
                 launch_rotation: phase.launch_rotation.unwrap_or_default(),
                 flight_rotation: phase.flight_rotation.unwrap_or_default(),
             });
+            self.rows.push(PhaseRow {
+                driver: driver_rows.each_tick,
+                clearance: clearance_row(phase, rate),
+            });
+
+            let control = Control {
+                timeout: phase.timeout.map_or(f32::INFINITY, |seconds| rate.whole_ticks(seconds)),
+                index: index as u32,
+                flags: flags_of(phase, incoming.is_none()),
+                first_overlay,
+            };
+            let exits = Exits {
+                next_pool: self.pool(key(incoming.unwrap_or(driver))),
+                blend_pool,
+                blend_lead: Mix::lead_of(phase.blend.unwrap_or_default()),
+                next_speed: speed_after(phase, phases.get(index + 1), rate),
+            };
+            let speed = converted(phase.speed.unwrap_or_default(), |it| rate.per_tick(it));
+            let gain =
+                converted(phase.acceleration.unwrap_or_default(), |it| rate.per_tick_squared(it));
+            let scale = |layer: usize| {
+                let scale = effective.get(layer).and_then(|&it| phase.overlay_scales.get(it));
+                scale.copied().unwrap_or_default()
+            };
+            let [least, greatest] = speed_limits(phase, rate);
+            self.rules.push(PhaseRules {
+                control,
+                exits,
+                thrust: varied_row(speed, gain),
+                outro: outro_row(phase.outro.filter(|_| incoming.is_some())),
+                start: driver_rows.start,
+                limits: [least, greatest, 0.0, 0.0],
+                scales: varied_row(scale(0), scale(1)),
+            });
         }
     }
 
-    fn add_overlays(&mut self, mover: &Mover, phases: &[Phase]) -> [Option<u32>; OVERLAYS] {
-        let first = self.overlays.len();
+    /// Gives the places in the mover of those that have any effect.
+    fn add_overlays(&mut self, mover: &Mover, phases: &[Phase]) -> Vec<usize> {
+        let mut effective = Vec::new();
         for (index, overlay) in mover.overlays().iter().enumerate() {
             if let Some((plan, row)) = OverlayPlan::new(overlay, index, phases, self.rate) {
                 self.overlays.push(plan);
                 self.overlay_rows.push(row);
+                effective.push(index);
             }
         }
-        let mut added = first as u32..self.overlays.len() as u32;
-        std::array::from_fn(|_| added.next())
+        effective
     }
 
     /// The pool after it is the same, but for missiles that probe.
-    fn pool(&mut self, key: PoolKey) -> usize {
+    fn pool(&mut self, key: PoolKey) -> u32 {
         self.layouts.iter().position(|layout| layout.key == key).unwrap_or_else(|| {
             let keys = [key, PoolKey { probes: true, ..key }];
-            self.layouts.extend(keys.map(|key| Layout::new(key, self.has_terrain)));
+            self.layouts.extend(keys.map(|key| Layout::new(key, self.parts)));
             self.layouts.len() - keys.len()
-        })
+        }) as u32
     }
 }
 
-/// The value of [`PhasePlan::next_speed`].
+const _: () = assert!(OVERLAYS == 2, "a row holds two scales");
+
+/// The value of [`Control::flags`].
+fn flags_of(phase: &Phase, is_last: bool) -> u32 {
+    let arrival = match phase.arrival.unwrap_or_default() {
+        Arrival::Never => Control::NEVER_ARRIVES,
+        Arrival::Flat => Control::FLAT,
+        Arrival::Adaptive => Control::FLAT_FOR_POINTS,
+        Arrival::Spatial => 0,
+    };
+    let flags = [
+        (Control::IS_LAST, is_last),
+        (Control::WAITS, phase.max_speed == Some(0.0) && phase.timeout.is_some()),
+        (Control::SETS_SPEED, phase.speed.is_some()),
+        (
+            Control::KEEPS_TIME,
+            phase.driver == Some(Driver::Ballistic) && phase.flight_time.is_some(),
+        ),
+    ];
+    flags.into_iter().filter(|&(_, is_set)| is_set).fold(arrival, |all, (flag, _)| all | flag)
+}
+
+/// The value of [`Exits::next_speed`].
 fn speed_after(phase: &Phase, next: Option<&Phase>, rate: Rate) -> f32 {
     let switches = phase.outro.is_some_and(|it| it.stop_at.is_none_or(|stop| stop == it.blend_at));
     let Some(next) = next.filter(|next| switches && next.driver != Some(Driver::Ballistic)) else {

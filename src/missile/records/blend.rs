@@ -16,12 +16,11 @@ record! {
 }
 
 impl Mix {
-    pub fn new(length: f32, curve: Blend) -> Self {
-        let lead = match curve {
+    pub fn lead_of(curve: Blend) -> f32 {
+        match curve {
             Blend::Linear => 0.0,
             Blend::Logarithmic => 1.0,
             Blend::Exponential => -1.0,
-        };
-        Self { progress: 0.0, length, lead }
+        }
     }
 }

@@ -2,9 +2,8 @@
 
 use bytemuck::Zeroable;
 
-use crate::lanes::Column;
 use crate::model::{Result, ensure};
-use crate::store::Record;
+use crate::store::{Record, columns_of};
 
 /// Refuses a record with a NaN, or with a number so large that its square might not be finite. A count
 /// passes for a tiny number.
@@ -12,8 +11,7 @@ pub(crate) fn check_numbers<R: Record>(record: &R) -> Result<()> {
     const LARGEST: f32 = 1.0e16;
     let mut columns = R::Columns::zeroed();
     record.write(&mut columns, 0);
-    let columns: &[Column] = bytemuck::cast_slice(std::slice::from_ref(&columns));
-    let is_sound = columns.iter().all(|column| f32::read(column, 0).abs() <= LARGEST);
+    let is_sound = columns_of(&columns).iter().all(|column| f32::read(column, 0).abs() <= LARGEST);
     ensure(is_sound, "a number of its flight is out of range")
 }
 

@@ -1,5 +1,6 @@
 //! What is stored about a missile: hot records in its pool, and cold ones by its slot.
 
+mod birth;
 mod blend;
 mod check;
 mod clearance;
@@ -11,8 +12,10 @@ mod payload;
 mod probe;
 mod rate;
 mod row;
+mod rules;
 mod step;
 
+pub(crate) use birth::{Birth, BirthColumns};
 pub(crate) use blend::{Mix, MixColumns};
 pub(crate) use check::{check_numbers, open_ended};
 pub(crate) use clearance::{
@@ -20,11 +23,12 @@ pub(crate) use clearance::{
     clearance_row, turned_up,
 };
 pub(crate) use core::{Core, CoreColumns};
-pub(crate) use draw::Draw;
+pub(crate) use draw::{Draw, Draws};
 pub(crate) use origin::Origin;
-pub(crate) use outro::{Mark, Marks};
+pub(crate) use outro::{Mark, Marks, outro_row};
 pub(crate) use payload::Payload;
 pub(crate) use probe::{GRAZE, LONGEST_LEAD, Probe, ProbeColumns};
 pub(crate) use rate::{Rate, converted, speed_limits};
 pub(crate) use row::{DriverRow, PhaseRow, RowFlag};
+pub(crate) use rules::{Control, Exits, PhaseLanes, PhaseRules, StartRows, varied_row};
 pub(crate) use step::{GOES_ON, GroundTest, Step, StepResult, WantedOffset};

@@ -24,7 +24,7 @@ state! {
         /// Where the target was. Unless it is a point, this is filled in as the first tick begins.
         pub point: V3,
         pub target_radius: f32,
-        /// The direction that the launcher faced. Until the first tick, zero means toward the target.
+        /// The direction that the launcher faced, of any length. Until the first tick, zero means toward the target.
         pub facing: V3,
         pub impact_range: f32,
         pub mover: MoverId,
@@ -127,9 +127,9 @@ impl Origin {
         if self.target.is_some() {
             (self.point, self.target_radius) = (position, radius);
         }
-        let toward = (self.point - self.from).flat();
-        self.facing =
-            if self.facing == V3::zero() { toward } else { self.facing }.direction_or(V3::X);
+        if self.facing == V3::zero() {
+            self.facing = (self.point - self.from).flat();
+        }
     }
 
     /// How many ticks it had flown when `tick` ticks were complete.
@@ -141,6 +141,6 @@ impl Origin {
     /// The launcher's frame, once it is aimed.
     #[inline(always)]
     pub fn frame(&self) -> Frame {
-        Frame::EAST.turned_upright_to(self.facing)
+        Frame::EAST.turned_upright_to(self.facing.direction_or(V3::X))
     }
 }

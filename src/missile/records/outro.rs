@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::draw::Draw;
-use crate::lanes::{Column, Lanes, Mask, V3};
+use super::draw::{Draw, Draws};
+use crate::lanes::{Column, Ints, Lanes, Mask, V3};
 use crate::model::{Outro, Varied};
 use crate::space::Approach;
-use crate::store::{KeyedRng, Record};
+use crate::store::Record;
 
 /// A point of a flight, measured either from its start or back from its end.
 ///
@@ -21,21 +21,34 @@ impl Mark {
     pub const AT_ONCE: Self = Self(0.0);
     /// The last mark that counts from the end. Zero itself would count from the start.
     const AT_END: f32 = -1.0e-6;
+}
 
+impl<L: Lanes> Mark<L> {
     /// How far it is from the start or the end.
     #[inline(always)]
-    pub fn distance(self) -> f32 {
+    pub fn distance(self) -> L {
         self.0.abs()
     }
 
     /// Its distance from the start of a flight of this length.
     #[inline(always)]
-    pub fn along(self, length: f32) -> f32 {
-        if self.is_from_end() { length + self.0 } else { self.0 }
+    pub fn along(self, length: L) -> L {
+        self.is_from_end().select(length + self.0, self.0)
     }
-}
 
-impl<L: Lanes> Mark<L> {
+    /// The lanes in which it is not [`Mark::NEVER`].
+    #[inline(always)]
+    pub fn exists(self) -> L::Mask {
+        self.0.is_lt(L::splat(Mark::NEVER.0))
+    }
+
+    /// Variance never takes a mark that counts from the end to the start.
+    #[inline(always)]
+    fn draw(varied: [L; 2], draws: Draws<L>, purpose: Draw, counter: L::Ints) -> Self {
+        let drawn = draws.draw(varied, purpose, counter);
+        Self(Self(varied[0]).is_from_end().select(drawn.at_most(L::splat(Mark::AT_END)), drawn))
+    }
+
     #[inline(always)]
     pub fn is_from_end(self) -> L::Mask {
         self.0.is_lt(L::zero())
@@ -82,41 +95,46 @@ impl Record for Mark {
     }
 }
 
-/// An outro with its variance drawn.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Marks {
-    pub blend_at: Mark,
-    pub stop_at: Mark,
+/// The base and the range of each of an outro's marks. One that is missing is [`Mark::NEVER`].
+pub(crate) fn outro_row(outro: Option<Outro>) -> [f32; 4] {
+    let marks = [outro.map(|it| it.blend_at), outro.and_then(|it| it.stop_at)];
+    let [blend_at, stop_at] = marks.map(|mark| mark.unwrap_or(Varied::new(Mark::NEVER.0, 0.0)));
+    [blend_at.base, blend_at.range, stop_at.base, stop_at.range]
 }
 
-impl Marks {
+/// An outro with its variance drawn.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Marks<L> {
+    pub blend_at: Mark<L>,
+    pub stop_at: Mark<L>,
+}
+
+impl<L: Lanes> Marks<L> {
+    /// From an [`outro_row`].
     #[inline(always)]
-    pub fn draw(outro: &Outro, rng: KeyedRng, purpose: Draw, phase: u32) -> Self {
-        let draw = |mark: Varied, counter| {
-            let drawn = rng.draw(mark, purpose, 2 * phase + counter);
-            if Mark(mark.base).is_from_end() { drawn.at_most(Mark::AT_END) } else { drawn }
-        };
-        let marks = |blend_at, stop_at| Self { blend_at: Mark(blend_at), stop_at: Mark(stop_at) };
-        let blend_at = draw(outro.blend_at, 0);
-        let Some(stop) = outro.stop_at else { return marks(blend_at, blend_at) };
-        let from_end = Mark(outro.blend_at.base).is_from_end();
-        let stop_at = if from_end && stop.base == 0.0 { Mark::AT_END } else { draw(stop, 1) };
-        if from_end != Mark(stop_at).is_from_end() {
-            return marks(blend_at, stop_at);
+    pub fn draw(row: [L; 4], draws: Draws<L>, purpose: Draw, phase: L::Ints) -> Self {
+        let ([start, start_range, stop, stop_range], counter) = (row, phase.shifted_left(1));
+        let blend_at = Mark::draw([start, start_range], draws, purpose, counter);
+        let (has_stop, from_end) = (Mark(stop).exists(), Mark(start).is_from_end());
+        if !has_stop.any() {
+            return Self { blend_at, stop_at: blend_at };
         }
+        let Mark(drawn) = Mark::draw([stop, stop_range], draws, purpose, counter.plus(1));
+        let stop = (from_end & stop.abs().is_le(L::zero())).select(L::splat(Mark::AT_END), drawn);
         // Variance may close a blend, but not move the end of a phase past its StopAt. A StopAt
         // that was written before BlendAt just leaves no blend.
-        let blend_at = blend_at.at_most(stop_at.at_least(outro.blend_at.base));
-        marks(blend_at, stop_at.at_least(blend_at))
+        let are_alike = has_stop & from_end.agrees(Mark(stop).is_from_end());
+        let start = are_alike.select(blend_at.0.at_most(stop.at_least(start)), blend_at.0);
+        let stop = are_alike.select(stop.at_least(start), has_stop.select(stop, start));
+        Self { blend_at: Mark(start), stop_at: Mark(stop) }
     }
 
     /// The length of a blend that starts now, if the missile flies straight on for `left` more.
     #[inline(always)]
-    pub fn blend_length(self, flown: f32, left: impl FnOnce() -> f32) -> f32 {
-        if self.blend_at.is_from_end() == self.stop_at.is_from_end() {
-            return self.stop_at.0 - self.blend_at.0;
-        }
-        let length = flown + left();
-        self.stop_at.along(length) - self.blend_at.along(length).at_least(flown)
+    pub fn blend_length(self, flown: L, left: L) -> L {
+        let (Self { blend_at, stop_at }, length) = (self, flown + left);
+        let are_alike = blend_at.is_from_end().agrees(stop_at.is_from_end());
+        let unlike = stop_at.along(length) - blend_at.along(length).at_least(flown);
+        are_alike.select(stop_at.0 - blend_at.0, unlike)
     }
 }

@@ -32,11 +32,18 @@ impl Payload {
         is_returning: false,
     };
 
-    /// `launcher` is the tag and the team of the launch's, if that exists.
+    /// `launcher` is the tag and the team of the launch's, if that exists. Gives `None` for [`Self::NONE`].
     #[inline(always)]
-    pub fn new(launch: &Launch, launcher: Option<(u64, Team)>, target_tag: u64) -> Self {
+    pub fn new(launch: &Launch, launcher: Option<(u64, Team)>, target_tag: u64) -> Option<Self> {
+        let is_plain = launcher.is_none()
+            & launch.cargo.is_none()
+            & launch.munition.is_none()
+            & launch.team.is_none();
+        if is_plain & (target_tag == 0) & (launch.damage == 0.0) {
+            return None;
+        }
         let (launcher_tag, team) = launcher.unwrap_or((0, Team::NEUTRAL));
-        Self {
+        let payload = Self {
             launcher_tag,
             target_tag,
             cargo: launch.cargo,
@@ -44,7 +51,8 @@ impl Payload {
             munition: launch.munition,
             team: if launch.team.is_some() { Team::new(launch.team) } else { team },
             ..Self::NONE
-        }
+        };
+        (payload != Self::NONE).then_some(payload)
     }
 
     /// The payload for the return flight, on which a missile is harmless.

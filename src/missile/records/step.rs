@@ -2,7 +2,7 @@
 
 use bytemuck::Zeroable;
 
-use crate::lanes::{At, Column, Column3, FrameColumns, Lanes, Mask, V3};
+use crate::lanes::{At, Column, Column3, FrameColumns, Lanes, V3};
 
 /// A value of [`Step::ends_at`] for a step that completes no arc. Clamped to 1, it is the whole tick.
 pub(crate) const GOES_ON: f32 = 2.0;
@@ -10,44 +10,46 @@ pub(crate) const GOES_ON: f32 = 2.0;
 /// One block's tick. Each pass fills in its part for those that follow.
 #[derive(Clone, Copy, Zeroable)]
 pub(crate) struct Step {
+    /// Where each target is at the end of the tick, and the distance from there at which its missile arrives.
+    pub target: Column3,
+    pub reach: Column,
     /// The move that the driver proposes.
     pub motion: Column3,
     /// When in the tick an arc is complete or the missile arrives, or [`GOES_ON`].
     pub ends_at: Column,
     /// The frame that the driver turns to, if it is a blend's incoming one.
     pub incoming_frame: FrameColumns,
-    /// The aim, while a lead stands in for it.
-    pub true_aim: Column3,
-    pub is_led: bool,
     pub ground_test: GroundTest,
     pub result: StepResult,
     pub wanted: WantedOffset,
     /// A bit for each missile whose phase or flight may be over after this step.
-    pub alerts: u8,
+    pub alerts: u16,
     /// A bit for each missile that may have crossed the mark that it waits for.
-    pub crossings: u8,
+    pub crossings: u16,
     /// A bit for each missile that arrived.
-    pub arrivals: u8,
+    pub arrivals: u16,
     /// A bit for each missile with an overlay that has reached a knot or a half cycle.
-    pub overlay_alerts: u8,
+    pub overlay_alerts: u16,
     /// A bit for each missile that touched a unit, that may have touched scenery, and whose target is
     /// gone.
-    pub touches: u8,
-    pub near_scenery: u8,
-    pub losses: u8,
+    pub touches: u16,
+    pub near_scenery: u16,
+    pub losses: u16,
+    /// A bit for each missile whose flight was ended by one of those.
+    pub stops: u16,
 }
 
 impl Step {
     #[inline(always)]
-    pub fn propose<L: Lanes>(&mut self, at: At<L>, motion: V3<L>, ends_at: L) {
-        self.motion.set(at, motion);
-        self.ends_at.set(at, ends_at);
+    pub fn clear_flags(&mut self) {
+        (self.alerts, self.crossings, self.arrivals, self.overlay_alerts) = (0, 0, 0, 0);
+        (self.touches, self.near_scenery, self.losses, self.stops) = (0, 0, 0, 0);
     }
 
     #[inline(always)]
-    pub fn forget_arrival<L: Lanes>(&mut self, at: At<L>, lanes: L::Mask) {
-        self.result.miss.set(at, lanes.select(L::one(), self.result.miss.get(at)));
-        self.arrivals &= !at.bits(lanes);
+    pub fn propose<L: Lanes>(&mut self, at: At<L>, motion: V3<L>, ends_at: L) {
+        self.motion.set(at, motion);
+        self.ends_at.set(at, ends_at);
     }
 }
 
@@ -56,11 +58,9 @@ impl Step {
 pub(crate) struct StepResult {
     /// How far the target moved.
     pub drift: Column3,
-    /// The distance from the target's centre at which the missile arrives.
-    pub reach: Column,
-    /// Not above zero if it arrives.
-    pub miss: Column,
-    /// How the missile moved in the tick before.
+    /// For one that arrives, the share of the step at which it does.
+    pub entry: Column,
+    /// How the missile moved in the tick before, if it is drawn or its overlays are steered.
     pub course: Column3,
     /// For overlays: the step's length, the distance still to go, and the missile's own share of
     /// the closing.
@@ -78,6 +78,8 @@ pub(crate) struct GroundTest {
     pub is_low: Column,
     /// The steepest slope around one that is low.
     pub steepest: Column,
+    /// The clearance that it held before this step.
+    pub held: Column,
     /// Its phase's row, with no clearance if it ignores the ground.
     pub row: [Column; 4],
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::leg::SavedLeg;
 use super::overlays::SavedOverlays;
-use crate::lanes::{Frame, V3};
+use crate::lanes::{Column, Frame, V3};
 use crate::missile::flight::Missile;
 use crate::missile::plan::Context;
 use crate::missile::records::{
@@ -73,9 +73,9 @@ impl Shard {
         let (place, plans) = (self.pool_indices[slot], context.plans);
         let (block, lane, layout) =
             (self.pools.block(place), place.lane(), self.layout(place, plans));
-        let (Missile { core, leg, blend, probes: _ }, _) = self.read(slot, plans);
+        let (Missile { core, earlier_frame, leg, blend }, _) = self.read(slot, plans);
         let Core {
-            frames,
+            frame,
             position,
             previous,
             aim,
@@ -90,7 +90,7 @@ impl Shard {
         } = core;
         let tracks = target != Targets::FIXED_POINT;
         debug_assert!(!tracks || target == self.origins[slot].target_row(context.targets));
-        let axes = |index: usize| [frames[index].forward, frames[index].up];
+        let axes = |frame: Frame| [frame.forward, frame.up];
         SavedFlight {
             position,
             previous,
@@ -101,8 +101,8 @@ impl Shard {
             cue,
             reach,
             depth,
-            frame: axes(context.frame_after()),
-            frame_before: axes(context.frame_before()),
+            frame: axes(frame),
+            frame_before: axes(earlier_frame),
             tracks,
             leg: leg.save(plans),
             blend: blend.map(|(mix, incoming)| Box::new((mix, incoming.save(plans)))),
@@ -122,9 +122,8 @@ impl Shard {
     ) -> Result<()> {
         let (origin, plans) = (self.origins[slot], context.plans);
         let missile = saved.missile(&origin, context)?;
-        let pool = missile.pool(plans);
-        let (place, layout, payload) =
-            (self.pools.push(pool), &plans.layouts[pool], self.payload(slot));
+        let pool = missile.pool(origin.has(Origin::PROBES), plans);
+        let (layout, payload) = (&plans.layouts[pool], self.payload(slot));
         let has_the_same_parts = saved.overlays.is_some() == layout.key.has_overlays()
             && saved.clearance.is_some() == layout.clearance.is_some();
         ensure(
@@ -132,9 +131,8 @@ impl Shard {
             "its flight does not have the parts that its mover and its world call for",
         )?;
 
-        let (block, lane) = (self.pools.block_mut(place), place.lane());
-        missile.core.write_to(block, 0, lane);
-        missile.write_changes(block, lane, layout);
+        let (block, lane) = (&mut vec![Column::default(); layout.width][..], 0);
+        missile.write(block, lane, layout);
         if let Some(overlays) = &saved.overlays {
             overlays.write((block, lane), layout, origin.mover, plans)?;
         }
@@ -144,8 +142,7 @@ impl Shard {
         if let Some((clearance, offset)) = saved.clearance.zip(layout.clearance) {
             clearance.load()?.write_to(block, offset, lane);
         }
-        self.pools.pad(place);
-        self.pool_indices[slot] = place;
+        self.insert(pool, block, lane);
         Ok(())
     }
 }
@@ -165,14 +162,13 @@ impl SavedFlight {
         check_number("its depth", depth, 0.0, 1.0)?;
         ensure(!cue.distance().is_nan(), "its cue is not a number")?;
 
-        let mut frames = [self.frame; 2];
-        frames[context.frame_before()] = self.frame_before;
-        let frames = frames.map(|[forward, up]| Frame { forward, up });
+        let [frame, earlier_frame] =
+            [self.frame, self.frame_before].map(|[forward, up]| Frame { forward, up });
         let target =
             if self.tracks { origin.target_row(context.targets) } else { Targets::FIXED_POINT };
         let slot = origin.slot() as u32;
         let core = Core {
-            frames,
+            frame,
             position,
             previous,
             aim,
@@ -194,6 +190,6 @@ impl SavedFlight {
             )?;
             incoming.load(origin.mover, context.plans).map(|incoming| (*mix, incoming))
         });
-        Ok(Missile { core, leg, blend: blend.transpose()?, probes: origin.has(Origin::PROBES) })
+        Ok(Missile { core, earlier_frame, leg, blend: blend.transpose()? })
     }
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::lanes::V3;
-use crate::missile::drivers::{Ballistic, DriverPlan, DriverState, Leg, Thrust, VariableGuidance};
+use crate::missile::drivers::{Ballistic, DriverKind, DriverState, Leg, Thrust, VariableGuidance};
 use crate::missile::plan::Plans;
 use crate::missile::records::{check_numbers, open_ended};
 use crate::model::limits::{FAR_OFF, check_number};
@@ -20,8 +20,13 @@ pub(crate) struct SavedLeg {
 
 impl Leg {
     pub fn save(&self, plans: &Plans) -> SavedLeg {
-        let Thrust { phase: _, speed, acceleration } = self.thrust;
-        SavedLeg { phase: self.plan(&plans.phases).index, speed, acceleration, driver: self.state }
+        let Thrust { phase, speed, acceleration } = self.thrust;
+        SavedLeg {
+            phase: plans.phases[phase as usize].index,
+            speed,
+            acceleration,
+            driver: self.state,
+        }
     }
 }
 
@@ -32,14 +37,14 @@ impl SavedLeg {
         let plan = plans.phases.get(phase as usize).filter(|plan| plan.index == index);
         check_number("its speed", speed, -FAR_OFF, FAR_OFF)?;
         check_number("its acceleration", acceleration, -FAR_OFF, FAR_OFF)?;
-        match (&driver, plan.map(|plan| &plan.driver)) {
-            (DriverState::Guidance, Some(DriverPlan::Guidance)) => Ok(()),
-            (DriverState::VariableGuidance(own), Some(DriverPlan::VariableGuidance(_))) => {
+        match (&driver, plan.map(|plan| plan.driver)) {
+            (DriverState::Guidance, Some(DriverKind::Guidance)) => Ok(()),
+            (DriverState::VariableGuidance(own), Some(DriverKind::VariableGuidance)) => {
                 check_variable_guidance(own)
             }
-            (DriverState::Ballistic(own), Some(DriverPlan::Ballistic(_))) => check_arc(own),
-            (DriverState::Parabola(own), Some(DriverPlan::Parabola(_))) => check_numbers(own),
-            (DriverState::Throw(own), Some(DriverPlan::Throw(_))) => check_numbers(own),
+            (DriverState::Ballistic(own), Some(DriverKind::Ballistic)) => check_arc(own),
+            (DriverState::Parabola(own), Some(DriverKind::Parabola)) => check_numbers(own),
+            (DriverState::Throw(own), Some(DriverKind::Throw)) => check_numbers(own),
             _ => Err(malformed("its mover has no such phase")),
         }?;
         Ok(Leg { thrust: Thrust { phase, speed, acceleration }, state: driver })

@@ -3,10 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use crate::lanes::{Column, V3};
-use crate::missile::overlay::{Cycle, Envelope, Layer, Motion, MotionPlan, Sway, layer_width};
+use crate::missile::overlay::{Cycle, Envelope, Layer, Motion, Sway, layer_width};
 use crate::missile::plan::{Layout, Plans};
 use crate::missile::records::{check_numbers, open_ended};
 use crate::model::limits::{FAR_OFF, check_number, check_vector};
+use crate::model::mover::OverlayKind;
 use crate::model::{MoverId, Result, ensure, malformed};
 use crate::store::Record;
 
@@ -48,9 +49,11 @@ impl SavedOverlays {
             let [knot, reserve, phases_planned] =
                 [envelope.knot, envelope.reserve, envelope.phases_planned].map(open_ended);
             check_numbers(&Envelope { knot, reserve, phases_planned, ..envelope })?;
-            match (&motion, &plans.overlays[row as usize].motion) {
-                (Motion::Cycle(cycle), MotionPlan::Cycle(_)) => check_cycle(cycle),
-                (Motion::Swing(swing), MotionPlan::Swing(_)) => check_numbers(swing),
+            match (&motion, plans.overlays[row as usize].kind) {
+                (Motion::Cycle(cycle), OverlayKind::Wave | OverlayKind::Orbit) => {
+                    check_cycle(cycle)
+                }
+                (Motion::Swing(swing), OverlayKind::Revolver) => check_numbers(swing),
                 _ => Err(malformed("an overlay is not of its mover's kind")),
             }?;
             next =

@@ -1,12 +1,12 @@
 //! The last of a shard's tick, once no ending can change: events, impacts, returns and free slots.
 
 use super::report::{CargoMove, Impact, Piercing, Report, event, without_target};
+use super::resolve::make_changes;
 use super::storage::Shard;
-use super::trail::Ending;
 use crate::lanes::{Prefetch, V3};
-use crate::missile::flight::Missile;
+use crate::missile::flight::Changes;
 use crate::missile::plan::Context;
-use crate::missile::records::{CoreColumns, Origin};
+use crate::missile::records::{CoreColumns, Origin, Probe};
 use crate::model::{Event, EventKind, EventMask, Launch, MoverId, Outcome, Struck, UnitId};
 use crate::space::Targets;
 use crate::store::{Record, SHARD, set_bits, view_mut};
@@ -14,15 +14,16 @@ use crate::store::{Record, SHARD, set_bits, view_mut};
 impl Shard {
     /// Leaves each of the report's lists in id order, so that the order of the pools never shows.
     #[inline(never)]
-    pub fn conclude(&mut self, context: &Context, report: &mut Report) {
+    pub fn conclude(&mut self, context: &Context, report: &mut Report, changes: &mut Changes) {
         report.phases.sort_unstable_by_key(|event| (event.missile, event.phase));
         self.conclude_piercings(context, report);
-        if !self.endings.is_empty() {
+        if self.endings.len() > 0 {
             // Slots are small and distinct, so a bit set sorts them in linear time.
             let (mut ended, mut index_of) = ([0_u64; SHARD / 64], [0_u16; SHARD]);
-            for (index, ending) in self.endings.iter().enumerate() {
-                ended[ending.slot as usize / 64] |= 1 << (ending.slot % 64);
-                index_of[ending.slot as usize] = index as u16;
+            for index in 0..self.endings.len() {
+                let slot = self.endings.trail(index).slot as usize;
+                ended[slot / 64] |= 1 << (slot % 64);
+                index_of[slot] = index as u16;
             }
             if context.targets.has_missiles() {
                 // Every other shard has been stepped since this one was.
@@ -32,7 +33,10 @@ impl Shard {
                 }
             }
             for slot in set_bits(&ended) {
-                self.conclude_flight(usize::from(index_of[slot]), context, report);
+                self.conclude_flight(slot, usize::from(index_of[slot]), context, report);
+            }
+            if !report.returns.is_empty() {
+                self.launch_returns(context, report, changes);
             }
             let (slots, payloads) = (&self.slots, &self.payloads);
             self.pierced.retain(|&(slot, _)| {
@@ -85,16 +89,21 @@ impl Shard {
     }
 
     #[inline(always)]
-    fn conclude_flight(&mut self, index: usize, context: &Context, report: &mut Report) {
-        let slot = self.endings[index].slot as usize;
+    fn conclude_flight(
+        &mut self,
+        slot: usize,
+        index: usize,
+        context: &Context,
+        report: &mut Report,
+    ) {
         if self.origins[slot].has(Origin::HAS_PAYLOAD) && self.apply_payload(index, context, report)
         {
             return;
         }
-        let ending = &self.endings[index];
-        report.tally.outcomes[ending.outcome as usize] += 1;
+        let outcome = self.endings.fates[index].outcome;
+        report.tally.outcomes[outcome as usize] += 1;
         if context.events.contains(EventMask::ENDINGS) {
-            report.endings.push(self.event_of(ending, EventKind::Ended(ending.outcome), context));
+            report.endings.push(self.event_of(index, EventKind::Ended(outcome), context));
         }
         self.slots.release(slot);
     }
@@ -102,15 +111,15 @@ impl Shard {
     /// Lists the impact and the cargo of a missile that has ended. Gives whether it turned back.
     #[inline(never)]
     fn apply_payload(&mut self, index: usize, context: &Context, report: &mut Report) -> bool {
-        let ending = &mut self.endings[index];
-        let (slot, position) = (ending.slot as usize, ending.trail.position);
+        let (trail, ending) = (self.endings.trail(index), &mut self.endings.fates[index]);
+        let (slot, position) = (trail.slot as usize, trail.position);
         let (origin, payload) = (&self.origins[slot], self.payloads[slot]);
         if payload.is_returning && ending.outcome == Outcome::Arrived {
             ending.outcome = Outcome::Docked;
         }
         let ending = *ending;
         if ending.outcome.is_impact() {
-            let has_target = ending.trail.target != Targets::FIXED_POINT;
+            let has_target = trail.target != Targets::FIXED_POINT;
             let victim = match (ending.outcome, ending.struck) {
                 (Outcome::Arrived, _) if has_target => origin.target().unit(),
                 (_, Some(Struck::Unit(unit))) => Some(unit),
@@ -120,7 +129,7 @@ impl Shard {
                 slot,
                 victim,
                 true,
-                (position, ending.fraction),
+                (position, trail.fraction),
                 context,
             ));
 
@@ -130,10 +139,10 @@ impl Shard {
             if let (Some(mover), Some(launcher)) = (mover, origin.launcher.filter(exists)) {
                 if context.events.contains(EventMask::COMBAT) {
                     let kind = EventKind::TurnedBack(ending.outcome);
-                    report.combat_events.push(self.event_of(&ending, kind, context));
+                    report.combat_events.push(self.event_of(index, kind, context));
                 }
-                self.endings[index].has_turned_back = true;
-                self.turn_back(&ending, mover, launcher, context);
+                self.turn_back(index, mover, launcher, context);
+                report.returns.push(index);
                 return true;
             }
         }
@@ -146,28 +155,41 @@ impl Shard {
         false
     }
 
-    /// Launches it anew, under the same id.
-    fn turn_back(&mut self, ending: &Ending, mover: MoverId, launcher: UnitId, context: &Context) {
-        let slot = ending.slot as usize;
+    /// Gives it a new origin, under the same id.
+    fn turn_back(&mut self, index: usize, mover: MoverId, launcher: UnitId, context: &Context) {
+        self.endings.fates[index].has_turned_back = true;
+        let trail = self.endings.trail(index);
+        let slot = trail.slot as usize;
         let Origin { id, key, tag, impact_range, .. } = self.origins[slot];
-        let launch = Launch::new(mover, ending.trail.position.into(), launcher);
+        let launch = Launch::new(mover, trail.position.into(), launcher);
         let launch = launch.launcher(launcher).tag(tag).impact_range(impact_range);
         let mut origin = Origin::new(id, &launch, key, context.tick + 1);
         origin.flags |= Origin::HAS_PAYLOAD | Origin::PROBES;
         if self.origins[slot].has(Origin::ATTACHED) {
             origin.flags |= Origin::ATTACHED;
-            self.attachments[slot] = self.attachments_for_return(ending, context);
+            self.attachments[slot] = self.attachments_for_return(index, context);
         }
         origin.aim(context.targets.after(origin.target_row(context.targets)));
         (self.origins[slot], self.payloads[slot]) = (origin, self.payloads[slot].for_return());
+    }
 
-        let mut missile = Missile::blank();
-        missile.launch(&origin, context);
-        self.insert(&missile, &origin, context);
+    /// No phase that begins as they set off is reported.
+    #[inline(never)]
+    fn launch_returns(&mut self, context: &Context, report: &mut Report, changes: &mut Changes) {
+        for &index in &report.returns {
+            let slot = self.endings.trail(index).slot as usize;
+            let probe = || Probe::new(&self.payloads[slot], context.munitions);
+            let origin = &self.origins[slot];
+            changes.add_launch((origin, origin.target_row(context.targets)), probe, context);
+        }
+        let quietly = Context { events: EventMask::NONE, ..*context };
+        make_changes(context.backend, self, changes, true, &quietly, report);
         // This tick is drawn as the last of the outward flight.
-        let place = self.pool_indices[slot];
-        let core = view_mut::<CoreColumns>(self.pools.block_mut(place), 0);
-        ending.trail.previous.write(&mut core.previous, place.lane());
+        for trail in report.returns.drain(..).map(|index| self.endings.trail(index)) {
+            let place = self.pool_indices[trail.slot as usize];
+            let core = view_mut::<CoreColumns>(self.pools.block_mut(place), 0);
+            trail.previous.write(&mut core.previous, place.lane());
+        }
     }
 
     /// `None` if it would do nothing.
@@ -188,15 +210,14 @@ impl Shard {
     }
 
     #[inline(always)]
-    fn event_of(&self, ending: &Ending, kind: EventKind, context: &Context) -> Event {
-        let (slot, moment) = (ending.slot as usize, (ending.trail.position, ending.fraction));
-        let origin = &self.origins[slot];
-        let phase = ending.newest_phase - context.plans.mover(origin.mover).first_phase;
-        let event = event(origin, &self.payload(slot), kind, phase, moment, context);
-        let event = Event { struck: ending.struck, ..event };
-        match ending.trail.target {
-            Targets::FIXED_POINT => without_target(event, ending.trail.aim),
-            _ => event,
-        }
+    fn event_of(&self, index: usize, kind: EventKind, context: &Context) -> Event {
+        let (trail, fate) = (self.endings.trail(index), &self.endings.fates[index]);
+        let (origin, moment) =
+            (&self.origins[trail.slot as usize], (trail.position, trail.fraction));
+        let phase = trail.phase + u32::from(fate.was_blending)
+            - context.plans.mover(origin.mover).first_phase;
+        let event = event(origin, &self.payload_of(origin), kind, phase, moment, context);
+        let event = Event { struck: fate.struck, ..event };
+        if trail.target == Targets::FIXED_POINT { without_target(event, trail.aim) } else { event }
     }
 }

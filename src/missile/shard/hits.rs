@@ -1,40 +1,136 @@
 //! What comes of the things that one missile's move touched.
 
-use super::report::{Piercing, Report};
+use super::report::{Piercing, Report, RetargetRequest};
 use super::storage::Shard;
-use crate::lanes::{Lanes, V2, V3};
-use crate::missile::kernels::{Flagged, Reached};
-use crate::missile::plan::Context;
-use crate::missile::records::{Core, GRAZE};
-use crate::model::{Handle, Hit, Munition, Struck, UnitId};
+use crate::lanes::{At, BLOCK, Lanes, V2, V3, lanes_of};
+use crate::missile::drivers::ThrustColumns;
+use crate::missile::flight::is_within_reach;
+use crate::missile::plan::{Context, Layout};
+use crate::missile::records::{Control, Core, CoreColumns, GRAZE, PhaseLanes, Step};
+use crate::model::{Handle, Hit, Munition, Outcome, Struck, UnitId, WhenLost};
 use crate::space::shapes::Sweep;
-use crate::space::{BroadPhase, Geometry, Move, Targets};
-use crate::store::Record;
+use crate::space::{BroadPhase, Geometry, Move, RowOwner, Targets};
+use crate::store::{PageId, PoolIndex, Record, view};
 
 /// How far, in cells, a missile that is leaving something goes before it is first traced again.
 const FIRST_SKIP: f32 = 1.0 / 32.0;
 
 /// Where and when a missile was stopped.
-pub(crate) struct Stop {
-    pub struck: Struck,
-    pub position: V3,
-    pub fraction: f32,
+struct Stop {
+    struck: Struck,
+    position: V3,
+    fraction: f32,
+}
+
+/// A missile that may have hit something, or whose target is gone.
+struct Flagged {
+    place: PoolIndex,
+    slot: u32,
+    /// Its place in its page.
+    index: u32,
+    arrives: bool,
+    has_touched: bool,
+    is_near_scenery: bool,
+    /// The layers of the broad phase that were too crowded to be searched for its page.
+    deferred_layers: u32,
+    has_lost_target: bool,
+    /// When in the tick its move ended.
+    fraction: f32,
 }
 
 impl Shard {
-    /// Passes through the units that it can, nearest first, and gives what then stopped it.
+    /// Deals with lost targets and with hits, which come before whatever else a move led to. The flights
+    /// that they end are noted in the `steps`, and are yet to be taken out of the page.
     #[inline(never)]
-    pub fn sweep(
+    pub(super) fn stop_those_that_hit(
         &mut self,
-        flag: &Flagged,
+        page: PageId,
+        steps: &mut [Step],
+        deferred_layers: u32,
         context: &Context,
         report: &mut Report,
-    ) -> Option<Stop> {
+    ) {
+        let all = if deferred_layers == 0 { 0 } else { u16::MAX };
+        let blocks = page
+            .blocks_downward(steps, |step| step.touches | step.near_scenery | step.losses | all);
+        let missiles =
+            || blocks.flat_map(|(block, lanes)| lanes_of(lanes).map(move |lane| (block, lane)));
+        let slot_of = |shard: &Self, block, lane: usize| {
+            view::<CoreColumns>(shard.pools.block(page.place(block)), 0).slot.0[lane]
+        };
+        for (block, lane) in missiles() {
+            let slot = slot_of(self, block, lane) as usize;
+            self.origins.prefetch::<2>(slot);
+            self.prefetch_payload(slot);
+        }
+        for (block, lane) in missiles() {
+            let (step, bit) = (&mut steps[block], |lanes: u16| lanes >> lane & 1 == 1);
+            let flag = Flagged {
+                place: page.place(block).with_lane(lane),
+                slot: slot_of(self, block, lane),
+                index: (block * BLOCK + lane) as u32,
+                arrives: bit(step.arrivals),
+                has_touched: bit(step.touches),
+                is_near_scenery: bit(step.near_scenery),
+                deferred_layers,
+                has_lost_target: bit(step.losses),
+                fraction: step.ends_at.lane(lane).at_most(1.0),
+            };
+            step.stops |= u16::from(self.is_stopped(&flag, context, report)) << lane;
+        }
+    }
+
+    #[inline(always)]
+    fn is_stopped(&mut self, flag: &Flagged, context: &Context, report: &mut Report) -> bool {
+        let (place, origin) = (flag.place, &self.origins[flag.slot as usize]);
+        if flag.has_lost_target {
+            let payload = self.payload_of(origin);
+            let previous = Core::read_from(self.pools.block(place), 0, place.lane()).previous;
+            match payload.when_lost(context.munitions) {
+                WhenLost::FlyOn => {}
+                WhenLost::Expire => {
+                    self.stop(place, (Outcome::Expired, None), (previous, 0.0), context);
+                    return true;
+                }
+                WhenLost::Retarget(range) => report.retarget_requests.push(RetargetRequest {
+                    missile: origin.id,
+                    position: self.true_position(place, context.plans),
+                    range,
+                    team: payload.team,
+                    seeks_a_missile: origin.target().missile().is_some(),
+                }),
+            }
+        }
+        let may_have_hit = flag.has_touched | flag.is_near_scenery | (flag.deferred_layers != 0);
+        let stop = may_have_hit.then(|| self.sweep(flag, context, report)).flatten();
+        let Some(Stop { struck, position, fraction }) = stop else { return false };
+        let arrives =
+            struck == Struck::Terrain && self.lands_on_unit(flag, (position, fraction), context);
+        let fate = if arrives { (Outcome::Arrived, None) } else { (Outcome::Hit, Some(struck)) };
+        self.stop(place, fate, (position, fraction), context);
+        true
+    }
+
+    /// An arc with a flight time arrives only as it ends, which may be on the ground at a unit's feet.
+    fn lands_on_unit(&self, flag: &Flagged, stop: (V3, f32), context: &Context) -> bool {
+        let (block, at) = (self.pools.block(flag.place), At::<f32>::covering(flag.place.lane()));
+        let (core, thrust) =
+            (view::<CoreColumns>(block, 0), view::<ThrustColumns>(block, Layout::LEG));
+        let phase = PhaseLanes::new(at, &thrust.phase, &context.plans.rules);
+        let test = phase.arrival_test(self.origins[flag.slot as usize].impact_range, false);
+        phase.has(Control::KEEPS_TIME)
+            && matches!(context.targets.owner_of(core.target.ints(at)), RowOwner::Unit(_))
+            && is_within_reach(core, &phase, test, stop, context)
+    }
+
+    /// Passes through the units that it can, nearest first, and gives what then stopped it.
+    #[inline(never)]
+    fn sweep(&mut self, flag: &Flagged, context: &Context, report: &mut Report) -> Option<Stop> {
         let (place, slot) = (flag.place, flag.slot);
         let (origin, payload) = (&self.origins[slot as usize], self.payload(slot as usize));
         let munition = payload.munition(context.munitions)?;
         let core = Core::read_from(self.pools.block(place), 0, place.lane());
-        let (from, arrives) = (core.previous, flag.reached == Reached::Target);
+        let (from, arrives) = (core.previous, flag.arrives);
         let motion = self.true_position(place, context.plans) - from;
         let step = Move { from, motion, span: flag.fraction, radius: munition.radius };
 
@@ -52,8 +148,10 @@ impl Shard {
             let is_own = [origin.launcher, payload.cargo].contains(&Some(unit));
             !(is_target || is_own || (payload.piercings > 0 && was_pierced()))
         };
-        let touches = &report.probed.touches[flag.touches[0] as usize..flag.touches[1] as usize];
-        let touches = touches.iter().filter(|touch| can_hit(touch.unit));
+        let touches = &report.probed.touches;
+        let later = &touches[touches.partition_point(|touch| touch.missile < flag.index)..];
+        let touches = later.iter().take_while(|touch| touch.missile == flag.index);
+        let touches = touches.filter(|touch| can_hit(touch.unit));
         obstacles.extend(touches.map(|touch| (touch.share, Struck::Unit(unit_in(touch.unit)))));
         if deferred & BroadPhase::UNITS != 0 {
             // It cannot get past more units than it has piercings left.

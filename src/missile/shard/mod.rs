@@ -2,6 +2,7 @@
 
 mod by_slot;
 mod conclude;
+mod endings;
 mod hits;
 mod pose;
 mod report;
@@ -9,7 +10,6 @@ mod resolve;
 mod status;
 mod step;
 mod storage;
-mod trail;
 
 pub use pose::MissilePose;
 pub(crate) use report::{

@@ -2,12 +2,11 @@
 
 use glam::{Mat3, Quat, Vec3};
 
+use super::endings::Trail;
 use super::storage::Shard;
-use super::trail::{Ending, Trail};
 use crate::lanes::{Frame, Lanes, V3};
-use crate::missile::drivers::PhasePlan;
 use crate::missile::flight::runs_aground;
-use crate::missile::plan::Context;
+use crate::missile::plan::{Context, PhasePlan};
 use crate::missile::records::Origin;
 use crate::model::limits::COORDINATE;
 use crate::model::{
@@ -47,10 +46,11 @@ impl MissilePose {
 impl Shard {
     /// The missiles that were in the air at this fraction of the latest tick, in id order.
     pub fn poses(&self, fraction: f32, context: &Context, out: &mut Vec<MissilePose>) {
-        let pose = |slot: usize, trail: &Trail, ending| {
+        let pose = |trail: &Trail, outcome| {
+            let slot = trail.slot as usize;
             let (origin, attachments) = (&self.origins[slot], self.attachments(slot));
             let (position, frame) =
-                Drawing { trail, origin, attachments, ending, context }.at(fraction);
+                Drawing { trail, origin, attachments, outcome, context }.at(fraction);
             MissilePose {
                 id: origin.id,
                 mover: origin.mover,
@@ -63,20 +63,25 @@ impl Shard {
         let first = out.len();
         out.extend(self.flying().map(|slot| {
             let (missile, position) = self.read(slot, context.plans);
-            pose(slot, &Trail::new(&missile.core, missile.leg.thrust.phase, position), None)
+            pose(&Trail::of(missile, position), None)
         }));
-        let ended =
-            self.endings.iter().filter(|end| fraction <= end.fraction && !end.has_turned_back);
-        out.extend(ended.map(|ending| pose(ending.slot as usize, &ending.trail, Some(ending))));
+        for (index, fate) in self.endings.fates.iter().enumerate() {
+            let trail = self.endings.trail(index);
+            if fraction <= trail.fraction && !fate.has_turned_back {
+                out.push(pose(&trail, Some(fate.outcome)));
+            }
+        }
         out[first..].sort_unstable_by_key(|pose| pose.id);
     }
 
     /// The return flight is drawn from where the outward one was drawn to end, to the attach point that it left.
-    pub fn attachments_for_return(&self, ending: &Ending, context: &Context) -> Attachments {
-        let (slot, trail) = (ending.slot as usize, &ending.trail);
+    pub fn attachments_for_return(&self, ending: usize, context: &Context) -> Attachments {
+        let (trail, outcome) =
+            (&self.endings.trail(ending), Some(self.endings.fates[ending].outcome));
+        let slot = trail.slot as usize;
         let (origin, attachments) = (&self.origins[slot], self.attachments(slot));
-        let outward = Drawing { trail, origin, attachments, ending: Some(ending), context };
-        let offset = Vec3::from(outward.at(ending.fraction).0 - trail.position);
+        let outward = Drawing { trail, origin, attachments, outcome, context };
+        let offset = Vec3::from(outward.at(trail.fraction).0 - trail.position);
         Attachments {
             launch_offset: offset.map(|cells| cells.within(-COORDINATE, COORDINATE)),
             launch_forward: attachments.impact_forward,
@@ -90,27 +95,31 @@ struct Drawing<'a> {
     trail: &'a Trail,
     origin: &'a Origin,
     attachments: Attachments,
-    ending: Option<&'a Ending>,
+    /// How its flight ended, if it did.
+    outcome: Option<Outcome>,
     context: &'a Context<'a>,
 }
 
 impl Drawing<'_> {
     fn at(&self, fraction: f32) -> (V3, Frame) {
-        let &Trail { previous, position: end, frames, phase, .. } = self.trail;
-        let (before, frame) =
-            (frames[self.context.frame_before()], frames[self.context.frame_after()]);
-        let phase = &self.context.plans.phases[phase as usize];
-        let ends_at = self.ending.map_or(1.0, |ending| ending.fraction);
+        let &Trail {
+            previous,
+            position: end,
+            frame,
+            earlier_frame: before,
+            course,
+            fraction: ends_at,
+            ..
+        } = self.trail;
+        let phase = &self.context.plans.phases[self.trail.phase as usize];
         let share = (fraction / ends_at.nonzero()).at_most(1.0);
-        let is_arrival = |end: &&Ending| matches!(end.outcome, Outcome::Arrived | Outcome::Docked);
-        let Some(arrival) = self.ending.filter(is_arrival) else {
+        if !matches!(self.outcome, Some(Outcome::Arrived | Outcome::Docked)) {
             let (position, progress) = self.adapted(previous.lerp(end, share), fraction);
             let frame = before.mixed(frame, share);
             return (position, self.facing(frame, position, progress, fraction, phase));
-        };
+        }
 
         let (start, progress) = self.adapted(previous, 0.0);
-        let course = arrival.course;
         let keeps_course = phase.tracking == Tracking::Hookless
             && course != V3::zero()
             && !runs_aground(previous, course * ends_at, self.trail.phase, self.context);

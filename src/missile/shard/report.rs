@@ -3,11 +3,10 @@
 use std::time::Duration;
 
 use crate::lanes::V3;
-use crate::missile::flight::Missile;
 use crate::missile::kernels::ProbeResults;
 use crate::missile::plan::Context;
 use crate::missile::records::{Origin, Payload};
-use crate::model::{Event, EventKind, EventMask, MissileId, Outcome, Struck, Target, Team, UnitId};
+use crate::model::{Event, EventKind, MissileId, Outcome, Struck, Target, Team, UnitId};
 
 /// A missile's passing through a unit.
 #[derive(Clone, Copy, Debug)]
@@ -43,6 +42,8 @@ pub(crate) struct Report {
     /// Scratch, from which the lists above are made.
     pub piercings: Vec<Piercing>,
     pub interceptions: Vec<Interception>,
+    /// The endings whose missiles turn back.
+    pub returns: Vec<usize>,
     /// Each slot's index among the endings. It is a sparse set: never cleared, and verified on use.
     pub ending_of: Vec<u16>,
     /// What one move touched, and at what share of it.
@@ -64,37 +65,6 @@ impl Report {
         self.piercings.clear();
         self.interceptions.clear();
         self.tally = Tally::default();
-    }
-
-    #[inline(never)]
-    pub fn launched(
-        &mut self,
-        origin: &Origin,
-        payload: &Payload,
-        missile: &Missile,
-        context: &Context,
-    ) {
-        let moment = (origin.from, 0.0);
-        if context.events.contains(EventMask::LAUNCHES) {
-            self.launches.push(event(origin, payload, EventKind::Launched, 0, moment, context));
-        }
-        if context.events.contains(EventMask::PHASES) {
-            self.phases_began((origin, payload), 0, missile, moment, context);
-        }
-    }
-
-    /// Reports the phases that the missile has begun since the one with this index.
-    pub fn phases_began(
-        &mut self,
-        (origin, payload): (&Origin, &Payload),
-        since: u32,
-        missile: &Missile,
-        moment: (V3, f32),
-        context: &Context,
-    ) {
-        for phase in since + 1..=missile.newest_phase(context.plans).index {
-            self.phases.push(event(origin, payload, EventKind::PhaseBegan, phase, moment, context));
-        }
     }
 }
 

@@ -1,181 +1,132 @@
-//! Resolves a shard's flagged missiles: ends flights, and moves missiles to the pools of their new phases.
+//! Takes flagged missiles out of their pools, and puts those that fly on into the pools of their new phases.
 
-use super::hits::Stop;
-use super::report::{Interception, Report, RetargetRequest};
-use super::storage::{AHEAD, Shard};
-use super::trail::{Ending, Trail};
-use crate::lanes::{Prefetch, V3};
-use crate::missile::flight::{Missile, TickBoundary, resting_place, settle_overlays};
-use crate::missile::kernels::{Flagged, Reached};
+use super::report::{Interception, Report, event};
+use super::storage::Shard;
+use crate::lanes::{Lanes, V3, kernel, lanes_of};
+use crate::missile::flight::{Change, Changes, Packed, overlay_offset};
 use crate::missile::plan::Context;
-use crate::missile::records::Core;
-use crate::model::{EventMask, Outcome, Struck, WhenLost};
-use crate::space::{RowOwner, Targets};
-use crate::store::{PoolIndex, Record};
+use crate::missile::records::{CoreColumns, Step};
+use crate::model::{EventKind, EventMask, Outcome};
+use crate::space::Targets;
+use crate::store::{PageId, Record, columns_of, view};
+
+kernel! {
+    /// It follows the page's flight at once, while that is in the first-level cache.
+    pub(super) fn take_out(
+        shard: &mut Shard,
+        page: PageId,
+        steps: &[Step],
+        context: &Context,
+        changes: &mut Changes,
+    ) = take_out_flagged
+}
+
+#[inline(always)]
+fn take_out_flagged<L: Lanes>(
+    shard: &mut Shard,
+    page: PageId,
+    steps: &[Step],
+    context: &Context,
+    changes: &mut Changes,
+) {
+    let (pool, layout) = (page.pool, &context.plans.layouts[page.pool]);
+    let flags = |step: &Step| step.alerts | step.arrivals | step.overlay_alerts | step.stops;
+    for (index, flagged) in page.blocks_downward(steps, flags) {
+        let (place, step) = (page.place(index), &steps[index]);
+        let (block, lanes) = (&shard.pools.block(place)[..layout.width], flagged & !step.stops);
+        for lane in lanes_of(lanes) {
+            let slot = view::<CoreColumns>(block, 0).slot.0[lane] as usize;
+            shard.origins.prefetch::<2>(slot);
+            shard.payloads.prefetch::<2>(slot);
+        }
+        let packed =
+            Packed { pool, layout, block, lanes: lanes & step.arrivals, ends_at: &step.ends_at };
+        if packed.lanes != 0 {
+            let course = layout.earlier_frame.map(|_| columns_of(&step.result.course));
+            shard.endings.append::<L>(packed, course, Outcome::Arrived);
+        }
+        changes.add_flagged::<L>(Packed { lanes: lanes & !step.arrivals, ..packed });
+        shard.remove::<L>(place, flagged);
+    }
+}
 
 impl Shard {
-    /// They must be in the order in which the pools can remove them.
     #[inline(never)]
-    pub fn resolve(&mut self, context: &Context, flagged: &[Flagged], report: &mut Report) {
-        let mut missile = Missile::blank();
-        flagged.iter().take(AHEAD).for_each(|flag| self.prefetch(flag, context));
-        for (index, flag) in flagged.iter().enumerate() {
-            if let Some(later) = flagged.get(index + AHEAD) {
-                self.prefetch(later, context);
-            }
-            if (flag.may_have_hit() | flag.has_lost_target)
-                && self.is_stopped(flag, context, report)
-            {
-                continue;
-            }
-            match flag.reached {
-                Reached::Target => self.end(flag, Outcome::Arrived, context, report),
-                Reached::Limit => self.change(flag, &mut missile, context, report),
-                Reached::OverlayMark => self.settle_overlays(flag.place, flag.slot, context),
-                Reached::Nothing => {}
-            }
-        }
-    }
-
-    /// Deals with a lost target and with hits, which come before whatever else the move led to.
-    #[inline(never)]
-    fn is_stopped(&mut self, flag: &Flagged, context: &Context, report: &mut Report) -> bool {
-        let (place, origin) = (flag.place, &self.origins[flag.slot as usize]);
-        if flag.has_lost_target {
-            let payload = self.payload_of(origin);
-            let previous = Core::read_from(self.pools.block(place), 0, place.lane()).previous;
-            match payload.when_lost(context.munitions) {
-                WhenLost::FlyOn => {}
-                WhenLost::Expire => {
-                    self.end_at(place, Outcome::Expired, (previous, 0.0), context);
-                    return true;
-                }
-                WhenLost::Retarget(range) => report.retarget_requests.push(RetargetRequest {
-                    missile: origin.id,
-                    position: self.true_position(place, context.plans),
-                    range,
-                    team: payload.team,
-                    seeks_a_missile: origin.target().missile().is_some(),
-                }),
-            }
-        }
-        let stop = flag.may_have_hit().then(|| self.sweep(flag, context, report)).flatten();
-        let Some(Stop { struck, position, fraction }) = stop else { return false };
-        let arrives =
-            struck == Struck::Terrain && self.lands_on_unit(flag, (position, fraction), context);
-        let outcome = if arrives { Outcome::Arrived } else { Outcome::Hit };
-        self.end_at(place, outcome, (position, fraction), context).struck =
-            (!arrives).then_some(struck);
-        true
-    }
-
-    /// An arc with a flight time arrives only as it ends, which may be on the ground at a unit's feet.
-    fn lands_on_unit(&self, flag: &Flagged, stop: (V3, f32), context: &Context) -> bool {
-        let (block, lane) = (self.pools.block(flag.place), flag.place.lane());
-        let [phase, _] = self.layout(flag.place, context.plans).phases(block, lane);
-        let origin = &self.origins[flag.slot as usize];
-        let moment = TickBoundary { origin, context, age: origin.age(context.tick + 1) };
-        let core = Core::read_from(block, 0, lane);
-        context.plans.phases[phase as usize].driver.keeps_time()
-            && matches!(context.targets.owner_of(core.target), RowOwner::Unit(_))
-            && moment.is_within_reach(&core, phase, stop)
-    }
-
-    #[inline(always)]
-    fn prefetch(&self, flag: &Flagged, context: &Context) {
-        let next = flag.next_phase as usize;
-        for phase in context.plans.phases.iter().skip(next - 1).take(2) {
-            Prefetch::of(phase).next::<2>();
-        }
-        Prefetch::of(&self.origins[flag.slot as usize]).next::<2>();
-        self.prefetch_payload(flag.slot as usize);
-        Prefetch::of(self.pools.block(flag.place)).next::<16>();
-    }
-
-    /// `missile` is scratch.
-    #[inline(never)]
-    fn change(
+    pub(super) fn resolve(
         &mut self,
-        flag: &Flagged,
-        missile: &mut Missile,
+        context: &Context,
+        report: &mut Report,
+        changes: &mut Changes,
+    ) {
+        changes.add_births(|slot| &self.origins[slot], context);
+        make_changes(context.backend, self, changes, false, context, report);
+        self.endings.finish(context);
+        if !context.targets.has_missiles() {
+            return;
+        }
+        for (index, fate) in self.endings.fates.iter().enumerate() {
+            let trail = self.endings.trail(index);
+            if fate.outcome == Outcome::Arrived && Targets::is_extra(trail.target) {
+                let (origin, fraction) = (&self.origins[trail.slot as usize], trail.fraction);
+                let interception =
+                    |victim| Interception { fraction, interceptor: origin.id, victim };
+                report.interceptions.extend(origin.target().missile().map(interception));
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn report_phases(
+        &self,
+        began: Packed,
+        is_launch: bool,
         context: &Context,
         report: &mut Report,
     ) {
-        let (place, plans, origin) = (flag.place, context.plans, &self.origins[flag.slot as usize]);
-        missile.load(self.pools.block(place), place.lane(), self.layout(place, plans));
-        let has_overlays = self.layout(place, plans).key.has_overlays();
-        let phase_before = missile.newest_phase(plans).index;
-        let age = origin.age(context.tick + 1);
-        if let Some(outcome) =
-            missile.resolve(&TickBoundary { origin, context, age }, flag.fraction)
-        {
-            return self.end(flag, outcome, context, report);
-        }
-        if context.events.contains(EventMask::PHASES) {
-            let moment = (self.true_position(place, plans), 1.0);
-            let records = (origin, &self.payload_of(origin));
-            report.phases_began(records, phase_before, missile, moment, context);
-        }
-        if missile.pool(plans) == self.pools.pool_of(place) {
-            let layout = self.layout(place, plans);
-            missile.write_changes(self.pools.block_mut(place), place.lane(), layout);
-        } else {
-            self.migrate(missile, place, plans);
-            report.tally.migrations += 1;
-        }
-        if has_overlays {
-            self.settle_overlays(self.pool_indices[flag.slot as usize], flag.slot, context);
-        }
+        let (Packed { layout, block, lanes, .. }, core) =
+            (began, view::<CoreColumns>(began.block, 0));
+        report.phases.extend(lanes_of(lanes).map(|lane| {
+            let origin = &self.origins[core.slot.0[lane] as usize];
+            let phase = context.plans.phases[layout.phases(block, lane)[1] as usize].index;
+            let position = || V3::read(&core.position, lane) + overlay_offset(block, lane, layout);
+            let moment = if is_launch { (origin.from, 0.0) } else { (position(), 1.0) };
+            event(origin, &self.payload_of(origin), EventKind::PhaseBegan, phase, moment, context)
+        }));
     }
+}
 
-    #[inline(always)]
-    fn settle_overlays(&mut self, place: PoolIndex, slot: u32, context: &Context) {
-        let (layout, origin) = (self.layout(place, context.plans), &self.origins[slot as usize]);
-        settle_overlays(self.pools.block_mut(place), place.lane(), layout, origin, context);
-    }
-
-    #[inline(always)]
-    fn end(&mut self, flag: &Flagged, outcome: Outcome, context: &Context, report: &mut Report) {
-        let (&Flagged { place, fraction, .. }, arrives) = (flag, flag.reached == Reached::Target);
-        let position = self.true_position(place, context.plans);
-        let ending = self.end_at(place, outcome, (position, fraction), context);
-        let Trail { previous, phase, .. } = ending.trail;
-        ending.trail.position = resting_place(previous, position, phase, context);
-        ending.course = if arrives { flag.course } else { V3::zero() };
-        if outcome == Outcome::Arrived && Targets::is_extra(ending.trail.target) {
-            let origin = &self.origins[flag.slot as usize];
-            let (interceptor, victim) = (origin.id, origin.target().missile());
-            report.interceptions.extend(victim.map(|victim| Interception {
-                fraction,
-                interceptor,
-                victim,
-            }));
-        }
-    }
-
-    /// Takes a missile out of its pool. Its slot stays taken until the tick is concluded.
-    #[inline(always)]
-    pub fn end_at(
-        &mut self,
-        place: PoolIndex,
-        outcome: Outcome,
-        (position, fraction): (V3, f32),
+kernel! {
+    /// Makes the changes that are due. `is_launch` says whether the missiles have yet to fly.
+    pub(super) fn make_changes(
+        shard: &mut Shard,
+        changes: &mut Changes,
+        is_launch: bool,
         context: &Context,
-    ) -> &mut Ending {
-        let (block, lane) = (self.pools.block(place), place.lane());
-        let [phase, newest_phase] = self.layout(place, context.plans).phases(block, lane);
-        let (core, index) = (Core::read_from(block, 0, lane), self.endings.len());
-        self.endings.push(Ending {
-            slot: core.slot,
-            outcome,
-            struck: None,
-            has_turned_back: false,
-            newest_phase,
-            fraction,
-            course: V3::zero(),
-            trail: Trail::new(&core, phase, position),
-        });
-        self.remove(place);
-        &mut self.endings[index]
-    }
+        report: &mut Report,
+    ) = settle_and_spread
+}
+
+#[inline(always)]
+fn settle_and_spread<L: Lanes>(
+    shard: &mut Shard,
+    changes: &mut Changes,
+    is_launch: bool,
+    context: &Context,
+    report: &mut Report,
+) {
+    let migrations = changes.settle::<L>(
+        context,
+        #[inline(always)]
+        |change, packed @ Packed { pool, block, lanes, .. }| match change {
+            Change::Settled => shard.pools.append::<L>(pool, (block, lanes), |lane, place| {
+                shard.pool_indices[view::<CoreColumns>(block, 0).slot.0[lane] as usize] = place;
+            }),
+            Change::Ended(outcome) => shard.endings.append::<L>(packed, None, outcome),
+            Change::PhaseBegan if context.events.contains(EventMask::PHASES) => {
+                shard.report_phases(packed, is_launch, context, report);
+            }
+            Change::PhaseBegan => {}
+        },
+    );
+    report.tally.migrations += if is_launch { 0 } else { migrations };
 }

@@ -3,10 +3,10 @@
 use glam::Vec3;
 
 use super::storage::Shard;
-use crate::lanes::V3;
-use crate::missile::flight::Missile;
+use crate::lanes::{V3, lanes_of};
+use crate::missile::flight::{Change, Changes, Missile};
 use crate::missile::plan::{Context, Plans};
-use crate::missile::records::{Core, Origin, Payload};
+use crate::missile::records::{Core, Origin, Payload, Probe};
 use crate::model::{Driver, MissileId, MoverId, Munition, Target, UnitId};
 use crate::store::Record;
 
@@ -72,22 +72,50 @@ impl Shard {
     }
 
     pub fn status(&self, slot: usize, context: &Context) -> MissileStatus {
-        self.status_of(slot, self.queue_index(slot).map(|index| &self.queued[index]), context)
+        let Some(index) = self.queue_index(slot) else {
+            return self.status_in_flight(slot, context);
+        };
+        self.statuses_at_launch(&self.queued[index..=index], context)[0]
     }
 
     pub fn statuses(&self, context: &Context, out: &mut Vec<MissileStatus>) {
-        out.extend(self.live().map(|(slot, queued)| self.status_of(slot, queued, context)));
+        let mut queued = self.statuses_at_launch(&self.queued, context).into_iter();
+        out.extend(self.live().filter_map(|(slot, origin)| match origin {
+            Some(_) => queued.next(),
+            None => Some(self.status_in_flight(slot, context)),
+        }));
     }
 
-    fn status_of(&self, slot: usize, queued: Option<&Origin>, context: &Context) -> MissileStatus {
-        let Some(&(mut origin)) = queued else {
-            let (missile, position) = self.read(slot, context.plans);
-            return status(&self.origins[slot], &self.payload(slot), &missile, position, context);
-        };
-        origin.aim(context.targets.after(origin.target_row(context.targets)));
-        let mut missile = Missile::blank();
-        missile.launch(&origin, context);
-        status(&origin, &self.payload_of(&origin), &missile, origin.from, context)
+    #[inline]
+    fn status_in_flight(&self, slot: usize, context: &Context) -> MissileStatus {
+        let (missile, position) = self.read(slot, context.plans);
+        status(&self.origins[slot], &self.payload(slot), &missile, position, context)
+    }
+
+    /// Launches copies of some of the queue, to see which phases they will start in.
+    fn statuses_at_launch(&self, queued: &[Origin], context: &Context) -> Vec<MissileStatus> {
+        let (mut changes, mut statuses) = (Changes::default(), Vec::with_capacity(queued.len()));
+        for &(mut origin) in queued {
+            let row = origin.target_row(context.targets);
+            origin.aim(context.targets.after(row));
+            changes.add_launch((&origin, row), Probe::default, context);
+        }
+        changes.settle::<f32>(context, |change, packed| {
+            for lane in lanes_of(packed.lanes).filter(|_| matches!(change, Change::Settled)) {
+                let mut missile = Missile::read(packed.block, lane, packed.layout);
+                let origin = self.origin(missile.core.slot as usize);
+                (missile.core.position, missile.core.previous) = (origin.from, origin.from);
+                statuses.push(status(
+                    origin,
+                    &self.payload_of(origin),
+                    &missile,
+                    origin.from,
+                    context,
+                ));
+            }
+        });
+        statuses.sort_unstable_by_key(|status| status.id);
+        statuses
     }
 }
 
@@ -99,7 +127,7 @@ fn status(
     context: &Context,
 ) -> MissileStatus {
     let (core, rate) = (&missile.core, context.plans.rate);
-    let phase = missile.leg.plan(&context.plans.phases);
+    let phase = &context.plans.phases[missile.leg.thrust.phase as usize];
     MissileStatus {
         id: origin.id,
         mover: origin.mover,
@@ -109,13 +137,13 @@ fn status(
         returning: payload.is_returning,
         tag: origin.tag,
         phase: phase.index as u8,
-        driver: phase.driver.kind().driver(),
+        driver: phase.driver.driver(),
         blend: missile.blend.as_ref().map(|(mix, _)| mix.progress),
         position: position.into(),
         core_position: core.position.into(),
         velocity: ((position - core.previous) * rate.ticks_per_second).into(),
-        forward: core.frame(context.frame_after()).forward.into(),
-        up: core.frame(context.frame_after()).up.into(),
+        forward: core.frame.forward.into(),
+        up: core.frame.up.into(),
         flown: core.flown,
         seconds: rate.seconds(origin.age(context.tick.wrapping_add(1)) as f32),
     }

@@ -1,65 +1,72 @@
 //! The first stages of a shard's tick: launching what is queued, and flying.
 
-use super::report::Report;
-use super::storage::{AHEAD, Shard};
-use crate::lanes::{BLOCK, Prefetch};
-use crate::missile::flight::Missile;
-use crate::missile::kernels::{Flagged, PageScratch, fly_page};
-use crate::missile::plan::{Context, Plans};
-use crate::missile::records::Origin;
-use crate::model::{Attachments, EventMask};
+use super::report::{Report, event};
+use super::resolve::{make_changes, take_out};
+use super::storage::Shard;
+use crate::lanes::BLOCK;
+use crate::missile::flight::Changes;
+use crate::missile::kernels::{PageScratch, fly_page};
+use crate::missile::plan::Context;
+use crate::missile::records::{Origin, Probe};
+use crate::model::{Attachments, EventKind, EventMask};
 use crate::store::{PoolIndex, SHARD, Stopwatch};
 
+/// This many launches fill their batches well, and those stay in the second-level cache.
+const LAUNCHES_AT_ONCE: usize = 512;
+
+/// A thread's buffers for stepping one shard after another.
 #[derive(Debug, Default)]
 pub(crate) struct ShardScratch {
-    flagged: Vec<Flagged>,
-    pub report: Report,
+    pages: PageScratch,
+    pub changes: Changes,
 }
 
 impl Shard {
     /// Runs every stage but the conclusion.
-    pub fn step(&mut self, context: &Context, scratch: &mut ShardScratch, pages: &mut PageScratch) {
-        let ShardScratch { flagged, report } = scratch;
+    pub fn step(&mut self, context: &Context, report: &mut Report, scratch: &mut ShardScratch) {
         report.clear();
         self.endings.clear();
         if self.slots.len() == 0 {
             return;
         }
         let mut watch = Stopwatch::start(context.timing);
-        self.launch(context, report);
+        self.launch(context, report, &mut scratch.changes);
         let launching = watch.lap();
-        self.fly(context, pages, flagged, report);
+        self.fly(context, report, scratch);
         let flying = watch.lap();
-        self.resolve(context, flagged, report);
+        self.resolve(context, report, &mut scratch.changes);
         report.tally.busy = [launching, flying, watch.lap()];
     }
 
     #[inline(never)]
-    fn launch(&mut self, context: &Context, report: &mut Report) {
+    fn launch(&mut self, context: &Context, report: &mut Report, changes: &mut Changes) {
         let Some(&last) = self.queued.last() else { return };
         self.prepare_pools(context.plans);
-        self.pools.prefetch_tops();
         let new_slots = (last.slot() + 1).saturating_sub(self.origins.dense_len());
         self.origins.lengthen(last.slot() + 1, last);
         self.pool_indices.lengthen(last.slot() + 1, PoolIndex::default());
-        // Aiming is a short loop of its own, so that its cache misses and divisions overlap.
-        for origin in &mut self.queued {
-            origin.aim(context.targets.before(origin.target_row(context.targets)));
+        let mut queued = std::mem::take(&mut self.queued);
+        for origins in queued.chunks_mut(LAUNCHES_AT_ONCE) {
+            // Aiming is a short loop of its own, so that its cache misses overlap.
+            let mut rows = [0; LAUNCHES_AT_ONCE];
+            for (origin, row) in origins.iter_mut().zip(&mut rows) {
+                *row = origin.target_row(context.targets);
+                origin.aim(context.targets.before(*row));
+                self.origins.prefetch::<2>(origin.slot());
+            }
+            for (origin, &row) in origins.iter().zip(&rows) {
+                self.origins[origin.slot()] = *origin;
+                let probe = || Probe::new(&self.payloads[origin.slot()], context.munitions);
+                changes.add_launch((origin, row), probe, context);
+            }
+            changes.pools().for_each(|pool| self.pools.prefetch_top(pool));
+            make_changes(context.backend, self, changes, true, context, report);
         }
-        let (mut queued, mut missile) = (std::mem::take(&mut self.queued), Missile::blank());
-        let is_watched = context.events.contains(EventMask::LAUNCHES)
-            || context.events.contains(EventMask::PHASES);
-        queued.iter().take(AHEAD).for_each(|origin| self.prefetch_launch(origin, context.plans));
-        for (index, origin) in queued.iter().enumerate() {
-            if let Some(later) = queued.get(index + AHEAD) {
-                self.prefetch_launch(later, context.plans);
-            }
-            missile.launch(origin, context);
-            self.insert(&missile, origin, context);
-            self.origins[origin.slot()] = *origin;
-            if is_watched {
-                report.launched(origin, &self.payload_of(origin), &missile, context);
-            }
+        if context.events.contains(EventMask::LAUNCHES) {
+            report.launches.extend(queued.iter().map(|origin| {
+                let (payload, moment) = (self.payload_of(origin), (origin.from, 0.0));
+                event(origin, &payload, EventKind::Launched, 0, moment, context)
+            }));
         }
         report.tally.launched = queued.len() as u64;
         if !self.queued_attachments.is_empty() {
@@ -76,28 +83,22 @@ impl Shard {
         }
     }
 
-    #[inline(always)]
-    fn prefetch_launch(&self, origin: &Origin, plans: &Plans) {
-        Prefetch::of(plans.first_phase(origin.mover)).next::<2>();
-        self.origins.prefetch::<2>(origin.slot());
-        self.pool_indices.prefetch::<1>(origin.slot());
-        self.prefetch_payload(origin.slot());
-    }
-
     #[inline(never)]
-    fn fly(
-        &mut self,
-        context: &Context,
-        pages: &mut PageScratch,
-        flagged: &mut Vec<Flagged>,
-        report: &mut Report,
-    ) {
-        flagged.clear();
+    fn fly(&mut self, context: &Context, report: &mut Report, scratch: &mut ShardScratch) {
         report.tally.steps = self.slots.len() as u64;
-        self.pools.for_each_page(|page| {
-            report.tally.lanes += page.len.next_multiple_of(BLOCK) as u64;
-            let layout = &context.plans.layouts[page.pool];
-            fly_page(page, layout, context, pages, flagged, &mut report.probed);
-        });
+        let mut next = self.pools.first_page();
+        while let Some(id) = next {
+            next = self.pools.page_after(id);
+            report.tally.lanes += id.len.next_multiple_of(BLOCK) as u64;
+            let (layout, mut page) = (&context.plans.layouts[id.pool], self.pools.page(id, next));
+            fly_page(&mut page, layout, context, &mut scratch.pages, &mut report.probed);
+            page.finish();
+            let PageScratch { steps, batch, .. } = &mut scratch.pages;
+            let steps = &mut steps[..id.len.div_ceil(BLOCK)];
+            if layout.probe.is_some() {
+                self.stop_those_that_hit(id, steps, batch.deferred_layers, context, report);
+            }
+            take_out(context.backend, self, id, steps, context, &mut scratch.changes);
+        }
     }
 }

@@ -4,18 +4,15 @@
 //! resolution, and enough that the part-filled last blocks of the pools are a small share of them.
 
 use super::by_slot::BySlot;
-use super::trail::Ending;
-use crate::lanes::{Prefetch, V3};
-use crate::missile::flight::{Missile, overlay_offset, start_clearance, start_overlays};
+use super::endings::Endings;
+use crate::lanes::{Column, Lanes, Prefetch, V3};
+use crate::missile::flight::{Missile, Packed, ZEROS, overlay_offset};
 use crate::missile::plan::{Context, Layout, Plans};
-use crate::missile::records::{Core, Origin, Payload, Probe};
-use crate::model::{Attachments, Handle, Launch, MissileId, Munition, UnitId};
+use crate::missile::records::{Core, CoreColumns, Origin, Payload, Probe};
+use crate::model::{Attachments, Handle, Launch, MissileId, Munition, Outcome, Struck, UnitId};
 use crate::store::{
-    Digest, Hashed, PoolIndex, Pools, Record, SHARD, SlotSet, Slots, Workers, state,
+    Digest, Hashed, PoolIndex, Pools, Record, SHARD, SlotSet, Slots, Workers, state, view,
 };
-
-/// How many missiles ahead memory is fetched, where they are handled one by one.
-pub(crate) const AHEAD: usize = 6;
 
 state! {
     #[derive(Debug, Default)]
@@ -35,8 +32,7 @@ state! {
         /// The launches since the latest tick, in slot order. They are in no pool yet.
         pub queued: Vec<Origin>,
         pub queued_attachments: Vec<Attachments> => serialised,
-        /// The missiles that ended in the latest tick, kept to be drawn. Their order means nothing.
-        pub endings: Vec<Ending> => derived,
+        pub endings: Endings => derived,
     }
 }
 
@@ -48,13 +44,14 @@ impl Shard {
     /// Whether a tick would find nothing to do or to clear.
     #[inline]
     pub fn is_idle(&self) -> bool {
-        self.slots.in_use() == 0 && self.endings.is_empty()
+        self.slots.in_use() == 0 && self.endings.len() == 0
     }
 
     #[inline]
     pub fn prepare_pools(&mut self, plans: &Plans) {
         if self.pools.count() == 0 {
-            self.pools = Pools::new(plans.layouts.iter().map(|layout| layout.width));
+            let widths = |it: &Layout| (it.width, it.earlier_frame.unwrap_or(it.width));
+            self.pools = Pools::new(plans.layouts.iter().map(widths));
         }
     }
 
@@ -86,25 +83,27 @@ impl Shard {
         self.queue_index(slot).map_or_else(|| &self.origins[slot], |index| &self.queued[index])
     }
 
-    /// Takes a slot for a launch. All else waits for the tick, where it is done in parallel.
-    #[inline]
+    /// Takes a slot for a launch, which there must be room for.
+    #[inline(always)]
     pub fn queue_launch(
         &mut self,
         launch: &Launch,
-        payload: &Payload,
+        payload: Option<Payload>,
         munitions: &[Munition],
         key: u64,
         tick: u64,
-    ) -> Option<MissileId> {
-        let (slot, generation) = self.slots.claim(SHARD)?;
+    ) -> MissileId {
+        let (slot, generation) = self.slots.claim(SHARD).expect("the shard has room");
         let id = MissileId(Handle::new(self.first_slot + slot, generation));
         Prefetch::beyond(&self.queued, 6).next::<2>();
         self.queued.push(Origin::new(id, launch, key, tick));
-        if *payload != Payload::NONE {
+        if let Some(payload) = &payload {
             self.store_payload(payload, munitions);
         }
-        self.queued_attachments.extend(launch.attachments);
-        Some(id)
+        if let Some(attachments) = launch.attachments {
+            self.queued_attachments.push(attachments);
+        }
+        id
     }
 
     /// Gives it to the latest launch.
@@ -141,8 +140,8 @@ impl Shard {
     #[inline]
     pub fn read(&self, slot: usize, plans: &Plans) -> (Missile, V3) {
         let place = self.pool_indices[slot];
-        let mut missile = Missile::blank();
-        missile.load(self.pools.block(place), place.lane(), self.layout(place, plans));
+        let missile =
+            Missile::read(self.pools.block(place), place.lane(), self.layout(place, plans));
         (missile, self.true_position(place, plans))
     }
 
@@ -158,50 +157,36 @@ impl Shard {
         &plans.layouts[self.pools.pool_of(place)]
     }
 
-    /// Puts a missile that has just been launched in its pool.
-    #[inline(always)]
-    pub fn insert(&mut self, missile: &Missile, origin: &Origin, context: &Context) {
-        let pool = missile.pool(context.plans);
-        let (place, layout) = (self.pools.push(pool), &context.plans.layouts[pool]);
-        let (block, lane) = (self.pools.block_mut(place), place.lane());
-        missile.core.write_to(block, 0, lane);
-        missile.write_changes(block, lane, layout);
-        if layout.key.has_overlays() {
-            start_overlays(block, lane, layout, missile, origin, context);
-        }
-        if let Some(offset) = layout.probe {
-            Probe::new(&self.payloads[origin.slot()], context.munitions)
-                .write_to(block, offset, lane);
-        }
-        start_clearance(block, lane, layout, context);
-        self.pools.pad(place);
-        self.pool_indices[origin.slot()] = place;
+    /// Puts one missile of a block in a pool.
+    pub fn insert(&mut self, pool: usize, block: &[Column], lane: usize) {
+        let slot = view::<CoreColumns>(block, 0).slot.0[lane] as usize;
+        let placed = |_, place| self.pool_indices[slot] = place;
+        self.pools.append::<f32>(pool, (block, 1 << lane), placed);
     }
 
-    /// Moves a missile to another pool, with the records that all of its pools have in common:
-    /// those before its leg, and those after any blend.
+    /// Takes some lanes of the block at `place` out of their pool.
     #[inline(always)]
-    pub fn migrate(&mut self, missile: &Missile, from: PoolIndex, plans: &Plans) {
-        let (pool, old) = (missile.pool(plans), self.layout(from, plans));
-        let (to, new) = (self.pools.push(pool), &plans.layouts[pool]);
-        self.pools.copy_lane(from, to, Core::WIDTH);
-        self.pools.copy_lane(
-            from.skip(old.overlays),
-            to.skip(new.overlays),
-            old.width - old.overlays,
-        );
-        missile.write_changes(self.pools.block_mut(to), to.lane(), new);
-        self.pools.pad(to);
-        self.pool_indices[missile.core.slot as usize] = to;
-        self.remove(from);
+    pub fn remove<L: Lanes>(&mut self, place: PoolIndex, lanes: u16) {
+        self.pools.remove::<L>(place, lanes, |block, lane, place| {
+            self.pool_indices[view::<CoreColumns>(block, 0).slot.0[lane] as usize] = place;
+        });
     }
 
-    #[inline(always)]
-    pub fn remove(&mut self, place: PoolIndex) {
-        if self.pools.swap_remove(place) {
-            let moved = Core::read_from(self.pools.block(place), 0, place.lane()).slot;
-            self.pool_indices[moved as usize] = place;
-        }
+    /// Lists a flight as ended at a true position and a fraction of the tick. The missile is yet to be
+    /// taken out of its pool, and its slot stays taken until the tick is concluded.
+    #[inline]
+    pub fn stop(
+        &mut self,
+        place: PoolIndex,
+        (outcome, struck): (Outcome, Option<Struck>),
+        moment: (V3, f32),
+        context: &Context,
+    ) {
+        let (pool, block) = (self.pools.pool_of(place), self.pools.block(place));
+        let (layout, lanes) = (&context.plans.layouts[pool], 1 << place.lane());
+        let stopped = Packed { pool, layout, block, lanes, ends_at: &ZEROS[0] };
+        self.endings.append::<f32>(stopped, None, outcome);
+        self.endings.stop(self.endings.len() - 1, moment, struck);
     }
 
     /// The live slots in order, each with its queued launch if it has not flown yet.
@@ -229,7 +214,7 @@ impl Shard {
         self.pierced.shrink_to_fit();
         self.queued.shrink_to_fit();
         self.queued_attachments.shrink_to_fit();
-        self.endings = Vec::new();
+        self.endings = Endings::default();
     }
 
     /// Moves the flying missiles to new pools, in this order.
@@ -237,7 +222,8 @@ impl Shard {
         let old = std::mem::take(&mut self.pools);
         for slot in flying {
             self.prepare_pools(plans);
-            self.pool_indices[slot] = self.pools.push_copy(&old, self.pool_indices[slot]);
+            let place = self.pool_indices[slot];
+            self.insert(old.pool_of(place), old.block(place), place.lane());
         }
         self.pools.shrink_to_fit();
     }

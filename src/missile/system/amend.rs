@@ -1,14 +1,14 @@
 //! Changing a flight from outside, between two ticks. Each method needs a missile that exists.
 
 use super::missiles::Missiles;
-use crate::lanes::{Prefetch, V3};
-use crate::missile::flight::arrival_test;
-use crate::missile::plan::Context;
-use crate::missile::records::{CoreColumns, Origin, Payload};
+use crate::lanes::{At, Prefetch, V3};
+use crate::missile::drivers::ThrustColumns;
+use crate::missile::plan::{Context, Layout};
+use crate::missile::records::{CoreColumns, Origin, Payload, PhaseLanes};
 use crate::missile::shard::{CargoMove, Shard, event, without_target};
 use crate::model::{Event, EventKind, MissileId, Outcome, Target, UnitId};
 use crate::space::Targets;
-use crate::store::{Record, SHARD, view_mut};
+use crate::store::{Record, SHARD, view, view_mut};
 
 impl Missiles {
     /// Prefetches the records that [`Self::retarget`] will read.
@@ -25,7 +25,7 @@ impl Missiles {
     pub fn prefetch_block(&self, id: MissileId) {
         let (shard, slot) = (&self.shards[id.0.slot() / SHARD], id.0.slot() % SHARD);
         if shard.queue_index(slot).is_none() {
-            Prefetch::of(shard.pools.block(shard.pool_indices[slot])).next::<18>();
+            Prefetch::of(shard.pools.block(shard.pool_indices[slot])).next::<24>();
         }
     }
 
@@ -73,7 +73,10 @@ impl Missiles {
                 self.unreported.push(report(EventKind::Launched));
                 shard.cancel(index);
             }
-            None => shard.remove(shard.pool_indices[slot]),
+            None => {
+                let place = shard.pool_indices[slot];
+                shard.remove::<f32>(place, 1 << place.lane());
+            }
         }
         self.unreported.push(ending);
         let unreported = self.unreported.len();
@@ -112,8 +115,9 @@ impl Shard {
         origin.target_radius = radius;
         self.origins[slot] = origin;
         let (place, lane) = (self.pool_indices[slot], self.pool_indices[slot].lane());
-        let [phase, _] = self.layout(place, context.plans).phases(self.pools.block(place), lane);
-        let (_, depth) = arrival_test(&context.plans.phases[phase as usize], &origin);
+        let phases = &view::<ThrustColumns>(self.pools.block(place), Layout::LEG).phase;
+        let phase = PhaseLanes::new(At::<f32>::covering(lane), phases, &context.plans.rules);
+        let [_, depth] = phase.arrival_test(origin.impact_range, origin.target.is_none());
         let core = view_mut::<CoreColumns>(self.pools.block_mut(place), 0);
         row.write(&mut core.target, lane);
         aim.write(&mut core.aim, lane);

@@ -4,7 +4,7 @@
 use super::missiles::Missiles;
 use crate::lanes::Lanes;
 use crate::missile::plan::Context;
-use crate::missile::shard::{Interception, Report, Shard, ShardScratch};
+use crate::missile::shard::{Interception, Report, Shard};
 use crate::model::{MissileId, Outcome};
 use crate::store::SHARD;
 
@@ -14,27 +14,26 @@ impl Missiles {
     pub(super) fn intercept(
         &mut self,
         context: &Context,
-        scratches: &mut [ShardScratch],
+        reports: &mut [Report],
         interceptions: &mut Vec<Interception>,
     ) {
         interceptions.clear();
-        for (shard, scratch) in self.shards.iter().zip(&mut *scratches) {
-            interceptions.extend(&scratch.report.interceptions);
-            scratch.report.ending_of.resize(SHARD, 0);
-            (0..shard.endings.len())
-                .for_each(|index| shard.list_ending(index, &mut scratch.report));
+        for (shard, report) in self.shards.iter().zip(&mut *reports) {
+            interceptions.extend(&report.interceptions);
+            report.ending_of.resize(SHARD, 0);
+            (0..shard.endings.len()).for_each(|index| shard.list_ending(index, report));
         }
         interceptions.sort_unstable_by_key(|one| (one.fraction.to_bits(), one.interceptor));
         for &Interception { fraction, interceptor, victim } in &*interceptions {
             let place = |missile: MissileId| (missile.0.slot() / SHARD, missile.0.slot() % SHARD);
             let (shard, slot) = place(interceptor);
-            if self.shards[shard].shot_down_at(slot, &scratches[shard].report.ending_of).is_none() {
+            if self.shards[shard].shot_down_at(slot, &reports[shard].ending_of).is_none() {
                 let (shard, slot) = place(victim);
-                self.shards[shard].cut_short(slot, fraction, context, &mut scratches[shard].report);
+                self.shards[shard].cut_short(slot, fraction, context, &mut reports[shard]);
             }
         }
-        for (shard, scratch) in self.shards.iter().zip(scratches) {
-            let Report { piercings, phases, ending_of, .. } = &mut scratch.report;
+        for (shard, report) in self.shards.iter().zip(reports) {
+            let Report { piercings, phases, ending_of, .. } = report;
             let stands =
                 |slot, time| shard.shot_down_at(slot, ending_of).is_none_or(|end| time <= end);
             piercings.retain(|one| stands(one.slot as usize, one.fraction));
@@ -45,35 +44,38 @@ impl Missiles {
 
 impl Shard {
     fn list_ending(&self, index: usize, report: &mut Report) {
-        report.ending_of[self.endings[index].slot as usize] = index as u16;
+        report.ending_of[self.endings.trail(index).slot as usize] = index as u16;
     }
 
     fn find_ending(&self, slot: usize, ending_of: &[u16]) -> Option<usize> {
         let index = usize::from(ending_of[slot]);
-        self.endings.get(index).filter(|ending| ending.slot as usize == slot).map(|_| index)
+        (index < self.endings.len() && self.endings.trail(index).slot as usize == slot)
+            .then_some(index)
     }
 
     fn shot_down_at(&self, slot: usize, ending_of: &[u16]) -> Option<f32> {
-        let ending = &self.endings[self.find_ending(slot, ending_of)?];
-        (ending.outcome == Outcome::Intercepted).then_some(ending.fraction)
+        let index = self.find_ending(slot, ending_of)?;
+        let is_shot_down = self.endings.fates[index].outcome == Outcome::Intercepted;
+        is_shot_down.then(|| self.endings.trail(index).fraction)
     }
 
     /// Does nothing to a flight that was over by then.
     fn cut_short(&mut self, slot: usize, fraction: f32, context: &Context, report: &mut Report) {
         let index = self.find_ending(slot, &report.ending_of);
-        if index.is_some_and(|index| self.endings[index].fraction <= fraction) {
+        if index.is_some_and(|index| self.endings.trail(index).fraction <= fraction) {
             return;
         }
         let index = index.unwrap_or_else(|| {
             let place = self.pool_indices[slot];
             let position = self.true_position(place, context.plans);
-            self.end_at(place, Outcome::Intercepted, (position, 1.0), context);
+            self.stop(place, (Outcome::Intercepted, None), (position, 1.0), context);
+            self.remove::<f32>(place, 1 << place.lane());
             self.list_ending(self.endings.len() - 1, report);
             self.endings.len() - 1
         });
-        let ending = &mut self.endings[index];
-        let share = fraction / ending.fraction.nonzero();
-        ending.trail.position = ending.trail.previous.lerp(ending.trail.position, share);
-        (ending.outcome, ending.struck, ending.fraction) = (Outcome::Intercepted, None, fraction);
+        let trail = self.endings.trail(index);
+        let position = trail.previous.lerp(trail.position, fraction / trail.fraction.nonzero());
+        self.endings.stop(index, (position, fraction), None);
+        self.endings.fates[index].outcome = Outcome::Intercepted;
     }
 }

@@ -2,13 +2,11 @@
 
 use super::scratch::Scratch;
 use crate::missile::plan::{Context, Plans};
-use crate::missile::records::Payload;
-use crate::missile::shard::{MissilePose, MissileStatus, Shard, ShardScratch, Tally, TargetMotion};
-use crate::model::limits::ENTITIES;
-use crate::model::{
-    Error, Event, EventKind, Handle, Launch, MissileId, Munition, Outcome, Result, Struck,
+use crate::missile::shard::{
+    MissilePose, MissileStatus, Report, Shard, ShardScratch, Tally, TargetMotion,
 };
-use crate::store::{Digest, Elastic, Hashed, SHARD, Slots, Stopwatch, Workers, state};
+use crate::model::{Error, Event, EventKind, Handle, MissileId, Munition, Outcome, Result, Struck};
+use crate::store::{Digest, Elastic, Hashed, SHARD, Stopwatch, Workers, state};
 
 /// A shard that is in use holds a page or two, which is the memory of about this many missiles.
 const SHARD_OVERHEAD: usize = 128;
@@ -18,7 +16,7 @@ state! {
     pub(crate) struct Missiles {
         pub(in crate::missile) shards: Elastic<Vec<Shard>> => by(digest_shards),
         /// No shard before this one has a free slot.
-        first_open: usize => derived,
+        pub(super) first_open: usize => derived,
         pub(super) len: usize => derived,
         /// How many there have ever been, which is the next one's default key.
         pub(in crate::missile) launches: u64,
@@ -44,62 +42,32 @@ impl Missiles {
         self.len
     }
 
-    /// Refuses a number of launches for which there might be no slots.
-    #[inline]
-    pub fn check_room(&self, count: usize) -> Result<()> {
-        if count <= ENTITIES - self.len {
-            return Ok(());
-        }
-        Err(Error::Full { what: "missiles", limit: ENTITIES })
-    }
-
-    /// Queues a checked launch. The missile takes to the air in the step that follows `tick`.
-    #[inline]
-    pub fn launch(
-        &mut self,
-        launch: &Launch,
-        payload: &Payload,
-        munitions: &[Munition],
-        tick: u64,
-    ) -> MissileId {
-        let key = launch.key.unwrap_or(self.launches);
-        self.launches += 1;
-        self.len += 1;
-        self.shards.note(self.len);
-        loop {
-            if self.first_open == self.shards.len() {
-                self.shards.push(Shard::new(self.first_open * SHARD, Slots::default()));
-            }
-            match self.shards[self.first_open].queue_launch(launch, payload, munitions, key, tick) {
-                Some(id) => return id,
-                None => self.first_open += 1,
-            }
-        }
-    }
-
     pub fn step(&mut self, context: &Context, scratch: &mut Scratch, workers: &Workers) -> Tally {
         // Below a full shard for each thread, waking it costs about as much as it saves.
         let (useful_threads, may_intercept) = (self.len / SHARD, context.targets.has_missiles());
         self.prepare(context.plans, scratch);
-        let conclude = |shard: &mut Shard, ShardScratch { report, .. }: &mut ShardScratch| {
+        let conclude = |scratch: &mut ShardScratch, (shard, report): (&mut Shard, &mut Report)| {
             let mut watch = Stopwatch::start(context.timing);
-            shard.conclude(context, report);
+            shard.conclude(context, report, &mut scratch.changes);
             report.tally.busy[2] += watch.lap();
         };
-        let Scratch { shards, active, pages, .. } = scratch;
-        let chunks = self.shards.iter_mut().zip(&mut shards[..*active]);
-        pages.for_each(workers, useful_threads, chunks, |page, (shard, scratch)| {
-            shard.step(context, scratch, page);
+        let Scratch { reports, active, threads, interceptions, .. } = scratch;
+        let reports = &mut reports[..*active];
+        let shards = self.shards.iter_mut().zip(&mut *reports);
+        threads.for_each(workers, useful_threads, shards, |scratch, (shard, report)| {
+            shard.step(context, report, scratch);
             if !may_intercept {
-                conclude(shard, scratch);
+                conclude(scratch, (shard, report));
             }
         });
         if may_intercept {
-            let Scratch { shards, active, interceptions, .. } = scratch;
-            self.intercept(context, &mut shards[..*active], interceptions);
-            let chunks = self.shards.iter_mut().zip(&mut shards[..*active]);
-            workers
-                .for_each(useful_threads, chunks, |(), (shard, scratch)| conclude(shard, scratch));
+            self.intercept(context, reports, interceptions);
+            threads.for_each(
+                workers,
+                useful_threads,
+                self.shards.iter_mut().zip(reports),
+                conclude,
+            );
         }
 
         let mut tally =
@@ -124,7 +92,7 @@ impl Missiles {
 
         scratch.active =
             self.shards.iter().rposition(|shard| !shard.is_idle()).map_or(0, |last| last + 1);
-        scratch.shards.resize_with(scratch.shards.len().max(scratch.active), ShardScratch::default);
+        scratch.reports.resize_with(scratch.reports.len().max(scratch.active), Report::default);
         scratch.removals.clear();
         scratch.removals.append(&mut self.unreported);
     }
@@ -132,8 +100,10 @@ impl Missiles {
     /// The target row, the outcome and any obstacle of each flight that ended in the latest tick.
     /// Their order is that of the pools, so it must not show in what is done with them.
     pub fn endings(&self) -> impl Iterator<Item = (u32, Outcome, Option<Struck>)> {
-        let endings = self.shards.iter().flat_map(|shard| &shard.endings);
-        endings.map(|ending| (ending.trail.target, ending.outcome, ending.struck))
+        self.shards.iter().flat_map(|Shard { endings, .. }| {
+            let fates = endings.fates.iter().enumerate();
+            fates.map(|(index, fate)| (endings.trail(index).target, fate.outcome, fate.struck))
+        })
     }
 
     /// The shard of a missile that exists, and its slot there.
@@ -203,7 +173,6 @@ impl Missiles {
             let mut flying: Vec<_> = shard.flying().collect();
             flying.sort_by_key(|&slot| crate::store::mix(seed ^ slot as u64));
             shard.repack(flying, plans);
-            shard.endings.reverse();
         }
     }
 }

@@ -2,8 +2,10 @@
 
 mod amend;
 mod intercept;
+mod launch;
 mod missiles;
 mod scratch;
 
+pub(crate) use launch::{LaunchLists, Launched};
 pub(crate) use missiles::Missiles;
 pub(crate) use scratch::Scratch;

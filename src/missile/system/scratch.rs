@@ -1,20 +1,19 @@
 //! The missiles' buffers, and what they hold of the latest tick.
 
-use crate::missile::kernels::PageScratch;
 use crate::missile::shard::{
     CargoMove, Impact, Interception, Report, RetargetRequest, ShardScratch,
 };
 use crate::model::{Event, EventKind, EventMask};
 use crate::space::Circle;
-use crate::store::{PerThread, SHARD};
+use crate::store::{Joined, PerThread, SHARD, Workers};
 
 /// Buffers that hold nothing from one tick to the next.
 #[derive(Debug, Default)]
 pub(crate) struct Scratch {
-    pub(super) shards: Vec<ShardScratch>,
+    pub(super) reports: Vec<Report>,
     /// How many of those the latest tick used.
     pub(super) active: usize,
-    pub(super) pages: PerThread<PageScratch>,
+    pub(super) threads: PerThread<ShardScratch>,
     pub(super) interceptions: Vec<Interception>,
     /// The events of the missiles that were removed before the latest tick.
     pub(super) removals: Vec<Event>,
@@ -25,22 +24,24 @@ impl Scratch {
     pub(super) fn reports(
         &self,
     ) -> impl DoubleEndedIterator<Item = &Report> + ExactSizeIterator + Clone {
-        self.shards[..self.active].iter().map(|shard| &shard.report)
+        self.reports[..self.active].iter()
     }
 
     /// Launches, phase changes, piercings and turnings back, and then endings.
     #[inline(never)]
-    pub fn collect_events(&self, mask: EventMask, events: &mut Vec<Event>) {
+    pub fn collect_events(&self, mask: EventMask, events: &mut Joined<Event>, workers: &Workers) {
         let removals = |wanted, is_launch| {
             let all = if mask.contains(wanted) { &self.removals[..] } else { &[] };
-            all.iter().filter(move |event| (event.kind == EventKind::Launched) == is_launch)
+            all.iter()
+                .copied()
+                .filter(move |event| (event.kind == EventKind::Launched) == is_launch)
         };
         events.extend(removals(EventMask::LAUNCHES, true));
-        self.reports().for_each(|report| events.extend_from_slice(&report.launches));
-        self.reports().for_each(|report| events.extend_from_slice(&report.phases));
-        self.reports().for_each(|report| events.extend_from_slice(&report.combat_events));
+        events.join(self.reports().map(|report| &report.launches[..]), workers);
+        events.join(self.reports().map(|report| &report.phases[..]), workers);
+        events.join(self.reports().map(|report| &report.combat_events[..]), workers);
         events.extend(removals(EventMask::ENDINGS, false));
-        self.reports().for_each(|report| events.extend_from_slice(&report.endings));
+        events.join(self.reports().map(|report| &report.endings[..]), workers);
     }
 
     /// A list for each shard.
@@ -51,7 +52,7 @@ impl Scratch {
     /// An entry of the list of this missile slot's shard.
     #[inline]
     pub fn impact(&self, slot: usize, index: usize) -> &Impact {
-        &self.shards[slot / SHARD].report.impacts[index]
+        &self.reports[slot / SHARD].impacts[index]
     }
 
     /// A list for each shard.
@@ -65,13 +66,15 @@ impl Scratch {
         self.reports().flat_map(|report| &report.cargo_moves)
     }
 
-    /// A point for each interceptable missile of the team with this index, in no order. Its id is the
-    /// missile's slot. Those that ended are among them.
-    pub fn interceptable(&self, team: usize) -> impl Iterator<Item = Circle> {
-        (0..).step_by(SHARD).zip(self.reports()).flat_map(move |(first, report)| {
-            report.probed.interceptable[team]
-                .iter()
-                .map(move |&one| Circle { id: first + one.id, ..one })
-        })
+    /// How many shards were stepped.
+    pub fn shards(&self) -> usize {
+        self.active
+    }
+
+    /// A point for each of a shard's interceptable missiles of the team with this index, in no order. Its
+    /// id is the missile's slot. Those that ended are among them.
+    pub fn interceptable(&self, team: usize, shard: usize) -> impl Iterator<Item = Circle> {
+        let points = self.reports[shard].probed.interceptable[team].iter();
+        points.map(move |&one| Circle { id: (shard * SHARD) as u32 + one.id, ..one })
     }
 }

@@ -77,7 +77,9 @@ fn play(
 #[test]
 fn every_back_end_gives_the_same_bits() {
     let expected = play(&mut crowd(1500), 100, Simd::Scalar, 1);
-    for simd in [Simd::Portable, Simd::Avx2].into_iter().filter(|simd| simd.is_available()) {
+    for simd in
+        [Simd::Portable, Simd::Avx2, Simd::Avx512].into_iter().filter(|simd| simd.is_available())
+    {
         assert!(play(&mut crowd(1500), 100, simd, 1) == expected, "{simd}");
     }
 }
@@ -148,7 +150,7 @@ fn removed_platforms_leave_no_rows_behind_and_no_mark_on_the_rest() {
     ids[3..].iter().filter(|&&id| id != ids[2050]).for_each(|&id| _ = platforms.remove(id));
     platforms.step(32.0, Backend::Scalar, &Workers::new(1), &mut Vec::new());
     let rows = Vec::from_iter(platforms.shards.iter().map(|shard| shard.travellers.capacity()));
-    assert!(rows.iter().sum::<usize>() <= 32, "{rows:?}");
+    assert!(rows.iter().sum::<usize>() <= 4 * crate::lanes::BLOCK, "{rows:?}");
     let loaded = Platforms::load(&platforms.save(), 1, 32.0).unwrap();
     assert_eq!((loaded.len(), loaded.hash_alone()), (4, platforms.hash_alone()));
 }

@@ -14,9 +14,10 @@ use crate::{Attachments, Launch, MoverId, Result, Target, UnitId, World};
 
 /// The tag of the first launcher's missiles. It is far from the small numbers that hosts choose.
 const FIRST_TAG: u64 = 1 << 63;
-/// Targets are out of cache by the time a launcher needs them. Short loops over this many launches
-/// let their waits for memory overlap.
-const BATCH: usize = 256;
+/// The launches that one task works out, from random numbers of its own.
+const BATCH: u32 = 128;
+/// A larger salvo is fired in rounds of this many batches, so that they stay in cache.
+const BATCHES_AT_ONCE: u32 = 64;
 
 /// A source of missiles. With none of `keep`, `every` and `start`, it fires one salvo at tick 0, or
 /// else when commands say so.
@@ -281,8 +282,6 @@ impl Launcher {
 
     /// Fires a salvo, at `cause` if there is one. A launch from or at what is gone is left out, and
     /// so is the jump of a unit that is being carried.
-    ///
-    /// This is the serial part of every benchmark: a launch takes one draw and allocates nothing.
     #[inline(never)]
     pub fn fire(
         &self,
@@ -295,9 +294,7 @@ impl Launcher {
         if missiles == 0 {
             return Ok(());
         }
-        let mut rng = Rng::new(world.seed(), self.first_key, state.salvos.into());
-        let attack = self.template.attack.wrapping_add(state.salvos);
-        let first_number = state.launches;
+        let salvo = Salvo { missiles, cause, number: state.salvos, first_launch: state.launches };
         state.salvos = state.salvos.wrapping_add(1);
         state.launches += u64::from(missiles);
 
@@ -305,34 +302,61 @@ impl Launcher {
         if cause.is_none() && self.selectors().any(is_empty) {
             return Ok(());
         }
-        let mut batch = [None; BATCH];
-        for first in (0..missiles).step_by(BATCH) {
-            let batch = &mut batch[..BATCH.min((missiles - first) as usize)];
-            let numbers = || first_number + u64::from(first)..;
-            for (shot, number) in batch.iter_mut().zip(numbers()) {
-                *shot = self.choose_target(number, cause, &mut rng, members, world);
+        let batches = missiles.div_ceil(BATCH);
+        for first in (0..batches).step_by(BATCHES_AT_ONCE as usize) {
+            let count = BATCHES_AT_ONCE.min(batches - first) as usize;
+            let ids = world.launch_batches(count, |world, batch, launches| {
+                self.fill_batch(&salvo, first + batch as u32, members, world, launches);
+            })?;
+            if self.is_watched {
+                members.missiles[Self::index_of(self.template.tag)].extend_from_slice(ids);
             }
-            for shot in &mut *batch {
-                if let Some(Shot { target, aim, .. }) = shot {
-                    match position_of(*target, world) {
-                        Some(position) => *aim = position,
-                        None => *shot = None,
-                    }
-                }
-            }
-            for (shot, number) in batch.iter().zip(numbers()) {
-                let launch =
-                    shot.and_then(|shot| self.launch(shot, number, &mut rng, members, world));
-                if let Some(launch) = launch {
-                    let id = world.launch(launch.attack(attack, (number - first_number) as u32))?;
-                    if self.is_watched {
-                        members.missiles[Self::index_of(self.template.tag)].push(id);
-                    }
-                    state.in_air = state.in_air.wrapping_add(1);
+            state.in_air = state.in_air.wrapping_add(ids.len() as u32);
+        }
+        Ok(())
+    }
+
+    /// Targets are out of cache by the time a launcher needs them. Short loops let their waits for memory
+    /// overlap.
+    #[inline(never)]
+    fn fill_batch(
+        &self,
+        salvo: &Salvo,
+        batch: u32,
+        members: &Members,
+        world: &World,
+        launches: &mut Vec<Launch>,
+    ) {
+        let occasion = u64::from(batch) << 32 | u64::from(salvo.number);
+        let mut rng = Rng::new(world.seed(), self.first_key, occasion);
+        let indices = batch * BATCH..salvo.missiles.min((batch + 1).saturating_mul(BATCH));
+        let number = |index| salvo.first_launch + u64::from(index);
+        let shots = &mut [None; BATCH as usize][..indices.len()];
+        for (shot, index) in shots.iter_mut().zip(indices.clone()) {
+            *shot = self.choose_target(number(index), salvo.cause, &mut rng, members, world);
+        }
+        for shot in &mut *shots {
+            if let Some(Shot { target, aim, .. }) = shot {
+                match position_of(*target, world) {
+                    Some(position) => *aim = position,
+                    None => *shot = None,
                 }
             }
         }
-        Ok(())
+        let attack = self.template.attack.wrapping_add(salvo.number);
+        for (shot, index) in shots.iter().zip(indices) {
+            let Some(shot) = shot else { continue };
+            let placed = self.place(*shot, (number(index), index), &mut rng, members, world);
+            if let Some(Placed { mover, from, target, launcher, cargo }) = placed {
+                let (key, salvo_index) = (Some(self.first_key.wrapping_add(number(index))), index);
+                launches.push(self.template);
+                if let Some(it) = launches.last_mut() {
+                    (it.mover, it.from, it.target, it.launcher, it.cargo) =
+                        (mover, from, target, launcher, cargo);
+                    (it.key, it.attack, it.salvo_index) = (key, attack, salvo_index);
+                }
+            }
+        }
     }
 
     #[inline(always)]
@@ -353,14 +377,14 @@ impl Launcher {
     }
 
     #[inline(always)]
-    fn launch(
+    fn place(
         &self,
         Shot { mut draw, target, aim }: Shot,
-        number: u64,
+        (number, index): (u64, u32),
         rng: &mut Rng,
         members: &Members,
         world: &World,
-    ) -> Option<Launch> {
+    ) -> Option<Placed> {
         let mover = self.movers[draw.below(self.movers.len())];
         let (from, launcher) = match &self.from {
             Origin::AroundTarget { nearest, spread } => {
@@ -368,7 +392,11 @@ impl Launcher {
                 (aim + offset.extend(0.0), None)
             }
             Origin::Selector(selector) => {
-                let turn = |count| number.checked_rem(count as u64).unwrap_or(0) as usize;
+                // A unit that has had its turn in this salvo is being carried already.
+                let turn = |count| match self.carries && index as usize >= count {
+                    true => count,
+                    false => number.checked_rem(count as u64).unwrap_or(0) as usize,
+                };
                 let member = members.pick(*selector, turn)?;
                 (position_of(member, world)?, member.unit())
             }
@@ -380,9 +408,25 @@ impl Launcher {
         if cargo.is_some_and(|unit| world.unit(unit).is_some_and(|unit| unit.carried)) {
             return None;
         }
-        let key = Some(self.first_key.wrapping_add(number));
-        Some(Launch { mover, from, target, launcher, key, cargo, ..self.template })
+        Some(Placed { mover, from, target, launcher, cargo })
     }
+}
+
+/// What is chosen for each launch. It is written over a copy of the template, as a launch is large to move.
+struct Placed {
+    mover: MoverId,
+    from: Vec3,
+    target: Target,
+    launcher: Option<UnitId>,
+    cargo: Option<UnitId>,
+}
+
+struct Salvo {
+    missiles: u32,
+    cause: Option<UnitId>,
+    /// How many salvos and launches came before it.
+    number: u32,
+    first_launch: u64,
 }
 
 /// A launch whose target has been chosen.

@@ -22,6 +22,7 @@ pub struct RunSettings {
     threads: Option<usize>,
     simd: Simd,
     timing: bool,
+    headless: bool,
     events: EventMask,
 }
 
@@ -51,6 +52,11 @@ impl RunSettings {
         Self { timing, ..self }
     }
 
+    /// As [`WorldBuilder::headless`](crate::WorldBuilder::headless).
+    pub fn headless(self, headless: bool) -> Self {
+        Self { headless, ..self }
+    }
+
     /// As [`WorldBuilder::event_mask`](crate::WorldBuilder::event_mask), for the events of
     /// missiles, units and scenery.
     pub fn event_mask(self, events: EventMask) -> Self {
@@ -77,9 +83,11 @@ impl Scenario {
     /// As for [`Self::check`] and [`WorldBuilder::build`](crate::WorldBuilder::build).
     pub fn start(&self, settings: &RunSettings) -> Result<Simulation> {
         let _mode = DefaultFloatMode::enter();
-        let (Prepared { scene, builder, .. }, &RunSettings { seed, threads, simd, timing, events }) =
-            (prepare(self, None)?, settings);
-        let mut builder = builder.simd(simd).timing(timing).event_mask(events);
+        let (
+            Prepared { scene, builder, .. },
+            &RunSettings { seed, threads, simd, timing, headless, events },
+        ) = (prepare(self, None)?, settings);
+        let mut builder = builder.simd(simd).timing(timing).headless(headless).event_mask(events);
         if let Some(seed) = seed {
             builder = builder.seed(seed);
         }

@@ -1,5 +1,6 @@
 //! Filling the layers from the target table and the scenery.
 
+use super::layer::NO_HEIGHTS;
 use super::team_grids::TeamGrids;
 use crate::lanes::{Backend, Lanes, V3};
 use crate::model::{Munition, Team};
@@ -7,7 +8,8 @@ use crate::space::trace::Solids;
 use crate::space::{Circle, DeckSource, Targets};
 use crate::store::{SHARD, Workers};
 
-const NO_HEIGHTS: [f32; 2] = [f32::MAX, f32::MIN];
+/// The units or the balls that one task goes through for one layer.
+const PART: usize = SHARD / 2;
 
 #[derive(Debug, Default)]
 pub(crate) struct BroadPhase {
@@ -54,10 +56,10 @@ impl BroadPhase {
         }
         let [before, after] = targets.moves();
         let present = teams.iter().fold(0, |present, team| present | 1 << team.index());
-        self.grids.sort(present, teams.len() / SHARD, backend, workers, |layer, circles| {
-            let mut heights = NO_HEIGHTS;
-            for (slot, (team, (&before, &after))) in
-                teams.iter().zip(before.iter().zip(after)).enumerate()
+        let parts = (teams.len().div_ceil(PART), teams.len());
+        self.grids.sort(present, parts, backend, workers, |layer, part, circles| {
+            let (mut heights, units) = (NO_HEIGHTS, teams.iter().zip(before.iter().zip(after)));
+            for (slot, (team, (&before, &after))) in units.enumerate().skip(part * PART).take(PART)
             {
                 if team.index() == layer && !Targets::is_gone(after) {
                     circles.push(circle(slot, [before, after], &mut heights));
@@ -91,12 +93,19 @@ impl BroadPhase {
                 moving.extend(decks.deck(slot).map(|deck| ball(deck.outer_ball())));
             });
         }
-        self.grids.sort(layers, 1, backend, workers, |layer, circles| {
-            let (mut heights, balls) =
-                (NO_HEIGHTS, self.balls[layer - Team::COUNT].iter().enumerate());
-            circles.extend(balls.map(|(id, &ball)| circle(id, [ball; 2], &mut heights)));
-            heights
-        });
+        let most = moving.len().max(if layers & Self::SOLIDS == 0 { 0 } else { fixed.len() });
+        self.grids.sort(
+            layers,
+            (most.div_ceil(PART), most),
+            backend,
+            workers,
+            |layer, part, circles| {
+                let (mut heights, balls) = (NO_HEIGHTS, &self.balls[layer - Team::COUNT]);
+                let balls = balls.iter().enumerate().skip(part * PART).take(PART);
+                circles.extend(balls.map(|(id, &ball)| circle(id, [ball; 2], &mut heights)));
+                heights
+            },
+        );
     }
 }
 

@@ -5,9 +5,11 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use super::tree::{Rows, SphereTree};
-use crate::lanes::Lanes;
-use crate::space::{Circle, Grid, Intake, SortScratch};
+use crate::lanes::{Backend, Lanes};
+use crate::space::{Circle, Grid, Intake};
+use crate::store::Workers;
 
+pub(super) const NO_HEIGHTS: [f32; 2] = [f32::MAX, f32::MIN];
 /// With cells this much wider than a unit, most missiles' moves are within two rows.
 const MARGIN: f32 = 1.25;
 /// Building the tree costs about as much as testing each circle this many times.
@@ -26,11 +28,11 @@ pub(super) struct Layer {
     pub grid: Grid,
     /// The heights that nothing in it reaches below and above.
     pub heights: [f32; 2],
-    pub circles: Vec<Circle>,
     /// See [`is_pile`].
     pub is_pile: bool,
+    /// The circles and the heights of each part that it is built from.
     pub intakes: Vec<Intake>,
-    pub scratch: SortScratch,
+    pub part_heights: Vec<[f32; 2]>,
     waste: AtomicUsize,
     tree: OnceLock<SphereTree>,
     /// The buffers of an earlier tree.
@@ -42,10 +44,9 @@ impl Default for Layer {
         Self {
             grid: Grid::with_margin(MARGIN),
             heights: [0.0; 2],
-            circles: Vec::new(),
             is_pile: false,
             intakes: Vec::new(),
-            scratch: SortScratch::default(),
+            part_heights: Vec::new(),
             waste: AtomicUsize::new(0),
             tree: OnceLock::new(),
             spare: Mutex::default(),
@@ -55,7 +56,7 @@ impl Default for Layer {
 
 /// Whether they are very many, and 16 or more to each square cell of their bounds. Unlike
 /// [`Layer::is_crowded`] it depends on nothing but the circles, so a result may depend on it.
-pub(super) fn is_pile(circles: &[Circle]) -> bool {
+fn is_pile(circles: &[Circle]) -> bool {
     const FEWEST: usize = 1024;
     const DENSITY: f32 = 16.0;
     if circles.len() < FEWEST {
@@ -73,6 +74,14 @@ pub(super) fn is_pile(circles: &[Circle]) -> bool {
 }
 
 impl Layer {
+    pub fn build(&mut self, backend: Backend, workers: &Workers) {
+        self.grid.build(&mut self.intakes, backend, workers);
+        let widen =
+            |[low, high]: [f32; 2], part: &[f32; 2]| [low.at_most(part[0]), high.at_least(part[1])];
+        self.heights = self.part_heights.iter().fold(NO_HEIGHTS, widen);
+        self.is_pile = is_pile(self.grid.circles());
+    }
+
     /// Counts the tests that a search made. Those beyond what is `fair` for it are waste.
     #[inline]
     pub fn charge(&self, work: usize, fair: usize) {
@@ -90,14 +99,16 @@ impl Layer {
     }
 
     fn tree_cost(&self) -> usize {
-        BUILD_COST * self.circles.len()
+        BUILD_COST * self.grid.len()
     }
 
     /// The tree of the circles that `rows_of` has a sphere for. The first call decides which those are.
     pub fn tree(&self, rows_of: &dyn Fn(Circle) -> Option<Rows>) -> &SphereTree {
         self.tree.get_or_init(|| {
             let mut spare = self.spare.lock().unwrap_or_else(PoisonError::into_inner);
-            spare.rebuild(self.circles.iter().filter_map(|&one| Some((rows_of(one)?, one.id))));
+            spare.rebuild(
+                self.grid.circles().iter().filter_map(|&one| Some((rows_of(one)?, one.id))),
+            );
             self.charge(self.tree_cost(), usize::MAX);
             std::mem::take(&mut spare)
         })

@@ -65,7 +65,7 @@ struct Blocks {
     masks: [Column; BATCH],
     spared: [Column; BATCH],
     /// For each block, the lanes that count.
-    lanes: [u8; BATCH],
+    lanes: [u16; BATCH],
     layers: u32,
 }
 
@@ -88,7 +88,7 @@ impl MoveBatch {
 
     /// Has some lanes of a block searched for, once its moves are set.
     #[inline(always)]
-    pub fn enter<L: Lanes>(&mut self, block: usize, lanes: u8, [masks, spared]: [&Column; 2]) {
+    pub fn enter<L: Lanes>(&mut self, block: usize, lanes: u16, [masks, spared]: [&Column; 2]) {
         let own = &mut *self.blocks;
         (own.lanes[block], own.masks[block], own.spared[block]) = (lanes, *masks, *spared);
         for mask in masks.0 {
@@ -113,7 +113,7 @@ impl MoveBatch {
 impl Blocks {
     /// The lanes that hit a layer, and do not pass above or below it.
     #[inline(always)]
-    fn wanting<L: Lanes>(&self, layer: usize, [bottom, top]: [f32; 2]) -> [u8; BATCH] {
+    fn wanting<L: Lanes>(&self, layer: usize, [bottom, top]: [f32; 2]) -> [u16; BATCH] {
         let mut wanted = [0; BATCH];
         for block in (0..BATCH).filter(|&block| self.lanes[block] != 0) {
             for at in each_at::<L>() {
@@ -151,7 +151,7 @@ impl BroadPhase {
             let [before, after] =
                 scenery.map_or(targets.moves(), |kind| [&self.balls[kind][..]; 2]);
             // Past this many, listing the pairs would cost more than the tree does.
-            let most = FAIR_BATCH + 4 * layer.circles.len();
+            let most = FAIR_BATCH + 4 * layer.grid.len();
             near.clear();
             let work = layer.grid.along::<L>(
                 &blocks.strokes,

@@ -2,12 +2,14 @@
 
 use std::cell::Cell;
 
-use super::layer::{Layer, is_pile};
+use super::layer::{Layer, NO_HEIGHTS};
 use super::tree::{Extent, Rows, edge_distance};
 use crate::lanes::{Backend, Lanes, V2, V3};
-use crate::space::{Circle, Intake};
-use crate::store::{SHARD, Workers, set_bits};
+use crate::space::{Circle, Intake, SortScratch};
+use crate::store::{PerThread, SHARD, Workers, set_bits};
 
+/// Sorting this many takes about as long as waking a thread.
+const CIRCLES_FOR_A_THREAD: usize = 2048;
 /// A search of the tree costs about as much as this many tests in the grid.
 const FAIR_SEARCH: usize = 128;
 /// Missiles that fan out from a point lie on an arc, much of which is equally near to within rounding,
@@ -26,6 +28,7 @@ pub(crate) struct TeamGrids {
     pub(super) layers: Vec<Layer>,
     /// Those that hold anything.
     pub(super) filled: u32,
+    scratch: PerThread<(Vec<Circle>, SortScratch)>,
 }
 
 impl TeamGrids {
@@ -34,34 +37,63 @@ impl TeamGrids {
         self.filled &= !layers;
     }
 
-    /// Sorts some layers anew, side by side. `fill` lists one's circles, and gives their heights.
+    /// Sorts some layers anew, from `count` candidates that come in `parts`. `fill` lists the circles of a
+    /// layer and a part, which must be no more than a shard's, and gives their heights.
     pub fn sort(
         &mut self,
         layers: u32,
-        useful_threads: usize,
+        (parts, count): (usize, usize),
         backend: Backend,
         workers: &Workers,
-        fill: impl Fn(usize, &mut Vec<Circle>) -> [f32; 2] + Sync,
+        fill: impl Fn(usize, usize, &mut Vec<Circle>) -> [f32; 2] + Sync,
     ) {
         let Some(last) = layers.checked_ilog2() else { return };
         self.layers.resize_with(self.layers.len().max(last as usize + 1), Layer::default);
-        let chosen =
-            self.layers.iter_mut().enumerate().filter(|(index, _)| layers >> index & 1 == 1);
-        let useful_threads = useful_threads.min(layers.count_ones() as usize);
-        workers.for_each(useful_threads, chosen, |(), (index, layer)| {
-            layer.reset();
-            let Layer { grid, heights, circles, intakes, scratch, .. } = layer;
+        let is_chosen = |(index, _): &(usize, &mut Layer)| layers >> index & 1 == 1;
+        let tasks =
+            self.layers.iter_mut().enumerate().filter(is_chosen).flat_map(|(index, layer)| {
+                layer.reset();
+                let Layer { grid, intakes, part_heights, .. } = layer;
+                intakes.resize_with(parts, Intake::default);
+                part_heights.resize(parts, NO_HEIGHTS);
+                let grid = &*grid;
+                intakes
+                    .iter_mut()
+                    .zip(part_heights)
+                    .enumerate()
+                    .map(move |part| (index, grid, part))
+            });
+        let useful_threads = count / CIRCLES_FOR_A_THREAD;
+        self.scratch.for_each(workers, useful_threads, tasks, |(circles, scratch), task| {
+            let (layer, grid, (part, (intake, heights))) = task;
             circles.clear();
-            *heights = fill(index, circles);
-            intakes.resize_with(intakes.len().max(circles.len().div_ceil(SHARD)), Intake::default);
-            let intakes = &mut intakes[..circles.len().div_ceil(SHARD)];
-            for (intake, circles) in intakes.iter_mut().zip(circles.chunks(SHARD)) {
-                let copy = |room: &mut [Circle]| room[..circles.len()].copy_from_slice(circles);
-                intake.refill(grid, scratch, circles.len(), copy);
-            }
-            grid.build(intakes, backend, &Workers::new(1));
-            layer.is_pile = is_pile(&layer.circles);
+            *heights = fill(layer, part, circles);
+            intake.refill(grid, scratch, circles.len(), |room| {
+                room[..circles.len()].copy_from_slice(circles)
+            });
         });
+
+        // A large layer's bands are shared out, and small layers are built side by side.
+        let is_large =
+            |layer: &Layer| layer.intakes.iter().map(Intake::len).sum::<usize>() >= 4 * SHARD;
+        for (_, layer) in self.layers.iter_mut().enumerate().filter(is_chosen) {
+            if is_large(layer) {
+                layer.build(backend, workers);
+            }
+        }
+        let small = self
+            .layers
+            .iter_mut()
+            .enumerate()
+            .filter(is_chosen)
+            .filter(|(_, layer)| !is_large(layer));
+        workers.for_each(
+            useful_threads.min(layers.count_ones() as usize),
+            small,
+            |(), (_, layer)| {
+                layer.build(backend, &Workers::new(1));
+            },
+        );
         self.clear(layers);
         for index in set_bits(&[layers.into()]) {
             self.filled |= u32::from(self.layers[index].grid.len() > 0) << index;
@@ -120,7 +152,7 @@ impl TeamGrids {
     }
 
     /// The id of the disc whose edge is nearest and within `range`, the lowest on a tie, and its distance.
-    /// In a [pile](is_pile) it may be further than that one by up to [`TOLERANCE`].
+    /// In a [pile](Layer::is_pile) it may be further than that one by up to [`TOLERANCE`].
     ///
     /// `disc_of` gives the exact disc inside a circle. It is asked before `is_wanted`, which few circles
     /// then need.

@@ -74,6 +74,8 @@ impl SphereTree {
     pub fn rebuild(&mut self, spheres: impl Iterator<Item = (Rows, u32)>) {
         self.spheres.clear();
         self.spheres.extend(spheres);
+        // The order that they come in is a grid's, which must not show in an approximate search.
+        self.spheres.sort_unstable_by_key(|&(_, id)| id);
         let leaves = self.spheres.len().div_ceil(LEAF).next_power_of_two();
         self.nodes.resize(2 * leaves, Default::default());
         if !self.spheres.is_empty() {

@@ -24,6 +24,10 @@ pub(crate) struct Intake {
 }
 
 impl Intake {
+    pub fn len(&self) -> usize {
+        self.by_band.items.len()
+    }
+
     /// `fill` gets space for `count` circles, which is at most a shard, rounded up to whole blocks.
     #[inline(always)]
     pub fn fill(&mut self, count: usize, fill: impl FnOnce(&mut [Circle])) {

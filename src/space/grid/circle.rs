@@ -2,7 +2,11 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::lanes::{At, BLOCK, Lanes, V2};
+use crate::lanes::{Lanes, Mask, V2};
+
+/// How many circles are tested at once. The runs of a row are seldom longer, so sixteen lanes would
+/// be half empty.
+pub(super) const GROUP: usize = 8;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C)]
@@ -33,14 +37,27 @@ impl Circle {
     }
 }
 
-/// Eight circles, in lanes.
+/// The circles of a group from `first` on, in lanes.
 #[inline(always)]
-pub(super) fn load<L: Lanes>(at: At<L>, circles: &[Circle; BLOCK]) -> [L; 3] {
-    let [x, y, radius, _] = at.gather_with(
+pub(super) fn load<L: Lanes>(circles: &[Circle; GROUP], first: usize) -> [L; 3] {
+    let [x, y, radius, _] = L::from_rows(
         #[inline(always)]
-        |lane| bytemuck::must_cast(circles[lane]),
+        |lane| bytemuck::must_cast(circles[first + lane]),
     );
     [x, y, radius]
+}
+
+/// A bit for each circle of a group that passes a test.
+#[inline(always)]
+pub(super) fn test_group<L: Lanes>(
+    circles: &[Circle; GROUP],
+    test: impl Fn([L; 3]) -> L::Mask,
+) -> u16 {
+    let mut bits = 0;
+    for first in (0..GROUP).step_by(L::WIDTH) {
+        bits |= test(load(circles, first)).bits() << first;
+    }
+    bits
 }
 
 /// Which lanes' circles overlap or touch another. It does not matter which of two is in the lanes.

@@ -8,13 +8,12 @@ use std::ops::{ControlFlow, Range};
 use bytemuck::cast;
 use wide::{i8x16, u64x2};
 
-use super::circle::{Circle, load, touch};
+use super::circle::{Circle, GROUP, load, touch};
 use super::layout::Level;
 use super::search::Grid;
-use crate::lanes::{BLOCK, Lanes, Prefetch, each_at};
-use crate::store::lanes_of;
+use crate::lanes::{Lanes, Mask, Prefetch, first_lanes, lanes_of};
 
-/// The most circles that a block is tested against so, and a number that is seldom passed.
+/// The most circles that a group is tested against so, and a number that is seldom passed.
 const CANDIDATES: usize = 128;
 const USUAL: usize = 48;
 /// How many are tested with no branch. Most runs are no longer.
@@ -22,8 +21,8 @@ pub(super) const UNROLLED: usize = 12;
 
 /// How many circles ahead to prefetch.
 const AHEAD: usize = 64;
-/// How many blocks are sifted before any is looked at. Reading bytes back as words at once would stall.
-const BLOCKS: usize = 8;
+/// How many groups are sifted before any is looked at. Reading bytes back as words at once would stall.
+const GROUPS: usize = 8;
 
 /// Receives the overlaps of one circle after another.
 pub(crate) trait Overlaps {
@@ -33,10 +32,10 @@ pub(crate) trait Overlaps {
     fn found(&mut self, own: Circle, other: Circle) -> ControlFlow<()>;
 }
 
-/// The circles around a block: three runs, end to end.
+/// The circles around a group: three runs, end to end.
 #[derive(Clone, Copy)]
 struct Candidates {
-    /// For each, a bit for each circle of the block that it overlaps.
+    /// For each, a bit for each circle of the group that it overlaps.
     hits: [u8; CANDIDATES + USUAL],
     /// Where the second and the third run start here, and where the third ends.
     ends: [usize; 3],
@@ -49,7 +48,7 @@ struct Candidates {
 impl Candidates {
     const NONE: Self = Self { hits: [0; _], ends: [0; 3], shifts: [0; 3], is_sifted: false };
 
-    /// In the middle run, each circle of the block at `first` has met itself.
+    /// In the middle run, each circle of the group at `first` has met itself.
     #[inline(always)]
     fn strike_out_selves(&mut self, first: usize) {
         if let Some(selves) = self.hits[first.wrapping_sub(self.shifts[1])..].first_chunk_mut() {
@@ -57,7 +56,7 @@ impl Candidates {
         }
     }
 
-    /// A bit for each of the block that has any hit.
+    /// A bit for each of the group that has any hit.
     #[inline(always)]
     fn any(&self) -> u8 {
         let words = self.hits[..self.span()].as_chunks().0.iter();
@@ -66,7 +65,7 @@ impl Candidates {
         (word | word >> 8 | word >> 16 | word >> 24) as u8
     }
 
-    /// The indices in the grid of the hits of one of the block.
+    /// The indices in the grid of the hits of one of the group.
     #[inline(always)]
     fn of(&self, lane: usize) -> impl Iterator<Item = usize> {
         let mut places = 0;
@@ -103,21 +102,21 @@ impl Grid {
         apart: &Self,
         out: &mut impl Overlaps,
     ) -> usize {
-        let (mut blocks, mut tested) = ([Candidates::NONE; BLOCKS], 0);
+        let (mut groups, mut tested) = ([Candidates::NONE; GROUPS], 0);
         for level in &self.layout.levels {
             let own = self.circles_of(level);
             let (start, end) = (run.start.max(own.start), run.end.min(own.end));
-            for start in (start..end).step_by(BLOCKS * BLOCK) {
-                let spans = (start..end).step_by(BLOCK).map(|first| first..end.min(first + BLOCK));
-                for (span, near) in spans.clone().zip(&mut blocks) {
+            for start in (start..end).step_by(GROUPS * GROUP) {
+                let spans = (start..end).step_by(GROUP).map(|first| first..end.min(first + GROUP));
+                for (span, near) in spans.clone().zip(&mut groups) {
                     near.is_sifted = self.sift::<L>(level, span, near).is_some();
                 }
-                for (span, near) in spans.clone().zip(&mut blocks) {
+                for (span, near) in spans.clone().zip(&mut groups) {
                     if near.is_sifted {
                         near.strike_out_selves(span.start);
                     }
                 }
-                for (span, near) in spans.zip(&blocks) {
+                for (span, near) in spans.zip(&groups) {
                     self.report::<L>(level, span, near, apart, &mut tested, out);
                 }
             }
@@ -137,7 +136,7 @@ impl Grid {
     ) {
         let is_done = near.is_sifted && self.layout.levels.len() == 1 && apart.len == 0;
         let lanes = if is_done { near.any() } else { u8::MAX };
-        'seekers: for lane in lanes_of(lanes & !(u32::MAX << span.len()) as u8) {
+        'seekers: for lane in lanes_of(u16::from(lanes) & first_lanes(span.len())) {
             let own = self.circles[span.start + lane];
             if !out.seeks(own.id) {
                 continue;
@@ -161,7 +160,7 @@ impl Grid {
         }
     }
 
-    /// Finds a block's hits in its own level. Gives `None` if the runs are too long, wrap round the
+    /// Finds a group's hits in its own level. Gives `None` if the runs are too long, wrap round the
     /// table or run into each other.
     #[inline(always)]
     fn sift<L: Lanes>(
@@ -170,8 +169,8 @@ impl Grid {
         span: Range<usize>,
         near: &mut Candidates,
     ) -> Option<()> {
-        let block = self.block(span.start);
-        let (first, last) = (block[0], block[(span.len() - 1) % BLOCK]);
+        let group = self.group(span.start);
+        let (first, last) = (group[0], group[(span.len() - 1) % GROUP]);
         let west = level.bucket_at(first.x, first.y);
         let width = level.bucket_at(last.x, last.y) - west + 3;
         if width > level.stride.min(level.mask / 5) {
@@ -192,10 +191,10 @@ impl Grid {
         let mut place = 0;
         for (index, (start, count)) in runs.into_iter().enumerate() {
             // Hits past the end of a run are overwritten.
-            self.test_run::<L, UNROLLED>(block, start, &mut near.hits[place..]);
+            self.test_run::<L, UNROLLED>(group, start, &mut near.hits[place..]);
             let mut done = UNROLLED;
             while done < count {
-                self.test_run::<L, 4>(block, start + done, &mut near.hits[place + done..]);
+                self.test_run::<L, 4>(group, start + done, &mut near.hits[place + done..]);
                 done += 4;
             }
             near.shifts[index] = start.wrapping_sub(place);
@@ -209,19 +208,19 @@ impl Grid {
         Some(())
     }
 
-    /// Tests a block against each of the `N` circles from `first` on.
+    /// Tests a group against each of the `N` circles from `first` on.
     #[inline(always)]
     fn test_run<L: Lanes, const N: usize>(
         &self,
-        block: &[Circle; BLOCK],
+        group: &[Circle; GROUP],
         first: usize,
         hits: &mut [u8],
     ) {
         let (others, hits) = (&self.circles[first..first + N], &mut hits[..N]);
-        for (position, at) in each_at::<L>().enumerate() {
-            let own = load(at, block);
+        for lane in (0..GROUP).step_by(L::Narrow::WIDTH) {
+            let own = load::<L::Narrow>(group, lane);
             for (other, hit) in others.iter().zip(&mut *hits) {
-                *hit = at.bits(touch(own, other)) | if position == 0 { 0 } else { *hit };
+                *hit = (touch(own, other).bits() as u8) << lane | if lane == 0 { 0 } else { *hit };
             }
         }
     }

@@ -2,12 +2,12 @@
 
 use std::ops::{ControlFlow, Range};
 
-use super::circle::{Circle, load, touch};
+use super::circle::{Circle, GROUP, test_group, touch};
 use super::layout::{Layout, Level};
 use super::meter::count_steps;
 use super::sort::SortScratch;
-use crate::lanes::{BLOCK, Lanes, Prefetch, each_at};
-use crate::store::{PerThread, lanes_of};
+use crate::lanes::{Lanes, Prefetch, first_lanes, lanes_of};
+use crate::store::PerThread;
 
 /// Circles sorted by bucket.
 #[derive(Debug, Default)]
@@ -110,21 +110,22 @@ impl Grid {
                 let (mut first, end) =
                     (starts[bucket as usize] as usize, starts[(bucket + taken) as usize] as usize);
                 while first < end {
-                    *tested += BLOCK;
-                    count_steps(BLOCK);
-                    let within = !(u32::MAX << (end - first).min(BLOCK)) as u8;
-                    let (block, mut lanes) = (self.block(first), 0);
-                    for at in each_at::<L>() {
-                        lanes |= at.bits(touch(load(at, block), &probe));
-                    }
-                    for lane in lanes_of(lanes & within) {
-                        let circle = block[lane];
+                    *tested += GROUP;
+                    count_steps(GROUP);
+                    let group = self.group(first);
+                    let lanes = test_group::<L::Narrow>(
+                        group,
+                        #[inline(always)]
+                        |circles| touch(circles, &probe),
+                    );
+                    for lane in lanes_of(lanes & first_lanes(end - first)) {
+                        let circle = group[lane % GROUP];
                         // Two of the rows may share buckets.
                         if !may_repeat || level.row(circle.y) == row {
                             visit(circle)?;
                         }
                     }
-                    first += BLOCK;
+                    first += GROUP;
                 }
                 (bucket, left) = (0, left - taken);
             }
@@ -140,7 +141,7 @@ impl Grid {
 
     /// The eight circles from `first` on.
     #[inline(always)]
-    pub(super) fn block(&self, first: usize) -> &[Circle; BLOCK] {
-        &self.circles[first..first + BLOCK].as_chunks().0[0]
+    pub(super) fn group(&self, first: usize) -> &[Circle; GROUP] {
+        &self.circles[first..first + GROUP].as_chunks().0[0]
     }
 }

@@ -1,15 +1,15 @@
 //! Finding the circles that short, thick lines touch.
 
-use super::circle::load;
+use super::circle::{GROUP, test_group};
 use super::layout::{Level, ROUNDER};
 use super::search::Grid;
-use crate::lanes::{At, BLOCK, Column, Lanes, Prefetch, V2, each_at};
-use crate::store::{Record, lanes_of, record};
+use crate::lanes::{At, BLOCK, Column, Lanes, Prefetch, V2, each_at, lanes_of};
+use crate::store::{LaneSet, PAGE_BLOCKS, Record, record};
 
 /// The blocks of strokes that are searched for together.
-pub(crate) const BATCH: usize = size_of::<u128>();
+pub(crate) const BATCH: usize = PAGE_BLOCKS;
 /// The circles that are tested at once from each of two rows.
-const RUN: usize = BLOCK / 2;
+const RUN: usize = GROUP / 2;
 /// The cache lines that are fetched for the caller with each stroke.
 const LINES: usize = 3;
 /// A stroke that covers more cells than this either way is searched for as a disc.
@@ -59,9 +59,9 @@ struct Cover {
     columns: Column,
     rows: Column,
     /// A bit for each that is beyond all of the circles.
-    outside: u8,
+    outside: u16,
     /// A bit for each that is not within two rows, or whose rows wrap round the end of the table.
-    awkward: u8,
+    awkward: u16,
 }
 
 /// Where a run of circles starts and ends.
@@ -79,7 +79,7 @@ impl Grid {
     pub fn along<L: Lanes>(
         &self,
         strokes: &[Strokes; BATCH],
-        wanted: [u8; BATCH],
+        wanted: [u16; BATCH],
         ahead: &mut Prefetch,
         mut visit: impl FnMut(usize, u32),
     ) -> usize {
@@ -93,7 +93,7 @@ impl Grid {
                 near[block] = wanted[block] & !cover.outside;
                 awkward[block] = near[block] & cover.awkward;
             }
-            let [wanted, awkward] = [near, awkward].map(u128::from_le_bytes);
+            let [wanted, awkward] = [near, awkward].map(LaneSet::of_blocks).map(LaneSet::bits);
             for first in [0, 64] {
                 let (mut plain, mut left) =
                     (((wanted & !awkward) >> first) as u64, (awkward >> first) as u64);
@@ -168,14 +168,14 @@ impl Grid {
     /// A bit for each of the first circles of two runs that a stroke touches, whether or not the runs
     /// are that long.
     #[inline(always)]
-    fn test<L: Lanes>(&self, stroke: &Stroke, lower: usize, upper: usize) -> u8 {
+    fn test<L: Lanes>(&self, stroke: &Stroke, lower: usize, upper: usize) -> u16 {
         let (one, other) = (&self.circles[lower..lower + RUN], &self.circles[upper..upper + RUN]);
-        let block = [one[0], one[1], one[2], one[3], other[0], other[1], other[2], other[3]];
-        let mut touched = 0;
-        for at in each_at::<L>() {
-            touched |= at.bits(stroke.touches(load(at, &block)));
-        }
-        touched
+        let group = [one[0], one[1], one[2], one[3], other[0], other[1], other[2], other[3]];
+        test_group::<L::Narrow>(
+            &group,
+            #[inline(always)]
+            |circles| stroke.touches(circles),
+        )
     }
 
     #[inline(always)]
@@ -197,7 +197,7 @@ impl Grid {
             let [[mut lower, lower_end], [mut upper, upper_end]] =
                 runs(&self.starts[level.first as usize..], [corner, above], columns);
             while (lower < lower_end) | (upper < upper_end) {
-                work += BLOCK;
+                work += GROUP;
                 let within = |len: usize| (1 << len.min(RUN)) - 1;
                 let within = within(lower_end - lower) | within(upper_end - upper) << RUN;
                 for place in lanes_of(within & self.test::<L>(stroke, lower, upper)) {

@@ -10,4 +10,4 @@ mod table;
 
 pub(crate) use extras::ExtraTarget;
 pub(crate) use saved::SavedExtraTarget;
-pub(crate) use table::{RowOwner, TargetView, Targets};
+pub(crate) use table::{RowOwner, Targets};

@@ -1,7 +1,7 @@
 //! The rows of the target table.
 
 use super::extras::{ExtraRow, ExtraTarget, ExtraTargets};
-use crate::lanes::{At, Column, Lanes, Mask, Prefetch, V2, V3};
+use crate::lanes::{At, Column, Ints, Lanes, Mask, V2, V3, gather_runs};
 use crate::store::{Digest, Elastic, Workers, lengthen, state};
 
 // A negative radius marks a row with no target. A kernel thus learns all that it needs from one
@@ -45,7 +45,7 @@ impl<L: Lanes> TargetLanes<L> {
     /// Turns removed targets into fixed points, before their rows go to newcomers. It sets
     /// those lanes' bits in `lost`.
     #[inline(always)]
-    pub fn forget_if_gone(&self, at: At<L>, rows: &mut Column, lost: &mut u8) {
+    pub fn forget_if_gone(&self, at: At<L>, rows: &mut Column, lost: &mut u16) {
         if self.gone.any() {
             *lost |= at.bits(self.gone);
             let fixed_point = L::splat(f32::from_bits(Targets::FIXED_POINT));
@@ -137,6 +137,12 @@ impl Targets {
     #[inline(always)]
     pub fn view(&self) -> TargetView<'_> {
         TargetView { rows: &self.after, zero: self.zero }
+    }
+
+    /// The same for the start of the tick.
+    #[inline(always)]
+    pub fn view_before(&self) -> TargetView<'_> {
+        TargetView { rows: &self.before, zero: self.zero }
     }
 
     #[inline]
@@ -270,20 +276,11 @@ pub(crate) struct TargetView<'a> {
 }
 
 impl TargetView<'_> {
-    #[inline(always)]
-    pub fn prefetch(self, rows: &Column) {
-        for row in rows.0 {
-            Prefetch::entry(self.rows, row.wrapping_add(self.zero) as usize).next::<1>();
-        }
-    }
-
     /// Looks up each lane's row. Fixed points stay where they were `remembered`.
     #[inline(always)]
     pub fn sight<L: Lanes>(self, at: At<L>, rows: &Column, remembered: V3<L>) -> TargetLanes<L> {
-        let [x, y, z, radius] = at.gather_with(
-            #[inline(always)]
-            |lane| self.rows[rows.0[lane].wrapping_add(self.zero) as usize],
-        );
+        let [x, y, z, radius] =
+            gather_runs::<L, _>(rows.ints(at).plus(self.zero), self.rows, 1, |row| row[0]);
         let fixed = radius.is_le(L::splat(FIXED));
         TargetLanes {
             position: fixed.select3(remembered, V3::new(x, y, z)),

@@ -1,7 +1,7 @@
 //! A pyramid of coarse maps of the highest and the steepest ground, which lets most of what is high up
 //! skip the terrain.
 
-use crate::lanes::{BLOCK, Lanes, Mask, Prefetch};
+use crate::lanes::{Indices, Ints, Lanes, Mask, Prefetch, gather_runs};
 
 /// Samples along the side of a tile of the finest level. Each further level doubles that.
 const TILE: usize = 4;
@@ -62,10 +62,13 @@ impl Ceiling {
     pub fn around<L: Lanes>(&self, x: L, y: L, radius: L) -> [L; 2] {
         let is_wide = radius.is_gt(L::splat(TILE as f32));
         let tiles = if is_wide.any() { self.tiles_over(x, y, radius) } else { self.tiles_at(x, y) };
-        let [height, rise, ..] = L::from_rows(
+        let [height, rise, ..] = gather_runs(
+            tiles,
+            &self.tiles,
+            1,
             #[inline(always)]
-            |lane| {
-                let [height, rise] = self.tiles[tiles[lane] as usize];
+            |tile| {
+                let [height, rise] = tile[0];
                 [height, rise, height, rise]
             },
         );
@@ -74,21 +77,21 @@ impl Ceiling {
 
     #[inline(always)]
     pub fn prefetch<L: Lanes>(&self, x: L, y: L) {
-        for &tile in &self.tiles_at(x, y)[..L::WIDTH] {
-            Prefetch::entry(&self.tiles, tile as usize).next::<1>();
+        for tile in Indices::<L>::new(self.tiles_at(x, y)).iter() {
+            Prefetch::entry(&self.tiles, tile).next::<1>();
         }
     }
 
     #[inline(always)]
-    fn tiles_at<L: Lanes>(&self, x: L, y: L) -> [u32; BLOCK] {
+    fn tiles_at<L: Lanes>(&self, x: L, y: L) -> L::Ints {
         let (_, columns) = (x * (1.0 / TILE as f32)).whole();
         let (_, rows) = (y * (1.0 / TILE as f32)).whole();
-        indices::<L>(columns, rows, self.levels[0].columns)
+        rows.times(self.levels[0].columns as u32).wrapping_add(columns)
     }
 
     /// Each lane's tile, of the finest level whose tiles are as wide as its radius.
     #[inline(always)]
-    fn tiles_over<L: Lanes>(&self, x: L, y: L, radius: L) -> [u32; BLOCK] {
+    fn tiles_over<L: Lanes>(&self, x: L, y: L, radius: L) -> L::Ints {
         let (mut first, mut columns) = (L::zero(), L::splat(self.levels[0].columns as f32));
         let mut scale = L::splat(1.0 / TILE as f32);
         for level in &self.levels[1..] {
@@ -103,19 +106,6 @@ impl Ceiling {
         // The largest terrain has under 2^23 tiles, so floats count them exactly.
         (first + (y * scale).whole().0 * columns + (x * scale).whole().0).whole().1
     }
-}
-
-/// Each lane's place in a table that is `width` wide. In 32 bits, that takes two instructions.
-#[inline(always)]
-pub(super) fn indices<L: Lanes>(
-    mut columns: [u32; BLOCK],
-    rows: [u32; BLOCK],
-    width: usize,
-) -> [u32; BLOCK] {
-    for lane in 0..L::WIDTH {
-        columns[lane] = rows[lane].wrapping_mul(width as u32).wrapping_add(columns[lane]);
-    }
-    columns
 }
 
 const NOTHING: Extremes = [f32::NEG_INFINITY, 0.0];

@@ -5,10 +5,7 @@
 
 use std::sync::Arc;
 
-use bytemuck::cast;
-use wide::u32x8;
-
-use crate::lanes::{BLOCK, Prefetch};
+use crate::lanes::{Indices, Ints, Lanes, Prefetch};
 
 /// A tile is 128 cells a side. The largest map then has 4,096, which bounds what a copy of the table costs.
 const SHIFT: u32 = 7;
@@ -44,11 +41,13 @@ impl Cells {
 
     /// As [`Self::index`], for each lane.
     #[inline(always)]
-    pub fn indices(&self, columns: [u32; BLOCK], rows: [u32; BLOCK]) -> [u32; BLOCK] {
-        let [columns, rows]: [u32x8; 2] = cast([columns, rows]);
-        let tiles = (rows >> SHIFT) * u32x8::splat(self.tile_columns as u32) + (columns >> SHIFT);
-        let within = u32x8::splat(SIDE as u32 - 1);
-        cast((tiles << SHIFT | rows & within) << SHIFT | columns & within)
+    pub fn indices<L: Lanes>(&self, columns: L::Ints, rows: L::Ints) -> Indices<L> {
+        let tiles = rows.shifted_right(SHIFT).times(self.tile_columns as u32);
+        let tiles = tiles.wrapping_add(columns.shifted_right(SHIFT));
+        let within = L::Ints::repeat(SIDE as u32 - 1);
+        Indices::new(
+            (tiles.shifted_left(SHIFT) | rows & within).shifted_left(SHIFT) | columns & within,
+        )
     }
 
     #[inline(always)]

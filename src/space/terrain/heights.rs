@@ -4,10 +4,10 @@ use std::sync::{Arc, OnceLock};
 
 use glam::Vec2;
 
-use super::ceiling::{Ceiling, indices};
+use super::ceiling::Ceiling;
 use super::steepness::Steepness;
 use super::{Surfaces, Walls};
-use crate::lanes::{DefaultFloatMode, Lanes, Mask, Prefetch, V2};
+use crate::lanes::{DefaultFloatMode, Indices, Ints, Lanes, Mask, Prefetch, V2, gather_runs};
 use crate::model::limits::{COORDINATE, TERRAIN_SIDE, check_number};
 use crate::model::{Error, Region, Result, Surface};
 use crate::space::shapes::Shape;
@@ -274,9 +274,14 @@ impl Terrain {
         let reach =
             (reach * self.samples_per_cell).within(L::zero(), L::splat(TERRAIN_SIDE as f32));
         let (_, squares) = reach.whole();
+        let (columns, rows) = (Indices::<L>::new(columns), Indices::<L>::new(rows));
+        let squares = Indices::<L>::new(squares.plus(1));
         let code = L::from_counts(
             #[inline(always)]
-            |lane| steepness.code(columns[lane], rows[lane], squares[lane] + 1).into(),
+            |lane| {
+                let (column, row) = (columns.lane(lane) as u32, rows.lane(lane) as u32);
+                steepness.code(column, row, squares.lane(lane) as u32).into()
+            },
         );
         Steepness::slope(code, self.steepest())
     }
@@ -310,15 +315,14 @@ impl Terrain {
         let (x, y) = self.to_grid(x, y);
         let (west, columns) = x.at_most(L::splat(self.last.x - 1.0)).whole();
         let (south, rows) = y.at_most(L::splat(self.last.y - 1.0)).whole();
-        let (heights, stride) = (self.heights.as_slice(), self.columns);
-        let corners = indices::<L>(columns, rows, self.columns);
-        let [south_west, south_east, north_west, north_east] = L::from_rows(
+        let stride = self.columns as u32 as usize;
+        let corners = rows.times(stride as u32).wrapping_add(columns);
+        let [south_west, south_east, north_west, north_east] = gather_runs::<L, _>(
+            corners,
+            &self.heights,
+            stride + 2,
             #[inline(always)]
-            |lane| {
-                let corner = corners[lane] as usize;
-                let square = &heights[corner..corner + stride + 2];
-                [square[0], square[1], square[stride], square[stride + 1]]
-            },
+            |square| [square[0], square[1], square[stride], square[stride + 1]],
         );
         let southern = south_west + (south_east - south_west) * (x - west);
         let northern = north_west + (north_east - north_west) * (x - west);
@@ -350,18 +354,15 @@ impl Terrain {
     }
 
     #[inline(always)]
-    pub(crate) fn prefetch_heights_for<L: Lanes>(&self, wanted: L::Mask, x: L, y: L) {
-        self.prefetch_heights(wanted.select(x, L::zero()), wanted.select(y, L::zero()));
-    }
-
-    #[inline(always)]
     fn prefetch_heights<L: Lanes>(&self, x: L, y: L) {
         if self.level().is_none() {
             let (x, y) = self.to_grid(x, y);
             let ((_, columns), (_, rows)) = (x.whole(), y.whole());
-            for &corner in &indices::<L>(columns, rows, self.columns)[..L::WIDTH] {
-                Prefetch::entry(&self.heights, corner as usize).next::<1>();
-                Prefetch::entry(&self.heights, corner as usize + self.columns).next::<1>();
+            for corner in
+                Indices::<L>::new(rows.times(self.columns as u32).wrapping_add(columns)).iter()
+            {
+                Prefetch::entry(&self.heights, corner).next::<1>();
+                Prefetch::entry(&self.heights, corner + self.columns).next::<1>();
             }
         }
     }

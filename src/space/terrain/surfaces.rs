@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::Vec2;
 
 use super::cells::Cells;
-use crate::lanes::{BLOCK, Lanes, Mask};
+use crate::lanes::{Indices, Lanes, Mask};
 use crate::model::limits::TERRAIN_SIDE;
 use crate::model::{Region, Surface};
 use crate::store::{mix, state};
@@ -147,7 +147,7 @@ impl Surfaces {
         let indices = self.indices(x, y);
         let cell = L::from_counts(
             #[inline(always)]
-            |lane| (self.cells.get(indices[lane] as usize) & (ICE | FAR)).into(),
+            |lane| (self.cells.get(indices.lane(lane)) & (ICE | FAR)).into(),
         );
         let ice = cell.is_ge(L::splat(ICE.into()));
         let cells_away = ice.select(cell - f32::from(ICE), cell);
@@ -157,14 +157,14 @@ impl Surfaces {
     #[inline(always)]
     pub fn prefetch<L: Lanes>(&self, x: L, y: L) {
         if self.is_painted() {
-            for &index in &self.indices(x, y)[..L::WIDTH] {
-                self.cells.prefetch(index as usize);
+            for index in self.indices(x, y).iter() {
+                self.cells.prefetch(index);
             }
         }
     }
 
     #[inline(always)]
-    fn indices<L: Lanes>(&self, x: L, y: L) -> [u32; BLOCK] {
+    fn indices<L: Lanes>(&self, x: L, y: L) -> Indices<L> {
         let (x, y) = ((x - self.origin.x) * self.per_length, (y - self.origin.y) * self.per_length);
         let (_, columns) = x.within(L::zero(), L::splat(self.last.x)).whole();
         let (_, rows) = y.within(L::zero(), L::splat(self.last.y)).whole();

@@ -32,6 +32,10 @@ pub(crate) struct Slots {
     /// No word of `taken` before this one has a free slot.
     first_open_word: usize,
     len: usize,
+    /// The ones in `taken`.
+    taken_len: usize,
+    /// Whether any slot has run out of generations.
+    has_spent: bool,
 }
 
 /// It is odd, so a change to any one generation changes the checksum.
@@ -47,13 +51,15 @@ impl Slots {
         mut live: Vec<u64>,
         mut taken: Vec<u64>,
     ) -> Self {
-        let (mut packed, mut checksum) = (PackedGenerations::default(), 0_u64);
+        let (mut packed, mut checksum, mut has_spent) =
+            (PackedGenerations::default(), 0_u64, false);
         let mut generations = generations.peekable();
         while generations.peek().is_some() {
             let group: [u32; 64] = std::array::from_fn(|_| generations.next().unwrap_or(0));
             for (slot, generation) in (packed.slots()..).zip(group) {
                 checksum = checksum.wrapping_add(weight(slot).wrapping_mul(generation.into()));
             }
+            has_spent |= group.contains(&u32::MAX);
             packed.push(group);
         }
         let words = taken.iter().rposition(|&word| word != 0).map_or(0, |last| last + 1);
@@ -61,9 +67,11 @@ impl Slots {
             bits.resize(words, 0);
             bits.shrink_to_fit();
         }
-        let len = live.iter().map(|word| word.count_ones() as usize).sum();
+        let [len, taken_len] =
+            [&live, &taken].map(|bits| bits.iter().map(|word| word.count_ones() as usize).sum());
         let packed = Some(Arc::new(packed));
-        let mut slots = Self { packed, checksum, live, taken, len, ..Self::default() };
+        let mut slots =
+            Self { packed, checksum, live, taken, len, taken_len, has_spent, ..Self::default() };
         slots.unpack(slots.in_use().min(4 * len));
         slots
     }
@@ -87,7 +95,16 @@ impl Slots {
 
     /// How many slots are live or wait to be recycled.
     pub fn taken(&self) -> usize {
-        self.taken.iter().map(|word| word.count_ones() as usize).sum()
+        self.taken_len
+    }
+
+    /// How many times [`Self::claim`] will succeed.
+    #[inline]
+    pub fn room(&self, limit: usize) -> usize {
+        let is_spent = |&slot: &usize| !self.is_taken(slot) && self.generation(slot) == u32::MAX;
+        limit
+            - self.taken_len
+            - if self.has_spent { (0..limit).filter(is_spent).count() } else { 0 }
     }
 
     /// One more than the last slot that is live or waits to be recycled. Lists by slot need be no
@@ -104,39 +121,47 @@ impl Slots {
     }
 
     /// Takes the lowest free slot below `limit`, a multiple of 64, and gives its new generation.
-    #[inline]
+    #[inline(always)]
     pub fn claim(&mut self, limit: usize) -> Option<(usize, u32)> {
         loop {
-            while self.taken.get(self.first_open_word) == Some(&u64::MAX) {
-                self.first_open_word += 1;
+            if self.taken.get(self.first_open_word).is_none_or(|&word| word == u64::MAX) {
+                self.find_open_word(limit)?;
             }
             let word = self.first_open_word;
-            if word == self.taken.len() {
-                if word * 64 >= limit {
-                    return None;
-                }
-                self.taken.push(0);
-                self.live.push(0);
-            }
-            let bit = self.taken[word].trailing_ones() as usize;
+            let bit = self.taken[word].trailing_ones() as usize % 64;
             let slot = word * 64 + bit;
             if slot >= self.generations.len() {
                 self.unpack(slot + 1);
             }
-            // The generations that coming claims will read are a few words on.
-            if let Some(ahead) = self.generations.get((word + 6) * 64) {
-                Prefetch::of(ahead).next::<4>();
-            }
             self.taken[word] |= 1 << bit;
+            self.taken_len += 1;
             // A slot that has run out of generations is passed over, so that no id ever repeats.
             if let Some(generation) = self.generations[slot].checked_add(1) {
                 self.generations[slot] = generation;
                 self.checksum = self.checksum.wrapping_add(weight(slot));
                 self.live[word] |= 1 << bit;
                 self.len += 1;
+                self.has_spent |= generation == u32::MAX;
                 return Some((slot, generation));
             }
         }
+    }
+
+    #[inline]
+    fn find_open_word(&mut self, limit: usize) -> Option<()> {
+        while self.taken.get(self.first_open_word) == Some(&u64::MAX) {
+            self.first_open_word += 1;
+        }
+        if self.first_open_word == self.taken.len() {
+            if self.first_open_word * 64 >= limit {
+                return None;
+            }
+            self.taken.push(0);
+            self.live.push(0);
+        }
+        // The generations that coming claims will read are a few words on.
+        Prefetch::entry(&self.generations, (self.first_open_word + 6) * 64).next::<4>();
+        Some(())
     }
 
     /// Lengthens the plain list of generations to hold this many.
@@ -157,7 +182,7 @@ impl Slots {
     pub fn recycle(&mut self) {
         while self.live.pop_if(|word| *word == 0).is_some() {}
         self.taken.clone_from(&self.live);
-        self.first_open_word = 0;
+        (self.first_open_word, self.taken_len) = (0, self.len);
         self.give_back_memory();
     }
 
@@ -165,6 +190,7 @@ impl Slots {
     pub fn free(&mut self, slot: usize) {
         self.release(slot);
         self.taken[slot / 64] &= !(1 << (slot % 64));
+        self.taken_len -= 1;
         while self.taken.pop_if(|word| *word == 0).is_some() {}
         self.live.truncate(self.taken.len());
         self.first_open_word = self.first_open_word.min(slot / 64).min(self.taken.len());
@@ -250,7 +276,17 @@ impl Clone for Slots {
 
     /// Keeps the buffers, unless they are far too large.
     fn clone_from(&mut self, source: &Self) {
-        let Self { generations, packed, checksum, live, taken, first_open_word, len } = source;
+        let Self {
+            generations,
+            packed,
+            checksum,
+            live,
+            taken,
+            first_open_word,
+            len,
+            taken_len,
+            has_spent,
+        } = source;
         if self.generations.capacity() > 4 * generations.len() + FEW
             || self.live.capacity() > 4 * live.len() + FEW / 64
         {
@@ -261,6 +297,7 @@ impl Clone for Slots {
         self.live.clone_from(live);
         self.taken.clone_from(taken);
         (self.checksum, self.first_open_word, self.len) = (*checksum, *first_open_word, *len);
+        (self.taken_len, self.has_spent) = (*taken_len, *has_spent);
     }
 }
 
@@ -298,12 +335,14 @@ mod tests {
     #[test]
     fn a_slot_with_no_generation_left_is_never_used_again() {
         let mut slots = Slots::default();
+        slots.unpack(1);
+        slots.generations[0] = u32::MAX - 1;
         slots.claim(64);
-        slots.generations[0] = u32::MAX;
         slots.release(0);
         slots.recycle();
+        assert_eq!(slots.room(64), 63);
         assert_eq!(slots.claim(64), Some((1, 1)));
-        assert_eq!(slots.iter().collect::<Vec<_>>(), [1]);
+        assert_eq!((slots.iter().collect(), slots.room(64)), (vec![1], 62));
     }
 
     #[test]

@@ -5,9 +5,9 @@
 
 use super::snapshot::Snapshot;
 use super::sweep::{are_level, slides, time_of_impact};
-use crate::lanes::{At, BLOCK, Column, Lanes, Mask, V2, each_at};
+use crate::lanes::{At, BLOCK, Column, Lanes, Mask, V2, each_at_up_to, first_lanes, lanes_of};
 use crate::model::{Footing, Ice};
-use crate::store::{Record, lanes_of, mix, record};
+use crate::store::{Record, mix, record};
 use crate::unit::index::{ASLEEP, SLOT};
 use crate::unit::table::{FootingCode, Motion, Rows};
 
@@ -149,7 +149,7 @@ impl<L: Lanes> Meeting<L> {
     }
 }
 
-/// Of up to eight pairs, appends those that have an impact, and the first's side of each push.
+/// Of up to a block of pairs, appends those that have an impact, and the first's side of each push.
 #[inline(always)]
 pub(super) fn test_pairs<L: Lanes>(
     pairs: &[[u32; 2]],
@@ -166,7 +166,7 @@ pub(super) fn test_pairs<L: Lanes>(
     let (mut out, mut shallowness): (ResponseColumns, Column) =
         (bytemuck::Zeroable::zeroed(), Column::default());
     let (mut striking, mut pushing, mut buried) = (0, 0, 0);
-    for at in each_at::<L>() {
+    for at in each_at_up_to::<L>(pairs.len()) {
         let (own, other) = (Side::load(at, &owns, snapshot), Side::load(at, &others, snapshot));
         let meeting = Meeting::of(
             &own,
@@ -198,7 +198,7 @@ pub(super) fn test_pairs<L: Lanes>(
         out.push.set(at, push);
         out.firmness.set(at, firmness);
     }
-    let used = !(u32::MAX << pairs.len()) as u8;
+    let used = first_lanes(pairs.len());
     for lane in lanes_of(striking & used) {
         let [own, other] = pairs[lane];
         if own < other & SLOT || other & ASLEEP != 0 {

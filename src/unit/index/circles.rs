@@ -1,6 +1,6 @@
 //! The circles that stand for units in the grids. Each bounds its unit, swept along its step.
 
-use crate::lanes::{BLOCK, Column, Lanes, Mask, V2, each_at, kernel};
+use crate::lanes::{BLOCK, Lanes, Mask, V2, each_at, kernel};
 use crate::space::{Circle, Grid, Intake, SortScratch};
 use crate::store::{SHARD, SlotList, SlotSet};
 use crate::unit::table::{Groups, Motion, PositionRow, Rows, Table};
@@ -73,8 +73,7 @@ fn fill<L: Lanes>(
                     // A point touches nothing. That flag is the sign bit.
                     let id = radius.is_le(L::zero()).select(-id.abs(), id);
                     let rows = [x - half.x, y - half.y, radius + half_run, id];
-                    let lanes = &Column([0, 1, 2, 3, 4, 5, 6, 7]);
-                    at.scatter(lanes, circles, rows, |circle, row| *circle = bytemuck::cast(row));
+                    L::to_rows(rows, |lane, row| circles[at.first() + lane] = bytemuck::cast(row));
                 }
             }
         },

@@ -21,8 +21,7 @@ impl Shard<'_> {
     /// Runs each group's kernel, and publishes the rows that changed.
     #[inline(never)]
     pub fn advance(&mut self, list: &mut SlotList, profiles: &[Profile], context: &Context) {
-        (self.report.still, self.report.arrived) = Default::default();
-        self.report.footings.clear();
+        self.report.clear_motion();
         let Groups { spheres, bodies, pawns, awake, carried, lagging, .. } = *self.groups;
         let kernels = [
             (spheres, drift as fn(_, &mut Shard, &_, &_, &Context)),
@@ -175,9 +174,9 @@ fn move_pawns<L: Lanes>(
 fn look_ahead<L: Lanes>(block: Option<(&Column, usize)>, shard: &Shard, context: &Context) {
     let Some((slots, len)) = block else { return };
     let further = slots.0[0] as usize + 4 * AHEAD * BLOCK;
-    Prefetch::entry(shard.positions, further).next::<2>();
-    Prefetch::entry(shard.motions, further).next::<4>();
-    Prefetch::entry(shard.published, further).next::<2>();
+    Prefetch::entry(shard.positions, further).next::<4>();
+    Prefetch::entry(shard.motions, further).next::<8>();
+    Prefetch::entry(shard.published, further).next::<4>();
     if let Some(terrain) = context.terrain.filter(|terrain| terrain.is_large()) {
         for at in each_at_up_to::<L>(len) {
             let [x, y, ..] = at.gather_rising(slots, shard.positions, |row| *row);

@@ -6,6 +6,7 @@ mod footprints;
 mod ice;
 mod kernels;
 mod obstacles;
+mod parts;
 mod refuge;
 mod relief;
 mod riding;
@@ -18,6 +19,7 @@ mod travel;
 
 pub(super) use body::BodyLanes;
 pub(super) use footprints::Footprints;
+pub(super) use parts::{PART, PartScratch};
 pub(crate) use shard::Report;
 pub(super) use shard::Shard;
 pub(super) use steering::{IntentLanes, concede};

@@ -1,9 +1,9 @@
 //! One task's share of the units, and what it reports.
 
 use super::shove::Shove;
-use crate::lanes::{At, Column, Lanes};
+use crate::lanes::{At, Column, Lanes, lanes_of};
 use crate::model::{Footing, PlatformId};
-use crate::store::{SHARD, SlotSet, lanes_of};
+use crate::store::{SHARD, SlotSet};
 use crate::unit::physics::Context;
 use crate::unit::table::{FootingCode, Groups, Intent, Motion, PositionRow, Profile, Table, Units};
 
@@ -30,6 +30,11 @@ pub(crate) struct Report {
 }
 
 impl Report {
+    pub(super) fn clear_motion(&mut self) {
+        (self.still, self.arrived) = Default::default();
+        self.footings.clear();
+    }
+
     #[inline(always)]
     pub(in crate::unit) fn note_footings<L: Lanes>(
         &mut self,

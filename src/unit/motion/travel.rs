@@ -4,9 +4,8 @@
 use super::body::BodyLanes;
 use super::floor::Floor;
 use super::obstacles::Cylinder;
-use crate::lanes::{At, Lanes, Mask, V2};
+use crate::lanes::{At, Lanes, Mask, V2, lanes_of};
 use crate::model::Footing;
-use crate::store::lanes_of;
 use crate::unit::physics::Context;
 
 impl<L: Lanes> BodyLanes<L> {

@@ -10,7 +10,7 @@ use crate::archive::{self, Contents, Kind, RULES_VERSION};
 use crate::combat::{Combat, SavedCombat};
 use crate::control::{self, Controllers, Registry, SavedControl};
 use crate::lanes::DefaultFloatMode;
-use crate::missile::{Missiles, SavedMissiles};
+use crate::missile::{Missiles, Parts, SavedMissiles};
 use crate::model::limits::LAST_TICK;
 use crate::model::{Ice, Lod, Movers, Result, SaveFault, ensure, in_record};
 use crate::platform::{Platforms, SavedPlatforms};
@@ -223,8 +223,8 @@ impl SavedWorld {
         let setup = Setup { seed, tick_rate, longest_flight, bounds, gravity, ice, lod, movers };
         let (tick, kinds) = (self.tick, in_saved_order(at_hand, controllers)?);
         let terrain = in_record("the terrain", self.terrain.map(Terrain::load).transpose())?;
-        let mut state =
-            State::new(in_record("the rules", rules(setup, kinds, terrain.is_some()))?, terrain);
+        let parts = Parts { has_terrain: terrain.is_some(), is_drawn: builder.is_drawn };
+        let mut state = State::new(in_record("the rules", rules(setup, kinds, parts))?, terrain);
         state.tick = tick;
         state.scenery = Scenery {
             solids: Solids::load(&self.solids)?,

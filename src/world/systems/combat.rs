@@ -62,11 +62,7 @@ impl Engine {
         let context = FireContext { definitions, search, seed, tick: *tick, tick_rate };
         weapons.fire(&context, launches, workers);
 
-        for launch in launches.iter().flatten() {
-            if state.missiles.check_room(1).is_ok() {
-                state.queue_launch(launch);
-            }
-        }
+        state.queue_launches(launches.iter().map(Vec::as_slice), workers, &mut scratch.launched);
         let new_targets = std::mem::take(new_targets);
         // Retargeting is serial and misses the cache, so it is batched behind prefetches.
         for batch in new_targets.iter().flat_map(|list| list.chunks(16)) {

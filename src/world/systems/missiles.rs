@@ -1,36 +1,17 @@
-//! Launching, retargeting and removing missiles.
+//! Retargeting and removing missiles, and what they fly at.
 
-use crate::missile::{self, Payload, TargetMotion};
+use crate::missile::{self, TargetMotion};
 use crate::model::limits::{COORDINATE, check_vector};
-use crate::model::{Error, Launch, MissileId, Result, Target};
+use crate::model::{Error, MissileId, Result, Target};
 use crate::space::{DeckSource, ExtraTarget, Targets};
 use crate::store::Workers;
-use crate::world::change::{Batch, Change, of};
+use crate::unit::Table;
+use crate::world::change::{Change, of};
 use crate::world::engine::Engine;
 use crate::world::entry::World;
 use crate::world::state::{Scenery, State};
 
 impl World {
-    /// Fires a missile. It makes its first move in the next tick.
-    ///
-    /// # Errors
-    ///
-    /// If the mover, the target, the munition or the cargo does not exist, the cargo is being carried
-    /// already, a number is out of range, or the world is full.
-    #[inline]
-    pub fn launch(&mut self, launch: Launch) -> Result<MissileId> {
-        self.submit(of::Launch { launch: &launch })
-    }
-
-    /// Fires all of the missiles and appends their ids to `ids`, or fires none.
-    ///
-    /// # Errors
-    ///
-    /// As for [`Self::launch`].
-    pub fn launch_all(&mut self, launches: &[Launch], ids: &mut Vec<MissileId>) -> Result<()> {
-        self.submit_all(launches.iter().map(|launch| of::Launch { launch }), |id| ids.push(id))
-    }
-
     /// Gives a missile another target. An arc that it has begun keeps its goal, and one that was on
     /// its way back no longer docks.
     ///
@@ -80,32 +61,6 @@ impl World {
     }
 }
 
-impl Change for of::Launch<'_> {
-    type Made = MissileId;
-
-    #[inline]
-    fn check(self, engine: &Engine) -> Result<()> {
-        engine.check_launch(self.launch)
-    }
-
-    #[inline]
-    fn make(self, engine: &mut Engine) -> Result<MissileId> {
-        Ok(engine.state.queue_launch(self.launch))
-    }
-
-    #[inline]
-    fn check_batch(batch: impl Batch<Self>, engine: &Engine) -> Result<()> {
-        engine.state.missiles.check_room(batch.len())?;
-        if batch.len() < 2 {
-            return Ok(());
-        }
-        let mut cargoes: Vec<_> = batch.filter_map(|one| one.launch.cargo).collect();
-        cargoes.sort_unstable();
-        let twice = cargoes.windows(2).find(|pair| pair[0] == pair[1]);
-        twice.map_or(Ok(()), |twice| Err(Error::already_carried(twice[0])))
-    }
-}
-
 impl Change for of::Retarget<'_> {
     type Made = ();
 
@@ -149,7 +104,7 @@ impl Engine {
     /// Both must exist.
     pub fn redirect(&mut self, missile: MissileId, target: Target) {
         self.state.follow(target);
-        let tag = self.state.tag_of(target);
+        let tag = tag_of(target, &self.state.units.table);
         let old = self.with_missiles(1, |missiles, context, _| {
             missiles.retarget(missile, target, tag, context)
         });
@@ -197,23 +152,9 @@ impl Engine {
         }
     }
 
-    #[inline(always)]
-    fn check_launch(&self, launch: &Launch) -> Result<()> {
-        self.state.rules.setup.movers.check(launch.mover)?;
-        self.check_target("the target point", launch.target)?;
-        self.state.combat.definitions.check_munition(launch.munition)?;
-        if let Some(cargo) = launch.cargo {
-            let table = &self.state.units.table;
-            if table.is_carried(table.slot(cargo)?) {
-                return Err(Error::already_carried(cargo));
-            }
-        }
-        launch.check()
-    }
-
     /// `what` names it if it is a point.
     #[inline(always)]
-    fn check_target(&self, what: &'static str, target: Target) -> Result<()> {
+    pub(super) fn check_target(&self, what: &'static str, target: Target) -> Result<()> {
         match target {
             Target::Point(point) => check_vector(what, point, COORDINATE),
             Target::Unit(unit) => self.state.units.table.slot(unit).map(drop),
@@ -235,23 +176,6 @@ impl Engine {
 }
 
 impl State {
-    /// The launch must have been checked, and there must be room.
-    #[inline(always)]
-    pub fn queue_launch(&mut self, launch: &Launch) -> MissileId {
-        self.follow(launch.target);
-        let table = &self.units.table;
-        let launcher = launch.launcher.and_then(|unit| table.find(unit));
-        let launcher = launcher.map(|slot| (table.tags[slot], table.teams[slot]));
-        let payload = Payload::new(launch, launcher, self.tag_of(launch.target));
-        launch.cargo.into_iter().for_each(|cargo| self.units.pick_up(cargo.0.slot()));
-        self.missiles.launch(launch, &payload, self.combat.definitions.munitions(), self.tick)
-    }
-
-    #[inline]
-    fn tag_of(&self, target: Target) -> u64 {
-        target.unit().map_or(0, |unit| self.units.table.tags[unit.0.slot()])
-    }
-
     /// Keeps a target, which must exist, in the target table for one more missile or observer.
     #[inline(always)]
     pub fn follow(&mut self, target: Target) {
@@ -296,4 +220,9 @@ impl State {
         };
         (&mut units.table.targets, find)
     }
+}
+
+#[inline]
+pub(super) fn tag_of(target: Target, units: &Table) -> u64 {
+    target.unit().map_or(0, |unit| units.tags[unit.0.slot()])
 }

@@ -4,6 +4,7 @@ mod animations;
 mod arms;
 mod combat;
 mod ground;
+mod launches;
 mod missiles;
 mod pawns;
 mod platforms;

@@ -7,6 +7,16 @@ use crate::world::entry::World;
 use crate::world::stats::Stats;
 
 impl World {
+    /// For 2, 4, 16 and 64 cores, how many times as fast the work since the [stats](Self::stats) were reset
+    /// would be, if that took `elapsed` in all. Only a world of one thread with
+    /// [`timing`](crate::WorldBuilder::timing) has this.
+    ///
+    /// It is a projection. Each stage's timed tasks are scheduled greedily, at a cost for each fork and join
+    /// that this call measures, and the rest is serial. It leaves out memory bandwidth.
+    pub fn projected_speedup(&self, elapsed: std::time::Duration) -> Option<[(usize, f64); 4]> {
+        self.read(|engine| engine.settings.workers.project(elapsed))
+    }
+
     /// How many ticks are complete.
     pub fn tick(&self) -> u64 {
         self.peek().state.tick

@@ -8,7 +8,7 @@ const TURN: Duration = Duration::from_millis(100);
 /// Something that runs a tick and gives how many entities it stepped.
 pub type Contender = Box<dyn FnMut() -> usize>;
 
-/// Each contender's median cost, in nanoseconds an entity.
+/// Each contender's cost in its best turn, in nanoseconds an entity.
 ///
 /// They take short turns, so that whatever else the machine is doing slows them all alike.
 pub fn race<const N: usize>(mut contenders: [Contender; N]) -> [f64; N] {
@@ -24,10 +24,7 @@ pub fn race<const N: usize>(mut contenders: [Contender; N]) -> [f64; N] {
             costs.push(start.elapsed().as_secs_f64() * 1e9 / steps as f64);
         }
     }
-    costs.map(|mut costs| {
-        costs.sort_by(f64::total_cmp);
-        costs[ROUNDS / 2]
-    })
+    costs.map(|costs| costs.into_iter().min_by(f64::total_cmp).unwrap_or(f64::NAN))
 }
 
 /// The median and the 99th percentile of this many ticks, in milliseconds.

@@ -7,8 +7,6 @@ use pyo3::prelude::*;
 
 use crate::error::{Result, invalid};
 
-const SIMDS: [Simd; 4] = [Simd::Auto, Simd::Scalar, Simd::Portable, Simd::Avx2];
-
 const MASKS: [(&str, EventMask); 6] = [
     ("launches", EventMask::LAUNCHES),
     ("phases", EventMask::PHASES),
@@ -42,7 +40,8 @@ pub struct Running {
 
 impl Running {
     fn choices(&self) -> Result<(Simd, EventMask)> {
-        let simd = choose("simd", &self.simd, &SIMDS.map(|simd| (simd.name(), simd)))?;
+        let simds = Vec::from_iter(Simd::ALL.iter().map(|&simd| (simd.name(), simd)));
+        let simd = choose("simd", &self.simd, &simds)?;
         Ok((simd, event_mask(self.event_mask.as_deref())?))
     }
 

@@ -41,7 +41,8 @@ impl Replay {
             messages::warn("it was recorded under earlier rules, so its hashes are not checked");
         }
         let builder = self.simulation.builder().event_mask(self.records.event_mask());
-        let playback = stored::blame(&self.file, replay.play(builder))?;
+        let playback =
+            stored::blame(&self.file, replay.play(builder.headless(self.records.is_headless())))?;
         self.simulation.check_seed(playback.world())?;
 
         let mut playback = TimedPlayback { playback, stepping: Duration::ZERO };

@@ -64,7 +64,7 @@ impl Run {
             (Some(save), _) => self.resume(save, scenario.as_ref())?,
             (None, Some(scenario)) => {
                 let settings = self.simulation.settings().event_mask(self.records.event_mask());
-                runner::start(scenario, &settings)?
+                runner::start(scenario, &settings.headless(self.is_headless()))?
             }
             (None, None) => unreachable!("the arguments require one or the other"),
         };
@@ -79,6 +79,10 @@ impl Run {
             return print_json(&summary);
         }
         print(format_args!("{}: {summary}", name.display()))
+    }
+
+    fn is_headless(&self) -> bool {
+        self.records.is_headless() && self.record.is_none()
     }
 
     fn check_outputs(&self, scenario: Option<&Scenario>) -> Result<()> {
@@ -99,6 +103,7 @@ impl Run {
 
     fn resume(&self, save: &Path, scenario: Option<&Scenario>) -> Result<Simulation> {
         let builder = self.simulation.builder().event_mask(self.records.event_mask());
+        let builder = builder.headless(self.is_headless());
         let simulation = stored::blame(save, Simulation::load(&stored::read(save)?, builder))?;
         self.simulation.check_seed(simulation.world())?;
         if let Some(scenario) = scenario {

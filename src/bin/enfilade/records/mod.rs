@@ -40,6 +40,11 @@ impl RecordOptions {
         if self.events.is_some() { EventMask::ALL } else { EventMask::default() }
     }
 
+    /// Whether nothing is drawn, now or from a save.
+    pub fn is_headless(&self) -> bool {
+        self.viewer.output().is_none() && self.save.is_none()
+    }
+
     pub fn outputs(&self) -> Vec<Output> {
         let events = self.events.as_ref().map(|table| table.output("--events"));
         let trace = self.trace.as_ref().map(|table| table.output("--trace"));

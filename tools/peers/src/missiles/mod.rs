@@ -63,8 +63,10 @@ fn against_peers(movers: &Movers) -> Result<(), Box<dyn Error>> {
             let mut barrage = Barrage::warmed_up(engine, MISSILES, range);
             Box::new(move || barrage.tick())
         };
-        let [ours, scalar, hecs, bevy, stream, mixed, mixed_scalar] = race([
+        let narrower = if Simd::Avx2.is_available() { Simd::Avx2 } else { Simd::Portable };
+        let [ours, eight, scalar, hecs, bevy, stream, mixed, mixed_scalar] = race([
             barrage(Box::new(Enfilade::new(Simd::Auto)?)),
+            barrage(Box::new(Enfilade::new(narrower)?)),
             barrage(Box::new(Enfilade::new(Simd::Scalar)?)),
             barrage(Box::new(Hecs::new())),
             barrage(Box::new(Bevy::new())),
@@ -74,6 +76,7 @@ fn against_peers(movers: &Movers) -> Result<(), Box<dyn Error>> {
         ]);
         println!("\n{MISSILES} guided missiles with a wave, range {range}, one thread");
         row("Enfilade", ours, ours);
+        row(&format!("Enfilade, {narrower}"), eight, ours);
         row("Enfilade, scalar", scalar, ours);
         row("hecs", hecs, ours);
         row("bevy_ecs", bevy, ours);
@@ -119,7 +122,7 @@ fn mix(movers: &Movers, missiles: usize, threads: usize) -> enfilade::Result<Sim
 }
 
 fn mix_on(movers: &Movers, missiles: usize, settings: RunSettings) -> enfilade::Result<Simulation> {
-    Stress::new(missiles).movers(movers.clone()).scenario()?.start(&settings)
+    Stress::new(missiles).movers(movers.clone()).scenario()?.start(&settings.headless(true))
 }
 
 fn contender(mut simulation: Simulation) -> Contender {

@@ -23,7 +23,9 @@ impl Enfilade {
             .overlay_scales([WAVE_SCALE]);
         let mover =
             Mover::builder("Guided").phase(phase).overlay(Overlay::wave(WAVELENGTH)).build()?;
-        let mut world = World::builder().movers([mover]).simd(simd).threads(1).build()?;
+        // The peers keep nothing for drawing either.
+        let mut world =
+            World::builder().movers([mover]).simd(simd).threads(1).headless(true).build()?;
         let spawn = |start: TargetStart| {
             world.spawn(Unit::at(start.position).velocity(start.velocity).radius(TARGET_RADIUS))
         };
@@ -44,8 +46,7 @@ impl Engine for Enfilade {
     fn launch(&mut self, shots: &[Shot]) {
         for shot in shots {
             let target = self.targets[shot.target];
-            let from =
-                self.world.unit(target).expect("no target is removed").position + shot.offset;
+            let from = self.world.position(target).expect("no target is removed") + shot.offset;
             let launch = Launch::new(self.mover, from, target).forward(shot.facing).tag(shot.tag);
             self.world.launch(launch.impact_range(IMPACT_RANGE)).expect("every shot is valid");
         }

@@ -13,7 +13,7 @@ from ._arrays import integer
 from ._errors import InvalidValueError, MissingFileError
 
 Path: TypeAlias = str | os.PathLike[str]
-Simd: TypeAlias = Literal["auto", "scalar", "portable", "avx2"]
+Simd: TypeAlias = Literal["auto", "scalar", "portable", "avx2", "avx512"]
 EventGroup: TypeAlias = Literal["launches", "phases", "endings", "pawns", "footing", "combat"]
 
 

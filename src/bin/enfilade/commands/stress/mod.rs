@@ -97,7 +97,7 @@ impl Stress {
     }
 
     fn time(&self, scenario: &Scenario, missiles: usize, movers: usize) -> Result<Report> {
-        let mut simulation = runner::start(scenario, &self.simulation.settings())?;
+        let mut simulation = runner::start(scenario, &self.simulation.settings().headless(true))?;
         let summary = self.run.run(&mut simulation, || Ok(Records::default()))?;
         Ok(Report::new(summary, missiles, movers))
     }

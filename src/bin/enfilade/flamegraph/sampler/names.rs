@@ -43,8 +43,12 @@ pub const STAGES: [(&str, &str); 34] = [
 ];
 /// A helper thread's stack starts inside a stage, and without debug information the stage's closure
 /// has no frame. The first of these modules that a function is in then tells the stage.
-pub const MODULES: [(&str, &str); 10] = [
+pub const MODULES: [(&str, &str); 14] = [
     ("enfilade::space::broad_phase::team_grids::TeamGrids::sort", "muster"),
+    ("enfilade::scenario::combat::", "commands"),
+    ("enfilade::world::systems::launches::", "commands"),
+    ("enfilade::missile::system::launch::", "commands"),
+    ("enfilade::store::joined::", "events"),
     ("enfilade::combat::damage::", "damage"),
     ("enfilade::combat::", "weapons"),
     ("enfilade::platform::", "platforms"),
@@ -74,7 +78,7 @@ pub const PLUMBING: [&str; 15] = [
     "Workers::keep_awake",
 ];
 /// A kernel's entry points are named for these, inside a function that is named for the kernel.
-const BACK_ENDS: [&str; 3] = ["scalar", "portable", "avx2"];
+const BACK_ENDS: [&str; 4] = ["scalar", "portable", "avx2", "avx512"];
 
 /// The name of all that is not part of a tick.
 pub const BETWEEN_TICKS: &str = "between ticks";
