@@ -266,3 +266,34 @@ fn units_drift_bounce_off_the_bounds_and_follow_the_ground() {
     assert_eq!((units[1].id, units[1].position), (ball, vec3(0.0, -9.25 + 27.0 / 4.0, 2.0)));
     assert_eq!(units[1].velocity, vec3(0.0, 8.0, 1.0));
 }
+
+#[test]
+fn launches_one_by_one_in_a_list_and_in_batches_make_the_same_world() {
+    let fly = |threads, launch: &dyn Fn(&mut World, &[Launch]) -> Vec<enfilade::MissileId>| {
+        let mut world = builder().threads(threads).build().unwrap();
+        let movers = movers(&world);
+        let shot = |index: usize| {
+            let mover = movers[index % movers.len()];
+            Launch::new(mover, vec3((index % 19) as f32, 3.0, 1.0), vec3(0.0, 0.0, 1.0))
+        };
+        let launches: Vec<_> = (0..9_000).map(shot).collect();
+        // Later salvos take the ids of missiles that have ended.
+        let mut ids = Vec::new();
+        for _ in 0..3 {
+            ids.extend(launch(&mut world, &launches));
+            (0..12).for_each(|_| _ = world.step());
+        }
+        (ids, world.state_hash())
+    };
+    let singly = fly(1, &|world, all| all.iter().map(|&it| world.launch(it).unwrap()).collect());
+    let listed = fly(3, &|world, all| {
+        let mut ids = Vec::new();
+        world.launch_all(all, &mut ids).unwrap();
+        ids
+    });
+    let batched = fly(3, &|world, all| {
+        let fill = |_: &World, batch, list: &mut Vec<_>| list.extend(&all[batch * 100..][..100]);
+        world.launch_batches(all.len() / 100, fill).unwrap().to_vec()
+    });
+    assert!(listed == singly && batched == singly);
+}

@@ -2,7 +2,7 @@
 //!
 //! They stay in id order, as rows of four numbers. Controllers, contacts and hosts all reach single
 //! units by id, and find one in a cache line or two. For the kernels, bit sets group a shard's units
-//! by what must be done for them, and eight of a group at a time are transposed into lanes. So
+//! by what must be done for them, and some of a group at a time are transposed into lanes. So
 //! falling asleep or changing group moves no data.
 
 mod cargo;

@@ -105,3 +105,16 @@ fn a_bad_series_is_refused_before_any_run() {
     sandbox.fails(&format!("{endless} 10,20 --flamegraph profile.svg"), 2, "one count");
     sandbox.fails(&format!("{endless} 10,20 --plot nowhere/plot.svg"), 1, "no folder");
 }
+
+#[test]
+fn only_a_run_on_one_thread_projects_more_cores() {
+    let sandbox = Sandbox::new();
+    let report = |more| sandbox.json(&format!("stress --missiles 20000 --ticks 8 {more}"));
+    let projected = &report("--threads 1")["projected_speedup"];
+    assert_eq!(projected.as_object().unwrap().len(), 4);
+    for cores in [2, 4, 16, 64] {
+        let gain = number(&projected[cores.to_string()]);
+        assert!(gain > 0.0 && gain <= f64::from(cores), "{gain} on {cores}");
+    }
+    assert!(report("--threads 2").get("projected_speedup").is_none());
+}

@@ -76,3 +76,31 @@ fn check_refuses_an_order_that_would_fail_in_mid_run() {
     sandbox.fails("check walk.toml", 1, "walk.toml:17:");
     sandbox.fails("run walk.toml", 1, "a body with a `fly_speed`");
 }
+
+#[test]
+fn the_trace_of_an_elastic_gas_keeps_its_energy() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "gas.toml",
+        "version = 1
+        ticks = 96
+        bounds = { low = [-6, -6, -5], high = [6, 6, 5] }
+        terrain = { flat.size = 20, surfaces = [{ ice.rectangle.size = [20, 20] }] }
+        ice.physical = { friction = 0, drag = 0, top_speed = 1000 }
+        [[units]]
+        name = 'gas'
+        count = 25
+        place.grid.size = [10, 10]
+        radius = 0.5
+        drift = 6
+        body.restitution = 1",
+    );
+    sandbox.text("run gas.toml --trace trace.jsonl");
+    let rows: Vec<_> = sandbox.read("trace.jsonl").lines().map(parse).collect();
+    assert!(rows.len() >= 25 * 96);
+    for tick in rows.chunks(25) {
+        let parts = tick.iter().flat_map(|row| ["vx", "vy"].map(|key| number(&row[key])));
+        let energy = parts.map(|speed| speed * speed).sum::<f64>() / (25.0 * 36.0);
+        assert!((energy - 1.0).abs() < 0.01, "{energy} at {}", tick[0]["tick"]);
+    }
+}

@@ -14,7 +14,7 @@ use crate::missile::records::{CoreColumns, Step};
 use crate::space::{MoveBatch, Terrain};
 use crate::store::{PAGE_BLOCKS, Page, view};
 
-/// What the passes over a page work in. It is some 60 KB, too much for a host's stack.
+/// What the passes over a page work in. It is some 50 KB, too much for a host's stack.
 pub(crate) struct PageScratch {
     pub steps: Box<[Step]>,
     incoming: Box<[Step]>,

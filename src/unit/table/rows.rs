@@ -1,4 +1,4 @@
-//! What is kept of each unit, as rows of four numbers that lanes transpose eight at a time.
+//! What is kept of each unit, as rows of four numbers that are transposed into lanes.
 
 use bytemuck::{Pod, Zeroable, must_cast_mut, must_cast_ref};
 use glam::Vec2;

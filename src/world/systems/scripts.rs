@@ -20,7 +20,7 @@ impl World {
         self.submit(of::SetNodes { name: &name.into(), nodes: &nodes.into() })
     }
 
-    /// Adds a script, which [`Order::script`] starts. If there is one of its name, the pawns that run
+    /// Adds a script, which [`Order::script`](crate::Order::script) starts. If there is one of its name, the pawns that run
     /// that go on in this, from the label that they were under if it has it, and else from the top.
     /// Every pawn then decides in the next tick.
     ///

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use anyhow::Result;
-use enfilade::{MissileStatus, PlatformId, PlatformPose, UnitStatus, angle_of};
+use enfilade::{Footing, MissileStatus, PlatformId, PlatformPose, UnitStatus, Vec3, angle_of};
 use serde::Serialize;
 
 use super::table::Table;
@@ -83,7 +83,7 @@ pub(super) fn write(
             tier: unit.controller.map(|_| unit.tier),
             team: unit.team,
             health: unit.health,
-            ..row("unit", unit.id.to_string(), unit.position.into(), unit.velocity.into())
+            ..row("unit", unit.id.to_string(), unit.position.into(), velocity_of(unit).into())
         })?;
     }
     world.read_missiles(missiles);
@@ -96,4 +96,12 @@ pub(super) fn write(
         })?;
     }
     Ok(())
+}
+
+/// A body that only slides has a velocity at the tick's end. Its mean over a tick in which it bounced
+/// would understate its speed.
+fn velocity_of(unit: &UnitStatus) -> Vec3 {
+    let slides =
+        unit.footing == Footing::Ice && unit.controller.is_none() && unit.platform.is_none();
+    if slides { unit.slide.extend(unit.velocity.z) } else { unit.velocity }
 }
