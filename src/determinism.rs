@@ -374,14 +374,14 @@ fn reading_the_world_and_masking_events_change_nothing() {
 #[test]
 fn hashes_have_not_drifted() {
     let golden = [
-        ("missile-storm", "4a2be4f30288afc8"),
-        ("upheaval", "729af8af0f25d52f"),
+        ("missile-storm", "0591c46290f42320"),
+        ("upheaval", "3ecc3f45d7639722"),
         ("ice-rink", "15aed5c33f36646b"),
         ("crowd", "3942bdb0eeb68c3f"),
-        ("platforms", "cc92922eb556cdd0"),
+        ("platforms", "8a359fcdc90ba3b9"),
         ("patrol", "6f67704b4c4ab80a"),
-        ("battle", "a591d2758575e17f"),
-        ("skirmish", "76984607aab20879"),
+        ("battle", "1d34c4255a55c25e"),
+        ("skirmish", "9f8a9c24f72d72b1"),
         ("vines", "d5e50eb2fe2254c1"),
     ];
     let scenes = small_scenes();

@@ -46,14 +46,15 @@ fn a_closed_pipe_ends_it_quietly() {
 
 #[test]
 fn ctrl_c_and_sigterm_stop_at_a_tick_and_still_write() {
-    assert_stops_and_writes("INT");
-    assert_stops_and_writes("TERM");
+    assert_stops_and_writes("INT", &[]);
+    assert_stops_and_writes("TERM", &[]);
 }
 
 #[cfg(target_os = "linux")]
 #[test]
 fn a_hangup_does_too() {
-    assert_stops_and_writes("HUP");
+    // The tests may themselves be under `nohup`.
+    assert_stops_and_writes("HUP", &["--default-signal=HUP"]);
 }
 
 #[test]
@@ -75,13 +76,14 @@ fn nohup_keeps_a_run_alive() {
     assert!(child.wait().unwrap().success() && !draft.exists());
 }
 
-fn assert_stops_and_writes(signal: &str) {
+fn assert_stops_and_writes(signal: &str, env_options: &[&str]) {
     let sandbox = Sandbox::new();
     let files = sandbox.file_count();
-    let mut child = spawn(
-        &sandbox,
-        "run ambush.toml --ticks 99999999999 --trace trace.csv --save a.save --record a.replay --json",
-    );
+    let run =
+        "run ambush.toml --ticks 99999999999 --trace trace.csv --save a.save --record a.replay";
+    let mut env = Command::new("env");
+    env.args(env_options).arg(env!("CARGO_BIN_EXE_enfilade")).args(run.split(' ')).arg("--json");
+    let mut child = env.current_dir(&sandbox.0).stdout(Stdio::piped()).spawn().unwrap();
     wait_for_draft(&sandbox, &mut child);
     send(&child, signal);
     let output = child.wait_with_output().unwrap();

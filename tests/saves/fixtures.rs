@@ -48,7 +48,8 @@ fn open_whole(name: &str, builder: WorldBuilder) -> Simulation {
     let run = Simulation::load(&save, builder).unwrap();
     // A scenario's solids painted the cells that they now block for themselves.
     if let (Some(old), Some(new)) = (world.terrain(), run.world().terrain()) {
-        let ((low, high), step) = (old.extent(), old.spacing().clamp(0.0, 1.0));
+        let ((low, high), step) =
+            (old.extent(), if old.spacing() < 1.0 { old.spacing() } else { 1.0 });
         let [columns, rows] = ((high - low) / step).to_array().map(|count| count as u32);
         for (x, y) in (0..columns).flat_map(|x| (0..rows).map(move |y| (x, y))) {
             let point = low + (vec2(x as f32, y as f32) + 0.5) * step;

@@ -8,7 +8,7 @@ use crate::model::{Error, Handle, Launch, MissileId, Munition, Result};
 use crate::store::{Runs, SHARD, Slots, Workers};
 
 /// Queueing this many takes about as long as waking a thread.
-const LAUNCHES_FOR_A_THREAD: usize = 256;
+const LAUNCHES_FOR_A_THREAD: usize = 512;
 
 /// Launches, in lists that threads can share out.
 pub(crate) trait LaunchLists<'a>:

@@ -50,9 +50,11 @@ def test_a_world_whose_threads_have_started_goes_on_after_a_fork() -> None:
         world.step()
         return world.state_hash(), thread_count() - before
 
+    at_first = thread_count()
     world = World(threads=2)
     world.launch("Swarm", np.zeros((8192, 3)), at_point=(50, 0, 0))
-    assert go_on()[1] == 1
+    world.step()
+    assert thread_count() == at_first + 1
 
     context = multiprocessing.get_context("fork")
     receiver, sender = context.Pipe(duplex=False)
