@@ -28,7 +28,7 @@ pub(crate) use joined::Joined;
 pub(crate) use moment::{Moment, periods_in, ticks_in};
 pub(crate) use page::{LaneSet, PAGE_BLOCKS, Page, PageId, PoolIndex};
 pub(crate) use per_thread::PerThread;
-pub(crate) use pools::Pools;
+pub(crate) use pools::{PageRun, Pools};
 pub(crate) use random::KeyedRng;
 pub(crate) use record::{Record, columns_of, record, split, view, view_mut};
 pub(crate) use slot_set::{SHARD, SlotList, SlotSet};

@@ -4,7 +4,7 @@ use crate::lanes::{At, BLOCK, Column, Lanes, Prefetch, first_lanes};
 
 /// The size of a page. With a kernel's scratch it stays in the first-level cache between passes, and
 /// the commonest widths of block leave little of it unused.
-pub(crate) const PAGE_COLUMNS: usize = 208;
+pub(crate) const PAGE_COLUMNS: usize = 192;
 /// The most blocks in a page, however narrow they are.
 pub(crate) const PAGE_BLOCKS: usize = u128::BITS as usize / BLOCK;
 
@@ -53,6 +53,12 @@ pub(crate) struct PageId {
 }
 
 impl PageId {
+    /// Its place among all the pages of its pools.
+    #[inline]
+    pub fn number(&self) -> usize {
+        self.first_column / PAGE_COLUMNS
+    }
+
     /// The first lane of one of its blocks.
     #[inline(always)]
     pub fn place(&self, block: usize) -> PoolIndex {

@@ -9,8 +9,8 @@ use super::page::{PAGE_BLOCKS, PAGE_COLUMNS, Page, PageId, PoolIndex};
 use super::{Digest, Workers, reserve_at_once, state};
 use crate::lanes::{BLOCK, Column, Lanes, Prefetch, first_lanes, lanes_of, lowest_lanes};
 
-/// Enough for a full shard of nearly any missiles.
-const LIKELY_PAGES: usize = 128;
+/// Nearly any missiles fill their pages better than this.
+const FEWEST_IN_A_PAGE: usize = 32;
 
 const NO_PAGE: u32 = u32::MAX;
 
@@ -28,7 +28,8 @@ struct Pool {
 
 #[derive(Clone, Copy, Debug)]
 struct PageHeader {
-    pool: u32,
+    /// `None` if it is free.
+    pool: Option<u16>,
     /// The next page down in its pool, or in the stack of free pages.
     below: u32,
 }
@@ -42,26 +43,27 @@ state! {
         /// The top of the stack of free pages.
         free: u32 => derived,
         pools: Vec<Pool> => derived,
+        likely_pages: usize => derived,
     }
 }
 
 impl Default for Pools {
     fn default() -> Self {
-        Self::new(std::iter::empty())
+        Self::new(std::iter::empty(), 0)
     }
 }
 
 impl Pools {
     /// An empty pool for each width of block, which must be no more than a page. Each comes with how
-    /// many of its first columns are hashed.
-    pub fn new(widths: impl Iterator<Item = (usize, usize)>) -> Self {
+    /// many of its first columns are hashed. Together they will hold up to `most` entities.
+    pub fn new(widths: impl Iterator<Item = (usize, usize)>, most: usize) -> Self {
         let pool = |(width, hashed): (usize, usize)| {
             let page_capacity = (PAGE_BLOCKS.min(PAGE_COLUMNS / width) * BLOCK) as u16;
             let (width, hashed) = (width as u16, hashed as u16);
             Pool { width, hashed, page_capacity, top_len: page_capacity, top: NO_PAGE, len: 0 }
         };
-        let pools = widths.map(pool).collect();
-        Self { arena: Vec::new(), headers: Vec::new(), free: NO_PAGE, pools }
+        let (pools, likely_pages) = (widths.map(pool).collect(), most / FEWEST_IN_A_PAGE);
+        Self { arena: Vec::new(), headers: Vec::new(), free: NO_PAGE, pools, likely_pages }
     }
 
     /// How many pools there are.
@@ -78,7 +80,7 @@ impl Pools {
 
     #[inline(always)]
     pub fn pool_of(&self, place: PoolIndex) -> usize {
-        self.headers[place.column() / PAGE_COLUMNS].pool as usize
+        self.headers[place.column() / PAGE_COLUMNS].pool.unwrap_or_default().into()
     }
 
     /// The columns from the start of an entity's block on.
@@ -162,8 +164,8 @@ impl Pools {
             pool.len -= closed.count_ones();
             pool.top_len -= closed.count_ones() as u16;
             if pool.top_len == 0 {
-                let page = pool.top;
-                pool.top = std::mem::replace(&mut self.headers[page as usize].below, self.free);
+                let (page, freed) = (pool.top, PageHeader { pool: None, below: self.free });
+                pool.top = std::mem::replace(&mut self.headers[page as usize], freed).below;
                 (pool.top_len, self.free) = (pool.page_capacity, page);
             }
         }
@@ -177,17 +179,18 @@ impl Pools {
     fn add_page(&mut self, index: usize) {
         if self.free == NO_PAGE {
             self.free = self.headers.len() as u32;
-            self.headers.push(PageHeader { pool: 0, below: NO_PAGE });
+            self.headers.push(PageHeader { pool: None, below: NO_PAGE });
             let columns = self.headers.len() * PAGE_COLUMNS;
             // A pool that overflows a page is the sign of a crowd.
-            let likely = if self.pools[index].len > 0 { LIKELY_PAGES * PAGE_COLUMNS } else { 0 };
+            let likely =
+                if self.pools[index].len > 0 { self.likely_pages * PAGE_COLUMNS } else { 0 };
             reserve_at_once(&mut self.arena, columns, likely);
             self.arena.resize(columns, Column::default());
         }
         let (page, pool) = (self.free, &mut self.pools[index]);
         let header = &mut self.headers[page as usize];
         self.free = header.below;
-        *header = PageHeader { pool: index as u32, below: pool.top };
+        *header = PageHeader { pool: Some(index as u16), below: pool.top };
         (pool.top, pool.top_len) = (page, 0);
     }
 
@@ -242,6 +245,28 @@ impl Pools {
         Page { columns: &mut self.arena[page.columns()], width: page.width, len: page.len, ahead }
     }
 
+    /// How many pages there are, free ones included.
+    pub fn page_count(&self) -> usize {
+        self.headers.len()
+    }
+
+    /// Lends all of the pages at once, this many to a run, in the order of their numbers.
+    pub fn runs(
+        &mut self,
+        pages: usize,
+    ) -> impl DoubleEndedIterator<Item = PageRun<'_>> + ExactSizeIterator {
+        let (runs, pools) = (
+            self.arena.chunks_mut(pages * PAGE_COLUMNS).zip(self.headers.chunks(pages)),
+            &self.pools,
+        );
+        runs.enumerate().map(move |(index, (columns, headers))| PageRun {
+            first: index * pages,
+            columns,
+            headers,
+            pools,
+        })
+    }
+
     /// The top page of the first pool from this one on that has any.
     #[inline(always)]
     fn first_page_from(&self, first: usize) -> Option<PageId> {
@@ -249,6 +274,29 @@ impl Pools {
         let Pool { top, top_len, width, .. } = self.pools[pool];
         let first_column = top as usize * PAGE_COLUMNS;
         Some(PageId { first_column, pool, width: width.into(), len: top_len.into() })
+    }
+}
+
+/// Some consecutive pages.
+pub(crate) struct PageRun<'a> {
+    first: usize,
+    columns: &'a mut [Column],
+    headers: &'a [PageHeader],
+    pools: &'a [Pool],
+}
+
+impl<'a> PageRun<'a> {
+    /// A free one is `None`.
+    pub fn pages(self) -> impl Iterator<Item = Option<(PageId, Page<'a>)>> {
+        let pages = self.columns.chunks_mut(PAGE_COLUMNS).zip(self.headers).zip(self.first..);
+        pages.map(move |((columns, header), number)| {
+            let pool = usize::from(header.pool?);
+            let Pool { top, top_len, page_capacity, width, .. } = self.pools[pool];
+            let len = usize::from(if number == top as usize { top_len } else { page_capacity });
+            let id = PageId { first_column: number * PAGE_COLUMNS, pool, width: width.into(), len };
+            let columns = &mut columns[..id.columns().len()];
+            Some((id, Page { ahead: Prefetch::of(columns), columns, width: id.width, len }))
+        })
     }
 }
 
@@ -291,7 +339,7 @@ mod tests {
     #[test]
     fn pools_agree_with_a_plain_map_and_share_their_pages() {
         const WIDTHS: [usize; 3] = [100, 21, 64];
-        let mut pools = Pools::new(WIDTHS.into_iter().map(|width| (width, width)));
+        let mut pools = Pools::new(WIDTHS.into_iter().map(|width| (width, width)), 516);
         let (mut expected, mut random) = (BTreeMap::new(), fastrand::Rng::with_seed(1));
         for turn in 0..3000 {
             // The population stays level while it moves from one pool to the next.

@@ -4,6 +4,8 @@ use std::time::Duration;
 
 /// The numbers of cores that are projected to.
 pub(crate) const CORES: [usize; 4] = [2, 4, 16, 64];
+/// The timed tasks are cut for this many.
+pub(super) const TIMED_AS: usize = 16;
 
 /// What it costs to share out a stage and to wait for it.
 #[derive(Clone, Copy, Debug)]

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use rayon::{Scope, ThreadPool, Yield};
 
-use super::projection::{CORES, ForkCost, Projection};
+use super::projection::{CORES, ForkCost, Projection, TIMED_AS};
 use super::stopwatch::Stopwatch;
 use super::thread_pool::{OwnPool, fence, host_pool_is_alive, is_in_another};
 use crate::lanes::DefaultFloatMode;
@@ -103,6 +103,11 @@ impl Workers {
 
     pub fn threads(&self) -> usize {
         self.own_threads.unwrap_or_else(rayon::current_num_threads)
+    }
+
+    /// How many threads to cut work for. One that times its tasks cuts them as many would.
+    pub fn planned_threads(&self) -> usize {
+        if self.projection.is_some() { TIMED_AS } else { self.threads() }
     }
 
     /// Does `work` on each chunk, on no more than `useful_threads` threads, each of which brings

@@ -242,7 +242,7 @@ pub(super) fn fall<L: Lanes>(
 ) -> Proposal<L> {
     let &View { at, core, rows, .. } = view;
     let arc = view_mut::<BallisticColumns>(own, 0);
-    let (position, pace) = (core.position.get(at), core.pace.get(at));
+    let (position, pace) = (core.position.get(at), view.pace);
     let (mut goal, mut ticks) = (arc.goal.get(at), arc.ticks_left.get(at));
     let [reaims, retimes, ..] = at.look_up(&thrust.phase, rows, |row| row.driver[0]);
     let reaims = RowFlag(reaims).is_set();

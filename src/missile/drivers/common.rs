@@ -85,6 +85,8 @@ pub(crate) struct View<'a, L> {
     pub at: At<L>,
     pub core: &'a CoreColumns,
     pub rows: &'a [PhaseRow],
+    /// The share of the tick's travel that overlays leave to the core path.
+    pub pace: L,
     /// What guidance steers for: the core's aim, or a point that leads it.
     pub aim: V3<L>,
     /// Where the targets are at the end of the tick.

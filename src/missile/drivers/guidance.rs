@@ -60,7 +60,7 @@ pub(crate) fn plan(phase: &Phase, earlier: &[Phase], rate: Rate) -> (DriverRows,
 pub(super) fn guide<L: Lanes>(thrust: &mut ThrustColumns, view: &View<L>) -> Proposal<L> {
     let &View { at, core, rows, aim, .. } = view;
     let [least, greatest, easy_gap, style] = at.look_up(&thrust.phase, rows, |row| row.driver[0]);
-    let distance = thrust.accelerate(at, None, least, greatest) * core.pace.get(at);
+    let distance = thrust.accelerate(at, None, least, greatest) * view.pace;
     let old = core.frame.get(at);
     let wanted = (aim - core.position.get(at)).direction_or(old.forward);
     let (agility, mut frame) =
@@ -94,7 +94,7 @@ pub(super) fn guide_variable<L: Lanes>(
     let agility =
         Agility::new(frame, wanted, turning::easy_gap(rates, TurnStyle(style)), TurnStyle(style));
     let frame = agility.turn(frame, frame.turned_to(wanted), rates);
-    let motion = (skid + frame.forward * (speed * grip)) * core.pace.get(at);
+    let motion = (skid + frame.forward * (speed * grip)) * view.pace;
     Proposal::new(motion, frame)
 }
 

@@ -75,7 +75,7 @@ pub(super) fn follow<L: Lanes>(
     let arc = view_mut::<ParabolaColumns>(own, 0);
     let [least, greatest, upright, land] = at.look_up(&thrust.phase, rows, |row| row.driver[0]);
     let gain = arc.stretch_gain(at, at.look_up(&thrust.phase, rows, |row| row.driver[1]), land);
-    let distance = thrust.accelerate(at, Some(gain), least, greatest) * core.pace.get(at);
+    let distance = thrust.accelerate(at, Some(gain), least, greatest) * view.pace;
     arc.along.set(at, arc.along.get(at) + distance);
 
     let shape = arc.shape(at);

@@ -155,7 +155,7 @@ pub(super) fn coast<L: Lanes>(
     let &View { at, core, rows, .. } = view;
     let throw = view_mut::<ThrowColumns>(own, 0);
     let [least, greatest, gravity, mode] = at.look_up(&thrust.phase, rows, |row| row.driver[0]);
-    let (pace, old_fall) = (core.pace.get(at), throw.fall.get(at));
+    let (pace, old_fall) = (view.pace, throw.fall.get(at));
     let fall = old_fall + gravity * pace;
     throw.fall.set(at, fall);
     let thrown = throw.direction.get(at) * thrust.accelerate(at, None, least, greatest);

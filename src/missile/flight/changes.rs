@@ -7,7 +7,7 @@ use super::staging::{Batch, Entry, Staging, ZEROS};
 use crate::lanes::{BLOCK, Column, Lanes, V3, first_lanes, lanes_of};
 use crate::missile::drivers::{Thrust, ThrustColumns};
 use crate::missile::plan::{Context, Layout};
-use crate::missile::records::{Birth, CoreColumns, Mix, Origin, Probe};
+use crate::missile::records::{Birth, CoreColumns, LineOfFire, Mix, Origin, Probe};
 use crate::model::Outcome;
 use crate::store::{Record, columns_of, view, view_mut};
 
@@ -44,7 +44,7 @@ impl Changes {
     #[inline(always)]
     pub fn add_launch(
         &mut self,
-        (origin, target_row): (&Origin, u32),
+        (origin, line, target_row): (&Origin, &LineOfFire, u32),
         probe: impl FnOnce() -> Probe,
         context: &Context,
     ) {
@@ -58,8 +58,8 @@ impl Changes {
                 Column([mover.first_phase; BLOCK]);
         }
         let (core, lane) = (view_mut::<CoreColumns>(block, 0), lane % BLOCK);
-        V3::write(&origin.from, &mut core.position, lane);
-        V3::write(&origin.point, &mut core.aim, lane);
+        V3::write(&line.from, &mut core.position, lane);
+        V3::write(&line.point, &mut core.aim, lane);
         (core.target.0[lane], core.slot.0[lane]) = (target_row, origin.slot() as u32);
         view_mut::<ThrustColumns>(block, Layout::LEG).phase.0[lane] = mover.first_phase;
         Birth::new(origin, context.seed, 0).write_to(block, layout.width + 1, lane);

@@ -22,6 +22,7 @@ pub(super) fn start_overlays<L: Lanes>(
         (phase.at, &context.plans.overlays, Draws::<L>(birth.seed.ints(phase.at)));
     let (sway, mut layers) = split::<SwayColumns>(block, layout.overlays);
     sway.offset.set(at, V3::zero());
+    sway.pace.set(at, L::one());
     for (layer, kind) in (0..).zip(layout.key.overlays.into_iter().flatten()) {
         let (envelope, motion) = split::<EnvelopeColumns>(layers, 0);
         envelope.begin(at, phase.first_overlay.plus(layer));
@@ -61,7 +62,7 @@ pub(super) fn settle_overlays<L: Lanes>(
     let keeps_time = phase.has(Control::KEEPS_TIME) | newest.has(Control::KEEPS_TIME);
     let slowest = keeps_time.select(L::one(), L::splat(SLOWEST_PACE));
     sway.slowest_pace.set(at, slowest);
-    core.pace.set_where(at, wanted, core.pace.get(at).at_least(slowest));
+    sway.pace.set_where(at, wanted, sway.pace.get(at).at_least(slowest));
 
     let flight =
         Flight { core, driver: layout.key.driver, leg, phase, draws, targets: context.targets };

@@ -115,7 +115,6 @@ impl<L: Lanes> TickBoundary<'_, L> {
         let frame = east.turned_upright_to(self.birth.facing(at));
         core.frame.set(at, frame);
         core.previous.set(at, core.position.get(at));
-        core.pace.set(at, L::one());
         if let Some(offset) = self.layout.earlier_frame {
             view_mut::<FrameColumns>(self.block, offset).set(at, frame);
         }

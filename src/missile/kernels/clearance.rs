@@ -147,7 +147,7 @@ fn steer<L: Lanes>(
 
     let strays = steered.deflection.is_present() | steered.is_cut_short;
     if strays.any() {
-        let (ends_at, pace) = (step.ends_at.get(at), view::<CoreColumns>(block, 0).pace.get(at));
+        let (ends_at, pace) = (step.ends_at.get(at), layout.pace(&block[Layout::LEG..], at));
         step.ends_at.set(at, steered.is_cut_short.select(L::splat(GOES_ON), ends_at));
         let held = (is_low & course.margin.holds_near_goal).select(clearance, L::zero());
         for (driver, leg) in layout.legs().into_iter().flatten() {
@@ -173,7 +173,8 @@ fn course_of<L: Lanes>(
     let (core, GroundTest { is_low, steepest, row, .. }) =
         (view::<CoreColumns>(block, 0), &step.ground_test);
     let (start, mut motion, aim) = (core.position.get(at), step.motion.get(at), core.aim.get(at));
-    let (is_first, pace) = (core.flown.get(at).is_le(L::zero()), core.pace.get(at));
+    let (is_first, pace) =
+        (core.flown.get(at).is_le(L::zero()), layout.pace(&block[Layout::LEG..], at));
     let holds_near_goal = GroundMode(row[3].get(at)).holds_near_target();
     let (target, reach) = (step.target.get(at), step.reach.get(at));
     let approach = approach(core, at, step, start - aim, target - aim);

@@ -69,20 +69,22 @@ fn drive_page<L: Lanes>(
     let (mut first_fetch, mut second_fetch) = (page.fetcher(), page.fetcher());
     for (index, at) in page.vectors::<L>() {
         let ((core, rest), step) = (split::<CoreColumns>(page.block(index), 0), &mut steps[index]);
-        let mut aim = core.aim.get(at);
+        let (mut aim, pace) = (core.aim.get(at), layout.pace(rest, at));
         let target = targets.sight(at, &core.target, aim);
         if let Some(probe) = probe {
             aim = lead(
                 core,
                 (&rest[leg..], &rest[probe - Layout::LEG..]),
                 at,
-                target.position,
+                (target.position, pace),
                 context,
             );
         }
         first_fetch.turn(at);
-        let proposal =
-            kind.propose(&mut rest[leg..], &View { at, core, rows, aim, target: target.position });
+        let proposal = kind.propose(
+            &mut rest[leg..],
+            &View { at, core, rows, pace, aim, target: target.position },
+        );
         second_fetch.turn(at);
         step.propose(at, proposal.motion, proposal.ends_at);
         if role == Role::Incoming {

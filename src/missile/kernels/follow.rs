@@ -119,7 +119,7 @@ impl<'a> Follower<'a> {
     #[inline(always)]
     fn follow<L: Lanes>(&mut self, at: At<L>, offset: V3<L>) -> L::Mask {
         let true_step = self.step.motion.get(at) + offset - self.sway.offset.get(at);
-        let pace = self.core.pace.get(at);
+        let pace = self.sway.pace.get(at);
         let allowed = self.allowed(at, pace);
         self.step.wanted.true_step.set(at, true_step);
         self.step.wanted.old_pace.set(at, pace);
@@ -177,6 +177,6 @@ impl<'a> Follower<'a> {
         self.sway.offset.set(at, offset);
         let next_step = self.step.motion.get(at) + self.step.wanted.next_offset.get(at) - offset;
         let pace = self.step.result.length.get(at).nonzero() / next_step.length().nonzero();
-        self.core.pace.set(at, pace.within(self.sway.slowest_pace.get(at), L::one()));
+        self.sway.pace.set(at, pace.within(self.sway.slowest_pace.get(at), L::one()));
     }
 }

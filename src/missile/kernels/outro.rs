@@ -19,11 +19,12 @@ pub(super) fn stop_at_outro<L: Lanes>(
     context: &Context,
     step: &mut Step,
 ) {
+    let pace = layout.pace(&block[Layout::LEG..], at);
     let (core, phase) =
         (view::<CoreColumns>(block, 0), &view::<ThrustColumns>(block, Layout::LEG).phase);
     let (end, motion, drift) =
         (core.position.get(at), step.motion.get(at), step.result.drift.get(at));
-    let (gap, flown, pace) = (core.aim.get(at) - end, core.flown.get(at), core.pace.get(at));
+    let (gap, flown) = (core.aim.get(at) - end, core.flown.get(at));
     let (cue, length, never) = (Mark(core.cue.get(at)), motion.length(), L::splat(GOES_ON));
     let (has_crossed, may_have) = (cue.is_crossed(flown, gap), at.mask(step.crossings));
     let (arrives, lands) = (at.mask(step.arrivals), step.ends_at.get(at).is_le(L::one()));

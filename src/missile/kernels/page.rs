@@ -18,7 +18,7 @@ use crate::store::{PAGE_BLOCKS, Page, view};
 pub(crate) struct PageScratch {
     pub steps: Box<[Step]>,
     incoming: Box<[Step]>,
-    pub batch: MoveBatch,
+    batch: MoveBatch,
 }
 
 impl Default for PageScratch {

@@ -26,8 +26,20 @@ pub(crate) fn will_search(page: &Page, offset: usize) -> bool {
 pub(crate) struct ProbeResults {
     /// Those of the latest page, in the order of its missiles.
     pub touches: Vec<Touch>,
+    /// The layers of the broad phase that were too crowded to be searched for that page.
+    pub deferred_layers: u32,
     /// The interceptable missiles, by team. A circle is a point, and its id a slot.
     pub interceptable: [Vec<Circle>; Team::COUNT],
+}
+
+impl ProbeResults {
+    /// Makes a page that was screened apart the latest.
+    pub fn take_from(&mut self, page: &mut Self) {
+        self.touches.clone_from(&page.touches);
+        self.deferred_layers = page.deferred_layers;
+        let teams = self.interceptable.iter_mut().zip(&mut page.interceptable);
+        teams.for_each(|(all, own)| all.append(own));
+    }
 }
 
 /// A missile's move touching a unit other than its target. It may be listed more than once.
@@ -46,7 +58,7 @@ pub(super) fn lead<L: Lanes>(
     core: &CoreColumns,
     (leg, probe): (&[Column], &[Column]),
     at: At<L>,
-    target: V3<L>,
+    (target, pace): (V3<L>, L),
     context: &Context,
 ) -> V3<L> {
     let (aim, leads) =
@@ -57,7 +69,7 @@ pub(super) fn lead<L: Lanes>(
     let (thrust, velocity) = (view::<ThrustColumns>(leg, 0), target - aim);
     let [least, greatest, ..] = at.look_up(&thrust.phase, &context.plans.rows, |row| row.driver[0]);
     let speed = (thrust.speed.get(at) + thrust.acceleration.get(at)).within(least, greatest);
-    let ticks = ticks_to_meet(aim - core.position.get(at), velocity, speed * core.pace.get(at));
+    let ticks = ticks_to_meet(aim - core.position.get(at), velocity, speed * pace);
     let longest = L::splat(LONGEST_LEAD * context.plans.rate.ticks_per_second);
     leads.select3(aim + velocity * ticks.at_most(longest), aim)
 }
@@ -148,6 +160,7 @@ fn screen_page<L: Lanes>(
     );
     ahead.all();
     touches.sort_unstable_by_key(|touch| touch.missile);
+    probed.deferred_layers = batch.deferred_layers;
 }
 
 #[inline(always)]

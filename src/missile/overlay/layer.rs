@@ -14,6 +14,8 @@ record! {
     struct Sway / SwayColumns {
         /// From the core position to the true one.
         offset: V3,
+        /// The share of its speed that they leave to the core path, and the least that that may be.
+        pace: f32,
         slowest_pace: f32,
     }
 }

@@ -1,10 +1,10 @@
 //! Which pool a missile belongs in, and where that pool's blocks keep each record.
 
-use crate::lanes::{Column, Frame};
+use crate::lanes::{At, Column, Frame, Lanes};
 use crate::missile::drivers::{DriverKind, Thrust};
-use crate::missile::overlay::{OverlayKinds, overlays_width};
+use crate::missile::overlay::{OverlayKinds, SwayColumns, overlays_width};
 use crate::missile::records::{Clearance, Core, Mix, Probe};
-use crate::store::Record;
+use crate::store::{Record, view};
 
 /// The kernels that a missile needs. It names no mover, so hundreds of movers share a few pools
 /// and lanes stay full.
@@ -81,6 +81,16 @@ impl Layout {
     #[inline(always)]
     pub fn newest_leg(&self) -> (DriverKind, usize) {
         self.legs()[1].unwrap_or((self.key.driver, Self::LEG))
+    }
+
+    /// The share of their speed that any overlays leave to the core path. `rest` are the columns after the core.
+    #[inline(always)]
+    pub fn pace<L: Lanes>(&self, rest: &[Column], at: At<L>) -> L {
+        if self.key.has_overlays() {
+            view::<SwayColumns>(rest, self.overlays - Self::LEG).pace.get(at)
+        } else {
+            L::one()
+        }
     }
 
     /// The places in the table of a missile's outgoing phase and of its newest one.

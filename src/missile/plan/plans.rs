@@ -5,8 +5,8 @@ use crate::lanes::Lanes;
 use crate::missile::drivers::DriverKind;
 use crate::missile::overlay::{OverlayPlan, OverlayRow};
 use crate::missile::records::{
-    Control, Exits, Mix, PhaseRow, PhaseRules, Rate, SteeringRates, clearance_row, converted,
-    outro_row, speed_limits, varied_row,
+    Control, Exits, Mix, Origin, PhaseRow, PhaseRules, Rate, SteeringRates, clearance_row,
+    converted, outro_row, speed_limits, varied_row,
 };
 use crate::model::limits::OVERLAYS;
 use crate::model::{
@@ -84,6 +84,12 @@ impl Plans {
     #[inline]
     pub fn first_phase(&self, id: MoverId) -> &PhasePlan {
         &self.phases[self.mover(id).first_phase as usize]
+    }
+
+    /// Whether a missile keeps its line of fire once it has flown.
+    #[inline(always)]
+    pub fn keeps_line(&self, origin: &Origin) -> bool {
+        self.parts.is_drawn | origin.has(Origin::ATTACHED)
     }
 
     fn add(&mut self, mover: &Mover) {

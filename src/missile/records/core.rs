@@ -22,8 +22,6 @@ record! {
         flown: f32,
         /// Until the newest phase times out or the flight has been too long, whichever is first.
         ticks_left: f32,
-        /// The share of its speed that the overlays leave to the core path.
-        pace: f32,
         /// The outro mark that it waits for.
         cue: Mark,
         /// The impact range. Where it cannot arrive it is [`Core::UNREACHABLE`], which spares the

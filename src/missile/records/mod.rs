@@ -13,6 +13,7 @@ mod probe;
 mod rate;
 mod row;
 mod rules;
+mod spans;
 mod step;
 
 pub(crate) use birth::{Birth, BirthColumns};
@@ -24,11 +25,12 @@ pub(crate) use clearance::{
 };
 pub(crate) use core::{Core, CoreColumns};
 pub(crate) use draw::{Draw, Draws};
-pub(crate) use origin::Origin;
+pub(crate) use origin::{LineOfFire, Origin};
 pub(crate) use outro::{Mark, Marks, outro_row};
 pub(crate) use payload::Payload;
 pub(crate) use probe::{GRAZE, LONGEST_LEAD, Probe, ProbeColumns};
 pub(crate) use rate::{Rate, converted, speed_limits};
 pub(crate) use row::{DriverRow, PhaseRow, RowFlag};
 pub(crate) use rules::{Control, Exits, PhaseLanes, PhaseRules, StartRows, varied_row};
-pub(crate) use step::{GOES_ON, GroundTest, Step, StepResult, WantedOffset};
+pub(crate) use spans::{LARGE_SHARD, locate, locate_slot, span_of};
+pub(crate) use step::{Findings, GOES_ON, GroundTest, Step, StepResult, WantedOffset};

@@ -1,47 +1,61 @@
-//! The cold record that every missile has.
+//! The cold records of a launch.
 
-use serde::Serialize;
-
+use super::spans::locate;
 use crate::lanes::{Frame, V3};
 use crate::model::{Handle, Launch, MissileId, MoverId, PlatformId, Target, UnitId};
 use crate::space::{ExtraTarget, Targets};
-use crate::store::{SHARD, state};
+use crate::store::state;
 
 state! {
     copy
     /// How a missile was launched. It stays in the missile's slot, and no kernel reads it.
+    ///
+    /// Launching and ending each miss the cache for it, so it is packed into one line.
     #[derive(Debug)]
-    #[repr(align(32))]
+    #[repr(align(64))]
     pub(crate) struct Origin {
         pub id: MissileId,
         pub key: u64,
         pub tag: u64,
         pub launcher: Option<UnitId>,
-        /// The id of its target, unless that is a point. The kind is apart, where it fills padding.
+        /// The id of its target, whose kind is in the flags. A point is kept only as the missile's aim.
         pub target: Option<Handle>,
-        target_kind: TargetKind => serialised,
-        pub from: V3,
-        /// Where the target was. Unless it is a point, this is filled in as the first tick begins.
-        pub point: V3,
-        pub target_radius: f32,
         /// The direction that the launcher faced, of any length. Until the first tick, zero means toward the target.
         pub facing: V3,
         pub impact_range: f32,
         pub mover: MoverId,
-        /// The low bits of the tick count at launch.
-        pub born: u32,
+        /// The low bytes of the tick count at launch. The longest flight has under 2^22 ticks.
+        born: [u8; 3],
         pub flags: u8,
     }
 }
 
-const _: () = assert!(size_of::<Origin>() == 96);
+const _: () = assert!(size_of::<Origin>() == 64);
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-enum TargetKind {
-    Point,
-    Unit,
-    Platform,
-    Missile,
+state! {
+    copy
+    /// The two ends of a launch. After the first tick, only drawing reads them.
+    #[derive(Debug)]
+    pub(crate) struct LineOfFire {
+        pub from: V3,
+        /// Where the target was. Unless it is a point, this is filled in as the first tick begins.
+        pub point: V3,
+        pub target_radius: f32,
+    }
+}
+
+impl LineOfFire {
+    #[inline(always)]
+    pub fn of(launch: &Launch) -> Self {
+        let point =
+            if let Target::Point(point) = launch.target { point.into() } else { V3::zero() };
+        Self::between(launch.from.into(), point)
+    }
+
+    #[inline(always)]
+    pub fn between(from: V3, point: V3) -> Self {
+        Self { from, point, target_radius: 0.0 }
+    }
 }
 
 impl Origin {
@@ -53,23 +67,23 @@ impl Origin {
     /// It belongs in pools that probe.
     pub const PROBES: u8 = 16;
     pub const LEADS: u8 = 32;
+    /// With neither, any target is a unit.
+    const AT_PLATFORM: u8 = 64;
+    const AT_MISSILE: u8 = 128;
 
     #[inline(always)]
     pub fn new(id: MissileId, launch: &Launch, key: u64, tick: u64) -> Self {
+        let [low, middle, high, ..] = tick.to_le_bytes();
         let mut origin = Self {
             id,
             key,
             tag: launch.tag,
             launcher: launch.launcher,
             target: None,
-            target_kind: TargetKind::Point,
-            from: launch.from.into(),
-            point: V3::zero(),
-            target_radius: 0.0,
             facing: launch.forward.map_or(V3::zero(), V3::from),
             impact_range: launch.impact_range,
             mover: launch.mover,
-            born: tick as u32,
+            born: [low, middle, high],
             flags: (Self::ODD_ATTACK * (launch.attack % 2) as u8)
                 | (Self::ODD_MISSILE * (launch.salvo_index % 2) as u8)
                 | (Self::ATTACHED * u8::from(launch.attachments.is_some())),
@@ -78,9 +92,10 @@ impl Origin {
         origin
     }
 
+    /// Its slot in its shard.
     #[inline(always)]
     pub fn slot(&self) -> usize {
-        self.id.0.slot() % SHARD
+        locate(self.id).1
     }
 
     #[inline(always)]
@@ -88,54 +103,61 @@ impl Origin {
         self.flags & flag != 0
     }
 
+    /// Its target, unless that is a point.
     #[inline(always)]
-    pub fn target(&self) -> Target {
-        match (self.target, self.target_kind) {
-            (Some(id), TargetKind::Unit) => UnitId(id).into(),
-            (Some(id), TargetKind::Platform) => PlatformId(id).into(),
-            (Some(id), TargetKind::Missile) => MissileId(id).into(),
-            _ => Target::Point(self.point.into()),
-        }
+    pub fn quarry(&self) -> Option<Target> {
+        self.target.map(|id| match self.flags & (Self::AT_PLATFORM | Self::AT_MISSILE) {
+            Self::AT_PLATFORM => PlatformId(id).into(),
+            Self::AT_MISSILE => MissileId(id).into(),
+            _ => UnitId(id).into(),
+        })
+    }
+
+    #[inline(always)]
+    pub fn target(&self, aim: V3) -> Target {
+        self.quarry().unwrap_or(Target::Point(aim.into()))
     }
 
     #[inline(always)]
     pub fn set_target(&mut self, target: Target) {
-        (self.target_kind, self.target) = match target {
-            Target::Unit(unit) => (TargetKind::Unit, Some(unit.0)),
-            Target::Platform(platform) => (TargetKind::Platform, Some(platform.0)),
-            Target::Missile(missile) => (TargetKind::Missile, Some(missile.0)),
-            Target::Point(point) => {
-                self.point = point.into();
-                (TargetKind::Point, None)
-            }
+        let kind;
+        (kind, self.target) = match target {
+            Target::Unit(unit) => (0, Some(unit.0)),
+            Target::Platform(platform) => (Self::AT_PLATFORM, Some(platform.0)),
+            Target::Missile(missile) => (Self::AT_MISSILE, Some(missile.0)),
+            Target::Point(_) => (0, None),
         };
+        self.flags = self.flags & !(Self::AT_PLATFORM | Self::AT_MISSILE) | kind;
     }
 
     /// The row of the target table that shows its target, as long as that is there.
     #[inline(always)]
     pub fn target_row(&self, targets: &Targets) -> u32 {
-        match (self.target, self.target_kind) {
-            (Some(unit), TargetKind::Unit) => Targets::row_of(unit.slot()),
-            _ => ExtraTarget::of(self.target())
-                .map_or(Targets::FIXED_POINT, |it| targets.row_of_extra(it)),
+        match self.quarry() {
+            Some(Target::Unit(unit)) => Targets::row_of(unit.0.slot()),
+            other => {
+                let extra = other.and_then(ExtraTarget::of);
+                extra.map_or(Targets::FIXED_POINT, |it| targets.row_of_extra(it))
+            }
         }
     }
 
     /// Fills in what depends on where its target is as its first tick begins.
     #[inline(always)]
-    pub fn aim(&mut self, (position, radius): (V3, f32)) {
+    pub fn aim(&mut self, line: &mut LineOfFire, (position, radius): (V3, f32)) {
         if self.target.is_some() {
-            (self.point, self.target_radius) = (position, radius);
+            (line.point, line.target_radius) = (position, radius);
         }
         if self.facing == V3::zero() {
-            self.facing = (self.point - self.from).flat();
+            self.facing = (line.point - line.from).flat();
         }
     }
 
     /// How many ticks it had flown when `tick` ticks were complete.
     #[inline(always)]
     pub fn age(&self, tick: u64) -> u32 {
-        (tick as u32).wrapping_sub(self.born)
+        let [low, middle, high] = self.born;
+        (tick as u32).wrapping_sub(u32::from_le_bytes([low, middle, high, 0])) % (1 << 24)
     }
 
     /// The launcher's frame, once it is aimed.

@@ -53,6 +53,30 @@ impl Step {
     }
 }
 
+/// All that is read of a block's [`Step`] once its page has flown.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Findings {
+    ends_at: Column,
+    course: Column3,
+    flags: [u16; 6],
+}
+
+impl Findings {
+    #[inline]
+    pub fn of(step: &Step) -> Self {
+        let &Step { alerts, arrivals, overlay_alerts, touches, near_scenery, losses, .. } = step;
+        let flags = [alerts, arrivals, overlay_alerts, touches, near_scenery, losses];
+        Self { ends_at: step.ends_at, course: step.result.course, flags }
+    }
+
+    #[inline]
+    pub fn restore(&self, step: &mut Step) {
+        (step.ends_at, step.result.course, step.stops) = (self.ends_at, self.course, 0);
+        let Step { alerts, arrivals, overlay_alerts, touches, near_scenery, losses, .. } = step;
+        [*alerts, *arrivals, *overlay_alerts, *touches, *near_scenery, *losses] = self.flags;
+    }
+}
+
 /// What came of taking a block's step.
 #[derive(Clone, Copy, Zeroable)]
 pub(crate) struct StepResult {

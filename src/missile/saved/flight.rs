@@ -4,9 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::leg::SavedLeg;
 use super::overlays::SavedOverlays;
-use crate::lanes::{Column, Frame, V3};
+use crate::lanes::{At, Column, Frame, V3};
 use crate::missile::flight::Missile;
-use crate::missile::plan::Context;
+use crate::missile::plan::{Context, Layout};
 use crate::missile::records::{
     Clearance, Core, Deflection, Mark, Mix, Origin, Probe, check_numbers, open_ended,
 };
@@ -81,7 +81,6 @@ impl Shard {
             aim,
             flown,
             ticks_left,
-            pace,
             target,
             cue,
             reach,
@@ -97,7 +96,7 @@ impl Shard {
             aim,
             flown,
             ticks_left,
-            pace,
+            pace: layout.pace(&block[Layout::LEG..], At::<f32>::covering(lane)),
             cue,
             reach,
             depth,
@@ -134,7 +133,7 @@ impl Shard {
         let (block, lane) = (&mut vec![Column::default(); layout.width][..], 0);
         missile.write(block, lane, layout);
         if let Some(overlays) = &saved.overlays {
-            overlays.write((block, lane), layout, origin.mover, plans)?;
+            overlays.write((block, lane), layout, (origin.mover, saved.pace), plans)?;
         }
         if let Some(offset) = layout.probe {
             Probe::new(&payload, context.munitions).write_to(block, offset, lane);
@@ -174,7 +173,6 @@ impl SavedFlight {
             aim,
             flown,
             ticks_left,
-            pace,
             target,
             cue,
             reach,

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::flight::SavedFlight;
 use crate::lanes::V3;
 use crate::missile::plan::Context;
-use crate::missile::records::{Origin, Payload};
+use crate::missile::records::{LineOfFire, Origin, Payload, span_of};
 use crate::missile::shard::Shard;
 use crate::missile::system::Missiles;
 use crate::model::limits::{
@@ -15,7 +15,7 @@ use crate::model::{
     Attachments, Event, Handle, Launch, MissileId, MoverId, MunitionId, Result, Target, Team,
     UnitId, ensure, in_record,
 };
-use crate::store::{PoolIndex, SHARD, SavedSlots, Slots};
+use crate::store::{PoolIndex, SavedSlots, Slots};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct SavedMissiles {
@@ -30,7 +30,7 @@ struct SavedMissile {
     id: MissileId,
     /// It has none until its first tick.
     flight: Option<SavedFlight>,
-    /// As in [`Origin`].
+    /// As in [`Origin`] and [`LineOfFire`].
     mover: MoverId,
     key: u64,
     tag: u64,
@@ -83,12 +83,12 @@ impl Missiles {
             released: Vec::new(),
             free: Vec::new(),
         };
-        for (first, shard) in (0..).step_by(SHARD).zip(shards.iter()) {
+        for (span, shard) in (0..).map(span_of).zip(shards.iter()) {
             let mut queued_attachments = shard.queued_attachments.iter();
             let own = shard
                 .slots
                 .save(|id| shard.save_missile(id.slot(), &mut queued_attachments, context));
-            let in_world = |id: Handle| Handle::new(first + id.slot(), id.generation());
+            let in_world = |id: Handle| Handle::new(span.start + id.slot(), id.generation());
             missiles.live.extend(own.live);
             missiles.released.extend(own.released.into_iter().map(in_world));
             missiles.free.extend(own.free.into_iter().map(in_world));
@@ -108,9 +108,10 @@ impl Missiles {
             Slots::load_sparse(missiles, 4 * ENTITIES, |missile| missile.id.0),
         )?;
         let mut live = missiles.live.iter().peekable();
-        let shards = (0..).step_by(SHARD).zip(slots.split(SHARD)).map(|(first, slots)| {
-            let mut shard = Shard::new(first, slots);
-            while let Some(missile) = live.next_if(|missile| missile.id.0.slot() < first + SHARD) {
+        let used = slots.ever_used();
+        let shards = (0..).map(span_of).take_while(|span| span.start < used).map(|span| {
+            let mut shard = Shard::new(span.clone(), slots.part(span.clone()));
+            while let Some(missile) = live.next_if(|missile| missile.id.0.slot() < span.end) {
                 let loaded = shard.load_missile(missile, context);
                 in_record(format_args!("missile {}", missile.id), loaded)?;
             }
@@ -131,19 +132,14 @@ impl Shard {
         context: &Context,
     ) -> SavedMissile {
         let (origin, is_queued) = (self.origin(slot), self.queue_index(slot).is_some());
-        let &Origin {
-            id,
-            key,
-            tag,
-            launcher,
-            from,
-            point,
-            target_radius,
-            facing,
-            impact_range,
-            mover,
-            ..
-        } = origin;
+        let &Origin { id, key, tag, launcher, facing, impact_range, mover, .. } = origin;
+        let LineOfFire { from, point, target_radius } = match self.queue_index(slot) {
+            Some(index) => self.queued_lines[index],
+            None => self.line(slot, context.plans).unwrap_or_else(|| {
+                let core = self.core(self.pool_indices[slot]);
+                LineOfFire::between(core.previous, core.aim)
+            }),
+        };
         let attachments = match (origin.has(Origin::ATTACHED), is_queued) {
             (false, _) => None,
             (true, true) => queued_attachments.next().copied(),
@@ -156,7 +152,7 @@ impl Shard {
             key,
             tag,
             launcher,
-            target: origin.target(),
+            target: self.target(slot),
             from,
             point,
             target_radius,
@@ -207,18 +203,24 @@ impl Shard {
 
     /// Missiles must come in id order.
     fn load_missile(&mut self, saved: &SavedMissile, context: &Context) -> Result<()> {
-        let mut origin = saved.origin(context)?;
+        let (mut origin, &SavedMissile { from, point, target_radius, .. }) =
+            (saved.origin(context)?, saved);
+        let line = LineOfFire { from, point, target_radius };
         let (slot, attachments) = (origin.slot(), saved.attachments.as_deref().copied());
         if let Some(payload) = &saved.payload {
             self.load_payload(payload, &mut origin, context)?;
         }
         let Some(flight) = &saved.flight else {
             self.queued.push(origin);
+            self.queued_lines.push(line);
             self.queued_attachments.extend(attachments);
             return Ok(());
         };
         self.prepare_pools(context.plans);
         self.origins.insert(slot, origin);
+        if context.plans.keeps_line(&origin) {
+            self.lines.insert(slot, line);
+        }
         self.pool_indices.insert(slot, PoolIndex::default());
         attachments.into_iter().for_each(|attachments| self.attachments.insert(slot, attachments));
         self.load_flight(slot, flight, context)
@@ -263,7 +265,7 @@ impl Shard {
         };
         self.payloads.insert(slot, payload);
         self.pierced.extend(pierced.iter().map(|&unit| (slot as u32, unit)));
-        self.carriers.set(slot, cargo.is_some());
+        self.set_carrier(slot, cargo.is_some());
         origin.flags |= Origin::HAS_PAYLOAD
             | (Origin::PROBES * u8::from(probes))
             | (Origin::LEADS * u8::from(leads));
@@ -312,7 +314,7 @@ impl SavedMissile {
             .attack(self.odd_attack.into(), self.odd_missile.into());
         let mut origin =
             Origin::new(id, &launch, key, context.tick.wrapping_add(1).wrapping_sub(age.into()));
-        (origin.point, origin.target_radius, origin.facing) = (point, target_radius, facing);
+        origin.facing = facing;
         Ok(origin)
     }
 }

@@ -21,7 +21,7 @@ pub(crate) struct SavedOverlays {
 
 impl SavedOverlays {
     pub fn read(block: &[Column], lane: usize, layout: &Layout) -> Self {
-        let Sway { offset, slowest_pace } = Sway::read_from(block, layout.overlays, lane);
+        let Sway { offset, slowest_pace, pace: _ } = Sway::read_from(block, layout.overlays, lane);
         let mut next = layout.overlays + Sway::WIDTH;
         let layers = layout.key.overlays.into_iter().flatten().map(|kind| {
             let first = next;
@@ -36,7 +36,7 @@ impl SavedOverlays {
         &self,
         (block, lane): (&mut [Column], usize),
         layout: &Layout,
-        mover: MoverId,
+        (mover, pace): (MoverId, f32),
         plans: &Plans,
     ) -> Result<()> {
         let (&Self { offset, slowest_pace, ref layers }, rows) =
@@ -44,7 +44,7 @@ impl SavedOverlays {
         ensure(layers.len() == rows.iter().flatten().count(), "its overlays are not its mover's")?;
         check_vector("its overlays' offset", offset.into(), FAR_OFF)?;
         check_number("its slowest pace", slowest_pace, 0.0, 1.0)?;
-        let mut next = Sway { offset, slowest_pace }.write_to(block, layout.overlays, lane);
+        let mut next = Sway { offset, pace, slowest_pace }.write_to(block, layout.overlays, lane);
         for (&Layer { envelope, motion }, row) in layers.iter().zip(rows.into_iter().flatten()) {
             let [knot, reserve, phases_planned] =
                 [envelope.knot, envelope.reserve, envelope.phases_planned].map(open_ended);

@@ -3,6 +3,7 @@
 use std::ops::{Index, IndexMut};
 
 use crate::lanes::Prefetch;
+use crate::missile::records::LARGE_SHARD;
 use crate::store::{SHARD, Slots, reserve_at_once};
 
 /// A plain list while the shard is well filled. [`Self::compact`] moves a few survivors' entries to a
@@ -19,7 +20,7 @@ impl<T: Copy> BySlot<T> {
     #[inline]
     pub fn lengthen(&mut self, len: usize, filler: T) {
         if len > self.dense.len() {
-            reserve_at_once(&mut self.dense, len, SHARD);
+            reserve_at_once(&mut self.dense, len, if len > SHARD { LARGE_SHARD } else { SHARD });
             self.dense.resize(len, filler);
             let covered = self.sparse.partition_point(|&(slot, _)| slot < len);
             self.sparse.drain(..covered).for_each(|(slot, entry)| self.dense[slot] = entry);

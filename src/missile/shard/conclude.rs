@@ -1,50 +1,62 @@
 //! The last of a shard's tick, once no ending can change: events, impacts, returns and free slots.
 
+use super::endings::Trail;
 use super::report::{CargoMove, Impact, Piercing, Report, event, without_target};
 use super::resolve::make_changes;
+use super::step::ShardScratch;
 use super::storage::Shard;
-use crate::lanes::{Prefetch, V3};
+use crate::lanes::V3;
 use crate::missile::flight::Changes;
 use crate::missile::plan::Context;
-use crate::missile::records::{CoreColumns, Origin, Probe};
+use crate::missile::records::{CoreColumns, LARGE_SHARD, LineOfFire, Origin, Probe, locate};
 use crate::model::{Event, EventKind, EventMask, Launch, MoverId, Outcome, Struck, UnitId};
 use crate::space::Targets;
-use crate::store::{Record, SHARD, set_bits, view_mut};
+use crate::store::{Record, set_bits, view_mut};
 
 impl Shard {
     /// Leaves each of the report's lists in id order, so that the order of the pools never shows.
     #[inline(never)]
-    pub fn conclude(&mut self, context: &Context, report: &mut Report, changes: &mut Changes) {
+    pub fn conclude(&mut self, context: &Context, report: &mut Report, scratch: &mut ShardScratch) {
         report.phases.sort_unstable_by_key(|event| (event.missile, event.phase));
         self.conclude_piercings(context, report);
         if self.endings.len() > 0 {
             // Slots are small and distinct, so a bit set sorts them in linear time.
-            let (mut ended, mut index_of) = ([0_u64; SHARD / 64], [0_u16; SHARD]);
+            let ended = &mut [0_u64; LARGE_SHARD / 64][..self.size / 64];
+            let index_of = &mut scratch.ending_of;
+            index_of.resize(index_of.len().max(self.size), 0);
             for index in 0..self.endings.len() {
-                let slot = self.endings.trail(index).slot as usize;
+                let Trail { slot, target, .. } = self.endings.trail(index);
+                let slot = slot as usize;
+                self.endings.fates[index].target = target;
                 ended[slot / 64] |= 1 << (slot % 64);
                 index_of[slot] = index as u16;
             }
+            if context.events.contains(EventMask::ENDINGS) {
+                Self::reserve(self.size, &mut report.endings, self.endings.len());
+            }
             if context.targets.has_missiles() {
                 // Every other shard has been stepped since this one was.
-                for slot in set_bits(&ended) {
-                    Prefetch::of(&self.origins[slot]).next::<2>();
+                for slot in set_bits(ended) {
+                    self.origins.prefetch::<1>(slot);
                     self.prefetch_payload(slot);
                 }
             }
-            for slot in set_bits(&ended) {
+            for slot in set_bits(ended) {
                 self.conclude_flight(slot, usize::from(index_of[slot]), context, report);
             }
             if !report.returns.is_empty() {
-                self.launch_returns(context, report, changes);
+                self.launch_returns(context, report, &mut scratch.changes);
             }
             let (slots, payloads) = (&self.slots, &self.payloads);
             self.pierced.retain(|&(slot, _)| {
                 slots.is_live(slot as usize) && payloads[slot as usize].piercings > 0
             });
         }
+        if !context.plans.parts.is_drawn {
+            self.endings.swap_trails(&mut scratch.spare_endings);
+        }
         self.slots.recycle();
-        for slot in self.carriers.iter() {
+        for slot in set_bits(&self.carriers) {
             let position = self.true_position(self.pool_indices[slot], context.plans);
             let cargo = self.payloads[slot].cargo;
             report.cargo_moves.extend(cargo.map(|unit| CargoMove {
@@ -62,7 +74,7 @@ impl Shard {
             )
         });
         report.retarget_requests.retain(|request| {
-            let slot = request.missile.0.slot() % SHARD;
+            let slot = locate(request.missile).1;
             self.slots.is_live(slot) && !self.payloads[slot].is_returning
         });
         report.retarget_requests.sort_unstable_by_key(|request| request.missile);
@@ -73,7 +85,7 @@ impl Shard {
             return;
         }
         report.piercings.sort_unstable_by_key(|one| (one.slot, one.fraction.to_bits(), one.unit));
-        for &Piercing { slot, unit, position, fraction, phase } in &report.piercings {
+        for &Piercing { slot, unit, position, aim, fraction, phase } in &report.piercings {
             self.pierced.push((slot, unit));
             let (slot, moment) = (slot as usize, (position, fraction));
             report.impacts.extend(self.impact(slot, Some(unit), false, moment, context));
@@ -81,7 +93,7 @@ impl Shard {
                 let (origin, payload) = (&self.origins[slot], self.payload(slot));
                 report.combat_events.push(Event {
                     struck: Some(Struck::Unit(unit)),
-                    ..event(origin, &payload, EventKind::Pierced, phase, moment, context)
+                    ..event((origin, aim), &payload, EventKind::Pierced, phase, moment, context)
                 });
             }
         }
@@ -121,7 +133,7 @@ impl Shard {
         if ending.outcome.is_impact() {
             let has_target = trail.target != Targets::FIXED_POINT;
             let victim = match (ending.outcome, ending.struck) {
-                (Outcome::Arrived, _) if has_target => origin.target().unit(),
+                (Outcome::Arrived, _) if has_target => origin.target(trail.aim).unit(),
                 (_, Some(Struck::Unit(unit))) => Some(unit),
                 _ => None,
             };
@@ -146,7 +158,7 @@ impl Shard {
                 return true;
             }
         }
-        self.carriers.set(slot, false);
+        self.set_carrier(slot, false);
         report.cargo_moves.extend(payload.cargo.map(|unit| CargoMove {
             unit,
             position,
@@ -169,7 +181,11 @@ impl Shard {
             origin.flags |= Origin::ATTACHED;
             self.attachments[slot] = self.attachments_for_return(index, context);
         }
-        origin.aim(context.targets.after(origin.target_row(context.targets)));
+        let mut line = LineOfFire::of(&launch);
+        origin.aim(&mut line, context.targets.after(origin.target_row(context.targets)));
+        if context.plans.keeps_line(&origin) {
+            self.lines[slot] = line;
+        }
         (self.origins[slot], self.payloads[slot]) = (origin, self.payloads[slot].for_return());
     }
 
@@ -177,10 +193,12 @@ impl Shard {
     #[inline(never)]
     fn launch_returns(&mut self, context: &Context, report: &mut Report, changes: &mut Changes) {
         for &index in &report.returns {
-            let slot = self.endings.trail(index).slot as usize;
-            let probe = || Probe::new(&self.payloads[slot], context.munitions);
-            let origin = &self.origins[slot];
-            changes.add_launch((origin, origin.target_row(context.targets)), probe, context);
+            let trail = self.endings.trail(index);
+            let probe = || Probe::new(&self.payloads[trail.slot as usize], context.munitions);
+            let origin = &self.origins[trail.slot as usize];
+            let row = origin.target_row(context.targets);
+            let line = LineOfFire::between(trail.position, context.targets.after(row).0);
+            changes.add_launch((origin, &line, row), probe, context);
         }
         let quietly = Context { events: EventMask::NONE, ..*context };
         make_changes(context.backend, self, changes, true, &quietly, report);
@@ -216,7 +234,8 @@ impl Shard {
             (&self.origins[trail.slot as usize], (trail.position, trail.fraction));
         let phase = trail.phase + u32::from(fate.was_blending)
             - context.plans.mover(origin.mover).first_phase;
-        let event = event(origin, &self.payload_of(origin), kind, phase, moment, context);
+        let event =
+            event((origin, trail.aim), &self.payload_of(origin), kind, phase, moment, context);
         let event = Event { struck: fate.struck, ..event };
         if trail.target == Targets::FIXED_POINT { without_target(event, trail.aim) } else { event }
     }

@@ -9,6 +9,7 @@ use crate::missile::flight::{Missile, Packed, ZEROS, resting_place};
 use crate::missile::plan::{Context, Layout};
 use crate::missile::records::CoreColumns;
 use crate::model::{Outcome, Struck};
+use crate::space::Targets;
 use crate::store::{Record, record};
 
 record! {
@@ -63,6 +64,8 @@ impl Trail {
 pub(crate) struct Fate {
     pub outcome: Outcome,
     pub struck: Option<Struck>,
+    /// Its row of the target table, once the tick is concluded.
+    pub target: u32,
     /// Whether its missile lives on.
     pub has_turned_back: bool,
     pub was_blending: bool,
@@ -87,6 +90,12 @@ impl Endings {
     #[inline]
     pub fn clear(&mut self) {
         self.fates.clear();
+    }
+
+    /// A headless world reads no trail after the tick, so its shards borrow their thread's.
+    #[inline]
+    pub fn swap_trails(&mut self, spare: &mut Self) {
+        std::mem::swap(&mut self.trails, &mut spare.trails);
     }
 
     #[inline(always)]
@@ -126,6 +135,7 @@ impl Endings {
             let fate = Fate {
                 outcome,
                 struck: None,
+                target: Targets::FIXED_POINT,
                 has_turned_back: false,
                 was_blending,
                 was_stopped: false,
@@ -180,7 +190,8 @@ impl Clone for Endings {
     }
 
     fn clone_from(&mut self, source: &Self) {
-        source.trails[..source.len().div_ceil(BLOCK)].clone_into(&mut self.trails);
+        let used = source.len().div_ceil(BLOCK).min(source.trails.len());
+        source.trails[..used].clone_into(&mut self.trails);
         self.fates.clone_from(&source.fates);
         self.has_earlier_frames = source.has_earlier_frames;
     }

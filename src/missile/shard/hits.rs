@@ -6,11 +6,11 @@ use crate::lanes::{At, BLOCK, Lanes, V2, V3, lanes_of};
 use crate::missile::drivers::ThrustColumns;
 use crate::missile::flight::is_within_reach;
 use crate::missile::plan::{Context, Layout};
-use crate::missile::records::{Control, Core, CoreColumns, GRAZE, PhaseLanes, Step};
-use crate::model::{Handle, Hit, Munition, Outcome, Struck, UnitId, WhenLost};
+use crate::missile::records::{Control, CoreColumns, GRAZE, PhaseLanes, Step};
+use crate::model::{Handle, Hit, Munition, Outcome, Struck, Target, UnitId, WhenLost};
 use crate::space::shapes::Sweep;
 use crate::space::{BroadPhase, Geometry, Move, RowOwner, Targets};
-use crate::store::{PageId, PoolIndex, Record, view};
+use crate::store::{PageId, PoolIndex, view};
 
 /// How far, in cells, a missile that is leaving something goes before it is first traced again.
 const FIRST_SKIP: f32 = 1.0 / 32.0;
@@ -46,10 +46,10 @@ impl Shard {
         &mut self,
         page: PageId,
         steps: &mut [Step],
-        deferred_layers: u32,
         context: &Context,
         report: &mut Report,
     ) {
+        let deferred_layers = report.probed.deferred_layers;
         let all = if deferred_layers == 0 { 0 } else { u16::MAX };
         let blocks = page
             .blocks_downward(steps, |step| step.touches | step.near_scenery | step.losses | all);
@@ -60,7 +60,7 @@ impl Shard {
         };
         for (block, lane) in missiles() {
             let slot = slot_of(self, block, lane) as usize;
-            self.origins.prefetch::<2>(slot);
+            self.origins.prefetch::<1>(slot);
             self.prefetch_payload(slot);
         }
         for (block, lane) in missiles() {
@@ -85,7 +85,7 @@ impl Shard {
         let (place, origin) = (flag.place, &self.origins[flag.slot as usize]);
         if flag.has_lost_target {
             let payload = self.payload_of(origin);
-            let previous = Core::read_from(self.pools.block(place), 0, place.lane()).previous;
+            let previous = self.core(place).previous;
             match payload.when_lost(context.munitions) {
                 WhenLost::FlyOn => {}
                 WhenLost::Expire => {
@@ -97,7 +97,7 @@ impl Shard {
                     position: self.true_position(place, context.plans),
                     range,
                     team: payload.team,
-                    seeks_a_missile: origin.target().missile().is_some(),
+                    seeks_a_missile: matches!(origin.quarry(), Some(Target::Missile(_))),
                 }),
             }
         }
@@ -129,7 +129,7 @@ impl Shard {
         let (place, slot) = (flag.place, flag.slot);
         let (origin, payload) = (&self.origins[slot as usize], self.payload(slot as usize));
         let munition = payload.munition(context.munitions)?;
-        let core = Core::read_from(self.pools.block(place), 0, place.lane());
+        let core = self.core(place);
         let (from, arrives) = (core.previous, flag.arrives);
         let motion = self.true_position(place, context.plans) - from;
         let step = Move { from, motion, span: flag.fraction, radius: munition.radius };
@@ -182,7 +182,8 @@ impl Shard {
             match struck {
                 Struck::Unit(unit) if *piercings < munition.pierce => {
                     *piercings += 1;
-                    report.piercings.push(Piercing { slot, unit, position, fraction, phase });
+                    let aim = core.aim;
+                    report.piercings.push(Piercing { slot, unit, position, aim, fraction, phase });
                 }
                 _ => return Some(Stop { struck, position, fraction }),
             }

@@ -7,6 +7,7 @@ mod hits;
 mod pose;
 mod report;
 mod resolve;
+mod shared_flight;
 mod status;
 mod step;
 mod storage;
@@ -15,6 +16,7 @@ pub use pose::MissilePose;
 pub(crate) use report::{
     CargoMove, Impact, Interception, Report, RetargetRequest, Tally, event, without_target,
 };
+pub(crate) use shared_flight::FlownPage;
 pub use status::MissileStatus;
 pub(crate) use status::TargetMotion;
 pub(crate) use step::ShardScratch;

@@ -7,7 +7,7 @@ use super::storage::Shard;
 use crate::lanes::{Frame, Lanes, V3};
 use crate::missile::flight::runs_aground;
 use crate::missile::plan::{Context, PhasePlan};
-use crate::missile::records::Origin;
+use crate::missile::records::{LineOfFire, Origin};
 use crate::model::limits::COORDINATE;
 use crate::model::{
     Attachments, FlightRotation, LaunchRotation, MissileId, MoverId, Outcome, Tracking,
@@ -47,10 +47,8 @@ impl Shard {
     /// The missiles that were in the air at this fraction of the latest tick, in id order.
     pub fn poses(&self, fraction: f32, context: &Context, out: &mut Vec<MissilePose>) {
         let pose = |trail: &Trail, outcome| {
-            let slot = trail.slot as usize;
-            let (origin, attachments) = (&self.origins[slot], self.attachments(slot));
-            let (position, frame) =
-                Drawing { trail, origin, attachments, outcome, context }.at(fraction);
+            let drawing = self.drawing(trail, outcome, context);
+            let (origin, (position, frame)) = (drawing.origin, drawing.at(fraction));
             MissilePose {
                 id: origin.id,
                 mover: origin.mover,
@@ -65,7 +63,8 @@ impl Shard {
             let (missile, position) = self.read(slot, context.plans);
             pose(&Trail::of(missile, position), None)
         }));
-        for (index, fate) in self.endings.fates.iter().enumerate() {
+        let fates = if context.plans.parts.is_drawn { &self.endings.fates[..] } else { &[] };
+        for (index, fate) in fates.iter().enumerate() {
             let trail = self.endings.trail(index);
             if fraction <= trail.fraction && !fate.has_turned_back {
                 out.push(pose(&trail, Some(fate.outcome)));
@@ -76,11 +75,12 @@ impl Shard {
 
     /// The return flight is drawn from where the outward one was drawn to end, to the attach point that it left.
     pub fn attachments_for_return(&self, ending: usize, context: &Context) -> Attachments {
-        let (trail, outcome) =
-            (&self.endings.trail(ending), Some(self.endings.fates[ending].outcome));
-        let slot = trail.slot as usize;
-        let (origin, attachments) = (&self.origins[slot], self.attachments(slot));
-        let outward = Drawing { trail, origin, attachments, outcome, context };
+        // The result is state, and a headless world knows no earlier course, so the last move stands in.
+        let trail = self.endings.trail(ending);
+        let course = (trail.position - trail.previous) * (1.0 / trail.fraction.nonzero());
+        let trail = &Trail { course, ..trail };
+        let outcome = Some(self.endings.fates[ending].outcome);
+        let outward @ Drawing { attachments, .. } = self.drawing(trail, outcome, context);
         let offset = Vec3::from(outward.at(trail.fraction).0 - trail.position);
         Attachments {
             launch_offset: offset.map(|cells| cells.within(-COORDINATE, COORDINATE)),
@@ -89,11 +89,25 @@ impl Shard {
             impact_forward: attachments.launch_forward,
         }
     }
+
+    fn drawing<'a>(
+        &'a self,
+        trail: &'a Trail,
+        outcome: Option<Outcome>,
+        context: &'a Context,
+    ) -> Drawing<'a> {
+        let slot = trail.slot as usize;
+        let line = self.line(slot, context.plans);
+        let line = line.unwrap_or(LineOfFire::between(trail.previous, trail.aim));
+        let (origin, attachments) = (&self.origins[slot], self.attachments(slot));
+        Drawing { trail, origin, line, attachments, outcome, context }
+    }
 }
 
 struct Drawing<'a> {
     trail: &'a Trail,
     origin: &'a Origin,
+    line: LineOfFire,
     attachments: Attachments,
     /// How its flight ended, if it did.
     outcome: Option<Outcome>,
@@ -149,10 +163,10 @@ impl Drawing<'_> {
     fn adapted(&self, point: V3, fraction: f32) -> (V3, f32) {
         let to_target = self.target_at(fraction) - point;
         let (distance, reach) =
-            (to_target.length(), self.origin.impact_range + self.origin.target_radius);
+            (to_target.length(), self.origin.impact_range + self.line.target_radius);
         // The tick in which it turned back is drawn before the return flight begins.
         let has_flown = self.origin.age(self.context.tick.wrapping_add(1)) > 0;
-        let behind = if has_flown { (point - self.origin.from).length() } else { 0.0 };
+        let behind = if has_flown { (point - self.line.from).length() } else { 0.0 };
         let progress = behind / (behind + (distance - reach).at_least(0.0)).nonzero();
         // The true path stops a reach short of the target's centre, and the drawn one must not.
         let shortfall = to_target * (reach / distance.nonzero()).at_most(1.0);
@@ -196,7 +210,7 @@ impl Drawing<'_> {
         let (origin, plans) = (self.origin, self.context.plans);
         let offsets =
             self.attachments.impact_offset.unwrap_or_default() - self.attachments.launch_offset;
-        let sight = origin.point - origin.from + offsets.into();
+        let sight = self.line.point - self.line.from + offsets.into();
         let launcher = || origin.frame();
         match plans.first_phase(origin.mover).launch_rotation {
             LaunchRotation::None => None,

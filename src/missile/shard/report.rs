@@ -14,6 +14,7 @@ pub(crate) struct Piercing {
     pub slot: u32,
     pub unit: UnitId,
     pub position: V3,
+    pub aim: V3,
     pub fraction: f32,
     /// The place in its mover of its newest phase.
     pub phase: u32,
@@ -70,7 +71,7 @@ impl Report {
 
 #[inline(always)]
 pub(crate) fn event(
-    origin: &Origin,
+    (origin, aim): (&Origin, V3),
     payload: &Payload,
     kind: EventKind,
     phase: u32,
@@ -83,7 +84,7 @@ pub(crate) fn event(
         mover: origin.mover,
         phase: phase as u8,
         launcher: origin.launcher,
-        target: origin.target(),
+        target: origin.target(aim),
         struck: None,
         tag: origin.tag,
         launcher_tag: payload.launcher_tag,

@@ -36,7 +36,7 @@ fn take_out_flagged<L: Lanes>(
         let (block, lanes) = (&shard.pools.block(place)[..layout.width], flagged & !step.stops);
         for lane in lanes_of(lanes) {
             let slot = view::<CoreColumns>(block, 0).slot.0[lane] as usize;
-            shard.origins.prefetch::<2>(slot);
+            shard.origins.prefetch::<1>(slot);
             shard.payloads.prefetch::<2>(slot);
         }
         let packed =
@@ -70,7 +70,7 @@ impl Shard {
                 let (origin, fraction) = (&self.origins[trail.slot as usize], trail.fraction);
                 let interception =
                     |victim| Interception { fraction, interceptor: origin.id, victim };
-                report.interceptions.extend(origin.target().missile().map(interception));
+                report.interceptions.extend(origin.target(trail.aim).missile().map(interception));
             }
         }
     }
@@ -89,8 +89,10 @@ impl Shard {
             let origin = &self.origins[core.slot.0[lane] as usize];
             let phase = context.plans.phases[layout.phases(block, lane)[1] as usize].index;
             let position = || V3::read(&core.position, lane) + overlay_offset(block, lane, layout);
-            let moment = if is_launch { (origin.from, 0.0) } else { (position(), 1.0) };
-            event(origin, &self.payload_of(origin), EventKind::PhaseBegan, phase, moment, context)
+            let moment =
+                if is_launch { (V3::read(&core.previous, lane), 0.0) } else { (position(), 1.0) };
+            let (aim, payload) = (V3::read(&core.aim, lane), self.payload_of(origin));
+            event((origin, aim), &payload, EventKind::PhaseBegan, phase, moment, context)
         }));
     }
 }

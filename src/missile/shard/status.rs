@@ -1,14 +1,15 @@
 //! A missile's simulated state, for the host to read.
 
+use std::ops::Range;
+
 use glam::Vec3;
 
 use super::storage::Shard;
 use crate::lanes::{V3, lanes_of};
 use crate::missile::flight::{Change, Changes, Missile};
 use crate::missile::plan::{Context, Plans};
-use crate::missile::records::{Core, Origin, Payload, Probe};
+use crate::missile::records::{Origin, Payload, Probe};
 use crate::model::{Driver, MissileId, MoverId, Munition, Target, UnitId};
-use crate::store::Record;
 
 /// A missile as the latest tick left it, or as it was launched if it has not flown yet.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -62,12 +63,12 @@ impl Shard {
         let munition = self.payload_of(self.origin(slot)).munition(munitions);
         let radius = munition.map_or(0.0, |munition| munition.radius);
         if let Some(index) = self.queue_index(slot) {
-            let now = self.queued[index].from;
+            let now = self.queued_lines[index].from;
             return TargetMotion { now, next: now, radius };
         }
         let place = self.pool_indices[slot];
         let position = self.true_position(place, plans);
-        let previous = Core::read_from(self.pools.block(place), 0, place.lane()).previous;
+        let previous = self.core(place).previous;
         TargetMotion { now: position, next: position + (position - previous), radius }
     }
 
@@ -75,11 +76,11 @@ impl Shard {
         let Some(index) = self.queue_index(slot) else {
             return self.status_in_flight(slot, context);
         };
-        self.statuses_at_launch(&self.queued[index..=index], context)[0]
+        self.statuses_at_launch(index..index + 1, context)[0]
     }
 
     pub fn statuses(&self, context: &Context, out: &mut Vec<MissileStatus>) {
-        let mut queued = self.statuses_at_launch(&self.queued, context).into_iter();
+        let mut queued = self.statuses_at_launch(0..self.queued.len(), context).into_iter();
         out.extend(self.live().filter_map(|(slot, origin)| match origin {
             Some(_) => queued.next(),
             None => Some(self.status_in_flight(slot, context)),
@@ -93,25 +94,24 @@ impl Shard {
     }
 
     /// Launches copies of some of the queue, to see which phases they will start in.
-    fn statuses_at_launch(&self, queued: &[Origin], context: &Context) -> Vec<MissileStatus> {
+    fn statuses_at_launch(&self, queued: Range<usize>, context: &Context) -> Vec<MissileStatus> {
         let (mut changes, mut statuses) = (Changes::default(), Vec::with_capacity(queued.len()));
-        for &(mut origin) in queued {
+        for index in queued {
+            let (mut origin, mut line) = (self.queued[index], self.queued_lines[index]);
             let row = origin.target_row(context.targets);
-            origin.aim(context.targets.after(row));
-            changes.add_launch((&origin, row), Probe::default, context);
+            origin.aim(&mut line, context.targets.after(row));
+            changes.add_launch((&origin, &line, row), Probe::default, context);
         }
+        let from_of = |origin: &Origin| {
+            self.queued_lines[self.queued.partition_point(|it| it.id < origin.id)].from
+        };
         changes.settle::<f32>(context, |change, packed| {
             for lane in lanes_of(packed.lanes).filter(|_| matches!(change, Change::Settled)) {
                 let mut missile = Missile::read(packed.block, lane, packed.layout);
                 let origin = self.origin(missile.core.slot as usize);
-                (missile.core.position, missile.core.previous) = (origin.from, origin.from);
-                statuses.push(status(
-                    origin,
-                    &self.payload_of(origin),
-                    &missile,
-                    origin.from,
-                    context,
-                ));
+                let (payload, from) = (self.payload_of(origin), from_of(origin));
+                (missile.core.position, missile.core.previous) = (from, from);
+                statuses.push(status(origin, &payload, &missile, from, context));
             }
         });
         statuses.sort_unstable_by_key(|status| status.id);
@@ -132,7 +132,7 @@ fn status(
         id: origin.id,
         mover: origin.mover,
         launcher: origin.launcher,
-        target: origin.target(),
+        target: origin.target(core.aim),
         team: payload.team.number(),
         returning: payload.is_returning,
         tag: origin.tag,

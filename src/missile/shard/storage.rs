@@ -1,44 +1,56 @@
-//! A fixed range of id slots with all of their missiles: the unit of parallel work.
+//! A fixed range of id slots with all of their missiles.
 //!
-//! They are few enough that their hot records stay in the second-level cache from flight to
-//! resolution, and enough that the part-filled last blocks of the pools are a small share of them.
+//! They are few enough that their hot records stay in cache from flight to resolution, and enough that
+//! the part-filled last blocks of the pools are a small share of them.
+
+use std::ops::Range;
 
 use super::by_slot::BySlot;
 use super::endings::Endings;
 use crate::lanes::{Column, Lanes, Prefetch, V3};
 use crate::missile::flight::{Missile, Packed, ZEROS, overlay_offset};
 use crate::missile::plan::{Context, Layout, Plans};
-use crate::missile::records::{Core, CoreColumns, Origin, Payload, Probe};
-use crate::model::{Attachments, Handle, Launch, MissileId, Munition, Outcome, Struck, UnitId};
-use crate::store::{
-    Digest, Hashed, PoolIndex, Pools, Record, SHARD, SlotSet, Slots, Workers, state, view,
+use crate::missile::records::{Core, CoreColumns, LineOfFire, Origin, Payload, Probe};
+use crate::model::{
+    Attachments, Handle, Launch, MissileId, Munition, Outcome, Struck, Target, UnitId,
 };
+use crate::store::{Digest, Hashed, PoolIndex, Pools, Record, SHARD, Slots, Workers, state, view};
 
 state! {
     #[derive(Debug, Default)]
     pub(crate) struct Shard {
         first_slot: usize,
+        pub size: usize => derived,
         pub slots: Slots,
         /// There are none until a missile flies: see [`Self::prepare_pools`].
         pub pools: Pools,
         pub pool_indices: BySlot<PoolIndex> => derived,
         pub origins: BySlot<Origin> => by(digest_origins),
+        /// Only for the missiles that [keep theirs](Plans::keeps_line).
+        pub lines: BySlot<LineOfFire> => derived,
         pub attachments: BySlot<Attachments> => by(digest_attachments),
         pub payloads: BySlot<Payload> => by(digest_payloads),
         /// Each piercing missile's slot with each unit that it has passed through, in order.
         pub pierced: Vec<(u32, UnitId)>,
-        /// The missiles that were given a cargo.
-        pub carriers: SlotSet => derived,
+        /// A bit for each missile that was given a cargo.
+        pub carriers: Vec<u64> => derived,
         /// The launches since the latest tick, in slot order. They are in no pool yet.
         pub queued: Vec<Origin>,
+        pub queued_lines: Vec<LineOfFire>,
         pub queued_attachments: Vec<Attachments> => serialised,
         pub endings: Endings => derived,
     }
 }
 
 impl Shard {
-    pub fn new(first_slot: usize, slots: Slots) -> Self {
-        Self { first_slot, slots, ..Self::default() }
+    pub fn new(span: Range<usize>, slots: Slots) -> Self {
+        Self { first_slot: span.start, size: span.len(), slots, ..Self::default() }
+    }
+
+    /// How many more launches it can take.
+    #[inline]
+    pub fn room(&self) -> usize {
+        self.slots.room(self.size)
     }
 
     /// Whether a tick would find nothing to do or to clear.
@@ -51,13 +63,42 @@ impl Shard {
     pub fn prepare_pools(&mut self, plans: &Plans) {
         if self.pools.count() == 0 {
             let widths = |it: &Layout| (it.width, it.earlier_frame.unwrap_or(it.width));
-            self.pools = Pools::new(plans.layouts.iter().map(widths));
+            self.pools = Pools::new(plans.layouts.iter().map(widths), self.size);
         }
     }
 
     pub fn attachments(&self, slot: usize) -> Attachments {
         let is_attached = self.origins[slot].has(Origin::ATTACHED);
         if is_attached { self.attachments[slot] } else { Attachments::new() }
+    }
+
+    /// That of a missile that has flown, if it is kept.
+    #[inline]
+    pub fn line(&self, slot: usize, plans: &Plans) -> Option<LineOfFire> {
+        plans.keeps_line(&self.origins[slot]).then(|| self.lines[slot])
+    }
+
+    /// What any live missile flies at.
+    pub fn target(&self, slot: usize) -> Target {
+        self.origin(slot).quarry().unwrap_or_else(|| {
+            let queued = self.queue_index(slot).map(|index| self.queued_lines[index].point);
+            Target::Point(queued.unwrap_or_else(|| self.core(self.pool_indices[slot]).aim).into())
+        })
+    }
+
+    #[inline(always)]
+    pub fn core(&self, place: PoolIndex) -> Core {
+        Core::read_from(self.pools.block(place), 0, place.lane())
+    }
+
+    #[inline]
+    pub fn set_carrier(&mut self, slot: usize, carries: bool) {
+        if carries {
+            self.carriers.resize(self.size / 64, 0);
+        }
+        if let Some(word) = self.carriers.get_mut(slot / 64) {
+            *word = *word & !(1 << (slot % 64)) | u64::from(carries) << (slot % 64);
+        }
     }
 
     /// The payload of a missile that has flown.
@@ -83,6 +124,14 @@ impl Shard {
         self.queue_index(slot).map_or_else(|| &self.origins[slot], |index| &self.queued[index])
     }
 
+    /// Makes room in one of its lists. Doubling would leave megabytes unused in a world of large shards.
+    #[inline]
+    pub fn reserve<T>(size: usize, list: &mut Vec<T>, more: usize) {
+        if size > SHARD && list.len() + more > list.capacity() {
+            list.reserve_exact(more + list.len() / 8 + more / 8);
+        }
+    }
+
     /// Takes a slot for a launch, which there must be room for.
     #[inline(always)]
     pub fn queue_launch(
@@ -93,10 +142,11 @@ impl Shard {
         key: u64,
         tick: u64,
     ) -> MissileId {
-        let (slot, generation) = self.slots.claim(SHARD).expect("the shard has room");
+        let (slot, generation) = self.slots.claim(self.size).expect("the shard has room");
         let id = MissileId(Handle::new(self.first_slot + slot, generation));
-        Prefetch::beyond(&self.queued, 6).next::<2>();
+        Prefetch::beyond(&self.queued, 6).next::<1>();
         self.queued.push(Origin::new(id, launch, key, tick));
+        self.queued_lines.push(LineOfFire::of(launch));
         if let Some(payload) = &payload {
             self.store_payload(payload, munitions);
         }
@@ -114,17 +164,18 @@ impl Shard {
         self.payloads.insert(slot, *payload);
         // The next free slots are a little further on.
         self.payloads.prefetch::<4>(slot + 48);
-        self.carriers.set(slot, payload.cargo.is_some());
         origin.flags |= Origin::HAS_PAYLOAD;
         if let Some(munition) = payload.munition(munitions) {
             origin.impact_range += munition.radius;
             origin.flags |= Origin::PROBES * u8::from(Probe::is_needed(munition));
             origin.flags |= Origin::LEADS * u8::from(munition.leads);
         }
+        self.set_carrier(slot, payload.cargo.is_some());
     }
 
     /// Drops a queued launch.
     pub fn cancel(&mut self, index: usize) {
+        self.queued_lines.remove(index);
         if self.queued.remove(index).has(Origin::ATTACHED) {
             let earlier = self.queued[..index].iter().filter(|origin| origin.has(Origin::ATTACHED));
             _ = self.queued_attachments.remove(earlier.count());
@@ -207,12 +258,14 @@ impl Shard {
         self.slots.shrink_to_fit();
         self.pool_indices.compact(&self.slots, None);
         self.origins.compact(&self.slots, None);
+        self.lines.compact(&self.slots, None);
         self.attachments.compact(&self.slots, None);
         // Retargeting can give any of them a payload, which must not lengthen the list again.
         let is_sparse = self.origins.dense_len() == 0;
         self.payloads.compact(&self.slots, is_sparse.then_some(Payload::NONE));
         self.pierced.shrink_to_fit();
         self.queued.shrink_to_fit();
+        self.queued_lines.shrink_to_fit();
         self.queued_attachments.shrink_to_fit();
         self.endings = Endings::default();
     }
@@ -237,10 +290,13 @@ impl Shard {
         }));
     }
 
-    fn digest_attachments(&self, digest: &mut Digest, _: &Workers) {
+    /// A line of fire is hashed only here, where it decides the attachments of a return flight.
+    fn digest_attachments(&self, digest: &mut Digest, workers: &Workers) {
         if !self.attachments.is_empty() {
-            let attached = self.flying().filter(|&slot| self.origins[slot].has(Origin::ATTACHED));
-            attached.for_each(|slot| digest.add_serialised(&self.attachments[slot]));
+            for slot in self.flying().filter(|&slot| self.origins[slot].has(Origin::ATTACHED)) {
+                digest.add_serialised(&self.attachments[slot]);
+                self.lines[slot].digest(digest, workers);
+            }
         }
     }
 

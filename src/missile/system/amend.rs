@@ -4,18 +4,18 @@ use super::missiles::Missiles;
 use crate::lanes::{At, Prefetch, V3};
 use crate::missile::drivers::ThrustColumns;
 use crate::missile::plan::{Context, Layout};
-use crate::missile::records::{CoreColumns, Origin, Payload, PhaseLanes};
+use crate::missile::records::{CoreColumns, Origin, Payload, PhaseLanes, locate};
 use crate::missile::shard::{CargoMove, Shard, event, without_target};
 use crate::model::{Event, EventKind, MissileId, Outcome, Target, UnitId};
 use crate::space::Targets;
-use crate::store::{Record, SHARD, view, view_mut};
+use crate::store::{Record, view, view_mut};
 
 impl Missiles {
     /// Prefetches the records that [`Self::retarget`] will read.
     #[inline]
     pub fn prefetch_records(&self, id: MissileId) {
-        let (shard, slot) = (&self.shards[id.0.slot() / SHARD], id.0.slot() % SHARD);
-        shard.origins.prefetch::<2>(slot);
+        let (shard, slot) = (&self.shards[locate(id).0], locate(id).1);
+        shard.origins.prefetch::<1>(slot);
         shard.pool_indices.prefetch::<1>(slot);
         shard.prefetch_payload(slot);
     }
@@ -23,7 +23,7 @@ impl Missiles {
     /// The same for its block, which is found through those records.
     #[inline]
     pub fn prefetch_block(&self, id: MissileId) {
-        let (shard, slot) = (&self.shards[id.0.slot() / SHARD], id.0.slot() % SHARD);
+        let (shard, slot) = (&self.shards[locate(id).0], locate(id).1);
         if shard.queue_index(slot).is_none() {
             Prefetch::of(shard.pools.block(shard.pool_indices[slot])).next::<24>();
         }
@@ -37,10 +37,10 @@ impl Missiles {
         tag: u64,
         context: &Context,
     ) -> Target {
-        let (shard, slot) = (&mut self.shards[id.0.slot() / SHARD], id.0.slot() % SHARD);
+        let (shard, slot) = (&mut self.shards[locate(id).0], locate(id).1);
         let queue_index = shard.queue_index(slot);
         let mut origin = *shard.origin(slot);
-        let (old, payload) = (origin.target(), shard.payload_of(&origin));
+        let (old, payload) = (shard.target(slot), shard.payload_of(&origin));
         origin.set_target(target);
         if tag != 0 || origin.has(Origin::HAS_PAYLOAD) {
             origin.flags |= Origin::HAS_PAYLOAD;
@@ -49,21 +49,27 @@ impl Missiles {
                 .insert(slot, Payload { target_tag: tag, is_returning: false, ..payload });
         }
         match queue_index {
-            Some(index) => shard.queued[index] = origin,
-            None => shard.redirect(origin, context),
+            Some(index) => {
+                shard.queued[index] = origin;
+                if let Target::Point(point) = target {
+                    shard.queued_lines[index].point = point.into();
+                }
+            }
+            None => shard.redirect(origin, target, context),
         }
         old
     }
 
     /// Gives the target that it had, and where it leaves any cargo. The next tick reports it.
     pub fn remove(&mut self, id: MissileId, context: &Context) -> (Target, Option<CargoMove>) {
-        let (shard, slot) = (&mut self.shards[id.0.slot() / SHARD], id.0.slot() % SHARD);
+        let (shard, slot) = (&mut self.shards[locate(id).0], locate(id).1);
         let (status, origin) = (shard.status(slot, context), *shard.origin(slot));
         let (payload, position) = (shard.payload_of(&origin), status.position.into());
         let phase = u32::from(status.phase) + u32::from(status.blend.is_some());
         let report = |kind| Event {
             seconds: status.seconds,
-            ..event(&origin, &payload, kind, phase, (position, 0.0), context)
+            target: status.target,
+            ..event((&origin, position), &payload, kind, phase, (position, 0.0), context)
         };
         let ending = report(EventKind::Ended(Outcome::Removed));
         let ending =
@@ -82,10 +88,10 @@ impl Missiles {
         let unreported = self.unreported.len();
         self.unreported.note(unreported);
         shard.slots.release(slot);
-        shard.carriers.set(slot, false);
+        shard.set_carrier(slot, false);
         shard.pierced.retain(|&(piercer, _)| piercer as usize != slot);
         self.len -= 1;
-        (origin.target(), payload.cargo.map(|unit| CargoMove { unit, position, is_last: true }))
+        (status.target, payload.cargo.map(|unit| CargoMove { unit, position, is_last: true }))
     }
 }
 
@@ -101,18 +107,23 @@ impl Shard {
             (core.target, core.aim)
         };
         let is_removed = |unit: UnitId| !context.units.holds(unit.0.slot(), unit.0.generation());
-        let is_gone = row == Targets::FIXED_POINT || origin.target().unit().is_some_and(is_removed);
+        let is_gone =
+            row == Targets::FIXED_POINT || origin.target(aim).unit().is_some_and(is_removed);
         (origin.target.is_some() && is_gone).then_some(aim)
     }
 
     /// An arc that has begun keeps its goal.
-    fn redirect(&mut self, mut origin: Origin, context: &Context) {
+    fn redirect(&mut self, origin: Origin, target: Target, context: &Context) {
         let (slot, row) = (origin.slot(), origin.target_row(context.targets));
-        let (aim, radius) = match origin.target() {
+        let (aim, radius) = match target {
             Target::Point(point) => (point.into(), 0.0),
             _ => context.targets.after(row),
         };
-        origin.target_radius = radius;
+        if context.plans.keeps_line(&origin) {
+            let line = &mut self.lines[slot];
+            line.point = if origin.target.is_none() { aim } else { line.point };
+            line.target_radius = radius;
+        }
         self.origins[slot] = origin;
         let (place, lane) = (self.pool_indices[slot], self.pool_indices[slot].lane());
         let phases = &view::<ThrustColumns>(self.pools.block(place), Layout::LEG).phase;

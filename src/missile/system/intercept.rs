@@ -4,9 +4,9 @@
 use super::missiles::Missiles;
 use crate::lanes::Lanes;
 use crate::missile::plan::Context;
+use crate::missile::records::locate;
 use crate::missile::shard::{Interception, Report, Shard};
-use crate::model::{MissileId, Outcome};
-use crate::store::SHARD;
+use crate::model::Outcome;
 
 impl Missiles {
     /// Takes them in the order of time, so that one that is shot down first shoots nothing down.
@@ -20,15 +20,14 @@ impl Missiles {
         interceptions.clear();
         for (shard, report) in self.shards.iter().zip(&mut *reports) {
             interceptions.extend(&report.interceptions);
-            report.ending_of.resize(SHARD, 0);
+            report.ending_of.resize(shard.size, 0);
             (0..shard.endings.len()).for_each(|index| shard.list_ending(index, report));
         }
         interceptions.sort_unstable_by_key(|one| (one.fraction.to_bits(), one.interceptor));
         for &Interception { fraction, interceptor, victim } in &*interceptions {
-            let place = |missile: MissileId| (missile.0.slot() / SHARD, missile.0.slot() % SHARD);
-            let (shard, slot) = place(interceptor);
+            let (shard, slot) = locate(interceptor);
             if self.shards[shard].shot_down_at(slot, &reports[shard].ending_of).is_none() {
-                let (shard, slot) = place(victim);
+                let (shard, slot) = locate(victim);
                 self.shards[shard].cut_short(slot, fraction, context, &mut reports[shard]);
             }
         }
@@ -37,7 +36,7 @@ impl Missiles {
             let stands =
                 |slot, time| shard.shot_down_at(slot, ending_of).is_none_or(|end| time <= end);
             piercings.retain(|one| stands(one.slot as usize, one.fraction));
-            phases.retain(|event| stands(event.missile.0.slot() % SHARD, event.fraction));
+            phases.retain(|event| stands(locate(event.missile).1, event.fraction));
         }
     }
 }

@@ -1,11 +1,11 @@
 //! Queueing launches, which takes each a slot. All else waits for the tick.
 
 use super::missiles::Missiles;
-use crate::missile::records::Payload;
+use crate::missile::records::{Payload, span_of};
 use crate::missile::shard::Shard;
 use crate::model::limits::ENTITIES;
 use crate::model::{Error, Handle, Launch, MissileId, Munition, Result};
-use crate::store::{Runs, SHARD, Slots, Workers};
+use crate::store::{Runs, Slots, Workers};
 
 /// Queueing this many takes about as long as waking a thread.
 const LAUNCHES_FOR_A_THREAD: usize = 512;
@@ -77,7 +77,7 @@ impl Missiles {
         offsets.clear();
         offsets.push(0);
         loop {
-            given = count.min(given + self.shard_or_new().slots.room(SHARD));
+            given = count.min(given + self.shard_or_new().room());
             offsets.push(given as u32);
             if given == count {
                 break;
@@ -89,6 +89,8 @@ impl Missiles {
             Runs { list: ids, offsets }.zip(&*offsets).zip(&mut self.shards[first_shard..]);
         let shares = shares.filter(|((ids, _), _)| !ids.is_empty());
         workers.for_each(count / LAUNCHES_FOR_A_THREAD, shares, |(), ((ids, &first), shard)| {
+            Shard::reserve(shard.size, &mut shard.queued, ids.len());
+            Shard::reserve(shard.size, &mut shard.queued_lines, ids.len());
             let launches = lists.clone().flatten().skip(first as usize);
             for ((id, launch), number) in
                 ids.iter_mut().zip(launches).zip(first_key + u64::from(first)..)
@@ -109,7 +111,7 @@ impl Missiles {
     /// Moves `first_open` on to a shard that has room.
     #[inline]
     fn open_shard(&mut self) {
-        while self.shard_or_new().slots.room(SHARD) == 0 {
+        while self.shard_or_new().room() == 0 {
             self.first_open += 1;
         }
     }
@@ -117,7 +119,7 @@ impl Missiles {
     #[inline]
     fn shard_or_new(&mut self) -> &Shard {
         if self.first_open == self.shards.len() {
-            self.shards.push(Shard::new(self.first_open * SHARD, Slots::default()));
+            self.shards.push(Shard::new(span_of(self.first_open), Slots::default()));
         }
         &self.shards[self.first_open]
     }

@@ -2,11 +2,10 @@
 
 use super::scratch::Scratch;
 use crate::missile::plan::{Context, Plans};
-use crate::missile::shard::{
-    MissilePose, MissileStatus, Report, Shard, ShardScratch, Tally, TargetMotion,
-};
+use crate::missile::records::{locate, locate_slot};
+use crate::missile::shard::{MissilePose, MissileStatus, Report, Shard, Tally, TargetMotion};
 use crate::model::{Error, Event, EventKind, Handle, MissileId, Munition, Outcome, Result, Struck};
-use crate::store::{Digest, Elastic, Hashed, SHARD, Stopwatch, Workers, state};
+use crate::store::{Digest, Elastic, Hashed, SHARD, Workers, state};
 
 /// A shard that is in use holds a page or two, which is the memory of about this many missiles.
 const SHARD_OVERHEAD: usize = 128;
@@ -43,33 +42,8 @@ impl Missiles {
     }
 
     pub fn step(&mut self, context: &Context, scratch: &mut Scratch, workers: &Workers) -> Tally {
-        // Below a full shard for each thread, waking it costs about as much as it saves.
-        let (useful_threads, may_intercept) = (self.len / SHARD, context.targets.has_missiles());
         self.prepare(context.plans, scratch);
-        let conclude = |scratch: &mut ShardScratch, (shard, report): (&mut Shard, &mut Report)| {
-            let mut watch = Stopwatch::start(context.timing);
-            shard.conclude(context, report, &mut scratch.changes);
-            report.tally.busy[2] += watch.lap();
-        };
-        let Scratch { reports, active, threads, interceptions, .. } = scratch;
-        let reports = &mut reports[..*active];
-        let shards = self.shards.iter_mut().zip(&mut *reports);
-        threads.for_each(workers, useful_threads, shards, |scratch, (shard, report)| {
-            shard.step(context, report, scratch);
-            if !may_intercept {
-                conclude(scratch, (shard, report));
-            }
-        });
-        if may_intercept {
-            self.intercept(context, reports, interceptions);
-            threads.for_each(
-                workers,
-                useful_threads,
-                self.shards.iter_mut().zip(reports),
-                conclude,
-            );
-        }
-
+        self.step_shards(context, scratch, workers);
         let mut tally =
             scratch.reports().map(|report| &report.tally).fold(Tally::default(), Tally::add);
         self.len -= tally.outcomes.iter().sum::<u64>() as usize;
@@ -100,16 +74,14 @@ impl Missiles {
     /// The target row, the outcome and any obstacle of each flight that ended in the latest tick.
     /// Their order is that of the pools, so it must not show in what is done with them.
     pub fn endings(&self) -> impl Iterator<Item = (u32, Outcome, Option<Struck>)> {
-        self.shards.iter().flat_map(|Shard { endings, .. }| {
-            let fates = endings.fates.iter().enumerate();
-            fates.map(|(index, fate)| (endings.trail(index).target, fate.outcome, fate.struck))
-        })
+        let fates = self.shards.iter().flat_map(|shard| &shard.endings.fates);
+        fates.map(|fate| (fate.target, fate.outcome, fate.struck))
     }
 
     /// The shard of a missile that exists, and its slot there.
     #[inline]
     fn find(&self, id: MissileId) -> Option<(&Shard, usize)> {
-        let (shard, slot) = (self.shards.get(id.0.slot() / SHARD)?, id.0.slot() % SHARD);
+        let (shard, slot) = (self.shards.get(locate(id).0)?, locate(id).1);
         shard.slots.holds(slot, id.0.generation()).then_some((shard, slot))
     }
 
@@ -121,7 +93,8 @@ impl Missiles {
     /// The missile in a slot that has had one, if it is still there.
     #[inline]
     pub fn in_slot(&self, slot: usize) -> Option<MissileId> {
-        let (slots, own) = (&self.shards[slot / SHARD].slots, slot % SHARD);
+        let (shard, own) = locate_slot(slot);
+        let slots = &self.shards[shard].slots;
         slots.is_live(own).then(|| MissileId(Handle::new(slot, slots.generation(own))))
     }
 

@@ -5,6 +5,7 @@ mod intercept;
 mod launch;
 mod missiles;
 mod scratch;
+mod tasks;
 
 pub(crate) use launch::{LaunchLists, Launched};
 pub(crate) use missiles::Missiles;

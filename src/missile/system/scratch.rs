@@ -1,11 +1,12 @@
 //! The missiles' buffers, and what they hold of the latest tick.
 
+use crate::missile::records::{locate_slot, span_of};
 use crate::missile::shard::{
-    CargoMove, Impact, Interception, Report, RetargetRequest, ShardScratch,
+    CargoMove, FlownPage, Impact, Interception, Report, RetargetRequest, ShardScratch,
 };
 use crate::model::{Event, EventKind, EventMask};
 use crate::space::Circle;
-use crate::store::{Joined, PerThread, SHARD, Workers};
+use crate::store::{Joined, PerThread, Workers};
 
 /// Buffers that hold nothing from one tick to the next.
 #[derive(Debug, Default)]
@@ -14,6 +15,8 @@ pub(crate) struct Scratch {
     /// How many of those the latest tick used.
     pub(super) active: usize,
     pub(super) threads: PerThread<ShardScratch>,
+    /// For each shard whose flight is shared out.
+    pub(super) flown: Vec<Vec<FlownPage>>,
     pub(super) interceptions: Vec<Interception>,
     /// The events of the missiles that were removed before the latest tick.
     pub(super) removals: Vec<Event>,
@@ -52,7 +55,7 @@ impl Scratch {
     /// An entry of the list of this missile slot's shard.
     #[inline]
     pub fn impact(&self, slot: usize, index: usize) -> &Impact {
-        &self.reports[slot / SHARD].impacts[index]
+        &self.reports[locate_slot(slot).0].impacts[index]
     }
 
     /// A list for each shard.
@@ -75,6 +78,6 @@ impl Scratch {
     /// id is the missile's slot. Those that ended are among them.
     pub fn interceptable(&self, team: usize, shard: usize) -> impl Iterator<Item = Circle> {
         let points = self.reports[shard].probed.interceptable[team].iter();
-        points.map(move |&one| Circle { id: (shard * SHARD) as u32 + one.id, ..one })
+        points.map(move |&one| Circle { id: span_of(shard).start as u32 + one.id, ..one })
     }
 }

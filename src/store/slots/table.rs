@@ -1,5 +1,6 @@
 //! Generational id slots.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::packed::PackedGenerations;
@@ -76,15 +77,13 @@ impl Slots {
         slots
     }
 
-    /// Cuts them into runs of `size`, a multiple of 64, that each count from 0.
-    pub fn split(&self, size: usize) -> impl Iterator<Item = Self> {
-        (0..self.ever_used()).step_by(size).map(move |first| {
-            let words =
-                |bits: &[u64]| bits.iter().skip(first / 64).take(size / 64).copied().collect();
-            let generations = (first..first + size).map(|slot| self.generation(slot));
-            let generations = generations.take_while(|&generation| generation > 0);
-            Self::from_parts(generations, words(&self.live), words(&self.taken))
-        })
+    /// Some of them, counted from 0. Both ends are multiples of 64.
+    pub fn part(&self, span: Range<usize>) -> Self {
+        let words =
+            |bits: &[u64]| bits.iter().take(span.end / 64).skip(span.start / 64).copied().collect();
+        let generations = span.clone().map(|slot| self.generation(slot));
+        let generations = generations.take_while(|&generation| generation > 0);
+        Self::from_parts(generations, words(&self.live), words(&self.taken))
     }
 
     /// How many slots are live.

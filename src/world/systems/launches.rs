@@ -39,7 +39,7 @@ impl World {
     ///
     /// As for [`Self::launch`].
     pub fn launch_all(&mut self, launches: &[Launch], ids: &mut Vec<MissileId>) -> Result<()> {
-        self.submit_lists(Salvo(launches.chunks(LIST)))?;
+        self.submit_lists(Salvo { lists: launches.chunks(LIST), is_plain: None })?;
         ids.extend_from_slice(&self.peek().scratch.launched.ids);
         Ok(())
     }
@@ -71,14 +71,18 @@ impl World {
     ) -> Result<&[MissileId]> {
         let mut lists = std::mem::take(&mut self.launch_lists);
         lists.resize_with(lists.len().max(batches), Vec::new);
+        let is_plain = AtomicBool::new(true);
         self.read(|engine| {
             let lists = lists[..batches].iter_mut().enumerate();
             engine.settings.workers.for_each(batches / 2, lists, |(), (batch, list)| {
                 list.clear();
                 fill(self, batch, list);
+                engine.screen_launches(list, &is_plain);
             });
         });
-        let result = self.submit_lists(Salvo(lists[..batches].iter().map(Vec::as_slice)));
+        let (filled, is_plain) =
+            (lists[..batches].iter().map(Vec::as_slice), is_plain.into_inner());
+        let result = self.submit_lists(Salvo { lists: filled, is_plain: Some(is_plain) });
         // The lists of a burst are not worth their memory.
         if lists.iter().map(|list| list.capacity() + 1).sum::<usize>() <= 128 * LIST {
             self.launch_lists = lists;
@@ -106,32 +110,31 @@ impl Change for of::Launch<'_> {
 }
 
 /// Launches that are made together.
-struct Salvo<Lists>(Lists);
+struct Salvo<Lists> {
+    lists: Lists,
+    /// What [`Engine::screen_launches`] found, if they have been screened.
+    is_plain: Option<bool>,
+}
 
 impl<'a, Lists: LaunchLists<'a>> ListChange for Salvo<Lists> {
     fn record(&self, recording: &mut Recording) {
-        self.0.clone().flatten().for_each(|launch| recording.push(of::Launch { launch }));
+        self.lists.clone().flatten().for_each(|launch| recording.push(of::Launch { launch }));
     }
 
     fn check(&self, engine: &Engine) -> Result<()> {
-        let (count, is_plain) = (self.0.clone().map(<[_]>::len).sum(), AtomicBool::new(true));
-        engine.settings.workers.for_each(
-            count / CHECKS_FOR_A_THREAD,
-            self.0.clone(),
-            |(), list| {
-                if list
-                    .iter()
-                    .any(|launch| launch.cargo.is_some() || engine.check_launch(launch).is_err())
-                {
-                    is_plain.store(false, Relaxed);
-                }
-            },
-        );
-        if !is_plain.into_inner() {
+        let count = self.lists.clone().map(<[_]>::len).sum();
+        let is_plain = self.is_plain.unwrap_or_else(|| {
+            let (is_plain, workers) = (AtomicBool::new(true), &engine.settings.workers);
+            workers.for_each(count / CHECKS_FOR_A_THREAD, self.lists.clone(), |(), list| {
+                engine.screen_launches(list, &is_plain);
+            });
+            is_plain.into_inner()
+        });
+        if !is_plain {
             // The fault to tell of is the first, whichever was found first.
-            self.0.clone().flatten().try_for_each(|launch| engine.check_launch(launch))?;
+            self.lists.clone().flatten().try_for_each(|launch| engine.check_launch(launch))?;
             let mut cargoes =
-                Vec::from_iter(self.0.clone().flatten().filter_map(|launch| launch.cargo));
+                Vec::from_iter(self.lists.clone().flatten().filter_map(|launch| launch.cargo));
             cargoes.sort_unstable();
             if let Some(twice) = cargoes.windows(2).find(|pair| pair[0] == pair[1]) {
                 return Err(Error::already_carried(twice[0]));
@@ -141,11 +144,18 @@ impl<'a, Lists: LaunchLists<'a>> ListChange for Salvo<Lists> {
     }
 
     fn make(&self, Engine { state, settings, scratch, .. }: &mut Engine) {
-        state.queue_launches(self.0.clone(), &settings.workers, &mut scratch.launched);
+        state.queue_launches(self.lists.clone(), &settings.workers, &mut scratch.launched);
     }
 }
 
 impl Engine {
+    /// Clears the flag unless each is sound, and carries nothing.
+    fn screen_launches(&self, list: &[Launch], is_plain: &AtomicBool) {
+        if list.iter().any(|launch| launch.cargo.is_some() || self.check_launch(launch).is_err()) {
+            is_plain.store(false, Relaxed);
+        }
+    }
+
     #[inline(always)]
     fn check_launch(&self, launch: &Launch) -> Result<()> {
         self.state.rules.setup.movers.check(launch.mover)?;
