@@ -125,7 +125,8 @@ fn assert_same(
         }
     }
     let stats = expected.world().stats();
-    assert!(stats.missile_steps + stats.contacts + stage_events > 0, "{name} did nothing");
+    let work = stats.missile_steps + stats.contacts + stats.decisions + stage_events;
+    assert!(work > 0, "{name} did nothing");
 }
 
 #[test]
@@ -374,15 +375,16 @@ fn reading_the_world_and_masking_events_change_nothing() {
 #[test]
 fn hashes_have_not_drifted() {
     let golden = [
-        ("missile-storm", "0591c46290f42320"),
-        ("upheaval", "3ecc3f45d7639722"),
-        ("ice-rink", "15aed5c33f36646b"),
-        ("crowd", "3942bdb0eeb68c3f"),
-        ("platforms", "8a359fcdc90ba3b9"),
-        ("patrol", "6f67704b4c4ab80a"),
-        ("battle", "1d34c4255a55c25e"),
-        ("skirmish", "9f8a9c24f72d72b1"),
-        ("vines", "d5e50eb2fe2254c1"),
+        ("missile-storm", "1a31907a450706a0"),
+        ("upheaval", "8890ac0cb38e6885"),
+        ("ice-rink", "de4fd9cc38ea6187"),
+        ("crowd", "e94b7f6eb5bece5b"),
+        ("crossroads", "da563ed1cbe2f225"),
+        ("platforms", "2338033649937e6b"),
+        ("patrol", "1200f542c16a576c"),
+        ("battle", "b629f58b3f0168eb"),
+        ("skirmish", "a6036e777fdc41ab"),
+        ("vines", "7a37ee89ba0b7f58"),
     ];
     let scenes = small_scenes();
     let found = golden.map(|(name, _)| {

@@ -63,16 +63,17 @@ pub use missile::{MissilePose, MissileStatus};
 pub use model::{
     Action, Activity, Agent, AgentInput, Animation, Applied, ArcAccelerations, ArcStretches,
     Arrival, Attachments, Axes, Band, Blend, Body, ChannelClip, ClassicIce, Clip, ColumnValue,
-    Columns, Command, ControllerId, Damage, DeferredAction, Diagnostic, Driver, Error, Event,
-    EventKind, EventMask, Feature, FlightRotation, Footing, Form, Gait, Hit, Ice, Launch,
-    LaunchRotation, Lod, MissileId, Mover, MoverBuilder, MoverId, MoverList, Movers, Munition,
-    MunitionId, OnCrush, Order, Outcome, Outro, Overlay, Pace, Packet, Path, PathBuilder, Pattern,
-    Phase, PhysicalIce, Platform, PlatformEvent, PlatformEventKind, PlatformId, PlatformKind,
-    PlatformPose, PlatformRotation, PlatformStatus, Polarity, Refusal, Region, Result, Rumble,
-    SaveFault, Sensor, Solid, SolidId, Splash, SplashRing, StageEvent, Struck, Surface, Target,
-    Teams, ThrowFacing, Tier, Trace, Tracking, Trigger, TriggerEvent, TriggerEventKind, TriggerId,
-    TurnType, Unit, UnitEvent, UnitEventKind, UnitId, UnitPose, UnitStatus, Varied, Vine,
-    VineEvent, VineEventKind, VineId, VineStop, Weapon, WeaponId, WhenLost, limits,
+    Columns, Command, ControllerId, Damage, DeferredAction, Diagnostic, Drive, Driver, Error,
+    Event, EventKind, EventMask, Feature, FlightRotation, Footing, Form, Formation, Gait, Hit, Ice,
+    Launch, LaunchRotation, Lod, MissileId, Mover, MoverBuilder, MoverId, MoverList, Movers,
+    Munition, MunitionId, OnCrush, Order, Outcome, Outro, Overlay, Pace, Packet, Path, PathBuilder,
+    Pattern, Phase, PhysicalIce, Platform, PlatformEvent, PlatformEventKind, PlatformId,
+    PlatformKind, PlatformPose, PlatformRotation, PlatformStatus, Polarity, Refusal, Region,
+    Result, Route, RouteQuery, Rumble, SaveFault, Sensor, Solid, SolidId, Speeds, Splash,
+    SplashRing, StageEvent, Struck, Surface, Target, Teams, ThrowFacing, Tier, Trace, Tracking,
+    Trigger, TriggerEvent, TriggerEventKind, TriggerId, TurnType, Unit, UnitEvent, UnitEventKind,
+    UnitId, UnitPose, UnitStatus, Varied, Vine, VineEvent, VineEventKind, VineId, VineStop, Weapon,
+    WeaponId, WhenLost, limits,
 };
 pub use scenario::{
     FlightSeconds, RunSettings, Scenario, Simulation, SimulationCheckpoint, Stress, Sweep, SweepRow,
@@ -91,6 +92,7 @@ pub use world::{
 #[doc = include_str!("../docs/combat.md")]
 #[doc = include_str!("../docs/ground.md")]
 #[doc = include_str!("../docs/controllers.md")]
+#[doc = include_str!("../docs/armies.md")]
 #[doc = include_str!("../docs/stage.md")]
 #[doc = include_str!("../docs/scripts.md")]
 #[doc = include_str!("../docs/saves.md")]

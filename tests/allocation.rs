@@ -126,23 +126,29 @@ fn a_steady_tick_allocates_nothing() {
         assert!(count < TICKS / 20, "{name} allocated {count} times");
     }
 
-    // A wave of reinforcements allocates for its orders. They come on multiples of 16 ticks.
+    // A wave of reinforcements allocates for its orders. They come on multiples of 16 ticks. A search for a
+    // route round enemies allocates too.
     let battle = Scenario::builtin("battle").unwrap().scale(0.05).unwrap();
     let (mut simulation, mut count) = (battle.start(&RunSettings::new().threads(1)).unwrap(), 0);
     for tick in 0..3 * TICKS {
+        let searches = simulation.world().stats().route_searches;
         let region = Region::new(ALLOCATOR);
         step(&mut simulation);
-        if tick >= 2 * TICKS && tick % 16 != 0 {
-            count += region.change().allocations + region.change().reallocations;
+        let change = region.change();
+        if tick >= 2 * TICKS
+            && tick % 16 != 0
+            && simulation.world().stats().route_searches == searches
+        {
+            count += change.allocations + change.reallocations;
         }
     }
     assert!(count < TICKS / 20, "battle allocated {count} times");
 
-    // rayon boxes the job that wakes the helper for each of two stages, and renews its queue every 63 jobs.
+    // rayon boxes the job that wakes the helper for each of three stages, and renews its queue every 63 jobs.
     let mut simulation = stress.start(&RunSettings::new().threads(2)).unwrap();
     let (count, kept) = allocations(&mut simulation, step);
     assert!(
-        count <= 2 * (TICKS + TICKS / 60 + 1) && kept < 4096,
+        count <= 3 * (TICKS + TICKS / 60 + 1) && kept < 4096,
         "{count} allocations kept {kept} bytes"
     );
 

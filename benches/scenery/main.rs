@@ -1,5 +1,7 @@
 //! Platforms, scripts, ways and traces, on one thread.
 
+#[allow(dead_code, clippy::disallowed_methods, reason = "the tests of routes use the rest")]
+mod cells;
 #[path = "../harness/mod.rs"]
 mod harness;
 mod workloads;

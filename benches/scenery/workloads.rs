@@ -2,10 +2,11 @@
 
 use enfilade::{
     Body, ControllerId, Order, Path, Platform, PlatformKind, PlatformRotation, Result, RunSettings,
-    Scenario, Script, Simulation, Solid, Surface, Terrain, Trace, Unit, UnitId, Vec2, Vec3, World,
-    vec3,
+    Scenario, Script, Simulation, Solid, Trace, Unit, UnitId, Vec2, Vec3, World, vec3,
 };
 use fastrand::Rng;
+
+use crate::cells::Cells;
 
 const SPINNING: PlatformRotation = PlatformRotation::own(0.0, 90.0);
 
@@ -65,42 +66,17 @@ pub fn storm_with_sleepers(sleepers: usize, are_scripted: bool) -> Result<Simula
 /// A maze with one way between any two rooms, and idle pawns spread evenly through it.
 pub fn maze(pawns: usize) -> Result<(World, Vec<UnitId>)> {
     let random = &mut Rng::with_seed(1);
-    let mut terrain = Terrain::flat(MAZE as f32)?;
-    terrain.paint_mask(MAZE, MAZE, &maze_mask(random))?;
+    let builder = Cells::maze(MAZE, ROOM, random).builder();
     let mut places: Vec<_> = (0..MAZE * MAZE / 4)
         .map(|index| Vec2::new((index % (MAZE / 2)) as f32, (index / (MAZE / 2)) as f32))
         .map(|place| 2.0 * place + 1.5 - MAZE as f32 / 2.0)
         .collect();
     random.shuffle(&mut places);
     let pawn = |place: &Vec2| Unit::at(place.extend(0.0)).radius(0.4).controller(ControllerId::AI);
-    let (mut world, mut ids) = (World::builder().terrain(terrain).threads(1).build()?, Vec::new());
+    let (mut world, mut ids) = (builder.threads(1).build()?, Vec::new());
     world.spawn_all(&places[..pawns].iter().map(pawn).collect::<Vec<_>>(), &mut ids)?;
     (0..32).for_each(|_| _ = world.step());
     Ok((world, ids))
-}
-
-/// Each room has a wall on two sides, which a depth-first walk takes down as it passes.
-fn maze_mask(random: &mut Rng) -> Vec<Surface> {
-    const ROOMS: usize = MAZE / ROOM;
-    let is_wall = |cell: usize| cell.is_multiple_of(ROOM) || (cell / MAZE).is_multiple_of(ROOM);
-    let surface = |cell| if is_wall(cell) { Surface::Blocked } else { Surface::Ground };
-    let mut mask: Vec<_> = (0..MAZE * MAZE).map(surface).collect();
-    let (mut is_seen, mut trail) = ([[false; ROOMS]; ROOMS], vec![(0_usize, 0_usize)]);
-    while let Some(&(x, y)) = trail.last() {
-        is_seen[y][x] = true;
-        let mut around = [(x + 1, y), (x, y + 1), (x.wrapping_sub(1), y), (x, y.wrapping_sub(1))];
-        random.shuffle(&mut around);
-        let is_new = |&(x, y): &(usize, usize)| x < ROOMS && y < ROOMS && !is_seen[y][x];
-        let Some(next) = around.into_iter().find(is_new) else {
-            trail.pop();
-            continue;
-        };
-        let corner = ROOM * (y.max(next.1) * MAZE + x.max(next.0));
-        let stride = if next.1 == y { MAZE } else { 1 };
-        (1..ROOM).for_each(|along| mask[corner + along * stride] = Surface::Ground);
-        trail.push(next);
-    }
-    mask
 }
 
 /// Solids at one to 16 square cells, and 4,096 rays among them that are up to 6 cells long.

@@ -85,6 +85,11 @@ pub trait Controller: Send + Sync + 'static {
     /// it does not take from the iterator cost nothing.
     fn after_motion<'a>(&self, pawns: impl Iterator<Item = (Pawn<'a>, &'a mut Self::State)>) {}
 
+    /// The name of the order that a pawn is carrying out, for its [status](crate::UnitStatus::order).
+    fn task(&self, state: &Self::State) -> Option<&'static str> {
+        None
+    }
+
     /// Takes a packet that the host has [delivered](crate::World::deliver).
     fn movement_received(&self, pawn: &mut Pawn, state: &mut Self::State, packet: &Packet) {}
 }

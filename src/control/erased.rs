@@ -61,6 +61,7 @@ pub(crate) trait States: Any + Send + Sync {
     fn receive(&mut self, rank: usize, pawn: &mut Pawn, packet: &Packet);
     fn update(&mut self, update: Update, batch: Batch);
     fn state(&self, rank: usize) -> &dyn Any;
+    fn task(&self, rank: usize) -> Option<&'static str>;
     fn digest(&self, rank: usize, digest: &mut Digest);
     /// `None` if loading it would not give the same state.
     fn save(&self, rank: usize) -> Option<Untyped>;
@@ -122,6 +123,10 @@ impl<C: Controller> States for Typed<C> {
 
     fn state(&self, rank: usize) -> &dyn Any {
         &self.states[rank]
+    }
+
+    fn task(&self, rank: usize) -> Option<&'static str> {
+        self.kind.task(&self.states[rank])
     }
 
     fn digest(&self, rank: usize, digest: &mut Digest) {

@@ -13,6 +13,7 @@ mod schedule;
 mod shared;
 #[cfg(test)]
 mod tests;
+mod travel;
 
 pub use angles::{angle_of, direction_at, direction_at_turns};
 pub use controller::Controller;
@@ -22,5 +23,6 @@ pub use kinds::{
     AiController, AiState, PlayerController, RemoteController, RemoteState, ScriptState,
     ScriptedController,
 };
-pub use pawn::{InputId, Pawn, Peer, Travel};
+pub use pawn::{InputId, Pawn, Peer};
 pub(crate) use pawn::{MOST_CORNERS, Surroundings};
+pub use travel::Travel;

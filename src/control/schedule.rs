@@ -24,11 +24,11 @@ state! {
         /// Whether it passes up its turns until it is woken.
         pub is_dormant: bool,
         pub turn: u16,
-        /// Whether it has asked for a route, whether its goal is the route's end, and how far it has got.
-        #[serde(rename = "has_journey")]
-        pub has_route: bool,
+        /// Whether it has been sent on a journey, and whether it is going straight to the end of that.
+        pub has_journey: bool,
         pub is_on_last_leg: bool,
-        pub leg: u32,
+        #[serde(default)]
+        pub holds: bool,
         /// The low bits of the ticks of its latest decision and of its alarm.
         pub decided: u32,
         pub alarm: Option<u32>,

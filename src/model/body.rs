@@ -86,6 +86,10 @@ settings! {
         jump_speed = 5.0, 0.0, BODY_SPEED;
         /// The degrees a second at which it turns to face where it is going. The default is 720.
         turn_rate = 720.0, 0.0, 1.0e6;
+        /// The cells a second that it can gain or lose each second. At 0, the default, it starts and stops at once.
+        acceleration = 0.0, 0.0, 1.0e6;
+        /// The radius of its tightest turn on wheels or wings, in cells. The default is 2.
+        turn_radius = 2.0, 0.01, 1000.0;
         /// The steepest slope that it can climb or stand on, from 1 to 89 degrees. The default is 45.
         slope_limit = 45.0, 1.0, 89.0;
         /// The highest ledge that it steps up or down, in cells. The default is 0.4.
@@ -99,8 +103,99 @@ settings! {
         @other
         /// Whether it collides with other bodies, if it has a radius. By default it does.
         collides: bool = true;
+        @other
+        /// How it turns. By default it is on foot.
+        drive: Drive = Drive::Foot;
     }
 }
+
+/// How a pawn's body changes its direction. All but `Foot` move only the way that they face.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Drive {
+    /// It sets off in any direction, and its facing catches up.
+    #[default]
+    Foot,
+    /// It turns on the spot, and then goes.
+    Tracked,
+    /// It turns only as it rolls, and backs up for a goal that is inside its turning circle.
+    Wheeled,
+    /// In flight it never stops, and circles when it has nowhere to go. On the ground it is wheeled.
+    Winged,
+}
+
+/// New values for some of a [`Body`]'s speeds. Those that are `None` stay as they are.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+#[must_use]
+pub struct Speeds {
+    /// As in a body.
+    pub walk_speed: Option<f32>,
+    /// As in a body.
+    pub run_speed: Option<f32>,
+    /// As in a body.
+    pub crouch_speed: Option<f32>,
+    /// As in a body.
+    pub swim_speed: Option<f32>,
+    /// As in a body.
+    pub fly_speed: Option<f32>,
+    /// As in a body.
+    pub turn_rate: Option<f32>,
+    /// As in a body.
+    pub acceleration: Option<f32>,
+}
+
+macro_rules! speeds {
+    ($($field:ident),*) => {
+        impl Speeds {
+            /// With no change.
+            pub fn new() -> Self {
+                Self::default()
+            }
+
+            $(
+                #[doc = concat!("Sets [`", stringify!($field), "`](#structfield.", stringify!($field), ").")]
+                pub fn $field(self, $field: f32) -> Self {
+                    Self { $field: Some($field), ..self }
+                }
+            )*
+
+            /// A body with these speeds.
+            pub fn applied_to(self, body: Body) -> Body {
+                Body { $($field: self.$field.unwrap_or(body.$field),)* ..body }
+            }
+        }
+    };
+}
+
+impl Speeds {
+    /// Checks them, as [`World::set_speeds`](crate::World::set_speeds) does.
+    ///
+    /// # Errors
+    ///
+    /// If one is out of the range that a [`Body`] allows.
+    pub fn validate(&self) -> Result<()> {
+        self.applied_to(Body::new()).check_each().try_for_each(|(_, result)| result)
+    }
+}
+
+impl Body {
+    #[inline]
+    pub(crate) fn speed_for(&self, gait: Gait, flies: bool) -> f32 {
+        match gait {
+            _ if flies => self.fly_speed,
+            Gait::Walk => self.walk_speed,
+            Gait::Run => self.run_speed,
+            Gait::Crouch => self.crouch_speed,
+        }
+    }
+}
+
+speeds!(walk_speed, run_speed, crouch_speed, swim_speed, fly_speed, turn_rate, acceleration);
 
 /// What holds a unit up.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -10,8 +10,8 @@ pub(crate) mod arguments {
 
     pub(crate) use crate::model::{
         Agent, ControllerId, MissileId, Munition, MunitionId, Packet, Platform, PlatformId, Region,
-        Solid, SolidId, Surface, Target, Trigger, TriggerId, Unit, UnitId, Vine, VineId, Weapon,
-        WeaponId,
+        Solid, SolidId, Speeds, Surface, Target, Trigger, TriggerId, Unit, UnitId, Vine, VineId,
+        Weapon, WeaponId,
     };
 }
 
@@ -99,6 +99,8 @@ macro_rules! with_commands {
             Toggle(platform: PlatformId);
             /// Replaces a trigger's actions.
             SetActions(trigger: TriggerId, actions: Vec<$crate::model::Action>);
+            /// Changes some of a body's speeds.
+            SetSpeeds(unit: UnitId, speeds: Speeds);
         }
     };
 }

@@ -57,6 +57,8 @@ pub const TICK_RATE: RangeInclusive<f32> = 1.0..=1000.0;
 pub const LONGEST_FLIGHT: RangeInclusive<f32> = 0.001..=3600.0;
 /// The most corners of a polygon, and the most points of a path.
 pub const CORNERS: usize = 4096;
+/// The most orders in a pawn's queue.
+pub const QUEUED_ORDERS: usize = 256;
 pub(crate) const PHASES: usize = 5;
 pub(crate) const OVERLAYS: usize = 2;
 /// Teams are numbered below this, which leaves room in a word for what else a missile can hit.

@@ -20,6 +20,7 @@ mod order;
 mod outcome;
 pub(crate) mod platform;
 mod record_check;
+mod route;
 mod save_fault;
 mod scenery_event;
 pub(crate) mod solid;
@@ -34,7 +35,7 @@ pub(crate) mod vine;
 mod weapon;
 
 pub use animation::{Activity, Agent, AgentInput, Animation, ChannelClip, Clip, Pace};
-pub use body::{Body, Footing, Gait};
+pub use body::{Body, Drive, Footing, Gait, Speeds};
 pub use columns::{ColumnValue, Columns};
 pub use command::{Applied, Command};
 pub(crate) use command::{arguments, with_commands};
@@ -58,7 +59,7 @@ pub use mover::{
 };
 pub use munition::{Munition, Splash, SplashRing, WhenLost};
 pub(crate) use name::nearest_name;
-pub use order::{Order, Refusal};
+pub use order::{Formation, Order, Refusal};
 pub use outcome::Outcome;
 pub(crate) use outcome::with_outcomes;
 pub use platform::{
@@ -66,6 +67,7 @@ pub use platform::{
     PlatformPose, PlatformRotation, PlatformStatus, Rumble,
 };
 pub(crate) use record_check::{ensure, in_record, malformed};
+pub use route::{Route, RouteQuery};
 pub use save_fault::SaveFault;
 pub use scenery_event::{StageEvent, TriggerEvent, TriggerEventKind};
 pub use solid::{Form, Solid};

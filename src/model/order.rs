@@ -37,6 +37,39 @@ pub struct Order {
     pub amount: Option<f32>,
     /// A name that it takes, such as a script's.
     pub text: Option<Arc<str>>,
+    /// Whether it waits until the orders before it are done, in place of replacing them.
+    #[serde(default)]
+    pub is_queued: bool,
+}
+
+/// The shape that a [marching](Order::march) group takes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Formation {
+    /// The one that it set out in.
+    #[default]
+    Shape,
+    /// One rank, across its way.
+    Line,
+    /// About as many ranks as files.
+    Box,
+}
+
+impl Formation {
+    /// `shape`, `line` or `box`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Shape => "shape",
+            Self::Line => "line",
+            Self::Box => "box",
+        }
+    }
+
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        [Self::Shape, Self::Line, Self::Box].into_iter().find(|it| it.name() == name)
+    }
 }
 
 /// Why a controller did not take an [`Order`].
@@ -52,7 +85,8 @@ pub enum Refusal {
 impl Order {
     /// An order with a name and nothing else.
     pub fn named(name: impl Into<Cow<'static, str>>) -> Self {
-        Self { name: name.into(), points: Arc::default(), unit: None, amount: None, text: None }
+        let (name, points) = (name.into(), Arc::default());
+        Self { name, points, unit: None, amount: None, text: None, is_queued: false }
     }
 
     /// Sets the points.
@@ -75,6 +109,11 @@ impl Order {
         Self { text: Some(text.into()), ..self }
     }
 
+    /// Has it wait until an AI has done the orders before it.
+    pub fn queued(self) -> Self {
+        Self { is_queued: true, ..self }
+    }
+
     /// Has a scripted pawn run the script of this name, from the top.
     pub fn script(name: impl Into<Arc<str>>) -> Self {
         Self::named("script").text(name)
@@ -89,6 +128,17 @@ impl Order {
     /// to the last counts as there.
     pub fn go_to(point: Vec2) -> Self {
         Self::named("go_to").points([point])
+    }
+
+    /// Has the AIs of one team that are given it go to a point in a formation, at the pace of the slowest. The
+    /// amount is the gap between their edges in a line or a box, by default 0.5.
+    pub fn march(point: Vec2, formation: Formation) -> Self {
+        Self::named("march").points([point]).text(formation.name())
+    }
+
+    /// Has an AI stand where it is, and make way for nobody.
+    pub fn hold() -> Self {
+        Self::named("hold")
     }
 
     /// Has an AI go round these points for ever. The amount is the seconds to pause at each.

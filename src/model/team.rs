@@ -57,6 +57,12 @@ impl Team {
         self.0.into()
     }
 
+    /// One with no team is everybody's ally.
+    #[inline]
+    pub fn opposes(self, other: Self) -> bool {
+        self != other && self != Self::NEUTRAL && other != Self::NEUTRAL
+    }
+
     /// A bit, by index, for each team that is one of `teams` to this one.
     #[inline]
     pub fn bits_of(self, teams: Teams) -> u32 {

@@ -286,6 +286,7 @@ impl Command {
             | Self::SetAgent(unit, _)
             | Self::Play(unit, ..)
             | Self::SetInput(unit, ..)
+            | Self::SetSpeeds(unit, _)
             | Self::SetTeam(unit, _)
             | Self::SetHealth(unit, _)
             | Self::SetWeapon(unit, _) => [Some(unit), None, None],

@@ -171,6 +171,10 @@ pub struct UnitStatus {
     pub gait: Gait,
     /// A pawn's tier of detail. The nearest is 0.
     pub tier: u8,
+    /// The name of the order that a pawn is carrying out, if its [controller](crate::Controller::task) says.
+    pub order: Option<&'static str>,
+    /// Where a pawn has been sent, if it is on its way to a point or to a unit.
+    pub goal: Option<Vec2>,
     /// Its team.
     pub team: Option<u8>,
     /// The health that it has left, if it can die.
@@ -195,6 +199,8 @@ pub struct UnitPose {
     pub position: Vec3,
     /// Its facing plus its body's `yaw_offset`, from -180 to 180 degrees.
     pub yaw: f32,
+    /// The degrees by which a winged body leans into its turn, positive to its left.
+    pub bank: f32,
     /// The host's tag.
     pub tag: u64,
 }

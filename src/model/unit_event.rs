@@ -31,7 +31,7 @@ pub enum UnitEventKind {
     Arrived,
     /// The unit that its order named is gone.
     LostTarget,
-    /// No route leads to where it was sent.
+    /// It cannot get to where it was sent, and has gone as near as it can.
     Unreachable,
     /// Its script came to its end.
     ScriptEnded,

@@ -1,24 +1,40 @@
-//! Pathfinding round walls, steep slopes and deep water, within a fixed count of work a tick.
+//! Routes round walls, cliffs and deep water.
 //!
-//! A route is an A* path for one pawn or a flow field for many. Both are searched from the goal
-//! outward, and both are read as the next corner to walk straight to, so how often a pawn asks matters
-//! little.
+//! The design is hierarchical A* over bitboards. Each part imports only from those below it:
+//!
+//! | Part | Holds |
+//! |---|---|
+//! | [`maps`] | The cache of all that follows, for each kind of body |
+//! | [`route`], [`taut`] | A route: its portals, turned into taut corners a few tiles at a time |
+//! | [`search`] | A* over the portals, and the nearest point that can be reached |
+//! | [`map`] | A graph as one search sees it, with any bodies that are in its way |
+//! | [`graph`] | All tiles, their connected regions, and local repair |
+//! | [`tile`], [`board`] | One tile's portals and the costs between them, by waves over its nodes |
+//! | [`survey`], [`lattice`] | Which nodes a body fits at, and where those are |
+//! | [`clearance`], [`piece`] | Exact geometry: lines of sight, and fitting a body between obstacles |
+//! | [`obstacles`], [`passage`] | The cells that a kind of body cannot enter |
+//!
+//! None of it is state but the routes. The rest is a function of the terrain, so when it was built or repaired
+//! never shows, and the work of building it is not counted.
 
-mod cell;
-mod field;
-mod ground;
-mod guidance;
-mod navigator;
-mod path;
-mod saved;
-mod saved_search;
+mod board;
+mod clearance;
+mod graph;
+mod lattice;
+mod map;
+mod maps;
+mod obstacles;
+mod passage;
+mod piece;
+mod route;
 mod search;
-#[cfg(test)]
-mod tests;
-mod tiles;
-mod work;
+mod survey;
+mod taut;
+mod tile;
 
-pub(crate) use ground::Passage;
-pub(crate) use guidance::Guidance;
-pub(crate) use navigator::{Navigator, RouteId};
-pub(crate) use saved::SavedNavigator;
+pub(crate) use clearance::{Clearance, Ground};
+pub(crate) use map::{Blocker, Map};
+pub(crate) use maps::Maps;
+pub(crate) use passage::Passage;
+pub(crate) use route::Route;
+pub(crate) use search::SearchScratch;

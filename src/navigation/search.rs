@@ -1,123 +1,313 @@
-//! A search outward from a goal, one cell at a time: A* if it aims at a cell, else Dijkstra's.
+//! Where a body can get to, and A* over the portals that lead there.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::cell::{Area, Cell, DIAGONAL, MOVES, STRAIGHT};
-use super::ground::Ground;
-use super::guidance::Guidance;
-use super::tiles::{Mark, Node, Tiles};
-use super::work::{self, Work};
-use crate::store::{Digest, Workers, mix, state};
+use super::board::{MOVES, Nodes};
+use super::lattice::{Node, STRIDE, difference, distance, sum};
+use super::map::{Blocker, Map};
+use super::tile::STEP;
+use crate::lanes::{Lanes, V2};
 
-/// A search gives up when it has more tiles: 18 MB, which covers a square of 1,440 cells.
-pub(super) const TILES: usize = 2048;
-/// The longest line that smoothing looks along, in cells.
-pub(super) const SIGHT: u16 = 64;
+/// A path by portals zigzags, and so is longer than the estimate by a few per cent. Without this allowance all
+/// that lie in a wide ellipse would be tried.
+const GREED: f32 = 1.04;
+/// In units of work, each of which is about one edge or one step of a wave: a portal, a tile that is made
+/// for one search, and all else in a search.
+const PORTAL_WORK: u32 = 4;
+const PATCH_WORK: u32 = 2000;
+const FIXED_WORK: u32 = 500;
+/// The work after which a search round bodies gives up. Regions say nothing of those.
+const DETOUR_WORK: u32 = 200_000;
 
-state! {
-    #[derive(Debug, Default)]
-    pub(super) struct Search {
-        pub tiles: Tiles,
-        /// The bounds of its ends and of the cells that it has settled.
-        pub explored: Area => serialised,
-        pub aim: Option<Cell> => serialised,
-        /// The estimate of the whole path, then of the part that is left, then the cell. No two entries
-        /// are equal, so the order does not depend on how the heap is built.
-        pub frontier: BinaryHeap<Reverse<u128>> => by(digest_frontier),
-    }
+/// What a search knows of a portal, by which it has entered that portal's tile.
+#[derive(Clone, Copy, Debug, Default)]
+struct Visit {
+    /// The rest means nothing unless this is the search's own.
+    search: u32,
+    /// The least cost at which it was crossed either way, which spares a look at the tile beyond.
+    least: u32,
+    cost: u32,
+    /// The key of the one before.
+    from: u32,
 }
 
-impl Search {
-    pub fn new(goal: Cell, aim: Option<Cell>, work: &mut Work) -> Self {
-        let explored = Area::between(goal, aim.unwrap_or(goal));
-        let mut search = Self { explored, aim, ..Self::default() };
-        search.offer(goal, 0, goal, work);
-        search
-    }
+#[derive(Debug, Default)]
+pub(crate) struct SearchScratch {
+    visits: Vec<Visit>,
+    searches: u32,
+    /// Estimates and keys. A key is a tile and a portal there, so ties do not depend on ids.
+    open: BinaryHeap<Reverse<u64>>,
+    ends: [Vec<(Node, (), Option<u32>)>; 2],
+    pub(super) waves: Vec<Nodes>,
+    pub(super) turns: Vec<Node>,
+    pub(super) trail: Vec<V2>,
+    /// The work that has been done. It depends only on the terrain and on what was asked.
+    pub work: u32,
+}
 
-    /// Settles the best cell of the frontier and gives it, or `None` if that entry was stale. The
-    /// error says why the search can go no further.
-    pub fn advance(&mut self, ground: &Ground, work: &mut Work) -> Result<Option<Cell>, Guidance> {
-        work.spent += work::SETTLE;
-        if self.tiles.len() > TILES {
-            return Err(Guidance::TooFar);
+const NO_KEY: u32 = u32::MAX;
+
+/// The nodes that can reach each other.
+#[derive(Clone, Copy, PartialEq)]
+enum Region {
+    Wide(u32),
+    /// It lies inside one tile, and has this node.
+    Pocket(Node),
+}
+
+/// The nearest that a body can get to a goal.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Reach {
+    pub end: V2,
+    /// Whether that is at the goal, or as near as its radius allows.
+    pub is_there: bool,
+    pub(super) nodes: [Node; 2],
+}
+
+impl Map<'_> {
+    /// It heeds no bodies. `None` if the body cannot set out at all.
+    pub fn reach(&self, from: V2, goal: V2, scratch: &mut SearchScratch) -> Option<Reach> {
+        let start = self.start_from(from)?;
+        let region = self.region_of(start);
+        if let Some((end, node)) = self.beside(goal, region) {
+            return Some(Reach { end, is_there: true, nodes: [start, node] });
         }
-        let Reverse(entry) = self.frontier.pop().ok_or(Guidance::Unreachable)?;
-        let cell = Cell::from_bits(entry as u32);
-        let Node { mark, cost, toward } = self.tiles.get(cell);
-        if mark == Mark::Settled {
-            return Ok(None);
+        let node = self.nearest_in(region, goal, start, scratch);
+        let place = self.place(node)?;
+        let mut end = place;
+        // Each try goes on toward the goal, and is pushed back out to the edge. Most edges lie along an axis.
+        let stride = self.clearance.cell().at_most(0.9 * self.clearance.radius);
+        for [x, y] in
+            [[1.0, 1.0], [1.0, 0.0], [0.0, 1.0], [1.0, 0.0], [0.0, 1.0], [1.0, 1.0], [1.0, 1.0]]
+        {
+            let step = V2::new((goal.x - end.x) * x, (goal.y - end.y) * y).capped(stride);
+            let is_better =
+                |&it: &V2| (goal - it).length() < (goal - end).length() && self.sees(place, it);
+            end = self.clearance.eased(end + step).filter(is_better).unwrap_or(end);
         }
-        // A path is smoothed afterwards, since most of the cells that it settles are not on it.
-        let toward = if self.aim.is_some() { toward } else { self.corner(cell, toward, work) };
-        self.tiles.set(cell, Node { mark: Mark::Settled, cost, toward }, work);
-        self.explored = self.explored.including(cell);
-
-        let mut around = [Node::default(); MOVES.len()];
-        for (node, step) in around.iter_mut().zip(MOVES) {
-            *node = self.tiles.get(cell.moved(step));
-            if node.mark == Mark::Unknown {
-                *node = self.survey(cell.moved(step), ground, work);
-            }
-        }
-        let is_open = |index: usize| around[index % 8].mark != Mark::Closed;
-        for (index, node) in around.iter().enumerate() {
-            let is_diagonal = index % 2 == 1;
-            let cost = cost + if is_diagonal { DIAGONAL } else { STRAIGHT };
-            let cuts_corner = is_diagonal && !(is_open(index - 1) && is_open(index + 1));
-            if node.mark == Mark::Open && cost < node.cost && !cuts_corner {
-                self.offer(cell.moved(MOVES[index]), cost, cell, work);
-            }
-        }
-        Ok(Some(cell))
+        Some(Reach { end, is_there: false, nodes: [start, node] })
     }
 
-    /// A sum, since the order of a heap's array depends on its history.
-    fn digest_frontier(&self, digest: &mut Digest, _: &Workers) {
-        let hashes =
-            self.frontier.iter().map(|&Reverse(all)| mix(mix((all >> 64) as u64) ^ all as u64));
-        digest.add(hashes.fold(0, u64::wrapping_add));
+    /// Whether [`Self::reach`] would be there.
+    pub fn joins(&self, from: V2, goal: V2) -> bool {
+        self.start_from(from).and_then(|start| self.beside(goal, self.region_of(start))).is_some()
     }
 
-    fn offer(&mut self, cell: Cell, cost: u32, toward: Cell, work: &mut Work) {
-        self.tiles.set(cell, Node { mark: Mark::Open, cost, toward }, work);
-        self.frontier.push(entry(cell, cost, self.aim));
+    /// Where a body in a region stands to be at a goal, with its node.
+    fn beside(&self, goal: V2, region: Region) -> Option<(V2, Node)> {
+        let end = self.clearance.eased(goal)?;
+        self.node_from(end).filter(|&node| self.is_in(node, region)).map(|node| (end, node))
     }
 
-    /// Asks the terrain about a cell, which a search does only once.
-    #[inline(never)]
-    fn survey(&mut self, cell: Cell, ground: &Ground, work: &mut Work) -> Node {
-        let mark = if ground.is_open(cell, work) { Mark::Open } else { Mark::Closed };
-        let node = Node { mark, cost: u32::MAX, toward: cell };
-        self.tiles.set(cell, node, work);
-        node
-    }
-
-    /// The corner that a cell's parent walks to, if the cell sees it too, or else the parent.
-    /// Deciding this now is what makes a look-up in a field a single read.
-    fn corner(&self, cell: Cell, parent: Cell, work: &mut Work) -> Cell {
-        let corner = self.tiles.get(parent).toward;
-        // Every line to the corner leaves by one of two sides. If the cells beyond both see it,
-        // there is no need to look, however far off it is.
-        let (x, y) = cell.heading(corner);
-        let is_inherited = [(x, 0), (0, y)].into_iter().all(|step| {
-            let side = cell.moved(step);
-            let node = self.tiles.get(side);
-            side == cell || side == corner || (node.mark == Mark::Settled && node.toward == corner)
-        });
-        let is_open = |cell| {
-            work.spent += 1;
-            matches!(self.tiles.get(cell).mark, Mark::Open | Mark::Settled)
+    /// As [`Self::reach`] among bodies, for an end that can be reached but for them. Only a search can
+    /// tell whether it can be now.
+    pub(super) fn reach_past_bodies(
+        &self,
+        from: V2,
+        Reach { end, is_there, .. }: Reach,
+    ) -> Option<Reach> {
+        let covers = |it: &&Blocker| (it.centre - end).length() < it.radius + self.clearance.radius;
+        let Some(cover) = self.blockers.iter().find(covers) else {
+            return Some(Reach {
+                end,
+                is_there,
+                nodes: [self.start_from(from)?, self.node_from(end)?],
+            });
         };
-        let sees = is_inherited || (cell.moves_to(corner) <= SIGHT && cell.sweep(corner, is_open));
-        if sees { corner } else { parent }
+        let near_side = cover.centre + (from - cover.centre).capped(cover.radius);
+        let rings =
+            (((cover.radius + self.clearance.radius) / self.clearance.cell()) as i32 + 8).min(64);
+        let node =
+            self.nearest_node(near_side, rings, |to| !self.clearance.crosses_a_wall(end, to))?;
+        Some(Reach { end: self.place(node)?, is_there, nodes: [self.start_from(from)?, node] })
+    }
+
+    fn region_of(&self, node: Node) -> Region {
+        let (index, own) = self.lattice().locate(node);
+        let (tile, first) = &self.graph.tiles[index];
+        let exit = tile.exit_from(own);
+        exit.map_or(Region::Pocket(node), |exit| {
+            Region::Wide(self.graph.regions[*first as usize + exit])
+        })
+    }
+
+    fn is_in(&self, node: Node, region: Region) -> bool {
+        let (tile, own) = self.lattice().locate(node);
+        match region {
+            Region::Wide(_) => self.region_of(node) == region,
+            Region::Pocket(_) => self.nodes_in(region, tile).is_some_and(|nodes| nodes.has(own)),
+        }
+    }
+
+    /// Those of a tile's nodes that are in a region, if any are.
+    fn nodes_in(&self, region: Region, index: usize) -> Option<Nodes> {
+        let ((tile, first), mut seeds) = (&self.graph.tiles[index], Nodes::default());
+        match region {
+            Region::Wide(label) => {
+                let portals = tile.portals.iter().zip(&self.graph.regions[*first as usize..]);
+                portals
+                    .filter(|&(_, &it)| it == label)
+                    .for_each(|(it, _)| seeds.set(it.node(), true));
+            }
+            Region::Pocket(node) => {
+                let (own_tile, own) = self.lattice().locate(node);
+                seeds.set(own, own_tile == index);
+            }
+        }
+        (!seeds.is_empty()).then(|| tile.board.flood(seeds))
+    }
+
+    /// A region's nearest node to a goal, and of two the nearer to the start. It looks in rings of tiles.
+    fn nearest_in(
+        &self,
+        region: Region,
+        goal: V2,
+        start: Node,
+        scratch: &mut SearchScratch,
+    ) -> Node {
+        let (lattice, cell) = (self.lattice(), self.clearance.cell());
+        let rank = |node| ((lattice.point(node) - goal).length() / cell, distance(node, start));
+        let (middle, mut best) = (lattice.node(goal), (rank(start), start));
+        let [x, y] = lattice.place_of(lattice.locate(middle).0);
+        for ring in 0..lattice.tiles[0].max(lattice.tiles[1]) {
+            if ((ring - 1) * STRIDE) as f32 > best.0.0 {
+                break;
+            }
+            let sides = |at| {
+                [[x + at, y - ring], [x - at, y + ring], [x + ring, y + at], [x - ring, y - at]]
+            };
+            let places = (-ring..ring).flat_map(sides).chain((ring == 0).then_some([x, y]));
+            for index in places.filter_map(|place| lattice.tile_at(place)) {
+                let corner = lattice.corner_of(index);
+                let closest =
+                    [0, 1].map(|axis| middle[axis].clamp(corner[axis], corner[axis] + STRIDE));
+                scratch.work += 1;
+                let may_win = rank(closest).0 <= best.0.0;
+                let Some(nodes) = may_win.then(|| self.nodes_in(region, index)).flatten() else {
+                    continue;
+                };
+                scratch.work += 200;
+                for node in nodes.iter().map(|own| sum(corner, own)) {
+                    best = if rank(node) < best.0 { (rank(node), node) } else { best };
+                }
+            }
+        }
+        best.1
+    }
+
+    /// The two nodes, with the portals between them.
+    pub(super) fn search(
+        &self,
+        [start, goal]: [Node; 2],
+        scratch: &mut SearchScratch,
+    ) -> Option<Vec<Node>> {
+        let (lattice, first_work) = (self.lattice(), scratch.work);
+        scratch.begin(self.ids);
+        scratch.work += FIXED_WORK + PATCH_WORK * self.patch_count() as u32;
+        let [(first_tile, own_start), (last_tile, own_goal)] =
+            [start, goal].map(|it| lattice.locate(it));
+        let [mut exits, mut entries] = std::mem::take(&mut scratch.ends);
+        for (ends, index, own) in
+            [(&mut exits, first_tile, own_start), (&mut entries, last_tile, own_goal)]
+        {
+            let tile = self.tile(index).0;
+            ends.clear();
+            ends.extend(tile.portals.iter().map(|portal| (portal.node(), (), None)));
+            ends.extend((first_tile == last_tile).then_some((own_goal, (), None)));
+            scratch.work += 2 * tile.measure(own, ends);
+        }
+        let direct = exits.pop_if(|_| first_tile == last_tile).and_then(|direct| direct.2);
+        let mut best = (direct.unwrap_or(u32::MAX), NO_KEY);
+        let costs = exits.iter().enumerate().filter_map(|(portal, end)| Some((portal, end.2?)));
+        self.leave(first_tile, costs, (NO_KEY, goal), scratch);
+
+        while let Some(Reverse(entry)) = scratch.open.pop() {
+            let (estimate, key) = ((entry >> 32) as u32, entry as u32);
+            let is_spent = !self.blockers.is_empty() && scratch.work - first_work > DETOUR_WORK;
+            if estimate >= best.0 || is_spent {
+                break;
+            }
+            let (index, portal) = (key as usize >> 8, key as usize & 0xff);
+            let (tile, first) = self.tile(index);
+            let cost = scratch.visits[first + portal].cost;
+            if estimate
+                != cost
+                    + estimate_from(
+                        sum(lattice.corner_of(index), tile.portals[portal].node()),
+                        goal,
+                    )
+            {
+                continue;
+            }
+            if let Some(rest) = (index == last_tile).then(|| entries[portal].2).flatten() {
+                best = best.min((cost + rest, key));
+            }
+            let edges = tile.edges_of(portal);
+            scratch.work += PORTAL_WORK + edges.len() as u32;
+            let costs = edges.iter().map(|edge| (edge.portal.into(), cost + u32::from(edge.cost)));
+            self.leave(index, costs, (key, goal), scratch);
+        }
+        scratch.ends = [exits, entries];
+
+        let (mut nodes, mut key) = (vec![goal], (best.0 < u32::MAX).then_some(best.1)?);
+        while key != NO_KEY {
+            let (index, portal) = (key as usize >> 8, key as usize & 0xff);
+            let (tile, first) = self.tile(index);
+            nodes.push(sum(lattice.corner_of(index), tile.portals[portal].node()));
+            key = scratch.visits[first + portal].from;
+        }
+        nodes.push(start);
+        nodes.reverse();
+        Some(nodes)
+    }
+
+    /// Goes through some of a tile's portals, at these costs, into the tiles beyond.
+    #[inline(always)]
+    fn leave(
+        &self,
+        index: usize,
+        costs: impl Iterator<Item = (usize, u32)>,
+        (from, goal): (u32, Node),
+        SearchScratch { visits, searches, open, .. }: &mut SearchScratch,
+    ) {
+        let ((tile, first), lattice) = (self.tile(index), self.lattice());
+        let place = lattice.place_of(index);
+        let goal = difference(goal, place.map(|at| at * STRIDE));
+        // A portal is not opened again for less than this, or the greed would have many tried over and over.
+        for (own, cost) in costs {
+            let visit = &mut visits[first + own];
+            // Going back out by one that it came in by leads nowhere new either.
+            if visit.search == *searches && visit.least <= cost + STEP {
+                continue;
+            }
+            (visit.search, visit.least) = (*searches, cost);
+            let portal = &tile.portals[own];
+            let Some(next) = lattice.tile_at(sum(place, MOVES[usize::from(portal.side) % 4]))
+            else {
+                continue;
+            };
+            let (beyond, its_first) = self.tile(next);
+            let (twin, estimate) =
+                (tile.twin(own, beyond), cost + estimate_from(portal.node(), goal));
+            visits[its_first + twin] = Visit { search: *searches, least: cost, cost, from };
+            open.push(Reverse(u64::from(estimate) << 32 | (next << 8 | twin) as u64));
+        }
     }
 }
 
-/// What a frontier holds for a cell that is reached at a cost.
-#[inline]
-pub(super) fn entry(cell: Cell, cost: u32, aim: Option<Cell>) -> Reverse<u128> {
-    let left = aim.map_or(0, |aim| cell.least_cost_to(aim));
-    Reverse(u128::from(cost + left) << 64 | u128::from(left) << 32 | u128::from(cell.to_bits()))
+#[inline(always)]
+fn estimate_from(node: Node, goal: Node) -> u32 {
+    (distance(node, goal) * (GREED * STEP as f32)) as u32
+}
+
+impl SearchScratch {
+    fn begin(&mut self, ids: usize) {
+        if self.searches == u32::MAX {
+            (self.searches, self.visits) = (0, Vec::new());
+        }
+        self.searches += 1;
+        self.visits.resize(self.visits.len().max(ids), Visit::default());
+        self.open.clear();
+    }
 }

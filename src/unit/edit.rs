@@ -7,7 +7,7 @@ use super::physics::{Context, Physics};
 use super::table::{FootingCode, Intent, Units};
 use crate::lanes::{Lanes, V2};
 use crate::model::limits::{BODY_SPEED, ENTITIES};
-use crate::model::{Error, Footing, Result, Unit};
+use crate::model::{Body, Error, Footing, Result, Unit};
 use crate::space::Targets;
 use crate::store::SHARD;
 
@@ -121,10 +121,23 @@ impl Units {
     /// Makes a body a pawn or ceases to. Either way it stops what it was doing.
     pub fn set_pawn(&mut self, slot: usize, is_pawn: bool) {
         self.intents[slot] = Intent::standing(self.intents[slot].yaw);
+        (self.helms[slot], self.table.conducts[slot]) = Default::default();
         let motion = &mut self.table.motions[slot];
         motion.footing = motion.footing.unpowered();
         self.table.groups[slot / SHARD].pawns.set(slot, is_pawn);
         self.set_separation(slot, true);
+        self.wake(slot);
+    }
+
+    /// Gives a body other constants. Its mass stays.
+    pub fn set_body(&mut self, slot: usize, body: Body) {
+        let table = &mut self.table;
+        let (hover, old) = (table.profile(slot).hover_height(), table.motions[slot].profile);
+        table.motions[slot].profile = table.profiles.acquire(hover, Some(body));
+        table.profiles.release(old);
+        if body.fly_speed == 0.0 {
+            self.intents[slot].fly(0.0);
+        }
         self.wake(slot);
     }
 

@@ -44,6 +44,13 @@ impl Physics {
         V2::new(point.x.within(low.x, high.x), point.y.within(low.y, high.y))
     }
 
+    /// Whether the bounds let a body be `within` some distance of a point, or as near as its size allows.
+    #[inline]
+    pub fn has_room_near(&self, point: V2, radius: f32, within: f32) -> bool {
+        // A corner is the radius times the root of 2 from where a body fits.
+        (self.confine(point, radius) - point).length() <= 1.5 * radius + within
+    }
+
     /// How much of a tick a body's own step takes its slide for. On classic ice it slides in its turn.
     #[inline(always)]
     pub(super) fn slide_seconds(&self) -> f32 {

@@ -5,7 +5,9 @@ use std::collections::HashMap;
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::table::{FootingCode, Groups, Intent, Motion, PositionRow, Refuge, Ride, Table, Units};
+use super::table::{
+    Conduct, FootingCode, Groups, Helm, Intent, Motion, PositionRow, Refuge, Ride, Table, Units,
+};
 use crate::model::limits::{
     BODY_SPEED, COORDINATE, ENTITIES, FAR_OFF, MAGNITUDE, check_number, check_vector,
 };
@@ -64,6 +66,10 @@ struct SavedUnit {
     yaw_before: f32,
     lift: f32,
     concession: f32,
+    #[serde(default)]
+    helm: Helm,
+    #[serde(default)]
+    conduct: Conduct,
     /// Its platform, and where it is on the deck.
     ride: Option<(PlatformId, Vec2)>,
     /// As in [`Groups`].
@@ -155,6 +161,8 @@ impl Units {
             yaw_before,
             lift,
             concession,
+            helm: self.helms[slot],
+            conduct: table.conducts[slot],
             ride: table.platform(slot).map(|platform| (platform, table.rides[slot].local.into())),
             collides: colliders.contains(slot),
             awake: awake.contains(slot),
@@ -238,6 +246,7 @@ impl Units {
         table.motions[slot] = Motion { slide, step, rise, inverse_mass, footing, profile };
         self.intents[slot] =
             Intent { aim: unit.aim.into(), speed, within, yaw, yaw_before, lift, concession };
+        (self.helms[slot], table.conducts[slot]) = (unit.helm, unit.conduct);
         if let Some((platform, local)) = unit.ride {
             table.rides.resize(table.positions.len(), Ride::default());
             table.rides[slot] = Ride { platform: Some(platform), local: local.into() };
@@ -292,6 +301,10 @@ impl SavedUnit {
         check_vector("its yaw", Vec3::new(self.yaw, self.yaw_before, 0.0), 1.0)?;
         check_number("its lift", self.lift, -BODY_SPEED, COORDINATE)?;
         check_number("its concession", self.concession, 0.0, FAR_OFF)?;
+        let Helm { swerve, velocity, beyond, .. } = self.helm;
+        check_vector("its swerve", Vec2::from(swerve).extend(0.0), 1.0)?;
+        check_vector("its drive's velocity", Vec2::from(velocity).extend(0.0), 2.0 * BODY_SPEED)?;
+        check_number("its room to stop in", beyond, 0.0, FAR_OFF)?;
         if self.inverse_mass == 0.0 {
             let is_physical = self.collides
                 || self.skates

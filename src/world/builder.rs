@@ -176,8 +176,11 @@ impl WorldBuilder {
     }
 
     /// Sets whether the world keeps nothing that only drawing needs, which makes missiles smaller and
-    /// faster. A [pose](World::read_missile_poses) then moves straight through a tick, and does not turn
-    /// within it. Events and hashes are the same. By default it is not headless.
+    /// faster. Events and hashes are the same. By default it is not headless.
+    ///
+    /// Its [poses](World::read_missile_poses) are rough: they do not turn within a tick, take any launch
+    /// rotation from where the missile is now, and leave out the flights that have ended. Its saves keep no
+    /// more than it does.
     pub fn headless(self, headless: bool) -> Self {
         Self { is_drawn: !headless, ..self }
     }

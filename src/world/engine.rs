@@ -45,7 +45,6 @@ pub(super) struct Scratch {
     pub scenery: SceneryScratch,
     pub combat: combat::Scratch,
     pub commands: Vec<(UnitId, Command)>,
-    pub travellers: Vec<([u32; 2], u32)>,
     pub events: Joined<Event>,
     pub launched: missile::Launched,
     pub unit_events: Vec<UnitEvent>,

@@ -56,6 +56,10 @@ macro_rules! counters {
             unit_steps: u64,
             /// The times that a pawn was due to decide.
             decisions: u64,
+            /// The searches for routes.
+            route_searches: u64,
+            /// The pawns that a tick left waiting for a route, summed over the ticks.
+            route_waits: u64,
             /// The impacts and pushes between bodies, summed over the ticks.
             contacts: u64,
             /// The units that are asleep now.

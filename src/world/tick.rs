@@ -21,7 +21,7 @@ impl Engine {
         self.hand_signals_to_scripts();
         self.decide();
         self.stats.add_time(Stage::Controllers, watch.lap());
-        self.search_routes();
+        self.navigate();
         self.stats.add_time(Stage::Navigation, watch.lap());
         self.meet_decks();
         self.begin_sweeps();
@@ -67,16 +67,12 @@ impl Engine {
     }
 
     #[inline(never)]
-    fn search_routes(&mut self) {
-        let State { rules, terrain, units, controllers, .. } = &mut self.state;
-        if let Some(terrain) = terrain {
-            controllers.shared.routes.step(
-                &units.table,
-                terrain,
-                rules.physics.bounds,
-                &mut self.scratch.travellers,
-            );
-        }
+    fn navigate(&mut self) {
+        let [searches, waiting] = self.with_controllers(|controllers, context, parts| {
+            controllers.navigate(context, parts.scratch, parts.workers)
+        });
+        self.stats.route_searches += searches as u64;
+        self.stats.route_waits += waiting as u64;
     }
 
     fn move_units_on(&mut self, watch: &mut Stopwatch) {

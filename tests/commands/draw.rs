@@ -108,6 +108,10 @@ impl Draw<'_> {
             42..48 => Command::Order(self.unit(), self.order()),
             48 => Command::Toggle(self.id(&known.platforms)),
             49 => Command::SetActions(self.id(&known.triggers), self.trigger().actions),
+            50 => {
+                let speeds = Speeds::new().walk_speed(self.number(0.0, 6.0));
+                Command::SetSpeeds(self.unit(), speeds.acceleration(self.number(0.0, 9.0)))
+            }
             _ => Command::Launch(self.launch()),
         }
     }

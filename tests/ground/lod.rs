@@ -132,13 +132,14 @@ fn a_tier_drops_separation_and_packets_on_the_way() {
         let mut world = observed(builder(), Lod::new([Tier::beyond(0.0), far.clone()]));
         let obstacle = world.add(body_at(x + 2.0, 0.0));
         let unit = ai_at(x, 0.0).body(Body::new().packet_interval(0.25));
-        world.add_with(unit, Order::go_to(Vec2::X * (x + 4.0)));
-        let mut packets = 0;
+        let pawn = world.add_with(unit, Order::go_to(Vec2::X * (x + 4.0)));
+        let (mut packets, mut nearest) = (0, f32::MAX);
         for _ in 0..5 * SECOND {
             world.step();
             packets += world.packets().len();
+            nearest = nearest.min(world.place(pawn).distance(world.place(obstacle)));
         }
-        assert_eq!(world.place(obstacle) != vec2(x + 2.0, 0.0), is_near);
+        assert!(if is_near { nearest > 0.95 } else { nearest == 0.0 }, "{nearest}");
         assert!(if is_near { packets > 8 } else { packets == 1 }, "{packets}");
     }
 }

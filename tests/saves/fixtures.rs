@@ -21,10 +21,14 @@ const SCENES: [(&str, u64, u64); 7] = [
     ("vines", 96, 320),
 ];
 
-/// Fields of format 1 that follow from others or are of free slots, and are no longer written.
-const DERIVED: [&str; 5] = [
+/// Fields of format 1 that follow from others or are of free slots, and are no longer written. Routes follow
+/// from the pawns' tasks.
+const DERIVED: [&str; 8] = [
     "control.library_history",
-    "control.navigator.history",
+    "control.navigator",
+    "control.way_queue",
+    "control.pawns.*.journey",
+    "control.pawns.*.seat.leg",
     "units.remains.*",
     "vines.live.*.history",
     "scenario.first_cover",
@@ -60,10 +64,7 @@ fn open_whole(name: &str, builder: WorldBuilder) -> Simulation {
         }
     }
     // `diff` reads as loading does, so it would not see a field that both pass over.
-    let [old, mut new, alone] =
-        [save, run.save().unwrap(), world.save().unwrap()].map(|bytes| File::read(&bytes).paths());
-    // New walls have the scenario's routes searched for again.
-    new.extend(alone.into_iter().filter(|(shape, _)| shape.contains("navigator")));
+    let [old, new] = [save, run.save().unwrap()].map(|bytes| File::read(&bytes).paths());
     let is_lost = |shape: &&String| {
         !new.contains_key(*shape) && !DERIVED.iter().any(|part| shape.contains(part))
     };

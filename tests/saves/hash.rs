@@ -37,8 +37,10 @@ fn changing_any_saved_field_changes_the_hash() {
         for (shape, paths) in
             file.paths().into_iter().filter(|(shape, _)| shape.starts_with("world."))
         {
-            // It is only drawn, and a headless world does not keep it.
-            if shape.contains("flight.frame_before") {
+            // These are only drawn, and a headless world does not keep them.
+            let drawn = ["flight.frame_before", "from", "point", "target_radius"];
+            let field = shape.strip_prefix("world.missiles.missiles.live.*.").unwrap_or_default();
+            if drawn.iter().any(|name| field.starts_with(name)) {
                 continue;
             }
             let others = paths.iter().take(20).map(|path| file.at(path).clone()).collect();

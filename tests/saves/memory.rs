@@ -53,15 +53,6 @@ fn scripts_and_overrides_are_counted_before_they_are_compiled() {
 }
 
 #[test]
-fn searches_are_counted_as_they_are_read() {
-    let mut file = save();
-    let Value::Array(ways) = file.at("world.control.navigator.ways.live") else { panic!() };
-    let searching = ways.iter().find(|way| way.to_string().contains("Searching")).unwrap();
-    *ways = vec![searching.clone(); 41];
-    assert!(fault(tour::builder().load(&file.write())).to_string().contains("more searches"));
-}
-
-#[test]
 fn the_parts_of_a_replay_share_its_limit() {
     let size = (16 << 20) + 1;
     let start = save().around(&[0; 1 << 10], size);

@@ -191,8 +191,9 @@ fn try_to_command(world: &mut World) -> Result<()> {
             world.set_frozen(own_platform.unwrap(), true)?;
         }
         19 => {
-            // A field and routes, which one tick's searching leaves in every state.
-            world.order_all(&walkers[..8], &Order::go_to(vec2(20.0, 1.0)))?;
+            world.order_all(&walkers[..4], &Order::go_to(vec2(20.0, 1.0)))?;
+            world.order_all(&walkers[4..8], &Order::march(vec2(20.0, 5.0), Formation::Line))?;
+            world.order(walkers[0], &Order::hold().queued())?;
             for (index, &scout) in tagged(world, SCOUT).iter().enumerate() {
                 world.order(
                     scout,

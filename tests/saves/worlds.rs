@@ -33,11 +33,11 @@ fn a_save_between_commands_and_their_tick_looks_and_goes_on_the_same() {
 }
 
 #[test]
-fn pawns_that_queue_for_ways_keep_their_turns() {
+fn pawns_that_wait_for_routes_keep_their_turns() {
     let mut terrain = Terrain::flat(64.0).unwrap();
     terrain.paint(&Region::Rectangle(vec2(0.0, -20.0), vec2(1.0, 20.0)), Surface::Blocked).unwrap();
-    let mut original = World::builder().terrain(terrain).build().unwrap();
-    // More than are given a way in one tick, with a goal each.
+    let mut original = World::builder().terrain(terrain).tick_rate(500.0).build().unwrap();
+    // More than are given a route in so short a tick, with a goal each.
     let pawns: Vec<_> = (0..600)
         .map(|index| {
             let y = index as f32 / 30.0 - 10.0;
@@ -51,7 +51,7 @@ fn pawns_that_queue_for_ways_keep_their_turns() {
     original.remove_unit(pawns[590]).unwrap();
     original.order(pawns[591], &Order::halt()).unwrap();
     let save = original.save().unwrap();
-    assert_eq!(File::read(&save).at("world.control.way_queue").as_array().unwrap().len(), 88);
+    assert!((100..590).contains(&original.stats().route_waits));
     let mut loaded = World::builder().load(&save).unwrap();
     for _ in 0..200 {
         original.step();

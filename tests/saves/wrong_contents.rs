@@ -35,7 +35,7 @@ fn the_error_names_the_record() {
 #[test]
 fn the_tour_s_save_has_all_that_it_is_there_to_test() {
     let shapes = file().paths();
-    let expected = "Searching Smoothing Found frontier.* Field Stunt Ballistic Parabola Throw Cycle Swing flight.blend pierced.* \
+    let expected = "route.corners.* route.nodes.* March Agenda Stunt Ballistic Parabola Throw Cycle Swing flight.blend pierced.* \
     unreported.* missiles.released.* guests.live.* gunners.* ride.* remains.* mail.commands.* layers.*.clip requests.* on_the_way.*";
     let is_missing = |part: &&str| !shapes.keys().any(|shape| shape.ends_with(&format!(".{part}")));
     assert_eq!(Vec::from_iter(expected.split(' ').filter(is_missing)), [""; 0]);

@@ -49,7 +49,9 @@ fn a_pawn_that_is_held_up_in_a_door_has_not_arrived() {
     let mut world = world_on(walled(&[(-32.0, -1.0), (1.0, 32.0)]));
     let plug = world.add(Unit::at(vec3(0.5, 0.0, 0.0)).radius(0.9).body(Body::new().mass(1.0e9)));
     let pawn = world.add_with(ai_at(-5.0, 0.0), Order::go_to(vec2(20.0, 0.0)));
-    assert_eq!(ending(&mut world), None);
+    assert_eq!(ending(&mut world), Some(Unreachable));
+    world.tell(pawn, Order::go_to(vec2(20.0, 0.0)));
+    world.run(5 * SECOND);
     world.remove_unit(plug).unwrap();
     assert_eq!(ending(&mut world), Some(Arrived));
     assert_near(world.place(pawn).x, 20.0, 0.01);

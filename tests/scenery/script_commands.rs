@@ -23,7 +23,7 @@ fn gotoactor_goes_round_a_wall_and_on_past_what_it_cannot_reach() {
     set_node(&mut world, "Beyond", vec3(7.0, 0.0, 0.0));
     let pawn = perform(&mut world, "gotoactor Inside\ngotoactor Beyond");
     assert_eq!(kinds(world.watch(pawn, 9 * SECOND)), [Unreachable, Waypoint(1), ScriptEnded]);
-    assert_eq!(world.place(pawn), vec2(7.0, 0.0));
+    assert_at(world.place(pawn), vec2(7.0, 0.0), 1.0e-6);
 }
 
 #[test]

@@ -9,6 +9,7 @@ use super::shard::{Shard, ShardScratch};
 use crate::control::pawn::{Outbox, Pending, Snapshot, Surroundings};
 use crate::control::schedule::{PawnRow, TierRequest, TurnCounts, squared_distance};
 use crate::control::shared::Shared;
+use crate::control::travel;
 use crate::lanes::V2;
 use crate::model::{ControllerId, Order, Target};
 use crate::space::LazyTree;
@@ -31,6 +32,7 @@ pub(crate) struct Context<'a> {
 pub(crate) struct Scratch {
     pub(super) shards: Vec<ShardScratch>,
     pub detours: Detours,
+    pub(super) travel: travel::Scratch,
     /// For the calls that are made for one pawn.
     pub(super) outbox: Outbox,
     pub(super) tier_requests: Vec<TierRequest>,
@@ -75,6 +77,16 @@ impl Controllers {
         Some(group.states.state(group.members.rank(slot)))
     }
 
+    /// The name of a pawn's order, and where it has been sent.
+    pub fn errand(&self, slot: usize, intent: &unit::Intent) -> (Option<&'static str>, Option<V2>) {
+        let shard = &self.shards[slot / SHARD];
+        let group = shard.kinds[usize::from(shard.rows[slot % SHARD].kind)].as_ref();
+        let journey =
+            self.shared.journeys.of(slot).filter(|it| it.state == travel::Travel::Underway);
+        let goal = journey.map(|it| it.trip.point).or(intent.has_goal().then(|| intent.aim()));
+        (group.and_then(|group| group.states.task(group.members.rank(slot))), goal)
+    }
+
     /// Has a body collide again, if its tier and its definition say so.
     pub fn restore_separation(&self, slot: usize, registry: &Registry, units: &mut Units) {
         let tier =
@@ -113,7 +125,7 @@ impl Controllers {
     }
 
     pub fn detach(&mut self, slot: usize, keeps_agent: bool, units: &mut Units) {
-        self.shared.routes.release(slot);
+        self.shared.journeys.take(slot);
         if !keeps_agent {
             self.shared.animations.set_agent(slot, None, 0);
         }
@@ -167,7 +179,7 @@ impl Controllers {
             self.shards.iter_mut().for_each(Shard::shrink_to_fit);
             self.shards.shrink_to_fit();
             self.pending.shrink_to_fit();
-            self.shared.routes.shrink_to_fit();
+            self.shared.journeys.shrink_to_fit();
             self.shared.animations.shrink_to_fit();
         }
     }

@@ -3,6 +3,7 @@
 mod calls;
 mod controllers;
 mod detours;
+mod navigation;
 mod registry;
 mod requests;
 mod saved;

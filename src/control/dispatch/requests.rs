@@ -1,23 +1,22 @@
-//! Changes to what all pawns share: scripts, nodes, routes and agents.
+//! Changes to what all pawns share: scripts, nodes, journeys and agents.
 
 use std::sync::Arc;
 
 use super::controllers::{Context, Controllers, Scratch};
 use super::registry::Registry;
 use crate::control::pawn::Request;
-use crate::control::shared::Shared;
 use crate::model::{Agent, Animation, Result, Target};
 use crate::script::Script;
 use crate::store::SHARD;
-use crate::unit::Table;
+use crate::unit::{Conduct, Table};
 
 impl Controllers {
-    pub(super) fn apply_request(&mut self, slot: usize, request: Request, context: &Context) {
-        let (Shared { routes, animations, .. }, tick) = (&mut self.shared, context.tick);
+    pub(super) fn apply_request(&mut self, slot: usize, request: Request, context: &mut Context) {
+        let (animations, tick) = (&mut self.shared.animations, context.tick);
         match request {
-            Request::Route { goal, may_share } => routes.ask(slot, goal, may_share),
-            Request::Rejoin => routes.rejoin(slot, &context.units.table, context.physical.terrain),
-            Request::Release => routes.release(slot),
+            Request::Travel { trip, is_clear } => self.begin_journey(slot, trip, is_clear, context),
+            Request::Hold => self.end_journey(slot, Conduct::Holds, context.units),
+            Request::Release => self.end_journey(slot, Conduct::Plain, context.units),
             Request::Listen(listens) => self.shards[slot / SHARD].listeners.set(slot, listens),
             Request::Input(input, is_set) => {
                 animations.edit(slot, |animator, rig| animator.set_input(rig, input, is_set, tick))

@@ -1,9 +1,8 @@
 //! Pawns in a save, and all that they share.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::controllers::Controllers;
@@ -11,10 +10,11 @@ use super::registry::Registry;
 use super::shard::Shard;
 use crate::control::pawn::Pending;
 use crate::control::schedule::PawnRow;
-use crate::control::shared::{PawnAnimation, RouteRequest};
-use crate::model::limits::{ENTITIES, OBSERVERS, SCRIPTS, check_name, check_point};
+use crate::control::shared::PawnAnimation;
+use crate::control::travel::Journey;
+use crate::lanes::V2;
+use crate::model::limits::{FAR_OFF, OBSERVERS, SCRIPTS, check_name, check_vector};
 use crate::model::{Agent, Error, Result, Target, UnitId, ensure, in_record};
-use crate::navigation::{Navigator, RouteId, SavedNavigator};
 use crate::script::Script;
 use crate::store::{SHARD, Untyped};
 use crate::unit::Table;
@@ -31,10 +31,9 @@ pub(crate) struct SavedControl {
     scripts: Vec<SavedScript>,
     nodes: BTreeMap<String, Vec<Target>>,
     agents: Vec<Agent>,
-    /// The slots that wait for a route. Some may have withdrawn, or have no unit by now.
-    #[serde(rename = "way_queue")]
-    route_queue: VecDeque<u32>,
-    navigator: SavedNavigator,
+    /// Where the ground has changed since the latest tick.
+    #[serde(default)]
+    ground_changes: Vec<[V2; 2]>,
 }
 
 /// It is compiled only once the scripts have been counted.
@@ -61,27 +60,10 @@ struct SavedPawn {
     listens: bool,
     /// Whether its turn is still kept for it, which it is for a while after it becomes dormant.
     listed: bool,
-    #[serde(rename = "journey")]
-    request: Option<SavedRequest>,
+    /// Format 1 has none, so its controllers start theirs afresh.
+    #[serde(default, rename = "travel")]
+    journey: Option<Journey>,
     animation: Option<SavedAnimation>,
-}
-
-#[derive(Clone, Copy, Serialize, Deserialize)]
-enum SavedRequest {
-    Queued {
-        goal: Vec2,
-        may_share: bool,
-    },
-    #[serde(rename = "On")]
-    Granted {
-        goal: Vec2,
-        #[serde(rename = "way")]
-        route: RouteId,
-        is_field: bool,
-    },
-    Refused {
-        goal: Vec2,
-    },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -95,7 +77,6 @@ impl Controllers {
     pub fn save(&self, table: &Table, registry: &Registry) -> Result<SavedControl> {
         let Self { shards: _, counts: _, size: _, observers, observed, pending, shared } = self;
         let slots = table.slots.iter().filter(|&slot| self.pawn(slot, table).is_some());
-        let (library, routes) = (&shared.library, &shared.routes);
         Ok(SavedControl {
             pawns: slots
                 .map(|slot| self.save_pawn(table.id(slot), registry))
@@ -103,11 +84,10 @@ impl Controllers {
             observers: observers.clone(),
             observed: *observed,
             pending: pending.clone(),
-            scripts: library.scripts().map(SavedScript::of).collect(),
+            scripts: shared.library.scripts().map(SavedScript::of).collect(),
             nodes: shared.nodes.iter().map(|(name, nodes)| (name.into(), nodes.into())).collect(),
             agents: shared.animations.agents().cloned().collect(),
-            route_queue: routes.queue().clone(),
-            navigator: routes.navigator.save(),
+            ground_changes: shared.journeys.changes.clone(),
         })
     }
 
@@ -122,22 +102,14 @@ impl Controllers {
                 "the `{kind}` state of unit {id} does not read back as it was"
             ))
         })?;
-        let request = shared.routes.request(slot).map(|request| match request {
-            RouteRequest::Queued { goal, may_share } => {
-                SavedRequest::Queued { goal: goal.into(), may_share }
-            }
-            RouteRequest::Granted { goal, route, is_field } => {
-                SavedRequest::Granted { goal: goal.into(), route, is_field }
-            }
-            RouteRequest::Refused { goal } => SavedRequest::Refused { goal: goal.into() },
-        });
+        let journey = shared.journeys.of(slot).cloned();
         let animation = shared.animations.of(slot).map(|(&animation, _)| {
             let unsettled = shared.animations.is_unsettled(slot);
             SavedAnimation { animation, unsettled }
         });
         let [woken, listens, listed] =
             [&shard.woken, &shard.listeners, &shard.listed].map(|set| set.contains(slot));
-        Ok(SavedPawn { id, state, row, woken, listens, listed, request, animation })
+        Ok(SavedPawn { id, state, row, woken, listens, listed, journey, animation })
     }
 
     /// Marks the bodies in the table that are pawns.
@@ -173,12 +145,10 @@ impl Controllers {
             loaded.shared.animations.load(agent, tick_rate, tick)?;
         }
 
-        let routes = &mut loaded.shared.routes;
-        routes.navigator = Navigator::load(saved.navigator)?;
-        for slot in saved.route_queue.into_iter().map(|slot| slot as usize) {
-            ensure(slot < ENTITIES && !routes.is_queued(slot), "the queue for routes is wrong")?;
-            routes.enqueue(slot);
+        for V2 { x, y } in saved.ground_changes.as_flattened() {
+            check_vector("a corner of changed ground", [*x, *y, 0.0].into(), FAR_OFF)?;
         }
+        loaded.shared.journeys.changes = saved.ground_changes;
 
         ensure(
             saved.pawns.is_sorted_by(|one, next| one.id < next.id),
@@ -215,23 +185,10 @@ impl Controllers {
             shard.list(slot % SHARD, &registry.tiers);
         }
 
-        if let Some(request) = pawn.request {
-            let (goal, request) = match request {
-                SavedRequest::Queued { goal, may_share } => {
-                    (goal, RouteRequest::Queued { goal: goal.into(), may_share })
-                }
-                SavedRequest::Granted { goal, route, is_field } => {
-                    (goal, RouteRequest::Granted { goal: goal.into(), route, is_field })
-                }
-                SavedRequest::Refused { goal } => {
-                    (goal, RouteRequest::Refused { goal: goal.into() })
-                }
-            };
-            check_point("its goal", goal)?;
-            let routes = &mut self.shared.routes;
-            let agrees = routes.is_queued(slot) == matches!(request, RouteRequest::Queued { .. });
-            ensure(agrees, "its request is at odds with the queue for routes")?;
-            routes.set_request(slot, request);
+        if let Some(journey) = &pawn.journey {
+            ensure(row.has_journey, "it has a journey that it was not sent on")?;
+            journey.check()?;
+            self.shared.journeys.insert(slot, journey.clone());
         }
         pawn.animation.iter().try_for_each(|&SavedAnimation { animation, unsettled }| {
             self.shared.animations.load_next(slot, animation, unsettled)

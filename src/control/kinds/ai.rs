@@ -1,24 +1,28 @@
 //! The controller for a pawn that carries out orders by itself.
 
+use std::collections::VecDeque;
+
 use serde::{Deserialize, Serialize};
 
 use super::flock::Flock;
 use super::orders::{amount, common_order};
 use super::pursuit::{Pursuit, evade};
 use super::waypoints::{Style, Waypoints};
-use crate::control::{Controller, Pawn};
-use crate::model::{Order, Refusal, UnitEventKind, UnitId};
+use crate::control::{Controller, Pawn, Travel};
+use crate::model::limits::QUEUED_ORDERS;
+use crate::model::{Formation, Order, Refusal, UnitEventKind, UnitId};
 
 #[rustfmt::skip]
 const ORDERS: &[&str] = &[
-    "go_to", "patrol", "pattern", "chase", "intercept", "evade", "flock",
+    "go_to", "march", "patrol", "pattern", "chase", "intercept", "evade", "flock", "hold",
     "walk", "run", "crouch", "jump", "fly", "use", "halt",
 ];
 
-/// Has a pawn go places, follow or flee a unit, or flock. It is registered as `ai`.
+/// Has a pawn go places, follow or flee a unit, flock, or hold its ground. It is registered as `ai`.
 ///
-/// Each of `go_to`, `patrol`, `pattern`, `chase`, `intercept`, `evade`, `flock` and `halt` replaces
-/// its task. `walk`, `run`, `crouch`, `jump`, `fly` and `use` leave it. See [`Order`].
+/// Each of `go_to`, `march`, `patrol`, `pattern`, `chase`, `intercept`, `evade`, `flock`, `hold` and `halt`
+/// replaces its task and its queue. `walk`, `run`, `crouch`, `jump`, `fly` and `use` leave them. A
+/// [queued](Order::queued) order waits for the task to end. See [`Order`].
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct AiController;
@@ -32,6 +36,12 @@ impl AiState {
     pub fn is_idle(&self) -> bool {
         matches!(self.0, Task::Idle)
     }
+
+    /// The orders that wait for its task to end, the next first.
+    pub fn queue(&self) -> impl Iterator<Item = &Order> {
+        let agenda = if let Task::Agenda(agenda) = &self.0 { Some(agenda) } else { None };
+        agenda.into_iter().flat_map(|agenda| &agenda.orders)
+    }
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -43,6 +53,23 @@ enum Task {
     /// With the distance that is safe.
     Evade(UnitId, f32),
     Flock(Flock),
+    Hold,
+    /// Few pawns have a queue, so the rest keep no room for one.
+    Agenda(Box<Agenda>),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Agenda {
+    task: Task,
+    orders: VecDeque<Order>,
+}
+
+/// How a task stands after a decision.
+enum Progress {
+    Busy,
+    /// It would go on for ever, but has got far enough to give way to a queued order.
+    Fulfilled,
+    Ended(UnitEventKind),
 }
 
 impl Controller for AiController {
@@ -52,58 +79,167 @@ impl Controller for AiController {
         "ai"
     }
 
-    fn behave(&self, pawn: &mut Pawn, state: &mut AiState, order: &Order) -> Result<(), Refusal> {
-        let unit = || order.unit.ok_or(Refusal::Needs("a unit"));
-        let path = |style| {
-            Waypoints::new(pawn, style, &order.points, amount(order, Some(0.0))?).map(Task::Path)
-        };
-        let pursue =
-            |leads| Ok(Task::Pursue(unit()?, Pursuit::new(amount(order, Some(0.0))?, leads)));
-        state.0 = match &*order.name {
-            "go_to" => path(Style::Once)?,
-            "patrol" => path(Style::Loop)?,
-            "pattern" => path(Style::Moves)?,
-            "chase" => pursue(false)?,
-            "intercept" => pursue(true)?,
-            "evade" => Task::Evade(unit()?, amount(order, Some(10.0))?),
-            "flock" => Task::Flock(Flock::new(order, amount(order, Some(4.0))?)),
-            "halt" => Task::Idle,
-            _ => return common_order(pawn, order, ORDERS),
-        };
-        pawn.halt();
-        pawn.wake_in(0);
+    fn behave(
+        &self,
+        pawn: &mut Pawn,
+        AiState(task): &mut AiState,
+        order: &Order,
+    ) -> Result<(), Refusal> {
+        if !order.is_queued || matches!(task, Task::Idle) {
+            return task.obey(pawn, order);
+        }
+        Task::check(pawn, order)?;
+        if !matches!(task, Task::Agenda(_)) {
+            *task = Task::Agenda(Box::new(Agenda {
+                task: std::mem::take(task),
+                orders: VecDeque::new(),
+            }));
+        }
+        match task {
+            Task::Agenda(agenda) if agenda.orders.len() < QUEUED_ORDERS => {
+                agenda.orders.push_back(order.clone())
+            }
+            _ => return Err(Refusal::Needs("room in its queue of orders")),
+        }
         Ok(())
     }
 
     fn before_motion<'a>(&self, pawns: impl Iterator<Item = (Pawn<'a>, &'a mut AiState)>) {
         for (mut pawn, AiState(task)) in pawns {
-            if let Some(ending) = task.advance(&mut pawn) {
+            if let Progress::Ended(ending) = task.advance(&mut pawn) {
                 *task = Task::Idle;
                 pawn.halt();
                 pawn.report(ending);
             }
         }
     }
+
+    fn task(&self, AiState(task): &AiState) -> Option<&'static str> {
+        task.name()
+    }
 }
 
 impl Task {
-    /// Gives why it is over, if it is.
+    /// Whether an order would be taken, without its taking effect.
+    fn check(pawn: &Pawn, order: &Order) -> Result<(), Refusal> {
+        match &*order.name {
+            name if !ORDERS.contains(&name) => Err(Refusal::Unknown(ORDERS)),
+            "fly" => amount(order, None).map(drop),
+            _ => Self::of(pawn, order).map(drop),
+        }
+    }
+
+    /// `None` if the order sets no task.
+    fn of(pawn: &Pawn, order: &Order) -> Result<Option<Self>, Refusal> {
+        let unit = || order.unit.ok_or(Refusal::Needs("a unit"));
+        let path = |style, default| {
+            Waypoints::new(pawn, style, &order.points, amount(order, Some(default))?)
+                .map(Self::Path)
+        };
+        let pursue =
+            |leads| Ok(Self::Pursue(unit()?, Pursuit::new(amount(order, Some(0.0))?, leads)));
+        Ok(Some(match &*order.name {
+            "go_to" => path(Style::Once, 0.0)?,
+            "march" => {
+                let formation =
+                    order.text.as_deref().map_or(Some(Formation::Shape), Formation::named);
+                path(
+                    Style::March(
+                        formation.ok_or(Refusal::Needs("a formation: shape, line or box"))?,
+                    ),
+                    0.5,
+                )?
+            }
+            "patrol" => path(Style::Loop, 0.0)?,
+            "pattern" => path(Style::Moves, 0.0)?,
+            "chase" => pursue(false)?,
+            "intercept" => pursue(true)?,
+            "evade" => Self::Evade(unit()?, amount(order, Some(10.0))?),
+            "flock" => Self::Flock(Flock::new(order, amount(order, Some(4.0))?)),
+            "hold" => Self::Hold,
+            "halt" => Self::Idle,
+            _ => return Ok(None),
+        }))
+    }
+
+    fn obey(&mut self, pawn: &mut Pawn, order: &Order) -> Result<(), Refusal> {
+        let Some(task) = Self::of(pawn, order)? else { return common_order(pawn, order, ORDERS) };
+        // Its old route serves until the new one is found.
+        let is_underway =
+            pawn.journey().is_some_and(|it| it.state == Travel::Underway) && !pawn.has_arrived();
+        if !(is_underway && order.name == "go_to") {
+            pawn.halt();
+        }
+        if matches!(task, Self::Hold) {
+            pawn.hold();
+        }
+        pawn.wake_in(0);
+        *self = task;
+        Ok(())
+    }
+
     #[inline]
-    fn advance(&mut self, pawn: &mut Pawn) -> Option<UnitEventKind> {
-        const LOST: Option<UnitEventKind> = Some(UnitEventKind::LostTarget);
-        match self {
-            Self::Idle => {}
-            Self::Path(path) => return path.follow(pawn),
+    fn advance(&mut self, pawn: &mut Pawn) -> Progress {
+        const LOST: Progress = Progress::Ended(UnitEventKind::LostTarget);
+        let is_fulfilled = match self {
+            Self::Idle | Self::Hold => true,
+            Self::Path(path) => match path.follow(pawn) {
+                Some(ending) => return Progress::Ended(ending),
+                None => path.has_gone_round(),
+            },
             Self::Pursue(unit, pursuit) => {
                 let Some(quarry) = pawn.unit(*unit) else { return LOST };
-                pursuit.close_in(pawn, quarry);
+                pursuit.close_in(pawn, quarry)
             }
             Self::Evade(unit, safe) => {
                 let Some(threat) = pawn.unit(*unit) else { return LOST };
-                evade(pawn, threat, *safe);
+                evade(pawn, threat, *safe)
             }
-            Self::Flock(flock) => flock.steer(pawn),
+            Self::Flock(flock) => {
+                flock.steer(pawn);
+                true
+            }
+            Self::Agenda(agenda) => {
+                agenda.advance(pawn);
+                if agenda.orders.is_empty() {
+                    *self = std::mem::take(&mut agenda.task);
+                }
+                false
+            }
+        };
+        if is_fulfilled { Progress::Fulfilled } else { Progress::Busy }
+    }
+
+    fn name(&self) -> Option<&'static str> {
+        match self {
+            Self::Idle => None,
+            Self::Path(path) => Some(path.name()),
+            Self::Pursue(_, pursuit) => Some(if pursuit.leads { "intercept" } else { "chase" }),
+            Self::Evade(..) => Some("evade"),
+            Self::Flock(_) => Some("flock"),
+            Self::Hold => Some("hold"),
+            Self::Agenda(agenda) => agenda.task.name(),
         }
-        None
+    }
+}
+
+impl Agenda {
+    /// Takes up the next orders in the decision that ends a task, so that the pawn does not stop in between.
+    #[inline(never)]
+    fn advance(&mut self, pawn: &mut Pawn) {
+        loop {
+            match self.task.advance(pawn) {
+                Progress::Busy => return,
+                Progress::Fulfilled if self.orders.is_empty() => return,
+                Progress::Fulfilled => {}
+                Progress::Ended(ending) => pawn.report(ending),
+            }
+            self.task = Task::Idle;
+            pawn.halt();
+            let Some(order) = self.orders.pop_front() else { return };
+            if self.task.obey(pawn, &order).is_err() {
+                pawn.report(UnitEventKind::Refused);
+            }
+        }
     }
 }

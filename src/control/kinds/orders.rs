@@ -25,6 +25,15 @@ pub(super) fn common_order(
     Ok(())
 }
 
+/// For a controller that keeps no queue.
+pub(super) fn refuse_if_queued(order: &Order) -> Result<(), Refusal> {
+    if order.is_queued {
+        Err(Refusal::Needs("an `ai` controller, since it is queued"))
+    } else {
+        Ok(())
+    }
+}
+
 /// The order's amount, which must not be negative.
 pub(super) fn amount(order: &Order, default: Option<f32>) -> Result<f32, Refusal> {
     let amount = order.amount.or(default).filter(|&amount| amount >= 0.0);

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::orders::{amount, common_order};
+use super::orders::{amount, common_order, refuse_if_queued};
 use crate::control::{Controller, Pawn, direction_at};
 use crate::lanes::Lanes;
 use crate::model::{Order, Refusal};
@@ -28,6 +28,7 @@ impl Controller for PlayerController {
     }
 
     fn behave(&self, pawn: &mut Pawn, (): &mut (), order: &Order) -> Result<(), Refusal> {
+        refuse_if_queued(order)?;
         let (heading, speed, body) = (pawn.heading(), pawn.speed(), pawn.body());
         match &*order.name {
             "move" => match order.points.first().copied().unwrap_or(heading) {

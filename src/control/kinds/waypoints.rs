@@ -6,10 +6,11 @@ use glam::Vec2;
 use serde::{Deserialize, Deserializer, Serialize, de};
 
 use crate::control::pawn::MOST_CORNERS;
+use crate::control::travel::Purpose;
 use crate::control::{Pawn, Travel};
 use crate::lanes::{Lanes, V2};
-use crate::model::limits::MAGNITUDE;
-use crate::model::{Refusal, UnitEventKind};
+use crate::model::limits::{COORDINATE, MAGNITUDE};
+use crate::model::{Formation, Refusal, UnitEventKind};
 use crate::store::{Moment, ticks_in};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -20,6 +21,14 @@ pub(super) enum Style {
     Loop,
     /// Each point is a move from the goal before, for ever.
     Moves,
+    /// As `Once`, in a formation.
+    March(Formation),
+}
+
+impl Style {
+    fn has_end(self) -> bool {
+        matches!(self, Self::Once | Self::March(_))
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -27,13 +36,16 @@ pub(super) struct Waypoints {
     #[serde(deserialize_with = "some_points")]
     points: Arc<[Vec2]>,
     goal: Vec2,
-    /// How near to the last point is near enough, or if there is no last, the seconds at each.
+    /// How near to the last point is near enough, or if there is no last, the seconds at each, or
+    /// a formation's gap.
     amount: f32,
     next: u16,
     style: Style,
     /// Only a path that has no end keeps time, and one from format 1 not until its next leg.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     timing: Option<Timing>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    has_gone_round: bool,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -57,14 +69,22 @@ impl Waypoints {
         let goal = if style == Style::Moves { pawn.position().truncate() + first } else { first };
         let leg = V2::from(goal) - pawn.point();
         let due = pawn.end_of_leg(Moment::at(pawn.tick()), leg, leg.length());
-        let timing = (style != Style::Once).then_some(Timing::Walking(due));
-        Ok(Self { points: points.clone(), goal, amount, next: 0, style, timing })
+        let timing = (!style.has_end()).then_some(Timing::Walking(due));
+        Ok(Self {
+            points: points.clone(),
+            goal,
+            amount,
+            next: 0,
+            style,
+            timing,
+            has_gone_round: false,
+        })
     }
 
     /// Gives how the path ended, if it has.
     #[inline]
     pub fn follow(&mut self, pawn: &mut Pawn) -> Option<UnitEventKind> {
-        if self.style != Style::Once {
+        if !self.style.has_end() {
             self.go_round(pawn);
             return None;
         }
@@ -80,6 +100,20 @@ impl Waypoints {
         pawn.halt();
         self.steer(pawn);
         None
+    }
+
+    pub fn name(&self) -> &'static str {
+        match self.style {
+            Style::Once => "go_to",
+            Style::Loop => "patrol",
+            Style::Moves => "pattern",
+            Style::March(_) => "march",
+        }
+    }
+
+    /// Whether one that has no end has been to all of its points.
+    pub fn has_gone_round(&self) -> bool {
+        self.has_gone_round
     }
 
     /// It passes over what it cannot reach.
@@ -187,6 +221,7 @@ impl Waypoints {
 
     fn take_next_goal(&mut self) {
         self.next = ((usize::from(self.next) + 1) % self.points.len()) as u16;
+        self.has_gone_round |= self.next == 0;
         let point = self.points[usize::from(self.next)];
         self.goal = if self.style == Style::Moves { self.goal + point } else { point };
     }
@@ -200,10 +235,15 @@ impl Waypoints {
                 pawn.go_to(self.goal, pawn.gait_speed(), 0.0);
                 Travel::Underway
             }
-            _ => {
-                let within = if self.is_at_last() { self.amount } else { 0.0 };
-                pawn.travel_to(self.goal, pawn.gait_speed(), within)
+            Style::March(formation) => {
+                let gap = self.amount.within(0.0, COORDINATE);
+                pawn.travel(self.goal, pawn.gait_speed(), 0.0, Purpose::March(formation, gap))
             }
+            _ if self.is_at_last() => pawn.travel_to(self.goal, pawn.gait_speed(), self.amount),
+            Style::Loop if self.amount > 0.0 => {
+                pawn.travel(self.goal, pawn.gait_speed(), 0.0, Purpose::Visit)
+            }
+            _ => pawn.travel(self.goal, pawn.gait_speed(), 0.0, Purpose::Pass),
         }
     }
 
@@ -212,7 +252,7 @@ impl Waypoints {
     }
 
     fn is_at_last(&self) -> bool {
-        self.style == Style::Once && usize::from(self.next) + 1 == self.points.len()
+        self.style.has_end() && usize::from(self.next) + 1 == self.points.len()
     }
 }
 

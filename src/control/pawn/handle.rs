@@ -107,13 +107,7 @@ impl<'a> Pawn<'a> {
     /// Its body's speed for its gait, or for flight if it flies, in cells a second.
     #[inline]
     pub fn gait_speed(&self) -> f32 {
-        let body = &self.snapshot.table.profile(self.slot).body;
-        match self.row.gait {
-            _ if self.intent.flies() => body.fly_speed,
-            Gait::Walk => body.walk_speed,
-            Gait::Run => body.run_speed,
-            Gait::Crouch => body.crouch_speed,
-        }
+        self.snapshot.table.profile(self.slot).body.speed_for(self.row.gait, self.intent.flies())
     }
 
     /// The cells a second that it is trying to go at.

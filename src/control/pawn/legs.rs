@@ -9,9 +9,8 @@ use glam::Vec3;
 
 use super::handle::Pawn;
 use super::outbox::Corner;
-use crate::control::shared::passage;
 use crate::lanes::{Lanes, V2};
-use crate::model::{Footing, UnitEvent, UnitEventKind};
+use crate::model::{Drive, Footing, UnitEvent, UnitEventKind};
 use crate::store::Moment;
 
 /// A pawn that is more ticks than this off its time was held up or helped along, and is timed afresh.
@@ -37,7 +36,7 @@ impl Pawn<'_> {
     /// Gives whether it will reach its goal in the coming tick, and then puts `due` right if need be.
     /// If not, it is woken for the tick in which it will.
     pub(in crate::control) fn nears_goal(&mut self, due: &mut Moment) -> bool {
-        let is_bound = self.intent.has_goal() && (self.row.is_on_last_leg || !self.row.has_route);
+        let is_bound = self.intent.has_goal() && (self.row.is_on_last_leg || !self.row.has_journey);
         if !is_bound || !self.keeps_time() {
             self.wake_in(0);
             return false;
@@ -66,20 +65,20 @@ impl Pawn<'_> {
 
     /// Whether its speed alone says where it will be.
     pub(in crate::control) fn keeps_time(&self) -> bool {
+        let body = &self.snapshot.table.profile(self.slot).body;
         !matches!(self.footing(), Footing::Ice | Footing::Slipping)
+            && (body.drive, body.acceleration) == (Drive::Foot, 0.0)
             && V2::from(self.slide()).is_zero()
             && self.pace() > 0.0
     }
 
     /// Whether [`Self::travel_to`] would go straight from one point to the other.
     pub(in crate::control) fn is_clear(&self, from: V2, to: V2) -> bool {
-        let (table, context) = (self.snapshot.table, self.snapshot.context);
-        let is_grounded = !self.intent.flies() && table.platform(self.slot).is_none();
-        (self.confined(to) - to).length() <= 1.5 * self.radius()
-            && context.terrain.filter(|_| is_grounded).is_none_or(|terrain| {
-                let passage = passage(table, self.slot, context.physics.bounds);
-                passage.is_clear(terrain, from.into(), self.confined(to).into())
-            })
+        let scene = self.scene();
+        scene.is_in_bounds(self.slot, to, 0.0)
+            && scene
+                .clearance(self.slot, self.intent)
+                .is_none_or(|it| it.sees_from(from, self.confined(to)))
     }
 
     /// Whether no wall can lie unnoticed within a step. A body's radius hides none from a slow pawn.

@@ -15,4 +15,3 @@ pub(super) use outbox::{Outbox, Pending, Request};
 pub use peer::Peer;
 pub(super) use peer::Snapshot;
 pub(crate) use peer::Surroundings;
-pub use travel::Travel;

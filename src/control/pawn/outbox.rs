@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::control::travel::Trip;
 use crate::lanes::V2;
 use crate::model::{Command, UnitEvent, UnitId};
 use crate::store::state;
@@ -45,12 +46,13 @@ impl Pending {
 /// A change to what all pawns share.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Request {
-    /// For a route to a goal, with whether it may be a shared flow field.
-    Route {
-        goal: V2,
-        may_share: bool,
+    /// Starts a journey, with whether the straight line is known to be clear.
+    Travel {
+        trip: Trip,
+        is_clear: bool,
     },
-    Rejoin,
+    Hold,
+    /// Ends a journey, or holding.
     Release,
     /// Whether it wants triggers' signals.
     Listen(bool),

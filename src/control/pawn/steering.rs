@@ -52,7 +52,7 @@ impl Pawn<'_> {
 
     #[inline]
     fn stop_travelling(&mut self) {
-        self.release_route();
+        self.end_journey();
         self.row.is_on_last_leg = false;
     }
 

@@ -1,149 +1,142 @@
-//! Steering a pawn along a route, round what it cannot cross.
+//! Sending a pawn on a journey, and hearing how that ends.
 
 use glam::Vec2;
 
 use super::handle::{Pawn, length};
 use super::outbox::Request;
-use super::peer::Snapshot;
-use crate::control::shared::{RouteRequest, passage};
-use crate::lanes::V2;
+use crate::control::travel::{Journey, Purpose, SIGHT, Scene, Travel, Trip};
+use crate::lanes::{Lanes, V2};
 use crate::model::Footing;
-use crate::navigation::Guidance;
+use crate::model::limits::{BODY_SPEED, COORDINATE};
 
-/// A route still serves a goal that has moved by this share of its distance.
-const DRIFT: f32 = 0.25;
+/// The seconds after which a pawn that is still asked to go tries again: where it could not get, and after a quarry.
+const RETRY: f32 = 4.0;
+const CHASE_RETRY: f32 = 1.0;
 
-/// How far a pawn has got. See [`Pawn::travel_to`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Travel {
-    /// It is walking, or waiting for its route to be found.
-    Underway,
-    /// It is there.
-    Arrived,
-    /// No route leads there. It has stopped.
-    Unreachable,
-}
-
-impl Pawn<'_> {
-    /// As [`Self::go_to`], but round walls, steep slopes and any water that it cannot swim. Call it at
-    /// each decision until it is no longer [`Travel::Underway`]. Any other steering gives up the route.
+impl<'a> Pawn<'a> {
+    /// As [`Self::go_to`], but round walls, steep slopes, any water that it cannot swim, and other bodies. Call it
+    /// at each decision until it is no longer [`Travel::Underway`]. The world steers it in between, and has it
+    /// decide when it ends. Any other steering gives up the journey.
     ///
-    /// If the straight line is not clear it waits while a route is searched for. Pawns that set out for
-    /// one point together share the search. One that flies or rides a platform goes straight.
+    /// Pawns of one team that go to one point settle round it. If no way leads there it goes as near as it can. One
+    /// that flies or rides a platform goes straight.
     pub fn travel_to(&mut self, point: Vec2, speed: f32, within: f32) -> Travel {
-        let (snapshot, place, footing) = (self.snapshot, self.point(), self.footing());
-        let goal = snapshot.context.physics.confine(point.into(), self.radius());
-        // NaN fails this too. A corner is the radius times the root of 2 from where a body fits.
-        let is_in_bounds = (goal - point.into()).length() <= 1.5 * self.radius() + length(within);
-        if !is_in_bounds
-            || (footing == Footing::Swimming
-                && !self.intent.flies()
-                && self.body().swim_speed == 0.0)
-        {
+        self.travel(point, speed, within, Purpose::Gather)
+    }
+
+    /// Has it stand where it is and make way for nobody, until it is next steered.
+    pub fn hold(&mut self) {
+        if !self.row.holds {
+            self.halt();
+            self.row.holds = true;
+            self.request(Request::Hold);
+        }
+    }
+
+    pub(in crate::control) fn travel(
+        &mut self,
+        point: Vec2,
+        speed: f32,
+        within: f32,
+        purpose: Purpose,
+    ) -> Travel {
+        let is_adrift = self.footing() == Footing::Swimming
+            && !self.intent.flies()
+            && self.body().swim_speed == 0.0;
+        if point.is_nan() || is_adrift {
             self.halt();
             return Travel::Unreachable;
         }
+        let point = V2::from(point.map(|cells| cells.within(-4.0 * COORDINATE, 4.0 * COORDINATE)));
+        let trip =
+            Trip { point, within: length(within), speed: speed.within(0.0, BODY_SPEED), purpose };
+        let (scene, place, goal) = (self.scene(), self.point(), self.confined(point));
         if self.row.is_on_last_leg
             && self.has_arrived()
-            && self.is_as_near_as_it_can_get(goal, length(within))
+            && (goal - place).length() <= trip.within + scene.nearness(self.slot)
+            && scene.is_in_bounds(self.slot, point, trip.within)
         {
-            self.release_route();
+            self.end_journey();
             return Travel::Arrived;
         }
-        if footing == Footing::Slipping {
-            // No route starts from here, so it sets out from wherever it comes to rest.
-            self.halt();
-            return Travel::Underway;
+        let journey = self.journey();
+        match journey {
+            Some(journey) if journey.state == Travel::Underway && journey.trip == trip => {
+                return Travel::Underway;
+            }
+            Some(journey) if self.ending_holds(journey, &trip) => return journey.state,
+            _ => {}
         }
-        let is_grounded = !self.intent.flies() && snapshot.table.platform(self.slot).is_none();
-        let Some(terrain) = snapshot.context.terrain.filter(|_| is_grounded) else {
-            self.release_route();
-            return self.take_leg(goal, speed, within, true);
+
+        let goes_on = journey.filter(|it| {
+            it.state == Travel::Underway && (it.trip.point, it.trip.purpose) == (point, purpose)
+        });
+        let is_clear = goes_on.is_some()
+            || scene.clearance(self.slot, self.intent).is_none_or(|it| {
+                it.is_open()
+                    || ((goal - place).length() <= SIGHT * it.cell() && it.sees_from(place, goal))
+            });
+        if goes_on.is_none() {
+            self.steer(goal, trip.speed, Some(trip.within));
+            self.row.is_on_last_leg = is_clear;
+        }
+        (self.row.has_journey, self.row.holds) = (true, false);
+        self.request(Request::Travel { trip, is_clear });
+        Travel::Underway
+    }
+
+    /// Whether the way that a journey ended is still the answer for a trip.
+    fn ending_holds(&self, journey: &Journey, trip: &Trip) -> bool {
+        let seconds = (self.tick() as u32).wrapping_sub(journey.since) as f32 / self.tick_rate();
+        let is_same = match trip.purpose {
+            Purpose::Chase => journey.trip.purpose == trip.purpose && seconds < CHASE_RETRY,
+            _ => (journey.trip.point, journey.trip.purpose) == (trip.point, trip.purpose),
         };
-        let was_going = self.row.is_on_last_leg
-            && self.intent.has_goal()
-            && self.intent.aim == [goal.x, goal.y];
-        let is_stuck =
-            was_going && self.velocity().truncate().dot(self.heading()) < 0.1 * self.speed();
-        let (cell, radius) = (terrain.surfaces().size, self.radius());
-        let slot = self.slot;
-        let passage = || passage(snapshot.table, slot, snapshot.context.physics.bounds);
-        if is_stuck
-            && (goal - place).length() <= radius + cell
-            && !terrain.walls().cross(place, goal)
-            && passage().is_cramped(terrain, goal.into())
-        {
-            // The goal is nearer to a wall, a cliff or deep water than the pawn can get.
-            self.halt();
-            return Travel::Arrived;
-        }
-
-        let routes = &snapshot.shared.routes;
-        let serves = |old: V2| (old - goal).length() <= DRIFT * (goal - place).length();
-        match routes.request(self.slot).filter(|_| self.row.has_route) {
-            Some(RouteRequest::Queued { goal: old, .. }) if serves(old) => {}
-            Some(RouteRequest::Refused { goal: old }) if serves(old) => return Travel::Unreachable,
-            Some(RouteRequest::Granted { goal: old, route, is_field }) if serves(old) => {
-                match routes.navigator.guide(terrain, route, place.into(), &mut self.row.leg) {
-                    Guidance::Pending => {}
-                    Guidance::Astray => self.request(Request::Rejoin),
-                    Guidance::Corner(corner) => {
-                        let corner = snapshot.context.physics.confine(corner.into(), radius);
-                        return self.take_leg(corner, speed, cell / 4.0, false);
-                    }
-                    Guidance::Goal(_) => return self.take_leg(goal, speed, within, true),
-                    Guidance::TooFar if is_field => self.ask_for_route(goal, false),
-                    Guidance::TooFar | Guidance::Unreachable => {
-                        self.stand();
-                        return Travel::Unreachable;
-                    }
-                }
-            }
-            _ if (was_going && !is_stuck)
-                || passage().is_clear(terrain, place.into(), goal.into()) =>
-            {
-                self.release_route();
-                return self.take_leg(goal, speed, within, true);
-            }
-            _ => self.ask_for_route(goal, true),
-        }
-        Travel::Underway
+        // Its controller must hear of the end once, however long it takes to ask.
+        let is_news = (self.tick() as u32).wrapping_sub(self.decided)
+            >= (self.tick() as u32).wrapping_sub(journey.since);
+        let has_stayed = (journey.mark - self.point()).length() <= 3.0 * self.radius() + 0.1;
+        journey.state != Travel::Underway
+            && is_same
+            && (is_news || (has_stayed && (journey.state == Travel::Arrived || seconds < RETRY)))
     }
 
-    /// A pawn that others hold back stops short. That is arriving if they reach all the way to the
-    /// goal, and not if it is only in a queue on the way there.
-    fn is_as_near_as_it_can_get(&self, goal: V2, within: f32) -> bool {
-        let (Snapshot { table, index, context, .. }, place) = (*self.snapshot, self.point());
-        let step = self.velocity().truncate().length() / self.tick_rate();
-        let (near, found) = (3.0 * self.radius() + step + 0.1, &mut self.outbox.borrow_mut().found);
-        (goal - place).length() <= within + near
-            || [goal, (goal + place) * 0.5].into_iter().all(|point| {
-                index.touches_another(
-                    table,
-                    (point, near + within),
-                    self.slot,
-                    context.backend,
-                    found,
-                )
-            })
+    /// Whether a body, other than the one in a slot, is close in front of it as it faces a point.
+    pub(in crate::control) fn is_behind_another(&self, point: V2, but: usize) -> bool {
+        let (Scene { table, index, physical, .. }, found) =
+            (self.scene(), &mut self.outbox.borrow_mut().found.slots);
+        let front = self.point() + (point - self.point()).capped(self.radius());
+        index.touching(table, front, 1.5 * self.radius(), physical.backend, found);
+        found
+            .iter()
+            .map(|&other| other as usize)
+            .any(|other| other != self.slot && other != but && table.is_collider(other))
     }
 
-    fn take_leg(&mut self, to: V2, speed: f32, within: f32, is_last: bool) -> Travel {
-        self.steer(to, speed, Some(length(within)));
-        self.row.is_on_last_leg = is_last;
-        Travel::Underway
+    /// Its journey, as it was when this round of decisions began.
+    #[inline]
+    pub(in crate::control) fn journey(&self) -> Option<&'a Journey> {
+        self.snapshot.shared.journeys.of(self.slot).filter(|_| self.row.has_journey)
     }
 
-    fn ask_for_route(&mut self, goal: V2, may_share: bool) {
-        self.stand();
-        (self.row.has_route, self.row.is_on_last_leg, self.row.leg) = (true, false, 0);
-        self.request(Request::Route { goal, may_share });
+    /// Whether it can get to a point, by any way.
+    pub(in crate::control) fn can_reach(&self, point: V2) -> bool {
+        let scene = self.scene();
+        scene.is_in_bounds(self.slot, point, 0.0)
+            && (scene.map(self.slot, self.intent))
+                .is_none_or(|map| map.joins(self.point(), self.confined(point)))
     }
 
     #[inline]
-    pub(super) fn release_route(&mut self) {
-        if std::mem::take(&mut self.row.has_route) {
+    pub(super) fn scene(&self) -> Scene<'a> {
+        let snapshot = self.snapshot;
+        let (table, index, physical) = (snapshot.table, snapshot.index, snapshot.context);
+        Scene { table, index, physical, maps: &snapshot.shared.journeys.maps, tick: snapshot.tick }
+    }
+
+    #[inline]
+    pub(super) fn end_journey(&mut self) {
+        if std::mem::take(&mut self.row.has_journey) | std::mem::take(&mut self.row.holds) {
             self.request(Request::Release);
         }
     }

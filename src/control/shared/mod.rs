@@ -1,16 +1,15 @@
-//! What all pawns draw on: scripts, nodes, routes and agents.
+//! What all pawns draw on: scripts, nodes, journeys and agents.
 
 mod animations;
 mod library;
 mod nodes;
-mod routes;
 
 use std::sync::Arc;
 
 pub(super) use animations::{Motions, PawnAnimation};
 pub(super) use library::Library;
-pub(super) use routes::{RouteRequest, passage};
 
+use super::travel::Journeys;
 use crate::store::state;
 
 state! {
@@ -19,7 +18,7 @@ state! {
     pub(crate) struct Shared {
         pub library: Arc<Library>,
         pub nodes: Arc<nodes::Nodes>,
-        pub routes: routes::Routes,
+        pub journeys: Journeys,
         pub animations: animations::Animations,
     }
 }

@@ -9,7 +9,7 @@ use crate::scenario::layout::{PaintTable, PlaceTable};
 use crate::scenario::read::{Context, Location, NumberOr, SceneryIndex, Symbols, Units, Word};
 use crate::scenario::scripting::{NodeTable, ScriptTable, check_agent};
 use crate::scenario::units::{ObserverTable, Observers, OrderTable};
-use crate::{Agent, Animation, Command, PlatformId, Result, UnitId};
+use crate::{Agent, Animation, Command, PlatformId, Result, Speeds, UnitId};
 
 /// Declares each key with its type and the function that lowers its value to a [`Step`].
 macro_rules! commands {
@@ -60,6 +60,12 @@ commands! {
     set_velocity: GroupValue<[f32; 3]> => |table, key| {
         let to = key.loc.key("to").vector(table.to, MAGNITUDE)?;
         key.for_units(&table.group, Need::Nothing, move |unit| Command::SetVelocity(unit, to))
+    };
+    /// Gives each body of a group the speeds in `to`. Those that it leaves out stay as they are.
+    set_speeds: GroupValue<Speeds> => |table, key| {
+        let to = table.to;
+        key.loc.key("to").blame(to.validate())?;
+        key.for_units(&table.group, Need::Body, move |unit| Command::SetSpeeds(unit, to))
     };
     /// Gives the order `to` to each pawn of a group.
     order: GroupValue<OrderTable> => |table, key| {

@@ -9,11 +9,12 @@ use crate::{Controller, Diagnostic, Movers, Result, Terrain, WorldBuilder};
 
 pub(crate) const VERSION: u32 = 1;
 
-const BUILTIN: [(&str, &str); 7] = [
+const BUILTIN: [(&str, &str); 8] = [
     ("battle", include_str!("../../../fixtures/scenes/battle.toml")),
     ("missile-storm", include_str!("../../../fixtures/scenes/missile-storm.toml")),
     ("ice-rink", include_str!("../../../fixtures/scenes/ice-rink.toml")),
     ("crowd", include_str!("../../../fixtures/scenes/crowd.toml")),
+    ("crossroads", include_str!("../../../fixtures/scenes/crossroads.toml")),
     ("platforms", include_str!("../../../fixtures/scenes/platforms.toml")),
     ("patrol", include_str!("../../../fixtures/scenes/patrol.toml")),
     ("vines", include_str!("../../../fixtures/scenes/vines.toml")),

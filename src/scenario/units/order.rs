@@ -8,7 +8,7 @@ use serde::Deserialize;
 use crate::limits::{COORDINATE, CORNERS, MAGNITUDE};
 use crate::scenario::layout::{Footprint, PlaceTable, Rng, Shape, within_limits};
 use crate::scenario::read::{Location, Symbols, Units, check_point};
-use crate::{Order, Result, UnitId, Varied, World};
+use crate::{Formation, Order, Result, UnitId, Varied, World};
 
 /// An order for each pawn of a group.
 #[derive(Deserialize)]
@@ -22,6 +22,20 @@ pub(crate) enum OrderTable {
         /// How near to the last point counts as there, in cells.
         within: Option<f32>,
     },
+    /// Has a group of AIs go to a point, or to several in turn, in a formation and at the pace of the slowest.
+    March {
+        /// Where to.
+        to: RouteTable,
+        /// The default is the `shape` that it sets out in.
+        #[serde(default)]
+        formation: Formation,
+        /// The cells between their edges in a line or a box. The default is 0.5.
+        gap: Option<f32>,
+    },
+    /// Has an AI stand where it is, and make way for nobody.
+    Hold,
+    /// Has an AI take up this order once it has done those before it.
+    Queue(Box<OrderTable>),
     /// Has an AI go round some points for ever.
     Patrol {
         /// The points.
@@ -148,6 +162,16 @@ impl OrderTable {
         let builder = match self {
             Self::GoTo { to, within } => {
                 builder("go_to").route("to", Some(to))?.amount("within", *within)?
+            }
+            Self::March { to, formation, gap } => {
+                let march = builder("march").text(Some(&formation.name().into()));
+                march.route("to", Some(to))?.amount("gap", *gap)?
+            }
+            Self::Hold => builder("hold"),
+            Self::Queue(order) => {
+                let mut order = order.compile(names, loc.key("queue"))?;
+                order.shared.is_queued = true;
+                return Ok(order);
             }
             Self::Patrol { through, pause } => {
                 builder("patrol").route("through", Some(through))?.amount("pause", *pause)?

@@ -200,7 +200,7 @@ impl Terrain {
     }
 
     /// Whether the cell that a point is in is painted `Blocked`, or is touched by one of its world's
-    /// solids that [block](crate::Solid#structfield.blocks). No route leads through such a cell.
+    /// solids that [block](crate::Solid#structfield.blocks).
     #[inline]
     pub fn is_blocked(&self, point: Vec2) -> bool {
         DefaultFloatMode::run(|| self.surfaces.patch(point.x, point.y).clearance < 0.0)
@@ -284,6 +284,24 @@ impl Terrain {
             },
         );
         Steepness::slope(code, self.steepest())
+    }
+
+    /// Which lanes' ground, of these slopes, is steeper than a limit for more than a step's height.
+    #[inline(always)]
+    pub(crate) fn is_steep<L: Lanes>(
+        &self,
+        point: V2<L>,
+        slope: V2<L>,
+        [limit, step]: [L; 2],
+    ) -> L::Mask {
+        let sheer = slope.length_squared().is_gt(limit * limit);
+        if !sheer.any() {
+            return sheer;
+        }
+        // An even slope at the limit rises two steps across this span, and a low ledge one.
+        let along = slope.direction() * (step / limit).at_least(L::splat(self.spacing / 16.0));
+        let (above, below) = (point + along, point - along);
+        sheer & (self.height(above.x, above.y) - self.height(below.x, below.y)).is_gt(step)
     }
 
     /// The corners with the least and the greatest coordinates, in cells.

@@ -113,10 +113,19 @@ impl Surfaces {
         decode(self.byte(column, row))
     }
 
-    /// Whether a cell is neither blocked nor covered.
-    #[inline]
-    pub fn is_open(&self, column: i32, row: i32) -> bool {
-        self.byte(column, row) & FAR > 0
+    /// A bit for each of 64 cells along a row that is painted as blocked. The first must exist.
+    pub fn blocked_bits(&self, row: usize, first: usize) -> u64 {
+        let (mut bytes, len) = ([0; 64], (self.columns - first).min(64));
+        if self.is_painted() {
+            self.cells.read(first, row, &mut bytes[..len]);
+            let last = bytes[len - 1];
+            bytes[len..].fill(last);
+        }
+        // The product gathers one bit of each of eight bytes.
+        bytes.as_chunks::<8>().0.iter().rev().fold(0, |bits, &eight| {
+            let flags = (u64::from_le_bytes(eight) / u64::from(BLOCKED)) & 0x0101_0101_0101_0101;
+            bits << 8 | flags.wrapping_mul(0x0102_0408_1020_4080) >> 56
+        })
     }
 
     /// Whether a solid that blocks touches the cell of a point.

@@ -1,4 +1,4 @@
-//! The solids that block. Bodies meet their true outlines, and routes go round the cells that they touch.
+//! The solids that block. Bodies and routes meet their true outlines.
 //!
 //! All of it is derived from the world's solids, and lies over the paint without changing it.
 
@@ -107,7 +107,7 @@ impl Walls {
     }
 
     /// Whether the line between two points meets a wall.
-    pub fn cross(&self, from: V2, to: V2) -> bool {
+    fn cross(&self, from: V2, to: V2) -> bool {
         let (line, mut crosses) = (to - from, false);
         self.near((from + to) * 0.5, V2::new(line.x.abs(), line.y.abs()) * 0.5, |_, shape| {
             // Newton's method never overshoots the first root of a convex function.
@@ -141,8 +141,9 @@ impl Walls {
         None
     }
 
+    /// Visits those that may be within `reach` of a point along each axis, with their slots, in no order.
     #[inline]
-    fn near(&self, point: V2, reach: V2, mut visit: impl FnMut(u32, &Shape)) {
+    pub fn near(&self, point: V2, reach: V2, mut visit: impl FnMut(u32, &Shape)) {
         let Some(tree) = &self.tree else { return };
         let half = V3::new(reach.x.at_least(0.0), reach.y.at_least(0.0), f32::MAX);
         let column = Aabb::around(V3::new(point.x, point.y, 0.0), half);

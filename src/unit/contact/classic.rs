@@ -191,7 +191,7 @@ fn slide(table: &mut Table, slot: usize, ice: &ClassicIce, context: &Context) {
 /// In the air a slide neither gains nor slows.
 fn coast(table: &mut Table, slot: usize, ice: &ClassicIce, context: &Context) {
     table.edit_body(slot, context, 0.0, |body| {
-        body.travel(At::FIRST, body.slide * (1.0 / ice.units_per_cell), context);
+        body.travel(At::FIRST, body.slide * (1.0 / ice.units_per_cell), 0.0, context);
     });
     table.targets.rows_mut()[slot] = table.positions[slot];
 }
@@ -203,7 +203,7 @@ fn goes(body: &mut BodyLanes<f32>, step: V2, context: &Context) -> bool {
     if context.physics.confine(to, body.radius) != to {
         return false;
     }
-    let floor = body.travel(At::FIRST, step, context);
+    let floor = body.travel(At::FIRST, step, 0.0, context);
     body.settle(&floor, run, context.physics);
     let rounding = (to.x.abs() + to.y.abs() + run) * ROUNDING;
     (to - body.position).dot(step) <= rounding * run
@@ -214,7 +214,7 @@ fn arrives(table: &Table, intents: &mut [Intent], slot: usize) -> bool {
     let (at, slots) = (At::FIRST, &Column([slot as u32; BLOCK]));
     let body = BodyLanes::load(at, slots, &table.positions, &table.motions, table.profiles.all());
     let mut steering = IntentLanes::load(at, slots, intents);
-    let arrives = steering.arrive(&body);
+    let arrives = steering.arrive(&body, false);
     if arrives {
         steering.store_aim(at, slots, intents);
     }

@@ -8,6 +8,7 @@
 mod classic;
 mod collide;
 mod impact;
+mod manners;
 mod nudge;
 mod push;
 mod search;

@@ -1,4 +1,5 @@
-//! Applying the nudges to a shard's bodies. A push meets walls and slopes as any step does.
+//! Applying the nudges to a shard's bodies. A push meets walls and slopes as any step does, and takes
+//! nobody off firm ground over a brink or into deep water.
 
 use wide::f32x4;
 
@@ -45,7 +46,8 @@ impl Shard<'_> {
             scratch.list.fill(&members);
             nudges(context.backend, self, scratch, profiles, &context);
         }
-        for slot in (nudged & self.groups.pawns).iter() {
+        for slot in (nudged & self.groups.pawns).iter().filter(|&slot| !self.helms[slot].is_guided)
+        {
             let [.., x, y] = scratch.changes[slot];
             concede(
                 &mut self.intents[slot],
@@ -80,7 +82,7 @@ fn apply<L: Lanes>(
             }
             let (push, from, footing_before) =
                 (V2::new(push_x, push_y), body.position, body.footing);
-            let floor = body.travel(at, push, context);
+            let floor = body.travel_safely(at, (push, 0.0), [!L::no_lanes(); 2], context);
             body.settle(&floor, push.length(), context.physics);
             body.store(at, slots, shard.positions, shard.motions);
             let place = [body.position.x, body.position.y, body.z, body.radius];

@@ -4,6 +4,7 @@ use super::snapshot::Snapshot;
 use super::task::{Nudge, Task};
 use super::touch::{Contact, Response};
 use crate::lanes::{Lanes, Prefetch, V2};
+use crate::store::SHARD;
 use crate::unit::index::SLOT;
 
 impl Task {
@@ -16,7 +17,14 @@ impl Task {
         let mut all_agreed = 0;
         for contacts in self.contacts.chunk_by(|one, next| one.own == next.own) {
             let (nudge, agreed) = sum(contacts, snapshot);
-            self.nudges.push(nudge);
+            // One that nothing moved sleeps on.
+            let slot = nudge.slot as usize;
+            // Enemies that rest stay in touch.
+            let is_awake = || {
+                snapshot.table.groups[slot / SHARD].awake.contains(slot)
+                    && !contacts.iter().all(|it| it.is_unyielding)
+            };
+            self.nudges.extend((nudge.change != [0.0; 4] || is_awake()).then_some(nudge));
             all_agreed += agreed;
         }
         all_agreed
@@ -49,7 +57,7 @@ fn sum(contacts: &[Contact], snapshot: &Snapshot) -> (Nudge, u64) {
     let slot = contacts[0].own;
     let (mut push, mut retreat) = (Pushes::default(), Pushes::default());
     let (mut agreed, mut buried, mut blockers) = (0, 0, 0.0);
-    let step = || V2::from(glam::Vec2::from(snapshot.table.motions[slot as usize].step));
+    let step = || snapshot.table.step(slot as usize);
     for contact in contacts {
         buried += u32::from(contact.is_buried);
         if contact.rank > snapshot.cutoff(contact.other & SLOT) {
@@ -69,6 +77,14 @@ fn sum(contacts: &[Contact], snapshot: &Snapshot) -> (Nudge, u64) {
         let (around, wedged) = (retreat.resolved(), (blockers - 1.0).within(0.0, 1.0));
         push = push + around * (1.0 - wedged) - step() * wedged;
     }
-    let pushed = Nudge { slot, change: [0.0, 0.0, push.x, push.y] };
-    (if buried >= 2 { Nudge::escape(slot, snapshot) } else { pushed }, agreed)
+    if buried >= 2 {
+        let [.., x, y] = Nudge::escape(slot, snapshot).change;
+        push = V2::new(x, y);
+    }
+    // Those behind cannot press it into one that will not yield.
+    for Contact { response, .. } in contacts.iter().filter(|contact| contact.is_unyielding) {
+        let needed = response.push.dot(response.normal) - step().dot(response.normal).at_most(0.0);
+        push = push + response.normal * (needed - push.dot(response.normal)).at_least(0.0);
+    }
+    (Nudge { slot, change: [0.0, 0.0, push.x, push.y] }, agreed)
 }

@@ -3,6 +3,7 @@
 //! The two sides of a contact work it out apart. Every operation here is symmetric, so they get the
 //! same bits but for the sign.
 
+use super::manners::{Bearing, Manners};
 use super::snapshot::Snapshot;
 use super::sweep::{are_level, slides, time_of_impact};
 use crate::lanes::{At, BLOCK, Column, Lanes, Mask, V2, each_at_up_to, first_lanes, lanes_of};
@@ -18,6 +19,11 @@ const SLOP: f32 = 0.002;
 const UNDONE: f32 = 0.3;
 const GAP: f32 = 0.02;
 const YIELD: f32 = 0.03;
+/// How many times as readily a pawn that steps aside gives way.
+const COURTESY: f32 = 8.0;
+/// Enemies stay in touch, by this share of their radii. A push meets no body that it does not touch, so if they parted,
+/// those behind could push one into the other.
+const TOUCH: f32 = 0.01;
 
 /// One side of a push.
 #[derive(Clone, Copy, Debug)]
@@ -29,6 +35,8 @@ pub(super) struct Contact {
     pub rank: u32,
     /// Whether each has the other's centre inside it.
     pub is_buried: bool,
+    /// Whether the other will not be shoved.
+    pub is_unyielding: bool,
     pub response: Response,
 }
 
@@ -119,24 +127,40 @@ impl<L: Lanes> Meeting<L> {
     /// Walkers shoulder each other aside, but one that is already well into another takes back its own
     /// advance, and the overlap too. Otherwise the pressure of a crowd would crush those in its middle.
     #[inline(always)]
-    fn push(&self, own: &Side<L>, other: &Side<L>, both_walk: L::Mask) -> (V2<L>, L) {
+    fn push(
+        &self,
+        [own, other]: [&Side<L>; 2],
+        both_walk: L::Mask,
+        manners: &Manners<L>,
+    ) -> (V2<L>, L) {
         let (&Self { normal, reach, depth, intrusion, .. }, step) = (self, own.step - other.step);
         let old_overlap = depth - intrusion;
-        let firmness =
-            both_walk.select((old_overlap / (reach * YIELD)).at_most(L::one()), L::zero());
+        let &Manners { are_enemies, stands, is_withstood, makes_way, is_let_by, .. } = manners;
+        let softness = (makes_way | is_let_by).select(L::splat(YIELD * COURTESY), L::splat(YIELD));
+        let firmness = (old_overlap / (reach * softness)).at_most(L::one());
+        let firmness = (both_walk & !stands).select(firmness, L::zero());
+        let firmness = (is_withstood | are_enemies).select(L::one(), firmness);
 
         // A light one that is wedged among heavy ones would take minutes to part them. So at rest,
         // mass counts by its root.
         let are_at_rest = own.step.is_zero() & other.step.is_zero();
         let own_give = are_at_rest.select(own.inverse_mass.sqrt(), own.inverse_mass);
         let other_give = are_at_rest.select(other.inverse_mass.sqrt(), other.inverse_mass);
-        let by_mass = own_give / (own_give + other_give);
+        let own_give = makes_way.select(own_give * COURTESY, own_give);
+        let other_give = is_let_by.select(other_give * COURTESY, other_give);
+        let by_mass = is_withstood.select(L::one(), own_give / (own_give + other_give));
+        let by_mass = stands.select(L::zero(), by_mass);
         let advance = (-own.step.dot(normal)).at_least(L::zero());
         let other_advance = other.step.dot(normal).at_least(L::zero());
         let by_blame = (advance + by_mass * 1.0e-4) / (advance + other_advance + 1.0e-4);
+        let by_blame = (stands | is_withstood).select(by_mass, by_blame);
         // Two at rest part a little further than they need, which lets a jam settle far sooner.
         let gap = are_at_rest.select((old_overlap * 4.0).at_most(reach * GAP), L::zero());
         let parting = old_overlap * 0.8 + gap;
+        let parting = are_enemies.select(
+            old_overlap.is_gt(reach * (2.0 * TOUCH)).select(old_overlap - reach * TOUCH, L::zero()),
+            parting,
+        );
         let undone = parting.at_most(reach * UNDONE) * (by_mass + (by_blame - by_mass) * firmness);
         let shoved = both_walk.select(intrusion * by_mass * (L::one() - firmness), L::zero());
         let apart = shoved + undone;
@@ -144,8 +168,9 @@ impl<L: Lanes> Meeting<L> {
         // Two that meet head on would otherwise lean on each other for ever.
         let sideways = step.dot(normal.left());
         let is_head_on = both_walk & (sideways.abs() * 8.0).is_lt(intrusion);
-        let sidestep = sideways.is_lt(L::zero()).select(-intrusion, intrusion) * (by_mass * 0.25);
-        (normal * apart + (normal.left() * sidestep).only(is_head_on), firmness)
+        let share = makes_way.select(L::one(), are_enemies.select(by_blame, by_mass) * 0.25);
+        let sidestep = sideways.is_lt(L::zero()).select(-intrusion, intrusion) * share;
+        (normal * apart + (normal.left() * sidestep).only(is_head_on | makes_way), firmness)
     }
 }
 
@@ -165,7 +190,7 @@ pub(super) fn test_pairs<L: Lanes>(
     }
     let (mut out, mut shallowness): (ResponseColumns, Column) =
         (bytemuck::Zeroable::zeroed(), Column::default());
-    let (mut striking, mut pushing, mut buried) = (0, 0, 0);
+    let (mut striking, mut pushing, mut buried, mut unyielding) = (0, 0, 0, 0);
     for at in each_at_up_to::<L>(pairs.len()) {
         let (own, other) = (Side::load(at, &owns, snapshot), Side::load(at, &others, snapshot));
         let meeting = Meeting::of(
@@ -190,10 +215,16 @@ pub(super) fn test_pairs<L: Lanes>(
         if !pushes.any() {
             continue;
         }
-        pushing |= at.bits(pushes);
+        let manners = Manners::of(
+            Bearing::load(at, &owns, (own.inverse_mass, !own.step.is_zero()), snapshot),
+            Bearing::load(at, &others, (other.inverse_mass, !other.step.is_zero()), snapshot),
+            both_walk,
+        );
+        pushing |= at.bits(pushes & !manners.passes);
+        unyielding |= at.bits((manners.is_withstood | manners.are_enemies) & !manners.stands);
         buried |= at.bits(meeting.distance.is_lt(own.radius.at_most(other.radius)));
         shallowness.set(at, (L::one() - meeting.depth / meeting.reach).within(L::zero(), L::one()));
-        let (push, firmness) = meeting.push(&own, &other, both_walk);
+        let (push, firmness) = meeting.push([&own, &other], both_walk, &manners);
         out.normal.set(at, meeting.normal);
         out.push.set(at, push);
         out.firmness.set(at, firmness);
@@ -209,7 +240,8 @@ pub(super) fn test_pairs<L: Lanes>(
         let [own, other] = pairs[lane];
         let rank = ((shallowness.lane(lane) * 250.0 + 1.0) as u32) << 24 | (own ^ other & SLOT);
         let (is_buried, response) = (buried >> lane & 1 == 1, Response::read(&out, lane));
-        contacts.push(Contact { own, other, rank, is_buried, response });
+        let is_unyielding = unyielding >> lane & 1 == 1;
+        contacts.push(Contact { own, other, rank, is_buried, is_unyielding, response });
     }
 }
 

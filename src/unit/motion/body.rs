@@ -17,7 +17,7 @@ pub(crate) struct BodyLanes<L> {
     inverse_mass: L,
     pub footing: FootingCode<L>,
     /// The bits of its index.
-    profile: L,
+    pub(super) profile: L,
     pub limits: Limits<L>,
     pub turn_rate: L,
     pub swim_speed: L,

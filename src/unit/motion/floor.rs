@@ -99,26 +99,6 @@ fn project(Placement { position, frame }: Placement, point: V2) -> Option<(V2, f
     })
 }
 
-/// Which lanes' ground, of these slopes, is steeper than the limit for more than a step's height.
-#[inline(always)]
-pub(super) fn is_steep<L: Lanes>(
-    terrain: &Terrain,
-    point: V2<L>,
-    slope: V2<L>,
-    limits: &Limits<L>,
-) -> L::Mask {
-    let sheer = slope.length_squared().is_gt(limits.slope * limits.slope);
-    if !sheer.any() {
-        return sheer;
-    }
-    // An even slope at the limit rises two steps across this span, and a low ledge one.
-    let reach = (limits.step_height / limits.slope).at_least(L::splat(terrain.spacing() / 16.0));
-    let along = slope.direction() * reach;
-    let (above, below) = (point + along, point - along);
-    let rise = terrain.height(above.x, above.y) - terrain.height(below.x, below.y);
-    sheer & rise.is_gt(limits.step_height)
-}
-
 #[derive(Clone, Copy)]
 pub(crate) struct Floor<L: Lanes> {
     pub height: L,
@@ -187,7 +167,7 @@ impl<L: Lanes> Floor<L> {
             floor.height = on_water.select(afloat, floor.height);
             floor.slope = floor.slope.only(!on_water);
         }
-        floor.steep = is_steep(terrain, point, floor.slope, limits);
+        floor.steep = terrain.is_steep(point, floor.slope, [limits.slope, limits.step_height]);
         floor
     }
 

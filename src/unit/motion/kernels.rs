@@ -1,10 +1,11 @@
 //! The kernels that move spheres, passive bodies and pawns.
 
 use super::body::BodyLanes;
+use super::drive::Drives;
 use super::floor::Floor;
 use super::ice::{LevelIce, glide};
 use super::shard::Shard;
-use super::steering::IntentLanes;
+use super::steering::{HelmLanes, IntentLanes};
 use crate::lanes::{At, BLOCK, Column, Lanes, Mask, Prefetch, V2, V3, each_at_up_to, kernel};
 use crate::model::limits::COORDINATE;
 use crate::model::{Footing, Ice};
@@ -136,7 +137,7 @@ fn move_passive<L: Lanes>(
             }
             let mut body = BodyLanes::load(at, slots, shard.positions, shard.motions, profiles);
             let before = (body.z, body.footing);
-            advance(&mut body, at, V2::zero(), L::zero(), context);
+            advance(&mut body, at, (V2::zero(), L::zero()), L::no_lanes(), context);
             finish(&body, before, !L::no_lanes(), at, slots, shard, context);
         }
     }
@@ -158,12 +159,26 @@ fn move_pawns<L: Lanes>(
             let mut steering = IntentLanes::load(at, slots, shard.intents);
             let before = (body.z, body.footing);
             steering.take_off(&mut body);
-            let walk = steering.walk(&body, physics);
-            advance(&mut body, at, walk, steering.altitude(), context);
-            shard.report.arrived.insert_lanes(slots, at.bits(steering.arrive(&body)));
-            steering.turn(body.turn_rate * physics.seconds);
+            let mut helm =
+                HelmLanes::load(at, slots, shard.helms, Drives::load(at, &body, profiles));
+            let (walk, drives) = (steering.walk(&body, &mut helm, physics), helm.drives);
+            // One that is only rolling to a halt means to go over no brink.
+            let minds_drops = helm.is_guided | (drives.is_sluggish & steering.is_stopping());
+            advance(&mut body, at, (walk, steering.altitude()), minds_drops, context);
+            let arrived = steering.arrive(&body, drives.is_sluggish);
+            shard.report.arrived.insert_lanes(slots, at.bits(arrived));
+            steering.turn(drives.is_steered.select(-L::one(), body.turn_rate * physics.seconds));
             steering.store(at, slots, shard.intents);
-            finish(&body, before, steering.is_at_rest(), at, slots, shard, context);
+            helm.store(at, slots, shard.helms);
+            finish(
+                &body,
+                before,
+                steering.is_at_rest() & helm.is_at_rest(),
+                at,
+                slots,
+                shard,
+                context,
+            );
         }
     }
 }
@@ -190,8 +205,8 @@ fn look_ahead<L: Lanes>(block: Option<(&Column, usize)>, shard: &Shard, context:
 fn advance<L: Lanes>(
     body: &mut BodyLanes<L>,
     at: At<L>,
-    walk: V2<L>,
-    altitude: L,
+    (walk, altitude): (V2<L>, L),
+    minds_drops: L::Mask,
     context: &Context,
 ) {
     let physics = context.physics;
@@ -222,7 +237,12 @@ fn advance<L: Lanes>(
         body.rise_to(at, z, context);
     }
     body.step = V2::zero();
-    let floor = body.travel_for(at, step, physics.slide_seconds(), context);
+    let floor = body.travel_safely(
+        at,
+        (step, physics.slide_seconds()),
+        [minds_drops, L::no_lanes()],
+        context,
+    );
     let flies = body.footing.is(Footing::Flying);
     if flies.any() {
         let wanted = body.flight_surface(at, &floor, context) + body.limits.hover + altitude;

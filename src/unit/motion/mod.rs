@@ -1,6 +1,7 @@
 //! Taking units through a tick over the ground and the decks, before any of them meet.
 
 mod body;
+mod drive;
 mod floor;
 mod footprints;
 mod ice;

@@ -27,13 +27,18 @@ impl Units {
         let awake: usize = groups.iter().map(|groups| groups.awake.len()).sum();
         parts.resize_with(positions.len().div_ceil(PART), Report::default);
         let rows = positions.chunks_mut(PART).zip(motions.chunks_mut(PART));
-        let rows = rows.zip(self.intents.chunks_mut(PART).zip(targets.rows_mut().chunks_mut(PART)));
+        let rows = rows.zip(
+            self.intents
+                .chunks_mut(PART)
+                .zip(self.helms.chunks_mut(PART))
+                .zip(targets.rows_mut().chunks_mut(PART)),
+        );
         lists.for_each(
             workers,
             awake / (2 * PART),
             rows.zip(&mut *parts).enumerate(),
             |list, task| {
-                let (part, (((positions, motions), (intents, published)), report)) = task;
+                let (part, (((positions, motions), ((intents, helms), published)), report)) = task;
                 let (index, first) = (part * PART / SHARD, part * PART % SHARD);
                 let Groups { spheres, bodies, pawns, awake, carried, lagging, .. } = &groups[index];
                 let [spheres, bodies, pawns, awake, carried, lagging] =
@@ -50,7 +55,7 @@ impl Units {
                 };
                 report.near_decks = reports[index].near_decks.run(first, PART);
                 let mut shard =
-                    Shard { index, positions, motions, intents, published, groups, report };
+                    Shard { index, positions, motions, intents, helms, published, groups, report };
                 shard.advance(list, profiles.all(), context);
             },
         );

@@ -1,6 +1,6 @@
 //! The nearest painted wall, cliff or deep water to a point, found among the cells around it.
 
-use super::floor::{Limits, is_steep};
+use super::floor::Limits;
 use crate::lanes::{Lanes, V2};
 use crate::model::Surface;
 use crate::space::Terrain;
@@ -82,7 +82,7 @@ pub(super) fn cliff(
             let top = relief.height + (relief.slope.x.abs() + relief.slope.y.abs()) * (size / 2.0);
             let is_cliff = top > feet + limits.step_height
                 && relief.slope.dot(middle - from) > 0.0
-                && is_steep(terrain, middle, relief.slope, limits);
+                && terrain.is_steep(middle, relief.slope, [limits.slope, limits.step_height]);
             let normal = if gap.distance > 0.0 { gap.normal } else { -relief.slope.direction() };
             is_cliff.then_some(Gap { normal, ..gap })
         },

@@ -5,7 +5,9 @@ use crate::lanes::{At, Column, Lanes, lanes_of};
 use crate::model::{Footing, PlatformId};
 use crate::store::{SHARD, SlotSet};
 use crate::unit::physics::Context;
-use crate::unit::table::{FootingCode, Groups, Intent, Motion, PositionRow, Profile, Table, Units};
+use crate::unit::table::{
+    FootingCode, Groups, Helm, Intent, Motion, PositionRow, Profile, Table, Units,
+};
 
 /// What a tick did to one shard's units.
 #[derive(Debug, Default)]
@@ -65,6 +67,7 @@ pub(crate) struct Shard<'a> {
     pub positions: &'a mut [PositionRow],
     pub motions: &'a mut [Motion],
     pub intents: &'a mut [Intent],
+    pub helms: &'a mut [Helm],
     /// Its rows of the target table.
     pub published: &'a mut [PositionRow],
     pub groups: &'a mut Groups,
@@ -79,17 +82,15 @@ impl Units {
     {
         let Table { positions, motions, groups, targets, profiles, .. } = &mut self.table;
         let rows = positions.chunks_mut(SHARD).zip(motions.chunks_mut(SHARD));
-        let rows =
-            rows.zip(self.intents.chunks_mut(SHARD).zip(targets.rows_mut().chunks_mut(SHARD)));
+        let rows = rows.zip(
+            self.intents
+                .chunks_mut(SHARD)
+                .zip(self.helms.chunks_mut(SHARD))
+                .zip(targets.rows_mut().chunks_mut(SHARD)),
+        );
         let shards = rows.zip(groups.iter_mut().zip(reports)).enumerate().map(
-            |(index, (((positions, motions), (intents, published)), (groups, report)))| Shard {
-                index,
-                positions,
-                motions,
-                intents,
-                published,
-                groups,
-                report,
+            |(index, (((positions, motions), ((intents, helms), published)), (groups, report)))| {
+                Shard { index, positions, motions, intents, helms, published, groups, report }
             },
         );
         (shards, profiles.all())

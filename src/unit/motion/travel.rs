@@ -9,22 +9,42 @@ use crate::model::Footing;
 use crate::unit::physics::Context;
 
 impl<L: Lanes> BodyLanes<L> {
-    /// Goes as much of a push as obstacles and the bounds allow, and adds that to the tick's step.
-    /// Gives the floor there.
+    /// As [`Self::travel`]. Of the bodies that stand on firm ground, those in the first mask go along the brink of a
+    /// drop in place of over it, and those in the second along the edge of deep water.
     #[inline(always)]
-    pub fn travel(&mut self, at: At<L>, step: V2<L>, context: &Context) -> Floor<L> {
-        self.travel_for(at, step, 0.0, context)
-    }
-
-    /// As [`Self::travel`], for a step in which its slide has acted for `seconds`.
-    #[inline(always)]
-    pub(super) fn travel_for(
+    pub fn travel_safely(
         &mut self,
         at: At<L>,
-        step: V2<L>,
-        seconds: f32,
+        (mut step, seconds): (V2<L>, f32),
+        [minds_drops, minds_water]: [L::Mask; 2],
         context: &Context,
     ) -> Floor<L> {
+        let (before, stands, mut has_turned) = (
+            (self.position, self.step, self.slide),
+            self.footing.is(Footing::Ground),
+            L::no_lanes(),
+        );
+        loop {
+            let floor = self.travel(at, step, seconds, context);
+            let lowest =
+                self.feet() - self.limits.step_height - self.limits.slope * step.length() - 1.0e-3;
+            let falls = minds_drops & (floor.steep | floor.height.is_lt(lowest));
+            let is_unsafe = stands & (falls | (minds_water & floor.deep)) & !step.is_zero();
+            let Some(terrain) = context.terrain.filter(|_| is_unsafe.any()) else { return floor };
+            // Leaning away keeps it from catching where the contour curves.
+            let uphill = terrain.relief(self.position.x, self.position.y).slope.direction();
+            let along = step - uphill * step.dot(uphill).at_most(L::zero());
+            let leaning = (along + uphill * (along.length() * 0.2)).capped(step.length());
+            step = V2::select(is_unsafe, leaning.only(!has_turned), step);
+            has_turned = has_turned | is_unsafe;
+            (self.position, self.step, self.slide) = before;
+        }
+    }
+
+    /// Goes as much of a step as obstacles and the bounds allow, and adds that to the tick's. Its slide has acted
+    /// for `seconds` of it. Gives the floor there.
+    #[inline(always)]
+    pub fn travel(&mut self, at: At<L>, step: V2<L>, seconds: f32, context: &Context) -> Floor<L> {
         let (from, run) = (self.position, step.length());
         let mut to = from + step;
         let mut floor = Floor::at(to, &self.limits, context);

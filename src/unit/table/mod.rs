@@ -3,6 +3,7 @@
 mod columns;
 mod footing;
 mod groups;
+mod helm;
 mod intent;
 mod profile;
 mod rows;
@@ -10,8 +11,10 @@ mod units;
 
 pub(super) use footing::FootingCode;
 pub(crate) use groups::Groups;
+pub(crate) use helm::{Conduct, HEAVY, Helm};
 pub(crate) use intent::Intent;
-pub(super) use profile::Profile;
+pub(crate) use profile::slope_of;
+pub(super) use profile::{Profile, drive_code};
 pub(crate) use rows::plane;
 pub(super) use rows::{Motion, PositionRow, Refuge, Ride, Rows};
 pub(crate) use units::{Table, Units};

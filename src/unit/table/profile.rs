@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::lanes::{Lanes, cos, sin};
-use crate::model::Body;
+use crate::model::{Body, Drive};
 use crate::store::{Digest, state};
 
 /// The hover height of a sphere that does not follow the ground. A flag would cost the kernel that
@@ -17,6 +17,8 @@ pub(crate) struct Profile {
     pub(in crate::unit) limits: [f32; 4],
     /// The turns a second, the swimming speed, the flying speed and the restitution.
     pub(in crate::unit) agility: [f32; 4],
+    /// The acceleration, the drive's [code](drive_code) and the turning radius.
+    pub(in crate::unit) handling: [f32; 4],
     /// Its mass is not used: that varies too much to be shared.
     pub body: Body,
     key: Key,
@@ -24,7 +26,18 @@ pub(crate) struct Profile {
 }
 
 /// The bits of all that a profile is made from.
-type Key = [u32; 15];
+type Key = [u32; 18];
+
+/// A drive as a number, for a row that lanes look up.
+pub(in crate::unit) const fn drive_code(drive: Drive) -> f32 {
+    drive as u8 as f32
+}
+
+/// The steepest rise for each cell that a body can climb.
+pub(crate) fn slope_of(body: &Body) -> f32 {
+    // The allowance lets a slope that is exactly at the limit be climbed, despite rounding.
+    sin(body.slope_limit / 360.0) / cos(body.slope_limit / 360.0) * 1.001
+}
 
 impl Profile {
     fn key(hover: f32, body: &Body) -> Key {
@@ -32,23 +45,24 @@ impl Profile {
         let &Body {
             mass: _, restitution, walk_speed, run_speed, crouch_speed, swim_speed, fly_speed, jump_speed,
             turn_rate, slope_limit, step_height, swim_depth, yaw_offset, packet_interval, collides,
+            acceleration, turn_radius, drive,
         } = body;
         #[rustfmt::skip]
         let numbers = [
             hover, restitution, walk_speed, run_speed, crouch_speed, swim_speed, fly_speed, jump_speed,
             turn_rate, slope_limit, step_height, swim_depth, yaw_offset, packet_interval, collides.into(),
+            acceleration, turn_radius, drive_code(drive),
         ];
         numbers.map(f32::to_bits)
     }
 
     fn new(hover: f32, body: Body, key: Key) -> Self {
-        let slope = sin(body.slope_limit / 360.0) / cos(body.slope_limit / 360.0);
         let mut digest = Digest::new(b"profile ");
         key.into_iter().for_each(|word| digest.add(word));
         Self {
-            // The allowance lets a slope that is exactly at the limit be climbed, despite rounding.
-            limits: [slope * 1.001, body.step_height, hover, body.swim_depth],
+            limits: [slope_of(&body), body.step_height, hover, body.swim_depth],
             agility: [body.turn_rate / 360.0, body.swim_speed, body.fly_speed, body.restitution],
+            handling: [body.acceleration, drive_code(body.drive), body.turn_radius, 0.0],
             body,
             key,
             digest: digest.finish(),

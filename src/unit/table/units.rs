@@ -1,16 +1,18 @@
 //! Every unit's fields, and reading them.
 
 use std::collections::BTreeMap;
+use std::f32::consts::TAU;
 
 use glam::Vec3;
 
 use super::columns::columns;
 use super::groups::Groups;
+use super::helm::{Conduct, HEAVY, Helm};
 use super::intent::Intent;
 use super::profile::{Profile, Profiles};
 use super::rows::{Motion, PositionRow, Refuge, Ride, plane};
-use crate::lanes::{Prefetch, V2, V3, wrap};
-use crate::model::{Body, Error, Footing, Handle, PlatformId, Result, Team, Unit, UnitId};
+use crate::lanes::{Lanes, Prefetch, V2, V3, atan2, wrap};
+use crate::model::{Body, Drive, Error, Footing, Handle, PlatformId, Result, Team, Unit, UnitId};
 use crate::space::Targets;
 use crate::store::{Digest, Elastic, Hashed, SHARD, Slots, Workers};
 use crate::unit::physics::Physics;
@@ -27,6 +29,7 @@ columns! {
     columns(unit) {
         /// They are apart so that controllers can write them while all read the table.
         pub intents: Intent = Intent::standing(wrap(unit.facing / 360.0)),
+        pub helms: Helm = Helm::default(),
     }
 }
 
@@ -49,6 +52,7 @@ columns! {
         pub(in crate::unit) motions: Motion = Motion::at_rest(body_of(unit)),
         pub tags: u64 = unit.tag,
         pub teams: Team = Team::new(unit.team),
+        pub conducts: Conduct = Conduct::Plain,
         /// It is infinite for a unit that cannot die.
         pub healths: f32 = unit.health.unwrap_or(f32::INFINITY),
     }
@@ -62,6 +66,19 @@ fn body_of(unit: &Unit) -> Option<Body> {
 impl Units {
     pub fn len(&self) -> usize {
         self.table.slots.len()
+    }
+
+    /// The degrees by which a winged body in flight leans, as in a balanced turn.
+    #[inline]
+    pub fn bank(&self, slot: usize, physics: &Physics) -> f32 {
+        if self.table.footing(slot) != Footing::Flying
+            || self.table.profile(slot).body.drive != Drive::Winged
+        {
+            return 0.0;
+        }
+        let turn =
+            wrap(self.intents[slot].yaw - self.intents[slot].yaw_before) * TAU * physics.tick_rate;
+        atan2(turn * self.helms[slot].velocity.length(), physics.gravity.at_least(1.0)) * 360.0
     }
 
     /// Fills a slot that has just been claimed with a unit at rest.
@@ -273,6 +290,41 @@ impl Table {
     #[inline(always)]
     pub fn mass(&self, slot: usize) -> f32 {
         1.0 / self.motions[slot].inverse_mass
+    }
+
+    #[inline(always)]
+    pub fn is_collider(&self, slot: usize) -> bool {
+        self.groups[slot / SHARD].colliders.contains(slot) && self.radius(slot) > 0.0
+    }
+
+    /// Whether one body will never make way for another: it is an enemy, it holds, or it is heavy and going
+    /// nowhere.
+    #[inline(always)]
+    pub fn withstands(&self, slot: usize, pusher: usize) -> bool {
+        self.teams[slot].opposes(self.teams[pusher])
+            || match self.conducts[slot] {
+                Conduct::Holds => true,
+                Conduct::Plain => {
+                    self.motions[slot].inverse_mass * HEAVY <= self.motions[pusher].inverse_mass
+                }
+                Conduct::Travels | Conduct::Squeezes => false,
+            }
+    }
+
+    /// Whether a pawn that squeezes passes through a body: an ally, unless that holds or is a heavy one with no
+    /// controller.
+    #[inline(always)]
+    pub fn lets_through(&self, slot: usize, squeezer: usize) -> bool {
+        let is_free_pawn =
+            self.groups[slot / SHARD].pawns.contains(slot) && self.conducts[slot] != Conduct::Holds;
+        !self.teams[slot].opposes(self.teams[squeezer])
+            && (is_free_pawn || !self.withstands(slot, squeezer))
+    }
+
+    /// How far a body went in the latest tick.
+    #[inline(always)]
+    pub fn step(&self, slot: usize) -> V2 {
+        V2::new(self.motions[slot].step[0], self.motions[slot].step[1])
     }
 
     #[inline(always)]

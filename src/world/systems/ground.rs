@@ -5,6 +5,7 @@ use glam::Vec2;
 use crate::lanes::V2;
 use crate::model::limits::FAR_OFF;
 use crate::model::{Error, Region, Result, Surface};
+use crate::navigation::Maps;
 use crate::space::Terrain;
 use crate::world::change::{Change, of};
 use crate::world::engine::Engine;
@@ -61,6 +62,8 @@ impl Change for of::SetWaterLevel<'_> {
     }
 
     fn make(self, engine: &mut Engine) -> Result<()> {
+        // Water changes which bodies share a map.
+        engine.state.controllers.shared.journeys.maps = Maps::default();
         engine.change_ground([Vec2::MIN, Vec2::MAX], false, |terrain| {
             terrain.set_water_level(*self.level)
         })
@@ -90,7 +93,11 @@ impl Engine {
         let State { rules, terrain, units, controllers, scenery, .. } = &mut self.state;
         if let Some(terrain) = terrain {
             change(terrain)?;
-            controllers.shared.routes.navigator.terrain_changed(terrain, low, high);
+            controllers.shared.journeys.ground_changed(
+                terrain,
+                [low, high],
+                &self.settings.workers,
+            );
         }
         if let Some(survey) = survey.flatten() {
             let context =

@@ -9,6 +9,7 @@ mod missiles;
 mod pawns;
 mod platforms;
 mod queries;
+mod routes;
 mod scripts;
 mod solids;
 mod traces;

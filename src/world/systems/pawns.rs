@@ -84,6 +84,20 @@ impl World {
         self.submit_all(pawns.iter().map(|pawn| of::Order { pawn, order }), drop)
     }
 
+    /// As [`Self::order_all`], but it passes over the units that no longer exist or have no controller, as some of
+    /// a player's selection may. Gives how many were ordered.
+    ///
+    /// # Errors
+    ///
+    /// If a number is out of range, the order's own unit does not exist, or a controller refuses the order.
+    pub fn order_selection(&mut self, units: &[UnitId], order: &Order) -> Result<usize> {
+        let pawns = Vec::from_iter(
+            units.iter().copied().filter(|&unit| self.peek().pawn_slot(unit).is_ok()),
+        );
+        order.check()?;
+        self.order_all(&pawns, order).map(|()| pawns.len())
+    }
+
     /// Has a pawn decide in the next tick, whatever its tier. Any command for it does so too.
     ///
     /// # Errors
@@ -241,13 +255,17 @@ impl Engine {
 
     fn give_order(&mut self, of::Order { pawn, order }: of::Order, is_trial: bool) -> Result<()> {
         self.with_controllers(|controllers, context, parts| {
+            if !order.points.is_empty() || order.unit.is_some() {
+                controllers.prepare_map(pawn.0.slot(), context, parts.workers);
+            }
             controllers.order(pawn.0.slot(), order, is_trial, context, parts.scratch)
         })
     }
 
     pub fn attach(&mut self, slot: usize, kind: ControllerId) {
         self.with_controllers(|controllers, context, parts| {
-            controllers.attach(slot, kind, context, parts.scratch)
+            controllers.attach(slot, kind, context, parts.scratch);
+            controllers.prepare_map(slot, context, parts.workers);
         });
     }
 

@@ -5,8 +5,12 @@ use std::cell::Cell;
 use glam::{Vec2, Vec3};
 
 use crate::lanes::{Backend, Lanes, V2, V3, wrap};
-use crate::model::limits::{COORDINATE, MAGNITUDE, check_number, check_point, check_vector};
-use crate::model::{ControllerId, Result, Unit, UnitEvent, UnitId, UnitPose, UnitStatus};
+use crate::model::limits::{
+    BODY_SPEED, COORDINATE, MAGNITUDE, check_number, check_point, check_vector,
+};
+use crate::model::{
+    Body, ControllerId, Error, Result, Speeds, Unit, UnitEvent, UnitId, UnitPose, UnitStatus,
+};
 use crate::store::SHARD;
 use crate::unit::{Context, Index, QueryScratch, Table, Units};
 use crate::world::change::{Batch, Change, of};
@@ -92,6 +96,22 @@ impl World {
         )
     }
 
+    /// Changes some of a body's speeds, as a slowing spell or an upgrade does. A pawn keeps its order.
+    ///
+    /// # Errors
+    ///
+    /// If it does not exist or has no body, or a number is out of the range that a [`Body`] allows.
+    pub fn set_speeds(&mut self, unit: UnitId, speeds: Speeds) -> Result<()> {
+        self.submit(of::SetSpeeds { unit: &unit, speeds: &speeds })
+    }
+
+    /// A unit's body, if it exists and has one.
+    pub fn body(&self, unit: UnitId) -> Option<Body> {
+        let table = &self.peek().state.units.table;
+        let slot = table.find(unit).filter(|&slot| table.is_body(slot))?;
+        Some(table.profile(slot).body.mass(table.mass(slot)))
+    }
+
     /// How many units there are.
     pub fn unit_count(&self) -> usize {
         self.peek().state.units.len()
@@ -138,6 +158,7 @@ impl World {
                     id: table.id(slot),
                     position: now.lerp(table.position_before(slot), 1.0 - fraction).into(),
                     yaw: wrap(yaw + table.profile(slot).body.yaw_offset / 360.0) * 360.0,
+                    bank: engine.state.units.bank(slot, &engine.state.rules.physics),
                     tag: table.tags[slot],
                 }
             }));
@@ -274,6 +295,33 @@ impl Change for of::SetVelocity<'_> {
     }
 }
 
+impl Change for of::SetSpeeds<'_> {
+    type Made = ();
+
+    fn check(self, engine: &Engine) -> Result<()> {
+        let table = &engine.state.units.table;
+        if !table.is_body(table.slot(*self.unit)?) {
+            return Err(Error::unit_lacks(*self.unit, "body"));
+        }
+        self.speeds.validate()
+    }
+
+    fn make(self, engine: &mut Engine) -> Result<()> {
+        let (slot, State { units, controllers, .. }) = (self.unit.0.slot(), &mut engine.state);
+        let (old, flies) = (units.table.profile(slot).body, units.intents[slot].flies());
+        let new = self.speeds.applied_to(old);
+        units.set_body(slot, new);
+        if let Some(gait) = controllers.pawn(slot, &units.table).map(|pawn| pawn.gait) {
+            // A controller that steers only when it is ordered to would otherwise keep the old speed.
+            let ([old, new], speed) =
+                ([old, new].map(|it| it.speed_for(gait, flies)), &mut units.intents[slot].speed);
+            *speed = (*speed / old.nonzero() * new).within(0.0, BODY_SPEED);
+            controllers.wake(slot);
+        }
+        Ok(())
+    }
+}
+
 impl Engine {
     #[inline(always)]
     pub fn check_unit_exists(&self, unit: UnitId) -> Result<()> {
@@ -306,6 +354,8 @@ impl Engine {
         let (table, physics) = (&self.state.units.table, &self.state.rules.physics);
         let pawn = self.state.controllers.pawn(slot, table);
         let weapon = self.state.combat.weapons.get(slot);
+        let errand = |_| self.state.controllers.errand(slot, &self.state.units.intents[slot]);
+        let (order, goal) = pawn.map(errand).unwrap_or_default();
         UnitStatus {
             id: table.id(slot),
             position: table.position(slot),
@@ -319,6 +369,8 @@ impl Engine {
             controller: pawn.map(|pawn| ControllerId(pawn.kind)),
             gait: pawn.map(|pawn| pawn.gait).unwrap_or_default(),
             tier: pawn.map_or(0, |pawn| pawn.tier),
+            order,
+            goal: goal.map(Vec2::from),
             team: table.teams[slot].number(),
             health: table.health(slot),
             weapon: weapon.and_then(|weapon| weapon.weapon),

@@ -3,6 +3,7 @@
 //! ```sh
 //! cargo run --profile peers -p peers -- missiles [CATALOG]...
 //! cargo run --profile peers -p peers -- ground
+//! cargo run --profile peers -p peers -- armies
 //! cargo run --profile peers -p peers -- stage
 //! cargo run --profile peers -p peers -- battle
 //! ```
@@ -10,7 +11,11 @@
 #![allow(clippy::disallowed_methods, reason = "peers need not give the same bits everywhere")]
 #![allow(clippy::disallowed_types, reason = "the same")]
 
+mod armies;
 mod battle;
+#[allow(dead_code, reason = "the tests of routes use the rest")]
+#[path = "../../../benches/scenery/cells.rs"]
+mod cells;
 mod ground;
 mod missiles;
 mod race;
@@ -36,7 +41,9 @@ enum Contest {
     },
     /// Discs on ice, beside Rapier, and pawns with and without tiers of detail
     Ground,
-    /// Platforms beside missiles, sleeping scripts, a crowd in a maze, and traces
+    /// Routes beside pathfinding, and a crowd beside dodgy_2d
+    Armies,
+    /// Platforms beside missiles, sleeping scripts, and traces
     Stage,
     /// The scene `battle` by size and threads, hits on the way, checkpoints and the state hash
     Battle,
@@ -46,6 +53,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     match Contest::parse() {
         Contest::Missiles { catalogs } => missiles::run(catalogs),
         Contest::Ground => Ok(ground::run()?),
+        Contest::Armies => Ok(armies::run()?),
         Contest::Stage => Ok(scenery::run()?),
         Contest::Battle => Ok(battle::run()?),
     }

@@ -20,6 +20,7 @@ Try next (from a checkout, write `cargo run --release --` for `enfilade`):
   enfilade stress --missiles 1000000           how many missiles this machine can hold
   enfilade run battle --scale 10               100,000 units and 500,000 missiles
   enfilade run crowd                           20,000 pawns; or ice-rink, 10,000 colliding discs
+  enfilade run crossroads                      armies and vehicles that cross through chokes
   enfilade run patrol                          scripted guards among walls; or platforms, or vines
   enfilade fly --all --catalog MoverData.xml   fly each mover of your own catalog
   enfilade new > scene.toml                    a scenario to change, for `enfilade run scene.toml`
@@ -30,7 +31,7 @@ Try next (from a checkout, write `cargo run --release --` for `enfilade`):
 #[derive(Args, Default)]
 pub struct Run {
     /// A TOML file, or the name of a built-in scene: battle, missile-storm, ice-rink, crowd,
-    /// platforms, patrol or vines
+    /// crossroads, platforms, patrol or vines
     #[arg(required_unless_present = "resume")]
     scenario: Option<PathBuf>,
     /// Multiply the counts and the area, keeping the density

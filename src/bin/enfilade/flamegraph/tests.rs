@@ -77,7 +77,7 @@ fn scenery_has_its_own_stages_and_riders_belong_to_units() {
             "platforms",
         ),
         ("enfilade::world::vines::<impl enfilade::world::engine::Engine>::grow_vines", "vines"),
-        ("<enfilade::world::engine::Engine>::search_routes", "navigation"),
+        ("<enfilade::world::engine::Engine>::navigate", "navigation"),
         ("<enfilade::world::engine::Engine>::run_triggers", "triggers"),
         ("<enfilade::unit::Units>::shove", "units"),
     ] {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::host::PawnHost;
 use super::walk::{Walk, WalkEnd};
-use crate::control::kinds::orders::common_order;
+use crate::control::kinds::orders::{common_order, refuse_if_queued};
 use crate::control::pawn::Request;
 use crate::control::shared::Library;
 use crate::control::{Controller, Pawn};
@@ -139,6 +139,7 @@ impl Controller for ScriptedController {
         state: &mut ScriptState,
         order: &Order,
     ) -> Result<(), Refusal> {
+        refuse_if_queued(order)?;
         match &*order.name {
             "script" => {
                 let script =

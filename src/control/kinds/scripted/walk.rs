@@ -4,6 +4,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::nodes::locate;
+use crate::control::travel::Purpose;
 use crate::control::{Pawn, Travel};
 use crate::lanes::V2;
 use crate::model::{Target, UnitEventKind};
@@ -63,7 +64,7 @@ impl Walk {
         let ending = match (self.target, locate(pawn, self.target)) {
             (_, None) => UnitEventKind::LostTarget,
             (Target::Point(point), _) => {
-                match pawn.travel_to(point.truncate(), pawn.gait_speed(), 0.0) {
+                match pawn.travel(point.truncate(), pawn.gait_speed(), 0.0, Purpose::Visit) {
                     Travel::Underway => return None,
                     Travel::Arrived => {
                         when = self.due.map_or(when, |due| pawn.arrival(due));
@@ -81,7 +82,8 @@ impl Walk {
                     if pawn.has_arrived() && pawn.row.is_on_last_leg {
                         pawn.halt();
                     }
-                    match pawn.travel_to(position.truncate(), pawn.gait_speed(), reach) {
+                    match pawn.travel(position.truncate(), pawn.gait_speed(), reach, Purpose::Chase)
+                    {
                         Travel::Unreachable => UnitEventKind::Unreachable,
                         _ => return None,
                     }

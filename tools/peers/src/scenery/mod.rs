@@ -1,25 +1,20 @@
-//! Platforms, scripts, ways and traces.
+//! Platforms, scripts and traces.
 
+#[allow(dead_code, reason = "the benchmarks use the rest")]
 #[path = "../../../../benches/scenery/workloads.rs"]
 mod workloads;
 
-use std::time::Instant;
-
-use enfilade::{Order, Result, UnitEventKind, Vec3, World};
+use enfilade::{Result, World};
 
 use crate::missiles;
 use crate::race::{Contender, race, row};
 
 const MANY: usize = 100_000;
-const TRAVELLERS: usize = 10_000;
-/// A minute.
-const MAZE_TICKS: usize = 1920;
 
 pub fn run() -> Result<()> {
     println!("One thread, with {}.", World::builder().build()?.simd());
     platforms()?;
     sleepers()?;
-    maze()?;
     traces()
 }
 
@@ -56,42 +51,6 @@ fn sleepers() -> Result<()> {
     row("bodies", bodies, alone);
     row("scripted pawns", scripts, alone);
     row("the same, against bodies", scripts, bodies);
-    Ok(())
-}
-
-/// The run is made three times and each tick's least time is kept, so a spike is the tick's own.
-fn maze() -> Result<()> {
-    let milliseconds = |start: Instant| start.elapsed().as_secs_f64() * 1e3;
-    let (mut world, pawns) = workloads::maze(TRAVELLERS)?;
-    let (start, mut order, mut ticks) = (world.checkpoint(), f64::MAX, vec![f64::MAX; MAZE_TICKS]);
-    let mut events = Vec::new();
-    for _ in 0..3 {
-        world.restore(&start);
-        events.clear();
-        let before = Instant::now();
-        world.order_all(&pawns, &Order::go_to(workloads::MAZE_GOAL))?;
-        order = order.min(milliseconds(before));
-        for least in &mut ticks {
-            let before = Instant::now();
-            world.step();
-            *least = least.min(milliseconds(before));
-            events.extend(world.unit_events().iter().map(|event| event.kind));
-        }
-    }
-    let mut sorted: Vec<_> = ticks.into_iter().enumerate().collect();
-    sorted.sort_by(|one, other| one.1.total_cmp(&other.1));
-    let ((_, median), (when, slowest)) = (sorted[MAZE_TICKS / 2], sorted[MAZE_TICKS - 1]);
-    println!("\nMilliseconds, for {TRAVELLERS} pawns sent across a maze for {MAZE_TICKS} ticks");
-    row("median tick", median, median);
-    row(&format!("slowest tick, number {when}"), slowest, median);
-    row("the call of order_all", order, median);
-    let [arrived, refused] = [UnitEventKind::Arrived, UnitEventKind::Unreachable]
-        .map(|kind| events.iter().filter(|&&seen| seen == kind).count());
-    let is_moving = |&&pawn: &&_| world.unit(pawn).is_some_and(|pawn| pawn.velocity != Vec3::ZERO);
-    let (left, moving) = (TRAVELLERS - arrived - refused, pawns.iter().filter(is_moving).count());
-    println!(
-        "  {arrived} arrived, {refused} found no way and {left} are under way. {moving} move."
-    );
     Ok(())
 }
 

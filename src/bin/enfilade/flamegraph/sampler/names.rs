@@ -14,7 +14,7 @@ pub const STAGES: [(&str, &str); 34] = [
     ("Engine::hand_signals_to_scripts", "controllers"),
     ("Engine::decide", "controllers"),
     ("Engine::follow_up", "controllers"),
-    ("Engine::search_routes", "navigation"),
+    ("Engine::navigate", "navigation"),
     ("Units::plan_shoves", "units"),
     ("Units::shove", "units"),
     ("Units::seat_riders", "units"),
