@@ -29,6 +29,9 @@ state! {
         pub is_on_last_leg: bool,
         #[serde(default)]
         pub holds: bool,
+        /// Whether it would be walking, but that its gait has no speed.
+        #[serde(default)]
+        pub is_rooted: bool,
         /// The low bits of the ticks of its latest decision and of its alarm.
         pub decided: u32,
         pub alarm: Option<u32>,

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::board::{Board, MOVES, Nodes};
 use super::clearance::Clearance;
+use super::cluster::{self, Cluster};
 use super::lattice::{Lattice, sum};
 use super::obstacles::Area;
 use super::passage::Passage;
@@ -24,6 +25,8 @@ pub(super) struct Graph {
     pub lattice: Lattice,
     /// Each with the id of its first portal.
     pub tiles: Vec<(Arc<Tile>, u32)>,
+    /// Row by row.
+    clusters: Vec<Option<Arc<Cluster>>>,
     /// By id: a number that is the same for all the portals that can reach each other.
     pub regions: Vec<u32>,
     /// How many ids there were when all were last in use.
@@ -48,9 +51,22 @@ impl Graph {
         let clear = Arc::new(Tile::new(Board::linked(Nodes([u32::MAX; _])), Nodes::default()));
         let tiles = vec![(Arc::clone(&clear), 0); lattice.tile_count()];
         let (regions, stale) = Default::default();
-        let mut graph =
-            Self { passage, lattice, tiles, regions, fresh_ids: 0, clear, fitted: 0, stale };
+        let [columns, rows] =
+            lattice.tiles.map(|count| (count as usize).div_ceil(cluster::SIDE as usize));
+        let clusters = vec![None; columns * rows];
+        let mut graph = Self {
+            passage,
+            lattice,
+            tiles,
+            clusters,
+            regions,
+            fresh_ids: 0,
+            clear,
+            fitted: 0,
+            stale,
+        };
         graph.survey(0..lattice.tile_count(), clearance, sibling, workers);
+        graph.make_clusters(&lattice.tiles.map(|count| 0..=count - 1), workers);
         graph.label_all();
         graph
     }
@@ -97,6 +113,7 @@ impl Graph {
             let outer = area.clone().map(|it| it.start() - 1..=it.end() + 1);
             let before = self.rim_of(&outer, &area, &self.local_regions(&outer));
             self.survey(self.lattice.each_tile(area.clone()), clearance, None, workers);
+            self.make_clusters(&area, workers);
             let local = self.local_regions(&outer);
             let after = self.rim_of(&outer, &area, &local);
             keeps_regions &= before.iter().map(|it| it.1).eq(after.iter().map(|it| it.1));
@@ -135,6 +152,35 @@ impl Graph {
             self.fitted += usize::from(!tile.fitted.is_empty());
             self.fitted -= usize::from(!self.tiles[index].0.fitted.is_empty());
             self.tiles[index].0 = tile;
+        }
+    }
+
+    /// The index of the cluster that has a tile.
+    #[inline(always)]
+    pub fn cluster_of(&self, tile: usize) -> usize {
+        let [x, y] = self.lattice.place_of(tile).map(|at| at / cluster::SIDE);
+        (y * ((self.lattice.tiles[0] - 1) / cluster::SIDE + 1) + x) as usize
+    }
+
+    #[inline(always)]
+    pub fn cluster(&self, index: usize) -> Option<&Cluster> {
+        self.clusters[index].as_deref()
+    }
+
+    /// Makes those that have any of an area's tiles.
+    fn make_clusters(&mut self, area: &Area, workers: &Workers) {
+        let [columns, rows] =
+            area.clone().map(|it| it.start() / cluster::SIDE..=it.end() / cluster::SIDE);
+        let mut made =
+            Vec::from_iter(rows.flat_map(|y| columns.clone().map(move |x| ([x, y], None))));
+        workers.for_each(made.len() / 4, made.iter_mut(), |(), (place, cluster)| {
+            *cluster = Cluster::new(*place, &self.lattice, &self.tiles).map(Arc::new);
+        });
+        for (place, cluster) in made {
+            let first = self.lattice.tile_at(place.map(|at| at * cluster::SIDE));
+            if let Some(index) = first.map(|tile| self.cluster_of(tile)) {
+                self.clusters[index] = cluster;
+            }
         }
     }
 

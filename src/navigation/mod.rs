@@ -9,6 +9,7 @@
 //! | [`search`] | A* over the portals, and the nearest point that can be reached |
 //! | [`map`] | A graph as one search sees it, with any bodies that are in its way |
 //! | [`graph`] | All tiles, their connected regions, and local repair |
+//! | [`cluster`] | Shortcuts across a square of tiles |
 //! | [`tile`], [`board`] | One tile's portals and the costs between them, by waves over its nodes |
 //! | [`survey`], [`lattice`] | Which nodes a body fits at, and where those are |
 //! | [`clearance`], [`piece`] | Exact geometry: lines of sight, and fitting a body between obstacles |
@@ -19,6 +20,7 @@
 
 mod board;
 mod clearance;
+mod cluster;
 mod graph;
 mod lattice;
 mod map;

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::board::{MOVES, Nodes};
+use super::cluster::{key_of, parts_of};
 use super::lattice::{Node, STRIDE, difference, distance, sum};
 use super::map::{Blocker, Map};
 use super::tile::STEP;
@@ -12,9 +13,10 @@ use crate::lanes::{Lanes, V2};
 /// A path by portals zigzags, and so is longer than the estimate by a few per cent. Without this allowance all
 /// that lie in a wide ellipse would be tried.
 const GREED: f32 = 1.04;
-/// In units of work, each of which is about one edge or one step of a wave: a portal, a tile that is made
-/// for one search, and all else in a search.
+/// In units of work, each of which is about one edge or one step of a wave: a portal, a shortcut, a tile that is
+/// made for one search, and all else in a search.
 const PORTAL_WORK: u32 = 4;
+const SHORTCUT_WORK: u32 = 2;
 const PATCH_WORK: u32 = 2000;
 const FIXED_WORK: u32 = 500;
 /// The work after which a search round bodies gives up. Regions say nothing of those.
@@ -28,15 +30,16 @@ struct Visit {
     /// The least cost at which it was crossed either way, which spares a look at the tile beyond.
     least: u32,
     cost: u32,
-    /// The key of the one before.
+    /// The key of the one before, and which of its shortcuts led here if it has them.
     from: u32,
+    shortcut: u16,
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct SearchScratch {
     visits: Vec<Visit>,
     searches: u32,
-    /// Estimates and keys. A key is a tile and a portal there, so ties do not depend on ids.
+    /// Estimates and keys, so that ties do not depend on ids.
     open: BinaryHeap<Reverse<u64>>,
     ends: [Vec<(Node, (), Option<u32>)>; 2],
     pub(super) waves: Vec<Nodes>,
@@ -220,7 +223,13 @@ impl Map<'_> {
         let direct = exits.pop_if(|_| first_tile == last_tile).and_then(|direct| direct.2);
         let mut best = (direct.unwrap_or(u32::MAX), NO_KEY);
         let costs = exits.iter().enumerate().filter_map(|(portal, end)| Some((portal, end.2?)));
-        self.leave(first_tile, costs, (NO_KEY, goal), scratch);
+        self.leave(first_tile, costs, (NO_KEY, 0, goal), scratch);
+        // Shortcuts know nothing of bodies, and would pass over either end.
+        let ends = [first_tile, last_tile].map(|tile| self.graph.cluster_of(tile));
+        let cluster_of = |tile| {
+            let index = self.graph.cluster_of(tile);
+            self.graph.cluster(index).filter(|_| self.blockers.is_empty() && !ends.contains(&index))
+        };
 
         while let Some(Reverse(entry)) = scratch.open.pop() {
             let (estimate, key) = ((entry >> 32) as u32, entry as u32);
@@ -228,7 +237,7 @@ impl Map<'_> {
             if estimate >= best.0 || is_spent {
                 break;
             }
-            let (index, portal) = (key as usize >> 8, key as usize & 0xff);
+            let (index, portal) = parts_of(key);
             let (tile, first) = self.tile(index);
             let cost = scratch.visits[first + portal].cost;
             if estimate
@@ -243,19 +252,39 @@ impl Map<'_> {
             if let Some(rest) = (index == last_tile).then(|| entries[portal].2).flatten() {
                 best = best.min((cost + rest, key));
             }
+            if let Some(cluster) = cluster_of(index) {
+                scratch.work += PORTAL_WORK;
+                for (number, shortcut) in (0..).zip(cluster.shortcuts_from(key)) {
+                    let (index, exit) = parts_of(shortcut.exit);
+                    self.leave(
+                        index,
+                        [(exit, cost + shortcut.cost)].into_iter(),
+                        (key, number, goal),
+                        scratch,
+                    );
+                    scratch.work += SHORTCUT_WORK;
+                }
+                continue;
+            }
             let edges = tile.edges_of(portal);
             scratch.work += PORTAL_WORK + edges.len() as u32;
             let costs = edges.iter().map(|edge| (edge.portal.into(), cost + u32::from(edge.cost)));
-            self.leave(index, costs, (key, goal), scratch);
+            self.leave(index, costs, (key, 0, goal), scratch);
         }
         scratch.ends = [exits, entries];
 
         let (mut nodes, mut key) = (vec![goal], (best.0 < u32::MAX).then_some(best.1)?);
         while key != NO_KEY {
-            let (index, portal) = (key as usize >> 8, key as usize & 0xff);
+            let (index, portal) = parts_of(key);
             let (tile, first) = self.tile(index);
             nodes.push(sum(lattice.corner_of(index), tile.portals[portal].node()));
-            key = scratch.visits[first + portal].from;
+            let Visit { from, shortcut, .. } = scratch.visits[first + portal];
+            if let Some(cluster) = (from != NO_KEY).then(|| cluster_of(parts_of(from).0)).flatten()
+            {
+                nodes
+                    .extend(cluster.nodes_of(&cluster.shortcuts_from(from)[usize::from(shortcut)]));
+            }
+            key = from;
         }
         nodes.push(start);
         nodes.reverse();
@@ -268,7 +297,7 @@ impl Map<'_> {
         &self,
         index: usize,
         costs: impl Iterator<Item = (usize, u32)>,
-        (from, goal): (u32, Node),
+        (from, shortcut, goal): (u32, u16, Node),
         SearchScratch { visits, searches, open, .. }: &mut SearchScratch,
     ) {
         let ((tile, first), lattice) = (self.tile(index), self.lattice());
@@ -290,8 +319,9 @@ impl Map<'_> {
             let (beyond, its_first) = self.tile(next);
             let (twin, estimate) =
                 (tile.twin(own, beyond), cost + estimate_from(portal.node(), goal));
-            visits[its_first + twin] = Visit { search: *searches, least: cost, cost, from };
-            open.push(Reverse(u64::from(estimate) << 32 | (next << 8 | twin) as u64));
+            visits[its_first + twin] =
+                Visit { search: *searches, least: cost, cost, from, shortcut };
+            open.push(Reverse(u64::from(estimate) << 32 | u64::from(key_of(next, twin))));
         }
     }
 }

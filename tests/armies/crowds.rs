@@ -28,6 +28,80 @@ fn opposing_streams_get_through_each_other() {
     assert!(arrive(&mut world, &pawns, 90, |_| ()) < 50.0);
 }
 
+/// The share of the pawns in a stream whose nearest neighbour ahead or behind goes the same way.
+fn share_in_file(world: &World) -> f32 {
+    let units = Vec::from_iter(world.all().into_iter().filter(|unit| unit.position.x.abs() < 8.0));
+    let is_in_file = |own: &&UnitStatus| {
+        let in_line = units
+            .iter()
+            .filter(|it| it.id != own.id && (it.position.y - own.position.y).abs() < 0.5);
+        let nearest = in_line.min_by_key(|it| (it.position.x - own.position.x).abs().to_bits());
+        nearest.is_none_or(|it| it.tag == own.tag)
+    };
+    units.iter().filter(is_in_file).count() as f32 / units.len() as f32
+}
+
+#[test]
+fn opposing_streams_form_files() {
+    let (mut world, random, mut shares) = (world_on(field()), &mut Random::new(5), Vec::new());
+    for tick in 0..90 * SECOND {
+        for (tag, side) in [(0, -1.0), (1, 1.0)].into_iter().filter(|_| tick % 10 == 0) {
+            let y = random.between(-6.0, 6.0);
+            world.add_with(ai_at(30.0 * side, y).tag(tag), Order::go_to(vec2(-50.0 * side, y)));
+        }
+        world.step();
+        let gone = world.all().into_iter().filter(|unit| unit.position.x.abs() > 35.0);
+        world.remove_units(&Vec::from_iter(gone.map(|unit| unit.id))).unwrap();
+        shares.extend((tick > 40 * SECOND && tick % SECOND == 0).then(|| share_in_file(&world)));
+    }
+    // Streams that were mixed at random would give a half.
+    let share = shares.iter().sum::<f32>() / shares.len() as f32;
+    assert!(share > 0.8, "{share}");
+}
+
+#[test]
+fn enemies_never_overlap_in_a_crush() {
+    for seed in 0..3 {
+        let (mut world, random) = (world_on(wall_with(&[[-4.0, 4.0]])), &mut Random::new(seed));
+        for (team, side) in [(0, -1.0), (1, 1.0)] {
+            for pawn in
+                army(&mut world, 100, vec2(12.0 * side, 0.0), |unit| unit.team(team).radius(0.45))
+            {
+                world.set_speeds(pawn, Speeds::new().walk_speed(random.between(2.0, 6.0))).unwrap();
+                world.tell(pawn, Order::go_to(vec2(-20.0 * side, 0.0)));
+            }
+        }
+        for _ in 0..30 * SECOND {
+            world.step();
+            let units = world.all();
+            for (one, other) in
+                units[..100].iter().flat_map(|one| units[100..].iter().map(move |it| (one, it)))
+            {
+                assert!(
+                    one.position.distance(other.position) > 0.897,
+                    "{seed} {} {one:?} {other:?}",
+                    world.tick()
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn enemies_in_a_heap_part_and_sleep() {
+    let (mut world, random) = (empty_world(), &mut Random::new(1));
+    for index in 0..200 {
+        let place = random.point(5.0);
+        world.add(ai_at(place.x, place.y).team(index % 2));
+    }
+    world.run(40 * SECOND);
+    let units = world.all();
+    for (one, other) in units.iter().flat_map(|one| units.iter().map(move |other| (one, other))) {
+        assert!(one.team == other.team || one.position.distance(other.position) > 0.99, "{one:?}");
+    }
+    assert!(units.iter().all(|unit| unit.asleep));
+}
+
 #[test]
 fn two_pairs_do_not_jam_a_door() {
     for width in [1.0, 2.0, 3.0] {
@@ -88,7 +162,7 @@ fn enemies_that_meet_in_the_only_gap_never_overlap_and_say_so() {
         for (&one, &other) in
             pawns[..6].iter().flat_map(|one| pawns[6..].iter().map(move |other| (one, other)))
         {
-            assert!(world.place(one).distance(world.place(other)) > 0.84, "{}", world.tick());
+            assert!(world.place(one).distance(world.place(other)) > 0.897, "{}", world.tick());
         }
     });
 }

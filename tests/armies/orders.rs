@@ -82,11 +82,17 @@ fn new_speeds_hold_at_once_for_a_far_pawn_and_for_a_player() {
     ];
     world.run(SECOND);
     for (pawn, speed) in
-        [5.0, 0.5, 3.0, 0.0].into_iter().flat_map(|speed| pawns.map(|pawn| (pawn, speed)))
+        [5.0, 0.0, 0.5, 0.0, 0.0, 3.0].into_iter().flat_map(|speed| pawns.map(|pawn| (pawn, speed)))
     {
         world.set_speeds(pawn, Speeds::new().walk_speed(speed)).unwrap();
         assert_eq!(world.body(pawn), Some(Body::new().walk_speed(speed)));
         assert_near(world.second_of(pawn).x, speed, 0.001);
+    }
+    for (order, speed) in [(Order::halt(), 0.0), (Order::walk(), 2.0)] {
+        world.set_speeds(pawns[1], Speeds::new().walk_speed(0.0)).unwrap();
+        world.tell(pawns[1], order);
+        world.set_speeds(pawns[1], Speeds::new().walk_speed(2.0)).unwrap();
+        assert_near(world.second_of(pawns[1]).x, speed, 0.001);
     }
     let sphere = world.add(Unit::at(Vec3::ZERO));
     assert!(world.set_speeds(sphere, Speeds::new()).is_err());

@@ -147,6 +147,52 @@ fn pawns_take_little_longer_than_the_shortest_path_of_cells() {
 }
 
 #[test]
+fn routes_across_a_large_maze_are_clear_and_short_after_repairs_too() {
+    let random = &mut Rng::with_seed(3);
+    let mut cells = Cells::maze(600, 6, random);
+    let mut world = cells.builder().threads(1).build().unwrap();
+    for _ in 0..4 {
+        let start = cells.any_open(random);
+        let (distances, fresh) =
+            (cells.distances(start), cells.builder().threads(1).build().unwrap());
+        for goal in [(); 12].map(|()| cells.any_open(random)) {
+            let query = query(&cells, [start, goal], 0.4);
+            let route = world.find_route(&query).unwrap().unwrap();
+            assert_clear(&cells, &route, 0.4);
+            assert!(route.arrives && route.length() <= 1.1 * distances[goal] + 2.0, "{query:?}");
+            assert_eq!(Some(route), fresh.find_route(&query).unwrap());
+        }
+        let corner = [500; 2].map(|it| random.usize(..it));
+        let low = cells.middle(corner[1] * 600 + corner[0]) - 0.4;
+        cells.fill(corner, [90, 4], false);
+        world.paint(&Region::Rectangle(low, low + vec2(89.8, 3.8)), Surface::Ground).unwrap();
+    }
+}
+
+#[test]
+fn one_pawn_has_its_route_at_once_while_thousands_wait_for_theirs() {
+    let random = &mut Rng::with_seed(2);
+    let mut cells = Cells::maze(512, 4, random);
+    // A room whose only door is on the side away from the goal.
+    cells.fill([200, 200], [21, 21], true);
+    cells.fill([201, 201], [19, 19], false);
+    cells.fill([197, 209], [4, 3], false);
+    let mut world = cells.builder().threads(1).build().unwrap();
+    for _ in 0..10_000 {
+        let [from, to] = [(); 2].map(|()| cells.middle(cells.any_open(random)));
+        world.add_with(ai_at(from.x, from.y).radius(0.1), Order::go_to(to));
+    }
+    world.run(2);
+    let from = cells.middle(210 * 512 + 210);
+    let pawn = world
+        .add_with(ai_at(from.x, from.y).radius(0.1), Order::go_to(cells.middle(210 * 512 + 502)));
+    let waits = world.stats().route_waits;
+    world.run(2);
+    assert!(world.stats().route_waits - waits > 10_000);
+    assert!(world.status(pawn).velocity.x < -1.0, "{:?}", world.status(pawn));
+}
+
+#[test]
 fn a_pawn_keeps_moving_when_a_building_is_put_on_its_route() {
     let mut world = world_on(wall_with(&[[10.0, 14.0], [-30.0, -26.0]]));
     let pawn = world.add_with(ai_at(-20.0, 0.0), Order::go_to(vec2(20.0, 0.0)));

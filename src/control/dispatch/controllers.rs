@@ -10,8 +10,9 @@ use crate::control::pawn::{Outbox, Pending, Snapshot, Surroundings};
 use crate::control::schedule::{PawnRow, TierRequest, TurnCounts, squared_distance};
 use crate::control::shared::Shared;
 use crate::control::travel;
-use crate::lanes::V2;
-use crate::model::{ControllerId, Order, Target};
+use crate::lanes::{Lanes, V2};
+use crate::model::limits::BODY_SPEED;
+use crate::model::{Body, ControllerId, Order, Target};
 use crate::space::LazyTree;
 use crate::store::{Digest, Elastic, Hashed, SHARD, Workers, state};
 use crate::unit::{self, Index, Table, Units};
@@ -145,6 +146,16 @@ impl Controllers {
     #[inline]
     pub fn wake(&mut self, slot: usize) {
         self.shards[slot / SHARD].woken.insert(slot);
+    }
+
+    /// Follows a change of body. A controller that steers only when it is ordered to would otherwise keep the old speed.
+    pub fn rescale_speed(&mut self, slot: usize, bodies: [Body; 2], intent: &mut unit::Intent) {
+        let row = &mut self.shards[slot / SHARD].rows[slot % SHARD];
+        let [old, new] = bodies.map(|body| body.speed_for(row.gait, intent.flies()));
+        let share = if row.is_rooted { 1.0 } else { intent.speed / old.nonzero() };
+        (intent.speed, row.is_rooted) =
+            ((share * new).within(0.0, BODY_SPEED), share > 0.0 && new == 0.0);
+        self.wake(slot);
     }
 
     pub(super) fn join_tier(&mut self, slot: usize, tier: u8, context: &mut Context) {

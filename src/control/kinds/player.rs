@@ -30,6 +30,12 @@ impl Controller for PlayerController {
     fn behave(&self, pawn: &mut Pawn, (): &mut (), order: &Order) -> Result<(), Refusal> {
         refuse_if_queued(order)?;
         let (heading, speed, body) = (pawn.heading(), pawn.speed(), pawn.body());
+        let would_walk = match &*order.name {
+            "move" => order.points.first() != Some(&Vec2::ZERO),
+            "walk" | "run" => true,
+            "halt" => false,
+            _ => pawn.row.is_rooted || speed > 0.0,
+        };
         match &*order.name {
             "move" => match order.points.first().copied().unwrap_or(heading) {
                 Vec2::ZERO => pawn.halt(),
@@ -49,12 +55,13 @@ impl Controller for PlayerController {
             name => {
                 common_order(pawn, order, ORDERS)?;
                 if matches!(name, "walk" | "run")
-                    || (speed > 0.0 && matches!(name, "crouch" | "fly"))
+                    || (would_walk && matches!(name, "crouch" | "fly"))
                 {
                     pawn.head(heading, pawn.gait_speed());
                 }
             }
         }
+        pawn.row.is_rooted = would_walk && pawn.gait_speed() == 0.0;
         Ok(())
     }
 }

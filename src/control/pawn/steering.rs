@@ -67,6 +67,7 @@ impl Pawn<'_> {
 
     #[inline]
     pub(super) fn steer(&mut self, aim: V2, speed: f32, within: Option<f32>) {
+        self.row.is_rooted = false;
         if self.intent.steer(aim, speed.within(0.0, BODY_SPEED), within) {
             self.stir();
         }

@@ -2,6 +2,7 @@
 
 use std::sync::atomic::AtomicU32;
 
+use super::enemies::{find_intruders, has_enemies, retreat};
 use super::impact::Impacts;
 use super::nudge::NudgeScratch;
 use super::search::{self, Seekers};
@@ -9,7 +10,7 @@ use super::snapshot::Snapshot;
 use super::task::Task;
 use crate::lanes::Lanes;
 use crate::space::LazyTree;
-use crate::store::{PerThread, SHARD, Workers, lengthen};
+use crate::store::{PerThread, SHARD, SlotSet, Workers, lengthen};
 use crate::unit::index::Grids;
 use crate::unit::motion::Report;
 use crate::unit::physics::Context;
@@ -25,6 +26,11 @@ pub(crate) struct ContactScratch {
     cutoffs: Vec<AtomicU32>,
     tasks: Vec<Task>,
     sleepers: Vec<u32>,
+    /// The bodies that go back in this round, and all that have in this tick, in order.
+    intruders: Vec<u32>,
+    retreated: Vec<u32>,
+    /// By shard: those that nothing but a push would have moved.
+    idle: Vec<SlotSet>,
     tree: LazyTree,
     impacts: Impacts,
     nudges: PerThread<NudgeScratch>,
@@ -41,7 +47,7 @@ impl Units {
         reports: &mut [Report],
         workers: &Workers,
     ) -> u64 {
-        let ContactScratch { cutoffs, tasks, sleepers, tree, impacts, nudges } = scratch;
+        let ContactScratch { cutoffs, tasks, sleepers, tree, impacts, .. } = scratch;
         tree.expire();
         lengthen(cutoffs, self.table.positions.len(), AtomicU32::default);
         let snapshot = Snapshot { table: &self.table, grids, tree, cutoffs, context };
@@ -81,11 +87,82 @@ impl Units {
             let Task { nudges, by_shard, .. } = task;
             by_shard.sort(nudges, shards, |index| nudges[index].slot as usize / SHARD);
         });
+        let count = tasks.iter().map(|task| task.sides).sum::<u64>() / 2;
+        grids.slack = 0.0;
+        let may_intrude =
+            tasks.iter().any(|task| !task.nudges.is_empty()) && has_enemies(&self.table);
+        scratch.idle.clear();
+        let shards = self.table.groups.iter().zip(&*reports).filter(|_| may_intrude);
+        scratch
+            .idle
+            .extend(shards.map(|(groups, report)| (groups.live() - groups.awake) | report.still));
+        self.apply_nudges(used, (context, grids), scratch, reports, workers);
+        if may_intrude {
+            self.part_enemies(used, (context, grids), scratch, reports, workers);
+            // One that is wedged would otherwise be pushed and sent back for ever.
+            for slot in scratch.retreated.iter().map(|&slot| slot as usize) {
+                if scratch.idle[slot / SHARD].contains(slot) {
+                    self.table.motions[slot].step = [0.0; 2];
+                    reports[slot / SHARD].still.insert(slot);
+                }
+            }
+        }
+        count
+    }
+
+    /// Applies those of so many tasks.
+    fn apply_nudges(
+        &mut self,
+        used: usize,
+        (context, grids): (&Context, &mut Grids),
+        ContactScratch { tasks, nudges, .. }: &mut ContactScratch,
+        reports: &mut [Report],
+        workers: &Workers,
+    ) {
+        let useful_threads =
+            tasks[..used].iter().map(|task| task.nudges.len()).sum::<usize>() / (RUN / 2);
         let (shards, profiles) = self.shards(reports);
         nudges.for_each(workers, useful_threads, shards, |scratch, mut shard| {
-            shard.take_nudges(tasks, scratch, profiles, context);
+            shard.take_nudges(&tasks[..used], scratch, profiles, context);
         });
-        grids.slack = reports.iter().fold(0.0, |most, report| report.pushed.at_least(most)).sqrt();
-        tasks.iter().map(|task| task.sides).sum::<u64>() / 2
+        let pushed = reports.iter().fold(0.0, |most, report| report.pushed.at_least(most));
+        grids.slack = grids.slack.at_least(pushed.sqrt());
+    }
+
+    #[inline(never)]
+    fn part_enemies(
+        &mut self,
+        mut used: usize,
+        (context, grids): (&Context, &mut Grids),
+        scratch: &mut ContactScratch,
+        reports: &mut [Report],
+        workers: &Workers,
+    ) {
+        scratch.retreated.clear();
+        loop {
+            let ContactScratch { cutoffs, tasks, intruders: fresh, retreated, tree, .. } = scratch;
+            let snapshot = Snapshot { table: &self.table, grids, tree, cutoffs, context };
+            let useful_threads =
+                tasks[..used].iter().map(|task| task.nudges.len()).sum::<usize>() / (RUN / 2);
+            workers.for_each(useful_threads, tasks[..used].iter_mut(), |(), task| {
+                find_intruders(context.backend, task, &snapshot);
+            });
+            fresh.clear();
+            let intruders = tasks[..used].iter().flat_map(|task| &task.intruders);
+            fresh.extend(intruders.filter(|slot| retreated.binary_search(slot).is_err()));
+            if fresh.is_empty() {
+                return;
+            }
+            fresh.sort_unstable();
+            fresh.dedup();
+            retreated.extend(&*fresh);
+            retreated.sort_unstable();
+            let Task { nudges, by_shard, .. } = &mut tasks[0];
+            nudges.clear();
+            nudges.extend(fresh.iter().map(|&slot| retreat(slot, &self.table)));
+            by_shard.sort(nudges, reports.len(), |index| nudges[index].slot as usize / SHARD);
+            used = 1;
+            self.apply_nudges(used, (context, grids), scratch, reports, workers);
+        }
     }
 }

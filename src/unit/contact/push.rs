@@ -19,11 +19,7 @@ impl Task {
             let (nudge, agreed) = sum(contacts, snapshot);
             // One that nothing moved sleeps on.
             let slot = nudge.slot as usize;
-            // Enemies that rest stay in touch.
-            let is_awake = || {
-                snapshot.table.groups[slot / SHARD].awake.contains(slot)
-                    && !contacts.iter().all(|it| it.is_unyielding)
-            };
+            let is_awake = || snapshot.table.groups[slot / SHARD].awake.contains(slot);
             self.nudges.extend((nudge.change != [0.0; 4] || is_awake()).then_some(nudge));
             all_agreed += agreed;
         }

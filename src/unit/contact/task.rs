@@ -20,6 +20,8 @@ pub(super) struct Task {
     pub nudges: Vec<Nudge>,
     /// The nudges again, sorted by shard.
     pub by_shard: Buckets<Nudge>,
+    /// Bodies that its nudges left inside enemies.
+    pub intruders: Vec<u32>,
     /// How many pushes and impacts they stand for. Both sides count each.
     pub sides: u64,
 }

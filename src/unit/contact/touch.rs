@@ -21,9 +21,6 @@ const GAP: f32 = 0.02;
 const YIELD: f32 = 0.03;
 /// How many times as readily a pawn that steps aside gives way.
 const COURTESY: f32 = 8.0;
-/// Enemies stay in touch, by this share of their radii. A push meets no body that it does not touch, so if they parted,
-/// those behind could push one into the other.
-const TOUCH: f32 = 0.01;
 
 /// One side of a push.
 #[derive(Clone, Copy, Debug)]
@@ -157,10 +154,6 @@ impl<L: Lanes> Meeting<L> {
         // Two at rest part a little further than they need, which lets a jam settle far sooner.
         let gap = are_at_rest.select((old_overlap * 4.0).at_most(reach * GAP), L::zero());
         let parting = old_overlap * 0.8 + gap;
-        let parting = are_enemies.select(
-            old_overlap.is_gt(reach * (2.0 * TOUCH)).select(old_overlap - reach * TOUCH, L::zero()),
-            parting,
-        );
         let undone = parting.at_most(reach * UNDONE) * (by_mass + (by_blame - by_mass) * firmness);
         let shoved = both_walk.select(intrusion * by_mass * (L::one() - firmness), L::zero());
         let apart = shoved + undone;

@@ -5,9 +5,7 @@ use std::cell::Cell;
 use glam::{Vec2, Vec3};
 
 use crate::lanes::{Backend, Lanes, V2, V3, wrap};
-use crate::model::limits::{
-    BODY_SPEED, COORDINATE, MAGNITUDE, check_number, check_point, check_vector,
-};
+use crate::model::limits::{COORDINATE, MAGNITUDE, check_number, check_point, check_vector};
 use crate::model::{
     Body, ControllerId, Error, Result, Speeds, Unit, UnitEvent, UnitId, UnitPose, UnitStatus,
 };
@@ -308,15 +306,11 @@ impl Change for of::SetSpeeds<'_> {
 
     fn make(self, engine: &mut Engine) -> Result<()> {
         let (slot, State { units, controllers, .. }) = (self.unit.0.slot(), &mut engine.state);
-        let (old, flies) = (units.table.profile(slot).body, units.intents[slot].flies());
+        let old = units.table.profile(slot).body;
         let new = self.speeds.applied_to(old);
         units.set_body(slot, new);
-        if let Some(gait) = controllers.pawn(slot, &units.table).map(|pawn| pawn.gait) {
-            // A controller that steers only when it is ordered to would otherwise keep the old speed.
-            let ([old, new], speed) =
-                ([old, new].map(|it| it.speed_for(gait, flies)), &mut units.intents[slot].speed);
-            *speed = (*speed / old.nonzero() * new).within(0.0, BODY_SPEED);
-            controllers.wake(slot);
+        if controllers.pawn(slot, &units.table).is_some() {
+            controllers.rescale_speed(slot, [old, new], &mut units.intents[slot]);
         }
         Ok(())
     }
