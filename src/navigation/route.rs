@@ -222,16 +222,30 @@ impl Route {
         true
     }
 
-    /// Two nodes on one side share two tiles, and may be joined in only one.
+    /// Two nodes on one side share two tiles, and the way may be far shorter in one.
     fn add_leg(&mut self, map: &Map, [from, to]: [Node; 2], scratch: &mut SearchScratch) -> bool {
         let (lattice, SearchScratch { waves, turns, work, .. }) = (map.lattice(), scratch);
-        lattice.each_tile(lattice.tiles_over(&from.map(|at| at..=at), 0)).any(|index| {
+        let shared = || {
+            let has_both = |&index: &usize| {
+                [from, to].iter().all(|&node| {
+                    map.tile(index).0.board.open.has(difference(node, lattice.corner_of(index)))
+                })
+            };
+            lattice.each_tile(lattice.tiles_over(&from.map(|at| at..=at), 0)).filter(has_both)
+        };
+        let cost_in = |&index: &usize| {
+            let [from, to] = [from, to].map(|node| difference(node, lattice.corner_of(index)));
+            let mut end = [(to, (), None)];
+            map.tile(index).0.measure(from, &mut end);
+            end[0].2.unwrap_or(u32::MAX)
+        };
+        let best =
+            if shared().nth(1).is_some() { shared().min_by_key(cost_in) } else { shared().next() };
+        best.is_some_and(|index| {
             let (corner, tile) = (lattice.corner_of(index), map.tile(index).0);
             let [from, to] = [from, to].map(|node| difference(node, corner));
             turns.clear();
-            if !(tile.board.open.has(from) && tile.board.open.has(to)) {
-                return false;
-            } else if tile.is_clear && tile.fitted.is_empty() {
+            if tile.is_clear && tile.fitted.is_empty() {
                 turns.push(to);
             } else if !tile.board.trace(from, to, waves, turns) {
                 return false;

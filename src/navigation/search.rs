@@ -13,6 +13,8 @@ use crate::lanes::{Lanes, V2};
 /// A path by portals zigzags, and so is longer than the estimate by a few per cent. Without this allowance all
 /// that lie in a wide ellipse would be tried.
 const GREED: f32 = 1.04;
+/// That of a hasty search, which tries little but what leads toward the goal.
+const HASTY_GREED: f32 = 2.5;
 /// In units of work, each of which is about one edge or one step of a wave: a portal, a shortcut, a tile that is
 /// made for one search, and all else in a search.
 const PORTAL_WORK: u32 = 4;
@@ -47,6 +49,8 @@ pub(crate) struct SearchScratch {
     pub(super) trail: Vec<V2>,
     /// The work that has been done. It depends only on the terrain and on what was asked.
     pub work: u32,
+    /// Whether any route will do, if it is found sooner.
+    pub is_hasty: bool,
 }
 
 const NO_KEY: u32 = u32::MAX;
@@ -245,6 +249,7 @@ impl Map<'_> {
                     + estimate_from(
                         sum(lattice.corner_of(index), tile.portals[portal].node()),
                         goal,
+                        scratch.is_hasty,
                     )
             {
                 continue;
@@ -298,16 +303,17 @@ impl Map<'_> {
         index: usize,
         costs: impl Iterator<Item = (usize, u32)>,
         (from, shortcut, goal): (u32, u16, Node),
-        SearchScratch { visits, searches, open, .. }: &mut SearchScratch,
+        SearchScratch { visits, searches, open, is_hasty, .. }: &mut SearchScratch,
     ) {
         let ((tile, first), lattice) = (self.tile(index), self.lattice());
         let place = lattice.place_of(index);
         let goal = difference(goal, place.map(|at| at * STRIDE));
         // A portal is not opened again for less than this, or the greed would have many tried over and over.
+        let gain = if *is_hasty { u32::MAX / 2 } else { STEP };
         for (own, cost) in costs {
             let visit = &mut visits[first + own];
             // Going back out by one that it came in by leads nowhere new either.
-            if visit.search == *searches && visit.least <= cost + STEP {
+            if visit.search == *searches && visit.least <= cost + gain {
                 continue;
             }
             (visit.search, visit.least) = (*searches, cost);
@@ -318,7 +324,7 @@ impl Map<'_> {
             };
             let (beyond, its_first) = self.tile(next);
             let (twin, estimate) =
-                (tile.twin(own, beyond), cost + estimate_from(portal.node(), goal));
+                (tile.twin(own, beyond), cost + estimate_from(portal.node(), goal, *is_hasty));
             visits[its_first + twin] =
                 Visit { search: *searches, least: cost, cost, from, shortcut };
             open.push(Reverse(u64::from(estimate) << 32 | u64::from(key_of(next, twin))));
@@ -327,8 +333,9 @@ impl Map<'_> {
 }
 
 #[inline(always)]
-fn estimate_from(node: Node, goal: Node) -> u32 {
-    (distance(node, goal) * (GREED * STEP as f32)) as u32
+fn estimate_from(node: Node, goal: Node, is_hasty: bool) -> u32 {
+    let greed = if is_hasty { HASTY_GREED } else { GREED };
+    (distance(node, goal) * (greed * STEP as f32)) as u32
 }
 
 impl SearchScratch {

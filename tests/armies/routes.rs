@@ -244,3 +244,33 @@ fn asking_for_a_route_changes_nothing_and_checks_its_numbers() {
         assert!(world.find_route(&bad).is_err() && world.is_reachable(&bad).is_err());
     }
 }
+
+#[test]
+fn a_rush_gets_rough_routes_first_and_good_ones_soon_after() {
+    let random = &mut Rng::with_seed(5);
+    let cells = Cells::maze(256, 4, random);
+    let mut world = cells.builder().build().unwrap();
+    let goal = cells.any_open(random);
+    let distances = cells.distances(goal);
+    let starts = [(); 800].map(|()| cells.any_open(random));
+    let pawns = starts.map(|start| {
+        let body = Body::new().walk_speed(8.0).collides(false);
+        let unit = Unit::at(cells.middle(start).extend(0.0)).radius(0.4).body(body);
+        let pawn = world.spawn(unit.controller(ControllerId::AI)).unwrap();
+        let order = Order::go_to(cells.middle(goal) + vec2(random.f32(), random.f32()) * 0.05);
+        world.order(pawn, &order).unwrap();
+        pawn
+    });
+    let mut arrivals = 0;
+    while arrivals < pawns.len() {
+        world.step();
+        assert!(world.tick() < 200 * 32);
+        for event in world.unit_events().iter().filter(|it| it.kind == UnitEventKind::Arrived) {
+            let start = starts[pawns.iter().position(|&pawn| pawn == event.unit).unwrap()];
+            let (seconds, shortest) = (world.tick() as f32 / 32.0, distances[start] / 8.0);
+            assert!(seconds <= 1.1 * shortest + 0.5, "{seconds} s for {shortest}");
+            arrivals += 1;
+        }
+    }
+    assert!(world.stats().route_searches > 1000, "some were searched for twice");
+}

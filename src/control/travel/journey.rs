@@ -85,6 +85,8 @@ state! {
         pub(super) pace: f32,
         /// It goes straight without one. Checkpoints share it.
         pub(super) route: Option<Arc<Route>>,
+        /// Whether that was found in haste, so that a search with time to spare should replace it.
+        pub(super) is_rough: bool,
         /// The goal that its route was found for.
         pub(super) routed_to: V2,
         /// Whether it waits for a search, and whether that is to go round bodies.
@@ -137,6 +139,7 @@ impl Journey {
             is_fresh: matches!(trip.purpose, Purpose::Gather | Purpose::March(..)),
             pace: BODY_SPEED,
             route: None,
+            is_rough: false,
             routed_to: goal,
             is_waiting: !is_clear,
             wants_detour: false,
@@ -169,6 +172,7 @@ impl Journey {
         let serves = (old.routed_to - self.goal).length() <= DRIFT * (self.goal - place).length();
         if serves && old.route.is_some() && (self.is_waiting || goes_round_bodies) {
             (self.route, self.routed_to, self.anchor) = (old.route, old.routed_to, old.anchor);
+            self.is_rough = old.is_rough;
             self.is_waiting =
                 old.is_waiting || (self.is_waiting && self.trip.purpose != Purpose::Chase);
         }
@@ -265,7 +269,7 @@ impl Journey {
         }
         (self.route, self.routed_to, self.anchor) = (route.map(Arc::new), self.goal, place);
         self.is_cut_off &= !self.wants_detour;
-        (self.is_waiting, self.wants_detour) = (false, false);
+        (self.is_waiting, self.wants_detour, self.is_rough) = (false, false, false);
     }
 
     pub(super) fn end(&mut self, state: Travel, place: V2, tick: u64) {

@@ -16,6 +16,8 @@ const BUDGET: f32 = 45.0e6;
 /// What a search costs beside that which it counts, and for each cell of its look along the straight line.
 const FIXED_WORK: u32 = 1500;
 const SIGHT_WORK: f32 = 1.0;
+/// With more than this many waiting, searches are hasty. That gets everyone moving, as in anytime A*.
+const RUSH: usize = 512;
 /// How many are searched for at once: at first, and at most. The budget is looked at between rounds.
 const ROUNDS: (usize, usize) = (16, 512);
 
@@ -47,6 +49,7 @@ pub(super) struct Search {
     pub slot: usize,
     finding: Finding,
     work: u32,
+    is_hasty: bool,
 }
 
 #[derive(Debug)]
@@ -61,14 +64,36 @@ enum Finding {
     Stranded,
 }
 
-/// Serves the newest and the oldest in turn. So a click is answered at once, and a long queue still ends.
+/// Serves those that wait, and then, with what is left of the budget, those whose routes are rough. Gives how many
+/// still wait.
 pub(super) fn serve(
-    mut requests: &[Request],
+    [waiting, rough]: [&mut [Request]; 2],
+    pawns: (&Scene, &[Option<Journey>], &[Intent]),
+    (tools, workers): (&mut PerThread<Tools>, &Workers),
+    searches: &mut Vec<Search>,
+) -> usize {
+    let budget = (BUDGET * pawns.0.physical.physics.seconds) as usize;
+    // So many pawns leave less of the tick.
+    let first = if waiting.len() > RUSH { (budget * 4 / 5, true) } else { (budget, false) };
+    let spent = serve_each(waiting, first, pawns, (tools, workers), searches);
+    let unserved = waiting.len() - searches.len();
+    if spent < budget / 2 {
+        serve_each(rough, (budget / 2 - spent, false), pawns, (tools, workers), searches);
+    }
+    unserved
+}
+
+/// Serves the newest and the oldest in turn. So a click is answered at once, and a long queue still ends. Gives
+/// the work done.
+fn serve_each(
+    requests: &mut [Request],
+    (budget, is_hasty): (usize, bool),
     (scene, journeys, intents): (&Scene, &[Option<Journey>], &[Intent]),
     (tools, workers): (&mut PerThread<Tools>, &Workers),
     searches: &mut Vec<Search>,
-) {
-    let (budget, mut spent) = ((BUDGET * scene.physical.physics.seconds) as usize, 0);
+) -> usize {
+    requests.sort_unstable();
+    let (mut requests, mut spent, earlier) = (&*requests, 0, searches.len());
     let (mut round, mut prepared) = (ROUNDS.0, None);
     while !requests.is_empty() && spent < budget {
         let first = searches.len();
@@ -79,6 +104,7 @@ pub(super) fn serve(
                 slot: it.slot as usize,
                 finding: Finding::Later,
                 work: 0,
+                is_hasty,
             }));
         }
         // A map that a task had to build would have only that one thread.
@@ -97,15 +123,17 @@ pub(super) fn serve(
             searches[first..].iter_mut(),
             |tools, search| {
                 let Some(journey) = &journeys[search.slot] else { return };
-                tools.search.work = FIXED_WORK;
+                search.is_hasty &= !journey.wants_detour;
+                (tools.search.work, tools.search.is_hasty) = (FIXED_WORK, search.is_hasty);
                 search.finding = find(scene, search.slot, journey, &intents[search.slot], tools);
-                search.work = tools.search.work;
+                (search.work, tools.search.is_hasty) = (tools.search.work, false);
             },
         );
         spent += searches[first..].iter().map(|search| search.work as usize).sum::<usize>();
-        let affordable = budget.saturating_sub(spent) * searches.len() / spent.max(1);
+        let affordable = budget.saturating_sub(spent) * (searches.len() - earlier) / spent.max(1);
         round = affordable.clamp(ROUNDS.0, (2 * round).min(ROUNDS.1));
     }
+    spent
 }
 
 fn find(
@@ -160,6 +188,7 @@ impl Search {
             Finding::Route(route, length) => {
                 let is_plain = route.is_whole() && route.corners() == [journey.goal];
                 journey.take_route(Some(route).filter(|_| !is_plain), place, length);
+                journey.is_rough = self.is_hasty && !is_plain;
             }
             Finding::CutOff => {
                 (journey.is_waiting, journey.wants_detour, journey.is_cut_off) =

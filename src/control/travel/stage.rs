@@ -33,6 +33,8 @@ struct Lists {
     hindered: Vec<(u32, Remedy)>,
     members: Vec<Member>,
     requests: Vec<Request>,
+    /// Those that could have better routes.
+    rough: Vec<Request>,
 }
 
 impl Journeys {
@@ -65,7 +67,7 @@ impl Journeys {
         changes.clear();
         all.changed.clear();
         parts.iter_mut().for_each(|lists| all.take_from(lists));
-        let Lists { changed, hindered, members, requests } = all;
+        let Lists { changed, hindered, members, requests, rough } = all;
 
         tools.for_each(workers, hindered.len() / 64, hindered.chunks_mut(32), |tools, some| {
             for (slot, found) in some {
@@ -114,10 +116,12 @@ impl Journeys {
         requests.retain(|request| {
             rows[request.slot()].as_ref().is_some_and(|journey| journey.is_waiting)
         });
-        requests.sort_unstable();
-        serve(requests, (&scene, rows, intents), (tools, workers), searches);
-        *tally = [searches.len(), requests.len() - searches.len()];
+        rough.retain(|request| rows[request.slot()].as_ref().is_some_and(|it| !it.is_waiting));
+        let unserved =
+            serve([requests, rough], (&scene, rows, intents), (tools, workers), searches);
+        *tally = [searches.len(), unserved];
         requests.clear();
+        rough.clear();
         for search in searches.drain(..).filter(Search::has_answer) {
             let (slot, mut search) = (search.slot, Some(search));
             let place = scene.table.point(slot);
@@ -167,6 +171,7 @@ impl Lists {
                 self.members.extend(Member::of(slot, journey, intent, &scene));
                 self.requests
                     .extend(journey.is_waiting.then(|| Request::of(slot, journey, &scene)));
+                self.rough.extend(journey.is_rough.then(|| Request::of(slot, journey, &scene)));
                 journey.is_fresh = false;
             }
         }
@@ -177,5 +182,6 @@ impl Lists {
         self.hindered.append(&mut part.hindered);
         self.members.append(&mut part.members);
         self.requests.append(&mut part.requests);
+        self.rough.append(&mut part.rough);
     }
 }

@@ -139,16 +139,21 @@ impl Units {
         workers: &Workers,
     ) {
         scratch.retreated.clear();
+        let mut has_heap = false;
         loop {
-            let ContactScratch { cutoffs, tasks, intruders: fresh, retreated, tree, .. } = scratch;
+            let ContactScratch { cutoffs, tasks, intruders: fresh, retreated, idle, tree, .. } =
+                scratch;
             let snapshot = Snapshot { table: &self.table, grids, tree, cutoffs, context };
             let useful_threads =
                 tasks[..used].iter().map(|task| task.nudges.len()).sum::<usize>() / (RUN / 2);
             workers.for_each(useful_threads, tasks[..used].iter_mut(), |(), task| {
-                find_intruders(context.backend, task, &snapshot);
+                find_intruders(context.backend, task, &snapshot, idle);
             });
+            has_heap |= tasks[..used].iter().any(|task| task.has_heap);
             fresh.clear();
-            let intruders = tasks[..used].iter().flat_map(|task| &task.intruders);
+            let intruders = tasks[..used].iter().flat_map(|task| {
+                task.intruders.iter().chain(task.bystanders.iter().filter(|_| !has_heap))
+            });
             fresh.extend(intruders.filter(|slot| retreated.binary_search(slot).is_err()));
             if fresh.is_empty() {
                 return;

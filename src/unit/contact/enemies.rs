@@ -7,19 +7,18 @@
 use std::ops::ControlFlow;
 
 use super::snapshot::Snapshot;
-use super::sweep::are_level;
+use super::sweep::{ENTANGLED, are_level};
 use super::task::{Nudge, Task};
 use crate::lanes::{Lanes, V2, kernel};
 use crate::model::Footing;
 use crate::space::Circle;
-use crate::store::SHARD;
+use crate::store::{SHARD, SlotSet};
 use crate::unit::index::SLOT;
 use crate::unit::table::Table;
 
-/// These are shares of the sum of the radii: the overlap that counts, and that at which two began inside each other.
-/// Such bodies may push through others, or a heap of several teams could never spread.
+/// The overlap that counts, as a share of the sum of the radii. Bodies that began [`ENTANGLED`] may push through
+/// others, or a heap of several teams could never spread.
 const OVERLAP: f32 = 0.003;
-const ENTANGLED: f32 = 0.006;
 /// A body with more neighbours than this is in a heap, and is let be.
 const MOST_NEIGHBOURS: usize = 256;
 
@@ -33,21 +32,30 @@ pub(super) fn has_enemies(table: &Table) -> bool {
 }
 
 kernel! {
-    pub(super) fn find_intruders(task: &mut Task, snapshot: &Snapshot) = find
+    pub(super) fn find_intruders(task: &mut Task, snapshot: &Snapshot, idle: &[SlotSet]) = find
 }
 
 /// Lists the bodies that must go back because of where the task's nudges have put theirs.
 #[inline(always)]
-fn find<L: Lanes>(Task { nudges, intruders, .. }: &mut Task, snapshot: &Snapshot) {
-    let table = snapshot.table;
+fn find<L: Lanes>(
+    Task { nudges, intruders, bystanders, has_heap, .. }: &mut Task,
+    snapshot: &Snapshot,
+    idle: &[SlotSet],
+) {
+    let (table, is_idle) = (snapshot.table, |slot: usize| idle[slot / SHARD].contains(slot));
     intruders.clear();
+    bystanders.clear();
+    *has_heap = false;
     for slot in nudges.iter().map(|nudge| nudge.slot as usize).filter(|&slot| walks(table, slot)) {
         let first = intruders.len();
-        let flow = enemies_near::<L>(
+        let flow = walkers_near::<L>(
             slot,
             snapshot,
             #[inline(always)]
             |other| {
+                if !table.teams[other].opposes(table.teams[slot]) {
+                    return ControlFlow::Continue(());
+                }
                 let (now, before) =
                     (overlap(table, slot, other), overlap_before(table, slot, other));
                 if now > OVERLAP.at_least(before) {
@@ -62,6 +70,7 @@ fn find<L: Lanes>(Task { nudges, intruders, .. }: &mut Task, snapshot: &Snapshot
                         intruders.extend([slot, other].map(|slot| slot as u32));
                     }
                 }
+                *has_heap |= before > ENTANGLED && is_idle(slot) && is_idle(other);
                 if before > ENTANGLED { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             },
         );
@@ -72,17 +81,25 @@ fn find<L: Lanes>(Task { nudges, intruders, .. }: &mut Task, snapshot: &Snapshot
     let mut kept = 0;
     for index in 0..intruders.len() {
         let slot = intruders[index] as usize;
-        let is_clear = enemies_near::<L>(
+        let mut is_calm = is_idle(slot);
+        let flow = walkers_near::<L>(
             slot,
             snapshot,
             #[inline(always)]
-            |other| match overlap_before(table, slot, other) > ENTANGLED {
-                true => ControlFlow::Break(()),
-                false => ControlFlow::Continue(()),
+            |other| {
+                is_calm &= is_idle(other);
+                match table.teams[other].opposes(table.teams[slot])
+                    && overlap_before(table, slot, other) > ENTANGLED
+                {
+                    true => ControlFlow::Break(()),
+                    false => ControlFlow::Continue(()),
+                }
             },
         );
+        let goes_back = flow.is_continue() && !travel(table, slot).is_zero();
+        bystanders.extend((goes_back && is_calm).then_some(slot as u32));
         intruders[kept] = slot as u32;
-        kept += usize::from(is_clear.is_continue() && !travel(table, slot).is_zero());
+        kept += usize::from(goes_back && !is_calm);
     }
     intruders.truncate(kept);
 }
@@ -93,9 +110,9 @@ pub(super) fn retreat(slot: u32, table: &Table) -> Nudge {
     Nudge { slot, change: [0.0, 0.0, x, y] }
 }
 
-/// Visits the walking enemies that a body touches now or did as the tick began, and perhaps more.
+/// Visits the walkers that a body touches now or did as the tick began, and perhaps more.
 #[inline(always)]
-fn enemies_near<L: Lanes>(
+fn walkers_near<L: Lanes>(
     slot: usize,
     snapshot: &Snapshot,
     mut visit: impl FnMut(usize) -> ControlFlow<()>,
@@ -110,7 +127,7 @@ fn enemies_near<L: Lanes>(
         |circle| {
             let other = (circle.id & SLOT) as usize;
             count += 1;
-            match table.teams[other].opposes(table.teams[slot]) && walks(table, other) {
+            match other != slot && walks(table, other) {
                 _ if count > MOST_NEIGHBOURS => ControlFlow::Break(()),
                 true => visit(other),
                 false => ControlFlow::Continue(()),

@@ -53,9 +53,10 @@ impl<L: Lanes> Bearing<L> {
 
     /// The side with the higher does not budge.
     #[inline(always)]
-    fn rank(self, other: Self, are_enemies: L::Mask) -> L {
+    fn rank(self, other: Self, [are_enemies, are_heaped]: [L::Mask; 2]) -> L {
         let is_heavy = other.moves & (self.inverse_mass * HEAVY).is_le(other.inverse_mass);
-        let stands = (are_enemies & self.word.has(ASLEEP)) | (!are_enemies & is_heavy);
+        let stands =
+            (are_enemies & !are_heaped & self.word.has(ASLEEP)) | (!are_enemies & is_heavy);
         self.word.has(HOLDS).select(L::splat(2.0), stands.select(L::one(), L::zero()))
     }
 }
@@ -74,15 +75,19 @@ pub(super) struct Manners<L: Lanes> {
 }
 
 impl<L: Lanes> Manners<L> {
-    /// None of this applies unless `both_walk`.
+    /// None of this applies unless `both_walk`. Enemies that `are_heaped` part as any others do, or those asleep would
+    /// cage the rest for good.
     #[inline(always)]
-    pub fn of(own: Bearing<L>, other: Bearing<L>, both_walk: L::Mask) -> Self {
+    pub fn of(own: Bearing<L>, other: Bearing<L>, [both_walk, are_heaped]: [L::Mask; 2]) -> Self {
         let neutral = L::Ints::repeat(Team::NEUTRAL.index() as u32);
         let are_allies = own.team().is_eq(other.team())
             | own.team().is_eq(neutral)
             | other.team().is_eq(neutral);
         let are_enemies = both_walk & !are_allies;
-        let (rank, other_rank) = (own.rank(other, are_enemies), other.rank(own, are_enemies));
+        let (rank, other_rank) = (
+            own.rank(other, [are_enemies, are_heaped]),
+            other.rank(own, [are_enemies, are_heaped]),
+        );
         let (stands, is_withstood) =
             (both_walk & rank.is_gt(other_rank), both_walk & rank.is_lt(other_rank));
         let are_friendly = both_walk & are_allies;
@@ -94,7 +99,7 @@ impl<L: Lanes> Manners<L> {
             & (other.word.has(TRAVELS | IS_IDLE_PAWN) | !is_withstood))
             | (other.word.has(SQUEEZES) & (own.word.has(TRAVELS | IS_IDLE_PAWN) | !stands));
         Self {
-            are_enemies,
+            are_enemies: are_enemies & !are_heaped,
             stands,
             is_withstood,
             makes_way,

@@ -2,6 +2,9 @@
 
 use crate::lanes::{Lanes, Mask, V2};
 
+/// Enemies that overlap by this share of the sum of their radii were put so, since no walk gets them that far.
+pub(super) const ENTANGLED: f32 = 0.006;
+
 /// Whether a point that goes from `start` along `step` is or ever comes within `reach` of the origin,
 /// and after how many steps.
 #[inline(always)]

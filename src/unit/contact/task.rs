@@ -22,6 +22,10 @@ pub(super) struct Task {
     pub by_shard: Buckets<Nudge>,
     /// Bodies that its nudges left inside enemies.
     pub intruders: Vec<u32>,
+    /// Likewise, but idle among idle bodies. They are let be while any idle enemies are in a heap, which they would
+    /// otherwise cage for good.
+    pub bystanders: Vec<u32>,
+    pub has_heap: bool,
     /// How many pushes and impacts they stand for. Both sides count each.
     pub sides: u64,
 }

@@ -5,6 +5,7 @@
 
 use super::manners::{Bearing, Manners};
 use super::snapshot::Snapshot;
+use super::sweep::ENTANGLED;
 use super::sweep::{are_level, slides, time_of_impact};
 use crate::lanes::{At, BLOCK, Column, Lanes, Mask, V2, each_at_up_to, first_lanes, lanes_of};
 use crate::model::{Footing, Ice};
@@ -211,7 +212,12 @@ pub(super) fn test_pairs<L: Lanes>(
         let manners = Manners::of(
             Bearing::load(at, &owns, (own.inverse_mass, !own.step.is_zero()), snapshot),
             Bearing::load(at, &others, (other.inverse_mass, !other.step.is_zero()), snapshot),
-            both_walk,
+            [
+                both_walk,
+                own.step.is_zero()
+                    & other.step.is_zero()
+                    & overlap.is_gt(meeting.reach * ENTANGLED),
+            ],
         );
         pushing |= at.bits(pushes & !manners.passes);
         unyielding |= at.bits((manners.is_withstood | manners.are_enemies) & !manners.stands);
