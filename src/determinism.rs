@@ -187,12 +187,7 @@ fn the_skirmish_has_all_that_it_is_there_to_test() {
         let Outcome { events, unit_events, damage, .. } = step(&mut run);
         for event in events {
             seen.insert(event.kind.name());
-            seen.extend(event.struck.map(|struck| match struck {
-                Struck::Terrain => "terrain",
-                Struck::Solid(_) => "solid",
-                Struck::Platform(_) => "platform",
-                Struck::Unit(_) => "unit",
-            }));
+            seen.extend(event.struck.map(Struck::name));
             match (*first_targets.entry(event.missile).or_insert(event.target), event.target) {
                 (Target::Point(_), Target::Unit(_)) => seen.extend(["redirected"]),
                 (Target::Unit(old), Target::Unit(new)) if old != new => {

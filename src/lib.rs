@@ -10,7 +10,8 @@
 //! [`Vine`]s and [`Trigger`]s make up the scenery, and a [`Trace`] finds what is in the way.
 //!
 //! A [`Munition`] has a missile hit things on its way, splash or return, and a [`Weapon`] has a unit
-//! fire at other teams by itself.
+//! fire at other teams by itself. Units have armour, [`Shield`]s, [`Barrier`]s and sight, and [`UnitTypes`] has some
+//! that are ready to fight.
 //!
 //! A [`Checkpoint`] rolls a world back, [`World::save`] stores it, and a [`Replay`] plays it again.
 //!
@@ -61,22 +62,24 @@ pub use formats::{Catalog, Heightmap, builtin_movers, load_movers};
 pub use lanes::{DefaultFloatMode, Simd};
 pub use missile::{MissilePose, MissileStatus};
 pub use model::{
-    Action, Activity, Agent, AgentInput, Animation, Applied, ArcAccelerations, ArcStretches,
-    Arrival, Attachments, Axes, Band, Blend, Body, ChannelClip, ClassicIce, Clip, ColumnValue,
-    Columns, Command, ControllerId, Damage, DeferredAction, Diagnostic, Drive, Driver, Error,
-    Event, EventKind, EventMask, Feature, FlightRotation, Footing, Form, Formation, Gait, Hit, Ice,
-    Launch, LaunchRotation, Lod, MissileId, Mover, MoverBuilder, MoverId, MoverList, Movers,
-    Munition, MunitionId, OnCrush, Order, Outcome, Outro, Overlay, Pace, Packet, Path, PathBuilder,
-    Pattern, Phase, PhysicalIce, Platform, PlatformEvent, PlatformEventKind, PlatformId,
-    PlatformKind, PlatformPose, PlatformRotation, PlatformStatus, Polarity, Refusal, Region,
-    Result, Route, RouteQuery, Rumble, SaveFault, Sensor, Solid, SolidId, Speeds, Splash,
-    SplashRing, StageEvent, Struck, Surface, Target, Teams, ThrowFacing, Tier, Trace, Tracking,
-    Trigger, TriggerEvent, TriggerEventKind, TriggerId, TurnType, Unit, UnitEvent, UnitEventKind,
-    UnitId, UnitPose, UnitStatus, Varied, Vine, VineEvent, VineEventKind, VineId, VineStop, Weapon,
-    WeaponId, WhenLost, limits,
+    Action, Activity, Agent, AgentInput, Ammunition, Animation, Applied, ArcAccelerations,
+    ArcStretches, Arrival, Attachments, Axes, Band, Barrier, Blend, Body, Bounces, Chain,
+    ChannelClip, Classes, ClassicIce, Clip, Cluster, ColumnValue, Columns, Command, ControllerId,
+    Damage, Defences, DeferredAction, Diagnostic, Drive, Driver, Error, Event, EventKind,
+    EventMask, Feature, FlightRotation, Footing, Form, Formation, Gait, Hit, Ice, Jammer, Launch,
+    LaunchRotation, Lod, MissileId, Mover, MoverBuilder, MoverId, MoverList, Movers, Munition,
+    MunitionId, OnCrush, Order, Outcome, Outro, Overlay, Pace, Packet, Path, PathBuilder, Pattern,
+    Phase, PhysicalIce, Platform, PlatformEvent, PlatformEventKind, PlatformId, PlatformKind,
+    PlatformPose, PlatformRotation, PlatformStatus, Polarity, Refusal, Region, Result, Route,
+    RouteQuery, Rumble, SaveFault, Sensor, Shield, Solid, SolidId, Speeds, Splash, SplashRing,
+    StageEvent, Stance, Strike, Struck, Surface, Target, Teams, ThrowFacing, Tier, Trace, Tracking,
+    Trigger, TriggerEvent, TriggerEventKind, TriggerId, TurnType, Turret, Unit, UnitEvent,
+    UnitEventKind, UnitId, UnitPose, UnitStatus, Varied, Vine, VineEvent, VineEventKind, VineId,
+    VineStop, Visibility, Weapon, WeaponId, WeaponStatus, Weapons, WhenLost, limits,
 };
 pub use scenario::{
-    FlightSeconds, RunSettings, Scenario, Simulation, SimulationCheckpoint, Stress, Sweep, SweepRow,
+    FlightSeconds, RunSettings, Scenario, Simulation, SimulationCheckpoint, Stress, Sweep,
+    SweepRow, UnitTypes,
 };
 pub use script::{NameKind, Script};
 pub use space::{Hills, Terrain};

@@ -1,23 +1,28 @@
-//! Combat: what follows from missiles' impacts, and the weapons that launch more.
+//! Combat: sight, weapons, and what follows from their shots.
 //!
 //! Its stages search side by side, from a world that does not change meanwhile, and leave lists in id
-//! order that are then acted on one by one.
+//! order that are then acted on one by one. Each part keeps rows only for the units that use it.
 
+mod buildings;
 mod damage;
-mod damage_log;
+mod defences;
 mod definitions;
-mod retarget;
+mod emitters;
+mod field;
+mod rows;
 mod saved;
 mod scratch;
-mod search;
+mod sight;
 mod state;
 #[cfg(test)]
 mod tests;
+mod traits;
 mod weapons;
 
-pub(crate) use retarget::find_new_targets;
+pub(crate) use buildings::as_building;
+pub(crate) use damage::Dealer;
+pub(crate) use field::{Field, Setting};
 pub(crate) use saved::SavedCombat;
 pub(crate) use scratch::Scratch;
-pub(crate) use search::TargetSearch;
 pub(crate) use state::Combat;
-pub(crate) use weapons::FireContext;
+pub(crate) use weapons::{Engagement, Prospect, Reach, Targeting};

@@ -1,23 +1,28 @@
 //! Combat's buffers.
 
 use super::damage::DamageScratch;
+use super::sight::SightScratch;
+use super::weapons::{Batch, Claims, FollowUps, Strikes};
 use crate::lanes::Backend;
 use crate::missile;
-use crate::model::{Launch, MissileId, Target, Team};
-use crate::space::{BroadPhase, TeamGrids};
+use crate::model::Team;
+use crate::space::{BroadPhase, TeamGrids, Zones};
 use crate::store::Workers;
 
-/// Buffers that hold nothing from one tick to the next.
+/// Buffers and caches, none of which shows in a result.
 #[derive(Debug, Default)]
 pub(crate) struct Scratch {
     pub broad_phase: BroadPhase,
     /// The missiles that point defence can fire at, by team.
     pub interceptable: TeamGrids,
     pub damage: DamageScratch,
-    /// For each shard of missiles, the targets found for those that lost theirs.
-    pub new_targets: Vec<Vec<(MissileId, Target)>>,
-    /// What each run of weapons fires.
-    pub launches: Vec<Vec<Launch>>,
+    pub zones: Zones,
+    pub sight: SightScratch,
+    /// What each run of weapons does.
+    pub batches: Vec<Batch>,
+    pub claims: Claims,
+    pub strikes: Strikes,
+    pub follow_ups: Vec<FollowUps>,
 }
 
 impl Scratch {

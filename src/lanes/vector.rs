@@ -3,7 +3,7 @@
 use std::ops::{Add, Mul, Neg, Sub};
 
 use super::traits::Select;
-use super::{Lanes, Mask};
+use super::{Lanes, Mask, V2};
 
 /// A vector in each lane.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -42,6 +42,11 @@ impl<L: Lanes> V3<L> {
     }
 
     /// The part in the ground plane.
+    #[inline(always)]
+    pub fn plane(self) -> V2<L> {
+        V2::new(self.x, self.y)
+    }
+
     #[inline(always)]
     pub fn flat(self) -> Self {
         self.with_z(L::zero())

@@ -33,8 +33,9 @@ mod saved;
 mod shard;
 mod system;
 
-pub(crate) use plan::{Context, Parts, Plans};
-pub(crate) use records::Payload;
+pub(crate) use drivers::time_to_fall;
+pub(crate) use plan::{Context, Parts, Plans, Trajectory};
+pub(crate) use records::{GRAZE, LONGEST_LEAD, Payload, high_aim};
 pub(crate) use saved::SavedMissiles;
 pub(crate) use shard::{CargoMove, Impact, RetargetRequest, Tally, TargetMotion};
 pub use shard::{MissilePose, MissileStatus};

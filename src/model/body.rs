@@ -50,6 +50,15 @@ macro_rules! settings {
                 }
             )*
 
+            /// Takes from another the fields whose names are `chosen`.
+            #[allow(dead_code, reason = "only the parts of units are merged")]
+            pub(crate) fn taking(self, other: Self, chosen: impl Fn(&str) -> bool) -> Self {
+                Self {
+                    $($field: if chosen(stringify!($field)) { other.$field } else { self.$field },)*
+                    $($other: if chosen(stringify!($other)) { other.$other } else { self.$other },)*
+                }
+            }
+
             /// Each number's key, and whether it is in range.
             pub(crate) fn check_each(&self) -> impl Iterator<Item = (&'static str, Result<()>)> {
                 [$((

@@ -96,7 +96,7 @@ columns! {
     Damage, |damage| {
         unit: Unit = damage.unit,
         unit_tag: Tag = damage.unit_tag,
-        missile: Missile = damage.missile,
+        missile: Missile = Some(damage.missile).filter(|&id| id != MissileId::NONE),
         tag: Tag = damage.tag,
         launcher: Unit = damage.launcher,
         launcher_tag: Tag = damage.launcher_tag,
@@ -106,6 +106,8 @@ columns! {
         fraction: Float = damage.fraction,
         direct: Flag = damage.direct,
         fatal: Flag = damage.fatal,
+        weapon: Integer = damage.weapon.map(|weapon| u32::from(weapon.0)),
+        absorbed: Float = damage.absorbed,
     }
 
     UnitEvent, |event| {
@@ -117,6 +119,7 @@ columns! {
         from_footing: Name = event.kind.footings().map(|[from, _]| from.name()),
         to_footing: Name = event.kind.footings().map(|[_, to]| to.name()),
         platform: Platform = event.kind.platform(),
+        target_unit: Unit = event.kind.target(),
     }
 
     PlatformEvent, |event| {

@@ -10,8 +10,8 @@ pub(crate) mod arguments {
 
     pub(crate) use crate::model::{
         Agent, ControllerId, MissileId, Munition, MunitionId, Packet, Platform, PlatformId, Region,
-        Solid, SolidId, Speeds, Surface, Target, Trigger, TriggerId, Unit, UnitId, Vine, VineId,
-        Weapon, WeaponId,
+        Solid, SolidId, Speeds, Stance, Surface, Target, Trigger, TriggerId, Unit, UnitId, Vine,
+        VineId, Weapon, WeaponId, Weapons,
     };
 }
 
@@ -101,6 +101,12 @@ macro_rules! with_commands {
             SetActions(trigger: TriggerId, actions: Vec<$crate::model::Action>);
             /// Changes some of a body's speeds.
             SetSpeeds(unit: UnitId, speeds: Speeds);
+            /// Replaces all of a unit's weapons.
+            Arm(unit: UnitId, weapons: Weapons);
+            /// Sets what a unit fires at of its own accord.
+            SetStance(unit: UnitId, stance: Stance);
+            /// Replaces the lists of teams that are allied.
+            SetAlliances(alliances: Vec<Vec<u8>>);
         }
     };
 }

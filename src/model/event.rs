@@ -50,20 +50,23 @@ pub enum EventKind {
     PhaseBegan,
     /// It passed through a unit.
     Pierced,
-    /// Its outward leg ended like this, and it set off back to its launcher.
+    /// Its outward leg ended like this, and it set off back to its launcher, or a barrier sent it back at that.
     TurnedBack(Outcome),
     /// The flight is over. This happens to every missile exactly once.
     Ended(Outcome),
+    /// It came off the ground.
+    Bounced,
 }
 
 impl EventKind {
-    /// `launched`, `phase`, `pierced`, `turned_back`, or the name of the outcome.
+    /// `launched`, `phase`, `pierced`, `turned_back`, `bounced`, or the name of the outcome.
     pub fn name(self) -> &'static str {
         match self {
             Self::Launched => "launched",
             Self::PhaseBegan => "phase",
             Self::Pierced => "pierced",
             Self::TurnedBack(_) => "turned_back",
+            Self::Bounced => "bounced",
             Self::Ended(outcome) => outcome.name(),
         }
     }
@@ -72,7 +75,7 @@ impl EventKind {
     pub fn outcome(self) -> Option<Outcome> {
         match self {
             Self::TurnedBack(outcome) | Self::Ended(outcome) => Some(outcome),
-            Self::Launched | Self::PhaseBegan | Self::Pierced => None,
+            Self::Launched | Self::PhaseBegan | Self::Pierced | Self::Bounced => None,
         }
     }
 }
@@ -96,9 +99,11 @@ impl EventMask {
     pub const FOOTING: Self = Self(16);
     /// Every [`StageEvent`](super::StageEvent). They are on by default.
     pub const STAGE: Self = Self(32);
-    /// [`EventKind::Pierced`], [`EventKind::TurnedBack`], [`Damage`](super::Damage) and deaths. They
+    /// [`EventKind::Pierced`], [`EventKind::TurnedBack`], [`EventKind::Bounced`], [`Damage`](super::Damage) and deaths. They
     /// are on by default.
     pub const COMBAT: Self = Self(64);
+    /// [`UnitEventKind::Fired`](super::UnitEventKind::Fired) and [`Strike`](super::Strike)s. They are on by default.
+    pub const SHOTS: Self = Self(128);
     /// Every kind.
     pub const ALL: Self = Self(u32::MAX);
 
@@ -111,7 +116,7 @@ impl EventMask {
 
 impl Default for EventMask {
     fn default() -> Self {
-        Self::ENDINGS | Self::PAWNS | Self::STAGE | Self::COMBAT
+        Self::ENDINGS | Self::PAWNS | Self::STAGE | Self::COMBAT | Self::SHOTS
     }
 }
 

@@ -123,6 +123,11 @@ entity_id! {
     MissileId
 }
 
+impl MissileId {
+    /// It names no missile.
+    pub const NONE: Self = Self(Handle(NonZeroU64::MAX));
+}
+
 entity_id! {
     /// Names a unit.
     UnitId

@@ -4,7 +4,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::limits::{COORDINATE, DAMAGE, check_direction, check_number, check_vector};
-use super::{MissileId, MoverId, MunitionId, PlatformId, Result, Team, UnitId};
+use super::{MissileId, MoverId, MunitionId, PlatformId, Result, Team, UnitId, WeaponId};
 use crate::lanes::{DefaultFloatMode, cos, sin};
 
 /// What a missile flies at, or where an observer or a sensor is.
@@ -108,9 +108,23 @@ pub struct Launch {
     pub(crate) damage: f32,
     pub(crate) team: Option<u8>,
     pub(crate) cargo: Option<UnitId>,
+    #[serde(skip)]
+    pub(crate) shot: Shot,
+}
+
+/// What only a weapon's launch has.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Shot {
+    pub weapon: Option<WeaponId>,
+    /// The damage that its target is expected to take, which other weapons count on.
+    pub booked: f32,
+    /// Whether it is in free fall, whatever its mover. Its forward direction is then its velocity, in cells a tick.
+    pub falls: bool,
 }
 
 impl Launch {
+    pub(crate) const IMPACT_RANGE: f32 = 0.1;
+
     /// Fires from a place at a point, a unit, a platform or a missile, facing it in the plane.
     #[inline]
     pub fn new(mover: MoverId, from: Vec3, target: impl Into<Target>) -> Self {
@@ -119,7 +133,7 @@ impl Launch {
             from,
             target: target.into(),
             forward: None,
-            impact_range: 0.1,
+            impact_range: Self::IMPACT_RANGE,
             launcher: None,
             key: None,
             tag: 0,
@@ -130,6 +144,7 @@ impl Launch {
             damage: 0.0,
             team: None,
             cargo: None,
+            shot: Shot::default(),
         }
     }
 

@@ -74,6 +74,20 @@ pub(crate) const RINGS: usize = 16;
 /// The most missiles in a salvo, and the most movers in a weapon's list.
 pub(crate) const SALVO: usize = 256;
 pub(crate) const PIERCINGS: usize = 1000;
+/// The most weapons of one unit.
+pub const WEAPONS: usize = 8;
+/// The most classes, beside ground and air.
+pub const CLASSES: usize = 62;
+/// The furthest that a unit can see, in cells.
+pub const SIGHT: f32 = 256.0;
+/// The longest side of a building, in cells.
+pub(crate) const FOOTPRINT: f32 = 256.0;
+/// The longest that a weapon or a shield waits for anything, in seconds.
+pub(crate) const LONGEST_WAIT: f32 = 3600.0;
+/// The most links of a chain, and the most bounces.
+pub(crate) const HOPS: usize = 64;
+/// The most missiles that come of one, through its clusters and theirs.
+pub(crate) const FRAGMENTS: usize = 4096;
 
 /// Refuses a number outside `low..=high`, NaN included.
 #[inline]

@@ -1,10 +1,13 @@
 //! The types that every layer shares: ids, definitions, commands, events and errors.
 
 pub(crate) mod animation;
+mod armament;
 mod body;
+mod classes;
 mod columns;
 mod command;
 mod damage;
+mod defence;
 mod diagnostic;
 mod error;
 mod event;
@@ -15,6 +18,7 @@ pub mod limits;
 mod lod;
 pub(crate) mod mover;
 mod munition;
+mod munition_parts;
 mod name;
 mod order;
 mod outcome;
@@ -33,13 +37,17 @@ mod unit_event;
 mod validate;
 pub(crate) mod vine;
 mod weapon;
+mod weapon_parts;
 
 pub use animation::{Activity, Agent, AgentInput, Animation, ChannelClip, Clip, Pace};
+pub use armament::{Stance, Visibility, WeaponStatus, Weapons};
 pub use body::{Body, Drive, Footing, Gait, Speeds};
+pub use classes::Classes;
 pub use columns::{ColumnValue, Columns};
 pub use command::{Applied, Command};
 pub(crate) use command::{arguments, with_commands};
-pub use damage::Damage;
+pub use damage::{Damage, Strike};
+pub use defence::{Barrier, Jammer, Shield};
 pub use diagnostic::Diagnostic;
 pub(crate) use diagnostic::likely_slip;
 pub use error::{Error, Result};
@@ -50,6 +58,7 @@ pub use id::{
     ControllerId, MissileId, MoverId, MunitionId, PlatformId, SolidId, TriggerId, UnitId, VineId,
     WeaponId,
 };
+pub(crate) use launch::Shot;
 pub use launch::{Attachments, Launch, Target};
 pub use lod::{Feature, Lod, Tier};
 pub use mover::{
@@ -58,6 +67,7 @@ pub use mover::{
     Tracking, TurnType, Varied,
 };
 pub use munition::{Munition, Splash, SplashRing, WhenLost};
+pub use munition_parts::{Bounces, Chain, Cluster};
 pub(crate) use name::nearest_name;
 pub use order::{Formation, Order, Refusal};
 pub use outcome::Outcome;
@@ -72,11 +82,12 @@ pub use save_fault::SaveFault;
 pub use scenery_event::{StageEvent, TriggerEvent, TriggerEventKind};
 pub use solid::{Form, Solid};
 pub use surface::{Region, Surface};
-pub(crate) use team::Team;
 pub use team::Teams;
+pub(crate) use team::{Alliances, Team};
 pub use trace::{Hit, Struck, Trace};
 pub use trigger::{Action, DeferredAction, Sensor, Trigger};
-pub use unit::{Unit, UnitPose, UnitStatus};
+pub use unit::{Defences, Unit, UnitPose, UnitStatus};
 pub use unit_event::{Packet, UnitEvent, UnitEventKind};
 pub use vine::{Vine, VineEvent, VineEventKind, VineStop};
 pub use weapon::{MoverList, Pattern, Weapon};
+pub use weapon_parts::{Ammunition, Turret};

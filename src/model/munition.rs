@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::limits::{BLAST, BODY_SPEED, MAGNITUDE, PIERCINGS, RINGS, check_count, check_number};
-use super::{Error, MoverId, Result, Teams};
+use super::{Bounces, Chain, Classes, Cluster, Error, MoverId, Result, Teams};
 
 /// What a missile hits on its way, what it does where it ends, and how it keeps after its target.
 ///
@@ -53,6 +53,14 @@ pub struct Munition {
     pub interceptable: bool,
     /// The mover on which it goes back to its launcher, once it has arrived, landed or been stopped.
     pub return_mover: Option<MoverId>,
+    /// What it is to point defence that has [`targets`](super::Weapon#structfield.targets).
+    pub classes: Classes,
+    /// The missiles that it launches where it ends.
+    pub cluster: Option<Cluster>,
+    /// How it goes on from a unit that it strikes to others.
+    pub chain: Option<Chain>,
+    /// How it comes off the ground.
+    pub bounces: Option<Bounces>,
 }
 
 impl Munition {
@@ -116,6 +124,26 @@ impl Munition {
         Self { return_mover: Some(mover), ..self }
     }
 
+    /// Sets its classes.
+    pub fn classes(self, classes: Classes) -> Self {
+        Self { classes, ..self }
+    }
+
+    /// Has it launch others where it ends.
+    pub fn cluster(self, cluster: Cluster) -> Self {
+        Self { cluster: Some(cluster), ..self }
+    }
+
+    /// Has it go on to other units.
+    pub fn chain(self, chain: Chain) -> Self {
+        Self { chain: Some(chain), ..self }
+    }
+
+    /// Has it come off the ground.
+    pub fn bounces(self, bounces: Bounces) -> Self {
+        Self { bounces: Some(bounces), ..self }
+    }
+
     /// Whether anything but its target can stop it.
     pub(crate) fn hits_anything(&self) -> bool {
         self.hits_terrain
@@ -124,13 +152,16 @@ impl Munition {
             || self.hits_units != Teams::None
     }
 
-    /// Checks all but the return mover, which only a world can.
+    /// Checks all but the ids, which only a world can.
     pub(crate) fn check(&self) -> Result<()> {
         check_number("a munition's radius", self.radius, 0.0, BLAST)?;
         check_count("the number of units to pierce", self.pierce.into(), 0, PIERCINGS)?;
         if let WhenLost::Retarget(range) = self.when_lost {
             check_number("the range to retarget within", range, 0.0, MAGNITUDE)?;
         }
+        self.cluster.iter().try_for_each(Cluster::check)?;
+        self.chain.iter().try_for_each(Chain::check)?;
+        self.bounces.iter().try_for_each(Bounces::check)?;
         self.splash.as_ref().map_or(Ok(()), Splash::check)
     }
 }
@@ -160,6 +191,9 @@ pub struct Splash {
     pub push: f32,
     /// The units that it affects.
     pub teams: Teams,
+    /// It affects only those that are of any of these classes.
+    #[serde(default = "Classes::all")]
+    pub classes: Classes,
 }
 
 /// How much of a [`Splash`] is felt out to some distance.
@@ -176,7 +210,7 @@ impl Splash {
     /// One with these rings, each a radius and a share, that affects enemies and does not push.
     pub fn new(rings: impl IntoIterator<Item = (f32, f32)>) -> Self {
         let rings = rings.into_iter().map(|(radius, share)| SplashRing { radius, share }).collect();
-        Self { rings, push: 0.0, teams: Teams::Enemies }
+        Self { rings, push: 0.0, teams: Teams::Enemies, classes: Classes::ALL }
     }
 
     /// Sets the push, in cells a second.
@@ -187,6 +221,11 @@ impl Splash {
     /// Sets the units that it affects.
     pub fn teams(self, teams: Teams) -> Self {
         Self { teams, ..self }
+    }
+
+    /// Sets the classes that it affects.
+    pub fn classes(self, classes: Classes) -> Self {
+        Self { classes, ..self }
     }
 
     /// The radius of the outermost ring.

@@ -136,9 +136,25 @@ impl Order {
         Self::named("march").points([point]).text(formation.name())
     }
 
-    /// Has an AI stand where it is, and make way for nobody.
+    /// Has an AI stand where it is, and make way for nobody. It still fires.
     pub fn hold() -> Self {
         Self::named("hold")
+    }
+
+    /// Has an AI close on a unit until it has the range and a clear line, and fire until that is dead or lost from sight.
+    pub fn attack(unit: UnitId) -> Self {
+        Self::named("attack").unit(unit)
+    }
+
+    /// As [`Self::go_to`], but it fights the enemies that it sees on the way.
+    pub fn attack_move(point: Vec2) -> Self {
+        Self::named("attack_move").points([point])
+    }
+
+    /// Has an AI follow a unit, and fight what comes near that. The amount is the gap to leave between their edges, by
+    /// default 2.
+    pub fn guard(unit: UnitId) -> Self {
+        Self::named("guard").unit(unit)
     }
 
     /// Has an AI go round these points for ever. The amount is the seconds to pause at each.

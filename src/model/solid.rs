@@ -4,7 +4,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::limits::{COORDINATE, MAGNITUDE, check_number, check_vector};
-use super::{Result, Surface};
+use super::{Result, Surface, UnitId};
 
 /// A still obstacle that traces strike and vines grow over. One that blocks is a wall too.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -21,6 +21,9 @@ pub struct Solid {
     /// above its top pass over it.
     #[serde(default)]
     pub blocks: bool,
+    /// The building that it is the box of. Hosts never see such a solid.
+    #[serde(default)]
+    pub(crate) owner: Option<UnitId>,
 }
 
 /// The shape and the place of a [`Solid`].
@@ -81,7 +84,7 @@ impl Solid {
     }
 
     fn of(form: Form) -> Self {
-        Self { form, surface: Surface::Ground, tag: 0, blocks: false }
+        Self { form, surface: Surface::Ground, tag: 0, blocks: false, owner: None }
     }
 
     /// Sets the surface. The default is ground.

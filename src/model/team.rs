@@ -14,27 +14,68 @@ pub enum Teams {
     /// No unit.
     #[default]
     None,
-    /// Those of any other team. A unit with no team is nobody's enemy.
+    /// Those of any other team that is not an ally. A unit with no team is nobody's enemy.
     Enemies,
-    /// Those of the same team.
+    /// Those of the same team, or of its allies.
     Allies,
     /// Every unit, with a team or without.
     All,
 }
 
-/// A team, or the lack of one, in a byte.
+/// Each team's side, which is the lowest team of its alliance.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Alliances([u8; TEAMS as usize]);
+
+impl Default for Alliances {
+    fn default() -> Self {
+        Self(std::array::from_fn(|team| team as u8))
+    }
+}
+
+impl Alliances {
+    pub fn new(alliances: &[Vec<u8>]) -> Result<Self> {
+        let (mut sides, mut listed) = (Self::default(), 0_u32);
+        for teams in alliances {
+            let side = teams.iter().copied().min().unwrap_or(0);
+            for &team in teams {
+                Team::check(Some(team))?;
+                if listed >> team & 1 == 1 {
+                    return Err(Error::invalid("the team", team, "in one alliance at most"));
+                }
+                (sides.0[usize::from(team)], listed) = (side, listed | 1 << team);
+            }
+        }
+        Ok(sides)
+    }
+
+    /// For one from a save.
+    pub fn is_sound(&self) -> bool {
+        (0..).zip(self.0).all(|(team, side)| side <= team && self.0[usize::from(side)] == side)
+    }
+
+    /// The number must have passed [`Team::check`].
+    #[inline]
+    pub fn team(&self, number: Option<u8>) -> Team {
+        number.map_or(Team::NEUTRAL, |number| Team { number, side: self.0[usize::from(number)] })
+    }
+}
+
+/// A team, or the lack of one, with the side that it is on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Team(u8);
+pub(crate) struct Team {
+    number: u8,
+    side: u8,
+}
 
 impl Team {
-    pub const NEUTRAL: Self = Self(TEAMS);
+    pub const NEUTRAL: Self = Self { number: TEAMS, side: TEAMS };
     /// How many values there are.
     pub const COUNT: usize = TEAMS as usize + 1;
 
-    /// The number must have passed [`Self::check`].
+    /// One with no allies. The number must have passed [`Self::check`].
     #[inline]
     pub fn new(number: Option<u8>) -> Self {
-        number.map_or(Self::NEUTRAL, Self)
+        number.map_or(Self::NEUTRAL, |number| Self { number, side: number })
     }
 
     #[inline]
@@ -49,29 +90,38 @@ impl Team {
 
     #[inline]
     pub fn number(self) -> Option<u8> {
-        (self != Self::NEUTRAL).then_some(self.0)
+        (self != Self::NEUTRAL).then_some(self.number)
     }
 
+    /// That of its side.
     #[inline]
     pub fn index(self) -> usize {
-        self.0.into()
+        self.side.into()
     }
 
     /// One with no team is everybody's ally.
     #[inline]
     pub fn opposes(self, other: Self) -> bool {
-        self != other && self != Self::NEUTRAL && other != Self::NEUTRAL
+        self.side != other.side && self.side != TEAMS && other.side != TEAMS
     }
 
-    /// A bit, by index, for each team that is one of `teams` to this one.
+    /// A bit, by index, for each side that is one of `teams` to this one.
     #[inline]
     pub fn bits_of(self, teams: Teams) -> u32 {
-        let (own, parties) = (1 << self.0, (1 << TEAMS) - 1);
+        let (own, parties) = (1 << self.side, (1 << TEAMS) - 1);
         match teams {
             Teams::None => 0,
             Teams::Enemies => parties & !own,
             Teams::Allies => parties & own,
             Teams::All => (1 << Self::COUNT) - 1,
         }
+    }
+}
+
+impl Teams {
+    /// Whether a unit of the `other` team is among these, to the `own` one.
+    #[inline]
+    pub(crate) fn includes(self, own: Team, other: Team) -> bool {
+        own.bits_of(self) >> other.index() & 1 == 1
     }
 }

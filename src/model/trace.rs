@@ -114,18 +114,21 @@ pub enum Struck {
     Solid(SolidId),
     /// A platform.
     Platform(PlatformId),
-    /// A unit.
+    /// A unit. A building's box is one, and is struck by whatever meets solids.
     Unit(UnitId),
+    /// This unit's barrier, which only missiles strike.
+    Barrier(UnitId),
 }
 
 impl Struck {
-    /// `terrain`, `solid`, `platform` or `unit`.
+    /// `terrain`, `solid`, `platform`, `unit` or `barrier`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Terrain => "terrain",
             Self::Solid(_) => "solid",
             Self::Platform(_) => "platform",
             Self::Unit(_) => "unit",
+            Self::Barrier(_) => "barrier",
         }
     }
 }

@@ -289,6 +289,8 @@ impl Command {
             | Self::SetSpeeds(unit, _)
             | Self::SetTeam(unit, _)
             | Self::SetHealth(unit, _)
+            | Self::Arm(unit, _)
+            | Self::SetStance(unit, _)
             | Self::SetWeapon(unit, _) => [Some(unit), None, None],
             Self::Order(pawn, order) => [Some(pawn), order.unit.as_mut(), None],
             Self::Attack(unit, target) => [Some(unit), target.as_mut(), None],
@@ -325,6 +327,7 @@ impl Command {
             | Self::AddAgent(_)
             | Self::AddMunition(_)
             | Self::AddWeapon(_)
+            | Self::SetAlliances(_)
             | Self::RemoveMissile(_) => return,
         };
         units.into_iter().flatten().for_each(visit);

@@ -3,8 +3,13 @@
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::limits::{COORDINATE, DAMAGE, MAGNITUDE, check_number, check_vector};
-use super::{Body, ControllerId, Error, Footing, Gait, PlatformId, Result, Team, UnitId, WeaponId};
+use super::limits::{
+    COORDINATE, DAMAGE, FOOTPRINT, MAGNITUDE, SIGHT, WEAPONS, check_number, check_vector,
+};
+use super::{
+    Barrier, Body, Classes, ControllerId, Error, Footing, Form, Gait, Jammer, PlatformId, Result,
+    Shield, Stance, Team, UnitId, WeaponId, Weapons,
+};
 
 /// Something that missiles can target.
 ///
@@ -50,6 +55,40 @@ pub struct Unit {
     pub weapon: Option<WeaponId>,
     /// A number of the host's choosing.
     pub tag: u64,
+    /// Further weapons, after any `weapon` and up to 8 with it. Each has its own target and reload.
+    #[serde(default)]
+    pub weapons: Weapons,
+    /// What it fires at of its own accord.
+    #[serde(default)]
+    pub stance: Stance,
+    /// What sorts of unit it is, to weapons and splashes.
+    #[serde(default)]
+    pub classes: Classes,
+    /// Taken off each blow to its health, down to the world's [least damage](crate::WorldBuilder::least_damage).
+    #[serde(default)]
+    pub armour: f32,
+    /// The health that it regains each second, up to the most that it has had.
+    #[serde(default)]
+    pub regeneration: f32,
+    /// What takes a blow first.
+    #[serde(default)]
+    pub shield: Option<Shield>,
+    /// What stops shots round it.
+    #[serde(default)]
+    pub barrier: Option<Barrier>,
+    /// What spoils guidance round it.
+    #[serde(default)]
+    pub jammer: Option<Jammer>,
+    /// How far it sees for its team, up to 256 cells. A team that has ever had a unit with sight is under fog.
+    #[serde(default)]
+    pub sight: Option<f32>,
+    /// Makes it a building of these lengths along and across its facing, up to 256 cells. That stands on the
+    /// terrain, whatever its body, and is a [solid](super::Solid) that blocks for as long as it lives.
+    #[serde(default)]
+    pub footprint: Option<Vec2>,
+    /// Has a pawn that can fly start in flight, this many cells above the ground or the water.
+    #[serde(default)]
+    pub altitude: Option<f32>,
 }
 
 impl Unit {
@@ -67,7 +106,23 @@ impl Unit {
             health: None,
             weapon: None,
             tag: 0,
+            weapons: Weapons::NONE,
+            stance: Stance::FireAtWill,
+            classes: Classes::NONE,
+            armour: 0.0,
+            regeneration: 0.0,
+            shield: None,
+            barrier: None,
+            jammer: None,
+            sight: None,
+            footprint: None,
+            altitude: None,
         }
+    }
+
+    /// Puts it somewhere else, as for a copy of a [type](crate::UnitTypes).
+    pub fn position(self, position: Vec3) -> Self {
+        Self { position, ..self }
     }
 
     /// Sets the velocity, in cells a second.
@@ -120,6 +175,66 @@ impl Unit {
         Self { tag, ..self }
     }
 
+    /// Gives it these weapons, in place of any that it has.
+    pub fn weapons(self, weapons: impl IntoIterator<Item = WeaponId>) -> Self {
+        Self { weapon: None, weapons: weapons.into_iter().collect(), ..self }
+    }
+
+    /// Sets its stance.
+    pub fn stance(self, stance: Stance) -> Self {
+        Self { stance, ..self }
+    }
+
+    /// Sets its classes.
+    pub fn classes(self, classes: Classes) -> Self {
+        Self { classes, ..self }
+    }
+
+    /// Sets its armour.
+    pub fn armour(self, armour: f32) -> Self {
+        Self { armour, ..self }
+    }
+
+    /// Sets the health that it regains each second.
+    pub fn regeneration(self, regeneration: f32) -> Self {
+        Self { regeneration, ..self }
+    }
+
+    /// Gives it a shield.
+    pub fn shield(self, shield: Shield) -> Self {
+        Self { shield: Some(shield), ..self }
+    }
+
+    /// Gives it a barrier.
+    pub fn barrier(self, barrier: Barrier) -> Self {
+        Self { barrier: Some(barrier), ..self }
+    }
+
+    /// Gives it a jammer.
+    pub fn jammer(self, jammer: Jammer) -> Self {
+        Self { jammer: Some(jammer), ..self }
+    }
+
+    /// Has it see this many cells for its team.
+    pub fn sight(self, cells: f32) -> Self {
+        Self { sight: Some(cells), ..self }
+    }
+
+    /// Makes it a building of this size, in cells.
+    pub fn footprint(self, size: Vec2) -> Self {
+        Self { footprint: Some(size), ..self }
+    }
+
+    /// Has it start in flight, this many cells up.
+    pub fn altitude(self, cells: f32) -> Self {
+        Self { altitude: Some(cells), ..self }
+    }
+
+    /// Its `weapon`, and then its `weapons`.
+    pub(crate) fn all_weapons(&self) -> impl Iterator<Item = WeaponId> {
+        self.weapon.into_iter().chain(self.weapons.iter().copied())
+    }
+
     pub(crate) fn check(&self) -> Result<()> {
         check_vector("a unit's position", self.position, COORDINATE)?;
         check_vector("a unit's velocity", self.velocity, MAGNITUDE)?;
@@ -128,7 +243,36 @@ impl Unit {
         check_number("a unit's facing", self.facing, -MAGNITUDE, MAGNITUDE)?;
         Team::check(self.team)?;
         Self::check_health(self.health)?;
-        self.body.iter().flat_map(Body::check_each).try_for_each(|(_, result)| result)
+        self.body.iter().flat_map(Body::check_each).try_for_each(|(_, result)| result)?;
+        self.weapons.check(self.weapon.is_some().into())?;
+        check_number("a unit's armour", self.armour, 0.0, DAMAGE)?;
+        check_number("a unit's regeneration", self.regeneration, 0.0, DAMAGE)?;
+        check_number("a unit's sight", self.sight.unwrap_or(0.0), 0.0, SIGHT)?;
+        self.shield.iter().flat_map(Shield::check_each).try_for_each(|(_, result)| result)?;
+        self.barrier.iter().flat_map(Barrier::check_each).try_for_each(|(_, result)| result)?;
+        self.jammer.iter().flat_map(Jammer::check_each).try_for_each(|(_, result)| result)?;
+        if let Some(size) = self.footprint {
+            size.to_array()
+                .into_iter()
+                .try_for_each(|side| check_number("a side of a footprint", side, 0.1, FOOTPRINT))?;
+            if self.controller.is_some() || self.velocity != Vec3::ZERO || self.hover.is_some() {
+                return Err(Error::invalid(
+                    "a unit's footprint",
+                    size,
+                    "none for a unit with a controller, a velocity or a hover height",
+                ));
+            }
+        }
+        let can_fly =
+            self.controller.is_some() && self.body.is_some_and(|body| body.fly_speed > 0.0);
+        match self.altitude {
+            Some(cells) if !can_fly => Err(Error::invalid(
+                "a unit's altitude",
+                cells,
+                "none but for a pawn whose body has a `fly_speed`",
+            )),
+            cells => check_number("a unit's altitude", cells.unwrap_or(0.0), 0.0, COORDINATE),
+        }
     }
 
     pub(crate) fn check_health(health: Option<f32>) -> Result<()> {
@@ -179,10 +323,18 @@ pub struct UnitStatus {
     pub team: Option<u8>,
     /// The health that it has left, if it can die.
     pub health: Option<f32>,
-    /// Its weapon.
+    /// The points that its shield has left, if it has one.
+    pub shield: Option<f32>,
+    /// Its stance.
+    pub stance: Stance,
+    /// Its first weapon.
     pub weapon: Option<WeaponId>,
-    /// The unit that its weapon last fired at, if that still exists and was in range at the last look.
+    /// The first of its `targets` that is any.
     pub target: Option<UnitId>,
+    /// Each weapon's [target](crate::WeaponStatus::target).
+    pub targets: [Option<UnitId>; WEAPONS],
+    /// Each weapon's [seconds until it can attack](crate::WeaponStatus::reload).
+    pub reloads: [f32; WEAPONS],
     /// Whether a missile carries it.
     pub carried: bool,
     /// The host's tag.
@@ -201,6 +353,26 @@ pub struct UnitPose {
     pub yaw: f32,
     /// The degrees by which a winged body leans into its turn, positive to its left.
     pub bank: f32,
+    /// The degrees by which each weapon's turret is turned from that, counter-clockwise.
+    pub turrets: [f32; WEAPONS],
     /// The host's tag.
     pub tag: u64,
+}
+
+/// How a unit is protected, as it is between two ticks.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Defences {
+    /// Its classes, with ground or air.
+    pub classes: Classes,
+    /// Its armour.
+    pub armour: f32,
+    /// Its shield, and the points that that has left.
+    pub shield: Option<(Shield, f32)>,
+    /// Its barrier, and the points that that has left.
+    pub barrier: Option<(Barrier, f32)>,
+    /// Its jammer.
+    pub jammer: Option<Jammer>,
+    /// The box that it fills, if it is a building.
+    pub building: Option<Form>,
 }

@@ -29,7 +29,7 @@ pub enum UnitEventKind {
     Waypoint(u32),
     /// It came to the end of its route, or caught up with the unit that it was after.
     Arrived,
-    /// The unit that its order named is gone.
+    /// The unit that its order named is gone, or one that it was to attack is lost from sight.
     LostTarget,
     /// It cannot get to where it was sent, and has gone as near as it can.
     Unreachable,
@@ -39,7 +39,7 @@ pub enum UnitEventKind {
     ScriptLooped(u32),
     /// It used what is near it.
     Used,
-    /// A command that its controller issued was refused, as an unknown order is.
+    /// A command that its controller issued was refused, as an unknown order is, or it has no weapon for what it was to attack.
     Refused,
     /// It lost the last of its health, and has been removed.
     Died,
@@ -55,11 +55,18 @@ pub enum UnitEventKind {
     /// This platform pinned it against a wall, the ground or another platform. It is reported once,
     /// until the body has been free for a tick.
     Crushed(PlatformId),
+    /// It fired a shot, or began a beam.
+    Fired {
+        /// The weapon's place among its own, from 0.
+        weapon: u8,
+        /// What it fired at, unless that is a missile.
+        target: Option<UnitId>,
+    },
 }
 
 impl UnitEventKind {
     /// `waypoint`, `arrived`, `lost_target`, `unreachable`, `script_ended`, `script_looped`, `used`,
-    /// `refused`, `died`, `custom`, `footing` or `crushed`.
+    /// `refused`, `died`, `custom`, `footing`, `crushed` or `fired`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Waypoint(_) => "waypoint",
@@ -74,15 +81,17 @@ impl UnitEventKind {
             Self::Custom(_) => "custom",
             Self::Footing { .. } => "footing",
             Self::Crushed(_) => "crushed",
+            Self::Fired { .. } => "fired",
         }
     }
 
-    /// A waypoint's index, a loop's line in its script, or a custom event's number.
+    /// A waypoint's index, a loop's line in its script, a custom event's number, or the place of a weapon that fired.
     pub fn number(self) -> Option<u32> {
         match self {
             Self::Waypoint(number) | Self::ScriptLooped(number) | Self::Custom(number) => {
                 Some(number)
             }
+            Self::Fired { weapon, .. } => Some(weapon.into()),
             _ => None,
         }
     }
@@ -90,6 +99,11 @@ impl UnitEventKind {
     /// The platform that crushed it, if one did.
     pub(crate) fn platform(self) -> Option<PlatformId> {
         if let Self::Crushed(platform) = self { Some(platform) } else { None }
+    }
+
+    /// The unit that it fired at, if it did.
+    pub(crate) fn target(self) -> Option<UnitId> {
+        if let Self::Fired { target, .. } = self { target } else { None }
     }
 
     /// The footing before and after, if that is what changed.
@@ -101,6 +115,7 @@ impl UnitEventKind {
         match self {
             Self::Footing { .. } => EventMask::FOOTING,
             Self::Died => EventMask::COMBAT,
+            Self::Fired { .. } => EventMask::SHOTS,
             _ => EventMask::PAWNS,
         }
     }

@@ -3,8 +3,8 @@
 use glam::Vec2;
 
 use super::{
-    Body, Error, Ice, Lod, Munition, Order, Packet, Platform, Region, Result, Solid, Splash,
-    Trigger, Unit, Vine, Weapon,
+    Barrier, Body, Error, Ice, Jammer, Lod, Munition, Order, Packet, Platform, Region, Result,
+    Shield, Solid, Splash, Trigger, Unit, Vine, Weapon,
 };
 use crate::lanes::DefaultFloatMode;
 
@@ -29,14 +29,20 @@ validate!(
     Lod, Munition, Order, Packet, Platform, Region, Solid, Splash, Trigger, Unit, Vine, Weapon
 );
 
-impl Body {
-    /// The name of the first field that is out of range, with the error.
-    pub fn invalid_field(&self) -> Option<(&'static str, Error)> {
-        DefaultFloatMode::run(|| {
-            self.check_each().find_map(|(field, result)| Some((field, result.err()?)))
-        })
-    }
+macro_rules! invalid_field {
+    ($($type:ty),*) => {$(
+        impl $type {
+            /// The name of the first field that is out of range, with the error.
+            pub fn invalid_field(&self) -> Option<(&'static str, Error)> {
+                DefaultFloatMode::run(|| {
+                    self.check_each().find_map(|(field, result)| Some((field, result.err()?)))
+                })
+            }
+        }
+    )*};
 }
+
+invalid_field!(Barrier, Body, Jammer, Shield);
 
 impl Ice {
     /// The name of the model's first field that is out of range, with the error.

@@ -2,11 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::limits::{COORDINATE, DAMAGE, RINGS, SALVO, check_count, check_number};
-use super::{Error, MoverId, MunitionId, Result};
-
-/// The longest period, and the longest gap in a salvo, in seconds.
-const LONGEST_WAIT: f32 = 3600.0;
+use super::limits::{COORDINATE, DAMAGE, LONGEST_WAIT, RINGS, SALVO, check_count, check_number};
+use super::{Ammunition, Classes, Error, MoverId, MunitionId, Result, Turret};
 
 /// A weapon, which fires at the nearest enemy in range and keeps to it while it can.
 ///
@@ -43,7 +40,7 @@ pub struct Weapon {
     pub salvo_gap: f32,
     /// As [`Launch::damage`](super::Launch::damage), for each missile.
     pub damage: f32,
-    /// Up to 16 lists, whose distances rise from 0.
+    /// Up to 16 lists, whose distances rise from 0. With one empty list it strikes at once.
     pub movers: Vec<MoverList>,
     /// The order in which its missiles go through a list.
     pub pattern: Pattern,
@@ -52,6 +49,37 @@ pub struct Weapon {
     /// Whether it fires at enemies' interceptable missiles instead of at units. It passes over those
     /// that a missile is after already.
     pub point_defence: bool,
+    /// It fires only at units or missiles that are of any of these classes.
+    #[serde(default = "Classes::all")]
+    pub targets: Classes,
+    /// It picks units of these classes before others.
+    #[serde(default)]
+    pub prefers: Classes,
+    /// Up to 64 amounts, each added to the damage for a unit that is of any of its classes.
+    #[serde(default)]
+    pub bonus: Vec<(Classes, f32)>,
+    /// It does not fire at what is nearer than this, in cells.
+    #[serde(default)]
+    pub min_range: f32,
+    /// The seconds from the start of an attack, which is once it has aimed, to the first shot.
+    #[serde(default)]
+    pub wind_up: f32,
+    /// The most that a shot is off its aim, up to 45 degrees.
+    #[serde(default)]
+    pub scatter: f32,
+    /// With none it fires in any direction at once.
+    #[serde(default)]
+    pub turret: Option<Turret>,
+    /// With none it never runs out.
+    #[serde(default)]
+    pub ammunition: Option<Ammunition>,
+    /// For one with no movers: the seconds over which it deals each attack's damage.
+    #[serde(default)]
+    pub beam: f32,
+    /// Whether it lets its missiles fall, with the unit's velocity, at the moment that will hit. Its range is then
+    /// measured from where they would land.
+    #[serde(default)]
+    pub drops: bool,
 }
 
 /// The movers that a [`Weapon`] fires from some distance on.
@@ -60,7 +88,7 @@ pub struct Weapon {
 pub struct MoverList {
     /// In cells.
     pub distance: f32,
-    /// From 1 to 256.
+    /// Up to 256.
     pub movers: Vec<MoverId>,
 }
 
@@ -78,7 +106,22 @@ impl Weapon {
             pattern: Pattern::Stripe,
             munition: None,
             point_defence: false,
+            targets: Classes::ALL,
+            prefers: Classes::NONE,
+            bonus: Vec::new(),
+            min_range: 0.0,
+            wind_up: 0.0,
+            scatter: 0.0,
+            turret: None,
+            ammunition: None,
+            beam: 0.0,
+            drops: false,
         }
+    }
+
+    /// One with no movers, which strikes at once as a rifle or a sword does.
+    pub fn instant() -> Self {
+        Self::new([])
     }
 
     /// Sets the range, in cells.
@@ -127,11 +170,77 @@ impl Weapon {
         Self { point_defence, ..self }
     }
 
+    /// Sets the classes that it can fire at.
+    pub fn targets(self, classes: Classes) -> Self {
+        Self { targets: classes, ..self }
+    }
+
+    /// Sets the classes that it picks first.
+    pub fn prefers(self, classes: Classes) -> Self {
+        Self { prefers: classes, ..self }
+    }
+
+    /// Adds extra damage for units of some classes.
+    pub fn bonus(mut self, classes: Classes, damage: f32) -> Self {
+        self.bonus.push((classes, damage));
+        self
+    }
+
+    /// Sets the least range, in cells.
+    pub fn min_range(self, min_range: f32) -> Self {
+        Self { min_range, ..self }
+    }
+
+    /// Sets the seconds from aiming to firing.
+    pub fn wind_up(self, seconds: f32) -> Self {
+        Self { wind_up: seconds, ..self }
+    }
+
+    /// Sets the greatest error, in degrees.
+    pub fn scatter(self, degrees: f32) -> Self {
+        Self { scatter: degrees, ..self }
+    }
+
+    /// Gives it a turret.
+    pub fn turret(self, turret: Turret) -> Self {
+        Self { turret: Some(turret), ..self }
+    }
+
+    /// Limits its shots.
+    pub fn ammunition(self, ammunition: Ammunition) -> Self {
+        Self { ammunition: Some(ammunition), ..self }
+    }
+
+    /// Makes it a beam that lasts this many seconds.
+    pub fn beam(self, seconds: f32) -> Self {
+        Self { beam: seconds, ..self }
+    }
+
+    /// Sets whether it drops its missiles.
+    pub fn drops(self, drops: bool) -> Self {
+        Self { drops, ..self }
+    }
+
+    #[inline]
+    pub(crate) fn is_instant(&self) -> bool {
+        self.movers[0].movers.is_empty()
+    }
+
+    /// What is added to its damage for a unit of these classes.
+    #[inline]
+    pub(crate) fn bonus_for(&self, classes: Classes) -> f32 {
+        self.bonus
+            .iter()
+            .filter(|bonus| bonus.0.intersects(classes))
+            .fold(0.0, |sum, bonus| sum + bonus.1)
+    }
+
     /// The mover for a unit's shot with this number, at a target this far away.
-    pub(crate) fn mover(&self, shot: u32, distance: f32) -> MoverId {
+    #[inline]
+    pub(crate) fn mover(&self, shot: u32, distance: f32) -> Option<MoverId> {
         let further = self.movers[1..].iter().rfind(|list| distance >= list.distance);
         let movers = &further.unwrap_or(&self.movers[0]).movers;
-        movers[self.pattern.index(shot as usize, movers.len())]
+        (!movers.is_empty()).then(|| movers[self.pattern.index(shot as usize, movers.len())])
     }
 
     /// Checks all but the ids, which only a world can.
@@ -146,12 +255,41 @@ impl Weapon {
         let mut nearer = None;
         for &MoverList { distance: from, ref movers } in &self.movers {
             const WHAT: &str = "the distance of a list of movers";
-            check_count("the length of a list of movers", movers.len(), 1, SALVO)?;
+            check_count(
+                "the length of a list of movers",
+                movers.len(),
+                usize::from(self.movers.len() > 1),
+                SALVO,
+            )?;
             check_number(WHAT, from, 0.0, if nearer.is_some() { COORDINATE } else { 0.0 })?;
             if let Some(nearer) = nearer.replace(from).filter(|&nearer| from <= nearer) {
                 let expected = format_args!("more than that of the list before, {nearer}");
                 return Err(Error::invalid(WHAT, from, expected));
             }
+        }
+        check_number("a weapon's least range", self.min_range, 0.0, self.range)?;
+        check_number("a weapon's wind-up", self.wind_up, 0.0, LONGEST_WAIT)?;
+        check_number("a weapon's scatter", self.scatter, 0.0, 45.0)?;
+        check_number("the time of a beam", self.beam, 0.0, LONGEST_WAIT)?;
+        check_count("the number of a weapon's bonuses", self.bonus.len(), 0, 64)?;
+        self.bonus
+            .iter()
+            .try_for_each(|bonus| check_number("a bonus", bonus.1, -DAMAGE, DAMAGE))?;
+        self.turret.iter().try_for_each(Turret::check)?;
+        self.ammunition.iter().try_for_each(Ammunition::check)?;
+        if self.beam > 0.0 && !(self.is_instant() && self.salvo == 1 && !self.point_defence) {
+            return Err(Error::invalid(
+                "the time of a beam",
+                self.beam,
+                "0 for a weapon with movers, a salvo or point defence",
+            ));
+        }
+        if self.drops && (self.is_instant() || self.turret.is_some() || self.point_defence) {
+            return Err(Error::invalid(
+                "`drops`",
+                true,
+                "false for a weapon with a turret, point defence or no movers",
+            ));
         }
         Ok(())
     }

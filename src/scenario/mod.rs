@@ -31,6 +31,6 @@ mod sweep;
 mod units;
 
 pub use run::{RunSettings, Simulation, SimulationCheckpoint};
-pub use scene::Scenario;
+pub use scene::{Scenario, UnitTypes};
 pub use stress::Stress;
 pub use sweep::{FlightSeconds, Sweep, SweepRow};

@@ -29,5 +29,6 @@ pub(crate) fn trace_fixtures(
 ) -> Option<Hit> {
     let sweep = Sweep::of(trace);
     let ground = terrain.filter(|_| trace.terrain).and_then(|terrain| terrain.trace(&sweep));
-    Hit::first(ground, trace.solids.then(|| solids.trace(&sweep)).flatten())
+    let solid = trace.solids.then(|| solids.trace(&sweep, &[trace.ignore])).flatten();
+    Hit::first(ground, solid.map(|hit| Hit { struck: solids.owner_for(hit.struck), ..hit }))
 }

@@ -12,8 +12,8 @@ use super::digest::Digest;
 use super::workers::Workers;
 use crate::lanes::{Frame, V2, V3};
 use crate::model::{
-    ControllerId, Handle, MissileId, MoverId, MunitionId, PlatformId, SolidId, TriggerId, UnitId,
-    VineId, WeaponId,
+    Barrier, Classes, ControllerId, Handle, Jammer, MissileId, MoverId, MunitionId, PlatformId,
+    Shield, SolidId, Stance, Team, TriggerId, UnitId, VineId, WeaponId,
 };
 
 /// A value that is a part of the state hash.
@@ -152,6 +152,12 @@ hashed_as! {
     Handle: |handle| (handle.slot(), handle.generation());
     MissileId, UnitId, SolidId, PlatformId, VineId, TriggerId: |id| id.to_bits();
     MoverId, MunitionId, WeaponId, ControllerId: |id| id.index();
+    Classes: |classes| classes.to_bits();
+    Team: |team| team.index() << 8 | usize::from(team.number().unwrap_or(0));
+    Stance: |stance| stance as u8;
+    Shield: |it| [it.points, it.armour, it.recharge, it.delay];
+    Barrier: |it| ([it.radius, it.points, it.recharge], it.reflects);
+    Jammer: |it| it.range;
 }
 
 impl Hashed for u64 {

@@ -7,7 +7,7 @@ use super::physics::{Context, Physics};
 use super::table::{FootingCode, Intent, Units};
 use crate::lanes::{Lanes, V2};
 use crate::model::limits::{BODY_SPEED, ENTITIES};
-use crate::model::{Body, Error, Footing, Result, Unit};
+use crate::model::{Alliances, Body, Drive, Error, Footing, Result, Unit};
 use crate::space::Targets;
 use crate::store::SHARD;
 
@@ -31,6 +31,13 @@ impl Units {
         if let Some(hover) = unit.hover.filter(|_| !table.is_body(slot)) {
             let ground = context.terrain.map(|terrain| terrain.height_at(unit.position.truncate()));
             table.positions[slot][2] = ground.unwrap_or(0.0) + hover;
+        }
+        if let Some(altitude) = unit.altitude {
+            let ground =
+                context.terrain.map_or(0.0, |terrain| terrain.height_at(unit.position.truncate()));
+            table.positions[slot][2] =
+                ground.at_least(context.water_level()) + altitude + table.profile(slot).hover();
+            table.motions[slot].footing = FootingCode::of(Footing::Airborne);
         }
         table.groups[slot / SHARD].skaters.set(slot, table.motions[slot].footing.is(Footing::Ice));
         table.targets.introduce(slot, table.positions[slot]);
@@ -139,6 +146,43 @@ impl Units {
             self.intents[slot].fly(0.0);
         }
         self.wake(slot);
+    }
+
+    /// Has a pawn that was spawned in the air fly on.
+    pub fn start_flying(&mut self, slot: usize, altitude: f32) {
+        if self.intents[slot].fly(altitude) {
+            self.table.motions[slot].footing = FootingCode::of(Footing::Flying);
+        }
+    }
+
+    pub fn set_team(&mut self, slot: usize, team: Option<u8>) {
+        self.table.teams[slot] = self.table.alliances.team(team);
+    }
+
+    pub fn set_alliances(&mut self, alliances: Alliances) {
+        self.table.alliances = alliances;
+        self.table.teams.iter_mut().for_each(|team| *team = alliances.team(team.number()));
+    }
+
+    /// Whether a unit is free to turn on the spot.
+    #[inline]
+    pub fn is_standing(&self, slot: usize) -> bool {
+        let (intent, body) = (&self.intents[slot], &self.table.profile(slot).body);
+        intent.speed == 0.0
+            && !intent.has_goal()
+            && !(intent.flies() && body.drive == Drive::Winged)
+    }
+
+    /// Turns a unit that is standing, as a part of the latest tick.
+    pub fn set_yaw(&mut self, slot: usize, yaw: f32) {
+        let intent = &mut self.intents[slot];
+        (intent.yaw, intent.aim) = (yaw, [0.0; 2]);
+        // Only a pawn's motion brings its earlier yaw up to date.
+        if self.table.groups[slot / SHARD].pawns.contains(slot) {
+            self.wake(slot);
+        } else {
+            intent.yaw_before = yaw;
+        }
     }
 
     /// Sets whether a body that is meant to collide does.

@@ -22,4 +22,4 @@ pub(crate) use motion::Report;
 pub(crate) use physics::{Context, Physics};
 pub(crate) use saved::SavedUnits;
 pub(crate) use step::{Scratch, Tally};
-pub(crate) use table::{Conduct, Groups, Helm, Intent, Table, Units, plane, slope_of};
+pub(crate) use table::{Conduct, Groups, Helm, Intent, Table, Units, slope_of};

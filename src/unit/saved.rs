@@ -12,7 +12,8 @@ use crate::model::limits::{
     BODY_SPEED, COORDINATE, ENTITIES, FAR_OFF, MAGNITUDE, check_number, check_vector,
 };
 use crate::model::{
-    Body, Footing, Handle, PlatformId, Result, Team, Unit, UnitId, ensure, in_record, malformed,
+    Alliances, Body, Footing, Handle, PlatformId, Result, Team, Unit, UnitId, ensure, in_record,
+    malformed,
 };
 use crate::space::{SavedExtraTarget, Targets};
 use crate::store::{SHARD, SavedSlots, SlotSet, Slots};
@@ -31,6 +32,8 @@ pub(crate) struct SavedUnits {
     extras: SavedSlots<SavedExtraTarget>,
     #[serde(default)]
     refuges: Vec<(UnitId, Refuge)>,
+    #[serde(default)]
+    alliances: Alliances,
 }
 
 /// What units of one sort share. A sphere has the default body, and the mass is each unit's own.
@@ -128,6 +131,7 @@ impl Units {
             remains: remains.collect(),
             extras: table.targets.save_extras(),
             refuges: self.refuges.iter().map(|(&unit, &refuge)| (unit, refuge)).collect(),
+            alliances: table.alliances,
         }
     }
 
@@ -183,7 +187,9 @@ impl Units {
             remains,
             extras,
             refuges,
+            alliances,
         } = saved;
+        ensure(alliances.is_sound(), "its alliances do not add up")?;
         let slots = in_record("units", Slots::load(&saved.units, ENTITIES, |unit| unit.id.0))?;
         let used = slots.in_use();
         ensure(remains.len() == released.len(), "the removed units do not add up")?;
@@ -194,7 +200,7 @@ impl Units {
             )?;
         }
         let mut units = Self::default();
-        units.table.slots = slots;
+        (units.table.slots, units.table.alliances) = (slots, *alliances);
         for &(unit, refuge) in refuges {
             let check = |point: Vec2| check_vector("a refuge", point.extend(0.0), OUTERMOST);
             check(refuge.from).and(check(refuge.to))?;

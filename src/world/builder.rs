@@ -11,12 +11,13 @@ use super::state::{Rules, Setup, State};
 use crate::control::{Controller, Kind, Registry};
 use crate::lanes::{Backend, DefaultFloatMode, Simd};
 use crate::missile::{Parts, Plans};
-use crate::model::limits::{COORDINATE, GRAVITY, LONGEST_FLIGHT, TICK_RATE, check_number};
+use crate::model::limits::{COORDINATE, DAMAGE, GRAVITY, LONGEST_FLIGHT, TICK_RATE, check_number};
 use crate::model::{Error, EventMask, Ice, Lod, Movers, Result};
 use crate::space::{Bounds, Terrain};
 use crate::store::{Definition, Workers};
 use crate::unit::Physics;
 
+pub(super) const LEAST_DAMAGE: f32 = 0.5;
 const MOST_THREADS: usize = 1024;
 
 #[derive(Clone, Copy, Debug)]
@@ -63,6 +64,7 @@ impl Default for WorldBuilder {
                 longest_flight: 60.0,
                 bounds: [Vec3::splat(-COORDINATE), Vec3::splat(COORDINATE)],
                 gravity: 9.8,
+                least_damage: LEAST_DAMAGE,
                 ice: Ice::default(),
                 lod: Lod::default(),
                 movers: Movers::new(),
@@ -127,6 +129,11 @@ impl WorldBuilder {
     /// Sets the cells a second, up to 1,000, that a falling body gains each second. The default is 9.8.
     pub fn gravity(self, gravity: f32) -> Self {
         Self { setup: Setup { gravity, ..self.setup }, ..self }
+    }
+
+    /// Sets the least that armour leaves of a blow, unless the blow itself is less. The default is 0.5.
+    pub fn least_damage(self, least_damage: f32) -> Self {
+        Self { setup: Setup { least_damage, ..self.setup }, ..self }
     }
 
     /// Sets how bodies behave on ice. The default is [`PhysicalIce`](crate::PhysicalIce).
@@ -231,11 +238,12 @@ pub(super) fn rules(setup: Setup, kinds: Vec<Arc<dyn Kind>>, parts: Parts) -> Re
     )?;
     let bounds = Bounds::new(low, high)?;
     check_number("the gravity", gravity, *GRAVITY.start(), *GRAVITY.end())?;
+    check_number("the least damage", setup.least_damage, 0.0, DAMAGE)?;
     ice.fault().map_or(Ok(()), |(_, error)| Err(error))?;
     Ok(Rules {
         physics: Physics::new(tick_rate, bounds, gravity, ice),
         registry: Registry::new(kinds, &setup.lod, tick_rate)?,
-        plans: Plans::new(&setup.movers, tick_rate, longest_flight, parts),
+        plans: Plans::new(&setup.movers, [tick_rate, longest_flight, gravity], parts),
         setup: Definition::new(setup),
     })
 }

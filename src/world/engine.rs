@@ -1,5 +1,7 @@
 //! The inside of a world: its state, how it is run, and its buffers.
 
+use std::sync::Arc;
+
 use super::state::{Rules, Scenery, State};
 use super::stats::Stats;
 use super::unit_paths::UnitPaths;
@@ -8,8 +10,8 @@ use crate::control;
 use crate::lanes::Backend;
 use crate::missile;
 use crate::model::{
-    Command, Damage, Event, EventMask, Packet, PlatformEvent, PlatformId, StageEvent, UnitEvent,
-    UnitId, VineEvent,
+    Command, Damage, Event, EventMask, Packet, PlatformEvent, PlatformId, StageEvent, Strike,
+    UnitEvent, UnitId, VineEvent,
 };
 use crate::space::{DeckIndex, Decks, Terrain};
 use crate::store::{Elastic, Joined, Workers};
@@ -44,11 +46,14 @@ pub(super) struct Scratch {
     pub missiles: missile::Scratch,
     pub scenery: SceneryScratch,
     pub combat: combat::Scratch,
+    /// What pawns' orders have just asked of their weapons.
+    pub engagements: Vec<(usize, combat::Engagement)>,
     pub commands: Vec<(UnitId, Command)>,
     pub events: Joined<Event>,
     pub launched: missile::Launched,
     pub unit_events: Vec<UnitEvent>,
     pub damage: Vec<Damage>,
+    pub strikes: Vec<Strike>,
     pub packets: Vec<Packet>,
     /// Those of one tick, on their way to `packets`.
     pub new_packets: Vec<Packet>,
@@ -61,6 +66,7 @@ impl Scratch {
         self.scenery.events.clear();
         self.scenery.cascade.deferred.clear();
         self.damage.clear();
+        self.strikes.clear();
         self.packets.clear();
     }
 }
@@ -121,6 +127,12 @@ impl Engine {
     }
 
     pub fn restore(&mut self, state: &State) {
+        // Viewsheds hold for as long as the ground and the solids are the same.
+        let is_same_place = Arc::ptr_eq(&self.state.rules, &state.rules)
+            && self.state.scenery.solids.hash() == state.scenery.solids.hash();
+        if !is_same_place || self.state.combat.fog.has_changes() || state.combat.fog.is_unused() {
+            self.scratch.combat.sight = Default::default();
+        }
         self.state.clone_from(state);
         self.scratch.units.index.reset();
         self.scratch.scenery.decks.expire();

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::combat::Combat;
+use crate::combat::{Combat, Setting};
 use crate::control::{Controllers, Registry};
 use crate::missile::{Missiles, Plans};
 use crate::model::{Ice, Lod, Movers};
@@ -25,6 +25,7 @@ pub(super) struct Setup {
     pub longest_flight: f32,
     pub bounds: [glam::Vec3; 2],
     pub gravity: f32,
+    pub least_damage: f32,
     pub ice: Ice,
     pub lod: Lod,
     pub movers: Movers,
@@ -37,6 +38,27 @@ pub(super) struct Rules {
     pub physics: Physics,
     pub plans: Plans,
     pub registry: Registry,
+}
+
+impl Rules {
+    #[inline]
+    pub fn for_combat<'a>(
+        &'a self,
+        terrain: &'a Option<Terrain>,
+        scenery: &'a Scenery,
+        tick: u64,
+    ) -> Setting<'a> {
+        let (Self { setup, physics, plans, .. }, terrain) = (self, terrain.as_ref());
+        Setting {
+            terrain,
+            solids: &scenery.solids,
+            plans,
+            physics,
+            least_damage: setup.least_damage,
+            seed: setup.seed,
+            tick,
+        }
+    }
 }
 
 /// The physics and the plans follow from the setup. A kind of controller counts with its pawns, so
@@ -83,6 +105,12 @@ impl State {
             scenery: Scenery::default(),
             combat: Combat::default(),
         }
+    }
+
+    /// What combat reads, beside its own state and the units.
+    #[inline]
+    pub fn setting(&self) -> Setting<'_> {
+        self.rules.for_combat(&self.terrain, &self.scenery, self.tick)
     }
 
     pub fn hash(&self, workers: &Workers) -> StateHash {

@@ -31,6 +31,7 @@ stages! {
     Missiles = "missiles",
     Resolve = "resolve",
     Damage = "damage",
+    Sight = "sight",
     Weapons = "weapons",
     Events = "events",
     Triggers = "triggers",

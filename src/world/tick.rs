@@ -39,8 +39,9 @@ impl Engine {
         self.stats.add_time(Stage::Damage, watch.lap());
         // What weapons and triggers do falls between two ticks, just as a host's commands do.
         self.state.tick += 1;
+        self.update_fog();
+        self.stats.add_time(Stage::Sight, watch.lap());
         self.fire_weapons();
-        self.move_cargoes();
         self.stats.add_time(Stage::Weapons, watch.lap());
         self.collect_events();
         self.stats.add_time(Stage::Events, watch.lap());

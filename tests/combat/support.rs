@@ -3,7 +3,7 @@
 pub use enfilade::*;
 
 pub use crate::ground::{
-    Random, SECOND, Shorthand, assert_near, body_at, field, painted, player_at, relief,
+    Random, SECOND, Shorthand, ai_at, assert_near, body_at, field, painted, player_at, relief,
 };
 
 /// The default impact range, in cells.
@@ -56,6 +56,20 @@ pub fn foe(position: Vec3) -> Unit {
     Unit::at(position).radius(0.5).team(1)
 }
 
+/// A sphere of team 0 and radius 0.5 at the origin.
+pub fn gunner() -> Unit {
+    foe(Vec3::ZERO).team(0)
+}
+
+pub fn class(index: usize) -> Classes {
+    Classes::from_index(index).unwrap()
+}
+
+/// Level ground, but for a ridge 8 high along X = 10.
+pub fn ridge() -> Terrain {
+    relief(|x| (8.0 - 2.0 * (x - 10.0).abs()).max(0.0))
+}
+
 /// The rule of [`Teams`], written out.
 pub fn affects(teams: Teams, own: Option<u8>, other: Option<u8>) -> bool {
     match teams {
@@ -77,6 +91,8 @@ pub struct Log {
     pub events: Vec<Event>,
     pub damage: Vec<Damage>,
     pub deaths: Vec<UnitEvent>,
+    /// Each with the ticks that were complete.
+    pub shots: Vec<(u64, UnitEvent)>,
 }
 
 impl Log {
@@ -85,6 +101,23 @@ impl Log {
         self.damage.extend(world.damage());
         let deaths = world.unit_events().iter().filter(|event| event.kind == UnitEventKind::Died);
         self.deaths.extend(deaths);
+        let shots = world.unit_events().iter().filter(|event| event.kind.name() == "fired");
+        self.shots.extend(shots.map(|&event| (world.tick(), event)));
+    }
+
+    pub fn shot_ticks(&self) -> Vec<u64> {
+        self.shots.iter().map(|&(tick, _)| tick).collect()
+    }
+
+    /// The target of each shot at a unit.
+    pub fn fired_at(&self) -> Vec<UnitId> {
+        let target =
+            |kind| if let UnitEventKind::Fired { target, .. } = kind { target } else { None };
+        self.shots.iter().filter_map(|(_, event)| target(event.kind)).collect()
+    }
+
+    pub fn dealt_to(&self, unit: UnitId) -> f32 {
+        self.damage.iter().filter(|it| it.unit == unit).map(|it| it.amount).sum()
     }
 
     /// A missile's one ending, which must have this outcome.

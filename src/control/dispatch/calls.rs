@@ -103,6 +103,7 @@ impl Controllers {
             .requests
             .drain(..)
             .for_each(|(slot, request)| self.apply_request(slot, request, context));
+        context.engagements.append(&mut outbox.engagements);
         self.pending.take_from(&mut outbox.pending);
     }
 }

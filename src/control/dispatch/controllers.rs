@@ -6,6 +6,7 @@ use std::fmt;
 use super::detours::Detours;
 use super::registry::Registry;
 use super::shard::{Shard, ShardScratch};
+use crate::combat::Engagement;
 use crate::control::pawn::{Outbox, Pending, Snapshot, Surroundings};
 use crate::control::schedule::{PawnRow, TierRequest, TurnCounts, squared_distance};
 use crate::control::shared::Shared;
@@ -24,6 +25,8 @@ pub(crate) struct Context<'a> {
     pub index: &'a mut Index,
     pub physical: unit::Context<'a>,
     pub surroundings: Surroundings<'a>,
+    /// What orders ask of their pawns' weapons, for the world to pass on.
+    pub engagements: &'a mut Vec<(usize, Engagement)>,
     pub seed: u64,
     pub tick: u64,
 }

@@ -4,24 +4,26 @@ use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
+use super::fight::{Attack, Guard, Skirmish};
 use super::flock::Flock;
 use super::orders::{amount, common_order};
 use super::pursuit::{Pursuit, evade};
 use super::waypoints::{Style, Waypoints};
+use crate::combat::Engagement;
 use crate::control::{Controller, Pawn, Travel};
 use crate::model::limits::QUEUED_ORDERS;
 use crate::model::{Formation, Order, Refusal, UnitEventKind, UnitId};
 
 #[rustfmt::skip]
 const ORDERS: &[&str] = &[
-    "go_to", "march", "patrol", "pattern", "chase", "intercept", "evade", "flock", "hold",
+    "go_to", "march", "patrol", "pattern", "chase", "intercept", "evade", "flock", "hold", "attack", "attack_move", "guard",
     "walk", "run", "crouch", "jump", "fly", "use", "halt",
 ];
 
-/// Has a pawn go places, follow or flee a unit, flock, or hold its ground. It is registered as `ai`.
+/// Has a pawn go places, follow or flee a unit, flock, fight, or hold its ground. It is registered as `ai`.
 ///
-/// Each of `go_to`, `march`, `patrol`, `pattern`, `chase`, `intercept`, `evade`, `flock`, `hold` and `halt`
-/// replaces its task and its queue. `walk`, `run`, `crouch`, `jump`, `fly` and `use` leave them. A
+/// Each of `go_to`, `march`, `patrol`, `pattern`, `chase`, `intercept`, `evade`, `flock`, `hold`, `attack`,
+/// `attack_move`, `guard` and `halt` replaces its task and its queue. `walk`, `run`, `crouch`, `jump`, `fly` and `use` leave them. A
 /// [queued](Order::queued) order waits for the task to end. See [`Order`].
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
@@ -54,6 +56,9 @@ enum Task {
     Evade(UnitId, f32),
     Flock(Flock),
     Hold,
+    Attack(Attack),
+    AttackMove(Box<(Waypoints, Skirmish)>),
+    Guard(Guard),
     /// Few pawns have a queue, so the rest keep no room for one.
     Agenda(Box<Agenda>),
 }
@@ -108,7 +113,7 @@ impl Controller for AiController {
         for (mut pawn, AiState(task)) in pawns {
             if let Progress::Ended(ending) = task.advance(&mut pawn) {
                 *task = Task::Idle;
-                pawn.halt();
+                stand_down(&mut pawn);
                 pawn.report(ending);
             }
         }
@@ -157,6 +162,13 @@ impl Task {
             "evade" => Self::Evade(unit()?, amount(order, Some(10.0))?),
             "flock" => Self::Flock(Flock::new(order, amount(order, Some(4.0))?)),
             "hold" => Self::Hold,
+            "attack" => Self::Attack(Attack::new(unit()?, pawn)),
+            "attack_move" => {
+                let path =
+                    Waypoints::new(pawn, Style::Once, &order.points, amount(order, Some(0.0))?)?;
+                Self::AttackMove(Box::new((path, Skirmish::default())))
+            }
+            "guard" => Self::Guard(Guard::new(unit()?, amount(order, Some(2.0))?)),
             "halt" => Self::Idle,
             _ => return Ok(None),
         }))
@@ -167,11 +179,14 @@ impl Task {
         // Its old route serves until the new one is found.
         let is_underway =
             pawn.journey().is_some_and(|it| it.state == Travel::Underway) && !pawn.has_arrived();
-        if !(is_underway && order.name == "go_to") {
+        if !(is_underway && matches!(&*order.name, "go_to" | "attack_move")) {
             pawn.halt();
         }
         if matches!(task, Self::Hold) {
             pawn.hold();
+        }
+        if !matches!(task, Self::AttackMove(_) | Self::Guard(_)) {
+            pawn.engage(Engagement::None);
         }
         pawn.wake_in(0);
         *self = task;
@@ -199,6 +214,18 @@ impl Task {
                 flock.steer(pawn);
                 true
             }
+            Self::Attack(attack) => {
+                return attack.advance(pawn).map_or(Progress::Busy, Progress::Ended);
+            }
+            Self::AttackMove(advance) => {
+                let (path, skirmish) = &mut **advance;
+                let ending = (!skirmish.fight(pawn, |_| true)).then(|| path.follow(pawn));
+                return ending.flatten().map_or(Progress::Busy, Progress::Ended);
+            }
+            Self::Guard(guard) => {
+                let Some(ward) = pawn.unit(guard.ward) else { return LOST };
+                guard.advance(pawn, ward)
+            }
             Self::Agenda(agenda) => {
                 agenda.advance(pawn);
                 if agenda.orders.is_empty() {
@@ -218,6 +245,9 @@ impl Task {
             Self::Evade(..) => Some("evade"),
             Self::Flock(_) => Some("flock"),
             Self::Hold => Some("hold"),
+            Self::Attack(_) => Some("attack"),
+            Self::AttackMove(_) => Some("attack_move"),
+            Self::Guard(_) => Some("guard"),
             Self::Agenda(agenda) => agenda.task.name(),
         }
     }
@@ -235,11 +265,18 @@ impl Agenda {
                 Progress::Ended(ending) => pawn.report(ending),
             }
             self.task = Task::Idle;
-            pawn.halt();
+            stand_down(pawn);
             let Some(order) = self.orders.pop_front() else { return };
             if self.task.obey(pawn, &order).is_err() {
                 pawn.report(UnitEventKind::Refused);
             }
         }
     }
+}
+
+/// Undoes all that a task has had a pawn do.
+fn stand_down(pawn: &mut Pawn) {
+    pawn.halt();
+    pawn.engage(Engagement::None);
+    pawn.row.is_dormant = false;
 }

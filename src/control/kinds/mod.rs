@@ -1,6 +1,8 @@
 //! The controllers that every world has.
 
 mod ai;
+mod assault;
+mod fight;
 mod flock;
 mod orders;
 mod player;

@@ -1,5 +1,6 @@
 //! What a controller sees and steers a pawn through.
 
+mod arms;
 mod handle;
 mod inputs;
 mod legs;

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::combat::Engagement;
 use crate::control::travel::Trip;
 use crate::lanes::V2;
 use crate::model::{Command, UnitEvent, UnitId};
@@ -92,6 +93,7 @@ pub(crate) struct Outbox {
     pub corrections: Vec<(usize, V2)>,
     pub corners: Vec<Corner>,
     pub requests: Vec<(usize, Request)>,
+    pub engagements: Vec<(usize, Engagement)>,
     /// Slots whose alarms were set.
     pub alarms: Vec<usize>,
     pub found: QueryScratch,
@@ -103,6 +105,7 @@ impl Outbox {
         self.stirred.clear();
         self.corrections.clear();
         self.requests.clear();
+        self.engagements.clear();
         self.alarms.clear();
     }
 }

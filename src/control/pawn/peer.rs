@@ -4,18 +4,20 @@ use std::fmt;
 
 use glam::Vec3;
 
+use crate::combat::{Combat, Setting};
 use crate::control::shared::Shared;
 use crate::model::{Movers, UnitId};
 use crate::space::{Geometry, LazyTree};
-use crate::store::SHARD;
 use crate::trigger::Triggers;
 use crate::unit::{Context, Index, Table};
 
-/// What scripts see of the world, beside its units.
+/// What scripts and orders see of the world, beside its units.
 pub(crate) struct Surroundings<'a> {
     pub geometry: Geometry<'a>,
     pub triggers: &'a Triggers,
     pub movers: &'a Movers,
+    pub combat: &'a Combat,
+    pub setting: Setting<'a>,
 }
 
 /// All that controllers read. None of it changes while they run.
@@ -85,7 +87,7 @@ impl Peer<'_> {
     /// Whether it has a controller.
     #[inline]
     pub fn is_pawn(self) -> bool {
-        self.snapshot.table.groups[self.slot / SHARD].pawns.contains(self.slot)
+        self.snapshot.table.is_pawn(self.slot)
     }
 }
 

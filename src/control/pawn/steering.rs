@@ -36,6 +36,12 @@ impl Pawn<'_> {
         self.steer_along(direction, speed);
     }
 
+    /// Has it turn on the spot, and go on holding if it does.
+    #[inline]
+    pub(in crate::control) fn face(&mut self, direction: V2) {
+        self.steer_along(direction.into(), 0.0);
+    }
+
     #[inline]
     fn steer_along(&mut self, direction: Vec2, speed: f32) {
         let unit = V2::from(direction).direction();

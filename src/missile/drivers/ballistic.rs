@@ -14,7 +14,7 @@ use crate::model::limits::MAGNITUDE;
 use crate::model::{Driver, Phase, Varied};
 use crate::store::{record, view_mut};
 
-const DEFAULT_GRAVITY: f32 = 9.8;
+pub(crate) const DEFAULT_GRAVITY: f32 = 9.8;
 /// A horizontal speed says nothing about a shot straight up, so a height counts as at least this
 /// share of itself in distance.
 const STEEPEST: f32 = 0.1;
@@ -80,6 +80,13 @@ fn ticks_to_cover<L: Lanes>(gap: V3<L>, ground_speed: L) -> L {
     ticks.within(L::splat(SHORTEST_TICKS), L::splat(LONGEST_TICKS))
 }
 
+/// How long a body that is rising at some speed takes to come down by a height, or else to its top.
+#[inline(always)]
+pub(crate) fn time_to_fall<L: Lanes>(height: L, rise: L, gravity: L) -> L {
+    let speed = (rise * rise + gravity * height * 2.0).at_least(L::zero()).sqrt();
+    (rise + speed).at_least(L::zero()) / gravity.nonzero()
+}
+
 /// An arc is fastest at its lower end.
 #[inline(always)]
 fn top_speed<L: Lanes>(gap: V3<L>, ticks: L, gravity: L) -> L {
@@ -104,10 +111,19 @@ impl BallisticColumns {
     /// Starts arcs to `aim`, and gives their first speeds. `carried` is the horizontal speed of an arc
     /// just before, or 0.
     #[inline(always)]
-    pub fn begin<L: Lanes>(&mut self, start: &Start<L>, aim: V3<L>, carried: L) -> L {
+    pub fn begin<L: Lanes>(&mut self, start: &Start<L>, mut aim: V3<L>, carried: L) -> L {
         let &Start { at, core, phase, draws, .. } = start;
         let [base, range, gravity, counter] = phase.row(|it| it.start[0]);
-        let drawn = draws.draw([base, range], Draw::Speed, counter.whole().1);
+        let mut drawn = draws.draw([base, range], Draw::Speed, counter.whole().1);
+        let falls = phase.has(Control::FALLS);
+        if falls.any() {
+            let (from, velocity) = (core.position.get(at), start.birth.facing.get(at));
+            let ticks =
+                time_to_fall(from.z - aim.z, velocity.z, gravity).at_most(L::splat(LONGEST_TICKS));
+            let end = from + velocity * ticks;
+            aim = falls.select3(end.with_z(end.z - gravity * 0.5 * ticks * ticks), aim);
+            drawn = falls.select(ticks, drawn);
+        }
         let (keeps_time, has_speed) =
             (phase.has(Control::KEEPS_TIME), (base + range).is_gt(L::zero()));
         let is_still = !keeps_time & !has_speed & carried.is_le(L::zero());

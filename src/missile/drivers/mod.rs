@@ -14,6 +14,8 @@ mod throw;
 mod turning;
 
 pub(crate) use arc::ArcColumns;
+pub(super) use ballistic::DEFAULT_GRAVITY;
+pub(crate) use ballistic::time_to_fall;
 pub(crate) use ballistic::{Ballistic, BallisticColumns};
 pub(crate) use common::{ArcAhead, Start, Thrust, ThrustColumns, View};
 pub(crate) use guidance::VariableGuidance;

@@ -48,7 +48,7 @@ impl Changes {
         probe: impl FnOnce() -> Probe,
         context: &Context,
     ) {
-        let mover = context.plans.mover(origin.mover);
+        let mover = context.plans.mover(origin.plan);
         let pool = mover.first_pool as usize + usize::from(origin.has(Origin::PROBES));
         let layout = &context.plans.layouts[pool];
         let (block, lane) = self.current.claim((pool, layout), Entry::Launched, 1);

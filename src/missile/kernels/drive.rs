@@ -76,7 +76,7 @@ fn drive_page<L: Lanes>(
                 core,
                 (&rest[leg..], &rest[probe - Layout::LEG..]),
                 at,
-                (target.position, pace),
+                (target.position, target.radius, pace),
                 context,
             );
         }

@@ -6,7 +6,9 @@ use crate::lanes::{
 use crate::missile::drivers::ThrustColumns;
 use crate::missile::overlay::SwayColumns;
 use crate::missile::plan::{Context, Layout};
-use crate::missile::records::{CoreColumns, GRAZE, LONGEST_LEAD, Probe, ProbeColumns, Step};
+use crate::missile::records::{
+    CoreColumns, GRAZE, LONGEST_LEAD, Probe, ProbeColumns, Step, high_aim,
+};
 use crate::model::Team;
 use crate::space::{BroadPhase, Circle, MoveBatch, Moves, Terrain, Touched};
 use crate::store::{Page, Record, view};
@@ -51,22 +53,24 @@ pub(crate) struct Touch {
     pub share: f32,
 }
 
-/// The aims, moved for those that lead to where they would meet their targets. `records` are the columns
+/// The aims, raised for those that aim high, and moved for those that lead to where they would meet their targets. `records` are the columns
 /// from a guided leg's on, and from the probe's.
 #[inline(always)]
 pub(super) fn lead<L: Lanes>(
     core: &CoreColumns,
     (leg, probe): (&[Column], &[Column]),
     at: At<L>,
-    (target, pace): (V3<L>, L),
+    (target, radius, pace): (V3<L>, L, L),
     context: &Context,
 ) -> V3<L> {
-    let (aim, leads) =
-        (core.aim.get(at), at.flagged(&view::<ProbeColumns>(probe, 0).flags, Probe::LEADS));
+    let (probe, centre) = (view::<ProbeColumns>(probe, 0), core.aim.get(at));
+    let high = centre.z + high_aim(core.reach.get(at) + radius, probe.radius.get(at));
+    let aim = centre.with_z(at.flagged(&probe.flags, Probe::AIMS_HIGH).select(high, centre.z));
+    let leads = at.flagged(&probe.flags, Probe::LEADS);
     if !leads.any() {
         return aim;
     }
-    let (thrust, velocity) = (view::<ThrustColumns>(leg, 0), target - aim);
+    let (thrust, velocity) = (view::<ThrustColumns>(leg, 0), target - centre);
     let [least, greatest, ..] = at.look_up(&thrust.phase, &context.plans.rows, |row| row.driver[0]);
     let speed = (thrust.speed.get(at) + thrust.acceleration.get(at)).within(least, greatest);
     let ticks = ticks_to_meet(aim - core.position.get(at), velocity, speed * pace);

@@ -4,7 +4,7 @@ use super::plans::Plans;
 use crate::lanes::Backend;
 use crate::model::{EventMask, Munition};
 use crate::space::Geometry;
-use crate::space::{Bounds, BroadPhase, Targets, Terrain};
+use crate::space::{Bounds, BroadPhase, Targets, Terrain, Zones};
 use crate::store::Slots;
 
 /// What missiles can see during a tick. None of it changes while they are stepped.
@@ -16,6 +16,7 @@ pub(crate) struct Context<'a> {
     pub munitions: &'a [Munition],
     /// For hits. The broad phase is up to date only in a tick in which there can be any.
     pub broad_phase: &'a BroadPhase,
+    pub zones: &'a Zones,
     pub geometry: Geometry<'a>,
     pub units: &'a Slots,
     pub bounds: Bounds,

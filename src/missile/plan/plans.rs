@@ -1,16 +1,19 @@
 //! Movers compiled, once for a world, into the tables that kernels and phase changes read.
 
+use std::collections::BTreeMap;
+
 use super::layout::{Layout, Parts, PoolKey};
+use super::trajectory::Trajectory;
 use crate::lanes::Lanes;
 use crate::missile::drivers::DriverKind;
 use crate::missile::overlay::{OverlayPlan, OverlayRow};
 use crate::missile::records::{
-    Control, Exits, Mix, Origin, PhaseRow, PhaseRules, Rate, SteeringRates, clearance_row,
+    Control, Exits, Mix, Origin, PhaseRow, PhaseRules, PlanId, Rate, SteeringRates, clearance_row,
     converted, outro_row, speed_limits, varied_row,
 };
 use crate::model::limits::OVERLAYS;
 use crate::model::{
-    Arrival, Driver, FlightRotation, LaunchRotation, Mover, MoverId, Movers, Phase, Tracking,
+    Arrival, Driver, FlightRotation, LaunchRotation, MoverId, Movers, Overlay, Phase, Tracking,
 };
 
 /// What plain code reads of a phase.
@@ -39,7 +42,9 @@ pub(crate) struct MoverPlan {
 /// All of a world's movers, ready to fly.
 #[derive(Debug)]
 pub(crate) struct Plans {
+    /// By [`PlanId`].
     movers: Vec<MoverPlan>,
+    trajectories: Vec<Trajectory>,
     pub phases: Vec<PhasePlan>,
     pub rules: Vec<PhaseRules>,
     pub rows: Vec<PhaseRow>,
@@ -53,10 +58,15 @@ pub(crate) struct Plans {
 }
 
 impl Plans {
-    pub fn new(movers: &Movers, tick_rate: f32, longest_seconds: f32, parts: Parts) -> Self {
+    pub fn new(
+        movers: &Movers,
+        [tick_rate, longest_seconds, gravity]: [f32; 3],
+        parts: Parts,
+    ) -> Self {
         let rate = Rate { ticks_per_second: tick_rate };
         let mut plans = Self {
             movers: Vec::new(),
+            trajectories: Vec::new(),
             phases: Vec::new(),
             rules: Vec::new(),
             rows: Vec::new(),
@@ -68,21 +78,48 @@ impl Plans {
             longest_flight: rate.whole_ticks(longest_seconds) as u32,
             parts,
         };
-        movers.iter().for_each(|(_, mover)| plans.add(mover));
+        for (_, mover) in movers.iter() {
+            let phases = mover.inherited_phases();
+            let plan = plans.add(&phases, mover.overlays());
+            plans.movers.extend([plan.clone(), plan]);
+            plans.trajectories.push(Trajectory::new(&phases, gravity));
+        }
+        // Few missiles fall, so those phases come last, once for each gravity.
+        let mut falls = BTreeMap::new();
+        for index in 0..plans.trajectories.len() {
+            let gravity = plans.trajectories[index].fall_gravity;
+            let plan = falls.entry(gravity.to_bits()).or_insert_with(|| {
+                let plan = plans.add(
+                    &[Phase::ballistic()
+                        .flight_time(1.0)
+                        .gravity(gravity)
+                        .arrival(Arrival::Spatial)],
+                    &[],
+                );
+                plans.rules[plan.first_phase as usize].control.flags |= Control::FALLS;
+                plan
+            });
+            plans.movers[2 * index + 1] = plan.clone();
+        }
         plans
     }
 
     pub fn mover_count(&self) -> usize {
-        self.movers.len()
+        self.trajectories.len()
     }
 
     #[inline]
-    pub fn mover(&self, id: MoverId) -> &MoverPlan {
+    pub fn trajectory(&self, id: MoverId) -> &Trajectory {
+        &self.trajectories[id.index()]
+    }
+
+    #[inline]
+    pub fn mover(&self, id: PlanId) -> &MoverPlan {
         &self.movers[id.index()]
     }
 
     #[inline]
-    pub fn first_phase(&self, id: MoverId) -> &PhasePlan {
+    pub fn first_phase(&self, id: PlanId) -> &PhasePlan {
         &self.phases[self.mover(id).first_phase as usize]
     }
 
@@ -92,10 +129,10 @@ impl Plans {
         self.parts.is_drawn | origin.has(Origin::ATTACHED)
     }
 
-    fn add(&mut self, mover: &Mover) {
-        let (phases, rate) = (mover.inherited_phases(), self.rate);
-        let first_overlay = self.overlays.len() as u32;
-        let effective = self.add_overlays(mover, &phases);
+    /// The phases must have inherited.
+    fn add(&mut self, phases: &[Phase], overlays: &[Overlay]) -> MoverPlan {
+        let (rate, first_overlay) = (self.rate, self.overlays.len() as u32);
+        let effective = self.add_overlays(overlays, phases);
         let mut rows = first_overlay..self.overlays.len() as u32;
         let rows = std::array::from_fn(|_| rows.next());
         let overlays = rows.map(|row| row.map(|row| self.overlays[row as usize].kind));
@@ -104,7 +141,6 @@ impl Plans {
         let drivers: Vec<_> =
             (1..=phases.len()).map(|count| DriverKind::plan(&phases[..count], rate)).collect();
         let (first_phase, first_pool) = (self.phases.len() as u32, self.pool(key(drivers[0].0)));
-        self.movers.push(MoverPlan { first_phase, first_pool, overlays: rows });
         for (index, (phase, &(driver, driver_rows))) in phases.iter().zip(&drivers).enumerate() {
             let incoming = drivers.get(index + 1).map(|&(next, _)| next);
             let (pool, blend_pool) =
@@ -153,12 +189,13 @@ impl Plans {
                 scales: varied_row(scale(0), scale(1)),
             });
         }
+        MoverPlan { first_phase, first_pool, overlays: rows }
     }
 
     /// Gives the places in the mover of those that have any effect.
-    fn add_overlays(&mut self, mover: &Mover, phases: &[Phase]) -> Vec<usize> {
+    fn add_overlays(&mut self, overlays: &[Overlay], phases: &[Phase]) -> Vec<usize> {
         let mut effective = Vec::new();
-        for (index, overlay) in mover.overlays().iter().enumerate() {
+        for (index, overlay) in overlays.iter().enumerate() {
             if let Some((plan, row)) = OverlayPlan::new(overlay, index, phases, self.rate) {
                 self.overlays.push(plan);
                 self.overlay_rows.push(row);

@@ -25,9 +25,10 @@ pub(crate) use clearance::{
 };
 pub(crate) use core::{Core, CoreColumns};
 pub(crate) use draw::{Draw, Draws};
-pub(crate) use origin::{LineOfFire, Origin};
+pub(crate) use origin::{LineOfFire, Origin, PlanId};
 pub(crate) use outro::{Mark, Marks, outro_row};
 pub(crate) use payload::Payload;
+pub(crate) use probe::high_aim;
 pub(crate) use probe::{GRAZE, LONGEST_LEAD, Probe, ProbeColumns};
 pub(crate) use rate::{Rate, converted, speed_limits};
 pub(crate) use row::{DriverRow, PhaseRow, RowFlag};

@@ -8,6 +8,37 @@ use crate::store::state;
 
 state! {
     copy
+    /// A mover, or free fall in its stead. Each mover has the two places from twice its index on.
+    #[derive(Debug)]
+    pub(crate) struct PlanId {
+        bits: u32,
+    }
+}
+
+impl PlanId {
+    #[inline(always)]
+    pub fn new(mover: MoverId, falls: bool) -> Self {
+        Self { bits: mover.0 << 1 | u32::from(falls) }
+    }
+
+    #[inline(always)]
+    pub fn index(self) -> usize {
+        self.bits as usize
+    }
+
+    #[inline(always)]
+    pub fn mover(self) -> MoverId {
+        MoverId(self.bits >> 1)
+    }
+
+    #[inline(always)]
+    pub fn falls(self) -> bool {
+        self.bits & 1 == 1
+    }
+}
+
+state! {
+    copy
     /// How a missile was launched. It stays in the missile's slot, and no kernel reads it.
     ///
     /// Launching and ending each miss the cache for it, so it is packed into one line.
@@ -20,10 +51,11 @@ state! {
         pub launcher: Option<UnitId>,
         /// The id of its target, whose kind is in the flags. A point is kept only as the missile's aim.
         pub target: Option<Handle>,
-        /// The direction that the launcher faced, of any length. Until the first tick, zero means toward the target.
+        /// The direction that the launcher faced, of any length. Until the first tick, zero means toward the target. In
+        /// free fall it is the first velocity.
         pub facing: V3,
         pub impact_range: f32,
-        pub mover: MoverId,
+        pub plan: PlanId,
         /// The low bytes of the tick count at launch. The longest flight has under 2^22 ticks.
         born: [u8; 3],
         pub flags: u8,
@@ -82,7 +114,7 @@ impl Origin {
             target: None,
             facing: launch.forward.map_or(V3::zero(), V3::from),
             impact_range: launch.impact_range,
-            mover: launch.mover,
+            plan: PlanId::new(launch.mover, launch.shot.falls),
             born: [low, middle, high],
             flags: (Self::ODD_ATTACK * (launch.attack % 2) as u8)
                 | (Self::ODD_MISSILE * (launch.salvo_index % 2) as u8)
@@ -148,7 +180,7 @@ impl Origin {
         if self.target.is_some() {
             (line.point, line.target_radius) = (position, radius);
         }
-        if self.facing == V3::zero() {
+        if self.facing == V3::zero() && !self.plan.falls() {
             self.facing = (line.point - line.from).flat();
         }
     }

@@ -1,7 +1,7 @@
 //! The cold record that only some missiles have: their part in combat, and their units' tags.
 
-use crate::model::{Launch, Munition, MunitionId, Team, UnitId, WhenLost};
-use crate::store::{Digest, Workers, state};
+use crate::model::{Alliances, Launch, Munition, MunitionId, Team, UnitId, WeaponId, WhenLost};
+use crate::store::state;
 
 state! {
     copy
@@ -15,8 +15,15 @@ state! {
         pub munition: Option<MunitionId>,
         /// How many units it has passed through.
         pub piercings: u16,
-        pub team: Team => by(digest_team),
+        pub team: Team,
         pub is_returning: bool,
+        /// As in a [`Shot`](crate::model::Shot).
+        pub weapon: Option<WeaponId>,
+        pub booked: f32,
+        pub falls: bool,
+        /// How many times it has come off the ground, and whether a barrier has turned it back.
+        pub bounces: u8,
+        pub is_reflected: bool,
     }
 }
 
@@ -30,11 +37,21 @@ impl Payload {
         piercings: 0,
         team: Team::NEUTRAL,
         is_returning: false,
+        weapon: None,
+        booked: 0.0,
+        falls: false,
+        bounces: 0,
+        is_reflected: false,
     };
 
     /// `launcher` is the tag and the team of the launch's, if that exists. Gives `None` for [`Self::NONE`].
     #[inline(always)]
-    pub fn new(launch: &Launch, launcher: Option<(u64, Team)>, target_tag: u64) -> Option<Self> {
+    pub fn new(
+        launch: &Launch,
+        launcher: Option<(u64, Team)>,
+        target_tag: u64,
+        alliances: &Alliances,
+    ) -> Option<Self> {
         let is_plain = launcher.is_none()
             & launch.cargo.is_none()
             & launch.munition.is_none()
@@ -49,7 +66,10 @@ impl Payload {
             cargo: launch.cargo,
             damage: launch.damage,
             munition: launch.munition,
-            team: if launch.team.is_some() { Team::new(launch.team) } else { team },
+            team: if launch.team.is_some() { alliances.team(launch.team) } else { team },
+            weapon: launch.shot.weapon,
+            booked: launch.shot.booked,
+            falls: launch.shot.falls,
             ..Self::NONE
         };
         (payload != Self::NONE).then_some(payload)
@@ -58,7 +78,15 @@ impl Payload {
     /// The payload for the return flight, on which a missile is harmless.
     pub fn for_return(&self) -> Self {
         let (munition, target_tag) = (None, self.launcher_tag);
-        Self { munition, target_tag, damage: 0.0, piercings: 0, is_returning: true, ..*self }
+        Self {
+            munition,
+            target_tag,
+            damage: 0.0,
+            piercings: 0,
+            is_returning: true,
+            falls: false,
+            ..*self
+        }
     }
 
     #[inline(always)]
@@ -71,8 +99,15 @@ impl Payload {
         self.munition(munitions).map_or(otherwise, |munition| munition.when_lost)
     }
 
+    /// A weapon's bonus may be all of its damage.
     #[inline]
-    fn digest_team(&self, digest: &mut Digest, _: &Workers) {
-        digest.add(self.team.index() as u64);
+    pub fn may_harm(&self) -> bool {
+        self.damage > 0.0 || (self.weapon.is_some() && !self.is_returning)
+    }
+
+    /// The ground always stops one that falls.
+    #[inline]
+    pub fn hits_terrain(&self, munition: Option<&Munition>) -> bool {
+        self.falls || munition.is_some_and(|munition| munition.hits_terrain)
     }
 }

@@ -65,6 +65,8 @@ impl Control {
     /// Its arrival test ignores height for a point, and for any other target.
     pub const FLAT_FOR_POINTS: u32 = 32;
     pub const FLAT: u32 = 64;
+    /// It is an arc that starts at the velocity of its launch, and ends at its target's height.
+    pub const FALLS: u32 = 128;
 }
 
 /// The base and the range of each of two numbers.

@@ -133,7 +133,7 @@ impl Shard {
         let (block, lane) = (&mut vec![Column::default(); layout.width][..], 0);
         missile.write(block, lane, layout);
         if let Some(overlays) = &saved.overlays {
-            overlays.write((block, lane), layout, (origin.mover, saved.pace), plans)?;
+            overlays.write((block, lane), layout, (origin.plan, saved.pace), plans)?;
         }
         if let Some(offset) = layout.probe {
             Probe::new(&payload, context.munitions).write_to(block, offset, lane);
@@ -179,14 +179,14 @@ impl SavedFlight {
             depth,
             slot,
         };
-        let leg = self.leg.load(origin.mover, context.plans)?;
+        let leg = self.leg.load(origin.plan, context.plans)?;
         let blend = self.blend.as_deref().map(|(mix, incoming)| {
             check_numbers(&Mix { length: open_ended(mix.length), ..*mix })?;
             ensure(
                 incoming.phase == self.leg.phase + 1,
                 "it blends into a phase that is not the next",
             )?;
-            incoming.load(origin.mover, context.plans).map(|incoming| (*mix, incoming))
+            incoming.load(origin.plan, context.plans).map(|incoming| (*mix, incoming))
         });
         Ok(Missile { core, earlier_frame, leg, blend: blend.transpose()? })
     }

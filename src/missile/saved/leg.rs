@@ -5,9 +5,9 @@ use serde::{Deserialize, Serialize};
 use crate::lanes::V3;
 use crate::missile::drivers::{Ballistic, DriverKind, DriverState, Leg, Thrust, VariableGuidance};
 use crate::missile::plan::Plans;
-use crate::missile::records::{check_numbers, open_ended};
+use crate::missile::records::{PlanId, check_numbers, open_ended};
 use crate::model::limits::{FAR_OFF, check_number};
-use crate::model::{MoverId, Result, malformed};
+use crate::model::{Result, malformed};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct SavedLeg {
@@ -31,7 +31,7 @@ impl Leg {
 }
 
 impl SavedLeg {
-    pub fn load(&self, mover: MoverId, plans: &Plans) -> Result<Leg> {
+    pub fn load(&self, mover: PlanId, plans: &Plans) -> Result<Leg> {
         let &Self { phase: index, speed, acceleration, driver } = self;
         let phase = plans.mover(mover).first_phase.saturating_add(index);
         let plan = plans.phases.get(phase as usize).filter(|plan| plan.index == index);

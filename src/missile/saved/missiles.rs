@@ -12,8 +12,8 @@ use crate::model::limits::{
     COORDINATE, DAMAGE, ENTITIES, FAR_OFF, check_index, check_number, check_vector,
 };
 use crate::model::{
-    Attachments, Event, Handle, Launch, MissileId, MoverId, MunitionId, Result, Target, Team,
-    UnitId, ensure, in_record,
+    Attachments, Event, Handle, Launch, MissileId, MoverId, MunitionId, Result, Shot, Target, Team,
+    UnitId, WeaponId, ensure, in_record,
 };
 use crate::store::{PoolIndex, SavedSlots, Slots};
 
@@ -65,9 +65,24 @@ struct SavedPayload {
     is_returning: bool,
     probes: bool,
     leads: bool,
+    #[serde(default)]
+    weapon: Option<WeaponId>,
+    #[serde(default)]
+    booked: f32,
+    #[serde(default)]
+    falls: bool,
+    #[serde(default)]
+    bounces: u8,
+    #[serde(default)]
+    is_reflected: bool,
 }
 
 impl SavedMissiles {
+    /// The weapons that fired them.
+    pub fn weapons(&self) -> impl Iterator<Item = WeaponId> {
+        self.missiles.live.iter().filter_map(|missile| missile.payload.as_ref()?.weapon)
+    }
+
     /// What each flies at.
     pub fn targets(&self) -> impl Iterator<Item = Target> {
         self.missiles.live.iter().map(|missile| missile.target)
@@ -132,7 +147,7 @@ impl Shard {
         context: &Context,
     ) -> SavedMissile {
         let (origin, is_queued) = (self.origin(slot), self.queue_index(slot).is_some());
-        let &Origin { id, key, tag, launcher, facing, impact_range, mover, .. } = origin;
+        let &Origin { id, key, tag, launcher, facing, impact_range, plan, .. } = origin;
         let LineOfFire { from, point, target_radius } = match self.queue_index(slot) {
             Some(index) => self.queued_lines[index],
             None => self.line(slot, context.plans).unwrap_or_else(|| {
@@ -148,7 +163,7 @@ impl Shard {
         SavedMissile {
             id,
             flight: (!is_queued).then(|| self.save_flight(slot, context)),
-            mover,
+            mover: plan.mover(),
             key,
             tag,
             launcher,
@@ -176,6 +191,11 @@ impl Shard {
             piercings,
             team,
             is_returning,
+            weapon,
+            booked,
+            falls,
+            bounces,
+            is_reflected,
         } = self.payload_of(origin);
         let slot = origin.slot() as u32;
         let later = &self.pierced[self.pierced.partition_point(|&(piercer, _)| piercer < slot)..];
@@ -196,6 +216,11 @@ impl Shard {
             pierced,
             team,
             is_returning,
+            weapon,
+            booked,
+            falls,
+            bounces,
+            is_reflected,
             probes,
             leads,
         }
@@ -242,10 +267,16 @@ impl Shard {
             ref pierced,
             team,
             is_returning,
+            weapon,
+            booked,
+            falls,
+            bounces,
+            is_reflected,
             probes,
             leads,
         } = saved;
         check_number("its damage", damage, 0.0, DAMAGE)?;
+        check_number("the damage that it has booked", booked, 0.0, 2.0 * DAMAGE)?;
         Team::check(team)?;
         munition.map_or(Ok(()), |id| {
             check_index("its munition", id.0.into(), context.munitions.len())
@@ -262,6 +293,11 @@ impl Shard {
             piercings,
             team,
             is_returning,
+            weapon,
+            booked,
+            falls,
+            bounces,
+            is_reflected,
         };
         self.payloads.insert(slot, payload);
         self.pierced.extend(pierced.iter().map(|&unit| (slot as u32, unit)));
@@ -307,7 +343,10 @@ impl SavedMissile {
         self.attachments.as_deref().map_or(Ok(()), Attachments::check)?;
 
         let attachments = self.attachments.as_deref().copied();
-        let launch = Launch { launcher, attachments, ..Launch::new(mover, from.into(), target) };
+        let shot =
+            Shot { falls: self.payload.as_ref().is_some_and(|it| it.falls), ..Shot::default() };
+        let launch =
+            Launch { launcher, attachments, shot, ..Launch::new(mover, from.into(), target) };
         let launch = launch
             .tag(tag)
             .impact_range(impact_range)

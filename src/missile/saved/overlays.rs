@@ -5,10 +5,11 @@ use serde::{Deserialize, Serialize};
 use crate::lanes::{Column, V3};
 use crate::missile::overlay::{Cycle, Envelope, Layer, Motion, Sway, layer_width};
 use crate::missile::plan::{Layout, Plans};
+use crate::missile::records::PlanId;
 use crate::missile::records::{check_numbers, open_ended};
 use crate::model::limits::{FAR_OFF, check_number, check_vector};
 use crate::model::mover::OverlayKind;
-use crate::model::{MoverId, Result, ensure, malformed};
+use crate::model::{Result, ensure, malformed};
 use crate::store::Record;
 
 #[derive(Serialize, Deserialize)]
@@ -36,7 +37,7 @@ impl SavedOverlays {
         &self,
         (block, lane): (&mut [Column], usize),
         layout: &Layout,
-        (mover, pace): (MoverId, f32),
+        (mover, pace): (PlanId, f32),
         plans: &Plans,
     ) -> Result<()> {
         let (&Self { offset, slowest_pace, ref layers }, rows) =

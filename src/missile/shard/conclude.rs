@@ -1,17 +1,19 @@
-//! The last of a shard's tick, once no ending can change: events, impacts, returns and free slots.
+//! The last of a shard's tick, once no ending can change: events, impacts, further flights and free slots.
 
 use super::endings::Trail;
+use super::relaunch::Relaunch;
 use super::report::{CargoMove, Impact, Piercing, Report, event, without_target};
-use super::resolve::make_changes;
 use super::step::ShardScratch;
 use super::storage::Shard;
 use crate::lanes::V3;
-use crate::missile::flight::Changes;
 use crate::missile::plan::Context;
-use crate::missile::records::{CoreColumns, LARGE_SHARD, LineOfFire, Origin, Probe, locate};
-use crate::model::{Event, EventKind, EventMask, Launch, MoverId, Outcome, Struck, UnitId};
+use crate::missile::records::{LARGE_SHARD, Origin, locate};
+use crate::model::{Event, EventKind, EventMask, Outcome, Struck};
 use crate::space::Targets;
-use crate::store::{Record, set_bits, view_mut};
+use crate::store::set_bits;
+
+/// How far back along its path an impact's [approach](Impact::approach) is, in cells.
+const APPROACH: f32 = 0.05;
 
 impl Shard {
     /// Leaves each of the report's lists in id order, so that the order of the pools never shows.
@@ -44,8 +46,8 @@ impl Shard {
             for slot in set_bits(ended) {
                 self.conclude_flight(slot, usize::from(index_of[slot]), context, report);
             }
-            if !report.returns.is_empty() {
-                self.launch_returns(context, report, &mut scratch.changes);
+            if !report.relaunches.is_empty() {
+                self.launch_again(context, report, &mut scratch.changes);
             }
             let (slots, payloads) = (&self.slots, &self.payloads);
             self.pierced.retain(|&(slot, _)| {
@@ -78,6 +80,11 @@ impl Shard {
             self.slots.is_live(slot) && !self.payloads[slot].is_returning
         });
         report.retarget_requests.sort_unstable_by_key(|request| request.missile);
+        report.jammed.retain(|&(missile, _)| {
+            self.slots.is_live(locate(missile).1)
+                && self.origins[locate(missile).1].age(context.tick + 1) > 0
+        });
+        report.jammed.sort_unstable_by_key(|&(missile, _)| missile);
     }
 
     fn conclude_piercings(&mut self, context: &Context, report: &mut Report) {
@@ -88,7 +95,8 @@ impl Shard {
         for &Piercing { slot, unit, position, aim, fraction, phase } in &report.piercings {
             self.pierced.push((slot, unit));
             let (slot, moment) = (slot as usize, (position, fraction));
-            report.impacts.extend(self.impact(slot, Some(unit), false, moment, context));
+            let impact = Impact { victim: Some(unit), ..self.impact(slot, moment) };
+            report.impacts.extend(impact.payload.may_harm().then_some(impact));
             if context.events.contains(EventMask::COMBAT) {
                 let (origin, payload) = (&self.origins[slot], self.payload(slot));
                 report.combat_events.push(Event {
@@ -120,43 +128,61 @@ impl Shard {
         self.slots.release(slot);
     }
 
-    /// Lists the impact and the cargo of a missile that has ended. Gives whether it turned back.
+    /// Lists the impact and the cargo of a missile that has ended. Gives whether it has set off again.
     #[inline(never)]
     fn apply_payload(&mut self, index: usize, context: &Context, report: &mut Report) -> bool {
-        let (trail, ending) = (self.endings.trail(index), &mut self.endings.fates[index]);
+        let (trail, fate) = (self.endings.trail(index), &mut self.endings.fates[index]);
         let (slot, position) = (trail.slot as usize, trail.position);
-        let (origin, payload) = (&self.origins[slot], self.payloads[slot]);
-        if payload.is_returning && ending.outcome == Outcome::Arrived {
-            ending.outcome = Outcome::Docked;
+        let (origin, booked) =
+            (&self.origins[slot], std::mem::take(&mut self.payloads[slot].booked));
+        let (payload, target) = (self.payloads[slot], origin.target(trail.aim).unit());
+        report.releases.extend(target.filter(|_| booked > 0.0).map(|unit| (unit, booked)));
+        if payload.is_returning && fate.outcome == Outcome::Arrived {
+            fate.outcome = Outcome::Docked;
         }
-        let ending = *ending;
-        if ending.outcome.is_impact() {
-            let has_target = trail.target != Targets::FIXED_POINT;
-            let victim = match (ending.outcome, ending.struck) {
-                (Outcome::Arrived, _) if has_target => origin.target(trail.aim).unit(),
-                (_, Some(Struck::Unit(unit))) => Some(unit),
-                _ => None,
-            };
-            report.impacts.extend(self.impact(
-                slot,
+        let (fate, own) = (*fate, (origin, &payload));
+        let victim = match (fate.outcome, fate.struck) {
+            (Outcome::Arrived, _) if trail.target != Targets::FIXED_POINT => target,
+            (_, Some(Struck::Unit(unit))) => Some(unit),
+            _ => None,
+        };
+        let impact = || {
+            let approach = position + (trail.previous - position).direction_or(V3::Z) * APPROACH;
+            Impact {
                 victim,
-                true,
-                (position, trail.fraction),
-                context,
-            ));
-
-            let mover =
-                payload.munition(context.munitions).and_then(|munition| munition.return_mover);
-            let exists = |unit: &UnitId| context.units.holds(unit.0.slot(), unit.0.generation());
-            if let (Some(mover), Some(launcher)) = (mover, origin.launcher.filter(exists)) {
-                if context.events.contains(EventMask::COMBAT) {
-                    let kind = EventKind::TurnedBack(ending.outcome);
-                    report.combat_events.push(self.event_of(index, kind, context));
-                }
-                self.turn_back(index, mover, launcher, context);
-                report.returns.push(index);
-                return true;
+                is_aimed: victim == target,
+                approach,
+                ..self.impact(slot, (position, trail.fraction))
             }
+        };
+        let munition = payload.munition(context.munitions);
+        let scatters = munition.is_some_and(|munition| munition.cluster.is_some());
+        let relaunch = match fate.struck {
+            Some(Struck::Barrier(unit)) => Relaunch::reflection(unit, &trail, own, context),
+            _ if fate.outcome.is_impact() => {
+                let bounce =
+                    victim.is_none().then(|| Relaunch::bounce(&fate, &trail, own, context));
+                bounce.flatten().or_else(|| {
+                    let bursts =
+                        munition.is_some_and(|it| it.splash.is_some() || it.chain.is_some());
+                    let has_effect = bursts || scatters || (victim.is_some() && payload.may_harm());
+                    report.impacts.extend(has_effect.then(|| Impact {
+                        bursts,
+                        scatters,
+                        ..impact()
+                    }));
+                    Relaunch::homecoming(fate.outcome, &trail, own, context)
+                })
+            }
+            _ => {
+                let bursts_open = scatters && fate.outcome == Outcome::Expired;
+                report.impacts.extend(bursts_open.then(|| Impact { scatters, ..impact() }));
+                None
+            }
+        };
+        if let Some(relaunch) = relaunch {
+            self.relaunch(index, relaunch, context, report);
+            return true;
         }
         self.set_carrier(slot, false);
         report.cargo_moves.extend(payload.cargo.map(|unit| CargoMove {
@@ -167,73 +193,35 @@ impl Shard {
         false
     }
 
-    /// Gives it a new origin, under the same id.
-    fn turn_back(&mut self, index: usize, mover: MoverId, launcher: UnitId, context: &Context) {
-        self.endings.fates[index].has_turned_back = true;
-        let trail = self.endings.trail(index);
-        let slot = trail.slot as usize;
-        let Origin { id, key, tag, impact_range, .. } = self.origins[slot];
-        let launch = Launch::new(mover, trail.position.into(), launcher);
-        let launch = launch.launcher(launcher).tag(tag).impact_range(impact_range);
-        let mut origin = Origin::new(id, &launch, key, context.tick + 1);
-        origin.flags |= Origin::HAS_PAYLOAD | Origin::PROBES;
-        if self.origins[slot].has(Origin::ATTACHED) {
-            origin.flags |= Origin::ATTACHED;
-            self.attachments[slot] = self.attachments_for_return(index, context);
+    /// One that does nothing yet.
+    #[inline]
+    fn impact(&self, slot: usize, (position, fraction): (V3, f32)) -> Impact {
+        let Origin { id: missile, tag, launcher, plan, .. } = self.origins[slot];
+        let (payload, mover, approach) = (self.payload(slot), Some(plan.mover()), position);
+        Impact {
+            missile,
+            tag,
+            launcher,
+            payload,
+            victim: None,
+            is_aimed: false,
+            bursts: false,
+            scatters: false,
+            mover,
+            part: 1.0,
+            approach,
+            position,
+            fraction,
         }
-        let mut line = LineOfFire::of(&launch);
-        origin.aim(&mut line, context.targets.after(origin.target_row(context.targets)));
-        if context.plans.keeps_line(&origin) {
-            self.lines[slot] = line;
-        }
-        (self.origins[slot], self.payloads[slot]) = (origin, self.payloads[slot].for_return());
-    }
-
-    /// No phase that begins as they set off is reported.
-    #[inline(never)]
-    fn launch_returns(&mut self, context: &Context, report: &mut Report, changes: &mut Changes) {
-        for &index in &report.returns {
-            let trail = self.endings.trail(index);
-            let probe = || Probe::new(&self.payloads[trail.slot as usize], context.munitions);
-            let origin = &self.origins[trail.slot as usize];
-            let row = origin.target_row(context.targets);
-            let line = LineOfFire::between(trail.position, context.targets.after(row).0);
-            changes.add_launch((origin, &line, row), probe, context);
-        }
-        let quietly = Context { events: EventMask::NONE, ..*context };
-        make_changes(context.backend, self, changes, true, &quietly, report);
-        // This tick is drawn as the last of the outward flight.
-        for trail in report.returns.drain(..).map(|index| self.endings.trail(index)) {
-            let place = self.pool_indices[trail.slot as usize];
-            let core = view_mut::<CoreColumns>(self.pools.block_mut(place), 0);
-            trail.previous.write(&mut core.previous, place.lane());
-        }
-    }
-
-    /// `None` if it would do nothing.
-    fn impact(
-        &self,
-        slot: usize,
-        victim: Option<UnitId>,
-        is_last: bool,
-        (position, fraction): (V3, f32),
-        context: &Context,
-    ) -> Option<Impact> {
-        let (&Origin { id: missile, tag, launcher, .. }, payload) =
-            (&self.origins[slot], self.payload(slot));
-        let munition = payload.munition(context.munitions);
-        let bursts = is_last && munition.is_some_and(|munition| munition.splash.is_some());
-        let impact = Impact { missile, tag, launcher, payload, victim, bursts, position, fraction };
-        (bursts || (victim.is_some() && payload.damage > 0.0)).then_some(impact)
     }
 
     #[inline(always)]
-    fn event_of(&self, index: usize, kind: EventKind, context: &Context) -> Event {
+    pub(super) fn event_of(&self, index: usize, kind: EventKind, context: &Context) -> Event {
         let (trail, fate) = (self.endings.trail(index), &self.endings.fates[index]);
         let (origin, moment) =
             (&self.origins[trail.slot as usize], (trail.position, trail.fraction));
         let phase = trail.phase + u32::from(fate.was_blending)
-            - context.plans.mover(origin.mover).first_phase;
+            - context.plans.mover(origin.plan).first_phase;
         let event =
             event((origin, trail.aim), &self.payload_of(origin), kind, phase, moment, context);
         let event = Event { struck: fate.struck, ..event };

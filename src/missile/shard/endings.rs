@@ -26,7 +26,7 @@ record! {
         phase: u32,
         /// When in the tick its move ended.
         fraction: f32,
-        /// If it arrived, how it moved in the tick before.
+        /// If it arrived, how it moved in the tick before. If something stopped it, how it would have moved in this one.
         course: V3,
         /// Its overlays' offset, until [`Endings::finish`] adds that to its position.
         offset: V3,
@@ -152,6 +152,11 @@ impl Endings {
         position.write(&mut trail.position, lane);
         fraction.write(&mut trail.fraction, lane);
         self.fates[index] = Fate { struck, was_stopped: true, ..self.fates[index] };
+    }
+
+    #[inline]
+    pub fn set_course(&mut self, index: usize, course: V3) {
+        course.write(&mut self.trails[index / BLOCK].course, index % BLOCK);
     }
 
     /// Works out where the flights that were not stopped came to rest. It follows their last [`Self::append`].

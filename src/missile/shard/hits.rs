@@ -97,6 +97,7 @@ impl Shard {
                     position: self.true_position(place, context.plans),
                     range,
                     team: payload.team,
+                    weapon: payload.weapon,
                     seeks_a_missile: matches!(origin.quarry(), Some(Target::Missile(_))),
                 }),
             }
@@ -104,10 +105,22 @@ impl Shard {
         let may_have_hit = flag.has_touched | flag.is_near_scenery | (flag.deferred_layers != 0);
         let stop = may_have_hit.then(|| self.sweep(flag, context, report)).flatten();
         let Some(Stop { struck, position, fraction }) = stop else { return false };
-        let arrives =
-            struck == Struck::Terrain && self.lands_on_unit(flag, (position, fraction), context);
+        let (struck, target) =
+            (context.geometry.solids.owner_for(struck), self.origins[flag.slot as usize].quarry());
+        let arrives = match struck {
+            Struck::Terrain => self.lands_on_unit(flag, (position, fraction), context),
+            Struck::Unit(building) => {
+                target == Some(building.into()) && self.core(place).target != Targets::FIXED_POINT
+            }
+            _ => false,
+        };
         let fate = if arrives { (Outcome::Arrived, None) } else { (Outcome::Hit, Some(struck)) };
+        let motion = self.true_position(place, context.plans) - self.core(place).previous;
         self.stop(place, fate, (position, fraction), context);
+        if !arrives {
+            self.endings
+                .set_course(self.endings.len() - 1, motion * (1.0 / flag.fraction.nonzero()));
+        }
         true
     }
 
@@ -128,7 +141,8 @@ impl Shard {
     fn sweep(&mut self, flag: &Flagged, context: &Context, report: &mut Report) -> Option<Stop> {
         let (place, slot) = (flag.place, flag.slot);
         let (origin, payload) = (&self.origins[slot as usize], self.payload(slot as usize));
-        let munition = payload.munition(context.munitions)?;
+        let plain = Munition::new();
+        let munition = payload.munition(context.munitions).unwrap_or(&plain);
         let core = self.core(place);
         let (from, arrives) = (core.previous, flag.arrives);
         let motion = self.true_position(place, context.plans) - from;
@@ -138,7 +152,8 @@ impl Shard {
         obstacles.clear();
         let deferred = flag.deferred_layers & BroadPhase::layers_hit_by(munition, payload.team);
         if flag.is_near_scenery || deferred & !BroadPhase::UNITS != 0 {
-            touch_scenery(&step, munition, &context.geometry, obstacles);
+            let own = (payload.hits_terrain(Some(munition)), origin.launcher);
+            touch_scenery(&step, munition, own, &context.geometry, obstacles);
         }
         let unit_in =
             |slot: u32| UnitId(Handle::new(slot as usize, context.units.generation(slot as usize)));
@@ -192,18 +207,22 @@ impl Shard {
     }
 }
 
+/// A building's shots start on its own roof, and so pass through its box.
 fn touch_scenery(
     step: &Move,
     munition: &Munition,
+    (hits_terrain, launcher): (bool, Option<UnitId>),
     geometry: &Geometry,
     obstacles: &mut Vec<(f32, Struck)>,
 ) {
-    if let Some(terrain) = geometry.terrain.filter(|_| munition.hits_terrain) {
+    if let Some(terrain) = geometry.terrain.filter(|_| hits_terrain) {
         let radius = step.radius.at_least(GRAZE);
         obstacles.extend(first_touch(step, radius, |sweep| terrain.trace(sweep)));
     }
     if munition.hits_solids {
-        obstacles.extend(first_touch(step, step.radius, |sweep| geometry.solids.trace(sweep)));
+        obstacles.extend(first_touch(step, step.radius, |sweep| {
+            geometry.solids.trace(sweep, &[launcher])
+        }));
     }
     if munition.hits_platforms {
         touch_decks(step, geometry, obstacles);

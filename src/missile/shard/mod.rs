@@ -5,16 +5,18 @@ mod conclude;
 mod endings;
 mod hits;
 mod pose;
+mod relaunch;
 mod report;
 mod resolve;
 mod shared_flight;
 mod status;
 mod step;
 mod storage;
+mod zones;
 
 pub use pose::MissilePose;
 pub(crate) use report::{
-    CargoMove, Impact, Interception, Report, RetargetRequest, Tally, event, without_target,
+    CargoMove, Encounter, Impact, Met, Report, RetargetRequest, Tally, event, without_target,
 };
 pub(crate) use shared_flight::FlownPage;
 pub use status::MissileStatus;

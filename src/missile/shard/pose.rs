@@ -51,7 +51,7 @@ impl Shard {
             let (origin, (position, frame)) = (drawing.origin, drawing.at(fraction));
             MissilePose {
                 id: origin.id,
-                mover: origin.mover,
+                mover: origin.plan.mover(),
                 tag: origin.tag,
                 position: position.into(),
                 forward: frame.forward.into(),
@@ -212,7 +212,7 @@ impl Drawing<'_> {
             self.attachments.impact_offset.unwrap_or_default() - self.attachments.launch_offset;
         let sight = self.line.point - self.line.from + offsets.into();
         let launcher = || origin.frame();
-        match plans.first_phase(origin.mover).launch_rotation {
+        match plans.first_phase(origin.plan).launch_rotation {
             LaunchRotation::None => None,
             LaunchRotation::LaunchToTarget => Some(looking(launcher(), sight)),
             LaunchRotation::LaunchToTarget2d => Some(looking_level(launcher(), sight)),

@@ -5,8 +5,10 @@ use std::time::Duration;
 use crate::lanes::V3;
 use crate::missile::kernels::ProbeResults;
 use crate::missile::plan::Context;
-use crate::missile::records::{Origin, Payload};
-use crate::model::{Event, EventKind, MissileId, Outcome, Struck, Target, Team, UnitId};
+use crate::missile::records::{LineOfFire, Origin, Payload};
+use crate::model::{
+    Event, EventKind, MissileId, MoverId, Outcome, Struck, Target, Team, UnitId, WeaponId,
+};
 
 /// A missile's passing through a unit.
 #[derive(Clone, Copy, Debug)]
@@ -20,12 +22,20 @@ pub(crate) struct Piercing {
     pub phase: u32,
 }
 
-/// A missile's arrival at another.
+/// A missile's meeting with something that other shards' missiles may meet too.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Interception {
+pub(crate) struct Encounter {
     pub fraction: f32,
-    pub interceptor: MissileId,
-    pub victim: MissileId,
+    pub missile: MissileId,
+    pub with: Met,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Met {
+    /// The zone of this index, from outside.
+    Barrier(usize),
+    /// One that it arrived at.
+    Missile(MissileId),
 }
 
 #[derive(Debug, Default)]
@@ -37,14 +47,18 @@ pub(crate) struct Report {
     pub endings: Vec<Event>,
     pub impacts: Vec<Impact>,
     pub retarget_requests: Vec<RetargetRequest>,
+    /// The guided missiles that are in an enemy's jammer, each with where its target is.
+    pub jammed: Vec<(MissileId, V3)>,
+    /// The bookings of those that are no longer on their way.
+    pub releases: Vec<(UnitId, f32)>,
     pub cargo_moves: Vec<CargoMove>,
     pub probed: ProbeResults,
     pub tally: Tally,
     /// Scratch, from which the lists above are made.
     pub piercings: Vec<Piercing>,
-    pub interceptions: Vec<Interception>,
-    /// The endings whose missiles turn back.
-    pub returns: Vec<usize>,
+    pub encounters: Vec<Encounter>,
+    /// The endings whose missiles set off again, and on what lines.
+    pub relaunches: Vec<(usize, LineOfFire)>,
     /// Each slot's index among the endings. It is a sparse set: never cleared, and verified on use.
     pub ending_of: Vec<u16>,
     /// What one move touched, and at what share of it.
@@ -64,7 +78,9 @@ impl Report {
         self.retarget_requests.clear();
         self.cargo_moves.clear();
         self.piercings.clear();
-        self.interceptions.clear();
+        self.encounters.clear();
+        self.jammed.clear();
+        self.releases.clear();
         self.tally = Tally::default();
     }
 }
@@ -81,7 +97,7 @@ pub(crate) fn event(
     Event {
         kind,
         missile: origin.id,
-        mover: origin.mover,
+        mover: origin.plan.mover(),
         phase: phase as u8,
         launcher: origin.launcher,
         target: origin.target(aim),
@@ -101,7 +117,7 @@ pub(crate) fn without_target(event: Event, aim: V3) -> Event {
     Event { target: Target::Point(aim.into()), target_tag: 0, ..event }
 }
 
-/// A missile going off, or passing through a unit.
+/// A shot going off, or passing through a unit.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Impact {
     pub missile: MissileId,
@@ -110,8 +126,17 @@ pub(crate) struct Impact {
     pub payload: Payload,
     /// The unit that it reached or hit.
     pub victim: Option<UnitId>,
-    /// Whether any splash of its munition applies.
+    /// Whether that is the one that it was fired at.
+    pub is_aimed: bool,
+    /// Whether any splash and any chain of its munition apply, and whether any cluster does.
     pub bursts: bool,
+    pub scatters: bool,
+    /// `None` for a weapon that strikes at once.
+    pub mover: Option<MoverId>,
+    /// The share of a whole blow that it deals. Only a beam's is under 1.
+    pub part: f32,
+    /// A point of its path that is just short of its position, and so outside what stopped it.
+    pub approach: V3,
     pub position: V3,
     pub fraction: f32,
 }
@@ -123,6 +148,7 @@ pub(crate) struct RetargetRequest {
     pub position: V3,
     pub range: f32,
     pub team: Team,
+    pub weapon: Option<WeaponId>,
     pub seeks_a_missile: bool,
 }
 

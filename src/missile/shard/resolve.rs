@@ -1,6 +1,6 @@
 //! Takes flagged missiles out of their pools, and puts those that fly on into the pools of their new phases.
 
-use super::report::{Interception, Report, event};
+use super::report::{Encounter, Met, Report, event};
 use super::storage::Shard;
 use crate::lanes::{Lanes, V3, kernel, lanes_of};
 use crate::missile::flight::{Change, Changes, Packed, overlay_offset};
@@ -61,6 +61,9 @@ impl Shard {
         changes.add_births(|slot| &self.origins[slot], context);
         make_changes(context.backend, self, changes, false, context, report);
         self.endings.finish(context);
+        if !context.zones.is_empty() {
+            self.meet_zones(context, report);
+        }
         if !context.targets.has_missiles() {
             return;
         }
@@ -69,8 +72,8 @@ impl Shard {
             if fate.outcome == Outcome::Arrived && Targets::is_extra(trail.target) {
                 let (origin, fraction) = (&self.origins[trail.slot as usize], trail.fraction);
                 let interception =
-                    |victim| Interception { fraction, interceptor: origin.id, victim };
-                report.interceptions.extend(origin.target(trail.aim).missile().map(interception));
+                    |victim| Encounter { fraction, missile: origin.id, with: Met::Missile(victim) };
+                report.encounters.extend(origin.target(trail.aim).missile().map(interception));
             }
         }
     }

@@ -130,7 +130,7 @@ fn status(
     let phase = &context.plans.phases[missile.leg.thrust.phase as usize];
     MissileStatus {
         id: origin.id,
-        mover: origin.mover,
+        mover: origin.plan.mover(),
         launcher: origin.launcher,
         target: origin.target(core.aim),
         team: payload.team.number(),

@@ -164,7 +164,7 @@ impl Shard {
         self.payloads.insert(slot, *payload);
         // The next free slots are a little further on.
         self.payloads.prefetch::<4>(slot + 48);
-        origin.flags |= Origin::HAS_PAYLOAD;
+        origin.flags |= Origin::HAS_PAYLOAD | (Origin::PROBES * u8::from(payload.falls));
         if let Some(munition) = payload.munition(munitions) {
             origin.impact_range += munition.radius;
             origin.flags |= Origin::PROBES * u8::from(Probe::is_needed(munition));

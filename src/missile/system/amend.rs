@@ -4,9 +4,9 @@ use super::missiles::Missiles;
 use crate::lanes::{At, Prefetch, V3};
 use crate::missile::drivers::ThrustColumns;
 use crate::missile::plan::{Context, Layout};
-use crate::missile::records::{CoreColumns, Origin, Payload, PhaseLanes, locate};
+use crate::missile::records::{CoreColumns, Origin, Payload, PhaseLanes, Probe, locate};
 use crate::missile::shard::{CargoMove, Shard, event, without_target};
-use crate::model::{Event, EventKind, MissileId, Outcome, Target, UnitId};
+use crate::model::{Alliances, Event, EventKind, MissileId, Outcome, Target, UnitId};
 use crate::space::Targets;
 use crate::store::{Record, view, view_mut};
 
@@ -29,6 +29,42 @@ impl Missiles {
         }
     }
 
+    #[inline]
+    pub fn payload(&self, id: MissileId) -> Payload {
+        let (shard, slot) = (&self.shards[locate(id).0], locate(id).1);
+        shard.payload_of(shard.origin(slot))
+    }
+
+    /// Each unit that a missile is expected to harm, and by how much.
+    pub fn bookings(&self) -> impl Iterator<Item = (UnitId, f32)> {
+        let origins = self
+            .shards
+            .iter()
+            .flat_map(|shard| shard.slots.iter().map(move |slot| (shard, shard.origin(slot))));
+        origins.filter_map(|(shard, origin)| {
+            Some((origin.quarry()?.unit()?, shard.payload_of(origin).booked))
+        })
+    }
+
+    /// Puts each missile on the side that its team is now on.
+    pub fn realign(&mut self, alliances: &Alliances, context: &Context) {
+        for shard in self.shards.iter_mut() {
+            for slot in Vec::from_iter(
+                shard.slots.iter().filter(|&slot| shard.origin(slot).has(Origin::HAS_PAYLOAD)),
+            ) {
+                let payload = &mut shard.payloads[slot];
+                payload.team = alliances.team(payload.team.number());
+                let probe = Probe::new(payload, context.munitions);
+                let place = shard.queue_index(slot).is_none().then(|| shard.pool_indices[slot]);
+                if let Some((place, offset)) =
+                    place.and_then(|place| Some((place, shard.layout(place, context.plans).probe?)))
+                {
+                    probe.write_to(shard.pools.block_mut(place), offset, place.lane());
+                }
+            }
+        }
+    }
+
     /// Gives the target that it had. A new one that is an extra target must have its row already.
     pub fn retarget(
         &mut self,
@@ -44,9 +80,10 @@ impl Missiles {
         origin.set_target(target);
         if tag != 0 || origin.has(Origin::HAS_PAYLOAD) {
             origin.flags |= Origin::HAS_PAYLOAD;
-            shard
-                .payloads
-                .insert(slot, Payload { target_tag: tag, is_returning: false, ..payload });
+            shard.payloads.insert(
+                slot,
+                Payload { target_tag: tag, is_returning: false, booked: 0.0, ..payload },
+            );
         }
         match queue_index {
             Some(index) => {
@@ -61,7 +98,12 @@ impl Missiles {
     }
 
     /// Gives the target that it had, and where it leaves any cargo. The next tick reports it.
-    pub fn remove(&mut self, id: MissileId, context: &Context) -> (Target, Option<CargoMove>) {
+    pub fn remove(
+        &mut self,
+        id: MissileId,
+        outcome: Outcome,
+        context: &Context,
+    ) -> (Target, Option<CargoMove>) {
         let (shard, slot) = (&mut self.shards[locate(id).0], locate(id).1);
         let (status, origin) = (shard.status(slot, context), *shard.origin(slot));
         let (payload, position) = (shard.payload_of(&origin), status.position.into());
@@ -71,7 +113,7 @@ impl Missiles {
             target: status.target,
             ..event((&origin, position), &payload, kind, phase, (position, 0.0), context)
         };
-        let ending = report(EventKind::Ended(Outcome::Removed));
+        let ending = report(EventKind::Ended(outcome));
         let ending =
             shard.lost_aim(slot, context).map_or(ending, |aim| without_target(ending, aim));
         match shard.queue_index(slot) {

@@ -1,34 +1,64 @@
-//! Missiles that arrive at missiles. It is the one thing that crosses shards, so it is done between
+//! Missiles that arrive at missiles, or come to barriers. Only those cross shards, so they are settled between
 //! the parallel resolving of flights and their conclusion.
 
 use super::missiles::Missiles;
 use crate::lanes::Lanes;
 use crate::missile::plan::Context;
 use crate::missile::records::locate;
-use crate::missile::shard::{Interception, Report, Shard};
-use crate::model::Outcome;
+use crate::missile::shard::{Encounter, Met, Report, Shard};
+use crate::model::{Outcome, Struck, UnitId};
+use crate::space::ZoneKind;
 
 impl Missiles {
-    /// Takes them in the order of time, so that one that is shot down first shoots nothing down.
+    /// Takes them in the order of time, so that one that is shot down first shoots nothing down. `drains` gets the points
+    /// that each zone loses.
     #[inline(never)]
     pub(super) fn intercept(
         &mut self,
         context: &Context,
         reports: &mut [Report],
-        interceptions: &mut Vec<Interception>,
+        (encounters, drains): (&mut Vec<Encounter>, &mut [f32]),
     ) {
-        interceptions.clear();
+        encounters.clear();
+        reports.iter().for_each(|report| encounters.extend(&report.encounters));
+        if encounters.is_empty() {
+            return;
+        }
         for (shard, report) in self.shards.iter().zip(&mut *reports) {
-            interceptions.extend(&report.interceptions);
             report.ending_of.resize(shard.size, 0);
             (0..shard.endings.len()).for_each(|index| shard.list_ending(index, report));
         }
-        interceptions.sort_unstable_by_key(|one| (one.fraction.to_bits(), one.interceptor));
-        for &Interception { fraction, interceptor, victim } in &*interceptions {
-            let (shard, slot) = locate(interceptor);
-            if self.shards[shard].shot_down_at(slot, &reports[shard].ending_of).is_none() {
-                let (shard, slot) = locate(victim);
-                self.shards[shard].cut_short(slot, fraction, context, &mut reports[shard]);
+        encounters.sort_unstable_by_key(|one| (one.fraction.to_bits(), one.missile, one.with));
+        for &Encounter { fraction, missile, with } in &*encounters {
+            let (shard, slot) = locate(missile);
+            if self.shards[shard].shot_down_at(slot, &reports[shard].ending_of).is_some() {
+                continue;
+            }
+            match with {
+                Met::Missile(victim) => {
+                    let (shard, slot) = locate(victim);
+                    self.shards[shard].cut_short(
+                        (slot, fraction),
+                        None,
+                        context,
+                        &mut reports[shard],
+                    );
+                }
+                Met::Barrier(index) => {
+                    let (zone, damage) =
+                        (&context.zones.all[index], self.shards[shard].payload(slot).damage);
+                    let can_stop = matches!(zone.kind, ZoneKind::Barrier { points, .. } if points - drains[index] >= damage);
+                    if can_stop
+                        && self.shards[shard].cut_short(
+                            (slot, fraction),
+                            Some(zone.unit),
+                            context,
+                            &mut reports[shard],
+                        )
+                    {
+                        drains[index] += damage;
+                    }
+                }
             }
         }
         for (shard, report) in self.shards.iter().zip(reports) {
@@ -54,15 +84,23 @@ impl Shard {
 
     fn shot_down_at(&self, slot: usize, ending_of: &[u16]) -> Option<f32> {
         let index = self.find_ending(slot, ending_of)?;
-        let is_shot_down = self.endings.fates[index].outcome == Outcome::Intercepted;
+        let fate = &self.endings.fates[index];
+        let is_shot_down =
+            fate.outcome == Outcome::Intercepted || matches!(fate.struck, Some(Struck::Barrier(_)));
         is_shot_down.then(|| self.endings.trail(index).fraction)
     }
 
-    /// Does nothing to a flight that was over by then.
-    fn cut_short(&mut self, slot: usize, fraction: f32, context: &Context, report: &mut Report) {
+    /// Ends a flight at a unit's barrier, or else as intercepted. Gives whether it was not over by then.
+    fn cut_short(
+        &mut self,
+        (slot, fraction): (usize, f32),
+        barrier: Option<UnitId>,
+        context: &Context,
+        report: &mut Report,
+    ) -> bool {
         let index = self.find_ending(slot, &report.ending_of);
         if index.is_some_and(|index| self.endings.trail(index).fraction <= fraction) {
-            return;
+            return false;
         }
         let index = index.unwrap_or_else(|| {
             let place = self.pool_indices[slot];
@@ -74,7 +112,8 @@ impl Shard {
         });
         let trail = self.endings.trail(index);
         let position = trail.previous.lerp(trail.position, fraction / trail.fraction.nonzero());
-        self.endings.stop(index, (position, fraction), None);
-        self.endings.fates[index].outcome = Outcome::Intercepted;
+        self.endings.stop(index, (position, fraction), barrier.map(Struck::Barrier));
+        self.endings.fates[index].outcome = barrier.map_or(Outcome::Intercepted, |_| Outcome::Hit);
+        true
     }
 }

@@ -1,10 +1,11 @@
 //! The missiles' buffers, and what they hold of the latest tick.
 
+use crate::lanes::V3;
 use crate::missile::records::{locate_slot, span_of};
 use crate::missile::shard::{
-    CargoMove, FlownPage, Impact, Interception, Report, RetargetRequest, ShardScratch,
+    CargoMove, Encounter, FlownPage, Impact, Report, RetargetRequest, ShardScratch,
 };
-use crate::model::{Event, EventKind, EventMask};
+use crate::model::{Event, EventKind, EventMask, MissileId, UnitId};
 use crate::space::Circle;
 use crate::store::{Joined, PerThread, Workers};
 
@@ -17,7 +18,9 @@ pub(crate) struct Scratch {
     pub(super) threads: PerThread<ShardScratch>,
     /// For each shard whose flight is shared out.
     pub(super) flown: Vec<Vec<FlownPage>>,
-    pub(super) interceptions: Vec<Interception>,
+    pub(super) encounters: Vec<Encounter>,
+    /// The points that each zone lost in the latest tick.
+    pub drains: Vec<f32>,
     /// The events of the missiles that were removed before the latest tick.
     pub(super) removals: Vec<Event>,
 }
@@ -63,6 +66,16 @@ impl Scratch {
         &self,
     ) -> impl DoubleEndedIterator<Item = &[RetargetRequest]> + ExactSizeIterator {
         self.reports().map(|report| &report.retarget_requests[..])
+    }
+
+    /// The guided missiles that are in an enemy's jammer, each with where its target is.
+    pub fn jammed(&self) -> impl Iterator<Item = (MissileId, V3)> {
+        self.reports().flat_map(|report| &report.jammed).copied()
+    }
+
+    /// The bookings of those that are no longer on their way to their targets.
+    pub fn releases(&self) -> impl Iterator<Item = (UnitId, f32)> {
+        self.reports().flat_map(|report| &report.releases).copied()
     }
 
     pub fn cargo_moves(&self) -> impl Iterator<Item = &CargoMove> {

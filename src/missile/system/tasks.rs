@@ -21,8 +21,11 @@ impl Missiles {
         scratch: &mut Scratch,
         workers: &Workers,
     ) {
-        let Scratch { reports, active, threads, flown, interceptions, .. } = scratch;
-        let (reports, may_intercept) = (&mut reports[..*active], context.targets.has_missiles());
+        let Scratch { reports, active, threads, flown, encounters, drains, .. } = scratch;
+        drains.clear();
+        drains.resize(context.zones.all.len(), 0.0);
+        let (reports, may_intercept) =
+            (&mut reports[..*active], context.targets.has_missiles() || !context.zones.is_empty());
         let conclude = |scratch: &mut ShardScratch, (shard, report): (&mut Shard, &mut Report)| {
             let mut watch = Stopwatch::start(context.timing);
             shard.conclude(context, report, scratch);
@@ -68,7 +71,7 @@ impl Missiles {
         }
 
         if may_intercept {
-            self.intercept(context, reports, interceptions);
+            self.intercept(context, reports, (encounters, drains));
             threads.for_each(
                 workers,
                 useful_threads_for(self.len),

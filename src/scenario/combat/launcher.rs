@@ -175,7 +175,7 @@ impl LauncherTable {
 
     fn template(&self, mover: MoverId, names: &Symbols<'_>, loc: Location<'_>) -> Result<Launch> {
         let mut launch = Launch::new(mover, Vec3::ZERO, Vec3::ZERO).attack(self.attack, 0);
-        launch.munition = names.munition(self.munition.as_deref(), loc.key("munition"))?;
+        launch.munition = names.arms.munition(self.munition.as_deref(), loc.key("munition"))?;
         launch.damage = loc.key("damage").number(self.damage, 0.0..=DAMAGE)?;
         launch.team = loc.key("team").team(self.team)?;
         if let Some(range) = self.impact_range {

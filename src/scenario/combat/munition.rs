@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use crate::scenario::read::{Context, Location};
-use crate::{Munition, Result, Splash, Teams, WhenLost};
+use crate::{Bounces, Chain, Cluster, Munition, Result, Splash, Teams, WhenLost};
 
 /// What a missile hits on its way, what it does where it ends, and how it keeps after its target.
 #[derive(Deserialize)]
@@ -40,6 +40,31 @@ pub(crate) struct MunitionTable {
     interceptable: bool,
     /// The mover on which it goes back to the unit that fired it.
     return_mover: Option<String>,
+    /// What it is to point defence that has `targets`.
+    #[serde(default)]
+    pub classes: Vec<String>,
+    /// The missiles that it launches where it ends.
+    cluster: Option<ClusterTable>,
+    /// Has it go on from the unit that it strikes to the nearest enemy that it has not struck.
+    chain: Option<Chain>,
+    /// Has it come off the ground.
+    bounces: Option<Bounces>,
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Cluster"))]
+#[serde(deny_unknown_fields)]
+struct ClusterTable {
+    /// How many, from 1 to 256.
+    count: u16,
+    /// How they fly.
+    mover: String,
+    /// The name of their munition.
+    munition: Option<String>,
+    /// The damage of each. The default is that of the missile that they come from.
+    damage: Option<f32>,
+    /// How far off the points that they fly at can be, in cells. The default is 3.
+    spread: Option<f32>,
 }
 
 #[derive(Deserialize)]
@@ -52,6 +77,8 @@ struct SplashTable {
     push: Option<f32>,
     /// The units that it affects. The default is `enemies`.
     teams: Option<Teams>,
+    /// It affects only those that are of any of these classes.
+    classes: Option<Vec<String>>,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -80,7 +107,7 @@ impl MunitionTable {
         let pierces_nothing = self.pierce.is_some() && hits_units == Teams::None;
         loc.refuse_any(&[("pierce", pierces_nothing, "it needs `hits_units`")])?;
         let find = |name: &String| context.mover(name, loc.key("return_mover"));
-        let splash = self.splash.as_ref().map(|splash| splash.compile(loc.key("splash")));
+        let splash = self.splash.as_ref().map(|splash| splash.compile(context, loc.key("splash")));
         let mut munition = Munition {
             hits_terrain,
             hits_solids,
@@ -90,6 +117,7 @@ impl MunitionTable {
             interceptable,
             splash: splash.transpose()?,
             return_mover: self.return_mover.as_ref().map(find).transpose()?,
+            classes: context.classes.set(&self.classes, loc.key("classes"))?,
             ..Munition::new()
         };
         let when_lost = self.when_lost.map(|when_lost| match when_lost {
@@ -100,15 +128,44 @@ impl MunitionTable {
         let check = Munition::validate;
         munition = loc.key("radius").set(munition, self.radius, Munition::radius, check)?;
         munition = loc.key("pierce").set(munition, self.pierce, Munition::pierce, check)?;
+        let cluster =
+            self.cluster.as_ref().map(|cluster| cluster.compile(context, loc.key("cluster")));
+        munition =
+            loc.key("cluster").set(munition, cluster.transpose()?, Munition::cluster, check)?;
+        munition = loc.key("chain").set(munition, self.chain, Munition::chain, check)?;
+        munition = loc.key("bounces").set(munition, self.bounces, Munition::bounces, check)?;
         loc.key("when_lost").set(munition, when_lost, Munition::when_lost, check)
+    }
+
+    /// The name of the munition of its cluster.
+    pub fn fragments(&self) -> Option<&str> {
+        self.cluster.as_ref()?.munition.as_deref()
+    }
+}
+
+impl ClusterTable {
+    fn compile(&self, context: &Context<'_>, loc: Location<'_>) -> Result<Cluster> {
+        let mut cluster = Cluster::new(self.count, context.mover(&self.mover, loc.key("mover"))?);
+        cluster.munition =
+            context.names.arms.munition(self.munition.as_deref(), loc.key("munition"))?;
+        (cluster.damage, cluster.spread) = (self.damage, self.spread.unwrap_or(cluster.spread));
+        Ok(cluster)
     }
 }
 
 impl SplashTable {
-    fn compile(&self, loc: Location<'_>) -> Result<Splash> {
+    fn compile(&self, context: &Context<'_>, loc: Location<'_>) -> Result<Splash> {
+        loc.refuse_any(&[(
+            "classes",
+            self.classes.as_ref().is_some_and(Vec::is_empty),
+            "it would affect nothing",
+        )])?;
         let splash = Splash::new(self.rings.iter().map(|&ring| ring.into()));
         loc.key("rings").blame(splash.validate())?;
         let splash = self.teams.into_iter().fold(splash, Splash::teams);
+        let classes =
+            self.classes.as_ref().map(|names| context.classes.set(names, loc.key("classes")));
+        let splash = classes.transpose()?.into_iter().fold(splash, Splash::classes);
         loc.key("push").set(splash, self.push, Splash::push, Splash::validate)
     }
 }

@@ -9,7 +9,7 @@ use crate::scenario::layout::{PaintTable, PlaceTable};
 use crate::scenario::read::{Context, Location, NumberOr, SceneryIndex, Symbols, Units, Word};
 use crate::scenario::scripting::{NodeTable, ScriptTable, check_agent};
 use crate::scenario::units::{ObserverTable, Observers, OrderTable};
-use crate::{Agent, Animation, Command, PlatformId, Result, Speeds, UnitId};
+use crate::{Agent, Animation, Command, PlatformId, Result, Speeds, Stance, UnitId};
 
 /// Declares each key with its type and the function that lowers its value to a [`Step`].
 macro_rules! commands {
@@ -108,9 +108,21 @@ commands! {
     };
     /// Gives each unit of a group the weapon named `to`, or without `to` disarms it.
     set_weapon: GroupValue<Option<String>> => |table, key| {
-        let to = key.names.weapon(table.to.as_deref(), key.loc.key("to"))?;
+        let to = table.to.as_ref().map(|name| key.names.arms.weapon(name, key.loc.key("to"))).transpose()?;
         key.for_units(&table.group, Need::Unit, move |unit| Command::SetWeapon(unit, to))
     };
+    /// Gives each unit of a group the list of weapons `to`, in place of all that it has.
+    set_weapons: GroupValue<Vec<String>> => |table, key| {
+        let to = key.names.arms.weapon_list(&table.to, key.loc.key("to"))?;
+        key.for_units(&table.group, Need::Unit, move |unit| Command::Arm(unit, to))
+    };
+    /// Gives each unit of a group the stance `to`.
+    set_stance: GroupValue<Stance> => |table, key| {
+        let to = table.to;
+        key.for_units(&table.group, Need::Unit, move |unit| Command::SetStance(unit, to))
+    };
+    /// Replaces the alliances.
+    set_alliances: Vec<Vec<u8>> => |lists, key| check_alliances(lists, key.loc).map(Command::SetAlliances).map(Step::Apply);
     /// Has each armed unit of a group fire at a given unit whenever that is in range.
     attack: AttackTable => |table, key| {
         let targets = key.names.optional_units(table.target.as_deref(), key.loc.key("target"))?;
@@ -222,6 +234,19 @@ impl CommandTable {
         ])?;
         self.lower(Key { context, names: context.names, loc, by: None })
     }
+}
+
+/// Refuses a team that is out of range, or is in two of the lists.
+pub(crate) fn check_alliances(lists: &[Vec<u8>], loc: Location<'_>) -> Result<Vec<Vec<u8>>> {
+    let mut seen = Vec::new();
+    for (&team, loc) in loc.items(lists).flat_map(|(teams, loc)| loc.items(teams)) {
+        loc.team(Some(team))?;
+        if seen.contains(&team) {
+            return Err(loc.fault(format_args!("team {team} is in an alliance already")));
+        }
+        seen.push(team);
+    }
+    Ok(lists.into())
 }
 
 /// The one key of a command's table that says what it does.

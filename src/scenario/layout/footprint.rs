@@ -24,7 +24,10 @@ impl Footprint {
     pub fn new(unit: &Unit, (low, high): (Vec3, Vec3)) -> Self {
         let wader = unit.body.filter(|body| body.swim_speed == 0.0 && body.fly_speed == 0.0);
         Self {
-            radius: unit.body.map(|_| unit.radius),
+            radius: unit
+                .footprint
+                .map(|size| 0.5 * size.length())
+                .or(unit.body.map(|_| unit.radius)),
             depth: wader.map_or(f32::INFINITY, |body| body.swim_depth),
             bounds: (low.truncate(), high.truncate()),
         }

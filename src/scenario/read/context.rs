@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
+use super::classes::ClassNames;
 use super::files::ScriptFiles;
 use super::location::Location;
 use super::names::Symbols;
@@ -12,6 +13,7 @@ use crate::{ControllerId, MoverId, Result, World};
 
 pub(crate) struct Context<'a> {
     pub names: &'a Symbols<'a>,
+    pub classes: &'a ClassNames,
     /// An empty world with the scene's controllers and movers.
     pub world: &'a World,
     /// Those that a launcher draws from if it names none.

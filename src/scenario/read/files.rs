@@ -59,6 +59,11 @@ impl<'a> ScriptFiles<'a> {
         Err(Diagnostic::of_file(path.display(), message).into())
     }
 
+    /// A text of the library's own, as it was when the scenario was first started.
+    pub fn pinned(&self, name: &str, present: &str) -> String {
+        self.texts.borrow_mut().entry(name.into()).or_insert_with(|| present.into()).clone()
+    }
+
     fn text_of(&self, path: &Path) -> Result<String> {
         let (name, mut texts) = (path.to_string_lossy(), self.texts.borrow_mut());
         if let Some(text) = texts.get(&*name) {

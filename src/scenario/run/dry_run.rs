@@ -102,8 +102,11 @@ impl<'a> DryRun<'a> {
                 Step::Spawn(_) | Step::AddScenery(_) => self.perform(step, table, None)?,
                 _ => {
                     let groups = match step.unit_command() {
-                        Some((Units::Group(group), Command::SetWeapon(_, Some(_)))) => vec![group],
-                        Some((Units::Cause, Command::SetWeapon(_, Some(_)))) => {
+                        Some((
+                            Units::Group(group),
+                            Command::SetWeapon(_, Some(_)) | Command::Arm(..),
+                        )) => vec![group],
+                        Some((Units::Cause, Command::SetWeapon(_, Some(_)) | Command::Arm(..))) => {
                             scene.groups_noticed_by(trigger).collect()
                         }
                         _ => continue,
@@ -289,7 +292,13 @@ fn affects_later_checks(step: &Step) -> bool {
         Step::Apply(command) => matches!(command, Command::AddAgent(_)),
         Step::ForUnits(..) => matches!(
             step.unit_command(),
-            Some((_, Command::SetController(..) | Command::SetAgent(..) | Command::SetWeapon(..)))
+            Some((
+                _,
+                Command::SetController(..)
+                    | Command::SetAgent(..)
+                    | Command::SetWeapon(..)
+                    | Command::Arm(..)
+            ))
         ),
         Step::Order(_, order) => order.script.is_some(),
         Step::ForPlatforms(..)

@@ -7,7 +7,7 @@ use super::dry_run::dry_run;
 use crate::formats::Layers;
 use crate::scenario::commands::Step;
 use crate::scenario::layout::check_on_terrain;
-use crate::scenario::read::{Context, Location, ScriptFiles};
+use crate::scenario::read::{ClassNames, Context, Location, ScriptFiles};
 use crate::scenario::scene::{Scenario, Scene, SceneTable, WARM_UP_TICKS, world_movers};
 use crate::{Catalog, Command, DefaultFloatMode, MoverId, Result, Terrain, World, WorldBuilder};
 
@@ -72,6 +72,7 @@ pub(crate) fn prepare(scenario: &Scenario, saved: Option<SavedInputs<'_>>) -> Re
         (small.build()?, ScriptFiles::new(may_read.then_some(folder), texts));
     let context = Context {
         names,
+        classes: &ClassNames::default(),
         world: &world,
         default_movers: &default_movers.into(),
         warm_up,

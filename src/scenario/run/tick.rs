@@ -11,13 +11,25 @@ use crate::scenario::combat::Launcher;
 use crate::scenario::commands::Step;
 use crate::scenario::read::{SceneryIndex, Units};
 use crate::scenario::scripting::{NodeSet, load_script};
-use crate::{DeferredAction, Event, World};
+use crate::{Command, DeferredAction, Event, World};
 
 impl Director {
     /// Puts into an empty world all that is there from the start.
     pub fn set_up(&mut self, world: &mut World) -> StepResult {
         let scene = Arc::clone(&self.scene);
-        scene.munitions.iter().try_for_each(|one| world.add_munition(one.clone()).map(drop))?;
+        for (index, munition) in scene.munitions.iter().enumerate() {
+            // Only a world counts what comes of clusters of clusters.
+            let table = scene
+                .munition_tables
+                .get(index)
+                .map(|&table| Blame::Table(("munitions", table), "cluster"));
+            table
+                .unwrap_or(Blame::Top("munitions"))
+                .instead(world.add_munition(munition.clone()))?;
+        }
+        if !scene.alliances.is_empty() {
+            world.apply(&Command::SetAlliances(scene.alliances.clone()))?;
+        }
         scene.weapons.iter().try_for_each(|one| world.add_weapon(one.clone()).map(drop))?;
         // Units can stand on scenery. Triggers, nodes, scripts and orders each name what is before them.
         let is_solid = |scenery: &_| !matches!(scenery, SceneryIndex::Trigger(_));

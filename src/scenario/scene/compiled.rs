@@ -26,8 +26,11 @@ pub(crate) struct Scene {
     pub script_files: BTreeMap<String, String>,
     pub ticks: u64,
     pub warm_up: u64,
+    /// In the order of their ids, and the index of the table of each that is the scenario's own.
     pub munitions: Vec<Munition>,
+    pub munition_tables: Vec<usize>,
     pub weapons: Vec<Weapon>,
+    pub alliances: Vec<Vec<u8>>,
     pub groups: Vec<Group>,
     /// The groups that no command spawns.
     pub first_groups: Vec<usize>,

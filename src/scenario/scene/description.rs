@@ -9,8 +9,9 @@ use crate::{Controller, Diagnostic, Movers, Result, Terrain, WorldBuilder};
 
 pub(crate) const VERSION: u32 = 1;
 
-const BUILTIN: [(&str, &str); 8] = [
+const BUILTIN: [(&str, &str); 9] = [
     ("battle", include_str!("../../../fixtures/scenes/battle.toml")),
+    ("squads", include_str!("../../../fixtures/scenes/squads.toml")),
     ("missile-storm", include_str!("../../../fixtures/scenes/missile-storm.toml")),
     ("ice-rink", include_str!("../../../fixtures/scenes/ice-rink.toml")),
     ("crowd", include_str!("../../../fixtures/scenes/crowd.toml")),

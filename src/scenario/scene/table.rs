@@ -6,16 +6,17 @@ use glam::Vec3;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
+use super::armoury::ArmouryTables;
 use super::description::Scenario;
 use crate::formats::{Layers, StackReader, missile_default};
-use crate::limits::{COORDINATE, GRAVITY, LONGEST_FLIGHT, TICK_RATE};
+use crate::limits::{COORDINATE, DAMAGE, GRAVITY, LONGEST_FLIGHT, TICK_RATE};
 use crate::scenario::combat::{LauncherTable, MunitionTable, WeaponTable};
 use crate::scenario::commands::{CommandTable, TriggerTable};
 use crate::scenario::ground::{IceTable, TerrainTable};
 use crate::scenario::read::{Axis, Location, Names, Symbols, in_folder};
 use crate::scenario::scenery::{MarkerTable, PlatformTable, SolidTable, VineTable};
 use crate::scenario::scripting::{NodeTable, ScriptTable};
-use crate::scenario::units::{GroupTable, LodTable, ObserverTable};
+use crate::scenario::units::{GroupTable, LodTable, ObserverTable, UnitTypeTable};
 use crate::{
     Agent, Catalog, Error, Mover, MoverId, Movers, Result, World, WorldBuilder, builtin_movers,
 };
@@ -55,6 +56,8 @@ pub(crate) struct SceneTable {
     pub terrain: Option<TerrainTable>,
     /// The cells a second that a falling body gains each second. The default is 9.8.
     gravity: Option<f32>,
+    /// The least that armour leaves of a blow. The default is 0.5.
+    least_damage: Option<f32>,
     /// How bodies behave on ice. The default is `physical`.
     ice: Option<IceTable>,
     /// How often pawns decide, by their distance from the observers.
@@ -76,6 +79,12 @@ pub(crate) struct SceneTable {
     /// What units fire by themselves.
     #[serde(default)]
     pub weapons: Vec<WeaponTable>,
+    /// Kinds of unit, for groups to name.
+    #[serde(default)]
+    pub unit_types: Vec<UnitTypeTable>,
+    /// Lists of teams that do not fight each other, and that share their sight.
+    #[serde(default)]
+    pub alliances: Vec<Vec<u8>>,
     /// Groups of units.
     #[serde(default)]
     pub units: Vec<GroupTable>,
@@ -133,8 +142,7 @@ impl SceneTable {
             has_cause: false,
             groups: names!(units, "group"),
             launchers: names!(launchers, "launcher"),
-            munitions: names!(munitions, "munition"),
-            weapons: names!(weapons, "weapon"),
+            arms: self.armoury().names([0; 2], root)?,
             solids: names!(solids, "set of solids"),
             platforms: names!(platforms, "set of platforms"),
             vines: names!(vines, "set of vines"),
@@ -143,6 +151,14 @@ impl SceneTable {
             scripts: names!(scripts, "script"),
             agents: names!(agents, "agent"),
         })
+    }
+
+    pub(super) fn armoury(&self) -> ArmouryTables<'_> {
+        ArmouryTables {
+            munitions: &self.munitions,
+            weapons: &self.weapons,
+            unit_types: &self.unit_types,
+        }
     }
 
     /// Layers the catalogs and then the scenario's own movers, none of which may be broken.
@@ -179,6 +195,9 @@ impl SceneTable {
         }
         if let Some(gravity) = self.gravity {
             world = world.gravity(loc.key("gravity").number(gravity, GRAVITY)?);
+        }
+        if let Some(damage) = self.least_damage {
+            world = world.least_damage(loc.key("least_damage").number(damage, 0.0..=DAMAGE)?);
         }
         if let Some(ice) = &self.ice {
             loc.refuse_any(&[("ice", self.terrain.is_none(), "it needs `[terrain]`")])?;

@@ -3,6 +3,7 @@
 use glam::Vec3;
 use serde::Deserialize;
 
+use super::kind::{Types, unit_table};
 use super::mirror::{Mirror, MirrorTable};
 use super::order::{GroupOrder, OrderTable};
 use super::waves::{Waves, WavesTable};
@@ -11,72 +12,60 @@ use crate::scenario::layout::{Footprint, PlaceTable, Rng, Shape, stream, within_
 use crate::scenario::members::Numbering;
 use crate::scenario::read::{Context, Location, NumberOr, Random};
 use crate::scenario::scenery::PlatformSet;
-use crate::{Body, Result, Unit, UnitId, Varied, World};
+use crate::{Result, Unit, UnitId, Varied, World};
 
-/// A group of like units. It is there from the start, unless a command spawns it.
-#[derive(Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Group"))]
-#[serde(deny_unknown_fields)]
-pub(crate) struct GroupTable {
-    /// What launchers, orders and commands know it by.
-    pub name: String,
-    /// Where its units start. Only a mirror has none.
-    place: Option<PlaceTable>,
-    /// How many there are. The default is 1, or one for each of a list of points or platforms.
-    count: Option<u32>,
-    /// The size of each, in cells.
-    #[serde(default)]
-    radius: f32,
-    /// The velocity that all share, in cells a second. For a body it is a slide or a throw.
-    velocity: Option<[f32; 3]>,
-    /// A speed, in cells a second, that each adds in a level direction of its own.
-    drift: Option<Varied>,
-    /// The ticks after which each gets a fresh drift, which keeps bodies on ice moving.
-    drift_every: Option<u32>,
-    /// The ticks after which each turns back, which keeps the group near its place.
-    turn_back_every: Option<u32>,
-    /// The height above the ground that a sphere keeps, or that of a body's centre, in cells.
-    hover: Option<f32>,
-    /// Where each faces, in degrees counter-clockwise from +X, or `random`.
-    facing: Option<NumberOr<Random>>,
-    /// Makes them physical.
-    body: Option<Body>,
-    /// Makes them pawns: `ai`, `player`, `remote`, `scripted` or a name of the host's. It implies a
-    /// body.
-    controller: Option<String>,
-    /// The script that each runs. It implies the `scripted` controller.
-    script: Option<String>,
-    /// The animation agent that each pawn has.
-    agent: Option<String>,
-    /// What each pawn is told when it is spawned, in order.
-    #[serde(default)]
-    orders: Vec<OrderTable>,
-    /// In place of `place` and `count`: makes them remote pawns that follow another group.
-    mirror: Option<MirrorTable>,
-    /// Their team, from 0 to 23. With none they are nobody's enemies.
-    team: Option<u8>,
-    /// The damage that kills each. With none they never die.
-    health: Option<f32>,
-    /// The name of the weapon that each fires.
-    weapon: Option<String>,
-    /// Replaces those that have died, in waves.
-    reinforce: Option<WavesTable>,
-    /// A number for the host to read from each unit.
-    #[serde(default)]
-    tag: u64,
+unit_table! {
+    /// A group of like units. It is there from the start, unless a command spawns it.
+    #[derive(Deserialize)]
+    #[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Group"))]
+    #[serde(deny_unknown_fields)]
+    pub(crate) struct GroupTable {
+        /// What launchers, orders and commands know it by.
+        pub name: String,
+        /// Where its units start. Only a mirror has none.
+        place: Option<PlaceTable>,
+        /// How many there are. The default is 1, or one for each of a list of points or platforms.
+        count: Option<u32>,
+        /// The velocity that all share, in cells a second. For a body it is a slide or a throw.
+        velocity: Option<[f32; 3]>,
+        /// A speed, in cells a second, that each adds in a level direction of its own.
+        drift: Option<Varied>,
+        /// The ticks after which each gets a fresh drift, which keeps bodies on ice moving.
+        drift_every: Option<u32>,
+        /// The ticks after which each turns back, which keeps the group near its place.
+        turn_back_every: Option<u32>,
+        /// Where each faces, in degrees counter-clockwise from +X, or `random`.
+        facing: Option<NumberOr<Random>>,
+        /// The script that each runs. It implies the `scripted` controller.
+        script: Option<String>,
+        /// The animation agent that each pawn has.
+        agent: Option<String>,
+        /// What each pawn is told when it is spawned, in order.
+        #[serde(default)]
+        orders: Vec<OrderTable>,
+        /// In place of `place` and `count`: makes them remote pawns that follow another group.
+        mirror: Option<MirrorTable>,
+        /// Their team, from 0 to 23. With none they are nobody's enemies.
+        team: Option<u8>,
+        /// Replaces those that have died, in waves.
+        reinforce: Option<WavesTable>,
+        /// A number for the host to read from each unit.
+        #[serde(default)]
+        tag: u64,
+    }
 }
 
 impl GroupTable {
     pub fn compile(
         &self,
         is_observer: bool,
-        earlier: &[Group],
+        (earlier, types): (&[Group], &Types),
         platforms: &[PlatformSet],
         context: &Context<'_>,
         loc: Location<'_>,
     ) -> Result<Group> {
-        self.refuse_idle_keys(loc)?;
-        let template = self.template(context, loc)?;
+        let template = self.template(types, context, loc)?;
+        self.refuse_idle_keys(&template, loc)?;
         let drift = self.drift.unwrap_or_default();
         // What the velocity leaves, less a little for rounding.
         let fastest = ((MAGNITUDE - template.velocity.abs().max_element()) * 0.5).floor();
@@ -133,35 +122,32 @@ impl GroupTable {
         })
     }
 
-    fn template(&self, context: &Context<'_>, loc: Location<'_>) -> Result<Unit> {
+    fn template(&self, types: &Types, context: &Context<'_>, loc: Location<'_>) -> Result<Unit> {
+        let implied =
+            self.mirror.as_ref().map(|_| "remote").or(self.script.as_ref().map(|_| "scripted"));
         let velocity = loc.key("velocity").vector(self.velocity.unwrap_or_default(), MAGNITUDE)?;
-        let mut unit = Unit::at(Vec3::ZERO).velocity(velocity).tag(self.tag);
-        unit.radius = loc.key("radius").cells(self.radius)?;
-        unit.hover = self.hover.map(|height| loc.key("hover").cells(height)).transpose()?;
+        let mut unit =
+            self.kind().compile(types, implied, context, loc)?.velocity(velocity).tag(self.tag);
         unit.team = loc.key("team").team(self.team)?;
-        unit.health = loc.key("health").health(self.health)?;
-        unit.weapon = context.names.weapon(self.weapon.as_deref(), loc.key("weapon"))?;
         if let Some(degrees) = self.facing.as_ref().and_then(|facing| facing.number) {
             unit.facing = loc.key("facing").number(degrees, -MAGNITUDE..=MAGNITUDE)?;
         }
-        if let Some((key, error)) = self.body.as_ref().and_then(Body::invalid_field) {
-            return Err(loc.key("body").key(key).fault(error));
+        if unit.footprint.is_some() {
+            context.need_terrain(loc.key(if self.footprint.is_some() {
+                "footprint"
+            } else {
+                "type"
+            }))?;
         }
-        let implied =
-            self.mirror.as_ref().map(|_| "remote").or(self.script.as_ref().map(|_| "scripted"));
-        let controller = self.controller.as_deref().or(implied);
-        let find = |name| context.controller(name, loc.key("controller"));
-        unit.controller = controller.map(find).transpose()?;
-        unit.body = self.body.or(controller.map(|_| Body::new()));
         Ok(unit)
     }
 
     /// Refuses each key that the others would leave without effect.
-    fn refuse_idle_keys(&self, loc: Location<'_>) -> Result<()> {
+    fn refuse_idle_keys(&self, unit: &Unit, loc: Location<'_>) -> Result<()> {
         const MIRRORED: &str = "a mirror takes this from the group that it follows";
         let (mirrors, redrifts) = (self.mirror.is_some(), self.drift_every.is_some());
         let (drifts, turns_back) = (self.drift.is_some(), self.turn_back_every.is_some());
-        let is_pawn = mirrors || self.controller.is_some() || self.script.is_some();
+        let (is_pawn, is_building) = (unit.controller.is_some(), unit.footprint.is_some());
         let ignores_packets =
             matches!(self.controller.as_deref(), Some("ai" | "player" | "scripted"));
         let ignores_scripts =
@@ -179,6 +165,8 @@ impl GroupTable {
                 "a mirror has no `count` to keep up",
             ),
             ("controller", mirrors && ignores_packets, "a mirror needs one that follows packets"),
+            ("velocity", is_building && self.velocity.is_some(), "a building stands still"),
+            ("drift", is_building && drifts, "a building stands still"),
             ("drift_every", redrifts && !drifts, "it needs `drift`"),
             ("turn_back_every", redrifts && turns_back, "it cannot go with `drift_every`"),
             (

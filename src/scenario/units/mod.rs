@@ -1,12 +1,14 @@
 //! The tables of groups, their orders and their tiers of detail.
 
 mod group;
+mod kind;
 mod lod;
 mod mirror;
 mod order;
 mod waves;
 
 pub(super) use group::{Group, GroupTable, Layout, Spots};
+pub(super) use kind::{Kind, Types, UnitTypeTable};
 pub(super) use lod::{LodTable, ObserverTable, Observers};
 pub(super) use mirror::PacketQueue;
 pub(super) use order::{GroupOrder, OrderTable, subject_for};

@@ -34,6 +34,20 @@ pub(crate) enum OrderTable {
     },
     /// Has an AI stand where it is, and make way for nobody.
     Hold,
+    /// Has an AI close on a unit, and fire until that is dead or lost from sight.
+    Attack {
+        /// Each pawn gets a unit of the group of this name.
+        group: String,
+    },
+    /// As `go_to`, but the AI fights the enemies that it sees on the way.
+    AttackMove {
+        /// Where to.
+        to: RouteTable,
+        /// How near to the last point counts as there, in cells.
+        within: Option<f32>,
+    },
+    /// Has an AI follow a unit, by default at a gap of 2, and fight what comes near.
+    Guard(PursuitTable),
     /// Has an AI take up this order once it has done those before it.
     Queue(Box<OrderTable>),
     /// Has an AI go round some points for ever.
@@ -168,6 +182,13 @@ impl OrderTable {
                 march.route("to", Some(to))?.amount("gap", *gap)?
             }
             Self::Hold => builder("hold"),
+            Self::Attack { group } => builder("attack").group("group", Some(group))?,
+            Self::AttackMove { to, within } => {
+                builder("attack_move").route("to", Some(to))?.amount("within", *within)?
+            }
+            Self::Guard(PursuitTable { group, gap }) => {
+                builder("guard").group("group", Some(group))?.amount("gap", *gap)?
+            }
             Self::Queue(order) => {
                 let mut order = order.compile(names, loc.key("queue"))?;
                 order.shared.is_queued = true;

@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use super::tree::{Rows, SphereTree};
+use super::tree::{MarksOf, Rows, SphereTree};
 use crate::lanes::{Backend, Lanes};
 use crate::space::{Circle, Grid, Intake};
 use crate::store::Workers;
@@ -103,12 +103,17 @@ impl Layer {
     }
 
     /// The tree of the circles that `rows_of` has a sphere for. The first call decides which those are.
-    pub fn tree(&self, rows_of: &dyn Fn(Circle) -> Option<Rows>) -> &SphereTree {
+    pub fn tree(
+        &self,
+        rows_of: &dyn Fn(Circle) -> Option<Rows>,
+        marks_of: Option<MarksOf>,
+    ) -> &SphereTree {
         self.tree.get_or_init(|| {
             let mut spare = self.spare.lock().unwrap_or_else(PoisonError::into_inner);
             spare.rebuild(
                 self.grid.circles().iter().filter_map(|&one| Some((rows_of(one)?, one.id))),
             );
+            marks_of.into_iter().for_each(|marks_of| spare.mark(marks_of));
             self.charge(self.tree_cost(), usize::MAX);
             std::mem::take(&mut spare)
         })

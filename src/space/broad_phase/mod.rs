@@ -11,4 +11,5 @@ mod tree;
 
 pub(crate) use build::BroadPhase;
 pub(crate) use moves::{Move, MoveBatch, Moves, Touched};
-pub(crate) use team_grids::TeamGrids;
+pub(crate) use team_grids::{Candidates, TeamGrids};
+pub(crate) use tree::{Rows, Wanted};

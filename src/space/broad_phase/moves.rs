@@ -27,7 +27,7 @@ record! {
 impl Move {
     /// The share of it at which it first touches a sphere that goes between two rows in the tick.
     #[inline(always)]
-    fn touch(&self, [before, after]: [[f32; 4]; 2]) -> Option<f32> {
+    pub fn touch(&self, [before, after]: [[f32; 4]; 2]) -> Option<f32> {
         let centre = |[x, y, z, _]: [f32; 4]| V3::new(x, y, z);
         let drift = (centre(after) - centre(before)) * self.span;
         let approach = Approach::new(self.from - centre(before), self.motion - drift);
@@ -201,8 +201,9 @@ impl BroadPhase {
         let mut limit = (f32::INFINITY, u32::MAX);
         for index in set_bits(&[(layers & Self::UNITS).into()]) {
             let layer = &self.grids.layers[index];
-            let tree = layer.tree(&|unit| Some(targets.moves().map(|rows| rows[unit.id as usize])));
-            let work = tree.search(&key, &mut limit, &mut |found, limit| {
+            let tree =
+                layer.tree(&|unit| Some(targets.moves().map(|rows| rows[unit.id as usize])), None);
+            let work = tree.search(None, &key, &mut limit, &mut |found, limit| {
                 if can_hit(found.1) {
                     first.insert(first.partition_point(|&other| other < found), found);
                     first.truncate(most);

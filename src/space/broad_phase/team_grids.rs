@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use super::layer::{Layer, NO_HEIGHTS};
-use super::tree::{Extent, Rows, edge_distance};
+use super::tree::{Extent, Rows, Wanted, edge_distance};
 use crate::lanes::{Backend, Lanes, V2, V3};
 use crate::space::{Circle, Intake, SortScratch};
 use crate::store::{PerThread, SHARD, Workers, set_bits};
@@ -18,6 +18,15 @@ const FAIR_SEARCH: usize = 128;
 const EXACT_TESTS: usize = 128;
 /// It may then be out by this share of the distance, and by this share of a cell besides.
 const TOLERANCE: f32 = 1.0 / 64.0;
+
+/// What the searches of one stage choose among.
+pub(crate) trait Candidates {
+    /// The exact disc inside a circle.
+    fn disc(&self, circle: Circle) -> (V2, f32);
+
+    /// Bits that a search may ask for, and the same again if it is free. With none, no search accepts it.
+    fn marks(&self, id: u32) -> [u64; 2];
+}
 
 /// A set of layers is a bit for each, by index.
 ///
@@ -137,7 +146,8 @@ impl TeamGrids {
             };
             let work = if layer.is_crowded() {
                 let size = centre.length() + range;
-                layer.tree(&|circle| rows_of(circle.id)).search(
+                layer.tree(&|circle| rows_of(circle.id), None).search(
+                    None,
                     &|extent: &Extent| measure(extent.enclosing_sphere(size)).map(|_| 0.0),
                     &mut (f32::INFINITY, u32::MAX),
                     &mut |(_, id), _| test(id),
@@ -151,25 +161,34 @@ impl TeamGrids {
         total
     }
 
+    /// Visits the id of each circle of some layers that reaches to within `range` of a point, in no order.
+    #[inline]
+    pub fn around(&self, layers: u32, centre: V2, range: f32, mut visit: impl FnMut(u32)) {
+        for layer in set_bits(&[(layers & self.filled).into()]).map(|index| &self.layers[index]) {
+            layer.grid.outward(centre, range, |circle, _| visit(circle.id));
+        }
+    }
+
     /// The id of the disc whose edge is nearest and within `range`, the lowest on a tie, and its distance.
     /// In a [pile](Layer::is_pile) it may be further than that one by up to [`TOLERANCE`].
     ///
-    /// `disc_of` gives the exact disc inside a circle. It is asked before `is_wanted`, which few circles
-    /// then need.
+    /// `accepts` is asked only of discs that would be the nearest so far. It must refuse all that are not `wanted`,
+    /// which only speeds up a search of a crowd.
     #[inline]
     pub fn nearest(
         &self,
         layers: u32,
         (from, range): (V2, f32),
-        disc_of: impl Fn(Circle) -> (V2, f32),
-        is_wanted: impl Fn(u32) -> bool,
+        (candidates, wanted): (&impl Candidates, Wanted),
+        mut accepts: impl FnMut(u32) -> bool,
     ) -> Option<(u32, f32)> {
         let mut best = (range, u32::MAX);
         for layer in set_bits(&[(layers & self.filled).into()]).map(|index| &self.layers[index]) {
             let work = if layer.is_pile || layer.is_crowded() {
+                let marks_of = |id| candidates.marks(id);
                 let rows_of = |circle: Circle| {
-                    let (centre, radius) = disc_of(circle);
-                    is_wanted(circle.id).then_some([[centre.x, centre.y, 0.0, radius]; 2])
+                    let (centre, radius) = candidates.disc(circle);
+                    (marks_of(circle.id)[0] != 0).then_some([[centre.x, centre.y, 0.0, radius]; 2])
                 };
                 let (tests, has_any) = (Cell::new(0), Cell::new(best.1 != u32::MAX));
                 let key = |extent: &Extent| {
@@ -178,16 +197,19 @@ impl TeamGrids {
                     let least = extent.least_edge_distance(from);
                     Some(if settles { least + (least + 1.0) * TOLERANCE } else { least })
                 };
-                layer.tree(&rows_of).search(&key, &mut best, &mut |found, best| {
-                    *best = found;
-                    has_any.set(true);
+                let tree = layer.tree(&rows_of, Some(&marks_of));
+                tree.search(Some((wanted, &marks_of)), &key, &mut best, &mut |found, best| {
+                    if accepts(found.1) {
+                        *best = found;
+                        has_any.set(true);
+                    }
                 })
             } else {
                 let range = best.0;
                 let visit = |circle: Circle, range: &mut f32| {
-                    let (centre, radius) = disc_of(circle);
+                    let (centre, radius) = candidates.disc(circle);
                     let found = (edge_distance(from, centre, radius), circle.id);
-                    if found < best && is_wanted(circle.id) {
+                    if found < best && accepts(circle.id) {
                         (best, *range) = (found, found.0);
                     }
                 };

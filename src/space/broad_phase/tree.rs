@@ -5,6 +5,9 @@
 //! Each node knows its lowest id, so ties are pruned too. The grid's own tree holds still circles in
 //! the plane, which cannot order swept hits or part units that are one above another.
 
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
 use crate::lanes::{Lanes, V2, V3};
 
 /// The most spheres in a leaf.
@@ -17,6 +20,16 @@ pub(crate) type Rows = [[f32; 4]; 2];
 
 /// A key and an id. The lower key wins, and then the lower id.
 pub(super) type Candidate = (f32, u32);
+
+/// Which spheres a search is for: those that have any of some marks, and perhaps only those that are free.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Wanted {
+    pub marks: u64,
+    pub only_free: bool,
+}
+
+/// Gives a sphere's marks by its id: all of them, and the same again if it is free.
+pub(super) type MarksOf<'a> = &'a dyn Fn(u32) -> [u64; 2];
 
 /// The least and the greatest of each number of some spheres.
 #[derive(Clone, Copy, Debug, Default)]
@@ -68,6 +81,8 @@ pub(crate) fn edge_distance(from: V2, centre: V2, radius: f32) -> f32 {
 pub(super) struct SphereTree {
     spheres: Vec<(Rows, u32)>,
     nodes: Vec<(Extent, u32)>,
+    /// By node: the marks of the spheres under it, and of those that were free when it was last searched.
+    marks: Vec<(u64, AtomicU64)>,
 }
 
 impl SphereTree {
@@ -83,26 +98,69 @@ impl SphereTree {
         }
     }
 
+    /// Lets searches pass over the nodes that have nothing [`Wanted`].
+    pub fn mark(&mut self, marks_of: MarksOf) {
+        fn fill(
+            all: &mut [(u64, AtomicU64)],
+            node: usize,
+            spheres: &[(Rows, u32)],
+            marks_of: MarksOf,
+        ) -> [u64; 2] {
+            let (left, right) = spheres.split_at(spheres.len() / 2);
+            let marks = match spheres.len() <= LEAF {
+                true => union(spheres.iter().map(|&(_, id)| marks_of(id))),
+                false => union([
+                    fill(all, 2 * node + 1, left, marks_of),
+                    fill(all, 2 * node + 2, right, marks_of),
+                ]),
+            };
+            all[node] = (marks[0], marks[1].into());
+            marks
+        }
+        self.marks.resize_with(self.nodes.len(), Default::default);
+        fill(&mut self.marks, 0, &self.spheres, marks_of);
+    }
+
     /// Visits each sphere whose key and id are below `limit`, which a visit may lower, and gives how
     /// many keys it took. The key of several spheres must be no more than that of any one, and `None`
     /// only if each one's is.
+    ///
+    /// A marked tree can be given a `filter`. It then learns which spheres have ceased to be free, which they may do
+    /// only between the searches of one thread.
     pub fn search(
         &self,
+        filter: Option<(Wanted, MarksOf)>,
         key: &impl Fn(&Extent) -> Option<f32>,
         limit: &mut Candidate,
         visit: &mut impl FnMut(Candidate, &mut Candidate),
     ) -> usize {
-        self.descend((0, &self.spheres), key, limit, visit)
+        self.descend((0, &self.spheres), filter, key, limit, visit)
     }
 
     fn descend(
         &self,
         (node, spheres): (usize, &[(Rows, u32)]),
+        filter: Option<(Wanted, MarksOf)>,
         key: &impl Fn(&Extent) -> Option<f32>,
         limit: &mut Candidate,
         visit: &mut impl FnMut(Candidate, &mut Candidate),
     ) -> usize {
+        let free = |node: usize| self.marks[node].1.load(Relaxed);
+        if filter.is_some_and(|(it, _)| {
+            it.marks & if it.only_free { free(node) } else { self.marks[node].0 } == 0
+        }) {
+            return 0;
+        }
+        let learner = filter.filter(|(wanted, _)| wanted.only_free).map(|(_, marks_of)| marks_of);
+        let learn = |marks: u64| {
+            if marks != free(node) {
+                self.marks[node].1.store(marks, Relaxed);
+            }
+        };
         if spheres.len() <= LEAF {
+            learner
+                .into_iter()
+                .for_each(|marks_of| learn(union(spheres.iter().map(|&(_, id)| marks_of(id)))[1]));
             for &(rows, id) in spheres {
                 let found = key(&Extent { low: rows, high: rows }).map(|key| (key, id));
                 if let Some(found) = found.filter(|found| found < limit) {
@@ -122,11 +180,16 @@ impl SphereTree {
         let mut work = children.len();
         for (best, child) in children {
             if best.is_some_and(|best| best < *limit) {
-                work += self.descend(child, key, limit, visit);
+                work += self.descend(child, filter, key, limit, visit);
             }
         }
+        learner.into_iter().for_each(|_| learn(free(2 * node + 1) | free(2 * node + 2)));
         work
     }
+}
+
+fn union(marks: impl IntoIterator<Item = [u64; 2]>) -> [u64; 2] {
+    marks.into_iter().fold([0; 2], |all, own| [all[0] | own[0], all[1] | own[1]])
 }
 
 /// Splits at the median of whichever number varies most, and among equals by id.

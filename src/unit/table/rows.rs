@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::footing::FootingCode;
 use crate::lanes::V2;
-use crate::model::{Body, Footing, PlatformId, Team};
+use crate::model::{Body, Footing, PlatformId};
 use crate::store::{Digest, Hashed, Workers, state};
 
 /// X, Y, Z and the radius, as [`Targets::row`](crate::space::Targets::row) makes them.
@@ -47,13 +47,6 @@ impl Hashed for Motion {
     #[inline(always)]
     fn digest(&self, digest: &mut Digest, _: &Workers) {
         digest.add_words(&Self { profile: 0, ..*self });
-    }
-}
-
-impl Hashed for Team {
-    #[inline(always)]
-    fn digest(&self, digest: &mut Digest, _: &Workers) {
-        digest.add(self.index() as u64);
     }
 }
 

@@ -12,7 +12,9 @@ use super::intent::Intent;
 use super::profile::{Profile, Profiles};
 use super::rows::{Motion, PositionRow, Refuge, Ride, plane};
 use crate::lanes::{Lanes, Prefetch, V2, V3, atan2, wrap};
-use crate::model::{Body, Drive, Error, Footing, Handle, PlatformId, Result, Team, Unit, UnitId};
+use crate::model::{
+    Alliances, Body, Drive, Error, Footing, Handle, PlatformId, Result, Team, Unit, UnitId,
+};
 use crate::space::Targets;
 use crate::store::{Digest, Elastic, Hashed, SHARD, Slots, Workers};
 use crate::unit::physics::Physics;
@@ -40,6 +42,7 @@ columns! {
     pub(crate) struct Table {
         pub slots: Slots,
         pub targets: Targets,
+        pub alliances: Alliances => serialised,
         /// By shard.
         pub groups: Vec<Groups> => by(digest_shards),
         /// By slot. It is empty in a world that has had no platforms. It is hashed with the row of each
@@ -51,7 +54,7 @@ columns! {
         pub positions: PositionRow = Targets::row(unit.position.into(), Some(unit.radius)),
         pub(in crate::unit) motions: Motion = Motion::at_rest(body_of(unit)),
         pub tags: u64 = unit.tag,
-        pub teams: Team = Team::new(unit.team),
+        pub teams: Team = Team::NEUTRAL,
         pub conducts: Conduct = Conduct::Plain,
         /// It is infinite for a unit that cannot die.
         pub healths: f32 = unit.health.unwrap_or(f32::INFINITY),
@@ -87,6 +90,7 @@ impl Units {
         self.extend_to(slot);
         self.write_rows(slot, unit);
         let (table, body) = (&mut self.table, body_of(unit));
+        table.teams[slot] = table.alliances.team(unit.team);
         table.motions[slot].profile = table.profiles.acquire(unit.hover, body);
         let groups = &mut table.groups[slot / SHARD];
         groups.spheres.set(slot, body.is_none());
@@ -242,6 +246,11 @@ impl Table {
     #[inline(always)]
     pub fn is_body(&self, slot: usize) -> bool {
         self.groups[slot / SHARD].bodies.contains(slot)
+    }
+
+    #[inline(always)]
+    pub fn is_pawn(&self, slot: usize) -> bool {
+        self.groups[slot / SHARD].pawns.contains(slot)
     }
 
     /// In cells a second.

@@ -20,7 +20,7 @@ use crate::store::{SavedSlots, Untyped, decode, encode};
 use crate::trigger::{SavedTriggers, Triggers};
 use crate::unit::{SavedUnits, Units};
 use crate::vine::{SavedVine, Vines};
-use crate::world::builder::{WorldBuilder, rules};
+use crate::world::builder::{LEAST_DAMAGE, WorldBuilder, rules};
 use crate::world::engine::Engine;
 use crate::world::entry::World;
 use crate::world::state::{Scenery, Setup, State, StateHash};
@@ -58,11 +58,17 @@ struct SavedRules {
     longest_flight: f32,
     bounds: [Vec3; 2],
     gravity: f32,
+    #[serde(default = "default_least_damage")]
+    least_damage: f32,
     ice: Ice,
     lod: Lod,
     /// Records and commands give a kind of controller as its place in this list.
     controllers: Vec<SavedKind>,
     movers: Movers,
+}
+
+fn default_least_damage() -> f32 {
+    LEAST_DAMAGE
 }
 
 #[derive(Serialize, Deserialize)]
@@ -175,8 +181,17 @@ impl SavedWorld {
         let State { rules, tick, terrain, units, controllers, missiles, scenery, combat } =
             &engine.state;
         let Scenery { solids, platforms, vines, triggers } = scenery;
-        let Setup { seed, tick_rate, longest_flight, bounds, gravity, ice, lod, movers } =
-            Setup::clone(&rules.setup);
+        let Setup {
+            seed,
+            tick_rate,
+            longest_flight,
+            bounds,
+            gravity,
+            least_damage,
+            ice,
+            lod,
+            movers,
+        } = Setup::clone(&rules.setup);
         let kinds = rules.registry.kinds().iter();
         let kinds =
             kinds.map(|kind| SavedKind { name: kind.name().into(), version: kind.version() });
@@ -188,6 +203,7 @@ impl SavedWorld {
                 longest_flight,
                 bounds,
                 gravity,
+                least_damage,
                 ice,
                 lod,
                 controllers: kinds.collect(),
@@ -215,12 +231,23 @@ impl SavedWorld {
             longest_flight,
             bounds,
             gravity,
+            least_damage,
             ice,
             lod,
             controllers,
             movers,
         } = self.rules;
-        let setup = Setup { seed, tick_rate, longest_flight, bounds, gravity, ice, lod, movers };
+        let setup = Setup {
+            seed,
+            tick_rate,
+            longest_flight,
+            bounds,
+            gravity,
+            least_damage,
+            ice,
+            lod,
+            movers,
+        };
         let (tick, kinds) = (self.tick, in_saved_order(at_hand, controllers)?);
         let terrain = in_record("the terrain", self.terrain.map(Terrain::load).transpose())?;
         let parts = Parts { has_terrain: terrain.is_some(), is_drawn: builder.is_drawn };
@@ -245,11 +272,21 @@ impl SavedWorld {
             "control",
             Controllers::load(self.control, table, registry, tick, tick_rate),
         )?;
-        state.combat = Combat::load(self.combat, table, &state.rules.setup.movers)?;
+        state.combat = Combat::load(
+            self.combat,
+            (table, &state.scenery.solids),
+            (&state.rules.setup.movers, tick_rate),
+        )?;
+        self.missiles
+            .weapons()
+            .try_for_each(|weapon| state.combat.definitions.check_weapon(Some(weapon)))?;
         let followed = self.missiles.targets().chain(state.controllers.observers.iter().copied());
         table.targets.check_followers(followed.filter_map(ExtraTarget::of))?;
         let mut engine = Engine::new(state, settings);
         engine.state.missiles = Missiles::load(&self.missiles, &engine.for_missiles(1))?;
+        engine.realign_missiles();
+        let State { units, missiles, combat, .. } = &mut engine.state;
+        missiles.bookings().for_each(|booking| combat.bookings.add(booking, &units.table));
         Ok(engine)
     }
 }

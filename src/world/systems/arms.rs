@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
+use crate::combat::Field;
 use crate::model::{
-    Damage, Error, Munition, MunitionId, Result, Team, Unit, UnitId, Weapon, WeaponId,
+    Damage, Defences, Error, Munition, MunitionId, Result, Stance, Strike, Team, Unit, UnitId,
+    Weapon, WeaponId, WeaponStatus, Weapons,
 };
 use crate::world::change::{Change, of};
 use crate::world::engine::Engine;
@@ -76,8 +78,8 @@ impl World {
         self.submit_all(healths.iter().map(|(unit, health)| of::SetHealth { unit, health }), drop)
     }
 
-    /// Gives a unit a weapon in place of any that it has, or with `None` disarms it. A new weapon waits
-    /// out the old one's period.
+    /// Gives a unit one weapon in place of all that it has, or with `None` disarms it. A new weapon waits
+    /// out the old one's period, even if it has been disarmed meanwhile.
     ///
     /// # Errors
     ///
@@ -95,7 +97,59 @@ impl World {
         self.submit_all(units.iter().map(|unit| of::SetWeapon { unit, weapon: &weapon }), drop)
     }
 
-    /// Has a unit fire at a target of any team whenever that is in range, and at enemies otherwise.
+    /// Replaces the weapons of all of the units, or of none. One that a unit has had keeps its reload and its rounds.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::set_weapon`], or if there are over 8.
+    pub fn arm(&mut self, units: &[UnitId], weapons: &[WeaponId]) -> Result<()> {
+        let weapons = &Weapons::from_iter(weapons.iter().copied());
+        self.submit_all(units.iter().map(|unit| of::Arm { unit, weapons }), drop)
+    }
+
+    /// Sets what all of the units fire at of their own accord, or none.
+    ///
+    /// # Errors
+    ///
+    /// If one does not exist.
+    pub fn set_stance(&mut self, units: &[UnitId], stance: Stance) -> Result<()> {
+        self.submit_all(units.iter().map(|unit| of::SetStance { unit, stance: &stance }), drop)
+    }
+
+    /// The weapon with a place among a unit's, from 0, if there are both.
+    pub fn weapon_status(&self, unit: UnitId, place: usize) -> Option<WeaponStatus> {
+        self.read(|engine| engine.weapon_statuses(engine.state.units.table.find(unit)?).nth(place))
+    }
+
+    /// How a unit is protected, or `None` if it was removed.
+    pub fn defences(&self, unit: UnitId) -> Option<Defences> {
+        self.read(|Engine { state, .. }| {
+            let (table, combat, slot) =
+                (&state.units.table, &state.combat, state.units.table.find(unit)?);
+            let (defence, emitter) =
+                (combat.defences.rows.get(slot), combat.emitters.by_unit.get(&unit));
+            Some(Defences {
+                classes: Field { table, combat, setting: &state.setting() }.classes(slot),
+                armour: defence.armour,
+                shield: defence.shield.map(|shield| (shield, defence.points)),
+                barrier: emitter.and_then(|it| Some((it.barrier?, it.points))),
+                jammer: emitter.and_then(|it| it.jammer),
+                building: combat
+                    .traits
+                    .get(slot)
+                    .solid
+                    .and_then(|id| state.scenery.solids.get(id))
+                    .map(|solid| solid.form),
+            })
+        })
+    }
+
+    /// The lines to draw for the weapons that struck at once as the latest tick ended, and for its beams.
+    pub fn strikes(&self) -> &[Strike] {
+        &self.peek().scratch.strikes
+    }
+
+    /// Has a unit fire at a target of any team whenever that is in range and in sight, and at enemies otherwise.
     /// `None` takes the order back. It does not move the unit, and point defence takes no notice.
     ///
     /// # Errors
@@ -114,12 +168,25 @@ impl World {
         self.submit_all(units.iter().map(|unit| of::Attack { unit, target: &target }), drop)
     }
 
-    /// What missiles did to units in the latest tick, in the order of time, then of the missiles' ids.
+    /// What shots did to units in the latest tick, in the order of time, then of the missiles' ids. Weapons that
+    /// strike at once come last.
     ///
     /// A tick lists 524,288 blows, and four more for each impact. Each unit's blows beyond those are
     /// merged into its last one, which has the sum of their amounts and of their pushes.
     pub fn damage(&self) -> &[Damage] {
         &self.peek().scratch.damage
+    }
+}
+
+impl Engine {
+    #[inline]
+    pub fn weapon_statuses(&self, slot: usize) -> impl Iterator<Item = WeaponStatus> {
+        let (state, combat) = (&self.state, &self.state.combat);
+        combat.arms.statuses(
+            slot,
+            (&state.units.table, &combat.definitions),
+            (state.tick, self.tick_rate()),
+        )
     }
 }
 
@@ -145,7 +212,8 @@ impl Change for of::AddWeapon<'_> {
 
     fn make(self, engine: &mut Engine) -> Result<WeaponId> {
         let definitions = Arc::make_mut(&mut engine.state.combat.definitions);
-        definitions.add_weapon(self.weapon.clone(), &engine.state.rules.setup.movers)
+        let setup = &engine.state.rules.setup;
+        definitions.add_weapon(self.weapon.clone(), &setup.movers, setup.tick_rate)
     }
 }
 
@@ -158,7 +226,9 @@ impl Change for of::SetTeam<'_> {
     }
 
     fn make(self, engine: &mut Engine) -> Result<()> {
-        engine.state.units.table.teams[self.unit.0.slot()] = Team::new(*self.team);
+        let (slot, state) = (self.unit.0.slot(), &mut engine.state);
+        state.units.set_team(slot, *self.team);
+        state.combat.fog.note_team(slot, state.units.table.teams[slot]);
         Ok(())
     }
 }
@@ -173,6 +243,7 @@ impl Change for of::SetHealth<'_> {
 
     fn make(self, engine: &mut Engine) -> Result<()> {
         engine.state.units.table.healths[self.unit.0.slot()] = self.health.unwrap_or(f32::INFINITY);
+        engine.state.combat.defences.note_health(self.unit.0.slot(), *self.health);
         Ok(())
     }
 }
@@ -186,11 +257,38 @@ impl Change for of::SetWeapon<'_> {
     }
 
     fn make(self, engine: &mut Engine) -> Result<()> {
-        let (weapons, slot) = (&mut engine.state.combat.weapons, self.unit.0.slot());
-        match *self.weapon {
-            Some(weapon) => weapons.arm(slot, weapon),
-            None => weapons.disarm(slot),
-        }
+        engine.state.combat.arms.arm(self.unit.0.slot(), &self.weapon.iter().copied().collect());
+        Ok(())
+    }
+}
+
+impl Change for of::Arm<'_> {
+    type Made = ();
+
+    fn check(self, engine: &Engine) -> Result<()> {
+        self.weapons.check(0)?;
+        self.weapons
+            .iter()
+            .try_for_each(|&weapon| engine.state.combat.definitions.check_weapon(Some(weapon)))?;
+        engine.check_unit_exists(*self.unit)
+    }
+
+    fn make(self, engine: &mut Engine) -> Result<()> {
+        engine.state.combat.arms.arm(self.unit.0.slot(), self.weapons);
+        Ok(())
+    }
+}
+
+impl Change for of::SetStance<'_> {
+    type Made = ();
+
+    fn check(self, engine: &Engine) -> Result<()> {
+        engine.check_unit_exists(*self.unit)
+    }
+
+    fn make(self, engine: &mut Engine) -> Result<()> {
+        engine.state.combat.arms.set_stance(self.unit.0.slot(), *self.stance);
+        engine.wake_if_pawn(self.unit.0.slot());
         Ok(())
     }
 }
@@ -204,8 +302,9 @@ impl Change for of::Attack<'_> {
         engine
             .state
             .combat
-            .weapons
-            .get(unit.0.slot())
+            .arms
+            .mounts(unit.0.slot())
+            .next()
             .ok_or_else(|| Error::unit_lacks(unit, "weapon"))?;
         if target == Some(unit) {
             return Err(Error::invalid("a unit's target", unit, "other than itself"));
@@ -214,7 +313,7 @@ impl Change for of::Attack<'_> {
     }
 
     fn make(self, engine: &mut Engine) -> Result<()> {
-        engine.state.combat.weapons.prefer(self.unit.0.slot(), *self.target);
+        engine.state.combat.arms.edit_aim(self.unit.0.slot(), |aim| aim.preferred = *self.target);
         Ok(())
     }
 }

@@ -166,6 +166,7 @@ impl Engine {
             if table.is_carried(table.slot(cargo)?) {
                 return Err(Error::already_carried(cargo));
             }
+            self.check_is_no_building("a missile's cargo", cargo)?;
         }
         launch.check()
     }
@@ -214,5 +215,5 @@ impl State {
 fn payload_of(launch: &Launch, units: &Table) -> Option<Payload> {
     let launcher = launch.launcher.and_then(|unit| units.find(unit));
     let launcher = launcher.map(|slot| (units.tags[slot], units.teams[slot]));
-    Payload::new(launch, launcher, tag_of(launch.target, units))
+    Payload::new(launch, launcher, tag_of(launch.target, units), &units.alliances)
 }

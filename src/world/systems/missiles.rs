@@ -2,7 +2,7 @@
 
 use crate::missile::{self, TargetMotion};
 use crate::model::limits::{COORDINATE, check_vector};
-use crate::model::{Error, MissileId, Result, Target};
+use crate::model::{Error, MissileId, Outcome, Result, Target};
 use crate::space::{DeckSource, ExtraTarget, Targets};
 use crate::store::Workers;
 use crate::unit::Table;
@@ -88,10 +88,7 @@ impl Change for of::RemoveMissile<'_> {
     }
 
     fn make(self, engine: &mut Engine) -> Result<()> {
-        let (target, cargo) =
-            engine.with_missiles(1, |missiles, context, _| missiles.remove(*self.missile, context));
-        engine.state.unfollow(target);
-        cargo.into_iter().for_each(|cargo| engine.put_down(cargo.unit));
+        engine.end_flight(*self.missile, Outcome::Removed);
         Ok(())
     }
 
@@ -105,10 +102,26 @@ impl Engine {
     pub fn redirect(&mut self, missile: MissileId, target: Target) {
         self.state.follow(target);
         let tag = tag_of(target, &self.state.units.table);
+        let booked = self.state.missiles.payload(missile).booked;
         let old = self.with_missiles(1, |missiles, context, _| {
             missiles.retarget(missile, target, tag, context)
         });
-        self.state.unfollow(old);
+        self.state.let_go(old, booked);
+    }
+
+    /// It must exist. The next tick reports it.
+    pub fn end_flight(&mut self, missile: MissileId, outcome: Outcome) {
+        let booked = self.state.missiles.payload(missile).booked;
+        let (target, cargo) = self
+            .with_missiles(1, |missiles, context, _| missiles.remove(missile, outcome, context));
+        self.state.let_go(target, booked);
+        cargo.into_iter().for_each(|cargo| self.put_down(cargo.unit));
+    }
+
+    /// Puts each missile on the side that its team is on.
+    pub fn realign_missiles(&mut self) {
+        let alliances = self.state.units.table.alliances;
+        self.with_missiles(1, |missiles, context, _| missiles.realign(&alliances, context));
     }
 
     /// `ticks_back` is 0 for the tick that is being run, and 1 for the latest that is complete.
@@ -141,6 +154,7 @@ impl Engine {
             terrain: terrain.as_ref(),
             munitions: combat.definitions.munitions(),
             broad_phase: &self.scratch.combat.broad_phase,
+            zones: &self.scratch.combat.zones,
             geometry: self.geometry(),
             units: &units.table.slots,
             bounds: rules.physics.bounds,
@@ -190,6 +204,15 @@ impl State {
         if let Some(TargetMotion { now, radius, .. }) = find(extra) {
             targets.follow(extra, (now, radius));
         }
+    }
+
+    /// For the target that a missile had, and what it had booked.
+    fn let_go(&mut self, target: Target, booked: f32) {
+        self.unfollow(target);
+        target
+            .unit()
+            .into_iter()
+            .for_each(|unit| self.combat.bookings.release((unit, booked), &self.units.table));
     }
 
     pub fn unfollow(&mut self, target: Target) {

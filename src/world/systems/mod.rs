@@ -2,6 +2,7 @@
 
 mod animations;
 mod arms;
+mod buildings;
 mod combat;
 mod ground;
 mod launches;
@@ -11,6 +12,7 @@ mod platforms;
 mod queries;
 mod routes;
 mod scripts;
+mod sight;
 mod solids;
 mod traces;
 mod triggers;

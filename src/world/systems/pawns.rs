@@ -1,5 +1,6 @@
 //! Controllers, orders, packets and observers.
 
+use crate::combat::Engagement;
 use crate::control::{self, Controller, Controllers, Surroundings};
 use crate::model::limits::OBSERVERS;
 use crate::model::{ControllerId, Error, Order, Packet, Result, Target, UnitId};
@@ -271,8 +272,9 @@ impl Engine {
 
     /// Does nothing to a unit that is no pawn.
     pub fn detach(&mut self, slot: usize, keeps_agent: bool) {
-        let State { controllers, units, .. } = &mut self.state;
+        let State { controllers, units, combat, .. } = &mut self.state;
         if controllers.pawn(slot, &units.table).is_some() {
+            combat.arms.engage(slot, Engagement::None);
             controllers.detach(slot, keeps_agent, units);
         }
     }
@@ -281,12 +283,14 @@ impl Engine {
         &mut self,
         work: impl FnOnce(&mut Controllers, &mut control::Context, Parts) -> T,
     ) -> T {
-        let State { rules, tick, terrain, units, controllers, scenery, .. } = &mut self.state;
+        let State { rules, tick, terrain, units, controllers, scenery, combat, .. } =
+            &mut self.state;
         let Scratch {
             units: unit_scratch,
             scenery: scenery_scratch,
             controllers: scratch,
             new_packets: packets,
+            engagements,
             ..
         } = &mut self.scratch;
         let decks = Decks {
@@ -304,11 +308,16 @@ impl Engine {
                 geometry,
                 triggers: &scenery.triggers,
                 movers: &rules.setup.movers,
+                combat,
+                setting: rules.for_combat(terrain, scenery, *tick),
             },
+            engagements,
             seed: rules.setup.seed,
             tick: *tick,
         };
         let (workers, reports) = (&self.settings.workers, &unit_scratch.reports);
-        work(controllers, &mut context, Parts { scratch, workers, reports, packets })
+        let result = work(controllers, &mut context, Parts { scratch, workers, reports, packets });
+        engagements.drain(..).for_each(|(slot, engagement)| combat.arms.engage(slot, engagement));
+        result
     }
 }

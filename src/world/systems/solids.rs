@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+use crate::lanes::V2;
 use crate::model::{Error, Result, Solid, SolidId};
 use crate::space::shapes::{Aabb, Shape};
 use crate::world::change::{Batch, Change, of};
@@ -40,13 +41,15 @@ impl World {
 
     /// A solid as it was added, or `None` if it was removed.
     pub fn solid(&self, id: SolidId) -> Option<Solid> {
-        self.peek().state.scenery.solids.get(id)
+        self.peek().state.scenery.solids.get(id).filter(|solid| solid.owner.is_none())
     }
 
-    /// Replaces the contents of `out` with every solid, in id order.
+    /// Replaces the contents of `out` with every solid, in id order. Buildings' boxes are not among them.
     pub fn read_solids(&self, out: &mut Vec<(SolidId, Solid)>) {
         out.clear();
-        out.extend(self.peek().state.scenery.solids.iter());
+        out.extend(
+            self.peek().state.scenery.solids.iter().filter(|(_, solid)| solid.owner.is_none()),
+        );
     }
 }
 
@@ -61,15 +64,7 @@ impl Change for of::AddSolid<'_> {
     }
 
     fn make(self, engine: &mut Engine) -> Result<SolidId> {
-        let id = engine.state.scenery.solids.add(*self.solid)?;
-        if self.solid.blocks {
-            let shape = Shape::of(self.solid.form);
-            engine.change_ground(area_under(&shape), true, |terrain| {
-                terrain.add_walls([(id.0.slot() as u32, shape)].into_iter());
-                Ok(())
-            })?;
-        }
-        Ok(id)
+        engine.add_solid(Solid { owner: None, ..*self.solid })
     }
 
     fn check_batch(batch: impl Batch<Self>, engine: &Engine) -> Result<()> {
@@ -86,17 +81,42 @@ impl Change for of::RemoveSolid<'_> {
             .scenery
             .solids
             .get(*self.solid)
+            .filter(|solid| solid.owner.is_none())
             .map(drop)
             .ok_or(Error::NoSuchSolid(*self.solid))
     }
 
     fn make(self, engine: &mut Engine) -> Result<()> {
-        let removed = engine.state.scenery.solids.remove(*self.solid);
-        let Some(wall) = removed.filter(|solid| solid.blocks) else { return Ok(()) };
-        engine.change_ground(area_under(&Shape::of(wall.form)), false, |terrain| {
-            terrain.remove_wall(self.solid.0.slot() as u32);
-            Ok(())
-        })
+        engine.remove_solid(*self.solid);
+        Ok(())
+    }
+}
+
+impl Engine {
+    /// It must have been checked.
+    pub fn add_solid(&mut self, solid: Solid) -> Result<SolidId> {
+        let (id, shape) = (self.state.scenery.solids.add(solid)?, Shape::of(solid.form));
+        self.state.combat.fog.note_solid(area_under(&shape).map(V2::from));
+        if solid.blocks {
+            self.change_ground(area_under(&shape), true, |terrain| {
+                terrain.add_walls([(id.0.slot() as u32, shape)].into_iter());
+                Ok(())
+            })?;
+        }
+        Ok(id)
+    }
+
+    pub fn remove_solid(&mut self, id: SolidId) {
+        let Some(solid) = self.state.scenery.solids.remove(id) else { return };
+        let area = area_under(&Shape::of(solid.form));
+        self.state.combat.fog.note_solid(area.map(V2::from));
+        if solid.blocks {
+            let changed = self.change_ground(area, false, |terrain| {
+                terrain.remove_wall(id.0.slot() as u32);
+                Ok(())
+            });
+            changed.expect("a solid that blocks stands on terrain");
+        }
     }
 }
 

@@ -5,7 +5,9 @@ use std::cell::Cell;
 use glam::{Vec2, Vec3};
 
 use crate::lanes::{Backend, Lanes, V2, V3, wrap};
-use crate::model::limits::{COORDINATE, MAGNITUDE, check_number, check_point, check_vector};
+use crate::model::limits::{
+    COORDINATE, MAGNITUDE, WEAPONS, check_number, check_point, check_vector,
+};
 use crate::model::{
     Body, ControllerId, Error, Result, Speeds, Unit, UnitEvent, UnitId, UnitPose, UnitStatus,
 };
@@ -21,8 +23,8 @@ impl World {
     ///
     /// # Errors
     ///
-    /// If one of its numbers is out of range, its controller or its weapon is not this world's, or the
-    /// world is full.
+    /// If one of its numbers is out of range, its controller or a weapon is not this world's, it is a building
+    /// and the world has no terrain, or the world is full.
     pub fn spawn(&mut self, unit: Unit) -> Result<UnitId> {
         self.submit(of::Spawn { unit: &unit })
     }
@@ -157,6 +159,7 @@ impl World {
                     position: now.lerp(table.position_before(slot), 1.0 - fraction).into(),
                     yaw: wrap(yaw + table.profile(slot).body.yaw_offset / 360.0) * 360.0,
                     bank: engine.state.units.bank(slot, &engine.state.rules.physics),
+                    turrets: engine.state.combat.arms.turrets(slot, fraction),
                     tag: table.tags[slot],
                 }
             }));
@@ -164,7 +167,7 @@ impl World {
     }
 
     /// The latest tick's events of units: those from before its motion, those of footing, and those
-    /// from after it, each in id order, and then deaths in the order of time. Any that orders gave rise to since the tick before come first.
+    /// from after it, each in id order, then deaths in the order of time, then shots, and then the deaths that those caused at once. Any that orders gave rise to since the tick before come first.
     pub fn unit_events(&self) -> &[UnitEvent] {
         &self.peek().scratch.unit_events
     }
@@ -218,23 +221,34 @@ impl Change for of::Spawn<'_> {
 
     fn check(self, engine: &Engine) -> Result<()> {
         self.unit.check()?;
-        engine.state.combat.definitions.check_weapon(self.unit.weapon)?;
+        self.unit
+            .all_weapons()
+            .try_for_each(|weapon| engine.state.combat.definitions.check_weapon(Some(weapon)))?;
+        engine.site(self.unit)?;
         self.unit.controller.map_or(Ok(()), |kind| engine.state.rules.registry.check(kind))
     }
 
     fn make(self, engine: &mut Engine) -> Result<UnitId> {
-        let slot =
-            engine.with_units(|units, context, index| units.spawn(self.unit, context, index))?;
-        self.unit
-            .weapon
+        let site = engine.site(self.unit)?;
+        let unit = site.as_ref().map_or(self.unit, |(unit, _)| unit);
+        let slot = engine.with_units(|units, context, index| units.spawn(unit, context, index))?;
+        let (id, team) = (engine.state.units.table.id(slot), engine.state.units.table.teams[slot]);
+        let solid = site.as_ref().map(|&(_, solid)| engine.raise(id, solid)).transpose()?;
+        engine.state.combat.add(id, unit, team, solid);
+        unit.controller.into_iter().for_each(|kind| engine.attach(slot, kind));
+        unit.altitude
             .into_iter()
-            .for_each(|weapon| engine.state.combat.weapons.arm(slot, weapon));
-        self.unit.controller.into_iter().for_each(|kind| engine.attach(slot, kind));
-        Ok(engine.state.units.table.id(slot))
+            .for_each(|altitude| engine.state.units.start_flying(slot, altitude));
+        Ok(id)
     }
 
     fn check_batch(batch: impl Batch<Self>, engine: &Engine) -> Result<()> {
-        engine.state.units.check_room(batch.len())
+        engine.state.units.check_room(batch.len())?;
+        engine
+            .state
+            .scenery
+            .solids
+            .check_room(batch.filter(|it| it.unit.footprint.is_some()).count())
     }
 }
 
@@ -261,15 +275,23 @@ impl Change for of::MoveUnit<'_> {
     #[inline]
     fn check(self, engine: &Engine) -> Result<()> {
         engine.check_unit_exists(*self.unit)?;
-        check_vector("a unit's position", *self.position, COORDINATE)
+        check_vector("a unit's position", *self.position, COORDINATE)?;
+        engine.new_site(self.unit.0.slot(), *self.position).map(drop)
     }
 
     #[inline]
     fn make(self, engine: &mut Engine) -> Result<()> {
         let slot = self.unit.0.slot();
-        engine.with_units(|units, context, index| {
-            units.set_position(slot, *self.position, context, index)
-        });
+        let mut position = *self.position;
+        if let Some((unit, solid)) = engine.new_site(slot, position)? {
+            // A host that moves all of its units in every tick must not have its buildings put up anew.
+            position = unit.position;
+            if position != engine.state.units.table.position(slot) {
+                engine.rebuild(slot, solid)?;
+            }
+        }
+        engine
+            .with_units(|units, context, index| units.set_position(slot, position, context, index));
         engine.wake_if_pawn(slot);
         Ok(())
     }
@@ -281,6 +303,9 @@ impl Change for of::SetVelocity<'_> {
     #[inline]
     fn check(self, engine: &Engine) -> Result<()> {
         engine.check_unit_exists(*self.unit)?;
+        if *self.velocity != Vec3::ZERO {
+            engine.check_is_no_building("a unit that is given a velocity", *self.unit)?;
+        }
         check_vector("a unit's velocity", *self.velocity, MAGNITUDE)
     }
 
@@ -339,15 +364,22 @@ impl Engine {
 
     pub fn retire(&mut self, slot: usize) {
         self.detach(slot, false);
-        self.state.combat.weapons.disarm(slot);
+        let solid = self.state.combat.remove(self.state.units.table.id(slot));
         self.state.units.remove(slot);
+        solid.into_iter().for_each(|solid| self.remove_solid(solid));
     }
 
     #[inline]
     fn unit_status(&self, slot: usize) -> UnitStatus {
         let (table, physics) = (&self.state.units.table, &self.state.rules.physics);
         let pawn = self.state.controllers.pawn(slot, table);
-        let weapon = self.state.combat.weapons.get(slot);
+        let (combat, mut weapon, mut targets, mut reloads) =
+            (&self.state.combat, None, [None; WEAPONS], [0.0; WEAPONS]);
+        for (place, status) in self.weapon_statuses(slot).enumerate() {
+            (weapon, targets[place], reloads[place]) =
+                (weapon.or(Some(status.weapon)), status.target, status.reload);
+        }
+        let defence = combat.defences.rows.get(slot);
         let errand = |_| self.state.controllers.errand(slot, &self.state.units.intents[slot]);
         let (order, goal) = pawn.map(errand).unwrap_or_default();
         UnitStatus {
@@ -367,9 +399,12 @@ impl Engine {
             goal: goal.map(Vec2::from),
             team: table.teams[slot].number(),
             health: table.health(slot),
-            weapon: weapon.and_then(|weapon| weapon.weapon),
-            target: weapon
-                .and_then(|weapon| weapon.target.filter(|&unit| table.find(unit).is_some())),
+            shield: defence.shield.map(|_| defence.points),
+            stance: combat.arms.aim(slot).stance,
+            weapon,
+            target: targets.into_iter().flatten().next(),
+            targets,
+            reloads,
             carried: table.is_carried(slot),
             tag: table.tags[slot],
         }

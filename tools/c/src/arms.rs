@@ -1,7 +1,10 @@
 //! Munitions and weapons. docs/combat.md has their rules.
 
 use bytemuck::{Pod, Zeroable};
-use engine::{MoverId, Munition, MunitionId, Pattern, Splash, Teams, UnitId, Weapon, WhenLost};
+use engine::{
+    Ammunition, Bounces, Chain, Classes, Cluster, MoverId, Munition, MunitionId, Pattern, Splash,
+    Teams, Turret, UnitId, Weapon, WhenLost,
+};
 
 use crate::error::{EnfiladeStatus, Result, guard, invalid};
 use crate::ids::{self, ENFILADE_NONE, EnfiladeId};
@@ -21,6 +24,10 @@ pub const ENFILADE_LOST_RETARGET: u32 = 2;
 pub const ENFILADE_PATTERN_STRIPE: u32 = 0;
 /// They go 1 2 3 2 1 2.
 pub const ENFILADE_PATTERN_BOUNCE: u32 = 1;
+
+/// A set of classes has a bit for each. These two follow from footing, and the 62 below them are yours.
+pub const ENFILADE_CLASS_GROUND: u64 = 0x4000000000000000;
+pub const ENFILADE_CLASS_AIR: u64 = 0x8000000000000000;
 
 /// What a missile does. A field that is a yes or a no is 0 for no.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -47,11 +54,39 @@ pub struct EnfiladeMunition {
     pub interceptable: u32,
     /// The index of the mover on which it comes back, or `ENFILADE_NONE`.
     pub return_mover: i32,
+    /// Its own classes, and those that its splash affects, by default all.
+    pub classes: u64,
+    pub splash_classes: u64,
+    /// How many missiles it launches where it ends, with their mover and their munition or `ENFILADE_NONE`.
+    pub cluster_count: u32,
+    pub cluster_mover: i32,
+    pub cluster_munition: i32,
+    /// If it is negative, as by default, they have this missile's damage.
+    pub cluster_damage: f32,
+    pub cluster_spread: f32,
+    /// How many times it goes on to another enemy.
+    pub chain_count: u32,
+    pub chain_share: f32,
+    pub chain_range: f32,
+    /// How many times it comes off the ground.
+    pub bounce_count: u32,
+    pub bounce_restitution: f32,
 }
 
 impl Default for EnfiladeMunition {
     fn default() -> Self {
-        Self { splash_teams: ENFILADE_TEAMS_ENEMIES, return_mover: ENFILADE_NONE, ..Self::zeroed() }
+        Self {
+            splash_teams: ENFILADE_TEAMS_ENEMIES,
+            return_mover: ENFILADE_NONE,
+            splash_classes: u64::MAX,
+            cluster_munition: ENFILADE_NONE,
+            cluster_damage: -1.0,
+            cluster_spread: 3.0,
+            chain_share: Chain::default().share,
+            chain_range: Chain::default().range,
+            bounce_restitution: Bounces::default().restitution,
+            ..Self::zeroed()
+        }
     }
 }
 
@@ -78,6 +113,11 @@ fn small(count: u32) -> u16 {
     count.try_into().unwrap_or(u16::MAX)
 }
 
+/// NaN is kept, for the world to refuse.
+pub fn unless_negative(number: f32) -> Option<f32> {
+    if number < 0.0 { None } else { Some(number) }
+}
+
 impl EnfiladeMunition {
     fn resolve(self) -> Result<Munition> {
         let mut munition = Munition::new().radius(self.radius).pierce(small(self.pierce));
@@ -99,7 +139,27 @@ impl EnfiladeMunition {
             .ok_or_else(|| invalid("`splash_ring_count`", self.splash_ring_count, "0 to 16"))?;
         let splash = Splash::new(rings.iter().map(|&ring| ring.into())).push(self.splash_push);
         let splash = splash.teams(teams("`splash_teams`", self.splash_teams)?);
-        munition.splash = (!rings.is_empty()).then_some(splash);
+        munition.splash =
+            (!rings.is_empty()).then_some(splash.classes(Classes::from_bits(self.splash_classes)));
+        munition.classes = Classes::from_bits(self.classes);
+        if self.cluster_count > 0 {
+            let mover =
+                ids::indexed("the cluster's mover", self.cluster_mover, MoverId::from_index)?;
+            let mut cluster =
+                Cluster::new(small(self.cluster_count), mover).spread(self.cluster_spread);
+            cluster.munition = ids::optional(
+                "the cluster's munition",
+                self.cluster_munition,
+                MunitionId::from_index,
+            )?;
+            cluster.damage = unless_negative(self.cluster_damage);
+            munition.cluster = Some(cluster);
+        }
+        let [links, bounces] =
+            [self.chain_count, self.bounce_count].map(|count| count.try_into().unwrap_or(u8::MAX));
+        munition.chain =
+            (links > 0).then(|| Chain::new(links, self.chain_share).range(self.chain_range));
+        munition.bounces = (bounces > 0).then(|| Bounces::new(bounces, self.bounce_restitution));
         Ok(munition)
     }
 }
@@ -120,12 +180,44 @@ pub struct EnfiladeWeapon {
     pub pattern: u32,
     /// Unless it is 0, it fires at missiles.
     pub point_defence: u32,
+    /// Unless it is 0, it lets its missiles fall.
+    pub drops: u32,
+    /// The classes that it can fire at, by default all, and those that it picks first.
+    pub targets: u64,
+    pub prefers: u64,
+    /// Up to four amounts of extra damage, each for the units of some classes.
+    pub bonus_classes: [u64; 4],
+    pub bonus_damage: [f32; 4],
+    pub min_range: f32,
+    pub wind_up: f32,
+    pub scatter: f32,
+    /// For one with no movers: the seconds of its beam.
+    pub beam: f32,
+    /// It has no turret if the rate is negative, and the usual arc if that is. Both are by default.
+    pub turret_rate: f32,
+    pub turret_arc: f32,
+    /// At 0 it never runs out. If the reload is negative, as by default, it stays empty.
+    pub rounds: u32,
+    pub reload: f32,
+    /// Unless it is 0, it gains its rounds one by one.
+    pub stockpile: u32,
+    pub reserved: u32,
 }
 
 impl Default for EnfiladeWeapon {
     fn default() -> Self {
         let Weapon { range, period, salvo, .. } = Weapon::new([]);
-        Self { range, period, salvo: salvo.into(), munition: ENFILADE_NONE, ..Self::zeroed() }
+        Self {
+            range,
+            period,
+            salvo: salvo.into(),
+            munition: ENFILADE_NONE,
+            targets: u64::MAX,
+            turret_rate: -1.0,
+            turret_arc: -1.0,
+            reload: -1.0,
+            ..Self::zeroed()
+        }
     }
 }
 
@@ -159,7 +251,7 @@ pub unsafe extern "C" fn enfilade_add_munition(
     })
 }
 
-/// Adds a weapon that fires some movers in turn, and gives its index.
+/// Adds a weapon that fires some movers in turn, or with none strikes at once, and gives its index.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn enfilade_add_weapon(
     world: *mut EnfiladeWorld,
@@ -182,6 +274,23 @@ pub unsafe extern "C" fn enfilade_add_weapon(
             .pattern(pattern(given.pattern)?);
         weapon.munition = ids::optional("the munition", given.munition, MunitionId::from_index)?;
         weapon.point_defence = given.point_defence != 0;
+        (weapon.targets, weapon.prefers) =
+            (Classes::from_bits(given.targets), Classes::from_bits(given.prefers));
+        let bonuses =
+            given.bonus_classes.map(Classes::from_bits).into_iter().zip(given.bonus_damage);
+        weapon.bonus = bonuses.filter(|bonus| bonus.0 != Classes::NONE).collect();
+        weapon.turret = unless_negative(given.turret_rate).map(Turret::new);
+        weapon.turret.iter_mut().for_each(|turret| turret.arc = unless_negative(given.turret_arc));
+        weapon.ammunition = (given.rounds > 0).then(|| Ammunition::new(given.rounds));
+        weapon.ammunition.iter_mut().for_each(|it| {
+            (it.reload, it.stockpile) = (unless_negative(given.reload), given.stockpile != 0)
+        });
+        let weapon = weapon
+            .min_range(given.min_range)
+            .wind_up(given.wind_up)
+            .scatter(given.scatter)
+            .beam(given.beam)
+            .drops(given.drops != 0);
         out.put(world.add_weapon(weapon)?.index() as i32)
     })
 }

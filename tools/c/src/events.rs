@@ -1,7 +1,7 @@
 //! What the latest tick reports.
 
 use bytemuck::{Pod, Zeroable};
-use engine::{EventKind, UnitEventKind};
+use engine::{EventKind, MissileId, UnitEventKind};
 
 use crate::error::EnfiladeStatus;
 use crate::ids::{self, EnfiladeId, EnfiladeTarget};
@@ -17,6 +17,7 @@ pub const ENFILADE_EVENT_PHASE_BEGAN: u32 = 2;
 pub const ENFILADE_EVENT_PIERCED: u32 = 3;
 pub const ENFILADE_EVENT_TURNED_BACK: u32 = 4;
 pub const ENFILADE_EVENT_ENDED: u32 = 5;
+pub const ENFILADE_EVENT_BOUNCED: u32 = 6;
 
 pub const ENFILADE_UNIT_WAYPOINT: u32 = 1;
 pub const ENFILADE_UNIT_ARRIVED: u32 = 2;
@@ -24,6 +25,7 @@ pub const ENFILADE_UNIT_LOST_TARGET: u32 = 3;
 pub const ENFILADE_UNIT_UNREACHABLE: u32 = 4;
 pub const ENFILADE_UNIT_DIED: u32 = 5;
 pub const ENFILADE_UNIT_CRUSHED: u32 = 6;
+pub const ENFILADE_UNIT_FIRED: u32 = 7;
 
 /// Something that happened to a missile.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -56,6 +58,7 @@ pub struct EnfiladeEvent {
 pub struct EnfiladeDamage {
     pub unit: EnfiladeId,
     pub unit_tag: u64,
+    /// It is 0 for a weapon that strikes at once.
     pub missile: EnfiladeId,
     pub tag: u64,
     pub launcher: EnfiladeId,
@@ -74,7 +77,7 @@ pub struct EnfiladeDamage {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct EnfiladeUnitEvent {
-    /// An `ENFILADE_UNIT_`, and a waypoint's index.
+    /// An `ENFILADE_UNIT_`, and a waypoint's index or the place of a weapon that fired.
     pub kind: u16,
     pub number: u16,
     pub position: [f32; 3],
@@ -99,6 +102,7 @@ pub unsafe extern "C" fn enfilade_read_events(
                 EventKind::Pierced => ENFILADE_EVENT_PIERCED,
                 EventKind::TurnedBack(_) => ENFILADE_EVENT_TURNED_BACK,
                 EventKind::Ended(_) => ENFILADE_EVENT_ENDED,
+                EventKind::Bounced => ENFILADE_EVENT_BOUNCED,
                 _ => ENFILADE_OTHER,
             };
             let (struck_kind, struck) = ids::struck(event.struck);
@@ -137,7 +141,11 @@ pub unsafe extern "C" fn enfilade_read_damage(
             EnfiladeDamage {
                 unit: damage.unit.to_bits(),
                 unit_tag: damage.unit_tag,
-                missile: damage.missile.to_bits(),
+                missile: if damage.missile == MissileId::NONE {
+                    0
+                } else {
+                    damage.missile.to_bits()
+                },
                 tag: damage.tag,
                 launcher: ids::bits(damage.launcher),
                 launcher_tag: damage.launcher_tag,
@@ -170,6 +178,7 @@ pub unsafe extern "C" fn enfilade_read_unit_events(
                 UnitEventKind::Unreachable => (ENFILADE_UNIT_UNREACHABLE, 0),
                 UnitEventKind::Died => (ENFILADE_UNIT_DIED, 0),
                 UnitEventKind::Crushed(_) => (ENFILADE_UNIT_CRUSHED, 0),
+                UnitEventKind::Fired { weapon, .. } => (ENFILADE_UNIT_FIRED, weapon.into()),
                 _ => (ENFILADE_OTHER, 0),
             };
             let (unit, position) = (event.unit.to_bits(), event.position.into());

@@ -20,6 +20,8 @@ pub const ENFILADE_KIND_PLATFORM: u32 = 3;
 pub const ENFILADE_KIND_MISSILE: u32 = 4;
 pub const ENFILADE_KIND_TERRAIN: u32 = 5;
 pub const ENFILADE_KIND_SOLID: u32 = 6;
+/// The id is that of its unit.
+pub const ENFILADE_KIND_BARRIER: u32 = 7;
 
 /// What a missile flies at. It is a part of other structs, so it never grows.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
@@ -67,6 +69,7 @@ pub fn struck(struck: Option<Struck>) -> (u32, EnfiladeId) {
         Some(Struck::Solid(id)) => (ENFILADE_KIND_SOLID, id.to_bits()),
         Some(Struck::Platform(id)) => (ENFILADE_KIND_PLATFORM, id.to_bits()),
         Some(Struck::Unit(id)) => (ENFILADE_KIND_UNIT, id.to_bits()),
+        Some(Struck::Barrier(id)) => (ENFILADE_KIND_BARRIER, id.to_bits()),
         _ => (ENFILADE_KIND_NOTHING, 0),
     }
 }

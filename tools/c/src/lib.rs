@@ -13,6 +13,7 @@ mod ids;
 mod memory;
 mod missiles;
 mod outcomes;
+mod sight;
 mod sizes;
 mod state;
 mod traces;

@@ -123,10 +123,10 @@ pub unsafe fn report<T: Growing, Own>(
     count.put(items.len())
 }
 
-/// The pointer may be null, if the ids are not wanted.
-pub unsafe fn give_ids(pointer: *mut u64, ids: impl Iterator<Item = u64>) {
+/// The pointer may be null, if they are not wanted.
+pub unsafe fn give<T>(pointer: *mut T, items: impl Iterator<Item = T>) {
     if !pointer.is_null() {
-        ids.enumerate().for_each(|(index, id)| pointer.add(index).write(id));
+        items.enumerate().for_each(|(index, item)| pointer.add(index).write(item));
     }
 }
 

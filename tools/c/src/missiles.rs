@@ -100,7 +100,7 @@ pub unsafe extern "C" fn enfilade_launch(
             &memory::structs("launches", (launches, size, count), EnfiladeLaunch::resolve)?,
             &mut made,
         )?;
-        memory::give_ids(ids, made.into_iter().map(MissileId::to_bits));
+        memory::give(ids, made.into_iter().map(MissileId::to_bits));
         Ok(())
     })
 }

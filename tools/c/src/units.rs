@@ -3,12 +3,21 @@
 use std::ffi::c_char;
 
 use bytemuck::{Pod, Zeroable};
-use engine::{Body, ControllerId, Order, Unit, UnitId, Vec3, WeaponId, World};
+use engine::{
+    Barrier, Body, Classes, ControllerId, Jammer, Order, Shield, Stance, Unit, UnitId, Vec3,
+    WeaponId, World,
+};
 
-use crate::error::{EnfiladeStatus, Result, guard};
+use crate::arms::unless_negative;
+use crate::error::{EnfiladeStatus, Result, guard, invalid};
 use crate::ids::{self, ENFILADE_NONE, EnfiladeId};
 use crate::memory;
 use crate::world::{EnfiladeWorld, change, read};
+
+pub const ENFILADE_STANCE_FIRE_AT_WILL: u32 = 0;
+pub const ENFILADE_STANCE_RETURN_FIRE: u32 = 1;
+pub const ENFILADE_STANCE_HOLD_FIRE: u32 = 2;
+const STANCES: [Stance; 3] = [Stance::FireAtWill, Stance::ReturnFire, Stance::HoldFire];
 
 /// A unit to add. By default it is a still sphere of radius 0, which you can move yourself.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -41,6 +50,31 @@ pub struct EnfiladeUnit {
     pub turn_rate: f32,
     pub slope_limit: f32,
     pub step_height: f32,
+    /// A bit for each.
+    pub classes: u64,
+    /// Further weapons. Those that are `ENFILADE_NONE` are left out.
+    pub weapons: [i32; 8],
+    /// An `ENFILADE_STANCE_`.
+    pub stance: u32,
+    pub armour: f32,
+    pub regeneration: f32,
+    /// It has no shield if this is 0.
+    pub shield_points: f32,
+    pub shield_armour: f32,
+    pub shield_recharge: f32,
+    pub shield_delay: f32,
+    /// It has no barrier if this is 0.
+    pub barrier_radius: f32,
+    pub barrier_points: f32,
+    pub barrier_recharge: f32,
+    pub barrier_reflects: u32,
+    /// It has no jammer if this is 0.
+    pub jammer_range: f32,
+    /// It has no sight, and does not start in flight, if these are negative, as by default.
+    pub sight: f32,
+    pub altitude: f32,
+    /// Unless both are 0, it is a building of this size.
+    pub footprint: [f32; 2],
 }
 
 impl Default for EnfiladeUnit {
@@ -48,6 +82,9 @@ impl Default for EnfiladeUnit {
         let body = Body::new();
         Self {
             hover: -1.0,
+            sight: -1.0,
+            altitude: -1.0,
+            weapons: [ENFILADE_NONE; _],
             health: f32::INFINITY,
             team: ENFILADE_NONE,
             weapon: ENFILADE_NONE,
@@ -77,14 +114,36 @@ impl EnfiladeUnit {
         let body = body.slope_limit(self.slope_limit).step_height(self.step_height);
         let unit = Unit::at(self.position.into()).velocity(self.velocity.into());
         let mut unit = unit.radius(self.radius).facing(self.facing).tag(self.tag);
-        unit.hover = if self.hover < 0.0 { None } else { Some(self.hover) };
+        unit.hover = unless_negative(self.hover);
         (unit.team, unit.health) = (ids::team(self.team)?, health(self.health));
         unit.weapon = ids::optional("the weapon", self.weapon, WeaponId::from_index)?;
         unit.controller =
             ids::optional("the controller", self.controller, ControllerId::from_index)?;
         unit.body = (self.has_body != 0 || unit.controller.is_some()).then_some(body);
-        Ok(unit)
+        let weapons = self
+            .weapons
+            .iter()
+            .map(|&index| ids::optional("a weapon", index, WeaponId::from_index));
+        unit.weapons = weapons.filter_map(Result::transpose).collect::<Result<_>>()?;
+        let shield = Shield::new().points(self.shield_points).armour(self.shield_armour);
+        unit.shield = (self.shield_points != 0.0)
+            .then(|| shield.recharge(self.shield_recharge).delay(self.shield_delay));
+        let barrier = Barrier::new().radius(self.barrier_radius).points(self.barrier_points);
+        unit.barrier = (self.barrier_radius != 0.0)
+            .then(|| barrier.recharge(self.barrier_recharge).reflects(self.barrier_reflects != 0));
+        unit.jammer = (self.jammer_range != 0.0).then(|| Jammer::new().range(self.jammer_range));
+        (unit.sight, unit.altitude) = (unless_negative(self.sight), unless_negative(self.altitude));
+        unit.footprint = (self.footprint != [0.0; 2]).then(|| self.footprint.into());
+        let unit = unit.classes(Classes::from_bits(self.classes)).stance(stance_of(self.stance)?);
+        Ok(unit.armour(self.armour).regeneration(self.regeneration))
     }
+}
+
+fn stance_of(code: u32) -> Result<Stance> {
+    STANCES
+        .get(code as usize)
+        .copied()
+        .ok_or_else(|| invalid("`stance`", code, "an `ENFILADE_STANCE_`"))
 }
 
 fn health(health: f32) -> Option<f32> {
@@ -106,6 +165,13 @@ pub struct EnfiladeUnitStatus {
     pub team: i32,
     /// `INFINITY` if it never dies.
     pub health: f32,
+    /// Each weapon's target or 0, and its seconds until it can attack.
+    pub targets: [EnfiladeId; 8],
+    pub reloads: [f32; 8],
+    /// The points that its shield has left.
+    pub shield: f32,
+    /// An `ENFILADE_STANCE_`.
+    pub stance: u32,
 }
 
 /// Where to draw a unit.
@@ -116,6 +182,8 @@ pub struct EnfiladeUnitPose {
     pub tag: u64,
     pub position: [f32; 3],
     pub yaw: f32,
+    /// The degrees by which each weapon's turret is turned from that.
+    pub turrets: [f32; 8],
 }
 
 #[unsafe(no_mangle)]
@@ -138,7 +206,7 @@ pub unsafe extern "C" fn enfilade_spawn(
             &memory::structs("units", (units, size, count), EnfiladeUnit::resolve)?,
             &mut made,
         )?;
-        memory::give_ids(ids, made.into_iter().map(UnitId::to_bits));
+        memory::give(ids, made.into_iter().map(UnitId::to_bits));
         Ok(())
     })
 }
@@ -201,7 +269,20 @@ pub unsafe extern "C" fn enfilade_set_healths(
     })
 }
 
-/// Gives pawns an order such as `go_to`, `chase` or `halt`. It takes what it needs of some points of two
+/// Gives units an `ENFILADE_STANCE_`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn enfilade_set_stance(
+    world: *mut EnfiladeWorld,
+    ids: *const EnfiladeId,
+    count: usize,
+    stance: u32,
+) -> EnfiladeStatus {
+    change(world, |world| {
+        Ok(world.set_stance(&ids::listed(ids, count, UnitId::from_bits)?, stance_of(stance)?)?)
+    })
+}
+
+/// Gives pawns an order such as `go_to`, `attack_move` or `halt`. It takes what it needs of some points of two
 /// numbers each, a unit or 0, an amount or null, and a text or null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn enfilade_order(
@@ -250,6 +331,10 @@ pub unsafe extern "C" fn enfilade_read_units(
             facing: unit.facing,
             team: unit.team.map_or(ENFILADE_NONE, i32::from),
             health: unit.health.unwrap_or(f32::INFINITY),
+            targets: unit.targets.map(ids::bits),
+            reloads: unit.reloads,
+            shield: unit.shield.unwrap_or(0.0),
+            stance: STANCES.iter().position(|&it| it == unit.stance).unwrap_or(0) as u32,
         })
     })
 }
@@ -272,6 +357,7 @@ pub unsafe extern "C" fn enfilade_read_unit_poses(
             tag: pose.tag,
             position: pose.position.into(),
             yaw: pose.yaw,
+            turrets: pose.turrets,
         })
     })
 }

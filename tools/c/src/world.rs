@@ -21,6 +21,7 @@ pub const ENFILADE_MASK_PHASES: u32 = 2;
 pub const ENFILADE_MASK_ENDINGS: u32 = 4;
 pub const ENFILADE_MASK_PAWNS: u32 = 8;
 pub const ENFILADE_MASK_COMBAT: u32 = 16;
+pub const ENFILADE_MASK_SHOTS: u32 = 32;
 
 /// Stands for a scenario's own seed, and otherwise for 0.
 pub const ENFILADE_DEFAULT_SEED: u64 = 0xFFFF_FFFF_FFFF_FFFF;
@@ -73,6 +74,7 @@ impl EnfiladeSettings {
             (ENFILADE_MASK_ENDINGS, EventMask::ENDINGS),
             (ENFILADE_MASK_PAWNS, EventMask::PAWNS),
             (ENFILADE_MASK_COMBAT, EventMask::COMBAT),
+            (ENFILADE_MASK_SHOTS, EventMask::SHOTS),
         ];
         // A later version gives the other bits a meaning.
         if kinds.iter().fold(self.event_mask, |rest, (bit, _)| rest & !bit) != 0 {

@@ -8,6 +8,7 @@ mod layout;
 mod missiles;
 mod record;
 mod settings;
+mod sight;
 mod sweep;
 mod terrain;
 mod traces;
@@ -30,6 +31,8 @@ mod _native {
     #[pymodule_export]
     use crate::settings::{builtin_scenarios, scenario_text};
     #[pymodule_export]
+    use crate::sight::{fog, sees, set_alliances};
+    #[pymodule_export]
     use crate::sweep::{check_sweep, run_sweep, sweep_count_names};
     #[pymodule_export]
     use crate::terrain::Terrain;
@@ -37,8 +40,8 @@ mod _native {
     use crate::traces::trace;
     #[pymodule_export]
     use crate::units::{
-        attack, order, remove_units, set_controllers, set_teams, set_units, set_weapons, spawn,
-        unit_poses, units, units_within,
+        attack, order, remove_units, set_controllers, set_stance, set_teams, set_units,
+        set_weapons, spawn, unit_poses, units, units_within,
     };
     #[pymodule_export]
     use crate::world::{Checkpoint, World, counter_names, damage, events, unit_events};

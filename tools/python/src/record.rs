@@ -184,6 +184,7 @@ pub fn struck_fields(struck: Option<Struck>) -> (Name, u64) {
         Some(Struck::Solid(solid)) => ("solid", solid.to_bits()),
         Some(Struck::Platform(platform)) => ("platform", platform.to_bits()),
         Some(Struck::Unit(unit)) => ("unit", unit.to_bits()),
+        Some(Struck::Barrier(unit)) => ("barrier", unit.to_bits()),
         _ => ("", 0),
     };
     (Name(kind), id)

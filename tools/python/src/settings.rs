@@ -7,13 +7,14 @@ use pyo3::prelude::*;
 
 use crate::error::{Result, invalid};
 
-const MASKS: [(&str, EventMask); 6] = [
+const MASKS: [(&str, EventMask); 7] = [
     ("launches", EventMask::LAUNCHES),
     ("phases", EventMask::PHASES),
     ("endings", EventMask::ENDINGS),
     ("pawns", EventMask::PAWNS),
     ("footing", EventMask::FOOTING),
     ("combat", EventMask::COMBAT),
+    ("shots", EventMask::SHOTS),
 ];
 
 pub fn choose<T: Copy>(what: &str, name: &str, choices: &[(&str, T)]) -> Result<T> {

@@ -43,20 +43,21 @@ row!(SpawnRow {
     tag: u64,
 });
 
+/// `shared` is a unit with all that the rows do not give.
 #[pyfunction]
 pub fn spawn<'py>(
     world: &World,
     rows: &[u8],
-    body: &Bound<'py, PyAny>,
+    shared: &Bound<'py, PyAny>,
     controller: Option<&str>,
 ) -> Result<Array<'py>> {
-    let (py, body, mut ids) = (body.py(), parse("the body", body)?, Vec::new());
+    let (py, shared, mut ids) = (shared.py(), parse::<Unit>("the unit", shared)?, Vec::new());
     world.change(|world| {
         let controller = controller.map(|name| world.controller(name)).transpose()?;
         let weapons = weapon_ids(world);
         let units = input(rows, |row: SpawnRow| {
-            let mut unit = Unit::at(row.position).velocity(row.velocity).radius(row.radius);
-            (unit.body, unit.controller) = (body, controller);
+            let mut unit = shared.position(row.position).velocity(row.velocity).radius(row.radius);
+            unit.controller = controller;
             (unit.hover, unit.health) = (given(row.hover), given(row.health));
             unit.team = team_of(row.team)?;
             unit.weapon = listed("the weapon", &weapons, row.weapon)?;
@@ -106,6 +107,12 @@ pub fn set_weapons(world: &World, ids: &[u8], weapon: i32) -> Result<()> {
         let weapon = listed("the weapon", &weapon_ids(world), weapon)?;
         Ok(world.set_weapons(&unit_ids(ids)?, weapon)?)
     })
+}
+
+#[pyfunction]
+pub fn set_stance(world: &World, ids: &[u8], stance: &Bound<'_, PyAny>) -> Result<()> {
+    let stance = parse("the stance", stance)?;
+    world.change(|world| Ok(world.set_stance(&unit_ids(ids)?, stance)?))
 }
 
 #[pyfunction]
@@ -160,6 +167,8 @@ row!(UnitRow {
     radius: f32,
     facing: f32,
     health: f32,
+    shield: f32,
+    reload: f32,
     team: i32,
     weapon: i32,
     footing: Name,
@@ -189,6 +198,8 @@ pub fn units<'py>(py: Python<'py>, world: &World) -> Result<Array<'py>> {
         radius: unit.radius,
         facing: unit.facing,
         health: unit.health.unwrap_or(f32::NAN),
+        shield: unit.shield.unwrap_or(f32::NAN),
+        reload: unit.reloads[0],
         team: unit.team.map_or(-1, i32::from),
         weapon: unit.weapon.and_then(index_of).map_or(-1, |index| index as i32),
         footing: Name(unit.footing.name()),
@@ -207,7 +218,7 @@ pub fn units<'py>(py: Python<'py>, world: &World) -> Result<Array<'py>> {
     output(py, rows)
 }
 
-row!(UnitPoseRow { id: u64, tag: u64, position: Vec3, yaw: f32 });
+row!(UnitPoseRow { id: u64, tag: u64, position: Vec3, yaw: f32, turret: f32 });
 
 #[pyfunction]
 pub fn unit_poses<'py>(py: Python<'py>, world: &World, fraction: f32) -> Result<Array<'py>> {
@@ -218,6 +229,7 @@ pub fn unit_poses<'py>(py: Python<'py>, world: &World, fraction: f32) -> Result<
         tag: pose.tag,
         position: pose.position,
         yaw: pose.yaw,
+        turret: pose.turrets[0],
     });
     output(py, rows)
 }

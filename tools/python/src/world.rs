@@ -41,6 +41,7 @@ struct Rules {
     seed: u64,
     tick_rate: f32,
     gravity: f32,
+    least_damage: f32,
     longest_flight: f32,
     bounds: Option<[[f32; 3]; 2]>,
 }
@@ -82,7 +83,10 @@ impl World {
                 None => enfilade::builtin_movers(),
             };
             let builder = running.builder()?.movers(movers).seed(rules.seed);
-            let builder = builder.tick_rate(rules.tick_rate).gravity(rules.gravity);
+            let builder = builder
+                .tick_rate(rules.tick_rate)
+                .gravity(rules.gravity)
+                .least_damage(rules.least_damage);
             let builder = builder.longest_flight(rules.longest_flight);
             let builder = with(builder, rules.bounds, |builder, [low, high]| {
                 builder.bounds(Vec3::from(low), Vec3::from(high))

@@ -7,6 +7,7 @@
 mod coding;
 mod counts;
 mod entities;
+mod fog;
 mod ground;
 mod json;
 mod labels;
@@ -24,6 +25,7 @@ use serde::Serialize;
 
 use self::counts::{Counts, StageTimes};
 use self::entities::Entities;
+use self::fog::Fog;
 use self::ground::Ground;
 use self::table::CHUNK_TICKS;
 use crate::messages;
@@ -96,6 +98,7 @@ struct Recording {
     /// The names of all outcomes, in the order that gives each its colour.
     outcomes: Vec<&'static str>,
     ground: Option<Ground>,
+    fog: Option<Fog>,
     counts: Counts,
 }
 
@@ -119,6 +122,7 @@ impl Recorder {
         if is_first {
             (recording.tick_rate, recording.first_tick) = (world.tick_rate(), tick);
             recording.ground = world.terrain().map(|land| Ground::new(land, recording.budget));
+            recording.fog = Fog::new(world);
         }
         let tick = if is_first { 0 } else { recording.ticks + 1 };
         let change = recording.ground.as_mut().zip(world.terrain());
@@ -133,6 +137,7 @@ impl Recorder {
         if let Some((ground, change)) = recording.ground.as_mut().zip(change) {
             ground.push(change);
         }
+        recording.fog.iter_mut().for_each(|fog| fog.record(world, tick, recording.budget));
         recording.counts.record(world, stages);
         recording.ticks = tick;
         if tick > 1 && tick % CHUNK_TICKS == 1 {
@@ -158,8 +163,11 @@ impl Recorder {
     }
 
     fn unsampled_bytes(&self) -> usize {
-        let Recording { ground, counts, .. } = &self.recording;
-        self.page_bytes + ground.as_ref().map_or(0, Ground::bytes) + counts.bytes()
+        let Recording { ground, fog, counts, .. } = &self.recording;
+        self.page_bytes
+            + ground.as_ref().map_or(0, Ground::bytes)
+            + fog.as_ref().map_or(0, Fog::bytes)
+            + counts.bytes()
     }
 
     /// Codes the open tracks, and thins the largest table until all fit, so that a storm of missiles

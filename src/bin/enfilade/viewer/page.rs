@@ -15,12 +15,12 @@ macro_rules! sources {
 
 /// They become one module, so each comes after those that it imports, and no two share a name.
 const SCRIPTS: &[(&str, &str)] = sources!("web/", ".js":
-    "vectors" "dom" "coding" "tracks" "ground" "recording" "palette" "camera" "playback" "gpu"
+    "vectors" "dom" "coding" "tracks" "ground" "fog" "recording" "palette" "camera" "playback" "gpu"
     "meshes" "landscape" "figures" "lines" "scene" "selection" "inspector" "statistics" "panel"
     "timeline" "input" "link" "main"
 );
 const SHADERS: &[(&str, &str)] = sources!("web/shaders/", ".glsl":
-    "common" "land" "water" "grid" "facet" "body" "ball" "shadow" "line" "flash"
+    "common" "land" "water" "grid" "facet" "body" "ball" "shadow" "line" "flash" "bubble"
 );
 
 /// The page up to the recording, and from there on.

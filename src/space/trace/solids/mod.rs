@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 pub(crate) use saved::SavedSolid;
 
-use crate::lanes::V3;
+use crate::lanes::{V2, V3};
 use crate::model::solid::Solid;
 use crate::model::trace::{Hit, Struck};
-use crate::model::{Error, Handle, Result, SolidId};
-use crate::space::shapes::{Leaf, Shape, Sweep, Tree};
+use crate::model::{Error, Handle, Result, SolidId, UnitId};
+use crate::space::shapes::{Aabb, Leaf, Shape, Sweep, Tree};
 use crate::store::{Digest, Hashed, Slots, Workers, shorten, state};
 
 const MOST_SOLIDS: usize = crate::model::limits::SOLIDS;
@@ -92,12 +92,38 @@ impl Solids {
         entries.filter(|(_, (solid, _))| solid.blocks).map(|(slot, (_, shape))| (slot, *shape))
     }
 
+    /// That of a solid that exists.
     #[inline]
-    pub fn trace(&self, sweep: &Sweep) -> Option<Hit> {
+    pub fn shape(&self, id: SolidId) -> &Shape {
+        &self.table.entries[id.0.slot()].1
+    }
+
+    /// The building whose box a solid is, in place of that solid.
+    #[inline]
+    pub fn owner_for(&self, struck: Struck) -> Struck {
+        let Struck::Solid(id) = struck else { return struck };
+        self.table.entries[id.0.slot()].0.owner.map_or(struck, Struck::Unit)
+    }
+
+    /// Visits those that may be within `reach` of a point along each axis of the ground plane, in no order.
+    #[inline]
+    pub fn near(&self, point: V2, reach: f32, mut visit: impl FnMut(&Solid, &Shape)) {
+        let Some(index) = &self.index else { return };
+        let column = Aabb::around(V3::new(point.x, point.y, 0.0), V3::new(reach, reach, f32::MAX));
+        index.overlapping(&column, &mut |Leaf(_, slot)| {
+            let (solid, shape) = &self.table.entries[slot as usize];
+            visit(solid, shape);
+        });
+    }
+
+    /// It passes through the boxes of the buildings that are `ignored`.
+    #[inline]
+    pub fn trace(&self, sweep: &Sweep, ignored: &[Option<UnitId>]) -> Option<Hit> {
         let mut first = None;
         self.index.as_ref()?.along(sweep, |slot| {
             let (solid, shape) = &self.table.entries[slot as usize];
-            if let Some(contact) = shape.sweep(sweep) {
+            let is_ignored = solid.owner.is_some() && ignored.contains(&solid.owner);
+            if let Some(contact) = shape.sweep(sweep).filter(|_| !is_ignored) {
                 let hit = contact.on(Struck::Solid(self.id(slot as usize)), solid.surface);
                 first = Hit::first(first, Some(hit));
             }

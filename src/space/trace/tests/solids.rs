@@ -123,8 +123,8 @@ fn the_index_matches_brute_force_through_changes() {
         let each = shapes.iter().map(|&(id, shape)| {
             shape.sweep(&sweep).map(|contact| contact.on(Struck::Solid(id), Surface::Ground))
         });
-        assert_eq!(solids.trace(&sweep), each.fold(None, Hit::first));
-        hits += usize::from(solids.trace(&sweep).is_some());
+        assert_eq!(solids.trace(&sweep, &[]), each.fold(None, Hit::first));
+        hits += usize::from(solids.trace(&sweep, &[]).is_some());
     }
     assert!(hits > 1000, "{hits}");
 }
@@ -142,7 +142,7 @@ fn a_clone_keeps_its_solids_and_the_hash_follows_state_not_history() {
         one.hash_alone() == other.hash_alone()
             && one.hash_alone() != Solids::default().hash_alone()
     );
-    assert!(one.trace(&ray).is_none() && saved.trace(&ray).is_some());
+    assert!(one.trace(&ray, &[]).is_none() && saved.trace(&ray, &[]).is_some());
     assert_ne!(one.add(ball), Ok(id));
     assert_eq!([one.get(id), saved.get(id)], [None, Some(ball)]);
 }

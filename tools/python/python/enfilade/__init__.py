@@ -5,7 +5,7 @@ cells, times in seconds and angles in degrees. +Z is up.
 """
 
 from . import _native
-from ._arms import Splash
+from ._arms import Cluster, Splash
 from ._errors import (
     BusyError,
     EnfiladeError,
@@ -30,6 +30,7 @@ __all__ = [
     "Body",
     "BusyError",
     "Checkpoint",
+    "Cluster",
     "EnfiladeError",
     "FileError",
     "InvalidValueError",

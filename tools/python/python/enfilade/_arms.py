@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, TypedDict
 
 import numpy as np
 
 from . import _native
 from ._arrays import integer, numbers
+from ._classes import Class, Classes, class_bits
 from ._errors import InvalidValueError
 from ._missiles import Missiles
 
@@ -24,18 +25,58 @@ class Splash:
         rings: Rising radii, each with the share of the damage that is done within it.
         push: The cells a second, away from the blast, that a body of mass 1 gains.
         teams: The units that it affects.
+        classes: It affects only those that are of any of these.
     """
 
     rings: Sequence[tuple[float, float]]
     push: float = 0
     teams: Teams = "enemies"
+    classes: Classes | None = None
+
+
+class Turret(TypedDict, total=False):
+    """A plain dict, with the keys of a scenario's `turret`. It needs `rate`."""
+
+    rate: float
+    arc: float
+
+
+class Ammunition(TypedDict, total=False):
+    """A plain dict, with the keys of a scenario's `ammunition`. It needs `rounds`."""
+
+    rounds: int
+    reload: float
+    stockpile: bool
+
+
+@dataclass(frozen=True)
+class Cluster:
+    """The missiles that one launches where it ends.
+
+    Attributes:
+        count: How many.
+        mover: How they fly.
+        munition: What they do, from `add_munition`.
+        damage: That of each. With None it is that of the missile that they come from.
+        spread: How far off the points that they fly at can be.
+    """
+
+    count: int
+    mover: str | int
+    munition: int | None = None
+    damage: float | None = None
+    spread: float = 3
 
 
 def splash_table(splash: Splash) -> dict[str, object]:
     if not isinstance(splash, Splash):
         raise TypeError(f"splash must be a Splash, not {type(splash).__name__}")
     rings = numbers("rings", splash.rings, (2,)).reshape(-1, 2).tolist()
-    return {**asdict(splash), "rings": [{"radius": far, "share": share} for far, share in rings]}
+    return {
+        **asdict(splash),
+        "rings": [{"radius": far, "share": share} for far, share in rings],
+        "classes": class_bits(splash.classes),
+    }
 
 
 def lost_rule(when_lost: WhenLost) -> object:
@@ -63,6 +104,10 @@ class Arms(Missiles):
         when_lost: WhenLost = "fly_on",
         interceptable: bool = False,
         return_mover: str | int | None = None,
+        classes: Classes = (),
+        cluster: Cluster | None = None,
+        chain: Mapping[str, float] | None = None,
+        bounces: Mapping[str, float] | None = None,
     ) -> int:
         """Says what a kind of missile does, and gives its index for `launch` and `add_weapon`.
 
@@ -79,7 +124,13 @@ class Arms(Missiles):
                 for another within that range.
             interceptable: Whether point defence fires at it.
             return_mover: The mover on which it goes back to its launcher.
+            classes: What it is to point defence that has `targets`.
+            cluster: The missiles that it launches where it ends.
+            chain: Has it go on to other enemies, by `count`, `share` and `range`.
+            bounces: Has it come off the ground, by `count` and `restitution`.
         """
+        if not isinstance(cluster, Cluster | None):
+            raise TypeError(f"cluster must be a Cluster, not {type(cluster).__name__}")
         munition = {
             "radius": radius,
             "hits_terrain": hits_terrain,
@@ -94,12 +145,20 @@ class Arms(Missiles):
             "return_mover": np.asarray(self._mover_indices(return_mover)).tolist()
             if return_mover is not None
             else None,
+            "classes": class_bits(classes),
+            "cluster": cluster
+            and {
+                **asdict(cluster),
+                "mover": np.asarray(self._mover_indices(cluster.mover)).tolist(),
+            },
+            "chain": chain,
+            "bounces": bounces,
         }
         return _native.add_munition(self._world, munition)
 
     def add_weapon(
         self,
-        movers: Movers,
+        movers: Movers | None = None,
         *,
         range: float = 10,
         period: float = 1,
@@ -111,11 +170,21 @@ class Arms(Missiles):
         pattern: Literal["stripe", "bounce"] = "stripe",
         munition: int | None = None,
         point_defence: bool = False,
+        targets: Classes | None = None,
+        prefers: Classes = (),
+        bonus: Mapping[Class, float] | None = None,
+        min_range: float = 0,
+        wind_up: float = 0,
+        scatter: float = 0,
+        turret: Turret | None = None,
+        ammunition: Ammunition | None = None,
+        beam: float = 0,
+        drops: bool = False,
     ) -> int:
         """Adds a weapon that fires at the nearest enemy, and gives its index for `spawn`.
 
         Args:
-            movers: One, or several that it fires in turn.
+            movers: One, or several that it fires in turn. With None it strikes at once.
             range: In the ground plane, between the units' edges.
             period: The seconds from one attack to the next.
             period_variance: The most seconds that chance adds to each period.
@@ -126,12 +195,24 @@ class Arms(Missiles):
             pattern: Whether it goes round its movers, or to and fro.
             munition: From `add_munition`.
             point_defence: Whether it fires at interceptable missiles instead of at units.
+            targets: The classes that it can fire at: "ground", "air", or your own from 0 to 61.
+            prefers: The classes that it picks first.
+            bonus: Extra damage by class.
+            min_range: It does not fire at what is nearer.
+            wind_up: The seconds from aiming to firing.
+            scatter: The most degrees by which a shot is off its aim.
+            turret: Has it turn to aim, and fire only on target.
+            ammunition: Limits its shots.
+            beam: With no movers: the seconds over which it deals each attack's damage.
+            drops: Whether it lets its missiles fall, at the moment that will hit.
         """
         index = None if munition is None or munition == -1 else integer("munition", munition, "u2")
         lists = [(0.0, movers), *sorted((beyond or {}).items())]
         weapon = {
             "movers": [
                 {"distance": far, "movers": np.ravel(self._mover_indices(it)).tolist()}
+                if it is not None
+                else {"distance": far, "movers": []}
                 for far, it in lists
             ],
             "range": range,
@@ -143,5 +224,15 @@ class Arms(Missiles):
             "pattern": pattern,
             "munition": index,
             "point_defence": point_defence,
+            "targets": class_bits(targets),
+            "prefers": class_bits(prefers),
+            "bonus": [(class_bits(one), extra) for one, extra in (bonus or {}).items()],
+            "min_range": min_range,
+            "wind_up": wind_up,
+            "scatter": scatter,
+            "turret": turret,
+            "ammunition": ammunition,
+            "beam": beam,
+            "drops": drops,
         }
         return _native.add_weapon(self._world, weapon)

@@ -1,13 +1,17 @@
 """The part of a world that has to do with units."""
 
+from collections.abc import Mapping, Sequence
 from typing import Literal, TypeAlias, TypedDict
 
-from numpy.typing import ArrayLike
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from . import _native
 from ._arrays import Ids, Table, exactly, ids, integer, numbers, pack, pack_ids, table
+from ._classes import Classes, class_bits
 
 Controller: TypeAlias = Literal["player", "ai", "remote", "scripted"]
+Stance: TypeAlias = Literal["fire_at_will", "return_fire", "hold_fire"]
 
 
 class Body(TypedDict, total=False):
@@ -54,8 +58,19 @@ class Units:
         health: ArrayLike | None = None,
         weapon: ArrayLike | None = None,
         tag: ArrayLike = 0,
+        weapons: Sequence[int] = (),
+        stance: Stance = "fire_at_will",
+        classes: Classes = (),
+        armour: float = 0,
+        regeneration: float = 0,
+        shield: Mapping[str, float] | None = None,
+        barrier: Mapping[str, float] | None = None,
+        jammer: Mapping[str, float] | None = None,
+        sight: float | None = None,
+        footprint: ArrayLike | None = None,
+        altitude: float | None = None,
     ) -> Ids:
-        """Adds units, and gives their ids. All but `body` and `controller` broadcast.
+        """Adds units, and gives their ids. All up to `tag` broadcast, but `body` and `controller`.
 
         Args:
             position: Of shape (..., 3).
@@ -69,6 +84,17 @@ class Units:
             health: Without it a unit cannot die.
             weapon: From `add_weapon`.
             tag: A number of the caller's own, which events and poses carry.
+            weapons: Further ones, up to 8 with `weapon`.
+            stance: What they fire at of their own accord.
+            classes: Your own from 0 to 61. "ground" or "air" follows from footing, unless named.
+            armour: Taken off each blow to health.
+            regeneration: The health regained in a second.
+            shield: Takes a blow first, by `points`, `armour`, `recharge` and `delay`.
+            barrier: Stops enemy shots, by `radius`, `points`, `recharge` and `reflects`.
+            jammer: Makes enemy guided missiles within its `range` lose their targets.
+            sight: How far each sees for its team, which it puts under fog.
+            footprint: Two lengths, which make them buildings. It needs terrain.
+            altitude: Has pawns that can fly start in flight.
         """
         rows = pack(
             "spawn",
@@ -82,7 +108,23 @@ class Units:
             weapon=weapon,
             tag=tag,
         )
-        return ids(_native.spawn(self._world, rows.tobytes(), body, controller), rows.shape)
+        shared = {
+            **dict.fromkeys(["position", "velocity"], (0, 0, 0)),
+            **dict.fromkeys(["radius", "facing", "tag"], 0),
+            "body": body,
+            "weapons": [integer("weapons", one, "u2") for one in weapons],
+            "stance": stance,
+            "classes": class_bits(classes),
+            "armour": armour,
+            "regeneration": regeneration,
+            "shield": shield,
+            "barrier": barrier,
+            "jammer": jammer,
+            "sight": sight,
+            "footprint": None if footprint is None else exactly("footprint", footprint, (2,)),
+            "altitude": altitude,
+        }
+        return ids(_native.spawn(self._world, rows.tobytes(), shared, controller), rows.shape)
 
     def remove_units(self, units: ArrayLike) -> None:
         """Takes units out of the world."""
@@ -111,6 +153,27 @@ class Units:
         """Gives units one weapon from `add_weapon`, or disarms them."""
         _native.set_weapons(self._world, pack_ids("units", units), index_or_none("weapon", weapon))
 
+    def set_stance(self, units: ArrayLike, stance: Stance) -> None:
+        """Sets what units fire at of their own accord."""
+        _native.set_stance(self._world, pack_ids("units", units), stance)
+
+    def set_alliances(self, alliances: Sequence[Sequence[int]]) -> None:
+        """Replaces the lists of teams that do not fight each other, and that share their sight."""
+        lists = [[integer("a team", team, "u1") for team in teams] for teams in alliances]
+        _native.set_alliances(self._world, lists)
+
+    def sees(self, team: int, units: ArrayLike) -> NDArray[np.bool_]:
+        """Whether a team saw each unit as the latest tick ended."""
+        seen = _native.sees(self._world, integer("team", team, "u1"), pack_ids("units", units))
+        return np.array(seen, dtype=bool).reshape(np.shape(units))
+
+    def fog(self, team: int, corner: ArrayLike, columns: int, rows: int) -> NDArray[np.uint8]:
+        """What a team knows of points a cell apart: 0 for nothing, 1 if explored, 2 if seen."""
+        columns, rows = integer("columns", columns, "u2"), integer("rows", rows, "u2")
+        team, point = integer("team", team, "u1"), exactly("corner", corner, (2,))
+        known = _native.fog(self._world, team, point, columns, rows)
+        return np.frombuffer(known, np.uint8).reshape(rows, columns)
+
     def set_controllers(self, units: ArrayLike, controller: Controller | None) -> None:
         """Hands bodies to a controller, or takes them from theirs."""
         _native.set_controllers(self._world, pack_ids("units", units), controller)
@@ -134,9 +197,9 @@ class Units:
 
         Args:
             pawns: Units with a controller that knows the order.
-            name: Such as "go_to", "patrol", "chase", "move", "run", "jump" or "halt".
+            name: Such as "go_to", "attack_move", "patrol", "chase", "move", "run" or "halt".
             points: One point or several, in the ground plane. For "move" it is a direction.
-            unit: The one to "chase", "intercept" or "evade".
+            unit: The one to "attack", "guard", "chase", "intercept" or "evade".
             amount: The degrees of "turn", or the altitude of "fly".
             text: The name for "script" or "signal".
         """

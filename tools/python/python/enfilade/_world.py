@@ -42,6 +42,7 @@ class World(Units, Arms):
         seed: int = 0,
         tick_rate: float = 32,
         gravity: float = 9.8,
+        least_damage: float = 0.5,
         longest_flight: float = 60,
         bounds: ArrayLike | None = None,
         threads: int | None = None,
@@ -58,6 +59,7 @@ class World(Units, Arms):
             seed: What all chance is drawn from.
             tick_rate: Ticks in a second.
             gravity: What bodies fall by, in cells a second squared.
+            least_damage: The least that armour leaves of a blow.
             longest_flight: The seconds after which a missile expires.
             bounds: The least and the greatest corner, of shape (2, 3).
             threads: The most that a tick uses. The default is one for each core.
@@ -74,6 +76,7 @@ class World(Units, Arms):
             "seed": integer("seed", seed),
             "tick_rate": exactly("tick_rate", tick_rate, ()),
             "gravity": exactly("gravity", gravity, ()),
+            "least_damage": exactly("least_damage", least_damage, ()),
             "longest_flight": exactly("longest_flight", longest_flight, ()),
             "bounds": None if bounds is None else exactly("bounds", bounds, (2, 3)),
         }
@@ -140,7 +143,7 @@ class World(Units, Arms):
         self._world.step(integer("ticks", ticks))
 
     def set_event_mask(self, event_mask: Iterable[EventGroup] | None) -> None:
-        """Chooses the events to report. None is the default: "endings", "pawns" and "combat"."""
+        """Chooses the events to report. The default is "endings", "pawns", "combat" and "shots"."""
         names = mask_names(event_mask)
         self._world.set_event_mask(names)
         self._running = dataclasses.replace(self._running, event_mask=names)

@@ -5,6 +5,7 @@ mod columns;
 mod missiles;
 mod platforms;
 mod scenery;
+mod strikes;
 mod triggers;
 mod units;
 
@@ -14,6 +15,7 @@ use self::columns::locate;
 use self::missiles::Missiles;
 use self::platforms::Platforms;
 use self::scenery::{Solids, Vines};
+use self::strikes::Strikes;
 use self::triggers::Triggers;
 use self::units::Units;
 use super::table::Table;
@@ -22,6 +24,7 @@ use crate::names::Names;
 pub struct Entities {
     units: Units,
     missiles: Missiles,
+    strikes: Strikes,
     platforms: Platforms,
     solids: Solids,
     vines: Vines,
@@ -37,6 +40,7 @@ impl Entities {
         Self {
             units: Units::new(budget),
             missiles: Missiles::new(budget),
+            strikes: Strikes::new(budget),
             platforms: Platforms::new(budget),
             solids: Solids::new(budget),
             vines: Vines::new(budget),
@@ -46,7 +50,7 @@ impl Entities {
         }
     }
 
-    pub fn tables(&mut self) -> [&mut Table; 7] {
+    pub fn tables(&mut self) -> [&mut Table; 8] {
         [
             &mut self.units.table,
             &mut self.missiles.table,
@@ -55,12 +59,14 @@ impl Entities {
             &mut self.vines.table,
             &mut self.triggers.table,
             &mut self.observers,
+            &mut self.strikes.table,
         ]
     }
 
     pub fn record(&mut self, world: &World, tick: u64, names: &Names<'_>) {
         self.units.record(world, tick, names);
         self.missiles.record(world, tick, names);
+        self.strikes.record(world, tick);
         self.platforms.record(world, tick, names);
         self.solids.record(world, tick);
         self.vines.record(world, tick, names);

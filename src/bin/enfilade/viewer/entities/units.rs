@@ -1,6 +1,6 @@
 //! The rows of units.
 
-use enfilade::{Target, UnitEventKind, UnitPose, UnitStatus, World};
+use enfilade::{Form, Target, UnitEventKind, UnitPose, UnitStatus, World};
 
 use super::columns::{TARGET, named, numeral, target_row};
 use crate::names::Names;
@@ -18,6 +18,17 @@ const HEADINGS: &[Heading] = &[
     ("tier", NAME),
     ("footing", NAME),
     ("state", NAME),
+    ("order", NAME),
+    ("shield", 1.0),
+    ("turrets", 1.0),
+    ("turret 1", 0.5),
+    ("turret 2", 0.5),
+    ("barrier", 1.0),
+    ("barrier radius", STEPS_PER_CELL),
+    ("jammer range", STEPS_PER_CELL),
+    ("length", STEPS_PER_CELL),
+    ("width", STEPS_PER_CELL),
+    ("roof", STEPS_PER_CELL),
 ];
 
 pub struct Units {
@@ -38,9 +49,22 @@ impl Units {
             self.table.end(event.unit.to_bits(), event.position, event.kind.name(), 1.0);
         }
         world.read_unit_poses(1.0, &mut self.poses);
-        for &UnitPose { id, position, yaw, .. } in &self.poses {
-            let status = self.table.wants(id.to_bits()).then(|| world.unit(id));
-            let Some(unit) = status.flatten() else { continue };
+        let has_turret = Vec::from_iter(world.weapons().map(|(_, weapon)| weapon.turret.is_some()));
+        for &UnitPose { id, position, yaw, turrets, .. } in &self.poses {
+            let status =
+                self.table.wants(id.to_bits()).then(|| world.unit(id).zip(world.defences(id)));
+            let Some((unit, defences)) = status.flatten() else { continue };
+            let weapons = (0..).map_while(|place| world.weapon_status(id, place)).zip(turrets);
+            let mut turrets = weapons
+                .filter(|(status, _)| has_turret[status.weapon.index()])
+                .map(|(_, degrees)| degrees);
+            let turrets = [turrets.next(), turrets.next()];
+            let [length, width, roof] = match defences.building {
+                Some(Form::Box { centre, size, .. }) => {
+                    [size.x, size.y, centre.z + size.z / 2.0 - position.z]
+                }
+                _ => [0.0; 3],
+            };
             let [kind, slot, generation] = target_row(unit.target.map(Target::Unit));
             let row = [
                 Number(yaw),
@@ -53,6 +77,17 @@ impl Units {
                 numeral(unit.controller.map(|_| unit.tier)),
                 named(unit.footing.name()),
                 named(state(&unit)),
+                Name(unit.order),
+                Number(unit.shield.map_or(0.0, f32::ceil)),
+                Number(turrets.iter().flatten().count() as f32),
+                Number(turrets[0].unwrap_or(0.0)),
+                Number(turrets[1].unwrap_or(0.0)),
+                Number(defences.barrier.map_or(0.0, |(_, points)| points.floor())),
+                Number(defences.barrier.map_or(0.0, |(barrier, _)| barrier.radius)),
+                Number(defences.jammer.map_or(0.0, |jammer| jammer.range)),
+                Number(length),
+                Number(width),
+                Number(roof),
                 kind,
                 slot,
                 generation,

@@ -1,4 +1,5 @@
-// Draws what has a body at this moment: units, missiles, platforms, solids and impacts.
+// Draws what has a body at this moment: units and their turrets and barriers, missiles, platforms, solids
+// and impacts.
 
 import { Batch } from "./gpu.js";
 import { boxMesh, dartMesh, pillMesh } from "./meshes.js";
@@ -12,6 +13,12 @@ const SMALLEST_UNIT = 0.12;
 const DART = [0.24, 0.09, 0.09];
 /** More missiles than this are drawn smaller, and with no shadows. */
 const FEW_MISSILES = 2000;
+const BARREL = 0xd9dee4;
+const JAMMER = 0xb9a2d9;
+/** The colour of a unit that the team whose fog is shown does not see. */
+const UNSEEN = 0x3a3f47;
+/** How far below its unit a building's box is drawn, in cells. */
+const FOOTING = 1;
 
 /** The middle, the axes and half the size of a platform or a solid. */
 export function boxOf(track, moment) {
@@ -43,6 +50,7 @@ export class Figures {
     this.balls = new Batch(gpu, 2);
     this.shadows = new Batch(gpu, 2);
     this.flashes = new Batch(gpu, 2);
+    this.bubbles = new Batch(gpu, 2);
     this.areMissilesFew = recording.mostShown("missiles") <= FEW_MISSILES;
     this.flashColours = {
       missiles: endingColouring(recording, "missiles").colours,
@@ -51,7 +59,8 @@ export class Figures {
   }
 
   update(moment, layers) {
-    for (const batch of [...Object.values(this.bodies), this.balls, this.shadows, this.flashes])
+    const { balls, shadows, flashes, bubbles } = this;
+    for (const batch of [...Object.values(this.bodies), balls, shadows, flashes, bubbles])
       batch.clear();
     const shown = (name) => (layers.has(name) ? this.recording.present(name, moment) : []);
     for (const track of shown("units")) this.addUnit(track, moment);
@@ -74,9 +83,39 @@ export class Figures {
     const { column } = track.table;
     const position = track.position(moment);
     const radius = Math.max(track.at(column.radius, moment.tick), SMALLEST_UNIT);
-    const forward = heading(track.during(column.yaw, moment, 360), 0);
-    this.balls.vector(position, this.looks.colourOf(track, moment.tick)).vector(forward, radius);
-    this.addShadow(position, forward, radius, radius);
+    const yaw = track.during(column.yaw, moment, 360);
+    const forward = heading(yaw, 0);
+    const isSeen = this.recording.fog.shows(position);
+    const colour = isSeen ? this.looks.colourOf(track, moment.tick) : UNSEEN;
+    const at = (name) => track.at(column[name], moment.tick);
+    const roof = at("roof");
+    if (roof > 0) {
+      const half = [at("length") / 2, at("width") / 2, (roof + FOOTING) / 2];
+      this.addBlock(plus(position, [0, 0, (roof - FOOTING) / 2]), colour, forward, half);
+      this.addShadow(position, forward, half[0], half[1]);
+    } else {
+      this.balls.vector(position, colour).vector(forward, radius);
+      this.addShadow(position, forward, radius, radius);
+    }
+    if (!isSeen) return;
+    for (let turret = 1; turret <= at("turrets"); turret++) {
+      const along = heading(yaw + track.during(column[`turret ${turret}`], moment, 360), 0);
+      const size = Math.max(radius, 0.5) / turret;
+      const mount = plus(position, [0, 0, (roof || 0.85 * radius) + 0.3 * (turret - 1) * radius]);
+      const half = [0.8 * size, 0.13 * size, 0.13 * size];
+      this.addBlock(plus(mount, times(along, 0.6 * size)), BARREL, along, half);
+    }
+    if (at("barrier radius") > 0) {
+      const strength = at("barrier") / (at("barrier") + 20);
+      this.bubbles.vector(position, colour).texel(at("barrier radius"), strength, 0, 0);
+    }
+    if (at("jammer range") > 0)
+      this.bubbles.vector(position, JAMMER).texel(at("jammer range"), 0.4, 0, 0);
+  }
+
+  /** An upright box. */
+  addBlock(centre, colour, forward, half) {
+    this.bodies.boxes.vector(centre, colour).vector(forward, 1).vector([0, 0, 1]).vector(half);
   }
 
   addMissile(track, moment) {

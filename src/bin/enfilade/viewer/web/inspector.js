@@ -6,8 +6,10 @@ import { targetOf } from "./selection.js";
 import { minus, norm } from "./vectors.js";
 
 /** Columns that are shown in another form, or only drawn. */
-const DERIVED = /^([xyz]|launch tick|(forward|up|size|target) .*)$/;
-const DEGREES = ["yaw", "pitch"];
+const DERIVED = /^([xyz]|launch tick|turrets|roof|(forward|up|size|target) .*)$/;
+const DEGREES = ["yaw", "pitch", "turret 1", "turret 2"];
+/** Columns that are 0 for what has no such thing. */
+const OPTIONAL = /^(health|shield|turret .|barrier.*|jammer range|length|width)$/;
 const SMALLEST_RING = 18;
 
 const nameOf = ({ table, slot, generation }) => `${table.slice(0, -1)} ${slot}v${generation >>> 0}`;
@@ -33,8 +35,7 @@ function stateOf(track, moment, tickRate) {
   if (target) state.push(["target", nameOf(target)]);
   columns.forEach(({ name, steps }, index) => {
     const text = steps ? rounded(track.at(index, tick), 2) : track.label(index, tick);
-    const isImmortal = name === "health" && text === "0";
-    if (text === undefined || isImmortal || DERIVED.test(name)) return;
+    if (text === undefined || (text === "0" && OPTIONAL.test(name)) || DERIVED.test(name)) return;
     state.push([name, DEGREES.includes(name) ? `${text}°` : text]);
   });
   return state;

@@ -7,6 +7,8 @@ const WALL_HEIGHT = 0.8;
 const WALL_TOP = 0x606369;
 const WALL_SIDE = 0x55555a;
 const EARTH = 0x3a3530;
+/** How bright what is unexplored, explored and seen is, out of 255. */
+const FOG_LIGHT = [40, 125, 255];
 /** A level that nothing is under. */
 const NO_WATER = -1e6;
 /** Each side of a square: the corner that it starts from, counter-clockwise, and the way out through it. */
@@ -27,6 +29,8 @@ export class Landscape {
     this.uniforms = {
       heights: gpu.texture({ width, height, channels: 1, data }),
       ice: gpu.texture({ width: 1, height: 1, channels: 1, data: new Uint8Array(1) }),
+      fog: gpu.texture({ width: 1, height: 1, channels: 1, data: new Uint8Array([255]) }),
+      fogExtent: recording.fog.extent,
       land: ground ? [...ground.low, ...ground.high] : [0, 0, 1, 1],
       relief: ground ? [ground.lowest, ground.highest] : [0, 0],
       water: NO_WATER,
@@ -41,6 +45,7 @@ export class Landscape {
 
   update(tick) {
     if (!this.ground) return;
+    this.updateFog();
     const { surfaces } = this.recording.painting;
     const water = this.ground.waterAt(tick) ?? NO_WATER;
     if (surfaces === this.surfaces && water === this.uniforms.water) return;
@@ -52,6 +57,15 @@ export class Landscape {
     this.facets.clear();
     this.addSkirt();
     this.addWalls();
+  }
+
+  updateFog() {
+    const { shown, points } = this.recording.fog;
+    if (shown.known === this.known) return;
+    this.known = shown.known;
+    const [width, height] = shown.known ? points : [1, 1];
+    const data = shown.known?.map((known) => FOG_LIGHT[known]) ?? new Uint8Array([255]);
+    this.gpu.texture({ width, height, channels: 1, data }, this.uniforms.fog);
   }
 
   /** The place of a corner in a grid of so many squares over the terrain. */

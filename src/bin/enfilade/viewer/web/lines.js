@@ -1,5 +1,5 @@
-// Draws what is made of lines: trails, paths and previews, vines, triggers and observers. They
-// change only with the tick. The shader cuts trails off at the moment that is shown.
+// Draws what is made of lines: trails, paths and previews, beams, vines, triggers and observers.
+// Most change only with the tick. The shader cuts trails off at the moment that is shown.
 
 import { Batch } from "./gpu.js";
 import { between, cross, heading, minus, norm, plus, times } from "./vectors.js";
@@ -16,6 +16,10 @@ const VINES = [0x63b847, 0x8fd152, 0x46a05a, 0xb4d65c, 0x5ec98a].map((colour) =>
 const TRIGGER = { alpha: 0.9, pixels: 2, cells: 0.06 };
 const OBSERVER = { colour: 0xffffff, alpha: 0.9, pixels: 1.5, cells: 0.06 };
 const AIM = { colour: 0xffffff, alpha: 0.6, pixels: 1, cells: 0 };
+const BEAM = { alpha: 1, pixels: 1.6, cells: 0.14 };
+const SHOT = { alpha: 0.9, pixels: 0.8, cells: 0.04 };
+/** The seconds for which the line of a shot fades. */
+const SHOT_SECONDS = 0.15;
 const FEW_TRAILS = { alpha: 0.95, pixels: 1.1, cells: 0.045 };
 const MANY_TRAILS = { alpha: 0.85, pixels: 0.7, cells: 0.09 };
 /** Trails are cut short if they would have more pieces than this. */
@@ -57,6 +61,7 @@ export class Lines {
     this.moving.clear();
     for (const track of shown("triggers")) this.addTrigger(track, moment);
     for (const track of shown("observers")) this.addObserver(track.position(moment));
+    if (layers.has("strikes")) this.addStrikes(moment.tick);
     if (aim) addSegment(this.moving, ...aim, AIM);
 
     const key = [moment.tick, trailTicks, this.looks.by.missiles.name, ...layers].join();
@@ -74,6 +79,19 @@ export class Lines {
         VINES[track.slot % VINES.length],
         count,
       );
+    }
+  }
+
+  addStrikes(tick) {
+    const span = Math.ceil(SHOT_SECONDS * this.recording.tickRate);
+    for (const track of this.recording.begunIn("strikes", tick - span + 1, tick)) {
+      const { table, first } = track;
+      const isBeam = track.at(table.column.beam, first) === 1;
+      if (isBeam && first < tick) continue;
+      const from = track.positionAt(first);
+      const to = plus(from, track.vector(table.column["to x"], { tick: first }));
+      const style = isBeam ? BEAM : { ...SHOT, alpha: SHOT.alpha * (1 - (tick - first) / span) };
+      addSegment(this.moving, from, to, { ...style, colour: this.looks.colourOf(track, first) });
     }
   }
 

@@ -12,6 +12,7 @@ export function followLink({ recording, playback, camera, panel }) {
     playback.isPlaying = false;
   });
   read("panel", 1, (isOpen) => panel.setOpen(isOpen !== 0));
+  read("fog", 1, (team) => panel.showFog(team));
   read("yaw", 1, (yaw) => camera.orbit(yaw - camera.yaw, 0));
   read("pitch", 1, (pitch) => camera.orbit(0, pitch - camera.pitch));
   read("distance", 1, (distance) => camera.zoom(distance / camera.distance));

@@ -76,13 +76,14 @@ export class Looks {
   constructor({ tables }) {
     this.tables = tables;
     this.choices = {
-      units: this.filled("units", ["team", "tier", "group", "footing", "state"]),
+      units: this.filled("units", ["team", "tier", "group", "order", "footing", "state"]),
       missiles: this.filled("missiles", ["driver", "phase", "mover", "team", "launcher"]),
     };
     const isTelling = (name) => this.column("units", name).labels.length > 1;
     this.by = {};
     this.choose("units", this.choices.units.slice(0, -1).find(isTelling) ?? "footing");
     this.choose("missiles", "driver");
+    this.choose("strikes", "team");
     this.choose("platforms", "state");
     this.choose("triggers", "state");
     this.choose("solids", "surface");

@@ -16,6 +16,7 @@ const LAYERS = {
   vines: "vines",
   triggers: "triggers",
   observers: "observers",
+  strikes: "strikes",
 };
 const TRAIL_SECONDS = [0.125, 0.25, 0.5, 1, 2, 4, 8];
 /** Trails begin as long as they can be with about this many pieces in all. */
@@ -43,6 +44,13 @@ export class Panel {
     fillSelect(byId("trail"), TRAIL_SECONDS, trail, (seconds) => `${seconds} s`, setTrail);
     byId("trail").parentElement.hidden = !tables.missiles.isUsed;
 
+    const { fog } = recording;
+    const nameOf = (team) => (team < 0 ? "none" : `team ${team}`);
+    fillSelect(byId("fog"), [-1, ...fog.teams], -1, nameOf, (team) => {
+      fog.team = team;
+    });
+    byId("fog").parentElement.hidden = fog.teams.length === 0;
+
     // It is shut at first where it would cover the view.
     this.setOpen(!matchMedia("(max-width: 720px)").matches);
     this.showLegend();
@@ -51,6 +59,12 @@ export class Panel {
   setOpen(isOpen) {
     byId("panel").hidden = !isOpen;
     byId("toggle-panel").ariaPressed = isOpen;
+  }
+
+  showFog(team) {
+    const { fog } = this.recording;
+    fog.team = team;
+    byId("fog").selectedIndex = fog.teams.indexOf(team) + 1;
   }
 
   toggle() {

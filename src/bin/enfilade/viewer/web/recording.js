@@ -1,6 +1,7 @@
 // The recording. It stays packed, but for the chunks that are near the tick being shown.
 
 import { fromBase64, STEPS_PER_CELL, unpack } from "./coding.js";
+import { Fog } from "./fog.js";
 import { Ground } from "./ground.js";
 import { decodeLines, decodeTracks } from "./tracks.js";
 
@@ -18,6 +19,7 @@ export class Recording {
     const { title, budget, chunkTicks, tickRate, firstTick, ticks, cutShort } = data;
     Object.assign(this, { title, budget, chunkTicks, tickRate, firstTick, ticks, cutShort });
     this.ground = ground;
+    this.fog = new Fog(data.fog);
     this.outcomes = data.outcomes;
     /** It is called each time that more has been unpacked. */
     this.onLoad = () => {};
@@ -47,7 +49,7 @@ export class Recording {
     if (isReady) this.loadChunk(to + 1);
     if (!this.ground) return isReady;
     this.loadPainting(this.ground.paintingAt(toTick));
-    return isReady && this.painting.surfaces !== null;
+    return this.fog.prepare(toTick, () => this.onLoad()) && isReady && this.painting.surfaces !== null;
   }
 
   async loadChunk(number) {
@@ -86,6 +88,18 @@ export class Recording {
         if (from <= to) visit(track, from, to);
       }
     }
+  }
+
+  /** The tracks of a table that begin in these ticks. */
+  begunIn(name, fromTick, toTick) {
+    const found = [];
+    for (let number = this.chunkOf(fromTick); number <= this.chunkOf(toTick); number++) {
+      const isNew = ({ first }) => first >= fromTick && first <= toTick;
+      for (const track of this.chunks.get(number)[name].filter(isNew)) {
+        if (this.chunkOf(track.first) === number) found.push(track);
+      }
+    }
+    return found;
   }
 
   /** The track of an entity, if it is there at a moment. */

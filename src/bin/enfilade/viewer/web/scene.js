@@ -54,6 +54,7 @@ export class Scene {
     gpu.setSeeThrough(true);
     if (layers.has("ground")) landscape.drawSeeThrough();
     lines.draw();
+    figures.bubbles.draw("bubble");
     figures.flashes.draw("flash");
   }
 }

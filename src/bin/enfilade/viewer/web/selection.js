@@ -28,7 +28,9 @@ export class Selection {
   onScreen([x, y], moment) {
     const { width, height } = this.camera;
     const { project } = this.camera.view();
-    const names = Object.keys(this.recording.tables).filter((name) => this.layers.has(name));
+    const names = Object.keys(this.recording.tables).filter(
+      (name) => name !== "strikes" && this.layers.has(name),
+    );
     const tracks = names.flatMap((name) => this.recording.present(name, moment));
     return tracks.flatMap((track) => {
       const { centre, radius } = sphereOf(track, moment);

@@ -14,6 +14,8 @@ uniform vec3 night;
 
 uniform sampler2D heights;
 uniform sampler2D ice;
+uniform sampler2D fog;
+uniform vec4 fogExtent;
 uniform vec4 land; // The terrain's low corner and its high one.
 uniform vec2 relief; // Its lowest and its highest heights.
 uniform float water;
@@ -121,6 +123,11 @@ float mottle(vec2 point) {
 // From 0 to 1, with the steps between cells rounded off.
 float iceAt(vec2 point) {
   return smoothstep(0.4, 0.6, texture(ice, acrossLand(point)).r);
+}
+
+// What a colour comes to under the chosen team's fog.
+vec3 fogged(vec3 colour, vec2 point) {
+  return colour * texture(fog, (point - fogExtent.xy) / (fogExtent.zw - fogExtent.xy)).r;
 }
 
 vec3 iceColour(vec2 point) {

@@ -31,6 +31,7 @@ void main() {
     ? 0.5 * gridLines(place.xy, 1.0) + gridLines(place.xy, 10.0)
     : gridLines(place.zz + 0.01, exp2(ceil(log2((relief.y - relief.x) / 12.0))));
   // Slopes are lit as if they were steeper, or gentle hills would not show.
-  fragment = vec4(lit(colour * (1.0 - 0.13 * lines), normalize(slope * vec3(2.2, 2.2, 1.0))), 1.0);
+  colour = lit(colour * (1.0 - 0.13 * lines), normalize(slope * vec3(2.2, 2.2, 1.0)));
+  fragment = vec4(fogged(colour, place.xy), 1.0);
 }
 #endif

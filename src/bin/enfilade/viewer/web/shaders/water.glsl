@@ -15,5 +15,6 @@ void main() {
   vec4 open = vec4(mix(vec3(0.16, 0.40, 0.47), vec3(0.06, 0.19, 0.34), depth), 1.0);
   vec3 sheet = lit(iceColour(place), vec3(0, 0, 1));
   fragment = frozen == 1 ? vec4(sheet, 1.0) : open * mix(0.4, 0.75, depth);
+  fragment.rgb = fogged(fragment.rgb, place);
 }
 #endif

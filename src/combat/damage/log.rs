@@ -2,22 +2,11 @@
 
 use glam::Vec2;
 
-use crate::missile::Impact;
 use crate::model::Damage;
-use crate::unit::Table;
 
 /// A tick reports this many blows one by one, and this many more for each impact.
 const LISTED: usize = 1 << 19;
 const LISTED_FOR_AN_IMPACT: usize = 4;
-
-/// What one impact does to one unit.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Blow {
-    pub slot: u32,
-    pub amount: f32,
-    pub push: Vec2,
-    pub direct: bool,
-}
 
 /// A unit's blows beyond those that are listed.
 #[derive(Clone, Copy, Debug)]
@@ -25,8 +14,8 @@ struct Merged {
     last: Damage,
     /// How many blows of the tick came before that one.
     order: u64,
-    /// The sums of the amounts and of each part of the pushes.
-    sums: [f64; 3],
+    /// The sums of the amounts, of what shields took, and of each part of the pushes.
+    sums: [f64; 4],
 }
 
 /// Past its limit it merges each unit's blows into one, so no damage goes unreported.
@@ -44,36 +33,15 @@ impl DamageLog {
     }
 
     #[inline]
-    pub(super) fn record(
-        &mut self,
-        impact: &Impact,
-        blow: &Blow,
-        fatal: bool,
-        table: &Table,
-        out: &mut Vec<Damage>,
-    ) {
-        let (slot, order) = (blow.slot as usize, self.count);
+    pub(super) fn record(&mut self, last: Damage, out: &mut Vec<Damage>) {
+        let (slot, order) = (last.unit.0.slot(), self.count);
         self.count += 1;
-        let last = Damage {
-            unit: table.id(slot),
-            unit_tag: table.tags[slot],
-            missile: impact.missile,
-            tag: impact.tag,
-            launcher: impact.launcher,
-            launcher_tag: impact.payload.launcher_tag,
-            amount: blow.amount,
-            push: blow.push,
-            direct: blow.direct,
-            fatal,
-            position: impact.position.into(),
-            fraction: impact.fraction,
-        };
         if order < self.limit as u64 {
             return out.push(last);
         }
-        self.merged.resize(table.healths.len(), None);
-        let earlier = self.merged[slot].map_or([0.0; 3], |merged| merged.sums);
-        let own = [blow.amount, blow.push.x, blow.push.y];
+        self.merged.resize(self.merged.len().max(slot + 1), None);
+        let earlier = self.merged[slot].map_or([0.0; 4], |merged| merged.sums);
+        let own = [last.amount, last.absorbed, last.push.x, last.push.y];
         let sums = std::array::from_fn(|index| earlier[index] + f64::from(own[index]));
         self.merged[slot] = Some(Merged { last, order, sums });
     }
@@ -83,8 +51,8 @@ impl DamageLog {
         self.merged.retain(Option::is_some);
         self.merged.sort_unstable_by_key(|merged| merged.map(|merged| merged.order));
         out.extend(self.merged.drain(..).flatten().map(|Merged { last, sums, .. }| {
-            let [amount, east, north] = sums.map(|sum| sum as f32);
-            Damage { amount, push: Vec2::new(east, north), ..last }
+            let [amount, absorbed, east, north] = sums.map(|sum| sum as f32);
+            Damage { amount, absorbed, push: Vec2::new(east, north), ..last }
         }));
     }
 }

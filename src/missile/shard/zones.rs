@@ -1,0 +1,73 @@
+//! Finding the missiles that have flown into barriers and jammers.
+
+use super::report::{Encounter, Met, Report};
+use super::storage::Shard;
+use crate::lanes::{BLOCK, V3};
+use crate::missile::flight::overlay_offset;
+use crate::missile::plan::Context;
+use crate::missile::records::CoreColumns;
+use crate::model::Driver;
+use crate::space::{Targets, ZoneKind};
+use crate::store::{Record, view};
+
+impl Shard {
+    /// It follows the resolving of the tick's flights, so it goes through those that have ended too.
+    #[inline(never)]
+    pub(super) fn meet_zones(&self, context: &Context, report: &mut Report) {
+        for page in
+            std::iter::successors(self.pools.first_page(), |&page| self.pools.page_after(page))
+        {
+            let layout = &context.plans.layouts[page.pool];
+            let is_guided = layout.newest_leg().0.driver() == Driver::Guidance;
+            for first in (0..page.len).step_by(BLOCK) {
+                let block = self.pools.block(page.place(first / BLOCK));
+                let core = view::<CoreColumns>(block, 0);
+                for lane in 0..BLOCK.min(page.len - first) {
+                    let end = V3::read(&core.position, lane) + overlay_offset(block, lane, layout);
+                    let ends = [V3::read(&core.previous, lane), end];
+                    if context.zones.may_meet(ends) {
+                        let tracks = is_guided && core.target.0[lane] != Targets::FIXED_POINT;
+                        let aim = tracks.then(|| V3::read(&core.aim, lane));
+                        self.test_zones(core.slot.0[lane], (ends, 1.0), aim, context, report);
+                    }
+                }
+            }
+        }
+        for trail in (0..self.endings.len()).map(|index| self.endings.trail(index)) {
+            let ends = [trail.previous, trail.position];
+            if context.zones.may_meet(ends) {
+                self.test_zones(trail.slot, (ends, trail.fraction), None, context, report);
+            }
+        }
+    }
+
+    /// The move takes a `span` of the tick. Only one with an `aim` can be jammed.
+    #[inline(never)]
+    fn test_zones(
+        &self,
+        slot: u32,
+        (ends, span): ([V3; 2], f32),
+        aim: Option<V3>,
+        context: &Context,
+        report: &mut Report,
+    ) {
+        let (missile, payload) = (self.origins[slot as usize].id, self.payload(slot as usize));
+        let mut is_jammed = false;
+        if payload.is_returning {
+            return;
+        }
+        context.zones.near(payload.team, ends, |index, zone| match zone.kind {
+            ZoneKind::Jammer => is_jammed |= zone.holds(ends[1]),
+            ZoneKind::Barrier { points, .. } => {
+                let entry = zone.entry(ends, [0.0, span]).filter(|_| points >= payload.damage);
+                let with = Met::Barrier(index);
+                report.encounters.extend(entry.map(|share| Encounter {
+                    fraction: share * span,
+                    missile,
+                    with,
+                }));
+            }
+        });
+        report.jammed.extend(aim.filter(|_| is_jammed).map(|aim| (missile, aim)));
+    }
+}
