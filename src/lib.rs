@@ -93,6 +93,8 @@ pub use world::{
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/embedding.md")]
 #[doc = include_str!("../docs/combat.md")]
+#[doc = include_str!("../docs/weapons.md")]
+#[doc = include_str!("../docs/sight.md")]
 #[doc = include_str!("../docs/ground.md")]
 #[doc = include_str!("../docs/controllers.md")]
 #[doc = include_str!("../docs/armies.md")]

@@ -62,7 +62,7 @@ pub const QUEUED_ORDERS: usize = 256;
 pub(crate) const PHASES: usize = 5;
 pub(crate) const OVERLAYS: usize = 2;
 /// Teams are numbered below this, which leaves room in a word for what else a missile can hit.
-pub(crate) const TEAMS: u8 = 24;
+pub const TEAMS: u8 = 24;
 /// The most munitions, and the most weapons.
 pub const ARMS: usize = u16::MAX as usize;
 /// The greatest damage, and the greatest health.

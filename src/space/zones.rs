@@ -1,18 +1,18 @@
 //! The spheres of barriers and jammers, sorted anew for each tick that has any.
 //!
-//! Every missile must be tested against them, whatever its munition. So a coarse table of the ground plane rules out
-//! most with one look-up.
+//! Every missile must be tested against them, whatever its munition. So a hash table of squares of the ground plane
+//! rules out nearly all from their positions alone.
 
 use super::approach::Approach;
 use super::broad_phase::{Rows, TeamGrids};
 use super::grid::Circle;
-use crate::lanes::{Backend, V2, V3};
+use crate::lanes::{Backend, Lanes, V2, V3};
 use crate::model::{Team, Teams, UnitId};
-use crate::store::{SHARD, Workers};
+use crate::store::{Buckets, SHARD, Workers};
 
-/// The table's squares along a side, after which it repeats, and the cells along a square's.
-const SQUARES: i32 = 256;
+/// The cells along a square's side, and the most squares that are listed for each zone on average.
 const SQUARE: f32 = 4.0;
+const MOST_SQUARES: usize = 1024;
 /// The table holds for moves of up to this many cells.
 const LONGEST_MOVE: f32 = 3.0;
 
@@ -64,8 +64,19 @@ pub(crate) struct Zones {
     /// In the order of their units, a barrier before a jammer.
     pub all: Vec<Zone>,
     grids: TeamGrids,
-    /// A bit for each square that any is near.
-    squares: Vec<u64>,
+    /// The zones that are near each square, by its hash. It is empty if they are too large to list.
+    squares: Buckets<Listing>,
+    listings: Vec<Listing>,
+    hash_mask: u32,
+}
+
+/// A ball round a zone's move, and the radius of one that is inside a barrier all through it.
+#[derive(Clone, Copy, Debug, Default)]
+struct Listing {
+    hash: u32,
+    centre: V3,
+    outer: f32,
+    inner: f32,
 }
 
 impl Zones {
@@ -96,26 +107,54 @@ impl Zones {
                 [f32::MIN, f32::MAX]
             },
         );
-        self.squares.clear();
-        self.squares.resize((SQUARES * SQUARES / 64) as usize, 0);
-        for Circle { x, y, radius, .. } in all.iter().map(|zone| zone.circle(0)) {
-            let span = |at: f32| {
-                let [first, last] =
-                    [-1.0, 1.0].map(|side| square_at(at + side * (radius + LONGEST_MOVE)));
-                first..=last.min(first.saturating_add(SQUARES - 1))
-            };
-            for bit in span(y).flat_map(|row| span(x).map(move |column| bit_of(column, row))) {
-                self.squares[bit / 64] |= 1 << (bit % 64);
-            }
+        let spans = |zone: &Zone| {
+            let Circle { x, y, radius, .. } = zone.circle(0);
+            [x, y].map(|at| {
+                square_at(at - radius - LONGEST_MOVE)..square_at(at + radius + LONGEST_MOVE) + 1
+            })
+        };
+        let count = all
+            .iter()
+            .map(|zone| spans(zone).map(|span| span.len()).iter().product::<usize>())
+            .sum::<usize>();
+        self.listings.clear();
+        for zone in
+            all.iter().take_while(|_| count <= MOST_SQUARES * all.len().min(1024) + 64 * all.len())
+        {
+            let ([columns, rows], centre) = (spans(zone), zone.centre(0.5));
+            let (radius, drift) =
+                (zone.rows[1][3], 0.5 * (zone.centre(1.0) - zone.centre(0.0)).length() + 0.05);
+            let inner =
+                if zone.kind == ZoneKind::Jammer { 0.0 } else { (radius - drift).at_least(0.0) };
+            let hashes =
+                rows.flat_map(|row| columns.clone().map(move |column| hash_of(column, row)));
+            self.listings.extend(hashes.map(|hash| Listing {
+                hash,
+                centre,
+                outer: radius + drift,
+                inner,
+            }));
         }
+        let (listings, mask) =
+            (&self.listings, (2 * self.listings.len()).next_power_of_two() as u32 - 1);
+        self.squares
+            .sort(listings, mask as usize + 1, |index| (listings[index].hash & mask) as usize);
+        self.hash_mask = mask;
     }
 
-    /// Whether any may be near a move.
+    /// Whether a move may go into a barrier, or end in a jammer.
     #[inline(always)]
     pub fn may_meet(&self, [from, to]: [V3; 2]) -> bool {
-        let bit = bit_of(square_at(to.x), square_at(to.y));
-        (self.squares[bit / 64] >> (bit % 64) & 1 == 1)
-            | ((to - from).length_squared() > LONGEST_MOVE * LONGEST_MOVE)
+        let hash = hash_of(square_at(to.x), square_at(to.y));
+        let (near, squared) = (
+            self.squares.addressed_to((hash & self.hash_mask) as usize),
+            (to - from).length_squared(),
+        );
+        let is_met = |it: &Listing| {
+            let (start, reach) = ((from - it.centre).length_squared(), it.outer + squared.sqrt());
+            (start >= it.inner * it.inner) & (start <= reach * reach)
+        };
+        squared > LONGEST_MOVE * LONGEST_MOVE || self.listings.is_empty() || near.iter().any(is_met)
     }
 
     /// Visits those of a team's enemies that may be near a move, each with its index, in no order.
@@ -140,6 +179,6 @@ fn square_at(coordinate: f32) -> i32 {
 }
 
 #[inline(always)]
-fn bit_of(column: i32, row: i32) -> usize {
-    ((row & (SQUARES - 1)) * SQUARES + (column & (SQUARES - 1))) as usize
+fn hash_of(column: i32, row: i32) -> u32 {
+    (row as u32).wrapping_mul(0x9e37_79b1).wrapping_add(column as u32)
 }

@@ -133,6 +133,7 @@ impl Engine {
         if !is_same_place || self.state.combat.fog.has_changes() || state.combat.fog.is_unused() {
             self.scratch.combat.sight = Default::default();
         }
+        self.scratch.combat.sight.is_current = false;
         self.state.clone_from(state);
         self.scratch.units.index.reset();
         self.scratch.scenery.decks.expire();

@@ -123,7 +123,7 @@ fn a_weapon_holds_its_fire_where_its_shot_would_be_stopped_but_lobs_over() {
             .iter()
             .map(|(_, mover)| mover.clone())
             .chain([high])
-            .collect::<Vec<_>>();
+            .collect::<Movers>();
         let mut world = World::builder()
             .movers(movers)
             .terrain(if is_solid { field() } else { ridge() })

@@ -61,7 +61,7 @@ fn health_can_be_given_changed_and_taken_away() {
 fn a_splash_comes_with_a_landing_or_a_hit_but_not_with_an_expiry_or_a_removal() {
     for outcome in [Outcome::Landed, Outcome::Hit, Outcome::Expired, Outcome::Removed] {
         let mut world = builder().longest_flight(2.0).build().unwrap();
-        let bystander = world.add(foe(vec3(4.0, 3.0, 0.0)));
+        let bystander = world.add(foe(vec3(1.0, 3.0, 0.0)));
         let runner = world.add(Unit::at(east(4.0)).velocity(east(5.0)));
         world.add_solid(Solid::sphere(east(2.0), 0.25)).unwrap();
         let mover = match outcome {

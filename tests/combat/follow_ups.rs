@@ -69,7 +69,7 @@ fn a_cluster_spreads_its_missiles_over_a_disc_where_it_ends() {
     let reaches = Vec::from_iter(
         log.events
             .iter()
-            .filter(|it| it.missile != shell && it.tag == 7)
+            .filter(|it| it.missile != shell && it.tag == 7 && it.kind != EventKind::Launched)
             .map(|it| it.position.distance(east(10.0))),
     );
     assert_eq!((reaches.len(), log.dealt_to(target)), (200, 100.0));
@@ -117,7 +117,10 @@ fn each_bounce_is_shorter_by_the_restitution_and_only_the_last_goes_off() {
             world.shoot_with(world.shot("Lob", Vec3::Z * 0.01, east(8.0)).damage(1.0), munition);
         let log = world.finish();
         let places = Vec::from_iter(
-            log.events.iter().filter(|it| it.missile == grenade).map(|it| it.position.x),
+            log.events
+                .iter()
+                .filter(|it| it.missile == grenade && it.kind != EventKind::Launched)
+                .map(|it| it.position.x),
         );
         assert_eq!(
             (log.of_kind(EventKind::Bounced).len(), places.len(), log.dealt_to(target)),

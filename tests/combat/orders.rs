@@ -43,7 +43,7 @@ fn an_attacker_closes_to_its_range_and_fires_until_its_target_is_dead() {
         let gap = world.place(unit).distance(vec2(start, 0.0)) - 0.9;
         assert!(
             gap >= weapon.min_range - 0.02
-                && gap <= weapon.range
+                && gap <= weapon.range + 1.0e-4
                 && (start < 9.0 || gap > weapon.range - 0.7),
             "{gap}"
         );

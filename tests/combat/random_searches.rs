@@ -181,8 +181,12 @@ fn check_weapons(
             world.just_fired().into_iter().map(|shot| (shot.launcher.unwrap(), shot.target));
         let targets: HashMap<_, _> = fired.collect();
         for (unit, &reach) in units.iter().filter_map(|unit| Some((unit, reaches.get(&unit.id)?))) {
-            let (field, target) =
+            let (mut field, target) =
                 (field(unit, reach, &units, &missiles), targets.get(&unit.id).copied());
+            // Point defences choose in the order of their ids.
+            let is_taken =
+                |threat| targets.iter().any(|(&other, &it)| other < unit.id && it == threat);
+            field.distances.retain(|&(threat, _)| !(weapon.point_defence && is_taken(threat)));
             let last = last_targets.get(&unit.id).copied();
             let kept = last
                 .filter(|_| !weapon.point_defence)

@@ -75,7 +75,7 @@ fn each_list_count_and_id_is_checked() {
         ("salvo", Command::AddWeapon(gun.clone().salvo(0, 0.0))),
         ("salvo", Command::AddWeapon(gun.clone().salvo(257, 0.0))),
         ("lists", Command::AddWeapon(listless)),
-        ("length", Command::AddWeapon(Weapon::new([]))),
+        ("length", Command::AddWeapon(gun.clone().beyond(3.0, []))),
         ("list before", Command::AddWeapon(gun.clone().beyond(0.0, [dart]))),
         ("mover", Command::AddWeapon(gun.clone().beyond(1.0, [mover]))),
         ("munition", Command::AddWeapon(gun.munition(munition))),

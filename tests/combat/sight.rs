@@ -128,6 +128,42 @@ fn the_fog_of_units_that_have_moved_is_that_of_units_put_where_they_stopped() {
 }
 
 #[test]
+fn a_throng_on_the_move_sees_nearly_what_it_would_standing_and_rolls_back() {
+    let terrain = Hills::new(900.0).height(14.0).generate().unwrap();
+    let (mut world, random) =
+        (builder().terrain(terrain.clone()).threads(2).build().unwrap(), &mut Random::new(2));
+    for _ in 0..1100 {
+        let place = random.point(420.0);
+        world.add(
+            gunner()
+                .position(place.extend(0.0))
+                .hover(0.0)
+                .sight(14.0)
+                .velocity((random.direction() * 4.0).extend(0.0)),
+        );
+    }
+    world.run(SECOND);
+    let (checkpoint, save) = (world.checkpoint(), world.save().unwrap());
+    let mut loaded = World::builder().threads(1).load(&save).unwrap();
+    world.run(20);
+    world.restore(&checkpoint);
+    [&mut world, &mut loaded].into_iter().for_each(|world| world.run(SECOND));
+    assert_eq!(world.state_hash(), loaded.state_hash());
+
+    let mut still = world_on(terrain);
+    world.all().iter().for_each(|unit| _ = still.add(gunner().position(unit.position).sight(14.0)));
+    still.step();
+    let [found, expected] = [world, still].map(|world| {
+        let mut fog = vec![Visibility::Visible; 901 * 901];
+        world.read_fog(0, Vec2::splat(-450.0), 901, &mut fog).unwrap();
+        Vec::from_iter(fog.into_iter().map(|known| known == Visibility::Visible))
+    });
+    let wrong = found.iter().zip(&expected).filter(|(found, expected)| found != expected).count();
+    let seen = expected.iter().filter(|&&is_seen| is_seen).count();
+    assert!(wrong * 7 < seen, "{wrong} of {seen}");
+}
+
+#[test]
 fn wrong_questions_are_refused() {
     let (world, mut fog) = (world(), [Visibility::Visible; 6]);
     for (team, x, columns) in [(24, 0.0, 3), (0, f32::NAN, 3), (0, 0.0, 0), (0, 0.0, 4)] {

@@ -1,12 +1,10 @@
 //! Who looks from where, and what each side sees.
 
-use std::sync::Arc;
-
 use serde::{Deserialize, Serialize};
 
-use super::grid::{Area, Grid, nearest_point};
+use super::grid::{Area, Grid, find_key, nearest_point};
 use crate::combat::rows::Rows;
-use crate::lanes::V2;
+use crate::lanes::{V2, V3};
 use crate::model::limits::TEAMS;
 use crate::model::{Alliances, Team, Visibility};
 use crate::store::state;
@@ -19,10 +17,13 @@ state! {
     /// All that a viewshed follows from, but for the terrain and the solids.
     #[derive(Debug, PartialEq, Serialize, Deserialize)]
     pub(super) struct View {
+        /// Where its unit's centre was.
+        pub anchor: V3,
+        /// Where its eye is, and how high.
         pub place: V2,
-        /// The heights of its unit's centre and of its eye.
-        pub height: f32,
         pub eye: f32,
+        /// Whether only every other point is tested. Its place is then a point, on smooth ground.
+        pub is_coarse: bool,
         pub side: u8,
         pub flies: bool,
     }
@@ -51,6 +52,7 @@ state! {
     #[derive(Debug, Default)]
     pub(crate) struct Fog {
         pub(super) viewers: Rows<Viewer>,
+        pub(super) count: usize => derived,
         /// A bit for each team that has had a viewer, and for each side that has such a team.
         pub(super) teams: u32,
         pub(super) sides: u32 => derived,
@@ -84,27 +86,35 @@ impl Fog {
             slot,
             Viewer { sight: if sight > 0.0 { sight } else { f32::MIN_POSITIVE }, view: None },
         );
+        self.count += 1;
         self.note_team(slot, team);
     }
 
     /// Follows a unit's joining a team.
     pub fn note_team(&mut self, slot: usize, team: Team) {
+        self.close_view(slot);
         if let Some(number) = team.number().filter(|_| self.sight_of(slot).is_some()) {
             (self.teams, self.sides) = (self.teams | 1 << number, self.sides | 1 << team.index());
         }
     }
 
     pub fn remove_viewer(&mut self, slot: usize) {
-        let viewer = self.viewers.get(slot);
-        viewer.view.iter().for_each(|view| self.rub_out(view.side, viewer.area(view)));
+        self.close_view(slot);
+        self.count -= usize::from(self.sight_of(slot).is_some());
         self.viewers.set(slot, Viewer::default());
+    }
+
+    fn close_view(&mut self, slot: usize) {
+        let (viewer, view) =
+            (self.viewers.get(slot), self.viewers.edit(slot, |viewer| viewer.view.take()));
+        view.iter().for_each(|view| self.rub_out(view.side, viewer.area(view)));
     }
 
     #[inline]
     pub(super) fn rub_out(&mut self, side: u8, area: Area) {
         let Some(grid) = self.grids.get_mut(usize::from(side)) else { return };
         for key in area.tiles() {
-            grid.find(key).into_iter().for_each(|index| grid.is_stale[index] = true);
+            find_key(&grid.keys, key).into_iter().for_each(|index| grid.is_stale[index] = true);
         }
     }
 
@@ -137,7 +147,7 @@ impl Fog {
             for (&key, tile) in from.keys.iter().zip(&from.tiles) {
                 let grid = self.grid_mut(to);
                 let index = grid.index_of(key);
-                let explored = &mut Arc::make_mut(&mut grid.tiles[index]).explored;
+                let explored = &mut grid.tiles[index].explored;
                 explored.iter_mut().zip(tile.explored).for_each(|(row, more)| *row |= more);
             }
         }

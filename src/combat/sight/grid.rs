@@ -1,7 +1,6 @@
 //! A sparse grid of points, in square tiles.
 
 use std::ops::RangeInclusive;
-use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 
@@ -65,10 +64,15 @@ impl Area {
         }
     }
 
+    /// The first and the last of its tiles.
+    #[inline(always)]
+    pub fn corner_tiles(&self) -> [Key; 2] {
+        [self.low, self.high].map(|[x, y]| [y, x].map(|at| at.div_euclid(SIDE) as i16))
+    }
+
     #[inline(always)]
     pub fn tiles(self) -> impl Iterator<Item = Key> {
-        let [west, south, east, north] = [self.low[0], self.low[1], self.high[0], self.high[1]]
-            .map(|at| at.div_euclid(SIDE) as i16);
+        let [[south, west], [north, east]] = self.corner_tiles();
         (south..north + 1).flat_map(move |row| (west..east + 1).map(move |column| [row, column]))
     }
 
@@ -103,8 +107,7 @@ state! {
     #[derive(Debug, Default)]
     pub(super) struct Grid {
         pub keys: Vec<Key> => serialised,
-        /// Checkpoints share those that nothing has been near since.
-        pub tiles: Vec<Arc<Tile>>,
+        pub tiles: Vec<Tile>,
         /// Whether each may show what is no longer seen.
         pub is_stale: Vec<bool>,
         /// The tick from which those can be painted afresh.
@@ -112,24 +115,25 @@ state! {
     }
 }
 
+/// As a binary search of some keys, which are in order.
+#[inline(always)]
+pub(super) fn find_key(keys: &[Key], key: Key) -> Result<usize, usize> {
+    let rank = |[row, column]: Key| i32::from(row) * (1 << 16) + i32::from(column);
+    keys.binary_search_by_key(&rank(key), |&key| rank(key))
+}
+
 impl Grid {
     #[inline(always)]
-    pub fn find(&self, key: Key) -> Result<usize, usize> {
-        let rank = |[row, column]: Key| i32::from(row) * (1 << 16) + i32::from(column);
-        self.keys.binary_search_by_key(&rank(key), |&key| rank(key))
-    }
-
-    #[inline(always)]
     pub fn tile(&self, key: Key) -> Option<&Tile> {
-        self.find(key).ok().map(|index| &*self.tiles[index])
+        find_key(&self.keys, key).ok().map(|index| &self.tiles[index])
     }
 
     /// Adds the tile if need be, which moves the later ones along.
     #[inline]
     pub fn index_of(&mut self, key: Key) -> usize {
-        self.find(key).unwrap_or_else(|index| {
+        find_key(&self.keys, key).unwrap_or_else(|index| {
             self.keys.insert(index, key);
-            self.tiles.insert(index, Arc::new(Tile::zeroed()));
+            self.tiles.insert(index, Tile::zeroed());
             self.is_stale.insert(index, false);
             index
         })

@@ -1,9 +1,9 @@
 //! The heights that hide things: the ground's, and those of the solids that stand on it.
 
 use std::collections::BTreeMap;
-use std::sync::OnceLock;
+use std::sync::{Arc, PoisonError, RwLock};
 
-use super::grid::{Area, Key, SIDE};
+use super::grid::{Area, SIDE};
 use crate::combat::field::Setting;
 use crate::lanes::{Lanes, V2, V3};
 use crate::model::UnitId;
@@ -13,6 +13,11 @@ use crate::space::shapes::Sweep;
 const BREADTH: f32 = 0.49;
 /// One sees under a solid that is this many cells above the ground.
 const HEADROOM: f32 = 2.0;
+
+/// Ground is smooth if no point is further than this from the mean of its two neighbours along an axis, in cells.
+const SMOOTH: f32 = 0.125;
+/// The most heights that are kept.
+const MOST_HEIGHTS: usize = 1 << 25;
 
 /// A height's last bit tells whether it is that of a solid.
 #[inline(always)]
@@ -24,10 +29,43 @@ fn marked(height: f32, is_solid: bool) -> f32 {
     f32::from_bits(height.to_bits() & !1 | u32::from(is_solid))
 }
 
-/// Replaces the contents of `heights` with those of an area, row by row. A building does not hide things from itself.
-pub(super) fn survey(area: Area, setting: &Setting, own: Option<UnitId>, heights: &mut Vec<f32>) {
+/// The heights of a square, row by row.
+#[derive(Debug)]
+pub(super) struct Patch {
+    pub area: Area,
+    pub heights: Vec<f32>,
+    /// Whether it has no solid and no edge, so that every other point tells all.
+    pub is_smooth: bool,
+}
+
+impl Patch {
+    /// A building does not hide things from itself.
+    pub fn new(area: Area, setting: &Setting, own: Option<UnitId>) -> Self {
+        let (heights, side) =
+            (survey(area, setting, own), (area.high[0] - area.low[0] + 1) as usize);
+        let is_even = |at: usize, step: usize| {
+            (0.5 * (heights[at - step] + heights[at + step]) - heights[at]).abs() <= SMOOTH
+        };
+        let mut inner = (1..side - 1).flat_map(|row| row * side + 1..(row + 1) * side - 1);
+        let is_smooth = !heights.iter().any(|&it| is_solid(it))
+            && inner.all(|at| is_even(at, 1) && is_even(at, side));
+        Self { area, heights, is_smooth }
+    }
+
+    #[inline(always)]
+    pub fn side(&self) -> i32 {
+        self.area.high[0] - self.area.low[0] + 1
+    }
+
+    #[inline(always)]
+    pub fn index_of(&self, [x, y]: [i32; 2]) -> i32 {
+        (y - self.area.low[1]) * self.side() + x - self.area.low[0]
+    }
+}
+
+fn survey(area: Area, setting: &Setting, own: Option<UnitId>) -> Vec<f32> {
     let (Area { low, high }, columns) = (area, (area.high[0] - area.low[0] + 1) as usize);
-    heights.clear();
+    let mut heights = Vec::with_capacity(columns * columns);
     for y in low[1]..=high[1] {
         heights.extend(
             (low[0]..=high[0]).map(|x| marked(setting.ground(V2::new(x as f32, y as f32)), false)),
@@ -70,41 +108,40 @@ pub(super) fn survey(area: Area, setting: &Setting, own: Option<UnitId>, heights
             }
         }
     });
+    heights
 }
 
-/// The tiles that have been surveyed.
+/// The patches that have been surveyed. They overlap, so that any viewer's surroundings are all in one.
 #[derive(Debug, Default)]
-pub(super) struct Relief(BTreeMap<Key, OnceLock<Vec<f32>>>);
+pub(super) struct Relief(RwLock<BTreeMap<[i32; 3], Arc<Patch>>>);
 
 impl Relief {
-    /// Makes room for a tile, which the first thread that needs it surveys.
+    /// One that has all points within `reach` of a point along each axis.
     #[inline]
-    pub fn expect(&mut self, key: Key) {
-        self.0.entry(key).or_default();
+    pub fn around(&self, point: [i32; 2], reach: i32, setting: &Setting) -> Arc<Patch> {
+        let apron =
+            (reach as u32).next_multiple_of(if reach > SIDE { SIDE as u32 } else { 16 }) as i32;
+        let side = apron.max(SIDE);
+        let [x, y] = point.map(|at| at.div_euclid(side) * side);
+        let known =
+            self.0.read().unwrap_or_else(PoisonError::into_inner).get(&[apron, x, y]).cloned();
+        known.unwrap_or_else(|| {
+            let area =
+                Area { low: [x - apron, y - apron], high: [x, y].map(|at| at + side - 1 + apron) };
+            let patch = Arc::new(Patch::new(area, setting, None));
+            let mut all = self.0.write().unwrap_or_else(PoisonError::into_inner);
+            if all.len() * patch.heights.len() > MOST_HEIGHTS {
+                all.clear();
+            }
+            all.insert([apron, x, y], Arc::clone(&patch));
+            patch
+        })
     }
 
     pub fn forget(&mut self, area: &Area) {
-        self.0.retain(|&key, _| !Area::of(key).overlaps(area));
-    }
-
-    /// As [`survey`], for a square whose tiles are expected.
-    #[inline]
-    pub fn copy(&self, area: Area, setting: &Setting, heights: &mut Vec<f32>) {
-        let side = (area.high[0] - area.low[0] + 1) as usize;
-        heights.resize(side * side, 0.0);
-        for key in area.tiles() {
-            let tile = self.0[&key].get_or_init(|| {
-                let mut tile = Vec::new();
-                survey(Area::of(key), setting, None, &mut tile);
-                tile
-            });
-            let ([columns, rows], [x, y]) = (area.within(key), Area::of(key).low);
-            let first = (y + *rows.start() as i32 - area.low[1]) as usize * side
-                + (x + *columns.start() as i32 - area.low[0]) as usize;
-            for (row, out) in rows.zip(heights[first..].chunks_mut(side)) {
-                let row = &tile[row * SIDE as usize..][columns.clone()];
-                out[..row.len()].copy_from_slice(row);
-            }
-        }
+        self.0
+            .get_mut()
+            .unwrap_or_else(PoisonError::into_inner)
+            .retain(|_, patch| !patch.area.overlaps(area));
     }
 }

@@ -1,11 +1,10 @@
 //! The fog in a save.
 
-use std::sync::Arc;
-
 use serde::{Deserialize, Serialize};
 
 use super::fog::{Fog, Viewer};
 use super::grid::{Area, Grid, Key, Tile};
+use crate::lanes::V3;
 use crate::model::limits::{FAR_OFF, SIGHT, TEAMS, check_number, check_vector};
 use crate::model::{Result, UnitId, ensure};
 use crate::unit::Table;
@@ -59,16 +58,14 @@ impl Fog {
         for (unit, viewer) in viewers {
             check_number("a unit's sight", viewer.sight, f32::MIN_POSITIVE, SIGHT)?;
             if let Some(view) = viewer.view {
-                check_vector(
-                    "a viewpoint",
-                    [view.place.x, view.place.y, view.height].into(),
-                    FAR_OFF,
-                )?;
-                check_number("the height of an eye", view.eye, -FAR_OFF, FAR_OFF)?;
+                for point in [view.anchor, V3::new(view.place.x, view.place.y, view.eye)] {
+                    check_vector("a viewpoint", point.into(), FAR_OFF)?;
+                }
                 ensure(view.side < TEAMS, "a viewer is on no side")?;
             }
             fog.viewers.set(table.slot(unit)?, viewer);
         }
+        fog.count = fog.viewers.filled().count();
         for SavedGrid { tiles, rests_until } in sides {
             let mut grid = Grid { rests_until, ..Grid::default() };
             for (key, is_stale, words) in tiles {
@@ -86,7 +83,7 @@ impl Fog {
                 });
                 ensure(tile.is_some(), "a tile is malformed")?;
                 grid.keys.push(key);
-                grid.tiles.extend(tile.map(Arc::new));
+                grid.tiles.extend(tile);
                 grid.is_stale.push(is_stale);
             }
             fog.grids.push(grid);

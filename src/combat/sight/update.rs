@@ -1,23 +1,24 @@
 //! Bringing the fog up to date, once a tick.
 
-use std::sync::Arc;
-
 use super::fog::{Fog, View, Viewer};
-use super::grid::{Area, Key, SIDE};
-use super::relief::{Relief, survey};
-use super::viewshed::{Viewshed, ViewshedScratch};
+use super::grid::{Area, Key, SIDE, Tile, find_key, nearest_point};
+use super::relief::{Patch, Relief};
+use super::viewshed::{Viewshed, ViewshedScratch, reach_of};
 use crate::combat::field::Field;
-use crate::lanes::Lanes;
-use crate::store::{Buckets, PerThread, Workers, lengthen};
+use crate::lanes::{Lanes, V2, V3};
+use crate::store::{PerThread, Workers, lengthen};
 
-/// The viewers in one task, and the viewsheds and the paintings that are worth a thread.
+/// The viewers in one task, and the paintings that are worth a thread.
 const PART: usize = 512;
-const VIEWSHEDS_FOR_A_THREAD: usize = 64;
 const PAINTINGS_FOR_A_THREAD: usize = 1024;
-/// A viewer looks again once it has moved by this share of its sight and by a cell, or has stopped this many cells
-/// from where it last looked.
-const STRIDE: f32 = 1.0 / 6.0;
+/// A viewer looks again once it has moved by a cell, or has stopped this many cells from where it last looked.
 const STEP: f32 = 0.25;
+/// Among more viewers than this, one that moves looks again only after this share of its sight. Over smooth ground it
+/// does so half as often, coarsely, and from halfway to where it next will.
+const THRONG: usize = 1024;
+const STRIDE: f32 = 1.0 / 7.0;
+/// In a throng, a viewer is asked whether it has stopped once in so many ticks.
+const STOP_PERIOD: u64 = 8;
 /// The seconds for which what is no longer seen may still be shown.
 const AFTERGLOW: f32 = 0.25;
 /// An eye is at least this many cells above its unit's centre.
@@ -28,240 +29,265 @@ pub(crate) struct SightScratch {
     relief: Relief,
     /// By slot.
     viewsheds: Vec<Viewshed>,
-    parts: Vec<Part>,
+    /// Whether those are known to be of the viewers as the latest tick left them.
+    pub is_current: bool,
+    /// For each task, the viewers that look again, as they were.
+    movers: Vec<Vec<(usize, Viewer)>>,
     threads: PerThread<ViewshedScratch>,
-    /// Each with the number of its tile among those of all sides.
-    paintings: Vec<(u32, u32)>,
-    by_tile: Buckets<(u32, u32)>,
 }
 
-/// The lists of one task.
-#[derive(Debug, Default)]
-struct Part {
-    /// The viewers that look again, as they were.
-    movers: Vec<(usize, Viewer)>,
-    /// A slot, and the place in its side's grid of a tile to paint its viewshed on.
-    paintings: Vec<(u32, u32)>,
-    /// The slots whose viewsheds are needed and out of date.
-    outdated: Vec<usize>,
+/// What all viewers go by in a tick.
+struct Survey<'a> {
+    field: &'a Field<'a>,
+    relief: &'a Relief,
+    changes: &'a [Area],
+    is_throng: bool,
+    /// Whether nothing can hide anything.
+    is_open: bool,
+    is_current: bool,
 }
 
 impl Fog {
     /// The field has no fog meanwhile.
     #[inline(never)]
     pub fn update(&mut self, field: &Field, scratch: &mut SightScratch, workers: &Workers) {
-        let (count, setting) = (self.viewers.len(), field.setting);
-        let SightScratch { relief, viewsheds, parts, threads, paintings, by_tile } = scratch;
-        lengthen(viewsheds, count, Viewshed::default);
-        parts.resize_with(count.div_ceil(PART), Part::default);
+        let (SightScratch { relief, viewsheds, is_current, movers, threads }, setting) =
+            (scratch, field.setting);
+        lengthen(viewsheds, self.viewers.len(), Viewshed::default);
+        movers.resize_with(self.viewers.len().div_ceil(PART), Vec::new);
         self.changes.iter().for_each(|area| relief.forget(area));
+        let survey = Survey {
+            field,
+            relief,
+            changes: &self.changes,
+            is_throng: self.count > THRONG,
+            is_open: setting.solids.len() == 0
+                && setting.terrain.is_none_or(|terrain| terrain.level().is_some()),
+            is_current: std::mem::replace(is_current, true),
+        };
+        // One that no viewer has now may be wanted again after a rollback, so all are gone through.
+        for viewshed in viewsheds
+            .iter_mut()
+            .take_while(|_| !self.changes.is_empty())
+            .filter(|it| survey.is_changed(&it.viewer))
+        {
+            viewshed.viewer = Viewer::default();
+        }
         let tasks = self
             .viewers
             .as_mut_slice()
             .chunks_mut(PART)
             .zip(viewsheds.chunks_mut(PART))
-            .zip(&mut *parts)
+            .zip(&mut *movers)
             .enumerate();
-        workers.for_each(count / (8 * PART), tasks, |(), (index, ((viewers, viewsheds), part))| {
-            part.find_movers(index * PART, (viewers, viewsheds), &self.changes, field);
-        });
-        // A viewshed that no viewer has now may be wanted again after a rollback.
-        if !self.changes.is_empty() {
-            viewsheds[count..].iter_mut().for_each(|it| it.viewer = Viewer::default());
-            self.changes.clear();
-        }
-        for &(slot, old) in parts.iter().flat_map(|part| &part.movers) {
-            let new = self.viewers[slot];
-            if let Some(view) = new.view {
-                new.area(&view)
-                    .tiles()
-                    .for_each(|key| _ = self.grid_mut(view.side.into()).index_of(key));
-            }
-            old.view.iter().for_each(|view| self.rub_out(view.side, old.area(view)));
-        }
-
-        let mut repainted = 0_u32;
-        for (side, grid) in self.grids.iter_mut().enumerate() {
-            if grid.rests_until <= setting.tick && grid.is_stale.contains(&true) {
-                grid.rests_until = setting.tick + (AFTERGLOW * setting.physics.tick_rate) as u64;
-                repainted |= 1 << side;
-            }
-        }
-        if repainted == 0 && parts.iter().all(|part| part.movers.is_empty()) {
-            return;
-        }
-        let tasks = parts.iter_mut().zip(viewsheds.chunks(PART)).enumerate();
-        workers.for_each(
-            if repainted == 0 { 1 } else { count / (2 * PART) },
-            tasks,
-            |(), (index, (part, viewsheds))| {
-                part.find_paintings(index * PART, viewsheds, self, repainted);
-            },
-        );
-
-        let is_open = setting.solids.len() == 0
-            && setting.terrain.is_none_or(|terrain| terrain.level().is_some());
-        let outdated =
-            || parts.iter().flat_map(|part| &part.outdated).map(|&slot| self.viewers[slot]);
-        for (viewer, view) in
-            outdated().filter_map(|it| Some((it, it.view.filter(|view| !is_open && !view.flies)?)))
-        {
-            Viewshed::surroundings(&viewer, &view).tiles().for_each(|key| relief.expect(key));
-        }
-        let tasks = parts.iter().zip(viewsheds.chunks_mut(PART));
         threads.for_each(
             workers,
-            outdated().count() / VIEWSHEDS_FOR_A_THREAD,
+            self.count / (4 * PART),
             tasks,
-            |scratch, (part, viewsheds)| {
-                for &slot in &part.outdated {
-                    let (viewer, viewshed) = (self.viewers[slot], &mut viewsheds[slot % PART]);
-                    let Some(view) = viewer.view else { continue };
-                    viewshed.open(viewer, &view);
-                    if !is_open && !view.flies {
-                        match (Viewshed::surroundings(&viewer, &view), field.shape(slot)) {
-                            (area, Some(_)) => survey(
-                                area,
-                                setting,
-                                Some(field.table.id(slot)),
-                                &mut scratch.heights,
-                            ),
-                            (area, None) => relief.copy(area, setting, &mut scratch.heights),
-                        }
-                        viewshed.shade(&view, scratch);
-                    }
-                }
+            |scratch, (index, (rows, movers))| {
+                survey.look(index * PART, rows, movers, scratch);
             },
         );
-        self.paint((parts, viewsheds, repainted), (paintings, by_tile), workers);
+        self.changes.clear();
+        movers.iter().flatten().for_each(|&(slot, old)| self.make_room(old, self.viewers[slot]));
+        self.paint((movers, viewsheds), (setting.tick, setting.physics.tick_rate), workers);
     }
 
-    /// The stale tiles of the `repainted` sides are cleared first.
+    /// Marks the tiles that a viewer has left, and adds those that it has come to.
+    #[inline]
+    fn make_room(&mut self, old: Viewer, new: Viewer) {
+        let [old, new] =
+            [old, new].map(|viewer| viewer.view.map(|view| (view.side, viewer.area(&view))));
+        let tiles = |(side, area): (u8, Area)| (side, area.corner_tiles());
+        if let Some((side, area)) = new.filter(|&new| Some(tiles(new)) != old.map(tiles)) {
+            area.tiles().for_each(|key| _ = self.grid_mut(side.into()).index_of(key));
+        }
+        old.into_iter().for_each(|(side, area)| self.rub_out(side, area));
+    }
+
+    /// Paints the movers, and all else on the stale tiles of each side that is due. A task has a band of tiles.
     fn paint(
         &mut self,
-        (parts, viewsheds, repainted): (&[Part], &[Viewshed], u32),
-        (paintings, by_tile): (&mut Vec<(u32, u32)>, &mut Buckets<(u32, u32)>),
+        (movers, viewsheds): (&[Vec<(usize, Viewer)>], &[Viewshed]),
+        (tick, tick_rate): (u64, f32),
         workers: &Workers,
     ) {
-        let mut firsts = [0; u32::BITS as usize];
-        self.grids
-            .iter()
-            .enumerate()
-            .for_each(|(side, grid)| firsts[side + 1] = firsts[side] + grid.keys.len() as u32);
-        paintings.clear();
-        paintings.extend(parts.iter().flat_map(|part| &part.paintings).filter_map(
-            |&(slot, tile)| {
-                Some((slot, firsts[usize::from(self.viewers[slot as usize].view?.side)] + tile))
-            },
-        ));
-        by_tile.sort(paintings, firsts[self.grids.len()] as usize, |index| {
-            paintings[index].1 as usize
-        });
-        let tiles = self.grids.iter_mut().enumerate().flat_map(|(side, grid)| {
-            let tiles = grid.keys.iter().zip(&mut grid.tiles).zip(&mut grid.is_stale).enumerate();
-            tiles.map(move |(index, ((&key, tile), is_stale))| {
-                let is_cleared = repainted >> side & 1 == 1 && std::mem::take(is_stale);
-                (key, tile, is_cleared, firsts[side] as usize + index)
-            })
-        });
-        let tiles = tiles.filter(|&(_, _, is_cleared, number)| {
-            is_cleared || !by_tile.addressed_to(number).is_empty()
-        });
-        workers.for_each(
-            paintings.len() / PAINTINGS_FOR_A_THREAD,
-            tiles,
-            |(), (key, tile, is_cleared, number)| {
-                let tile = Arc::make_mut(tile);
-                if is_cleared {
-                    tile.seen = [[0; 2]; SIDE as usize];
-                }
-                by_tile
-                    .addressed_to(number)
-                    .iter()
-                    .for_each(|&(slot, _)| viewsheds[slot as usize].paint(key, tile));
-                tile.explored
+        let (mut repainted, mut count) = (0_u32, movers.iter().map(Vec::len).sum::<usize>());
+        for (side, grid) in self.grids.iter_mut().enumerate() {
+            // The sides take turns, so that no tick has them all.
+            if repainted == 0 && grid.rests_until <= tick && grid.is_stale.contains(&true) {
+                grid.rests_until = tick + (AFTERGLOW * tick_rate) as u64;
+                (repainted, count) = (1 << side, count + self.count);
+            }
+        }
+        let (viewers, threads) =
+            (&self.viewers, (count / PAINTINGS_FOR_A_THREAD).clamp(1, workers.planned_threads()));
+        let bands =
+            self.grids.iter_mut().enumerate().filter(|_| count > 0).flat_map(|(side, grid)| {
+                let len = grid
+                    .keys
+                    .len()
+                    .div_ceil(if repainted >> side & 1 == 1 { threads.min(8) } else { 1 })
+                    .max(1);
+                grid.keys
+                    .chunks(len)
+                    .zip(grid.tiles.chunks_mut(len))
+                    .zip(grid.is_stale.chunks_mut(len))
+                    .map(move |band| (side, band))
+            });
+        workers.for_each(threads, bands, |(), (side, ((keys, tiles), is_stale))| {
+            let area_of = |viewer: &Viewer| {
+                viewer
+                    .view
+                    .filter(|view| usize::from(view.side) == side)
+                    .map(|view| viewer.area(&view))
+            };
+            if repainted >> side & 1 == 1 {
+                tiles
                     .iter_mut()
-                    .zip(&tile.seen)
-                    .for_each(|(explored, seen)| *explored |= seen[0]);
-            },
-        );
+                    .zip(&*is_stale)
+                    .filter(|it| *it.1)
+                    .for_each(|(tile, _)| tile.seen = [[0; 2]; SIDE as usize]);
+                for (area, viewshed) in viewers
+                    .iter()
+                    .zip(viewsheds)
+                    .filter_map(|(viewer, it)| Some((area_of(viewer)?, it)))
+                {
+                    each_tile(&area, keys, |index| {
+                        if is_stale[index] {
+                            viewshed.paint(&area, keys[index], &mut tiles[index]);
+                        }
+                    });
+                }
+                is_stale.fill(false);
+            }
+            for (area, slot) in movers
+                .iter()
+                .flatten()
+                .filter_map(|&(slot, _)| Some((area_of(&viewers[slot])?, slot)))
+            {
+                each_tile(&area, keys, |index| {
+                    let (key, tile) = (keys[index], &mut tiles[index]);
+                    viewsheds[slot].paint(&area, key, tile);
+                    let (Tile { seen, explored }, [_, rows]) = (tile, area.within(key));
+                    explored[rows.clone()]
+                        .iter_mut()
+                        .zip(&seen[rows])
+                        .for_each(|(explored, seen)| *explored |= seen[0]);
+                });
+            }
+        });
     }
 }
 
-impl Part {
-    fn find_movers(
-        &mut self,
+/// Visits the place among some keys of each of an area's tiles that is there.
+#[inline(always)]
+fn each_tile(area: &Area, keys: &[Key], mut visit: impl FnMut(usize)) {
+    let [[south, west], [north, east]] = area.corner_tiles();
+    for row in south.max(keys[0][0])..north.min(keys[keys.len() - 1][0]) + 1 {
+        let mut index = find_key(keys, [row, west]).unwrap_or_else(|later| later);
+        while keys.get(index).is_some_and(|key| key[0] == row && key[1] <= east) {
+            visit(index);
+            index += 1;
+        }
+    }
+}
+
+impl Survey<'_> {
+    fn look(
+        &self,
         first: usize,
         (viewers, viewsheds): (&mut [Viewer], &mut [Viewshed]),
-        changes: &[Area],
-        field: &Field,
+        movers: &mut Vec<(usize, Viewer)>,
+        scratch: &mut ViewshedScratch,
     ) {
-        let table = field.table;
-        self.movers.clear();
-        for ((slot, viewer), viewshed) in (first..).zip(viewers).zip(viewsheds) {
-            let is_changed = |it: &Viewer| {
-                it.view.is_some_and(|view| {
-                    changes.iter().any(|area| area.overlaps(&Viewshed::surroundings(it, &view)))
-                })
-            };
-            if !changes.is_empty() && is_changed(&viewshed.viewer) {
-                viewshed.viewer = Viewer::default();
+        movers.clear();
+        for ((slot, viewer), viewshed) in
+            (first..).zip(viewers).zip(viewsheds).filter(|((_, viewer), _)| viewer.sight > 0.0)
+        {
+            let moves = self.has_moved(slot, viewer)
+                || (!self.changes.is_empty() && self.is_changed(viewer));
+            if moves {
+                movers.push((slot, *viewer));
+                viewer.view = self.view_of(slot, viewer);
             }
-            if viewer.sight == 0.0 {
-                continue;
-            }
-            let (place, team, height) =
-                (table.point(slot), table.teams[slot], table.position(slot).z);
-            let stays = viewer.view.map_or(team.number().is_none(), |view| {
-                let rise = height - view.height;
-                let moved = (place - view.place).length_squared() + rise * rise;
-                let stride = (STRIDE * viewer.sight).at_least(1.0);
-                let is_near = moved < STEP * STEP
-                    || (moved < stride * stride
-                        && table.position_before(slot) != table.position(slot).into());
-                is_near && usize::from(view.side) == team.index()
-            });
-            if !stays || (!changes.is_empty() && is_changed(viewer)) {
-                self.movers.push((slot, *viewer));
-                let eye = field.top(slot).z.at_least(height + EYE);
-                viewer.view = team.number().map(|_| View {
-                    place,
-                    height,
-                    eye,
-                    side: team.index() as u8,
-                    flies: field.flies(slot),
-                });
+            if moves || (!self.is_current && viewshed.viewer != *viewer) {
+                self.work_out(slot, viewer, viewshed, scratch);
             }
         }
     }
 
-    /// A mover is painted on all of its tiles, and any other viewer on those that are being painted afresh.
-    fn find_paintings(&mut self, first: usize, viewsheds: &[Viewshed], fog: &Fog, repainted: u32) {
-        let Self { movers, paintings, outdated } = self;
-        paintings.clear();
-        outdated.clear();
-        let mut list = |slot: usize, has_moved: bool| {
-            let (viewer, count) = (&fog.viewers[slot], paintings.len());
-            let Some(view) =
-                viewer.view.filter(|view| has_moved || repainted >> view.side & 1 == 1)
-            else {
-                return;
-            };
-            let Some(grid) = fog.grids.get(usize::from(view.side)) else { return };
-            let tiles = viewer.area(&view).tiles().filter_map(|key: Key| grid.find(key).ok());
-            tiles
-                .filter(|&tile| has_moved || grid.is_stale[tile])
-                .for_each(|tile| paintings.push((slot as u32, tile as u32)));
-            outdated.extend(
-                (paintings.len() > count && viewsheds[slot - first].viewer != *viewer)
-                    .then_some(slot),
-            );
+    fn is_changed(&self, viewer: &Viewer) -> bool {
+        let surroundings =
+            viewer.view.map(|view| Area::around(nearest_point(view.place), reach_of(viewer.sight)));
+        surroundings.is_some_and(|own| self.changes.iter().any(|area| area.overlaps(&own)))
+    }
+
+    #[inline(always)]
+    fn has_moved(&self, slot: usize, viewer: &Viewer) -> bool {
+        let (table, tick) = (self.field.table, self.field.setting.tick);
+        let Some(view) = &viewer.view else { return table.teams[slot].number().is_some() };
+        let position = V3::from(table.position(slot));
+        let stride = if self.is_throng { (STRIDE * viewer.sight).at_least(1.0) } else { 1.0 };
+        let (moved, stride) = (
+            (position - view.anchor).length_squared(),
+            if view.is_coarse { 2.0 * stride } else { stride },
+        );
+        let may_stop = !self.is_throng || (tick + slot as u64 / 64).is_multiple_of(STOP_PERIOD);
+        moved >= stride * stride
+            || (may_stop
+                && (moved >= STEP * STEP || view.is_coarse)
+                && table.position_before(slot) == position)
+    }
+
+    #[inline(never)]
+    fn view_of(&self, slot: usize, viewer: &Viewer) -> Option<View> {
+        let (field, setting, team) = (self.field, self.field.setting, self.field.table.teams[slot]);
+        let (anchor, flies) = (V3::from(field.table.position(slot)), field.flies(slot));
+        let (place, eye) = (anchor.plane(), field.top(slot).z.at_least(anchor.z + EYE));
+        let view = View {
+            anchor,
+            place,
+            eye,
+            is_coarse: false,
+            side: team.number().map(|_| team.index() as u8)?,
+            flies,
         };
-        let mut movers = movers.iter().map(|mover| mover.0).peekable();
-        if repainted == 0 {
-            return movers.for_each(|slot| list(slot, true));
+        let heading = (anchor - field.table.position_before(slot)).plane().direction();
+        if !self.is_throng || heading.is_zero() || field.shape(slot).is_some() {
+            return Some(view);
         }
-        (first..fog.viewers.len().min(first + PART))
-            .for_each(|slot| list(slot, movers.next_if_eq(&slot).is_some()));
+        let ahead = nearest_point(place + heading * (STRIDE * viewer.sight));
+        let (is_open, point) = (self.is_open || flies, V2::new(ahead[0] as f32, ahead[1] as f32));
+        let is_coarse =
+            is_open || self.relief.around(ahead, reach_of(viewer.sight), setting).is_smooth;
+        let rise = || if is_open { 0.0 } else { setting.ground(point) - setting.ground(place) };
+        Some(if is_coarse {
+            View { place: point, eye: eye + rise(), is_coarse, ..view }
+        } else {
+            view
+        })
+    }
+
+    #[inline(never)]
+    fn work_out(
+        &self,
+        slot: usize,
+        viewer: &Viewer,
+        viewshed: &mut Viewshed,
+        scratch: &mut ViewshedScratch,
+    ) {
+        let (Some(view), field) = (&viewer.view, self.field) else { return };
+        viewshed.open(*viewer, view, scratch);
+        let (point, reach) = (nearest_point(view.place), reach_of(viewer.sight));
+        match field.shape(slot) {
+            _ if self.is_open || view.flies => {}
+            Some(_) => viewshed.shade(
+                view,
+                &Patch::new(Area::around(point, reach), field.setting, Some(field.table.id(slot))),
+                scratch,
+            ),
+            None => viewshed.shade(view, &self.relief.around(point, reach, field.setting), scratch),
+        }
     }
 }

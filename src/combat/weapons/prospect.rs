@@ -103,7 +103,8 @@ impl Prospect<'_> {
 }
 
 impl Targeting<'_> {
-    /// The enemy that a pawn would go after: the nearest that it has a weapon for, or else the latest to strike it.
+    /// The enemy that a pawn would go after: that of its first weapon, or the nearest that it has a weapon for, or the
+    /// latest to strike it.
     pub(super) fn sight_enemy<'m>(
         &self,
         slot: usize,
@@ -114,7 +115,8 @@ impl Targeting<'_> {
         let classes = field
             .usable(mounts.clone())
             .fold(Classes::NONE, |all, (_, weapon)| all | weapon.targets);
-        let (team, range) = (table.teams[slot], field.vigilance(slot, mounts) + table.radius(slot));
+        let (team, range) =
+            (table.teams[slot], field.vigilance(slot, mounts.clone()) + table.radius(slot));
         let query = Query { team, classes, from: table.point(slot), range };
         let attacker = || {
             let is_fair_game = |&other: &usize| {
@@ -124,10 +126,13 @@ impl Targeting<'_> {
             };
             table.find(aim.attacker?).filter(is_fair_game)
         };
+        let aimed_at = field.usable(mounts).next().and_then(|(mount, _)| table.find(mount.target?));
         let found = match aim.stance {
             _ if classes == Classes::NONE => None,
-            Stance::FireAtWill => self
-                .nearest_enemy(query, (bookings, false), |other| field.sees(team, other))
+            Stance::FireAtWill => aimed_at
+                .or_else(|| {
+                    self.nearest_enemy(query, (bookings, false), |other| field.sees(team, other))
+                })
                 .or_else(attacker),
             Stance::ReturnFire => attacker(),
             Stance::HoldFire => None,

@@ -15,6 +15,7 @@ pub(crate) struct Targeting<'a> {
     pub missiles: &'a Missiles,
     /// They hold those that have died in this tick too.
     pub units: &'a TeamGrids,
+    pub buildings: &'a TeamGrids,
     pub interceptable: &'a TeamGrids,
 }
 
@@ -86,12 +87,9 @@ impl Targeting<'_> {
         let mut best =
             nearest.map_or((range, usize::MAX), |(slot, distance)| (distance, slot as usize));
         // A building's corners reach further than its disc.
-        field.buildings_near(from, best.0, |unit, _| {
-            let found = (field.distance(from, unit.0.slot()), unit.0.slot());
-            if found < best
-                && Teams::Enemies.includes(team, field.table.teams[found.1])
-                && accepts(found.1)
-            {
+        self.buildings.around(team.bits_of(Teams::Enemies), from, best.0, |slot| {
+            let found = (field.distance(from, slot as usize), slot as usize);
+            if found < best && accepts(found.1) {
                 best = found;
             }
         });

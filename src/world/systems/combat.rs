@@ -120,8 +120,12 @@ impl Engine {
                 workers,
             );
         }
+        let field =
+            Field { table: &state.units.table, combat: &state.combat, setting: &state.setting() };
+        own.sort_buildings(&field, settings.backend, workers);
         let combat::Scratch {
             broad_phase,
+            buildings,
             interceptable,
             zones,
             batches,
@@ -141,6 +145,7 @@ impl Engine {
             field,
             missiles: &state.missiles,
             units: &broad_phase.grids,
+            buildings,
             interceptable,
         };
         match has_weapons {

@@ -1,4 +1,4 @@
-//! Munitions and weapons. docs/combat.md has their rules.
+//! Munitions and weapons. docs/combat.md and docs/weapons.md have their rules.
 
 use bytemuck::{Pod, Zeroable};
 use engine::{
