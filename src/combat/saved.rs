@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::arms::Aim;
 use super::defences::Defence;
 use super::definitions::CombatDefinitions;
 use super::emitters::Emitter;
-use super::sight::{Fog, SavedFog};
+use super::fog::{Fog, SavedFog};
+use super::mount::Mount;
 use super::state::Combat;
 use super::traits::Traits;
-use super::weapons::{Aim, Mount};
 use crate::model::limits::{HOPS, WEAPONS, check_index, check_number};
 use crate::model::{
     MissileId, Movers, Munition, Result, UnitId, Weapon, WeaponId, ensure, in_record,
@@ -58,9 +59,8 @@ struct SavedMount {
     cooled: u64,
     #[serde(default)]
     cooled_early: f64,
-    /// In format 1 it is when it is due.
     #[serde(default)]
-    shot: Option<Moment>,
+    shot: Moment,
     #[serde(default)]
     beam_left: f64,
     attacks: u32,
@@ -73,6 +73,18 @@ struct SavedMount {
     #[serde(default)]
     turret: [f32; 2],
     due: u64,
+}
+
+impl SavedCombat {
+    /// In that format a unit's one weapon fired as soon as it was due, and held the host's choice of target.
+    pub fn migrate_from_format_1(&mut self) {
+        for mount in &mut self.mounts {
+            mount.shot = Moment::at(mount.due);
+            if let preferred @ Some(_) = mount.preferred.take() {
+                self.aims.push((mount.id, Aim { preferred, ..Aim::default() }));
+            }
+        }
+    }
 }
 
 impl Combat {
@@ -199,7 +211,7 @@ impl SavedMount {
             threat,
             cooled: cooled.tick,
             cooled_early: cooled.early,
-            shot: Some(shot),
+            shot,
             beam_left,
             attacks,
             shots,
@@ -243,13 +255,7 @@ impl SavedMount {
         self.turret
             .into_iter()
             .try_for_each(|turns| check_number("its turret's angle", turns, -1.0, 1.0))?;
-        if self.preferred.is_some() {
-            arms.edit_aim(slot, |aim| aim.preferred = self.preferred);
-        }
-        let (cooled, shot) = (
-            Moment::checked(self.cooled, self.cooled_early)?,
-            self.shot.unwrap_or(Moment::at(due)),
-        );
+        let (cooled, shot) = (Moment::checked(self.cooled, self.cooled_early)?, self.shot);
         let (weapon, is_armed) = (Some(weapon), !self.is_disarmed);
         let mount = Mount {
             weapon,

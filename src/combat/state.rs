@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::arms::Arms;
+use super::bookings::Bookings;
 use super::defences::{Defence, Defences};
 use super::definitions::CombatDefinitions;
 use super::emitters::{Emitter, Emitters};
+use super::fog::Fog;
 use super::rows::Rows;
-use super::sight::Fog;
 use super::traits::Traits;
-use super::weapons::{Arms, Bookings};
 use crate::model::{MissileId, SolidId, Team, Unit, UnitId};
 use crate::store::state;
 

@@ -1,5 +1,7 @@
 //! Where one size of body fits, and which lines it can walk.
 
+use smallvec::SmallVec;
+
 use std::sync::Arc;
 
 use super::obstacles::Obstacles;
@@ -143,7 +145,7 @@ impl<'a> Clearance<'a> {
 
     /// The solids within `reach` of a point along either axis, and perhaps more. Their order is fixed.
     pub(super) fn solids_near(&self, point: V2, reach: f32) -> impl Iterator<Item = Piece> {
-        let mut solids = Vec::new();
+        let mut solids = SmallVec::<[_; 8]>::new();
         let walls = self.ground.terrain.walls();
         walls.near(point, V2::new(reach, reach), |slot, &shape| solids.push((slot, shape)));
         solids.sort_unstable_by_key(|&(slot, _)| slot);
@@ -156,7 +158,7 @@ impl<'a> Clearance<'a> {
         let span =
             |at: f32| ((at - reach / size).floor() as i32, (at + reach / size).floor() as i32);
         let ((west, east), (south, north)) = (span(middle.x), span(middle.y));
-        let mut pieces = Vec::from_iter(self.bounds_near(point, reach));
+        let mut pieces = SmallVec::<[Piece; 16]>::from_iter(self.bounds_near(point, reach));
         for (row, first) in
             (south..=north).flat_map(|row| (west..=east).step_by(127).map(move |it| (row, it)))
         {

@@ -1,5 +1,7 @@
 //! Convex obstacles, and finding room for a disc among them.
 
+use smallvec::SmallVec;
+
 use crate::lanes::{Lanes, V2};
 use crate::space::shapes::{Gap, Shape};
 
@@ -62,7 +64,7 @@ impl Piece {
 
 /// A disc, and the pieces that are near it.
 pub(super) struct Surroundings {
-    pub pieces: Vec<Piece>,
+    pub pieces: SmallVec<[Piece; 16]>,
     pub radius: f32,
     /// How far rounding may take it into one.
     pub slack: f32,

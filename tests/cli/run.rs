@@ -92,7 +92,7 @@ fn events_and_traces_stream_in_both_formats() {
         sandbox.read("none.csv"),
         "tick,fraction,event,missile,mover,launcher,phase,from_unit,target,x,y,z,seconds,\
          kind,unit,group,number,from_footing,to_footing,target_platform,id,name,\
-         target_missile,outcome,struck,amount,fatal\n"
+         target_missile,outcome,struck,amount,fatal,weapon,absorbed\n"
     );
 }
 

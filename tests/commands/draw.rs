@@ -51,7 +51,7 @@ pub struct Draw<'a> {
 impl Draw<'_> {
     pub fn command(&mut self) -> Command {
         let known = self.known;
-        match self.random.below(60) {
+        match self.random.below(63) {
             0 => Command::RemoveUnit(self.unit()),
             1 => Command::MoveUnit(self.unit(), self.point()),
             2 => Command::SetVelocity(self.unit(), 0.3 * self.point()),
@@ -112,6 +112,9 @@ impl Draw<'_> {
                 let speeds = Speeds::new().walk_speed(self.number(0.0, 6.0));
                 Command::SetSpeeds(self.unit(), speeds.acceleration(self.number(0.0, 9.0)))
             }
+            51 => Command::Arm(self.unit(), self.list(|it| it.id(&known.weapons)).into()),
+            52 => Command::SetStance(self.unit(), self.stance()),
+            53 => Command::SetAlliances(self.maybe(|it| it.list(Self::team)).into_iter().collect()),
             _ => Command::Launch(self.launch()),
         }
     }
@@ -152,6 +155,15 @@ impl Draw<'_> {
 
     fn team(&mut self) -> u8 {
         if self.is_bad() { 24 } else { self.random.pick(&[0, 1, 23]) }
+    }
+
+    fn stance(&mut self) -> Stance {
+        self.random.pick(&[Stance::FireAtWill, Stance::ReturnFire, Stance::HoldFire])
+    }
+
+    /// Now and then, so that the plain kind stays common.
+    fn seldom<T>(&mut self, draw: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        (self.random.below(6) == 0).then(|| draw(self))
     }
 
     /// An id with a number below `count`, or now and then one that no world gave out.
@@ -206,12 +218,16 @@ impl Draw<'_> {
         unit.team = self.maybe(Self::team);
         unit.health = self.maybe(|it| it.number(1.0, 30.0));
         unit.weapon = self.maybe(|it| it.id(&it.known.weapons));
+        unit.sight = self.seldom(|it| it.number(2.0, 12.0));
+        unit.shield = unit.health.and(self.seldom(|it| Shield::new().points(it.number(0.0, 9.0))));
+        unit.barrier = self.seldom(|it| Barrier::new().radius(it.number(1.0, 4.0)).points(9.0));
+        unit.jammer = self.seldom(|it| Jammer::new().range(it.number(1.0, 4.0)));
         unit.tag(self.random.below(3) as u64)
     }
 
     fn order(&mut self) -> Order {
         let point = self.point().truncate();
-        match self.random.below(10) {
+        match self.random.below(14) {
             0 => Order::go_to(point),
             1 => Order::patrol([point, -point]),
             2 => Order::chase(self.unit()),
@@ -221,6 +237,10 @@ impl Draw<'_> {
             6 => Order::jump(),
             7 => Order::fly(self.number(0.0, 5.0)),
             8 => Order::use_nearby(),
+            9 => Order::attack(self.unit()),
+            10 => Order::attack_move(point),
+            11 => Order::guard(self.unit()),
+            12 => Order::hold(),
             _ => Order::script(self.name()),
         }
     }
@@ -252,6 +272,8 @@ impl Draw<'_> {
         it.return_mover = self.flip().then(|| self.mover());
         let splash = Splash::new([(1.0, 1.0), (self.number(1.5, 4.0), 0.5)]).push(4.0);
         it.splash = self.flip().then(|| splash.teams(self.random.pick(&teams)));
+        it.chain = self.seldom(|it| Chain::new(2, it.number(0.1, 1.0)));
+        it.cluster = self.seldom(|it| Cluster::new(3, it.mover()));
         it
     }
 
@@ -260,6 +282,8 @@ impl Draw<'_> {
         weapon.munition = self.maybe(|it| it.id(&it.known.munitions));
         weapon.point_defence = self.random.below(3) == 0;
         weapon.pattern = self.random.pick(&[Pattern::Stripe, Pattern::Bounce]);
+        weapon.turret = self.seldom(|it| Turret::new(it.number(90.0, 900.0)));
+        weapon.ammunition = self.seldom(|it| Ammunition::magazine(2, it.number(0.1, 1.0)));
         let weapon = weapon.salvo(self.random.pick(&[1, 3]), self.random.pick(&[0.0, 0.1]));
         weapon.range(self.number(3.0, 15.0)).period_variance(0.5).damage(self.number(0.0, 3.0))
     }

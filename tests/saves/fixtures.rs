@@ -22,8 +22,9 @@ const SCENES: [(&str, u64, u64); 7] = [
 ];
 
 /// Fields of format 1 that follow from others or are of free slots, and are no longer written. Routes follow
-/// from the pawns' tasks.
-const DERIVED: [&str; 8] = [
+/// from the pawns' tasks, and a gunner's preferred target is in its aim.
+const DERIVED: [&str; 9] = [
+    "combat.gunners.*.preferred",
     "control.library_history",
     "control.navigator",
     "control.way_queue",
@@ -77,6 +78,10 @@ fn the_tour_s_save_opens_and_goes_on() {
     let mut run = open_whole("tour", tour::builder());
     let pacer = tour::tagged(run.world(), 102)[0];
     assert_eq!(run.world().controller_state::<Pacer>(pacer).unwrap().marks, [(pacer, 0.0)]);
+    let aims = File::read(&run.save().unwrap()).paths();
+    let preferred =
+        aims.iter().find(|(shape, _)| shape.contains("aims") && shape.ends_with("preferred"));
+    assert_eq!(preferred.map(|(_, paths)| paths.len()), Some(2));
     assert_eq!((run.tick(), run.group("guards").map(<[_]>::len)), (20, Some(7)));
     (0..300).for_each(|_| _ = run.step().unwrap());
     assert!(run.world().stats().arrived > 20);

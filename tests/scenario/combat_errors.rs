@@ -109,3 +109,37 @@ fn long_fields() {
     let path = "[[platforms]]\nname = 'a'\npath.points = [[0, 0, 0], [0, 9, 0]]";
     refused(&format!("scale_along = 'x'\n{path}\nstart = 2"), "needs a `place`");
 }
+
+#[test]
+fn the_parts_of_weapons_and_munitions() {
+    each_refused(
+        GUN,
+        &[
+            ("turret = { rate = -1 }", "a turret's rate is -1"),
+            ("targets = ['grund']", "did you mean `ground`?"),
+            ("range = 3\nmin_range = 5", "from 0 to 3"),
+            ("beam = 1", "expected 0 for a weapon with movers"),
+            ("ammunition = { rounds = 0 }", "the number of rounds is 0"),
+        ],
+    );
+    each_refused(
+        SHELL,
+        &[("cluster = { count = 3, mover = 'Dart', munition = 'shell' }", "for ever")],
+    );
+}
+
+#[test]
+fn types_defences_and_sight() {
+    each_refused(
+        BALL,
+        &[
+            ("type = 'tnak'", "did you mean `tank`?"),
+            ("stance = 'hold'", "`hold_fire`"),
+            ("shield = { point = 3 }", "did you mean `points`?"),
+            ("weapons = ['gun']", "there is no weapon `gun`"),
+            ("sight = -1", "from 0 to 256"),
+        ],
+    );
+    refused("[[unit_types]]\nname = 'ant'\ntype = 'ant'", "there is no unit type `ant`");
+    refused("alliances = [[0, 99]]", "expected 0 to 23");
+}

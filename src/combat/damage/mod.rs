@@ -2,8 +2,6 @@
 
 mod blows;
 mod deal;
-mod fragments;
 mod log;
 
 pub(crate) use deal::{DamageScratch, Dealer};
-pub(super) use fragments::scatter_fragments;

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, PoisonError, RwLock};
 
-use super::grid::{Area, SIDE};
 use crate::combat::field::Setting;
+use crate::combat::fog::grid::{Area, SIDE};
 use crate::lanes::{Lanes, V2, V3};
 use crate::model::UnitId;
 use crate::space::shapes::Sweep;

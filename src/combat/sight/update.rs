@@ -1,10 +1,10 @@
 //! Bringing the fog up to date, once a tick.
 
-use super::fog::{Fog, View, Viewer};
-use super::grid::{Area, Key, SIDE, Tile, find_key, nearest_point};
 use super::relief::{Patch, Relief};
 use super::viewshed::{Viewshed, ViewshedScratch, reach_of};
 use crate::combat::field::Field;
+use crate::combat::fog::grid::{Area, Key, SIDE, Tile, find_key, nearest_point};
+use crate::combat::fog::{Fog, View, Viewer};
 use crate::lanes::{Lanes, V2, V3};
 use crate::store::{PerThread, Workers, lengthen};
 
@@ -24,6 +24,9 @@ const AFTERGLOW: f32 = 0.25;
 /// An eye is at least this many cells above its unit's centre.
 const EYE: f32 = 1.0;
 
+/// The slots of the viewers that look again, and each as it was.
+type Movers = Vec<(usize, Viewer)>;
+
 #[derive(Debug, Default)]
 pub(crate) struct SightScratch {
     relief: Relief,
@@ -31,8 +34,8 @@ pub(crate) struct SightScratch {
     viewsheds: Vec<Viewshed>,
     /// Whether those are known to be of the viewers as the latest tick left them.
     pub is_current: bool,
-    /// For each task, the viewers that look again, as they were.
-    movers: Vec<Vec<(usize, Viewer)>>,
+    /// For each task.
+    movers: Vec<Movers>,
     threads: PerThread<ViewshedScratch>,
 }
 
@@ -108,7 +111,7 @@ impl Fog {
     /// Paints the movers, and all else on the stale tiles of each side that is due. A task has a band of tiles.
     fn paint(
         &mut self,
-        (movers, viewsheds): (&[Vec<(usize, Viewer)>], &[Viewshed]),
+        (movers, viewsheds): (&[Movers], &[Viewshed]),
         (tick, tick_rate): (u64, f32),
         workers: &Workers,
     ) {
@@ -198,7 +201,7 @@ impl Survey<'_> {
         &self,
         first: usize,
         (viewers, viewsheds): (&mut [Viewer], &mut [Viewshed]),
-        movers: &mut Vec<(usize, Viewer)>,
+        movers: &mut Movers,
         scratch: &mut ViewshedScratch,
     ) {
         movers.clear();

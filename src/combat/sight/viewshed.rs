@@ -3,9 +3,9 @@
 //! It works outward in square rings. A point's horizon is interpolated between those of the two points of the ring
 //! before that its line of sight passes between.
 
-use super::fog::{View, Viewer};
-use super::grid::{Area, Key, Tile, nearest_point};
 use super::relief::{Patch, is_solid};
+use crate::combat::fog::grid::{Area, Key, Tile, nearest_point};
+use crate::combat::fog::{View, Viewer};
 use crate::lanes::portable::Portable;
 use crate::lanes::{Column, Ints, Lanes, Mask, V2, lanes_of};
 

@@ -1,11 +1,11 @@
 //! What a weapon fires at.
 
 use super::aim::{Mark, Shooter};
-use super::arms::{Aim, Engagement};
-use super::bookings::Bookings;
-use super::mount::Mount;
 use super::search::{Query, Targeting};
 use super::volley::Quarry;
+use crate::combat::arms::{Aim, Engagement};
+use crate::combat::bookings::Bookings;
+use crate::combat::mount::Mount;
 use crate::model::{Classes, MissileId, Stance, Teams, UnitId};
 
 /// One weapon's view of what is round it.

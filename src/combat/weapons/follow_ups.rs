@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::bookings::Bookings;
+use super::fragments::scatter_fragments;
 use super::search::{Query, Targeting};
-use crate::combat::damage::scatter_fragments;
+use crate::combat::bookings::Bookings;
 use crate::lanes::V3;
 use crate::missile::{self, Impact, RetargetRequest};
 use crate::model::{Classes, Launch, MissileId, Shot, Target, UnitId, WeaponId};

@@ -4,11 +4,10 @@
 //! targets out, so that none is killed twice over. The weapons then fire, on all threads again.
 
 mod aim;
-mod arms;
-mod bookings;
 mod choose;
 mod follow_ups;
-mod mount;
+mod fragments;
+mod overkill;
 mod prospect;
 mod search;
 mod shots;
@@ -16,11 +15,7 @@ mod stage;
 mod strikes;
 mod volley;
 
-pub(crate) use arms::Engagement;
-pub(super) use arms::{Aim, Arms};
-pub(super) use bookings::Bookings;
 pub(super) use follow_ups::FollowUps;
-pub(super) use mount::Mount;
 pub(crate) use prospect::{Prospect, Reach};
 pub(crate) use search::Targeting;
 pub(super) use stage::Claims;

@@ -1,11 +1,11 @@
 //! What a pawn's orders need to know of its weapons.
 
 use super::aim::{Mark, Shooter};
-use super::arms::Aim;
-use super::bookings::Bookings;
-use super::mount::Mount;
 use super::search::{Query, Targeting};
+use crate::combat::arms::Aim;
+use crate::combat::bookings::Bookings;
 use crate::combat::field::Field;
+use crate::combat::mount::Mount;
 use crate::lanes::{Lanes, V2};
 use crate::model::{Classes, Stance, Turret, UnitId, Weapon};
 

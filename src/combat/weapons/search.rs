@@ -1,7 +1,7 @@
 //! Finding the nearest unit or missile of some kind.
 
 use super::aim::Mark;
-use super::bookings::Bookings;
+use crate::combat::bookings::Bookings;
 use crate::combat::field::Field;
 use crate::lanes::V2;
 use crate::missile::Missiles;

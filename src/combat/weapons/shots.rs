@@ -1,10 +1,10 @@
 //! A weapon's shots: launches, or rays for one that strikes at once.
 
 use super::aim::{Mark, Shooter};
-use super::bookings::Bookings;
-use super::mount::{Action, Mount, NEVER};
 use super::search::Targeting;
 use super::volley::{Batch, Quarry, Ray, Volley};
+use crate::combat::bookings::Bookings;
+use crate::combat::mount::{Action, Mount, NEVER};
 use crate::lanes::{Frame, Lanes, V2, V3, cos, sin};
 use crate::model::limits::SALVO;
 use crate::model::{

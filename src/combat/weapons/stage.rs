@@ -1,13 +1,13 @@
 //! The three passes over the weapons.
 
 use super::aim::Shooter;
-use super::arms::{Aim, Arms, Engagement, Layer, RUN, Run};
-use super::bookings::Bookings;
 use super::choose::Chooser;
-use super::mount::{Mount, NEVER};
 use super::search::Targeting;
 use super::shots::fire;
 use super::volley::{Batch, Quarry, Volley};
+use crate::combat::arms::{Aim, Arms, Engagement, Layer, RUN, Run};
+use crate::combat::bookings::Bookings;
+use crate::combat::mount::{Mount, NEVER};
 use crate::lanes::{Lanes, wrap};
 use crate::model::{Turret, UnitId, Weapon};
 use crate::store::{Moment, Workers, lengthen, periods_in};

@@ -1,8 +1,8 @@
 //! From rays to impacts. They are taken one by one, since each may drain a barrier.
 
-use super::bookings::Bookings;
 use super::search::Targeting;
 use super::volley::{Batch, Quarry, Ray};
+use crate::combat::bookings::Bookings;
 use crate::combat::emitters::Emitters;
 use crate::lanes::V3;
 use crate::missile::{Impact, Payload};

@@ -171,6 +171,7 @@ impl SaveBody {
             let built_in = built_in.map(|name| SavedKind { name: name.into(), version: 1 });
             body.world.rules.controllers.splice(..0, built_in);
             body.world.units.migrate_from_format_1();
+            body.world.combat.migrate_from_format_1();
         }
         Ok((body, rules_version))
     }
@@ -277,9 +278,9 @@ impl SavedWorld {
             (table, &state.scenery.solids),
             (&state.rules.setup.movers, tick_rate),
         )?;
-        self.missiles
-            .weapons()
-            .try_for_each(|weapon| state.combat.definitions.check_weapon(Some(weapon)))?;
+        self.missiles.weapons().try_for_each(|weapon| {
+            in_record("a missile", state.combat.definitions.check_weapon(Some(weapon)))
+        })?;
         let followed = self.missiles.targets().chain(state.controllers.observers.iter().copied());
         table.targets.check_followers(followed.filter_map(ExtraTarget::of))?;
         let mut engine = Engine::new(state, settings);

@@ -9,7 +9,7 @@
 
 #include "check.h"
 
-enum { SIDE = 8, SCENES = 7, TICKS = 8 };
+enum { SIDE = 8, SCENES = 8, TICKS = 8 };
 
 static const char *catalog;
 
@@ -89,7 +89,7 @@ static EnfiladeWorld *own_world(void) {
 // It does no arithmetic of its own, so that it can run with every exception unmasked.
 static void *run_everything(void *hashes) {
   const char *scenes[SCENES] = {"battle",    "missile-storm", "ice-rink", "crowd",
-                                "platforms", "patrol",        "vines"};
+                                "platforms", "patrol",        "vines",    "squads"};
   uint64_t *hash = ((Hashes *)hashes)->of;
   *hash++ = exercise(own_world());
   for (int scene = 0; scene < SCENES; scene++) {

@@ -226,6 +226,51 @@ static void a_world_says_whether_its_hash_was_verified(const char *earlier_save)
   CHECK(verification_of(world) == 1 && verification_of(empty_world()) == ENFILADE_NONE);
 }
 
+static void an_enemy_in_sight_is_struck_through_its_defences(void) {
+  EnfiladeWorld *world = empty_world();
+  EnfiladeWeapon rifle;
+  EnfiladeUnit units[2];
+  EnfiladeUnitStatus statuses[2];
+  EnfiladeId ids[2];
+  const uint32_t alliance = 3;
+  uint32_t is_seen;
+  uint8_t fog[2];
+  size_t count;
+  OK(enfilade_weapon_init(&rifle, sizeof rifle));
+  rifle.damage = 10;
+  rifle.period = 9;
+  rifle.bonus_classes[0] = 8;
+  rifle.bonus_damage[0] = 5;
+  OK(enfilade_unit_init(&units[0], sizeof units[0]));
+  units[0].position[2] = 1;
+  units[1] = units[0];
+  OK(enfilade_add_weapon(world, &rifle, sizeof rifle, NULL, 0, &units[0].weapons[0]));
+  units[0].team = 0;
+  units[0].sight = 4.5f;
+  units[0].stance = ENFILADE_STANCE_HOLD_FIRE;
+  units[1].team = 1;
+  units[1].position[0] = 3;
+  units[1].health = 50;
+  units[1].classes = 8;
+  units[1].armour = 2;
+  units[1].shield_points = 4;
+  OK(enfilade_spawn(world, units, sizeof units[0], 2, ids));
+  OK(enfilade_step(world));
+  OK(enfilade_sees(world, 0, ids[1], &is_seen));
+  OK(enfilade_read_fog(world, 0, 4, 0, 2, 1, fog));
+  CHECK(is_seen && fog[0] == ENFILADE_VISIBLE && fog[1] == ENFILADE_UNEXPLORED);
+
+  REFUSED(enfilade_set_stance(world, ids, 1, 3), INVALID, "stance");
+  OK(enfilade_set_stance(world, ids, 1, ENFILADE_STANCE_FIRE_AT_WILL));
+  for (size_t alliances = 2; alliances-- > 0;) {
+    OK(enfilade_set_alliances(world, &alliance, alliances));
+    for (int tick = 0; tick < 32; tick++) OK(enfilade_step(world));
+    OK(enfilade_read_units(world, statuses, sizeof statuses[0], 2, &count));
+    CHECK(statuses[1].health == (alliances ? 50 : 50 - (10 + 5 - 4 - 2)));
+  }
+  enfilade_world_free(world);
+}
+
 int main(int count, char **arguments) {
   CHECK(count == 4 && strchr(enfilade_version(), '.'));
   OK(enfilade_settings_init(&settings, sizeof settings));
@@ -235,6 +280,7 @@ int main(int count, char **arguments) {
   a_seed_of_zero_is_a_seed();
   a_read_writes_what_fits_and_an_order_takes_text();
   a_shot_is_traced_turned_and_reported();
+  an_enemy_in_sight_is_struck_through_its_defences();
   outcomes_have_their_numbers_and_names();
   a_world_says_whether_its_hash_was_verified(arguments[3]);
   return 0;

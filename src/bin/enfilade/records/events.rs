@@ -99,6 +99,7 @@ fn flatten<'a>(column: &str, value: ColumnValue, names: &Names<'a>, put: &mut Pu
         }
         (_, ColumnValue::Missile(missile)) => put(column, "", missile.map(id)),
         ("launcher", ColumnValue::Unit(unit)) => put("from_unit", "", unit.map(id)),
+        ("target_unit", ColumnValue::Unit(unit)) => put("target", "", unit.map(id)),
         ("unit", ColumnValue::Unit(unit)) => {
             put("unit", "", unit.map(id));
             put("group", "", text(unit.and_then(|unit| names.group(unit))));
@@ -128,7 +129,9 @@ fn flatten<'a>(column: &str, value: ColumnValue, names: &Names<'a>, put: &mut Pu
                 Some(Struck::Platform(it)) => {
                     flatten("platform", ColumnValue::Platform(Some(it)), names, put)
                 }
-                Some(Struck::Unit(it)) => flatten("unit", ColumnValue::Unit(Some(it)), names, put),
+                Some(Struck::Unit(it) | Struck::Barrier(it)) => {
+                    flatten("unit", ColumnValue::Unit(Some(it)), names, put)
+                }
                 _ => {}
             }
         }

@@ -5,7 +5,7 @@
 
 /// The functions that are stages, with their names in the summary's table. Each must be
 /// `#[inline(never)]`, or a release build has no frame for it.
-pub const STAGES: [(&str, &str); 34] = [
+pub const STAGES: [(&str, &str); 35] = [
     ("Director::issue_commands", "commands"),
     ("Director::take_results", "commands"),
     ("Director::perform_deferred", "commands"),
@@ -36,6 +36,7 @@ pub const STAGES: [(&str, &str); 34] = [
     ("Missiles::intercept", "resolve"),
     ("Shard::conclude", "resolve"),
     ("Engine::deal_damage", "damage"),
+    ("Engine::update_fog", "sight"),
     ("Engine::fire_weapons", "weapons"),
     ("Engine::move_cargoes", "weapons"),
     ("Scratch::sort_interceptable", "weapons"),
@@ -43,13 +44,14 @@ pub const STAGES: [(&str, &str); 34] = [
 ];
 /// A helper thread's stack starts inside a stage, and without debug information the stage's closure
 /// has no frame. The first of these modules that a function is in then tells the stage.
-pub const MODULES: [(&str, &str); 14] = [
+pub const MODULES: [(&str, &str); 15] = [
     ("enfilade::space::broad_phase::team_grids::TeamGrids::sort", "muster"),
     ("enfilade::scenario::combat::", "commands"),
     ("enfilade::world::systems::launches::", "commands"),
     ("enfilade::missile::system::launch::", "commands"),
     ("enfilade::store::joined::", "events"),
     ("enfilade::combat::damage::", "damage"),
+    ("enfilade::combat::sight::", "sight"),
     ("enfilade::combat::", "weapons"),
     ("enfilade::platform::", "platforms"),
     ("enfilade::trigger::", "triggers"),

@@ -49,7 +49,9 @@ export class Recording {
     if (isReady) this.loadChunk(to + 1);
     if (!this.ground) return isReady;
     this.loadPainting(this.ground.paintingAt(toTick));
-    return this.fog.prepare(toTick, () => this.onLoad()) && isReady && this.painting.surfaces !== null;
+    return (
+      this.fog.prepare(toTick, () => this.onLoad()) && isReady && this.painting.surfaces !== null
+    );
   }
 
   async loadChunk(number) {

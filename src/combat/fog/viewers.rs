@@ -16,7 +16,7 @@ state! {
     copy
     /// All that a viewshed follows from, but for the terrain and the solids.
     #[derive(Debug, PartialEq, Serialize, Deserialize)]
-    pub(super) struct View {
+    pub(in crate::combat) struct View {
         /// Where its unit's centre was.
         pub anchor: V3,
         /// Where its eye is, and how high.
@@ -32,7 +32,7 @@ state! {
 state! {
     copy
     #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
-    pub(super) struct Viewer {
+    pub(in crate::combat) struct Viewer {
         /// In cells, or 0 for a unit that is no viewer.
         pub sight: f32,
         /// That which is painted.
@@ -51,15 +51,15 @@ impl Viewer {
 state! {
     #[derive(Debug, Default)]
     pub(crate) struct Fog {
-        pub(super) viewers: Rows<Viewer>,
-        pub(super) count: usize => derived,
+        pub(in crate::combat) viewers: Rows<Viewer>,
+        pub(in crate::combat) count: usize => derived,
         /// A bit for each team that has had a viewer, and for each side that has such a team.
-        pub(super) teams: u32,
-        pub(super) sides: u32 => derived,
+        pub(in crate::combat) teams: u32,
+        pub(in crate::combat) sides: u32 => derived,
         /// By side, up to the last that has any tiles.
-        pub(super) grids: Vec<Grid>,
+        pub(in crate::combat) grids: Vec<Grid>,
         /// Where solids have come or gone since the latest tick.
-        pub(super) changes: Vec<Area> => serialised,
+        pub(in crate::combat) changes: Vec<Area> => serialised,
     }
 }
 
@@ -111,7 +111,7 @@ impl Fog {
     }
 
     #[inline]
-    pub(super) fn rub_out(&mut self, side: u8, area: Area) {
+    pub(in crate::combat) fn rub_out(&mut self, side: u8, area: Area) {
         let Some(grid) = self.grids.get_mut(usize::from(side)) else { return };
         for key in area.tiles() {
             find_key(&grid.keys, key).into_iter().for_each(|index| grid.is_stale[index] = true);
@@ -155,13 +155,13 @@ impl Fog {
         self.find_sides(new);
     }
 
-    pub(super) fn find_sides(&mut self, alliances: &Alliances) {
+    pub(in crate::combat) fn find_sides(&mut self, alliances: &Alliances) {
         let teams = (0..TEAMS).filter(|team| self.teams >> team & 1 == 1);
         self.sides = teams.fold(0, |sides, team| sides | 1 << alliances.team(Some(team)).index());
     }
 
     #[inline]
-    pub(super) fn grid_mut(&mut self, side: usize) -> &mut Grid {
+    pub(in crate::combat) fn grid_mut(&mut self, side: usize) -> &mut Grid {
         self.grids.resize_with(self.grids.len().max(side + 1), Grid::default);
         &mut self.grids[side]
     }

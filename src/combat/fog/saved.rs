@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::fog::{Fog, Viewer};
 use super::grid::{Area, Grid, Key, Tile};
+use super::viewers::{Fog, Viewer};
 use crate::lanes::V3;
 use crate::model::limits::{FAR_OFF, SIGHT, TEAMS, check_number, check_vector};
 use crate::model::{Result, UnitId, ensure};

@@ -11,11 +11,7 @@ const BEARING_DRAW: u32 = u32::MAX - 3;
 const DISTANCE_DRAW: u32 = u32::MAX - 4;
 
 /// Appends the launches of any cluster that an impact lets loose. They fly at points that are spread evenly over a disc.
-pub(in crate::combat) fn scatter_fragments(
-    impact: &Impact,
-    field: &Field,
-    launches: &mut Vec<Launch>,
-) {
+pub(super) fn scatter_fragments(impact: &Impact, field: &Field, launches: &mut Vec<Launch>) {
     let (&Impact { payload, position, launcher, tag, .. }, setting) = (impact, field.setting);
     let munition = field.combat.definitions.munition(payload.munition);
     let Some(cluster) = munition.and_then(|it| it.cluster).filter(|_| impact.scatters) else {

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::definitions::CombatDefinitions;
 use super::mount::{Mount, NEVER};
-use crate::combat::definitions::CombatDefinitions;
-use crate::combat::rows::Rows;
+use super::rows::Rows;
 use crate::lanes::wrap;
 use crate::model::limits::WEAPONS;
 use crate::model::{Stance, UnitId, WeaponStatus, Weapons};
@@ -125,7 +125,7 @@ impl Arms {
     }
 
     /// Each of a unit's places, armed or not, with the tick in which it next acts.
-    pub(in crate::combat) fn places(&self, slot: usize) -> [(Mount, u64); WEAPONS] {
+    pub(super) fn places(&self, slot: usize) -> [(Mount, u64); WEAPONS] {
         let layer = |place: usize| self.runs.get(slot / RUN).map(|run| &run.layers[place]);
         std::array::from_fn(|place| {
             layer(place).map_or((Mount::default(), NEVER), |it| {
@@ -134,12 +134,7 @@ impl Arms {
         })
     }
 
-    pub(in crate::combat) fn set_place(
-        &mut self,
-        (slot, place): (usize, usize),
-        mount: Mount,
-        due: u64,
-    ) {
+    pub(super) fn set_place(&mut self, (slot, place): (usize, usize), mount: Mount, due: u64) {
         let layer = &mut self.run_mut(slot).layers[place];
         let was_armed = layer.mounts.get(slot % RUN).is_armed;
         layer.mounts.set(slot % RUN, mount);
@@ -227,7 +222,7 @@ impl Arms {
 
     /// Tells a unit that an enemy has struck it.
     #[inline]
-    pub(in crate::combat) fn provoke(&mut self, slot: usize, attacker: UnitId) {
+    pub(super) fn provoke(&mut self, slot: usize, attacker: UnitId) {
         let Some(aim) = self
             .runs
             .get_mut(slot / RUN)
@@ -236,10 +231,11 @@ impl Arms {
             return;
         };
         let returns_fire = aim.stance == Stance::ReturnFire;
-        if (returns_fire || aim.engagement == Engagement::Seeks)
-            && aim.attacker.replace(attacker) != Some(attacker)
-            && returns_fire
-        {
+        if !returns_fire && aim.engagement != Engagement::Seeks {
+            return;
+        }
+        let is_new = aim.attacker.replace(attacker) != Some(attacker);
+        if is_new && returns_fire {
             self.alert(slot);
         }
     }

@@ -9,21 +9,21 @@ use crate::model::limits::COORDINATE;
 use crate::store::{Digest, Hashed, Workers, state};
 
 /// The points along a tile's side.
-pub(super) const SIDE: i32 = 64;
+pub(in crate::combat) const SIDE: i32 = 64;
 
 /// A tile's row, and then its column. They sort so.
-pub(super) type Key = [i16; 2];
+pub(in crate::combat) type Key = [i16; 2];
 
 /// The points of a rectangle.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-pub(super) struct Area {
+pub(in crate::combat) struct Area {
     pub low: [i32; 2],
     pub high: [i32; 2],
 }
 
 /// The nearest point to a place. Nothing is seen outside the world.
 #[inline(always)]
-pub(super) fn nearest_point(place: V2) -> [i32; 2] {
+pub(in crate::combat) fn nearest_point(place: V2) -> [i32; 2] {
     const LIMIT: f32 = 2.0 * COORDINATE;
     // The cast rounds toward zero, which is down for what is positive.
     [place.x, place.y].map(|at| {
@@ -32,7 +32,7 @@ pub(super) fn nearest_point(place: V2) -> [i32; 2] {
 }
 
 #[inline(always)]
-pub(super) fn corner_of([row, column]: Key) -> [i32; 2] {
+pub(in crate::combat) fn corner_of([row, column]: Key) -> [i32; 2] {
     [column, row].map(|at| i32::from(at) * SIDE)
 }
 
@@ -90,7 +90,7 @@ impl Area {
 /// A bit for each point, row by row.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Tile {
+pub(in crate::combat) struct Tile {
     /// Whether the ground is seen, and whether what flies over it is.
     pub seen: [[u64; 2]; SIDE as usize],
     pub explored: [u64; SIDE as usize],
@@ -105,7 +105,7 @@ impl Hashed for Tile {
 state! {
     /// The tiles that a side has had any part of in range.
     #[derive(Debug, Default)]
-    pub(super) struct Grid {
+    pub(in crate::combat) struct Grid {
         pub keys: Vec<Key> => serialised,
         pub tiles: Vec<Tile>,
         /// Whether each may show what is no longer seen.
@@ -117,7 +117,7 @@ state! {
 
 /// As a binary search of some keys, which are in order.
 #[inline(always)]
-pub(super) fn find_key(keys: &[Key], key: Key) -> Result<usize, usize> {
+pub(in crate::combat) fn find_key(keys: &[Key], key: Key) -> Result<usize, usize> {
     let rank = |[row, column]: Key| i32::from(row) * (1 << 16) + i32::from(column);
     keys.binary_search_by_key(&rank(key), |&key| rank(key))
 }

@@ -1,10 +1,10 @@
 //! One of a unit's weapons, and its timers.
 
-use crate::combat::definitions::Timing;
+use super::definitions::Timing;
 use crate::model::{MissileId, UnitId, Weapon, WeaponId};
 use crate::store::{Moment, state};
 
-pub(in crate::combat) const NEVER: u64 = u64::MAX;
+pub(super) const NEVER: u64 = u64::MAX;
 /// A beam with fewer ticks than this to go is over.
 const SLACK: f64 = 1.0e-6;
 
@@ -58,7 +58,7 @@ impl Mount {
 
     /// When it can begin an attack, if it ever can.
     #[inline]
-    pub(in crate::combat) fn ready(&self, (weapon, timing): Gun) -> Option<Moment> {
+    pub(super) fn ready(&self, (weapon, timing): Gun) -> Option<Moment> {
         match weapon.ammunition {
             Some(ammunition) if self.spent >= ammunition.rounds => {
                 timing.reload.map(|_| later(self.cooled, self.refills))
@@ -148,7 +148,7 @@ impl Mount {
 
     /// The rounds that it lacks at some time, and when it next gains any.
     #[inline]
-    pub(in crate::combat) fn lack(&self, (weapon, timing): Gun, now: Moment) -> (u32, Moment) {
+    pub(super) fn lack(&self, (weapon, timing): Gun, now: Moment) -> (u32, Moment) {
         let has_gained = |_: &f64| self.spent > 0 && !now.is_before(self.refills);
         match weapon.ammunition.zip(timing.reload.filter(has_gained)) {
             Some((ammunition, reload)) if ammunition.stockpile => {
