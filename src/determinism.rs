@@ -370,16 +370,16 @@ fn reading_the_world_and_masking_events_change_nothing() {
 #[test]
 fn hashes_have_not_drifted() {
     let golden = [
-        ("missile-storm", "1a31907a450706a0"),
-        ("upheaval", "8890ac0cb38e6885"),
-        ("ice-rink", "de4fd9cc38ea6187"),
-        ("crowd", "e94b7f6eb5bece5b"),
-        ("crossroads", "da563ed1cbe2f225"),
-        ("platforms", "2338033649937e6b"),
-        ("patrol", "1200f542c16a576c"),
-        ("battle", "b629f58b3f0168eb"),
-        ("skirmish", "a6036e777fdc41ab"),
-        ("vines", "7a37ee89ba0b7f58"),
+        ("missile-storm", "00dd3054bedf666f"),
+        ("upheaval", "afd5c637ac9b541a"),
+        ("ice-rink", "2f416037ce151b19"),
+        ("crowd", "8bf6862991f87f25"),
+        ("crossroads", "092174271c31efba"),
+        ("platforms", "1e7d6b299c67bb1b"),
+        ("patrol", "4894bf073a884f51"),
+        ("battle", "845faa0a780b857d"),
+        ("skirmish", "7d968b24ee39b49c"),
+        ("vines", "1d22322aa410f554"),
     ];
     let scenes = small_scenes();
     let found = golden.map(|(name, _)| {

@@ -249,7 +249,8 @@ impl Draw<'_> {
     fn launch(&mut self) -> Launch {
         let mut launch = Launch::new(self.mover(), self.point(), self.target());
         launch = launch.damage(self.number(0.0, 8.0)).launcher(self.unit());
-        if let Some(munition) = self.maybe(|it| it.id(&it.known.munitions)) {
+        let munition = self.maybe(|it| it.id(&it.known.munitions));
+        if let Some(munition) = munition {
             launch = launch.munition(munition);
         }
         if self.flip() {
@@ -257,7 +258,16 @@ impl Draw<'_> {
                 launch.team(self.team()).attachments(Attachments::new().launch_offset(Vec3::Z));
         }
         let cargo = self.unit();
-        if self.random.below(6) == 0 { launch.cargo(cargo).tag(cargo.to_bits()) } else { launch }
+        // Fragments and links would have its tag, without its cargo.
+        let multiplies = self
+            .world
+            .munitions()
+            .any(|(id, it)| Some(id) == munition && (it.cluster.is_some() || it.chain.is_some()));
+        if self.random.below(6) == 0 && !multiplies {
+            launch.cargo(cargo).tag(cargo.to_bits())
+        } else {
+            launch
+        }
     }
 
     fn munition(&mut self) -> Munition {

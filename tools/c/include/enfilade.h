@@ -35,6 +35,11 @@
 // They go 1 2 3 2 1 2.
 #define ENFILADE_PATTERN_BOUNCE 1
 
+// A set of classes has a bit for each. These two follow from footing, and the 62 below them are yours.
+#define ENFILADE_CLASS_GROUND 4611686018427387904
+
+#define ENFILADE_CLASS_AIR 9223372036854775808ull
+
 // A kind of event that this interface has no name for, or no outcome.
 #define ENFILADE_OTHER 0
 
@@ -48,6 +53,8 @@
 
 #define ENFILADE_EVENT_ENDED 5
 
+#define ENFILADE_EVENT_BOUNCED 6
+
 #define ENFILADE_UNIT_WAYPOINT 1
 
 #define ENFILADE_UNIT_ARRIVED 2
@@ -59,6 +66,8 @@
 #define ENFILADE_UNIT_DIED 5
 
 #define ENFILADE_UNIT_CRUSHED 6
+
+#define ENFILADE_UNIT_FIRED 7
 
 // In place of a team, or of the index of a controller, a munition or a weapon.
 #define ENFILADE_NONE -1
@@ -77,6 +86,9 @@
 
 #define ENFILADE_KIND_SOLID 6
 
+// The id is that of its unit.
+#define ENFILADE_KIND_BARRIER 7
+
 #define ENFILADE_OUTCOME_ARRIVED 1
 
 #define ENFILADE_OUTCOME_LANDED 2
@@ -91,6 +103,18 @@
 
 #define ENFILADE_OUTCOME_REMOVED 7
 
+#define ENFILADE_UNEXPLORED 0
+
+#define ENFILADE_EXPLORED 1
+
+#define ENFILADE_VISIBLE 2
+
+#define ENFILADE_STANCE_FIRE_AT_WILL 0
+
+#define ENFILADE_STANCE_RETURN_FIRE 1
+
+#define ENFILADE_STANCE_HOLD_FIRE 2
+
 #define ENFILADE_MASK_LAUNCHES 1
 
 #define ENFILADE_MASK_PHASES 2
@@ -100,6 +124,8 @@
 #define ENFILADE_MASK_PAWNS 8
 
 #define ENFILADE_MASK_COMBAT 16
+
+#define ENFILADE_MASK_SHOTS 32
 
 // Stands for a scenario's own seed, and otherwise for 0.
 #define ENFILADE_DEFAULT_SEED 18446744073709551615ull
@@ -136,6 +162,23 @@ typedef struct EnfiladeMunition {
   uint32_t interceptable;
   // The index of the mover on which it comes back, or `ENFILADE_NONE`.
   int32_t return_mover;
+  // Its own classes, and those that its splash affects, by default all.
+  uint64_t classes;
+  uint64_t splash_classes;
+  // How many missiles it launches where it ends, with their mover and their munition or `ENFILADE_NONE`.
+  uint32_t cluster_count;
+  int32_t cluster_mover;
+  int32_t cluster_munition;
+  // If it is negative, as by default, they have this missile's damage.
+  float cluster_damage;
+  float cluster_spread;
+  // How many times it goes on to another enemy.
+  uint32_t chain_count;
+  float chain_share;
+  float chain_range;
+  // How many times it comes off the ground.
+  uint32_t bounce_count;
+  float bounce_restitution;
 } EnfiladeMunition;
 
 // What a unit fires by itself. The default is one missile a second, to 10 cells, with no damage.
@@ -152,6 +195,28 @@ typedef struct EnfiladeWeapon {
   uint32_t pattern;
   // Unless it is 0, it fires at missiles.
   uint32_t point_defence;
+  // Unless it is 0, it lets its missiles fall.
+  uint32_t drops;
+  // The classes that it can fire at, by default all, and those that it picks first.
+  uint64_t targets;
+  uint64_t prefers;
+  // Up to four amounts of extra damage, each for the units of some classes.
+  uint64_t bonus_classes[4];
+  float bonus_damage[4];
+  float min_range;
+  float wind_up;
+  float scatter;
+  // For one with no movers: the seconds of its beam.
+  float beam;
+  // It has no turret if the rate is negative, and the usual arc if that is. Both are by default.
+  float turret_rate;
+  float turret_arc;
+  // At 0 it never runs out. If the reload is negative, as by default, it stays empty.
+  uint32_t rounds;
+  float reload;
+  // Unless it is 0, it gains its rounds one by one.
+  uint32_t stockpile;
+  uint32_t reserved;
 } EnfiladeWeapon;
 
 // Names a unit, a missile, a solid or a platform, and never comes to mean another of its kind.
@@ -195,6 +260,7 @@ typedef struct EnfiladeEvent {
 typedef struct EnfiladeDamage {
   EnfiladeId unit;
   uint64_t unit_tag;
+  // It is 0 for a weapon that strikes at once.
   EnfiladeId missile;
   uint64_t tag;
   EnfiladeId launcher;
@@ -211,7 +277,7 @@ typedef struct EnfiladeDamage {
 
 // Something that happened to a unit.
 typedef struct EnfiladeUnitEvent {
-  // An `ENFILADE_UNIT_`, and a waypoint's index.
+  // An `ENFILADE_UNIT_`, and a waypoint's index or the place of a weapon that fired.
   uint16_t kind;
   uint16_t number;
   float position[3];
@@ -328,6 +394,31 @@ typedef struct EnfiladeUnit {
   float turn_rate;
   float slope_limit;
   float step_height;
+  // A bit for each.
+  uint64_t classes;
+  // Further weapons. Those that are `ENFILADE_NONE` are left out.
+  int32_t weapons[8];
+  // An `ENFILADE_STANCE_`.
+  uint32_t stance;
+  float armour;
+  float regeneration;
+  // It has no shield if this is 0.
+  float shield_points;
+  float shield_armour;
+  float shield_recharge;
+  float shield_delay;
+  // It has no barrier if this is 0.
+  float barrier_radius;
+  float barrier_points;
+  float barrier_recharge;
+  uint32_t barrier_reflects;
+  // It has no jammer if this is 0.
+  float jammer_range;
+  // It has no sight, and does not start in flight, if these are negative, as by default.
+  float sight;
+  float altitude;
+  // Unless both are 0, it is a building of this size.
+  float footprint[2];
 } EnfiladeUnit;
 
 // A unit between two ticks.
@@ -343,6 +434,13 @@ typedef struct EnfiladeUnitStatus {
   int32_t team;
   // `INFINITY` if it never dies.
   float health;
+  // Each weapon's target or 0, and its seconds until it can attack.
+  EnfiladeId targets[8];
+  float reloads[8];
+  // The points that its shield has left.
+  float shield;
+  // An `ENFILADE_STANCE_`.
+  uint32_t stance;
 } EnfiladeUnitStatus;
 
 // Where to draw a unit.
@@ -351,6 +449,8 @@ typedef struct EnfiladeUnitPose {
   uint64_t tag;
   float position[3];
   float yaw;
+  // The degrees by which each weapon's turret is turned from that.
+  float turrets[8];
 } EnfiladeUnitPose;
 
 #define ENFILADE_OK 0
@@ -393,7 +493,7 @@ EnfiladeStatus enfilade_add_munition(struct EnfiladeWorld *world,
                                      size_t size,
                                      int32_t *out);
 
-// Adds a weapon that fires some movers in turn, and gives its index.
+// Adds a weapon that fires some movers in turn, or with none strikes at once, and gives its index.
 EnfiladeStatus enfilade_add_weapon(struct EnfiladeWorld *world,
                                    const struct EnfiladeWeapon *weapon,
                                    size_t size,
@@ -461,6 +561,26 @@ EnfiladeStatus enfilade_read_missile_poses(const struct EnfiladeWorld *world,
 // The name of an `ENFILADE_OUTCOME_`, such as `arrived`, or null if there is none with that number.
 // They count up from 1, and later versions add to them.
 const char *enfilade_outcome_name(uint32_t outcome);
+
+// Replaces the alliances. Each has a bit for each of its teams.
+EnfiladeStatus enfilade_set_alliances(struct EnfiladeWorld *world,
+                                      const uint32_t *alliances,
+                                      size_t count);
+
+// Sets `out` to 1 if a team sees a unit, and to 0 if not.
+EnfiladeStatus enfilade_sees(const struct EnfiladeWorld *world,
+                             int32_t team,
+                             EnfiladeId unit,
+                             uint32_t *out);
+
+// Writes what a team knows of `columns` times `rows` points that are a cell apart, row by row from a corner.
+EnfiladeStatus enfilade_read_fog(const struct EnfiladeWorld *world,
+                                 int32_t team,
+                                 float x,
+                                 float y,
+                                 uint16_t columns,
+                                 uint16_t rows,
+                                 uint8_t *out);
 
 // Peers in step have the same hash. The command line prints it as 16 hexadecimal digits.
 EnfiladeStatus enfilade_state_hash(const struct EnfiladeWorld *world, uint64_t *out);
@@ -535,7 +655,13 @@ EnfiladeStatus enfilade_set_healths(struct EnfiladeWorld *world,
                                     const float *healths,
                                     size_t count);
 
-// Gives pawns an order such as `go_to`, `chase` or `halt`. It takes what it needs of some points of two
+// Gives units an `ENFILADE_STANCE_`.
+EnfiladeStatus enfilade_set_stance(struct EnfiladeWorld *world,
+                                   const EnfiladeId *ids,
+                                   size_t count,
+                                   uint32_t stance);
+
+// Gives pawns an order such as `go_to`, `attack_move` or `halt`. It takes what it needs of some points of two
 // numbers each, a unit or 0, an amount or null, and a text or null.
 EnfiladeStatus enfilade_order(struct EnfiladeWorld *world,
                               const EnfiladeId *ids,

@@ -28,6 +28,10 @@ pub const ENFILADE_PATTERN_BOUNCE: u32 = 1;
 /// A set of classes has a bit for each. These two follow from footing, and the 62 below them are yours.
 pub const ENFILADE_CLASS_GROUND: u64 = 0x4000000000000000;
 pub const ENFILADE_CLASS_AIR: u64 = 0x8000000000000000;
+const _: () = assert!(
+    ENFILADE_CLASS_GROUND == Classes::GROUND.to_bits()
+        && ENFILADE_CLASS_AIR == Classes::AIR.to_bits()
+);
 
 /// What a missile does. A field that is a yes or a no is 0 for no.
 #[derive(Clone, Copy, Pod, Zeroable)]

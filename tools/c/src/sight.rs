@@ -11,6 +11,14 @@ pub const ENFILADE_UNEXPLORED: u8 = 0;
 pub const ENFILADE_EXPLORED: u8 = 1;
 pub const ENFILADE_VISIBLE: u8 = 2;
 
+fn code_of(known: Visibility) -> u8 {
+    match known {
+        Visibility::Unexplored => ENFILADE_UNEXPLORED,
+        Visibility::Explored => ENFILADE_EXPLORED,
+        Visibility::Visible => ENFILADE_VISIBLE,
+    }
+}
+
 fn team_of(team: i32) -> Result<u8> {
     ids::team(team)?.ok_or_else(|| invalid("the team", team, "0 to 23"))
 }
@@ -66,7 +74,7 @@ pub unsafe extern "C" fn enfilade_read_fog(
             )?;
             memory::give(
                 out.add(usize::from(index) * row.len()),
-                row.iter().map(|&known| known as u8),
+                row.iter().map(|&known| code_of(known)),
             );
         }
         Ok(())

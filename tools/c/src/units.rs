@@ -17,7 +17,11 @@ use crate::world::{EnfiladeWorld, change, read};
 pub const ENFILADE_STANCE_FIRE_AT_WILL: u32 = 0;
 pub const ENFILADE_STANCE_RETURN_FIRE: u32 = 1;
 pub const ENFILADE_STANCE_HOLD_FIRE: u32 = 2;
-const STANCES: [Stance; 3] = [Stance::FireAtWill, Stance::ReturnFire, Stance::HoldFire];
+const STANCES: [(u32, Stance); 3] = [
+    (ENFILADE_STANCE_FIRE_AT_WILL, Stance::FireAtWill),
+    (ENFILADE_STANCE_RETURN_FIRE, Stance::ReturnFire),
+    (ENFILADE_STANCE_HOLD_FIRE, Stance::HoldFire),
+];
 
 /// A unit to add. By default it is a still sphere of radius 0, which you can move yourself.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -141,8 +145,8 @@ impl EnfiladeUnit {
 
 fn stance_of(code: u32) -> Result<Stance> {
     STANCES
-        .get(code as usize)
-        .copied()
+        .iter()
+        .find_map(|&(own, stance)| (own == code).then_some(stance))
         .ok_or_else(|| invalid("`stance`", code, "an `ENFILADE_STANCE_`"))
 }
 
@@ -334,7 +338,7 @@ pub unsafe extern "C" fn enfilade_read_units(
             targets: unit.targets.map(ids::bits),
             reloads: unit.reloads,
             shield: unit.shield.unwrap_or(0.0),
-            stance: STANCES.iter().position(|&it| it == unit.stance).unwrap_or(0) as u32,
+            stance: STANCES.iter().find(|it| it.1 == unit.stance).map_or(0, |it| it.0),
         })
     })
 }
