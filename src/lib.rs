@@ -71,15 +71,16 @@ pub use model::{
     MunitionId, OnCrush, Order, Outcome, Outro, Overlay, Pace, Packet, Path, PathBuilder, Pattern,
     Phase, PhysicalIce, Platform, PlatformEvent, PlatformEventKind, PlatformId, PlatformKind,
     PlatformPose, PlatformRotation, PlatformStatus, Polarity, Refusal, Region, Result, Route,
-    RouteQuery, Rumble, SaveFault, Sensor, Shield, Solid, SolidId, Speeds, Splash, SplashRing,
-    StageEvent, Stance, Strike, Struck, Surface, Target, Teams, ThrowFacing, Tier, Trace, Tracking,
-    Trigger, TriggerEvent, TriggerEventKind, TriggerId, TurnType, Turret, Unit, UnitEvent,
-    UnitEventKind, UnitId, UnitPose, UnitStatus, Varied, Vine, VineEvent, VineEventKind, VineId,
-    VineStop, Visibility, Weapon, WeaponId, WeaponStatus, Weapons, WhenLost, limits,
+    RouteQuery, Rumble, SaveFault, Sensor, Shield, Solid, SolidId, Speeds, Splash, SplashOrigin,
+    SplashRing, SplashShape, StageEvent, Stance, Strike, Struck, Surface, Target, Teams,
+    ThrowFacing, Tier, Trace, Tracking, Trigger, TriggerEvent, TriggerEventKind, TriggerId,
+    TurnType, Turret, Unit, UnitEvent, UnitEventKind, UnitId, UnitPose, UnitStatus, Varied, Vine,
+    VineEvent, VineEventKind, VineId, VineStop, Visibility, Weapon, WeaponId, WeaponStatus,
+    Weapons, WhenLost, limits,
 };
 pub use scenario::{
     FlightSeconds, RunSettings, Scenario, Simulation, SimulationCheckpoint, Stress, Sweep,
-    SweepRow, UnitTypes,
+    SweepRow, UnitReport, UnitSummary, UnitTypes, WeaponSummary,
 };
 pub use script::{NameKind, Script};
 pub use space::{Hills, Terrain};

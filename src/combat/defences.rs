@@ -49,9 +49,9 @@ impl Defence {
 
     /// For a `part` of a blow, as in one tick of a beam, armour takes that part of its due.
     #[inline]
-    pub(super) fn loss(&self, (blow, part): (f32, f32), least_damage: f32) -> Loss {
+    pub(super) fn loss(&self, [blow, part, armour_factor]: [f32; 3], least_damage: f32) -> Loss {
         let less = |blow: f32, armour: f32| {
-            (blow - armour * part).at_least(blow.at_most(least_damage * part))
+            (blow - armour * armour_factor * part).at_least(blow.at_most(least_damage * part))
         };
         let (rest, shield) = match self.shield.filter(|_| self.points > 0.0) {
             Some(shield) => {
@@ -121,15 +121,15 @@ impl Defences {
     pub(super) fn take(
         &mut self,
         slot: usize,
-        blow: (f32, f32),
+        blow: [f32; 3],
         when: (Moment, f32),
         least_damage: f32,
     ) -> Loss {
         let Some(row) = self.rows.as_mut_slice().get_mut(slot) else {
-            return Loss { shield: 0.0, health: blow.0 * blow.1 };
+            return Loss { shield: 0.0, health: blow[0] * blow[1] };
         };
         let loss = row.loss(blow, least_damage);
-        if let Some(shield) = row.shield.filter(|_| blow.0 > 0.0) {
+        if let Some(shield) = row.shield.filter(|_| blow[0] > 0.0) {
             (row.points, row.recharges) =
                 (row.points - loss.shield, when.0.after(f64::from(shield.delay * when.1)));
         }

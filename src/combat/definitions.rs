@@ -80,6 +80,7 @@ impl CombatDefinitions {
         munition
             .return_mover
             .into_iter()
+            .chain(munition.chain_mover)
             .chain(cluster.map(|it| it.mover))
             .try_for_each(|mover| movers.check(mover))?;
         self.check_munition(cluster.and_then(|it| it.munition))?;

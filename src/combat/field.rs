@@ -3,7 +3,7 @@
 use super::state::Combat;
 use crate::lanes::{Lanes, V2, V3};
 use crate::missile::Plans;
-use crate::model::{Classes, Footing, Team, UnitId};
+use crate::model::{Classes, Footing, Team, UnitId, Weapon};
 use crate::space::Terrain;
 use crate::space::shapes::{Gap, Shape};
 use crate::space::trace::Solids;
@@ -71,6 +71,17 @@ impl<'a> Field<'a> {
     #[inline]
     pub(super) fn is_of(&self, slot: usize, classes: Classes) -> bool {
         classes == Classes::ALL || self.classes(slot).intersects(classes)
+    }
+
+    #[inline]
+    pub(super) fn is_excluded(&self, slot: usize, classes: Classes) -> bool {
+        classes != Classes::NONE && self.is_of(slot, classes)
+    }
+
+    /// Whether its classes let a weapon fire at it.
+    #[inline]
+    pub(super) fn is_target_for(&self, slot: usize, weapon: &Weapon) -> bool {
+        self.is_of(slot, weapon.targets) && !self.is_excluded(slot, weapon.excludes)
     }
 
     /// Its box, if it is a building.

@@ -76,6 +76,8 @@ pub(crate) const SALVO: usize = 256;
 pub(crate) const PIERCINGS: usize = 1000;
 /// The most weapons of one unit.
 pub const WEAPONS: usize = 8;
+/// The sets of classes that a weapon picks in order.
+pub const PRIORITIES: usize = 16;
 /// The most classes, beside ground and air.
 pub const CLASSES: usize = 62;
 /// The furthest that a unit can see, in cells.

@@ -28,6 +28,7 @@ mod route;
 mod save_fault;
 mod scenery_event;
 pub(crate) mod solid;
+mod splash;
 mod surface;
 mod team;
 pub(crate) mod trace;
@@ -66,7 +67,7 @@ pub use mover::{
     LaunchRotation, Mover, MoverBuilder, Movers, Outro, Overlay, Phase, Polarity, ThrowFacing,
     Tracking, TurnType, Varied,
 };
-pub use munition::{Munition, Splash, SplashRing, WhenLost};
+pub use munition::{Munition, WhenLost};
 pub use munition_parts::{Bounces, Chain, Cluster};
 pub(crate) use name::nearest_name;
 pub use order::{Formation, Order, Refusal};
@@ -81,6 +82,7 @@ pub use route::{Route, RouteQuery};
 pub use save_fault::SaveFault;
 pub use scenery_event::{StageEvent, TriggerEvent, TriggerEventKind};
 pub use solid::{Form, Solid};
+pub use splash::{Splash, SplashOrigin, SplashRing, SplashShape};
 pub use surface::{Region, Surface};
 pub use team::Teams;
 pub(crate) use team::{Alliances, Team};

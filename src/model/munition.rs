@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::limits::{BLAST, BODY_SPEED, MAGNITUDE, PIERCINGS, RINGS, check_count, check_number};
-use super::{Bounces, Chain, Classes, Cluster, Error, MoverId, Result, Teams};
+use super::limits::{BLAST, MAGNITUDE, PIERCINGS, check_count, check_number};
+use super::{Bounces, Chain, Classes, Cluster, MoverId, Result, Splash, Teams};
 
 /// What a missile hits on its way, what it does where it ends, and how it keeps after its target.
 ///
@@ -59,6 +59,8 @@ pub struct Munition {
     pub cluster: Option<Cluster>,
     /// How it goes on from a unit that it strikes to others.
     pub chain: Option<Chain>,
+    /// The mover of a chain's further missiles. With none they fly as the first did.
+    pub chain_mover: Option<MoverId>,
     /// How it comes off the ground.
     pub bounces: Option<Bounces>,
 }
@@ -139,6 +141,11 @@ impl Munition {
         Self { chain: Some(chain), ..self }
     }
 
+    /// Has a chain's further missiles fly on this mover.
+    pub fn chain_mover(self, mover: MoverId) -> Self {
+        Self { chain_mover: Some(mover), ..self }
+    }
+
     /// Has it come off the ground.
     pub fn bounces(self, bounces: Bounces) -> Self {
         Self { bounces: Some(bounces), ..self }
@@ -178,77 +185,4 @@ pub enum WhenLost {
     /// After one more tick it takes the nearest enemy within this many cells of itself, or if there
     /// is none flies on. One that was after a missile looks for an interceptable missile.
     Retarget(f32),
-}
-
-/// Damage and a push for the units around a blast.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-#[must_use]
-pub struct Splash {
-    /// From 1 to 16, going outward. A unit gets the share of the first that any part of it is in.
-    pub rings: Vec<SplashRing>,
-    /// The cells a second, away from the blast, that a body of mass 1 gains. Only ice keeps a slide.
-    pub push: f32,
-    /// The units that it affects.
-    pub teams: Teams,
-    /// It affects only those that are of any of these classes.
-    #[serde(default = "Classes::all")]
-    pub classes: Classes,
-}
-
-/// How much of a [`Splash`] is felt out to some distance.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct SplashRing {
-    /// Up to 256 cells.
-    pub radius: f32,
-    /// What the damage and the push are multiplied by.
-    pub share: f32,
-}
-
-impl Splash {
-    /// One with these rings, each a radius and a share, that affects enemies and does not push.
-    pub fn new(rings: impl IntoIterator<Item = (f32, f32)>) -> Self {
-        let rings = rings.into_iter().map(|(radius, share)| SplashRing { radius, share }).collect();
-        Self { rings, push: 0.0, teams: Teams::Enemies, classes: Classes::ALL }
-    }
-
-    /// Sets the push, in cells a second.
-    pub fn push(self, push: f32) -> Self {
-        Self { push, ..self }
-    }
-
-    /// Sets the units that it affects.
-    pub fn teams(self, teams: Teams) -> Self {
-        Self { teams, ..self }
-    }
-
-    /// Sets the classes that it affects.
-    pub fn classes(self, classes: Classes) -> Self {
-        Self { classes, ..self }
-    }
-
-    /// The radius of the outermost ring.
-    pub(crate) fn reach(&self) -> f32 {
-        self.rings.last().map_or(0.0, |ring| ring.radius)
-    }
-
-    pub(crate) fn share_at(&self, distance: f32) -> Option<f32> {
-        self.rings.iter().find(|ring| distance <= ring.radius).map(|ring| ring.share)
-    }
-
-    pub(crate) fn check(&self) -> Result<()> {
-        check_count("the number of a splash's rings", self.rings.len(), 1, RINGS)?;
-        let mut inner = -1.0;
-        for &SplashRing { radius, share } in &self.rings {
-            check_number("a ring's radius", radius, 0.0, BLAST)?;
-            check_number("a ring's share", share, 0.0, MAGNITUDE)?;
-            if radius <= inner {
-                let expected = format_args!("more than that of the ring before, {inner}");
-                return Err(Error::invalid("a ring's radius", radius, expected));
-            }
-            inner = radius;
-        }
-        check_number("a splash's push", self.push, -BODY_SPEED, BODY_SPEED)
-    }
 }

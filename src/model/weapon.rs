@@ -2,7 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::limits::{COORDINATE, DAMAGE, LONGEST_WAIT, RINGS, SALVO, check_count, check_number};
+use super::limits::{
+    COORDINATE, DAMAGE, LONGEST_WAIT, MAGNITUDE, PRIORITIES, RINGS, SALVO, check_count,
+    check_number,
+};
 use super::{Ammunition, Classes, Error, MoverId, MunitionId, Result, Turret};
 
 /// A weapon, which fires at the nearest enemy in range and keeps to it while it can.
@@ -80,6 +83,34 @@ pub struct Weapon {
     /// measured from where they would land.
     #[serde(default)]
     pub drops: bool,
+    /// It fires at no unit that is of any of these classes, whatever its `targets`.
+    #[serde(default)]
+    pub excludes: Classes,
+    /// Up to 16 sets of classes. After those that it `prefers`, it picks units of an earlier set before those of a later.
+    #[serde(default)]
+    pub priorities: Vec<Classes>,
+    /// What its victims' armour is multiplied by. At 0 it ignores armour.
+    #[serde(default = "whole")]
+    pub armour_factor: f32,
+    /// The most seconds by which chance makes each period shorter or longer. It is cut to the period.
+    #[serde(default)]
+    pub period_jitter: f32,
+    /// The seconds after an attack for which a pawn does not close on an enemy.
+    #[serde(default)]
+    pub backswing: f32,
+    /// How far past its range a target can get, in cells, before an attack that has begun is broken off.
+    #[serde(default)]
+    pub range_slop: f32,
+    /// Whether it shares one reload with its unit's other linked weapons. Of those that are ready, the first attacks.
+    #[serde(default)]
+    pub linked: bool,
+    /// Whether its unit dies with the last shot of an attack.
+    #[serde(default)]
+    pub self_destructs: bool,
+}
+
+fn whole() -> f32 {
+    1.0
 }
 
 /// The movers that a [`Weapon`] fires from some distance on.
@@ -116,6 +147,14 @@ impl Weapon {
             ammunition: None,
             beam: 0.0,
             drops: false,
+            excludes: Classes::NONE,
+            priorities: Vec::new(),
+            armour_factor: 1.0,
+            period_jitter: 0.0,
+            backswing: 0.0,
+            range_slop: 0.0,
+            linked: false,
+            self_destructs: false,
         }
     }
 
@@ -221,6 +260,46 @@ impl Weapon {
         Self { drops, ..self }
     }
 
+    /// Sets the classes that it cannot fire at.
+    pub fn excludes(self, classes: Classes) -> Self {
+        Self { excludes: classes, ..self }
+    }
+
+    /// Sets the order in which it picks classes.
+    pub fn priorities(self, sets: impl IntoIterator<Item = Classes>) -> Self {
+        Self { priorities: sets.into_iter().collect(), ..self }
+    }
+
+    /// Sets how much armour counts against it.
+    pub fn armour_factor(self, factor: f32) -> Self {
+        Self { armour_factor: factor, ..self }
+    }
+
+    /// Sets the period's jitter, in seconds.
+    pub fn period_jitter(self, seconds: f32) -> Self {
+        Self { period_jitter: seconds, ..self }
+    }
+
+    /// Sets the backswing, in seconds.
+    pub fn backswing(self, seconds: f32) -> Self {
+        Self { backswing: seconds, ..self }
+    }
+
+    /// Sets how far past its range it sees an attack out, in cells.
+    pub fn range_slop(self, cells: f32) -> Self {
+        Self { range_slop: cells, ..self }
+    }
+
+    /// Sets whether it shares a reload with its unit's other linked weapons.
+    pub fn linked(self, linked: bool) -> Self {
+        Self { linked, ..self }
+    }
+
+    /// Sets whether an attack kills its own unit.
+    pub fn self_destructs(self, self_destructs: bool) -> Self {
+        Self { self_destructs, ..self }
+    }
+
     #[inline]
     pub(crate) fn is_instant(&self) -> bool {
         self.movers[0].movers.is_empty()
@@ -271,6 +350,11 @@ impl Weapon {
         check_number("a weapon's wind-up", self.wind_up, 0.0, LONGEST_WAIT)?;
         check_number("a weapon's scatter", self.scatter, 0.0, 45.0)?;
         check_number("the time of a beam", self.beam, 0.0, LONGEST_WAIT)?;
+        check_number("a weapon's armour factor", self.armour_factor, 0.0, MAGNITUDE)?;
+        check_number("a period's jitter", self.period_jitter, 0.0, LONGEST_WAIT)?;
+        check_number("a weapon's backswing", self.backswing, 0.0, LONGEST_WAIT)?;
+        check_number("a weapon's range slop", self.range_slop, 0.0, COORDINATE)?;
+        check_count("the number of priorities", self.priorities.len(), 0, PRIORITIES)?;
         check_count("the number of a weapon's bonuses", self.bonus.len(), 0, 64)?;
         self.bonus
             .iter()

@@ -10,10 +10,12 @@
 //! |---|---|
 //! | `read`, `layout`, `members` | What the tables share: checked values, places, and lists of ids |
 //! | `ground`, `scenery`, `units`, `combat`, `scripting` | The tables of things |
+//! | `armoury` | Munitions, weapons and unit types by name, from the scenario, its catalogs or the library |
 //! | `commands` | The list of what a timed command or a trigger can do |
 //! | `scene` | The whole file |
 //! | `run` | The director, the dry run and saves |
 
+mod armoury;
 mod combat;
 mod commands;
 mod ground;
@@ -30,7 +32,8 @@ mod stress;
 mod sweep;
 mod units;
 
+pub use armoury::{UnitReport, UnitSummary, UnitTypes, WeaponSummary};
 pub use run::{RunSettings, Simulation, SimulationCheckpoint};
-pub use scene::{Scenario, UnitTypes};
+pub use scene::Scenario;
 pub use stress::Stress;
 pub use sweep::{FlightSeconds, Sweep, SweepRow};

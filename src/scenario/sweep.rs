@@ -2,10 +2,10 @@
 
 use crate::scenario::layout::mix;
 use crate::scenario::read::check_count;
-use crate::scenario::run::RunSettings;
+use crate::scenario::run::{RunSettings, Simulation};
 use crate::scenario::scene::Scenario;
 use crate::{
-    DefaultFloatMode, Error, EventKind, EventMask, Outcome, Result, Simd, StateHash, Stats,
+    DefaultFloatMode, Error, EventKind, EventMask, Outcome, Result, Simd, StateHash, Stats, World,
 };
 
 const MOST_RUNS: usize = 1_000_000;
@@ -48,6 +48,23 @@ pub struct SweepRow {
     pub flight_seconds: Option<FlightSeconds>,
     /// The hash of its last state.
     pub hash: StateHash,
+    /// The seconds that passed in the world.
+    pub seconds: f64,
+    /// The units that teams 0 and 1 have left.
+    pub survivors: [usize; 2],
+    /// The share of its first health and shields that team 0 has left, less team 1's. An even fight comes to 0.
+    pub lead: f64,
+}
+
+impl SweepRow {
+    /// 1 if of teams 0 and 1 only the first has units left, 0 if only the second has, and otherwise a half.
+    pub fn won(&self) -> f64 {
+        match self.survivors.map(|units| units > 0) {
+            [true, false] => 1.0,
+            [false, true] => 0.0,
+            _ => 0.5,
+        }
+    }
 }
 
 /// The seconds that a run's missiles took to arrive.
@@ -133,14 +150,9 @@ impl Sweep {
     /// If there is no such run, and as for [`Scenario::start`] and
     /// [`Simulation::step`](crate::Simulation::step).
     pub fn run(&self, run: usize, mut is_wanted: impl FnMut() -> bool) -> Result<Option<SweepRow>> {
-        check_count("the number of runs", self.runs(), 1..=MOST_RUNS, "")?;
-        check_count("a run's number", run, 0..=self.runs() - 1, "")?;
-        // Spreadsheets, pandas and JavaScript would round a longer one, and so repeat another run.
-        let seed = mix(mix(self.root_seed).wrapping_add(!(run as u64))) >> (u64::BITS - SEED_BITS);
-        let settings = RunSettings::new().seed(seed).threads(1).simd(self.simd);
-        let mut simulation =
-            self.scenario_of(run)?.start(&settings.event_mask(EventMask::ENDINGS))?;
-        let mut flights = Vec::new();
+        let settings = RunSettings::new().threads(1).event_mask(EventMask::ENDINGS);
+        let mut simulation = self.start(run, settings)?;
+        let (at_first, mut flights) = (strengths(simulation.world()), Vec::new());
         while simulation.tick() < simulation.last_tick() {
             if !is_wanted() {
                 return Ok(None);
@@ -149,8 +161,33 @@ impl Sweep {
             let arrivals = events.filter(|event| event.kind == EventKind::Ended(Outcome::Arrived));
             flights.extend(arrivals.map(|event| event.seconds));
         }
-        let (stats, hash) = (simulation.world().stats(), simulation.world().state_hash());
-        Ok(Some(SweepRow { seed, stats, flight_seconds: statistics(flights), hash }))
+        let (_mode, world) = (DefaultFloatMode::enter(), simulation.world());
+        let at_last = strengths(world);
+        let share = |team: usize| {
+            if at_first[team].1 > 0.0 { at_last[team].1 / at_first[team].1 } else { 0.0 }
+        };
+        Ok(Some(SweepRow {
+            seed: world.seed(),
+            stats: world.stats(),
+            flight_seconds: statistics(flights),
+            hash: world.state_hash(),
+            seconds: simulation.tick() as f64 / f64::from(world.tick_rate()),
+            survivors: at_last.map(|(units, _)| units),
+            lead: share(0) - share(1),
+        }))
+    }
+
+    /// Starts one run, for a host that steps it and reads it itself. The seed and the back end are the sweep's.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such run, and as for [`Scenario::start`].
+    pub fn start(&self, run: usize, settings: RunSettings) -> Result<Simulation> {
+        check_count("the number of runs", self.runs(), 1..=MOST_RUNS, "")?;
+        check_count("a run's number", run, 0..=self.runs() - 1, "")?;
+        // Spreadsheets, pandas and JavaScript would round a longer one, and so repeat another run.
+        let seed = mix(mix(self.root_seed).wrapping_add(!(run as u64))) >> (u64::BITS - SEED_BITS);
+        self.scenario_of(run)?.start(&settings.seed(seed).simd(self.simd))
     }
 
     fn scenario_of(&self, run: usize) -> Result<Scenario> {
@@ -158,6 +195,21 @@ impl Sweep {
         overrides
             .try_fold(self.scenario.clone(), |scenario, ((key, _), value)| scenario.set(key, value))
     }
+}
+
+/// The units of teams 0 and 1, and the sums of their health and shields.
+fn strengths(world: &World) -> [(usize, f64); 2] {
+    let (_mode, mut units, mut teams) = (DefaultFloatMode::enter(), Vec::new(), [(0, 0.0); 2]);
+    world.read_units(&mut units);
+    for unit in units {
+        if let Some((count, strength)) = unit.team.and_then(|team| teams.get_mut(usize::from(team)))
+        {
+            let shield = world.defences(unit.id).and_then(|it| it.shield).map_or(0.0, |it| it.1);
+            *count += 1;
+            *strength += f64::from(unit.health.unwrap_or(0.0) + shield);
+        }
+    }
+    teams
 }
 
 fn statistics(mut seconds: Vec<f32>) -> Option<FlightSeconds> {

@@ -9,9 +9,12 @@ mod movers;
 mod names;
 mod options;
 mod output;
+mod overrides;
+mod parallel;
 mod plot;
 mod records;
 mod runner;
+mod statistics;
 mod stored;
 mod subject;
 mod summary;
@@ -23,7 +26,9 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::commands::{check, completions, convert, diff, fly, new, replay, run, stress, sweep};
+use crate::commands::{
+    check, completions, convert, diff, fight, fly, new, replay, run, stress, sweep, units,
+};
 
 /// Simulates very many missiles and units, with the same result on every machine.
 ///
@@ -45,6 +50,8 @@ enum Command {
     Stress(stress::Stress),
     Sweep(sweep::Sweep),
     Fly(fly::Fly),
+    Units(units::Units),
+    Fight(fight::Fight),
     Check(check::Check),
     Convert(convert::Convert),
     New(new::New),
@@ -61,6 +68,8 @@ fn main() -> ExitCode {
         Some(Command::Stress(command)) => command.run(),
         Some(Command::Sweep(command)) => command.run(),
         Some(Command::Fly(command)) => command.run(),
+        Some(Command::Units(command)) => command.run(),
+        Some(Command::Fight(command)) => command.run(),
         Some(Command::Check(command)) => command.run(),
         Some(Command::Convert(command)) => command.run(),
         Some(Command::New(command)) => command.run(),

@@ -8,8 +8,8 @@ use enfilade::{Catalog, Diagnostic, Error, Mover, Movers, builtin_movers};
 
 #[derive(Args)]
 pub struct CatalogOptions {
-    /// Catalog XML or a mover file. Repeat it to layer several, in order
-    #[arg(long = "catalog", value_name = "FILE")]
+    /// Catalog XML, a mod's folder or a mover file. Repeat it to layer several, in order
+    #[arg(long = "catalog", value_name = "PATH")]
     catalogs: Vec<PathBuf>,
 }
 
@@ -18,9 +18,18 @@ impl CatalogOptions {
         &self.catalogs
     }
 
+    /// Those that the paths lead to.
+    pub fn files(&self) -> Vec<PathBuf> {
+        Catalog::files(&self.catalogs)
+    }
+
+    /// Gives `None` if there are none.
+    pub fn read(&self) -> Result<Option<Catalog>> {
+        Ok((!self.catalogs.is_empty()).then(|| Catalog::load(&self.catalogs)).transpose()?)
+    }
+
     pub fn load(&self) -> Result<MoverLibrary> {
-        let catalog = (!self.catalogs.is_empty()).then(|| Catalog::load(&self.catalogs));
-        let catalog = catalog.transpose()?;
+        let catalog = self.read()?;
         let mut movers = catalog.as_ref().map(Catalog::movers).cloned().unwrap_or_default();
         // Any XML catalog, even an empty one, brings `MissileDefault`.
         let implied = Catalog::parse([("empty.xml", "<Catalog/>")])?.into_movers();

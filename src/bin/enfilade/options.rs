@@ -1,5 +1,7 @@
 //! The options that several commands share.
 
+use std::num::NonZeroUsize;
+
 use anyhow::{Result, ensure};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -34,6 +36,14 @@ impl SimulationOptions {
         self.threads
             .into_iter()
             .fold(World::builder().simd(self.simd).timing(true), WorldBuilder::threads)
+    }
+
+    /// For a command that does several runs at once.
+    pub fn thread_count(&self) -> Result<usize> {
+        let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        let threads = self.threads.unwrap_or_else(cores);
+        ensure!((1..=1024).contains(&threads), "--threads is {threads}; expected 1 to 1024");
+        Ok(threads)
     }
 
     pub fn check_seed(&self, loaded: &World) -> Result<()> {

@@ -70,7 +70,8 @@ impl RunOptions {
         // A histogram takes the same memory however long the run is.
         let mut tick_nanoseconds = Histogram::new(3)?;
         let (mut stepping, mut firings) = (Duration::ZERO, 0);
-        while subject.tick() < last_tick && !interrupt::is_requested() {
+        let is_over = |it: &dyn Subject| it.tick() >= self.ticks.unwrap_or_else(|| it.last_tick());
+        while !is_over(subject) && !interrupt::is_requested() {
             let start = Instant::now();
             subject.step()?;
             let time = start.elapsed();
@@ -83,7 +84,7 @@ impl RunOptions {
         }
         drop(bar);
 
-        let interrupted = subject.tick() < last_tick;
+        let interrupted = !is_over(subject);
         if interrupted {
             messages::warn(format_args!("stopped at tick {} of {last_tick}", subject.tick()));
         }

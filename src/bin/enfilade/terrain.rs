@@ -3,8 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use clap::builder::PossibleValue;
 use clap::{Args, ValueEnum};
 use enfilade::{Error, Heightmap, Hills, Terrain};
+use toml_writer::ToTomlValue;
 
 use crate::messages::BadUsage;
 
@@ -59,6 +61,12 @@ enum Encoding {
     Terrarium,
 }
 
+pub struct Ground {
+    /// The keys of a scenario's `[terrain]`.
+    pub table: String,
+    pub centre: [f64; 2],
+}
+
 impl TerrainOptions {
     /// The heightmap's file, if there is one.
     pub fn paths(&self) -> &[PathBuf] {
@@ -72,11 +80,55 @@ impl TerrainOptions {
         if !is_hills(path) {
             return Ok(Some(self.heightmap()?.load(path).map_err(with_flags_for_keys)?));
         }
+        let reach = (reach.ceil() as u32).clamp(1, 2048);
+        Ok(Some(Hills::new(2.0 * reach as f32).height(self.hills_height()?).generate()?))
+    }
+
+    /// The ground for something of a size along X and Y. With no flag it is level.
+    pub fn for_scenario(&self, [length, width]: [f64; 2]) -> Result<Ground> {
+        let Some(path) = self.paths().first() else {
+            let height = self.hills_height()?;
+            let table = match self.terrain {
+                Some(_) => {
+                    format!("hills = {{ size = {length}, depth = {width}, height = {height} }}")
+                }
+                None => format!("flat.size = {}", length.max(width)),
+            };
+            return Ok(Ground { table, centre: [0.0; 2] });
+        };
+        let (low, high) = self.heightmap()?.load(path).map_err(with_flags_for_keys)?.extent();
+        let (file, size) = (&self.file, high - low);
+        ensure!(
+            f64::from(size.x) >= length && f64::from(size.y) >= width,
+            "{} is {} by {} cells; expected at least {length} by {width}",
+            path.display(),
+            size.x,
+            size.y
+        );
+        let word = |value: Option<PossibleValue>| value.map(|it| it.get_name().to_toml_value());
+        let is_grey = file.terrain_encoding.is_none_or(|it| it == Encoding::Grey);
+        let keys = [
+            ("file", Some(std::path::absolute(path)?.to_string_lossy().to_toml_value())),
+            ("encoding", word(file.terrain_encoding.and_then(|it| it.to_possible_value()))),
+            ("white", is_grey.then(|| self.terrain_height.unwrap_or(DEFAULT_HEIGHT).to_string())),
+            ("metres_per_cell", file.terrain_metres_per_cell.map(|it| it.to_string())),
+            ("byte_order", word(file.terrain_byte_order.and_then(|it| it.to_possible_value()))),
+            ("samples", file.terrain_samples.map(|(columns, rows)| format!("[{columns}, {rows}]"))),
+            ("flip_x", file.terrain_flip_x.then(|| "true".into())),
+            ("flip_y", file.terrain_flip_y.then(|| "true".into())),
+        ];
+        let lines =
+            keys.into_iter().filter_map(|(key, value)| Some(format!("image.{key} = {}", value?)));
+        Ok(Ground {
+            table: Vec::from_iter(lines).join("\n"),
+            centre: (0.5 * (low + high)).to_array().map(f64::from),
+        })
+    }
+
+    fn hills_height(&self) -> Result<f32> {
         let usage = BadUsage("hills take --terrain-height alone; the other flags are a file's");
         ensure!(self.file == HeightmapOptions::default(), usage);
-        let reach = (reach.ceil() as u32).clamp(1, 2048);
-        let height = self.terrain_height.unwrap_or(DEFAULT_HEIGHT);
-        Ok(Some(Hills::new(2.0 * reach as f32).height(height).generate()?))
+        Ok(self.terrain_height.unwrap_or(DEFAULT_HEIGHT))
     }
 
     fn heightmap(&self) -> Result<Heightmap, BadUsage> {

@@ -69,10 +69,11 @@ impl Field<'_> {
         }
         let Some((munition, splash)) = munition.zip(splash) else { return 0 };
         let cargo = payload.cargo.and_then(|cargo| table.find(cargo));
-        let work = self.within_splash(impact, splash, grids, |slot, away, distance| {
+        let visit = |slot, away, distance| {
             let is_exposed = |_: &f32| {
                 ![victim, cargo].contains(&Some(slot))
                     && self.is_of(slot, splash.classes)
+                    && !self.is_excluded(slot, splash.excludes)
                     && !self.has_cover(slot, impact, munition)
             };
             splash
@@ -80,7 +81,11 @@ impl Field<'_> {
                 .filter(is_exposed)
                 .into_iter()
                 .for_each(|share| strike(slot, away, share, splash.push * share));
-        });
+        };
+        let work = match &splash.shape {
+            Some(shape) => self.within_shape(impact, (splash, shape), grids, visit),
+            None => self.within_splash(impact, splash, grids, visit),
+        };
         if blows.len() < most {
             blows[first..].sort_unstable_by_key(|blow| blow.slot);
         }

@@ -134,7 +134,9 @@ impl Dealer<'_> {
         let health = Some(&mut self.units.table.healths[slot]).filter(|health| **health > 0.0)?;
         let when =
             (Moment { tick: tick + 1, early: f64::from(1.0 - impact.fraction) }, physics.tick_rate);
-        let loss = self.combat.defences.take(slot, (blow.amount, impact.part), when, *least_damage);
+        let weapon = impact.payload.weapon.map(|id| self.combat.definitions.weapon(id));
+        let figures = [blow.amount, impact.part, weapon.map_or(1.0, |it| it.armour_factor)];
+        let loss = self.combat.defences.take(slot, figures, when, *least_damage);
         *health -= loss.health;
         let fatal = *health
             <= if impact.part == 1.0 || loss.health == 0.0 {

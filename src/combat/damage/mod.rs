@@ -3,5 +3,6 @@
 mod blows;
 mod deal;
 mod log;
+mod shapes;
 
 pub(crate) use deal::{DamageScratch, Dealer};

@@ -73,6 +73,13 @@ impl<'a> Chooser<'a> {
                 .then(|| kept.or_else(|| self.another()))?
                 .map(|quarry| (quarry, true));
         }
+        let (slot, may_switch) = self.in_range(mount, aim).or_else(|| self.escaping(mount))?;
+        Some((Quarry::Unit(table.id(slot)), may_switch))
+    }
+
+    #[inline]
+    fn in_range(&self, mount: &Mount, aim: &Aim) -> Option<(usize, bool)> {
+        let (weapon, table) = (self.shooter.weapon, self.targeting.field.table);
         let clear = |unit: Option<UnitId>| self.find(unit?).filter(|&slot| self.has_line(slot));
         let ordered =
             if let Engagement::Attacks(unit) = aim.engagement { clear(Some(unit)) } else { None };
@@ -83,7 +90,7 @@ impl<'a> Chooser<'a> {
                     .is_some_and(|slot| Teams::Enemies.includes(self.query.team, table.teams[slot]))
             }))
         };
-        let (slot, may_switch) = match (ordered.or_else(|| self.find(aim.preferred?)), aim.stance) {
+        Some(match (ordered.or_else(|| self.find(aim.preferred?)), aim.stance) {
             (Some(named), _) => (named, false),
             (None, Stance::HoldFire) => return None,
             (None, Stance::ReturnFire) => {
@@ -101,8 +108,7 @@ impl<'a> Chooser<'a> {
                     kept => self.best(kept)?,
                 }
             }
-        };
-        Some((Quarry::Unit(table.id(slot)), may_switch))
+        })
     }
 
     /// The nearest that nothing has taken care of.
@@ -125,31 +131,40 @@ impl<'a> Chooser<'a> {
                 .or_else(|| nearest(self.query))
                 .map(Quarry::Missile);
         }
-        let slot = self.preferred(true).or_else(|| self.nearest(self.query.classes, true))?;
+        let slot = self.preferred(None).or_else(|| self.nearest(self.query.classes, true))?;
         Some(Quarry::Unit(self.targeting.field.table.id(slot)))
     }
 
     /// It keeps its target unless there is a better kind: first one that is free, and then one that it prefers.
     #[inline]
     fn best(&self, kept: Option<usize>) -> Option<(usize, bool)> {
-        let (field, prefers) = (&self.targeting.field, self.shooter.weapon.prefers);
         let first = kept.or_else(|| self.nearest(self.query.classes, false))?;
-        let (is_free, is_preferred) = (
-            !self.bookings.will_kill(first, field),
-            prefers == Classes::NONE || field.is_of(first, prefers),
-        );
-        let free = match is_free {
-            true if is_preferred => Some(first),
-            true => self.preferred(true).or(Some(first)),
-            false => self.preferred(true).or_else(|| self.nearest(self.query.classes, true)),
+        let free = match self.bookings.will_kill(first, &self.targeting.field) {
+            false => self.preferred(Some(first)).or(Some(first)),
+            true => self.preferred(None).or_else(|| self.nearest(self.query.classes, true)),
         };
         Some(free.map_or((first, false), |slot| (slot, true)))
     }
 
+    /// The nearest free unit of the best kind that it ranks, and above any `other`'s.
     #[inline]
-    fn preferred(&self, only_free: bool) -> Option<usize> {
-        let prefers = self.shooter.weapon.prefers;
-        (prefers != Classes::NONE).then(|| self.nearest(prefers, only_free))?
+    fn preferred(&self, other: Option<usize>) -> Option<usize> {
+        let (field, weapon) = (&self.targeting.field, self.shooter.weapon);
+        let kinds = std::iter::once(&weapon.prefers).chain(&weapon.priorities);
+        kinds
+            .filter(|&&kind| kind != Classes::NONE)
+            .take_while(|&&kind| !other.is_some_and(|slot| field.is_of(slot, kind)))
+            .find_map(|&kind| self.nearest(kind, true))
+    }
+
+    /// The target of an attack that has begun, if it has got no further out of range than the weapon allows.
+    #[inline]
+    fn escaping(&self, mount: &Mount) -> Option<(usize, bool)> {
+        let (field, slop) = (&self.targeting.field, self.shooter.weapon.range_slop);
+        let slot =
+            field.table.find(mount.target.filter(|_| slop > 0.0 && mount.salvo_left > 0)?)?;
+        let is_near = field.distance(self.query.from, slot) <= self.query.range + slop;
+        (is_near && self.covers(slot) && self.has_line(slot)).then_some((slot, false))
     }
 
     #[inline(never)]
@@ -175,7 +190,7 @@ impl<'a> Chooser<'a> {
     #[inline]
     fn covers(&self, slot: usize) -> bool {
         let (field, weapon) = (&self.targeting.field, self.shooter.weapon);
-        field.is_of(slot, weapon.targets)
+        field.is_target_for(slot, weapon)
             && (weapon.min_range == 0.0 || !self.is_too_near(field.distance(self.query.from, slot)))
             && field.sees(self.query.team, slot)
             && (self.arc.is_none() || self.is_in_arc(&Mark::of(slot, field)))

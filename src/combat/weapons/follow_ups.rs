@@ -50,13 +50,10 @@ impl Targeting<'_> {
             // A stack of missiles asks the same thing over and over.
             let mut latest = None;
             for request in missiles.retarget_requests().nth(shard).unwrap_or_default() {
-                let query = self.query_of(request);
-                let known = latest
-                    .filter(|&(asked, _)| asked == (query, request.seeks_a_missile))
-                    .map(|(_, found)| found);
-                let found = known
-                    .unwrap_or_else(|| self.new_target(query, request.seeks_a_missile, bookings));
-                latest = Some(((query, request.seeks_a_missile), found));
+                let search = (self.query_of(request), request.seeks_a_missile, request.weapon);
+                let known = latest.filter(|&(asked, _)| asked == search).map(|(_, found)| found);
+                let found = known.unwrap_or_else(|| self.new_target(search, bookings));
+                latest = Some((search, found));
                 list.new_targets.extend(found.map(|target| (request.missile, target)));
             }
         });
@@ -73,16 +70,20 @@ impl Targeting<'_> {
         weapon.map_or(Classes::ALL, |id| self.field.combat.definitions.weapon(id).targets)
     }
 
+    fn may_strike(&self, weapon: Option<WeaponId>, slot: usize) -> bool {
+        let definitions = &self.field.combat.definitions;
+        weapon.is_none_or(|id| self.field.is_target_for(slot, definitions.weapon(id)))
+    }
+
     fn new_target(
         &self,
-        query: Query,
-        seeks_a_missile: bool,
+        (query, seeks_a_missile, weapon): (Query, bool, Option<WeaponId>),
         bookings: &Bookings,
     ) -> Option<Target> {
         match seeks_a_missile {
             true => self.nearest_threat(query, &[], |_| true).map(Target::from),
             false => self
-                .nearest_enemy(query, (bookings, false), |_| true)
+                .nearest_enemy(query, (bookings, false), |slot| self.may_strike(weapon, slot))
                 .map(|slot| self.field.table.id(slot).into()),
         }
     }
@@ -109,8 +110,9 @@ impl Targeting<'_> {
             from,
             range: chain.range,
         };
-        let next =
-            self.nearest_enemy(query, (bookings, false), |slot| !struck.contains(&table.id(slot)))?;
+        let is_fresh =
+            |slot| !struck.contains(&table.id(slot)) && self.may_strike(payload.weapon, slot);
+        let next = self.nearest_enemy(query, (bookings, false), is_fresh)?;
         Some((next, payload.damage * chain.share))
     }
 
@@ -138,6 +140,7 @@ impl Targeting<'_> {
         let reach = (impact.position - centre).length() + munition.radius + CLEAR;
         let toward = (V3::from(field.table.position(next)) - centre).flat().direction_or(V3::X);
         let from = field.setting.physics.bounds.confine(centre + (toward + V3::Z * 0.5) * reach);
+        let mover = munition.chain_mover.unwrap_or(mover);
         let launch = Launch::new(mover, from.into(), field.table.id(next)).tag(tag).damage(damage);
         let shot = Shot { weapon: payload.weapon, ..Shot::default() };
         list.links.push((list.launches.len(), struck));

@@ -27,8 +27,8 @@ impl Bookings {
             if weapon.bonus.is_empty() { 0.0 } else { weapon.bonus_for(field.classes(slot)) };
         let mut defence: Defence = field.combat.defences.rows.get(slot);
         defence.points -= self.sum(slot) as f32 / PARTS;
-        let loss =
-            defence.loss(((weapon.damage + bonus).at_least(0.0), 1.0), field.setting.least_damage);
+        let blow = [(weapon.damage + bonus).at_least(0.0), 1.0, weapon.armour_factor];
+        let loss = defence.loss(blow, field.setting.least_damage);
         (loss.shield + loss.health).at_most(2.0 * DAMAGE)
     }
 }

@@ -8,6 +8,7 @@ use crate::combat::field::Field;
 use crate::combat::mount::Mount;
 use crate::lanes::{Lanes, V2};
 use crate::model::{Classes, Stance, Turret, UnitId, Weapon};
+use crate::store::Moment;
 
 /// How far past its weapons' range a pawn with no sight of its own goes after enemies, in cells.
 const NOTICE: f32 = 6.0;
@@ -51,7 +52,7 @@ impl<'a> Field<'a> {
     pub fn prospect(&'a self, slot: usize, target: usize) -> Option<Prospect<'a>> {
         let (mount, weapon) = self
             .usable(self.combat.arms.mounts(slot))
-            .find(|(_, weapon)| self.is_of(target, weapon.targets))?;
+            .find(|(_, weapon)| self.is_target_for(target, weapon))?;
         Some(Prospect { field: self, slots: [slot, target], mount, weapon })
     }
 
@@ -82,6 +83,15 @@ impl Prospect<'_> {
     #[inline]
     pub fn aims_at(&self) -> Option<usize> {
         self.field.table.find(self.mount.target?)
+    }
+
+    /// Whether a weapon with a backswing is in an attack, or in that backswing.
+    #[inline]
+    pub fn is_swinging(&self) -> bool {
+        let (setting, mount) = (self.field.setting, self.mount);
+        let ticks = f64::from(self.weapon.backswing * setting.physics.tick_rate);
+        let is_recent = || mount.shots > 0 && Moment::at(setting.tick).since(mount.shot) < ticks;
+        ticks > 0.0 && (mount.salvo_left > 0 || is_recent())
     }
 
     /// Whether the unit must turn for it, and the weapon will not see to that.
@@ -118,21 +128,20 @@ impl Targeting<'_> {
         let (team, range) =
             (table.teams[slot], field.vigilance(slot, mounts.clone()) + table.radius(slot));
         let query = Query { team, classes, from: table.point(slot), range };
-        let attacker = || {
-            let is_fair_game = |&other: &usize| {
-                team.opposes(table.teams[other])
-                    && field.is_of(other, classes)
-                    && field.sees(team, other)
-            };
-            table.find(aim.attacker?).filter(is_fair_game)
+        let is_fair_game = |other: usize| {
+            field.usable(mounts.clone()).any(|(_, weapon)| field.is_target_for(other, weapon))
+                && field.sees(team, other)
         };
-        let aimed_at = field.usable(mounts).next().and_then(|(mount, _)| table.find(mount.target?));
+        let attacker = || {
+            let other = table.find(aim.attacker?);
+            other.filter(|&other| team.opposes(table.teams[other]) && is_fair_game(other))
+        };
+        let aimed_at =
+            field.usable(mounts.clone()).next().and_then(|(mount, _)| table.find(mount.target?));
         let found = match aim.stance {
             _ if classes == Classes::NONE => None,
             Stance::FireAtWill => aimed_at
-                .or_else(|| {
-                    self.nearest_enemy(query, (bookings, false), |other| field.sees(team, other))
-                })
+                .or_else(|| self.nearest_enemy(query, (bookings, false), is_fair_game))
                 .or_else(attacker),
             Stance::ReturnFire => attacker(),
             Stance::HoldFire => None,

@@ -49,11 +49,9 @@ pub(super) fn fire(
         if weapon.period == 0.0 && weapon.period_variance == 0.0 {
             return 1.0;
         }
-        let added = if weapon.period_variance > 0.0 {
-            weapon.period_variance * draw(PERIOD_DRAW, attack)
-        } else {
-            0.0
-        };
+        let jitter = weapon.period_jitter.at_most(weapon.period);
+        let spread = weapon.period_variance + 2.0 * jitter;
+        let added = if spread > 0.0 { spread * draw(PERIOD_DRAW, attack) - jitter } else { 0.0 };
         // This holds a weapon to as many missiles a tick as the longest salvo has.
         (timing.period + f64::from(added * setting.physics.tick_rate))
             .max(f64::from(weapon.salvo) / SALVO as f64)
@@ -64,8 +62,11 @@ pub(super) fn fire(
         V2::from_angle(draw(BEARING_DRAW, number)) * (sin(turns) / cos(turns))
     };
     mount.fire(gun, setting.tick, period_of, |action| {
-        if let Action::Shot { number, .. } = action {
+        if let Action::Shot { number, index, .. } = action {
             shooter.shot = number;
+            batch
+                .spent
+                .extend((weapon.self_destructs && index + 1 == weapon.salvo).then_some(unit));
             let kind = UnitEventKind::Fired { weapon: place as u8, target: mark.unit };
             batch.events.extend(reports.then(|| UnitEvent {
                 kind,

@@ -7,6 +7,7 @@ use super::shots::fire;
 use super::volley::{Batch, Quarry, Volley};
 use crate::combat::arms::{Aim, Arms, Engagement, Layer, RUN, Run};
 use crate::combat::bookings::Bookings;
+use crate::combat::field::Field;
 use crate::combat::mount::{Mount, NEVER};
 use crate::lanes::{Lanes, wrap};
 use crate::model::{Turret, UnitId, Weapon};
@@ -65,16 +66,33 @@ impl Arms {
         workers.for_each(count * 4 / WEAPONS_FOR_A_THREAD, tasks, |(), (run, batch)| {
             for index in 0..batch.volleys.len() {
                 let volley = batch.volleys[index];
+                let wait = linked_wait(run, &volley, &targeting.field);
                 let Layer { mounts, due } = &mut run.layers[volley.place];
                 let mount = &mut mounts.as_mut_slice()[volley.slot % RUN];
                 mount.aim_at(Some(volley.quarry));
-                if !volley.holds {
+                if let Some(tick) = wait {
+                    due.as_mut_slice()[volley.slot % RUN].tick = tick;
+                } else if !volley.holds {
                     let next = fire(mount, &volley, (targeting, bookings, reports_shots), batch);
                     due.as_mut_slice()[volley.slot % RUN].tick = next;
                 }
             }
         });
     }
+}
+
+/// The tick in which a linked weapon next acts, if another of its unit's keeps it from beginning an attack in this one.
+#[inline]
+fn linked_wait(run: &Run, volley: &Volley, field: &Field) -> Option<u64> {
+    let (definitions, tick) = (&field.combat.definitions, field.setting.tick);
+    let linked = |mount: &Mount| Some(definitions.weapon(mount.weapon?)).filter(|it| it.linked);
+    let own = &run.layers[volley.place].mounts[volley.slot % RUN];
+    let weapon = linked(own).filter(|_| own.salvo_left == 0)?;
+    let others = run.mounts(volley.slot % RUN).filter(|mount| linked(mount).is_some());
+    let busy_until =
+        others.map(|it| it.cooled.tick.max(if it.salvo_left > 0 { tick + 1 } else { 0 }));
+    let ready = busy_until.max().filter(|&ready| ready > tick)?;
+    Some(if weapon.turret.is_some() { tick + 1 } else { ready })
 }
 
 /// Gives a volley another target if its own is taken care of, and claims whichever it has.

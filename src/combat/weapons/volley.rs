@@ -49,6 +49,8 @@ pub(crate) struct Batch {
     pub woken: Vec<usize>,
     pub launches: Vec<Launch>,
     pub events: Vec<UnitEvent>,
+    /// The units that their own attacks kill.
+    pub spent: Vec<UnitId>,
     pub(super) rays: Vec<Ray>,
     /// Each with the share of its ray at which it is touched.
     pub(super) pierced: Vec<(f32, UnitId)>,
@@ -61,6 +63,7 @@ impl Batch {
         self.woken.clear();
         self.launches.clear();
         self.events.clear();
+        self.spent.clear();
         self.rays.clear();
         self.pierced.clear();
     }

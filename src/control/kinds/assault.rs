@@ -54,6 +54,9 @@ impl Assault {
         let mut wait = period - (pawn.tick() as u32).wrapping_add(pawn.slot as u32) % period;
         let standing = if reach == Reach::Clear || aimed_at.is_some_and(|other| other != foe) {
             self.stand(pawn, aimed_at.unwrap_or(foe), prospect)
+        } else if prospect.is_swinging() {
+            wait = wait.min(2);
+            self.stand(pawn, foe, prospect)
         } else {
             let beyond = pawn.field().distance(place, foe) - pawn.radius() - prospect.weapon.range;
             let closing =

@@ -1,8 +1,14 @@
 //! What loading a stack of files gives.
 
-use crate::model::{Diagnostic, Movers};
+use std::path::PathBuf;
 
-/// The movers of a stack of files, with all that is wrong or odd in them.
+use indexmap::IndexSet;
+
+use super::tables::{TableSources, Tables};
+use super::xml::MISSILE_DEFAULT;
+use crate::model::{Diagnostic, Movers, Result};
+
+/// The movers and the [unit types](Self::unit_types) of a stack of files, with all that is wrong or odd in them.
 ///
 /// ```
 /// let xml = r#"
@@ -25,6 +31,8 @@ pub struct Catalog {
     pub(super) names_in_last_file: Vec<String>,
     pub(super) errors: Vec<Diagnostic>,
     pub(super) warnings: Vec<Diagnostic>,
+    pub(super) sources: TableSources,
+    pub(super) paths: Vec<PathBuf>,
 }
 
 impl Catalog {
@@ -46,7 +54,7 @@ impl Catalog {
         &self.names
     }
 
-    /// Every mover that the last file defines or patches, broken or not, in that file's order.
+    /// Every mover that the last file or mod defines or patches, broken or not, in its order.
     pub fn names_in_last_file(&self) -> &[String] {
         &self.names_in_last_file
     }
@@ -59,6 +67,36 @@ impl Catalog {
     /// What was ignored, or is unlikely to be what the designer meant, in the same order.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings
+    }
+
+    /// The files that [`Self::load`] read.
+    pub(crate) fn paths(&self) -> &[PathBuf] {
+        &self.paths
+    }
+
+    pub(crate) fn tables(&self) -> Result<&Tables> {
+        self.sources.tables(&self.movers)
+    }
+
+    /// Lays a scenario's own movers over these.
+    pub(crate) fn add_movers(&mut self, own: Self) {
+        let mut names = IndexSet::<String>::from_iter(std::mem::take(&mut self.names));
+        names.extend(own.names.iter().cloned());
+        let mut movers = Movers::new();
+        for name in &names {
+            let from = if own.movers.id_of(name).is_some() { &own.movers } else { &self.movers };
+            movers.copy_from(from, name);
+        }
+        if !names.contains(MISSILE_DEFAULT) {
+            movers.copy_from(&self.movers, MISSILE_DEFAULT);
+        }
+        let is_replaced = |it: &Diagnostic| {
+            it.mover.as_ref().is_some_and(|name| own.movers.id_of(name).is_some())
+        };
+        self.warnings.retain(|warning| !is_replaced(warning));
+        self.warnings.extend(own.warnings);
+        (self.movers, self.names, self.names_in_last_file) =
+            (movers, names.into_iter().collect(), own.names);
     }
 
     /// For a scenario, whose scripts' warnings are reported with its movers'.

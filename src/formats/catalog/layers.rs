@@ -7,6 +7,7 @@ use indexmap::{IndexMap, IndexSet};
 use super::contents::Catalog;
 use super::definition::{Definition, check_count};
 use super::report::Report;
+use super::tables::TableSources;
 use super::{mover_file, xml};
 use crate::formats::text::Source;
 use crate::formats::toml_file::{Document, Node};
@@ -21,18 +22,29 @@ pub(crate) struct Layers<'s> {
     /// What later XML can inherit from and patch, once there has been any XML.
     entries: Option<xml::Entries<'s>>,
     report: Report,
+    sources: TableSources,
 }
 
 impl<'s> Layers<'s> {
-    /// Lays a catalog or a mover file over what is there.
-    pub(crate) fn add_file(&mut self, source: &'s Source) -> Result<()> {
+    /// Lays the files of a mod, or a single one, over what is there.
+    pub(crate) fn add_files(&mut self, sources: &'s [Source]) -> Result<()> {
+        self.names_in_last_file.clear();
+        sources.iter().try_for_each(|source| self.add_file(source))
+    }
+
+    fn add_file(&mut self, source: &'s Source) -> Result<()> {
         if is_xml(source) {
+            self.sources.xml.push(source.clone());
             let entries = self.entries.get_or_insert_default();
             let definitions = entries.read(source, &mut self.report)?;
             self.add(source, definitions)
         } else {
             let document = Document::parse(source, mover_file::VERSION)?;
-            self.add_inline(source, mover_file::movers_of(&document)?)
+            self.add_inline(source, mover_file::movers_of(&document)?)?;
+            if mover_file::TABLE_LISTS.iter().any(|list| document.root().get(list).is_some()) {
+                self.sources.documents.push((self.sources.xml.len(), document));
+            }
+            Ok(())
         }
     }
 
@@ -48,7 +60,6 @@ impl<'s> Layers<'s> {
         definitions: Vec<(String, Definition<'s>)>,
     ) -> Result<()> {
         self.files.push(source.name());
-        self.names_in_last_file.clear();
         for (name, definition) in definitions {
             self.names_in_last_file.insert(name.clone());
             self.definitions.insert(name, definition);
@@ -81,11 +92,13 @@ impl<'s> Layers<'s> {
             names_in_last_file: self.names_in_last_file.into_iter().collect(),
             errors: errors.into_sorted(&self.files),
             warnings: warnings.into_sorted(&self.files),
+            sources: self.sources,
+            paths: Vec::new(),
         }
     }
 }
 
-fn is_xml(source: &Source) -> bool {
+pub(super) fn is_xml(source: &Source) -> bool {
     match Path::new(source.name()).extension() {
         Some(extension) if extension.eq_ignore_ascii_case("xml") => true,
         Some(extension) if extension.eq_ignore_ascii_case("toml") => false,

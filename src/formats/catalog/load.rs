@@ -1,6 +1,6 @@
 //! Loading a stack of files, from disk or from memory.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::contents::Catalog;
 use super::layers::Layers;
@@ -23,7 +23,8 @@ pub fn load_movers(paths: impl IntoIterator<Item: AsRef<Path>>) -> Result<Movers
 }
 
 impl Catalog {
-    /// Reads files in order. A file is XML or TOML by its extension, or else by its content.
+    /// Reads files and mods' folders in order, with what they include. A file is XML or TOML by its extension, or else
+    /// by its content.
     ///
     /// # Errors
     ///
@@ -31,7 +32,21 @@ impl Catalog {
     pub fn load(paths: impl IntoIterator<Item: AsRef<Path>>) -> Result<Self> {
         let mut stack = StackReader::default();
         let sources = paths.into_iter().map(|path| stack.read(path.as_ref()));
-        Self::layer(&sources.collect::<Result<Vec<_>>>()?)
+        let catalog = Self::layer(&sources.collect::<Result<Vec<_>>>()?)?;
+        Ok(Self { paths: stack.paths, ..catalog })
+    }
+
+    /// The files that [`Self::load`] would read, as far as it would get. What is neither a folder nor an ordinary
+    /// file is not opened.
+    pub fn files(paths: impl IntoIterator<Item: AsRef<Path>>) -> Vec<PathBuf> {
+        let mut stack = StackReader::default();
+        for path in paths {
+            match path.as_ref() {
+                path if path.is_dir() || path.is_file() => _ = stack.read(path),
+                path => stack.paths.push(path.into()),
+            }
+        }
+        stack.paths
     }
 
     /// As [`Self::load`], for files in memory. Each is a name for messages, and its text.
@@ -40,14 +55,14 @@ impl Catalog {
     ///
     /// [`Error::File`](crate::Error::File) if a text is beyond a limit, or is not well-formed.
     pub fn parse<'a>(files: impl IntoIterator<Item = (&'a str, &'a str)>) -> Result<Self> {
-        let sources = files.into_iter().map(|(name, text)| Source::new(name, text));
+        let sources = files.into_iter().map(|(name, text)| Ok(vec![Source::new(name, text)?]));
         Self::layer(&sources.collect::<Result<Vec<_>>>()?)
     }
 
-    fn layer(sources: &[Source]) -> Result<Self> {
+    pub(crate) fn layer(mods: &[Vec<Source>]) -> Result<Self> {
         let _mode = DefaultFloatMode::enter();
         let mut layers = Layers::default();
-        sources.iter().try_for_each(|source| layers.add_file(source))?;
+        mods.iter().try_for_each(|sources| layers.add_files(sources))?;
         Ok(layers.finish())
     }
 }

@@ -8,14 +8,16 @@ use serde::{Deserialize, Serialize};
 
 use super::definition::{Definition, Location, Locations, check_count};
 use super::report::Report;
-use crate::formats::text::Source;
+use crate::formats::text::{Source, quoted};
 use crate::formats::toml_file::{Document, Node, write_section};
 use crate::lanes::DefaultFloatMode;
 use crate::model::limits::NAME_BYTES;
 use crate::model::mover::{Part, Unchecked};
-use crate::model::{Diagnostic, Mover, Movers, Result};
+use crate::model::{Diagnostic, Error, Mover, Movers, Result};
 
 pub(super) const VERSION: u32 = 1;
+/// The lists that a file can have beside its movers, as a scenario can.
+pub(crate) const TABLE_LISTS: [&str; 3] = ["munitions", "weapons", "unit_types"];
 
 /// The keys at the top of a mover file. Their values are read apart, so each mover fails alone.
 #[derive(Deserialize)]
@@ -25,9 +27,15 @@ struct TopLevel {
     _version: IgnoredAny,
     #[serde(rename = "movers")]
     _movers: Option<IgnoredAny>,
+    #[serde(rename = "munitions")]
+    _munitions: Option<Vec<IgnoredAny>>,
+    #[serde(rename = "weapons")]
+    _weapons: Option<Vec<IgnoredAny>>,
+    #[serde(rename = "unit_types")]
+    _unit_types: Option<Vec<IgnoredAny>>,
 }
 
-/// The list of movers in a file that must hold nothing else.
+/// The list of movers in a file that must be no scenario.
 pub(super) fn movers_of(document: &Document) -> Result<Option<Node<'_>>> {
     document.root().read::<TopLevel>().map_err(|error| *error)?;
     Ok(document.root().get("movers"))
@@ -108,6 +116,31 @@ impl Movers {
             .try_for_each(|(_, mover)| write_mover(&mut text, mover))
             .expect("every part of a mover is a TOML table");
         text
+    }
+}
+
+impl Movers {
+    /// Overrides a key of one mover by its dotted path in a mover file, such as `movers.Rocket.phases.0.speed`. The
+    /// value is as for [`Scenario::set`](crate::Scenario::set).
+    ///
+    /// # Errors
+    ///
+    /// If the path leads nowhere, or the mover would not be valid. It then stays as it was.
+    pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
+        let _mode = DefaultFloatMode::enter();
+        let parts = Vec::from_iter(key.splitn(4, '.').map(str::trim));
+        let (["movers", name, _, ..], false) = (&parts[..], parts.get(2) == Some(&"name")) else {
+            let expected = "a mover's, as in `movers.Rocket.phases.0.speed`, and not its name";
+            return Err(Error::invalid("the key", quoted(key), expected));
+        };
+        let alone = Self::from_iter(self.get(self.id(name)?).cloned());
+        let source = Source::new(&format!("the mover {}", quoted(name)), &alone.to_toml())?;
+        let mut document = Document::parse(&source, VERSION)?;
+        document.set(key, value)?;
+        for node in items(document.root(), "movers") {
+            self.insert(read_mover(node).map_err(|error| *error)?);
+        }
+        Ok(())
     }
 }
 

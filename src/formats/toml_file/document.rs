@@ -38,6 +38,12 @@ impl Document {
         self.apply_overrides(applied)
     }
 
+    /// Notes an override that is for something else which the file names.
+    pub(crate) fn defer(&mut self, key: &str, value: &str) -> Result<()> {
+        self.source.add_override(key, value);
+        overrides::check_limits(&self.source)
+    }
+
     pub(crate) fn source(&self) -> &Source {
         &self.source
     }

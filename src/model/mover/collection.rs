@@ -45,6 +45,22 @@ impl Movers {
         self.broken.insert(name, problem);
     }
 
+    /// Takes over another set's mover of a name, or why that could not be read, if it has either.
+    pub(crate) fn copy_from(&mut self, other: &Self, name: &str) {
+        self.extend(other.id_of(name).and_then(|id| other.get(id)).cloned());
+        self.broken.extend(other.broken.get(name).map(|problem| (name.into(), problem.clone())));
+    }
+
+    /// Whether it has a mover of this name, sound or broken.
+    pub(crate) fn has_name(&self, name: &str) -> bool {
+        self.ids.contains_key(name) || self.broken.contains_key(name)
+    }
+
+    /// As [`Self::id`], with no search for a name that is like it.
+    pub(crate) fn id_of(&self, name: &str) -> Option<MoverId> {
+        self.ids.get(name).copied()
+    }
+
     /// Finds a mover by its exact name.
     ///
     /// # Errors

@@ -109,7 +109,7 @@ impl LauncherTable {
                 Some(keep) => loc.key("keep").count(keep)?,
                 None => loc.key("salvo").count(self.salvo.unwrap_or(self.from.natural_count()))?,
             },
-            template: self.template(movers[0], context.names, loc)?.tag(FIRST_TAG + index as u64),
+            template: self.template(movers[0], context, loc)?.tag(FIRST_TAG + index as u64),
             movers,
             from: self.origin(context.names, loc.key("from"))?,
             at: Aim::compile(&self.at, self.at_height, context.names, loc)?,
@@ -173,9 +173,9 @@ impl LauncherTable {
         })
     }
 
-    fn template(&self, mover: MoverId, names: &Symbols<'_>, loc: Location<'_>) -> Result<Launch> {
+    fn template(&self, mover: MoverId, context: &Context<'_>, loc: Location<'_>) -> Result<Launch> {
         let mut launch = Launch::new(mover, Vec3::ZERO, Vec3::ZERO).attack(self.attack, 0);
-        launch.munition = names.arms.munition(self.munition.as_deref(), loc.key("munition"))?;
+        launch.munition = context.munition(self.munition.as_deref(), loc.key("munition"))?;
         launch.damage = loc.key("damage").number(self.damage, 0.0..=DAMAGE)?;
         launch.team = loc.key("team").team(self.team)?;
         if let Some(range) = self.impact_range {

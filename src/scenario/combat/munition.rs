@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use crate::scenario::read::{Context, Location};
-use crate::{Bounces, Chain, Cluster, Munition, Result, Splash, Teams, WhenLost};
+use crate::{Bounces, Chain, Cluster, Munition, Result, Splash, SplashShape, Teams, WhenLost};
 
 /// What a missile hits on its way, what it does where it ends, and how it keeps after its target.
 #[derive(Deserialize)]
@@ -42,11 +42,13 @@ pub(crate) struct MunitionTable {
     return_mover: Option<String>,
     /// What it is to point defence that has `targets`.
     #[serde(default)]
-    pub classes: Vec<String>,
+    classes: Vec<String>,
     /// The missiles that it launches where it ends.
     cluster: Option<ClusterTable>,
     /// Has it go on from the unit that it strikes to the nearest enemy that it has not struck.
     chain: Option<Chain>,
+    /// The mover of a chain's further missiles. By default they fly as the first did.
+    chain_mover: Option<String>,
     /// Has it come off the ground.
     bounces: Option<Bounces>,
 }
@@ -79,6 +81,11 @@ struct SplashTable {
     teams: Option<Teams>,
     /// It affects only those that are of any of these classes.
     classes: Option<Vec<String>>,
+    /// It spares those that are of any of these.
+    #[serde(default)]
+    excludes: Vec<String>,
+    /// Lays it out on the ground plane, round a point or a line or in a sector. By default its rings are spheres.
+    shape: Option<SplashShape>,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -105,8 +112,13 @@ impl MunitionTable {
             ..
         } = self;
         let pierces_nothing = self.pierce.is_some() && hits_units == Teams::None;
-        loc.refuse_any(&[("pierce", pierces_nothing, "it needs `hits_units`")])?;
-        let find = |name: &String| context.mover(name, loc.key("return_mover"));
+        loc.refuse_any(&[
+            ("pierce", pierces_nothing, "it needs `hits_units`"),
+            ("chain_mover", self.chain_mover.is_some() && self.chain.is_none(), "it needs `chain`"),
+        ])?;
+        let find = |name: &Option<String>, key| {
+            name.as_ref().map(|name| context.mover(name, loc.key(key))).transpose()
+        };
         let splash = self.splash.as_ref().map(|splash| splash.compile(context, loc.key("splash")));
         let mut munition = Munition {
             hits_terrain,
@@ -116,8 +128,9 @@ impl MunitionTable {
             leads,
             interceptable,
             splash: splash.transpose()?,
-            return_mover: self.return_mover.as_ref().map(find).transpose()?,
-            classes: context.classes.set(&self.classes, loc.key("classes"))?,
+            return_mover: find(&self.return_mover, "return_mover")?,
+            chain_mover: find(&self.chain_mover, "chain_mover")?,
+            classes: context.classes.declare(&self.classes, loc.key("classes"))?,
             ..Munition::new()
         };
         let when_lost = self.when_lost.map(|when_lost| match when_lost {
@@ -136,18 +149,12 @@ impl MunitionTable {
         munition = loc.key("bounces").set(munition, self.bounces, Munition::bounces, check)?;
         loc.key("when_lost").set(munition, when_lost, Munition::when_lost, check)
     }
-
-    /// The name of the munition of its cluster.
-    pub fn fragments(&self) -> Option<&str> {
-        self.cluster.as_ref()?.munition.as_deref()
-    }
 }
 
 impl ClusterTable {
     fn compile(&self, context: &Context<'_>, loc: Location<'_>) -> Result<Cluster> {
         let mut cluster = Cluster::new(self.count, context.mover(&self.mover, loc.key("mover"))?);
-        cluster.munition =
-            context.names.arms.munition(self.munition.as_deref(), loc.key("munition"))?;
+        cluster.munition = context.munition(self.munition.as_deref(), loc.key("munition"))?;
         (cluster.damage, cluster.spread) = (self.damage, self.spread.unwrap_or(cluster.spread));
         Ok(cluster)
     }
@@ -166,6 +173,8 @@ impl SplashTable {
         let classes =
             self.classes.as_ref().map(|names| context.classes.set(names, loc.key("classes")));
         let splash = classes.transpose()?.into_iter().fold(splash, Splash::classes);
+        let splash = splash.excludes(context.classes.set(&self.excludes, loc.key("excludes"))?);
+        let splash = loc.key("shape").set(splash, self.shape, Splash::shape, Splash::validate)?;
         loc.key("push").set(splash, self.push, Splash::push, Splash::validate)
     }
 }

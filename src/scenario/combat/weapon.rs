@@ -62,6 +62,23 @@ pub(crate) struct WeaponTable {
     /// Whether it lets its missiles fall, with the unit's velocity, at the moment that will hit.
     #[serde(default)]
     drops: bool,
+    /// The classes that it cannot fire at, whatever its `targets`.
+    #[serde(default)]
+    excludes: Vec<String>,
+    /// What its victims' armour is multiplied by. The default is 1, and at 0 it ignores armour.
+    armour_factor: Option<f32>,
+    /// The most seconds by which chance makes each period shorter or longer.
+    period_jitter: Option<f32>,
+    /// The seconds after an attack for which a pawn does not close on an enemy.
+    backswing: Option<f32>,
+    /// How far past its range a target can get, in cells, before an attack that has begun is broken off.
+    range_slop: Option<f32>,
+    /// Whether it shares one reload with its unit's other linked weapons.
+    #[serde(default)]
+    linked: bool,
+    /// Whether its unit dies with the last shot of an attack.
+    #[serde(default)]
+    self_destructs: bool,
 }
 
 #[derive(Deserialize)]
@@ -98,13 +115,16 @@ impl WeaponTable {
             self.drops.then(|| context.mover("MissileDefault", loc.key("drops"))).into_iter();
         let mut weapon = Weapon {
             pattern: self.pattern,
-            munition: context.names.arms.munition(self.munition.as_deref(), loc.key("munition"))?,
+            munition: context.munition(self.munition.as_deref(), loc.key("munition"))?,
             point_defence: self.point_defence,
             targets: self
                 .targets
                 .as_ref()
                 .map_or(Ok(Classes::ALL), |names| classes.set(names, loc.key("targets")))?,
             prefers: classes.set(&self.prefers, loc.key("prefers"))?,
+            excludes: classes.set(&self.excludes, loc.key("excludes"))?,
+            linked: self.linked,
+            self_destructs: self.self_destructs,
             ..Weapon::new(
                 self.movers.as_ref().map_or_else(|| bomb.collect(), |movers| find(movers, loc))?,
             )
@@ -126,6 +146,10 @@ impl WeaponTable {
             ("wind_up", self.wind_up, Weapon::wind_up),
             ("scatter", self.scatter, Weapon::scatter),
             ("beam", self.beam, Weapon::beam),
+            ("armour_factor", self.armour_factor, Weapon::armour_factor),
+            ("period_jitter", self.period_jitter, Weapon::period_jitter),
+            ("backswing", self.backswing, Weapon::backswing),
+            ("range_slop", self.range_slop, Weapon::range_slop),
         ] {
             weapon = loc.key(key).set(weapon, value, setter, Weapon::validate)?;
         }

@@ -108,12 +108,12 @@ commands! {
     };
     /// Gives each unit of a group the weapon named `to`, or without `to` disarms it.
     set_weapon: GroupValue<Option<String>> => |table, key| {
-        let to = table.to.as_ref().map(|name| key.names.arms.weapon(name, key.loc.key("to"))).transpose()?;
+        let to = table.to.as_ref().map(|name| key.context.weapon(name, key.loc.key("to"))).transpose()?;
         key.for_units(&table.group, Need::Unit, move |unit| Command::SetWeapon(unit, to))
     };
     /// Gives each unit of a group the list of weapons `to`, in place of all that it has.
     set_weapons: GroupValue<Vec<String>> => |table, key| {
-        let to = key.names.arms.weapon_list(&table.to, key.loc.key("to"))?;
+        let to = key.context.weapon_list(&table.to, key.loc.key("to"))?;
         key.for_units(&table.group, Need::Unit, move |unit| Command::Arm(unit, to))
     };
     /// Gives each unit of a group the stance `to`.

@@ -9,10 +9,20 @@ use super::classes::ClassNames;
 use super::files::ScriptFiles;
 use super::location::Location;
 use super::names::Symbols;
-use crate::{ControllerId, MoverId, Result, World};
+use crate::limits::WEAPONS;
+use crate::{ControllerId, MoverId, MunitionId, Result, Unit, WeaponId, Weapons, World};
+
+/// Gives what a name stands for, and compiles its table if that has not been.
+pub(crate) trait Arms {
+    fn munition(&self, name: &str, context: &Context<'_>, loc: Location<'_>) -> Result<MunitionId>;
+    fn weapon(&self, name: &str, context: &Context<'_>, loc: Location<'_>) -> Result<WeaponId>;
+    /// One at the origin and in no team.
+    fn unit_type(&self, name: &str, context: &Context<'_>, loc: Location<'_>) -> Result<Unit>;
+}
 
 pub(crate) struct Context<'a> {
     pub names: &'a Symbols<'a>,
+    pub arms: &'a dyn Arms,
     pub classes: &'a ClassNames,
     /// An empty world with the scene's controllers and movers.
     pub world: &'a World,
@@ -39,6 +49,20 @@ impl Context<'_> {
     /// The movers that a list names.
     pub fn movers(&self, names: &[String], list: Location<'_>) -> Result<Vec<MoverId>> {
         list.each(names, |name, loc| self.mover(name, loc))
+    }
+
+    pub fn munition(&self, name: Option<&str>, loc: Location<'_>) -> Result<Option<MunitionId>> {
+        name.map(|name| self.arms.munition(name, self, loc)).transpose()
+    }
+
+    pub fn weapon(&self, name: &str, loc: Location<'_>) -> Result<WeaponId> {
+        self.arms.weapon(name, self, loc)
+    }
+
+    /// Those of one unit.
+    pub fn weapon_list(&self, names: &[String], list: Location<'_>) -> Result<Weapons> {
+        list.unscaled().at_most("the number of a unit's weapons", names.len() as u64, WEAPONS)?;
+        list.items(names).map(|(name, loc)| self.weapon(name, loc)).collect()
     }
 
     pub fn need_terrain(&self, loc: Location<'_>) -> Result<()> {

@@ -4,8 +4,6 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use indexmap::IndexSet;
-
 use crate::formats::{Node, Source};
 use crate::{Diagnostic, Result};
 
@@ -17,7 +15,7 @@ pub(crate) fn in_folder(folder: &Path, written: &Path) -> PathBuf {
     folder.join(written.to_string_lossy().replace('\\', std::path::MAIN_SEPARATOR_STR))
 }
 
-/// Every file that the keys under `root` name.
+/// Every image and script that the keys under `root` name.
 pub(crate) fn named_files(root: Node<'_>, folder: &Path) -> Vec<PathBuf> {
     fn items<'a>(table: Node<'a>, key: &str) -> impl Iterator<Item = Node<'a>> + use<'a> {
         table.get(key).into_iter().flat_map(Node::items)
@@ -28,14 +26,18 @@ pub(crate) fn named_files(root: Node<'_>, folder: &Path) -> Vec<PathBuf> {
     let terrain = root.get("terrain");
     let tables = terrain.and_then(|terrain| terrain.get("image")).into_iter();
     let tables = tables.chain(items(root, "scripts")).chain(replaced);
-    let paths = items(root, "catalogs")
-        .chain(terrain.and_then(|terrain| terrain.get("mask")))
-        .chain(tables.filter_map(|table| table.get("file")));
-    let paths = paths.filter_map(Node::as_str).map(|path| in_folder(folder, path.as_ref()));
-    paths.collect::<IndexSet<_>>().into_iter().collect()
+    let mask = terrain.and_then(|terrain| terrain.get("mask"));
+    let paths = mask.into_iter().chain(tables.filter_map(|table| table.get("file")));
+    paths.filter_map(Node::as_str).map(|path| in_folder(folder, path.as_ref())).collect()
+}
+
+pub(crate) fn named_catalogs(root: Node<'_>, folder: &Path) -> Vec<PathBuf> {
+    let paths = root.get("catalogs").into_iter().flat_map(Node::items).filter_map(Node::as_str);
+    paths.map(|path| in_folder(folder, path.as_ref())).collect()
 }
 
 /// Gives the texts of scripts, and keeps them.
+#[derive(Default)]
 pub(crate) struct ScriptFiles<'a> {
     /// What paths are relative to, unless only the texts that are here can be had.
     folder: Option<&'a Path>,
@@ -59,9 +61,13 @@ impl<'a> ScriptFiles<'a> {
         Err(Diagnostic::of_file(path.display(), message).into())
     }
 
-    /// A text of the library's own, as it was when the scenario was first started.
-    pub fn pinned(&self, name: &str, present: &str) -> String {
-        self.texts.borrow_mut().entry(name.into()).or_insert_with(|| present.into()).clone()
+    /// Keeps a text that is no script's, as it was when the scenario was first started.
+    pub fn pin(&self, name: &str, text: String) {
+        self.texts.borrow_mut().entry(name.into()).or_insert(text);
+    }
+
+    pub fn pinned(&self, name: &str) -> Option<String> {
+        self.texts.borrow().get(name).cloned()
     }
 
     fn text_of(&self, path: &Path) -> Result<String> {

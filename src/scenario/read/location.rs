@@ -9,7 +9,7 @@ use super::ranges::{check_count, check_number, check_point, check_vector};
 use super::scale::Scale;
 use crate::formats::Node;
 use crate::limits::{COORDINATE, ENTITIES, MAGNITUDE, NAME_BYTES};
-use crate::{Error, Result, Unit, Vine};
+use crate::{Diagnostic, Error, Result, Unit, Vine};
 
 /// A value in the file, or the table that would hold it if it were written.
 #[derive(Clone, Copy)]
@@ -59,7 +59,11 @@ impl<'a> Location<'a> {
     }
 
     pub fn fault(self, message: impl Display) -> Error {
-        self.node.diagnostic(format_args!("`{}`: {message}", self.key)).into()
+        self.diagnostic(message).into()
+    }
+
+    pub fn diagnostic(self, message: impl Display) -> Diagnostic {
+        self.node.diagnostic(format_args!("`{}`: {message}", self.key))
     }
 
     /// Takes keys, each with whether it is at fault and why, and refuses the first that is.

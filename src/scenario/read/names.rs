@@ -4,9 +4,8 @@ use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
 use super::location::Location;
+use crate::Result;
 use crate::formats::{expected_one_of, quoted};
-use crate::limits::WEAPONS;
-use crate::{MunitionId, Result, WeaponId, Weapons};
 
 /// Things that move, and that missiles, nodes, sensors and observers can follow. It holds the index
 /// of their table.
@@ -59,13 +58,12 @@ impl SceneryIndex {
 }
 
 /// The names of each list of tables.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Symbols<'a> {
     /// Whether they are for the actions of a trigger that a unit can set off.
     pub has_cause: bool,
     pub groups: Names<'a>,
     pub launchers: Names<'a>,
-    pub arms: ArmsNames<'a>,
     pub solids: Names<'a>,
     pub platforms: Names<'a>,
     pub vines: Names<'a>,
@@ -75,26 +73,7 @@ pub(crate) struct Symbols<'a> {
     pub agents: Names<'a>,
 }
 
-impl<'a> Symbols<'a> {
-    /// For a file that has no other lists.
-    pub fn of_arms(arms: ArmsNames<'a>) -> Self {
-        let [groups, launchers, solids, platforms, vines, triggers, nodes, scripts, agents] =
-            [""; _].map(Names::none);
-        Self {
-            has_cause: false,
-            groups,
-            launchers,
-            arms,
-            solids,
-            platforms,
-            vines,
-            triggers,
-            nodes,
-            scripts,
-            agents,
-        }
-    }
-
+impl Symbols<'_> {
     /// A group that is itself called `cause` keeps its name.
     pub fn units(&self, name: &str, loc: Location<'_>) -> Result<Units> {
         if name != "cause" || self.groups.contains(name) {
@@ -114,37 +93,8 @@ impl<'a> Symbols<'a> {
     }
 }
 
-/// The names of a file's munitions and weapons, which get their ids in this order.
-#[derive(Clone)]
-pub(crate) struct ArmsNames<'a> {
-    pub munitions: Names<'a>,
-    pub weapons: Names<'a>,
-    /// How many munitions and how many weapons come before them.
-    pub firsts: [usize; 2],
-}
-
-impl ArmsNames<'_> {
-    pub fn munition(&self, name: Option<&str>, loc: Location<'_>) -> Result<Option<MunitionId>> {
-        Ok(self
-            .munitions
-            .find_optional(name, loc)?
-            .and_then(|index| MunitionId::from_index(self.firsts[0] + index)))
-    }
-
-    pub fn weapon(&self, name: &str, loc: Location<'_>) -> Result<WeaponId> {
-        WeaponId::from_index(self.firsts[1] + self.weapons.find(name, loc)?)
-            .ok_or_else(|| loc.fault("there are too many weapons"))
-    }
-
-    /// Those of one unit.
-    pub fn weapon_list(&self, names: &[String], list: Location<'_>) -> Result<Weapons> {
-        list.unscaled().at_most("the number of a unit's weapons", names.len() as u64, WEAPONS)?;
-        list.items(names).map(|(name, loc)| self.weapon(name, loc)).collect()
-    }
-}
-
 /// The names of a list's items, each of which has its own.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Names<'a> {
     what: &'static str,
     indices: IndexSet<&'a str>,
@@ -164,19 +114,6 @@ impl<'a> Names<'a> {
             }
         }
         Ok(Self { what, indices })
-    }
-
-    pub fn none(what: &'static str) -> Self {
-        Self { what, indices: IndexSet::new() }
-    }
-
-    /// The same names, as the indices that they have now are listed.
-    pub fn reordered(&self, order: &[usize]) -> Self {
-        Self { what: self.what, indices: order.iter().map(|&index| self.indices[index]).collect() }
-    }
-
-    pub fn index_of(&self, name: &str) -> Option<usize> {
-        self.indices.get_index_of(name)
     }
 
     pub fn all(&self) -> impl Iterator<Item = &'a str> {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::dry_run::dry_run;
 use crate::formats::Layers;
+use crate::scenario::armoury::{Armoury, Stock, Supply};
 use crate::scenario::commands::Step;
 use crate::scenario::layout::check_on_terrain;
 use crate::scenario::read::{ClassNames, Context, Location, ScriptFiles};
@@ -52,7 +53,7 @@ pub(crate) fn prepare(scenario: &Scenario, saved: Option<SavedInputs<'_>>) -> Re
         }
         None => {
             let catalog = table.catalog(scenario, root)?;
-            let movers = world_movers(scenario.movers.as_ref(), &catalog);
+            let movers = world_movers(scenario, &catalog)?;
             (catalog, movers, scenario.terrain.clone(), BTreeMap::new())
         }
     };
@@ -70,8 +71,15 @@ pub(crate) fn prepare(scenario: &Scenario, saved: Option<SavedInputs<'_>>) -> Re
     }
     let (world, script_files) =
         (small.build()?, ScriptFiles::new(may_read.then_some(folder), texts));
+    let supply = match may_read {
+        true => Supply::Catalog(&catalog, &scenario.deferred),
+        false => Supply::Saved(&script_files),
+    };
+    let stock = Stock::new(Some(document), supply);
+    let armoury = &Armoury::new(&stock, [0; 2]);
     let context = Context {
         names,
+        arms: armoury,
         classes: &ClassNames::default(),
         world: &world,
         default_movers: &default_movers.into(),
@@ -80,7 +88,8 @@ pub(crate) fn prepare(scenario: &Scenario, saved: Option<SavedInputs<'_>>) -> Re
         folder,
         script_files: &script_files,
     };
-    let mut scene = table.compile(&context, root)?;
+    let mut scene = table.compile(armoury, &context, root)?;
+    context.classes.check_spelling(document.source().name())?;
     (scene.scenario, scene.script_files) = (Some(scenario.clone()), script_files.texts.take());
     let scene = Arc::new(scene);
     dry_run(&scene, world, folder, root)?;

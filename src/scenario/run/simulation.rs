@@ -200,9 +200,12 @@ impl Simulation {
         self.world.tick().saturating_sub(self.director.scene.warm_up)
     }
 
-    /// The tick at which the scenario says to stop.
+    /// The tick at which the scenario says to stop. With `stop_when_decided` that becomes the present one, once the
+    /// world [is decided](World::is_decided).
     pub fn last_tick(&self) -> u64 {
-        self.director.scene.ticks
+        let (scene, tick) = (&self.director.scene, self.tick());
+        let is_over = scene.stops_when_decided && tick > 0 && self.world.is_decided();
+        if is_over { scene.ticks.min(tick) } else { scene.ticks }
     }
 
     /// The world.

@@ -17,12 +17,9 @@ impl Director {
     /// Puts into an empty world all that is there from the start.
     pub fn set_up(&mut self, world: &mut World) -> StepResult {
         let scene = Arc::clone(&self.scene);
-        for (index, munition) in scene.munitions.iter().enumerate() {
+        for (munition, table) in &scene.arsenal.munitions {
             // Only a world counts what comes of clusters of clusters.
-            let table = scene
-                .munition_tables
-                .get(index)
-                .map(|&table| Blame::Table(("munitions", table), "cluster"));
+            let table = table.map(|table| Blame::Table(("munitions", table), "cluster"));
             table
                 .unwrap_or(Blame::Top("munitions"))
                 .instead(world.add_munition(munition.clone()))?;
@@ -30,7 +27,7 @@ impl Director {
         if !scene.alliances.is_empty() {
             world.apply(&Command::SetAlliances(scene.alliances.clone()))?;
         }
-        scene.weapons.iter().try_for_each(|one| world.add_weapon(one.clone()).map(drop))?;
+        scene.arsenal.weapons.iter().try_for_each(|one| world.add_weapon(one.clone()).map(drop))?;
         // Units can stand on scenery. Triggers, nodes, scripts and orders each name what is before them.
         let is_solid = |scenery: &_| !matches!(scenery, SceneryIndex::Trigger(_));
         let (sets, triggers) =

@@ -4,22 +4,27 @@ use std::path::Path;
 
 use indexmap::IndexSet;
 
-use super::armoury::Armoury;
 use super::compiled::{DEFAULT_TICKS, Scene, TimedStep};
 use super::table::SceneTable;
 use super::usage::Usage;
 use crate::limits::{AGENTS, ARMS, ENTITIES, NODES, SCRIPTS, TRIGGERS};
+use crate::scenario::armoury::Armoury;
 use crate::scenario::combat::Launcher;
 use crate::scenario::commands::{Step, action_key, check_alliances};
-use crate::scenario::read::{Context, Location, Names, SceneryIndex, Selector, Symbols};
+use crate::scenario::read::{Context, Location, SceneryIndex, Selector, Symbols};
 use crate::scenario::scenery::{PlatformSet, VineTable};
 use crate::scenario::scripting::{LocatedScript, check_agent};
-use crate::scenario::units::{GroupOrder, GroupTable, Observers};
+use crate::scenario::units::{GroupOrder, Observers};
 use crate::{Diagnostic, Result};
 
 impl SceneTable {
     /// The scene has no scenario or script files yet.
-    pub fn compile(&self, context: &Context<'_>, root: Location<'_>) -> Result<Scene> {
+    pub fn compile(
+        &self,
+        armoury: &Armoury<'_>,
+        context: &Context<'_>,
+        root: Location<'_>,
+    ) -> Result<Scene> {
         for (key, count, limit) in [
             ("munitions", self.munitions.len(), ARMS),
             ("weapons", self.weapons.len(), ARMS),
@@ -37,27 +42,12 @@ impl SceneTable {
             };
         }
         let with_cause = Symbols { has_cause: true, ..context.names.clone() };
-        let written = Names::new(
-            "munition",
-            self.munitions.iter().map(|it| &*it.name).collect(),
-            root.key("munitions"),
-        )?;
-        let kinds = Vec::from_iter(self.units.iter().map(GroupTable::kind));
-        let Armoury { munitions, weapons, types } =
-            self.armoury().compile(&kinds, context, root)?;
+        armoury.compile_own(context)?;
         let mut scene = Scene {
             default_movers: context.default_movers.clone(),
             ticks: self.ticks.unwrap_or(DEFAULT_TICKS).into(),
             warm_up: context.warm_up.into(),
-            munitions,
-            munition_tables: context
-                .names
-                .arms
-                .munitions
-                .all()
-                .filter_map(|name| written.index_of(name))
-                .collect(),
-            weapons,
+            stops_when_decided: self.stop_when_decided,
             alliances: check_alliances(&self.alliances, root.key("alliances"))?,
             observers: Observers::compile(&self.observers, context.names, root.key("observers"))?,
             commands: self.compile_commands(context, root)?,
@@ -79,13 +69,8 @@ impl SceneTable {
         scene.platforms = self.compile_platforms(&usage, context, root)?;
         for (index, (table, loc)) in root.key("units").items(&self.units).enumerate() {
             let is_observer = usage.observing.contains(&Selector::Group(index));
-            let group = table.compile(
-                is_observer,
-                (&scene.groups, &types),
-                &scene.platforms,
-                context,
-                loc,
-            )?;
+            let group =
+                table.compile(is_observer, &scene.groups, &scene.platforms, context, loc)?;
             scene.groups.push(group);
         }
         scene.launchers = self.compile_launchers(&usage, context, root)?;
@@ -99,6 +84,7 @@ impl SceneTable {
             .filter(|scenery| !usage.added.contains(scenery))
             .collect();
         scene.script_warnings = script_warnings(&scene, context.folder, root);
+        scene.arsenal = armoury.finish(context)?;
         Ok(scene)
     }
 

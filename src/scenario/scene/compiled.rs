@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::description::Scenario;
+use crate::scenario::armoury::Arsenal;
 use crate::scenario::combat::Launcher;
 use crate::scenario::commands::{Step, TriggerTemplate};
 use crate::scenario::read::{Location, SceneryIndex};
 use crate::scenario::scenery::{PlatformSet, SolidSet, VineSet};
 use crate::scenario::scripting::NodeSet;
 use crate::scenario::units::{Group, Observers};
-use crate::{Agent, Diagnostic, MoverId, Munition, Script, Weapon, World};
+use crate::{Agent, Diagnostic, MoverId, Script, World};
 
 /// The tick to stop at, unless the file says.
 pub(crate) const DEFAULT_TICKS: u32 = 320;
@@ -26,10 +27,8 @@ pub(crate) struct Scene {
     pub script_files: BTreeMap<String, String>,
     pub ticks: u64,
     pub warm_up: u64,
-    /// In the order of their ids, and the index of the table of each that is the scenario's own.
-    pub munitions: Vec<Munition>,
-    pub munition_tables: Vec<usize>,
-    pub weapons: Vec<Weapon>,
+    pub stops_when_decided: bool,
+    pub arsenal: Arsenal,
     pub alliances: Vec<Vec<u8>>,
     pub groups: Vec<Group>,
     /// The groups that no command spawns.

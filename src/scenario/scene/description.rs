@@ -2,12 +2,13 @@
 
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use crate::formats::{Document, Source, expected_one_of};
-use crate::scenario::read::{Scale, named_files};
-use crate::{Controller, Diagnostic, Movers, Result, Terrain, WorldBuilder};
+use indexmap::IndexSet;
 
-pub(crate) const VERSION: u32 = 1;
+use crate::formats::{Document, Node, Source, TABLE_LISTS, expected_one_of};
+use crate::scenario::read::{Scale, VERSION, named_catalogs, named_files};
+use crate::{Catalog, Controller, Diagnostic, Movers, Result, Terrain, WorldBuilder};
 
 const BUILTIN: [(&str, &str); 9] = [
     ("battle", include_str!("../../../fixtures/scenes/battle.toml")),
@@ -45,6 +46,10 @@ pub struct Scenario {
     /// What its paths are relative to.
     pub(in crate::scenario) folder: PathBuf,
     pub(in crate::scenario) scale: Scale,
+    /// The overrides of movers, munitions, weapons and unit types that are not its own.
+    pub(in crate::scenario) deferred: Vec<(String, String)>,
+    /// What some paths held when they were read.
+    pub(in crate::scenario) catalog: Option<(Vec<PathBuf>, Arc<Catalog>)>,
     /// Given by code, in place of what the text would name.
     pub(in crate::scenario) movers: Option<Movers>,
     pub(in crate::scenario) terrain: Option<Terrain>,
@@ -99,7 +104,17 @@ impl Scenario {
 
     fn new(source: Source, folder: PathBuf) -> Result<Self> {
         let (document, base) = (Document::parse(&source, VERSION)?, WorldBuilder::default());
-        Ok(Self { document, folder, scale: Scale::ONE, movers: None, terrain: None, base })
+        let (deferred, catalog) = (Vec::new(), None);
+        Ok(Self {
+            document,
+            folder,
+            scale: Scale::ONE,
+            deferred,
+            catalog,
+            movers: None,
+            terrain: None,
+            base,
+        })
     }
 
     pub(in crate::scenario) fn overrides(&self) -> Vec<(String, String)> {
@@ -111,7 +126,8 @@ impl Scenario {
     }
 
     /// Overrides a key by its dotted path, such as `launchers.storm.keep`. In a list, a part of the
-    /// path is an item's `name` or its index from 0.
+    /// path is an item's `name` or its index from 0. The name of a mover, a munition, a weapon or a unit type may be
+    /// that of one from a catalog, or of a built-in one. Such a key is checked with the rest of the scenario.
     ///
     /// The value is TOML, but text needs no quotes. An empty one removes the key.
     ///
@@ -119,7 +135,35 @@ impl Scenario {
     ///
     /// [`Error::File`](crate::Error::File) if the path leads nowhere, or the value is malformed.
     pub fn set(mut self, key: &str, value: &str) -> Result<Self> {
-        self.document.set(key, value).map(|()| self)
+        if !self.is_for_others(key) {
+            return self.document.set(key, value).map(|()| self);
+        }
+        self.deferred.push((key.into(), value.into()));
+        self.document.defer(key, value).map(|()| self)
+    }
+
+    fn is_for_others(&self, key: &str) -> bool {
+        let [list, name, _] = Vec::from_iter(key.splitn(3, '.').map(str::trim))[..] else {
+            return false;
+        };
+        let mut own = self.document.root().get(list).into_iter().flat_map(Node::items);
+        (list == "movers" || TABLE_LISTS.contains(&list))
+            && name.parse::<usize>().is_err()
+            && !own.any(|table| table.get("name").and_then(Node::as_str) == Some(name))
+    }
+
+    /// Reads its catalogs now, and not again each time that it or a clone is checked or started, unless an override
+    /// names others. What cannot be read is left for then.
+    pub fn with_catalogs_read(self) -> Self {
+        let paths = named_catalogs(self.document.root(), &self.folder);
+        let catalog = Catalog::load(&paths).ok();
+        catalog.into_iter().fold(self, Self::with_catalog)
+    }
+
+    /// As [`Self::with_catalogs_read`], for a host that has read them already.
+    pub fn with_catalog(self, catalog: Catalog) -> Self {
+        let paths = named_catalogs(self.document.root(), &self.folder);
+        Self { catalog: Some((paths, catalog.into())), ..self }
     }
 
     /// Multiplies the counts of units and missiles, and the area, so that density stays the same.
@@ -142,19 +186,32 @@ impl Scenario {
         self.document.source().text()
     }
 
-    /// Whether it holds nothing but movers, and so is a mover file too.
-    pub fn has_only_movers(&self) -> bool {
-        self.document.root().keys().all(|key| ["version", "movers"].contains(&key))
+    /// Whether it holds nothing but movers, munitions, weapons and unit types, and so is a mover file too.
+    pub fn is_mover_file(&self) -> bool {
+        self.document
+            .root()
+            .keys()
+            .all(|key| ["version", "movers"].contains(&key) || TABLE_LISTS.contains(&key))
     }
 
-    /// The catalogs, images and scripts that it reads when it is checked or started, each once. None
-    /// is opened here, and its own file is not among them.
+    /// The catalogs, images and scripts that it reads when it is checked or started, each once. Its
+    /// own file is not among them.
     ///
     /// # Errors
     ///
     /// As for [`Self::set`].
     pub fn files(&self) -> Result<Vec<PathBuf>> {
-        Ok(named_files(self.document.root(), &self.folder))
+        let paths = named_catalogs(self.document.root(), &self.folder);
+        let catalogs =
+            self.read_catalog().map_or_else(|| Catalog::files(paths), |it| it.paths().to_vec());
+        let files = catalogs.into_iter().chain(named_files(self.document.root(), &self.folder));
+        Ok(IndexSet::<_>::from_iter(files).into_iter().collect())
+    }
+
+    /// Its catalogs, if it holds those that it names.
+    pub(in crate::scenario) fn read_catalog(&self) -> Option<&Catalog> {
+        let (paths, catalog) = self.catalog.as_ref()?;
+        (*paths == named_catalogs(self.document.root(), &self.folder)).then_some(catalog)
     }
 }
 

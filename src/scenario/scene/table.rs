@@ -6,9 +6,8 @@ use glam::Vec3;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::armoury::ArmouryTables;
 use super::description::Scenario;
-use crate::formats::{Layers, StackReader, missile_default};
+use crate::formats::{Layers, StackReader, with_builtin_movers};
 use crate::limits::{COORDINATE, DAMAGE, GRAVITY, LONGEST_FLIGHT, TICK_RATE};
 use crate::scenario::combat::{LauncherTable, MunitionTable, WeaponTable};
 use crate::scenario::commands::{CommandTable, TriggerTable};
@@ -17,9 +16,7 @@ use crate::scenario::read::{Axis, Location, Names, Symbols, in_folder};
 use crate::scenario::scenery::{MarkerTable, PlatformTable, SolidTable, VineTable};
 use crate::scenario::scripting::{NodeTable, ScriptTable};
 use crate::scenario::units::{GroupTable, LodTable, ObserverTable, UnitTypeTable};
-use crate::{
-    Agent, Catalog, Error, Mover, MoverId, Movers, Result, World, WorldBuilder, builtin_movers,
-};
+use crate::{Agent, Catalog, Error, MoverId, Movers, Result, World, WorldBuilder, builtin_movers};
 
 /// The longest warm-up. It runs inside one call, which must not seem to hang.
 pub(crate) const WARM_UP_TICKS: u32 = 10_000;
@@ -33,13 +30,16 @@ const CATALOGS: usize = 64;
 pub(crate) struct SceneTable {
     /// The version of the format.
     #[serde(rename = "version")]
-    #[cfg_attr(test, schemars(with = "u32", range(min = super::description::VERSION, max = super::description::VERSION)))]
+    #[cfg_attr(test, schemars(with = "u32", range(min = crate::scenario::read::VERSION, max = crate::scenario::read::VERSION)))]
     _version: IgnoredAny,
     /// What all chance is drawn from.
     #[serde(default)]
     seed: u64,
     /// The tick to stop at. The default is 320.
     pub ticks: Option<u32>,
+    /// Whether it stops sooner once no two units are enemies and no missile is in the air.
+    #[serde(default)]
+    pub stop_when_decided: bool,
     /// Ticks that are run as part of the set-up, before tick 0.
     #[serde(default)]
     #[cfg_attr(test, schemars(range(max = WARM_UP_TICKS)))]
@@ -65,13 +65,13 @@ pub(crate) struct SceneTable {
     /// What that distance is measured from. With none, all pawns are in the nearest tier.
     #[serde(default)]
     pub observers: Vec<ObserverTable>,
-    /// Catalog XML and mover files, relative to the scenario, each layered on those before it.
+    /// Catalog XML, mods' folders and mover files, relative to the scenario, each layered on those before it.
     #[serde(default)]
     #[cfg_attr(test, schemars(length(max = CATALOGS)))]
     catalogs: Vec<PathBuf>,
     /// Movers of the scenario's own, which replace any others of the same names.
     #[serde(rename = "movers")]
-    #[cfg_attr(test, schemars(with = "Option<Vec<Mover>>"))]
+    #[cfg_attr(test, schemars(with = "Option<Vec<crate::Mover>>"))]
     _movers: Option<IgnoredAny>,
     /// What missiles do, as apart from how they fly.
     #[serde(default)]
@@ -138,11 +138,16 @@ impl SceneTable {
                 Names::new($what, names, root.key(stringify!($list)))?
             }};
         }
+        // The armoury looks these up, but no two of the scenario's own may share a name.
+        let _ = [
+            names!(munitions, "munition"),
+            names!(weapons, "weapon"),
+            names!(unit_types, "unit type"),
+        ];
         Ok(Symbols {
             has_cause: false,
             groups: names!(units, "group"),
             launchers: names!(launchers, "launcher"),
-            arms: self.armoury().names([0; 2], root)?,
             solids: names!(solids, "set of solids"),
             platforms: names!(platforms, "set of platforms"),
             vines: names!(vines, "set of vines"),
@@ -153,34 +158,33 @@ impl SceneTable {
         })
     }
 
-    pub(super) fn armoury(&self) -> ArmouryTables<'_> {
-        ArmouryTables {
-            munitions: &self.munitions,
-            weapons: &self.weapons,
-            unit_types: &self.unit_types,
+    /// Layers the catalogs and then the scenario's own movers, none of which may be broken.
+    pub fn catalog(&self, scenario: &Scenario, root: Location<'_>) -> Result<Catalog> {
+        let mut catalog = match scenario.read_catalog() {
+            Some(catalog) => catalog.clone(),
+            None => self.read_catalogs(scenario, root.key("catalogs"))?,
+        };
+        if let Some(own) = root.node.get("movers") {
+            let mut layers = Layers::default();
+            layers.add_inline(scenario.document.source(), Some(own))?;
+            let own = layers.finish();
+            if !own.errors().is_empty() {
+                return Err(Error::File { diagnostics: own.errors().to_vec() });
+            }
+            catalog.add_movers(own);
         }
+        Ok(catalog)
     }
 
-    /// Layers the catalogs and then the scenario's own movers, none of which may be broken.
-    pub fn catalog(&self, scenario: &Scenario, loc: Location<'_>) -> Result<Catalog> {
-        let (own, loc) = (loc.node.get("movers"), loc.key("catalogs"));
+    fn read_catalogs(&self, scenario: &Scenario, loc: Location<'_>) -> Result<Catalog> {
         if self.catalogs.len() > CATALOGS {
             return Err(loc.fault(format_args!("there are more than the limit of {CATALOGS}")));
         }
         let mut stack = StackReader::default();
-        let sources = loc.each(&self.catalogs, |path, loc| {
+        let read = |path: &PathBuf, loc: Location<'_>| {
             loc.blame(stack.read(&in_folder(&scenario.folder, path)))
-        })?;
-        let mut layers = Layers::default();
-        sources.iter().try_for_each(|source| layers.add_file(source))?;
-        if own.is_some() {
-            layers.add_inline(scenario.document.source(), own)?;
-        }
-        let catalog = layers.finish();
-        let own_errors =
-            catalog.errors().iter().filter(|e| e.file == scenario.document.source().name());
-        let diagnostics: Vec<_> = own_errors.cloned().collect();
-        if diagnostics.is_empty() { Ok(catalog) } else { Err(Error::File { diagnostics }) }
+        };
+        Catalog::layer(&loc.each(&self.catalogs, read)?)
     }
 
     pub fn rules(&self, base: WorldBuilder, loc: Location<'_>) -> Result<WorldBuilder> {
@@ -219,22 +223,23 @@ impl SceneTable {
 }
 
 /// The world's movers, and those of them that a launcher draws from if it names none.
-///
-/// The built-in movers come last, so that a new one changes no other's id.
-pub(crate) fn world_movers(given: Option<&Movers>, catalog: &Catalog) -> (Movers, Vec<MoverId>) {
-    let mut movers = given.unwrap_or(catalog.movers()).clone();
-    let mut defaults: Vec<_> = match given {
+pub(crate) fn world_movers(
+    scenario: &Scenario,
+    catalog: &Catalog,
+) -> Result<(Movers, Vec<MoverId>)> {
+    let given = scenario.movers.as_ref();
+    let mut movers = with_builtin_movers(given.unwrap_or(catalog.movers()).clone());
+    let defaults = match given {
         Some(given) => given.iter().map(|(id, _)| id).collect(),
-        None => catalog.names().iter().filter_map(|name| movers.id(name).ok()).collect(),
+        None if catalog.names().is_empty() => {
+            builtin_movers().iter().filter_map(|(_, mover)| movers.id_of(mover.name())).collect()
+        }
+        None => catalog.names().iter().filter_map(|name| movers.id_of(name)).collect(),
     };
-    let defines_none = given.is_none() && catalog.names().is_empty();
-    let mut add = |mover: &Mover| {
-        let is_new = matches!(movers.id(mover.name()), Err(Error::UnknownName { .. }));
-        is_new.then(|| movers.insert(mover.clone()))
-    };
-    add(&missile_default());
-    for (_, mover) in builtin_movers().iter() {
-        defaults.extend(add(mover).filter(|_| defines_none));
+    for (key, value) in
+        scenario.deferred.iter().filter(|(key, _)| key.trim_start().starts_with("movers"))
+    {
+        movers.set(key, value)?;
     }
-    (movers, defaults)
+    Ok((movers, defaults))
 }

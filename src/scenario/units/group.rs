@@ -3,12 +3,12 @@
 use glam::Vec3;
 use serde::Deserialize;
 
-use super::kind::{Types, unit_table};
+use super::kind::unit_table;
 use super::mirror::{Mirror, MirrorTable};
 use super::order::{GroupOrder, OrderTable};
 use super::waves::{Waves, WavesTable};
 use crate::limits::MAGNITUDE;
-use crate::scenario::layout::{Footprint, PlaceTable, Rng, Shape, stream, within_limits};
+use crate::scenario::layout::{Footprint, PlaceTable, Rng, Shape, at_least, stream, within_limits};
 use crate::scenario::members::Numbering;
 use crate::scenario::read::{Context, Location, NumberOr, Random};
 use crate::scenario::scenery::PlatformSet;
@@ -59,12 +59,12 @@ impl GroupTable {
     pub fn compile(
         &self,
         is_observer: bool,
-        (earlier, types): (&[Group], &Types),
+        earlier: &[Group],
         platforms: &[PlatformSet],
         context: &Context<'_>,
         loc: Location<'_>,
     ) -> Result<Group> {
-        let template = self.template(types, context, loc)?;
+        let template = self.template(context, loc)?;
         self.refuse_idle_keys(&template, loc)?;
         let drift = self.drift.unwrap_or_default();
         // What the velocity leaves, less a little for rounding.
@@ -122,22 +122,21 @@ impl GroupTable {
         })
     }
 
-    fn template(&self, types: &Types, context: &Context<'_>, loc: Location<'_>) -> Result<Unit> {
+    fn template(&self, context: &Context<'_>, loc: Location<'_>) -> Result<Unit> {
         let implied =
             self.mirror.as_ref().map(|_| "remote").or(self.script.as_ref().map(|_| "scripted"));
         let velocity = loc.key("velocity").vector(self.velocity.unwrap_or_default(), MAGNITUDE)?;
-        let mut unit =
-            self.kind().compile(types, implied, context, loc)?.velocity(velocity).tag(self.tag);
+        let mut unit = self.kind().compile(implied, context, loc)?.velocity(velocity).tag(self.tag);
         unit.team = loc.key("team").team(self.team)?;
         if let Some(degrees) = self.facing.as_ref().and_then(|facing| facing.number) {
             unit.facing = loc.key("facing").number(degrees, -MAGNITUDE..=MAGNITUDE)?;
         }
-        if unit.footprint.is_some() {
-            context.need_terrain(loc.key(if self.footprint.is_some() {
-                "footprint"
-            } else {
-                "type"
-            }))?;
+        if self.footprint.is_some() {
+            context.need_terrain(loc.key("footprint"))?;
+        }
+        // With no terrain to stand on, a type of building is only a disc.
+        if let Some(size) = unit.footprint.take_if(|_| context.world.terrain().is_none()) {
+            unit.radius = at_least(unit.radius, 0.5 * size.min_element());
         }
         Ok(unit)
     }

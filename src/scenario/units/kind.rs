@@ -1,14 +1,9 @@
 //! The keys that say what a unit is, which groups and `[[unit_types]]` share.
 
 use glam::{Vec2, Vec3};
-use indexmap::IndexMap;
 
-use crate::formats::{expected_one_of, quoted};
 use crate::scenario::read::{Context, Location};
 use crate::{Body, Error, Result, Unit, Weapons};
-
-/// The units that `type` can name, at the origin and in no team.
-pub(crate) type Types = IndexMap<String, Unit>;
 
 /// Declares a table that has those keys after its own. Its `kind` lends them.
 macro_rules! unit_table {
@@ -36,7 +31,7 @@ macro_rules! with_keys {
     ($macro:ident $($before:tt)*) => {
         $macro! {
             $($before)*
-            /// Takes the keys that are left out here from the `[[unit_types]]` entry of this name, or a built-in one.
+            /// Takes the keys that are left out here from the `[[unit_types]]` entry of this name, a catalog's unit, or a built-in type.
             r#type: String,
             /// The size of each, in cells.
             radius: f32,
@@ -59,6 +54,8 @@ macro_rules! with_keys {
             stance: $crate::Stance,
             /// Any names, for weapons and splashes to go by. `ground` or `air` follows from footing, unless one is here.
             classes: Vec<String>,
+            /// Weapons pick units of a higher priority first. The default is 0.
+            priority: u32,
             /// Taken off each blow to health, down to the `least_damage`.
             armour: f32,
             /// The health that each regains in a second.
@@ -88,6 +85,9 @@ unit_table! {
     pub(crate) struct UnitTypeTable {
         /// What groups know it by.
         pub name: String,
+        /// What it does in its game that is not simulated. `enfilade units` lists these, and `enfilade fight` warns of them.
+        #[serde(default)]
+        pub left_out: Vec<String>,
     }
 }
 
@@ -95,14 +95,13 @@ impl Kind<'_> {
     /// `implied` is the controller that a group's other keys call for.
     pub fn compile(
         &self,
-        types: &Types,
         implied: Option<&str>,
         context: &Context<'_>,
         loc: Location<'_>,
     ) -> Result<Unit> {
-        let mut unit = self
-            .r#type
-            .map_or(Ok(Unit::at(Vec3::ZERO)), |name| find(name, types, loc.key("type")))?;
+        let mut unit = self.r#type.map_or(Ok(Unit::at(Vec3::ZERO)), |name| {
+            context.arms.unit_type(name, context, loc.key("type"))
+        })?;
         // A part's keys win one by one too.
         macro_rules! merge {
             ($($part:ident),*) => {$(
@@ -124,9 +123,14 @@ impl Kind<'_> {
             self.hover.map(|&cells| loc.key("hover").cells(cells)).transpose()?.or(unit.hover);
         unit.health = loc.key("health").health(self.health.copied())?.or(unit.health);
         unit.stance = self.stance.copied().unwrap_or(unit.stance);
-        unit.classes = self
-            .classes
-            .map_or(Ok(unit.classes), |names| context.classes.set(names, loc.key("classes")))?;
+        if let Some(names) = self.classes {
+            let own = context.classes.declare(names, loc.key("classes"))?;
+            unit.classes = own | context.classes.priority_in(unit.classes);
+        }
+        if let Some(&priority) = self.priority {
+            unit.classes =
+                context.classes.with_priority(unit.classes, priority, loc.key("priority"))?;
+        }
         loc.refuse_any(&[(
             "weapons",
             self.weapon.is_some() && self.weapons.is_some(),
@@ -134,11 +138,10 @@ impl Kind<'_> {
         )])?;
         if let Some(name) = self.weapon {
             (unit.weapon, unit.weapons) =
-                (Some(context.names.arms.weapon(name, loc.key("weapon"))?), Weapons::NONE);
+                (Some(context.weapon(name, loc.key("weapon"))?), Weapons::NONE);
         }
         if let Some(names) = self.weapons {
-            (unit.weapon, unit.weapons) =
-                (None, context.names.arms.weapon_list(names, loc.key("weapons"))?);
+            (unit.weapon, unit.weapons) = (None, context.weapon_list(names, loc.key("weapons"))?);
         }
         // What the type has may not go with what is beside it.
         loc.key("type").blame(unit.validate())?;
@@ -157,11 +160,4 @@ impl Kind<'_> {
             Unit::validate,
         )
     }
-}
-
-fn find(name: &str, types: &Types, loc: Location<'_>) -> Result<Unit> {
-    types.get(name).copied().ok_or_else(|| {
-        let expected = expected_one_of(name, &Vec::from_iter(types.keys().map(String::as_str)));
-        loc.fault(format_args!("there is no unit type {}; {expected}", quoted(name)))
-    })
 }

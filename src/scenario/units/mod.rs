@@ -8,7 +8,7 @@ mod order;
 mod waves;
 
 pub(super) use group::{Group, GroupTable, Layout, Spots};
-pub(super) use kind::{Kind, Types, UnitTypeTable};
+pub(super) use kind::UnitTypeTable;
 pub(super) use lod::{LodTable, ObserverTable, Observers};
 pub(super) use mirror::PacketQueue;
 pub(super) use order::{GroupOrder, OrderTable, subject_for};

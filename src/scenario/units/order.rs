@@ -154,6 +154,8 @@ pub(crate) enum RouteTable {
     Point([f32; 2]),
     /// The same ones for all.
     Points(Vec<[f32; 2]>),
+    /// Each pawn gets the point that is this far from where it is, along X and Y.
+    Offset([f32; 2]),
     /// Each pawn gets spots of its own from a place.
     Spots {
         /// The place.
@@ -321,6 +323,9 @@ impl<'a> OrderBuilder<'a> {
                 let points = points.map(|(&point, loc)| loc.level_point(point));
                 return Ok(self.points(points.collect::<Result<Vec<_>>>()?));
             }
+            Some(RouteTable::Offset(offset)) => {
+                Waypoints::Offset(loc.key("offset").level_point(*offset)?)
+            }
             Some(RouteTable::Spots { of, count }) => {
                 let loc = loc.key("spots");
                 Waypoints::Spots { shape: of.shape(loc.key("of"))?, count: checked(*count, loc)? }
@@ -348,6 +353,7 @@ pub(crate) struct GroupOrder {
 /// How a pawn comes by its points.
 enum Waypoints {
     Shared,
+    Offset(Vec2),
     Spots { shape: Shape, count: u32 },
     Nearby { radius: f32, count: u32 },
     Varied { turned: bool, stretch: Varied },
@@ -362,6 +368,7 @@ impl GroupOrder {
     fn point_count(&self) -> usize {
         match self.waypoints {
             Waypoints::Spots { count, .. } | Waypoints::Nearby { count, .. } => count as usize,
+            Waypoints::Offset(_) => 1,
             Waypoints::Shared | Waypoints::Varied { .. } => self.shared.points.len(),
         }
     }
@@ -418,6 +425,9 @@ impl GroupOrder {
         };
         match self.waypoints {
             Waypoints::Shared => Arc::clone(&self.shared.points),
+            Waypoints::Offset(offset) => {
+                [within_limits(position + offset.extend(0.0)).truncate()].into()
+            }
             Waypoints::Spots { ref shape, count } => spots(shape, count),
             Waypoints::Nearby { radius, count } => {
                 spots(&Shape::Disc(position, Vec2::splat(radius)), count)

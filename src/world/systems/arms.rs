@@ -121,6 +121,15 @@ impl World {
         self.read(|engine| engine.weapon_statuses(engine.state.units.table.find(unit)?).nth(place))
     }
 
+    /// Whether a fight is over: no two units are enemies, and no missile is in the air.
+    pub fn is_decided(&self) -> bool {
+        let table = &self.peek().state.units.table;
+        let living = (0..table.teams.len()).filter(|&slot| table.slots.is_live(slot));
+        let mut teams = living.map(|slot| table.teams[slot]).filter(|team| team.number().is_some());
+        let is_one_side = teams.next().is_none_or(|first| !teams.any(|team| team.opposes(first)));
+        is_one_side && self.missile_count() == 0
+    }
+
     /// How a unit is protected, or `None` if it was removed.
     pub fn defences(&self, unit: UnitId) -> Option<Defences> {
         self.read(|Engine { state, .. }| {

@@ -53,7 +53,6 @@ impl Engine {
             state: State { rules, tick, terrain, units, scenery, combat, .. },
             settings,
             scratch,
-            stats,
             ..
         } = self;
         let (own, setting) = (&mut scratch.combat, &rules.for_combat(terrain, scenery, *tick));
@@ -70,12 +69,15 @@ impl Engine {
             true => dealer.deal_strikes(&own.strikes.impacts, &mut own.damage),
             false => dealer.deal_missiles(&scratch.missiles, &mut own.damage),
         }
-        stats.deaths += own.damage.dead.len() as u64;
         for index in 0..own.damage.dead.len() {
-            let slot = self.scratch.combat.damage.dead[index];
-            self.state.report(slot, UnitEventKind::Died);
-            self.retire(slot);
+            self.bury(self.scratch.combat.damage.dead[index]);
         }
+    }
+
+    fn bury(&mut self, slot: usize) {
+        self.stats.deaths += 1;
+        self.state.report(slot, UnitEventKind::Died);
+        self.retire(slot);
     }
 
     #[inline(never)]
@@ -106,6 +108,20 @@ impl Engine {
         if has_weapons && !self.scratch.combat.strikes.lines.is_empty() {
             self.strike();
         }
+        if has_weapons {
+            self.bury_spent();
+        }
+    }
+
+    /// Kills the units whose weapons self-destruct, once their blows have been dealt.
+    fn bury_spent(&mut self) {
+        let batches = take(&mut self.scratch.combat.batches);
+        for &unit in batches.iter().flat_map(|batch| &batch.spent) {
+            if let Some(slot) = self.state.units.table.find(unit) {
+                self.bury(slot);
+            }
+        }
+        self.scratch.combat.batches = batches;
     }
 
     /// Leaves all that is to be done in the scratch.

@@ -18,7 +18,7 @@ use crate::summary::counted;
 /// Find the errors in catalogs, mover files, scenarios, scripts, saves and replays
 #[derive(Args)]
 pub struct Check {
-    /// Catalogs and mover files are layered in order. Each scenario, .script file, save and
+    /// Catalogs, mods' folders and mover files are layered in order. Each scenario, .script file, save and
     /// replay is checked alone
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
@@ -30,6 +30,7 @@ pub struct Check {
 #[derive(Default, Serialize)]
 struct Report {
     movers: usize,
+    unit_types: usize,
     scenarios: usize,
     scripts: usize,
     /// What each sound save or replay is.
@@ -125,7 +126,7 @@ fn describe(file: &Path, bytes: &[u8]) -> enfilade::Result<Stored> {
 fn as_scenario(file: &Path) -> Option<Scenario> {
     let is_xml = file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("xml"));
     let scenario = (file.is_file() && !is_xml).then(|| Scenario::load(file))?.ok()?;
-    (!scenario.has_only_movers()).then_some(scenario)
+    (!scenario.is_mover_file()).then_some(scenario)
 }
 
 impl Report {
@@ -134,6 +135,10 @@ impl Report {
             self.movers = catalog.names_in_last_file().len();
             self.errors.extend_from_slice(catalog.errors());
             self.warnings.extend_from_slice(catalog.warnings());
+            let units = self.unless_broken(catalog.unit_types())?.unwrap_or_default();
+            self.unit_types = units.types.len();
+            self.errors.extend(units.errors);
+            self.warnings.extend(units.warnings);
         }
         Ok(())
     }
@@ -175,6 +180,7 @@ impl Report {
             (self.scenarios > 0, self.scenarios, "scenario"),
             (self.scripts > 0, self.scripts, "script"),
             (!has_only_scripts && !self.has_only_stored, self.movers, "mover"),
+            (self.unit_types > 0, self.unit_types, "unit type"),
             (true, self.errors.len(), "error"),
             (true, self.warnings.len(), "warning"),
         ];

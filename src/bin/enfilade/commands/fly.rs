@@ -84,9 +84,10 @@ impl Fly {
             BadUsage("a point cannot move; leave out --target point or --target-velocity")
         );
         let outputs = [self.viewer.output(), self.plot.as_ref().map(PlotFile::output)];
-        let inputs = [self.catalogs.paths(), self.terrain.paths()].concat();
+        let catalogs = self.catalogs.files();
+        let inputs = [&catalogs, self.terrain.paths()].concat();
         output::check(&inputs, outputs.into_iter().flatten())?;
-        if self.watch { watch(self.catalogs.paths(), || self.fly()) } else { self.fly() }
+        if self.watch { watch(&catalogs, || self.fly()) } else { self.fly() }
     }
 
     fn fly(&self) -> Result<()> {

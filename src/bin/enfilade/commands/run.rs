@@ -8,6 +8,7 @@ use enfilade::{Scenario, Simulation};
 
 use crate::options::SimulationOptions;
 use crate::output::{self, Kind, Output, print, print_json};
+use crate::overrides::key_and_value;
 use crate::records::RecordOptions;
 use crate::runner::{self, RunOptions};
 use crate::{messages, stored};
@@ -17,6 +18,7 @@ pub const DEFAULT_SCENE: &str = "battle";
 const WHAT_NEXT: &str = "
 Try next (from a checkout, write `cargo run --release --` for `enfilade`):
   enfilade run battle --html battle.html       a page that replays this in 3D, for a browser
+  enfilade fight tank:4 rifleman:30            who wins how often; `enfilade units` lists the types
   enfilade stress --missiles 1000000           how many missiles this machine can hold
   enfilade run battle --scale 10               100,000 units and 500,000 missiles
   enfilade run crowd                           20,000 pawns; or ice-rink, 10,000 colliding discs
@@ -144,9 +146,4 @@ pub fn file_of(argument: &Path) -> Option<PathBuf> {
 
 pub fn open(argument: &Path) -> enfilade::Result<Scenario> {
     scene_name(argument).map_or_else(|| Scenario::load(argument), Scenario::builtin)
-}
-
-pub fn key_and_value(text: &str) -> Result<(String, String), &'static str> {
-    let (key, value) = text.split_once('=').ok_or("expected KEY=VALUE")?;
-    Ok((key.into(), value.into()))
 }

@@ -56,7 +56,7 @@ impl Kind {
         let may_be_toml =
             head.len() < HEAD_BYTES || matches!(by_name, None | Some(Self::MoverFile));
         Ok(match may_be_toml.then(|| Scenario::load(path)) {
-            Some(Ok(toml)) if toml.has_only_movers() => Some(Self::MoverFile),
+            Some(Ok(toml)) if toml.is_mover_file() => Some(Self::MoverFile),
             Some(Ok(_)) => Some(Self::Scenario),
             // Keys that do not load are a scenario with a typo, or some other program's.
             _ => by_name.filter(|&kind| kind != Self::MoverFile || !head.contains(&b'=')),

@@ -5,6 +5,7 @@ use std::io::{self, BufWriter, Write};
 
 use anyhow::{Context, Result};
 use serde::Serialize;
+use serde_json::{Map, Value};
 
 use crate::interrupt;
 
@@ -17,6 +18,15 @@ pub fn print_json(value: &impl Serialize) -> Result<()> {
         serde_json::to_writer(&mut *out, value)?;
         writeln!(out)
     })
+}
+
+/// The keys of some objects, in one.
+pub fn merged(objects: impl IntoIterator<Item = Value>) -> Map<String, Value> {
+    objects
+        .into_iter()
+        .filter_map(|it| if let Value::Object(keys) = it { Some(keys) } else { None })
+        .flatten()
+        .collect()
 }
 
 /// A closed pipe or terminal is no failure, but ends a watch.

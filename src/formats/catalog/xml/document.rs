@@ -27,12 +27,16 @@ pub(super) fn parsable_text(source: &Source) -> Cow<'_, str> {
 
 /// Parses the [`parsable_text`] of `source` as a catalog.
 pub(super) fn parse<'t>(source: &Source, text: &'t str) -> Result<Document<'t>> {
+    parse_as("Catalog", source, text)
+}
+
+pub(super) fn parse_as<'t>(expected: &str, source: &Source, text: &'t str) -> Result<Document<'t>> {
     limits::check(source)?;
     let document = Document::parse(text).map_err(|error| syntax_error(source, &error))?;
     let root = document.root_element();
-    if !is_named(root, "Catalog") {
+    if !is_named(root, expected) {
         let name = quoted(root.tag_name().name());
-        let message = format!("the root element is {name}; expected `Catalog`");
+        let message = format!("the root element is {name}; expected `{expected}`");
         return Err(source.diagnostic(tag_span(root), message).into());
     }
     Ok(document)

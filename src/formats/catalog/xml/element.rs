@@ -40,6 +40,12 @@ impl<'a> Field<'a> {
         attribute(self.element?, name)
     }
 
+    /// Whether it gives a value, if only an empty one, and not just parts.
+    pub(super) fn has_value(&self) -> bool {
+        let is_written = |element| attributes(element).any(|attribute| attribute.is("value"));
+        !self.text.is_empty() || self.element.is_none_or(is_written)
+    }
+
     pub(super) fn is_removed(&self) -> bool {
         self.element.is_some_and(|element| is_flagged(element, "removed"))
     }

@@ -58,6 +58,17 @@ pub(super) fn check(source: &Source) -> Result<()> {
     Ok(())
 }
 
+/// The name of a text's first element.
+pub(super) fn root_name(mut rest: &str) -> &str {
+    while let Some((_, tag)) = rest.split_once('<') {
+        let Some((start, end)) = NOT_TAGS.iter().find(|kind| tag.starts_with(kind.0)) else {
+            return name_of(tag);
+        };
+        rest = tag[start.len()..].split_once(end).map_or("", |(_, after)| after);
+    }
+    ""
+}
+
 /// Without its namespace.
 fn name_of(tag: &str) -> &str {
     let ends = |byte: u8| byte.is_ascii_whitespace() || matches!(byte, b'/' | b'>' | b'<');

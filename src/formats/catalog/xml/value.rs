@@ -8,7 +8,7 @@ use std::fmt::Display;
 use glam::Vec3;
 
 use super::element::{Field, parse_flag};
-use super::reader::Reader;
+use super::reader::{Constants, Reader};
 use crate::formats::text::{expected_one_of, quoted, same_word};
 use crate::model::Varied;
 use crate::model::limits::{MAGNITUDE, is_direction};
@@ -226,33 +226,35 @@ impl<'v> Value<'v, '_, '_> {
 }
 
 impl<'a> Value<'_, 'a, '_> {
-    /// The text that a `$constant` stands for. Any other text stands for itself.
-    fn resolve<'t>(&self, mut text: &'t str) -> Result<&'t str, Problem>
+    fn resolve<'t>(&self, text: &'t str) -> Result<&'t str, Problem>
     where
         'a: 't,
     {
-        const LONGEST_CHAIN: usize = 16;
-        // One constant can be used many times, so the file's size is no bound on the work.
-        const LONGEST_VALUE: usize = 1_000;
-        for _ in 0..LONGEST_CHAIN {
-            if text.len() > LONGEST_VALUE {
-                return Err(format!("the value is longer than {LONGEST_VALUE} bytes"));
-            }
-            if text.contains("##") {
-                let text = quoted(text);
-                return Err(format!(
-                    "{text} holds a token, which is not expanded; write its value"
-                ));
-            }
-            if !text.starts_with('$') || text.contains(',') {
-                return Ok(text);
-            }
-            text = self.reader.constants.get(text).ok_or_else(|| {
-                format!("the constant {} is not defined; load its file first", quoted(text))
-            })?;
-        }
-        Err(format!("the constant {} is defined by itself", quoted(text)))
+        resolve(text, self.reader.constants)
     }
+}
+
+/// The text that a `$constant` stands for. Any other text stands for itself.
+pub(super) fn resolve<'t>(mut text: &'t str, constants: &'t Constants) -> Result<&'t str, Problem> {
+    const LONGEST_CHAIN: usize = 16;
+    // One constant can be used many times, so the file's size is no bound on the work.
+    const LONGEST_VALUE: usize = 1_000;
+    for _ in 0..LONGEST_CHAIN {
+        if text.len() > LONGEST_VALUE {
+            return Err(format!("the value is longer than {LONGEST_VALUE} bytes"));
+        }
+        if text.contains("##") {
+            let text = quoted(text);
+            return Err(format!("{text} holds a token, which is not expanded; write its value"));
+        }
+        if !text.starts_with('$') || text.contains(',') {
+            return Ok(text);
+        }
+        text = constants.get(text).ok_or_else(|| {
+            format!("the constant {} is not defined; load its file first", quoted(text))
+        })?;
+    }
+    Err(format!("the constant {} is defined by itself", quoted(text)))
 }
 
 const POINT: &str = " (a comma parts numbers; decimals take a point)";
@@ -261,7 +263,7 @@ fn items(list: &str) -> impl Iterator<Item = &str> {
     list.strip_suffix(',').unwrap_or(list).split(',').map(str::trim)
 }
 
-fn parse_number(text: &str) -> Result<f32, Problem> {
+pub(super) fn parse_number(text: &str) -> Result<f32, Problem> {
     let expected = match text.parse::<f32>() {
         Ok(number) if number.abs() <= MAGNITUDE => return Ok(number),
         Ok(_) => format!("a number from -{MAGNITUDE} to {MAGNITUDE}"),

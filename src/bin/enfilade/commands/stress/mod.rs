@@ -57,7 +57,7 @@ impl Stress {
             BadUsage("a flamegraph is of one run; give --missiles one count")
         );
         let outputs = [self.run.output(), self.plot.as_ref().map(PlotFile::output)];
-        let inputs = [self.catalogs.paths(), self.terrain.paths()].concat();
+        let inputs = [&self.catalogs.files(), self.terrain.paths()].concat();
         output::check(&inputs, outputs.into_iter().flatten())?;
         let series = self.time_each()?;
         if let Some(file) = &self.plot {

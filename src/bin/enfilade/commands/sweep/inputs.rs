@@ -1,5 +1,4 @@
-//! The files that a sweep's runs read. Each run reads them anew, so rows belong together only while
-//! they stay the same.
+//! The files that a sweep's runs read. Rows belong together only while those stay the same.
 
 use std::collections::BTreeSet;
 use std::fs::File;

@@ -1,41 +1,35 @@
 //! `enfilade sweep`.
 
-mod arguments;
 mod inputs;
 mod journal;
 mod rows;
+mod shard;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::sync::mpsc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::Args;
 use enfilade::{EventMask, RunSettings, Scenario};
 use serde_json::json;
 use twox_hash::XxHash64;
 
-use self::arguments::{Shard, Varied};
 use self::inputs::Inputs;
 use self::journal::Journal;
 use self::rows::Row;
+use self::shard::Shard;
 use super::run;
-use crate::messages::BadUsage;
 use crate::options::SimulationOptions;
 use crate::output::{self, Kind, Output, OutputFile, csv_path, print, print_json};
-use crate::{interrupt, runner};
+use crate::overrides::Overrides;
+use crate::{parallel, runner};
 
 /// Run a scenario for every combination of some values, and write a row of CSV for each run
 #[derive(Args)]
 pub struct Sweep {
     /// A TOML file, or the name of a built-in scene
     scenario: PathBuf,
-    /// The values to try for a key, as in weapons.rifle.range=20,40. The last key changes fastest
-    #[arg(long, value_name = "KEY=A,B,C", value_parser = Varied::parse)]
-    vary: Vec<Varied>,
     /// How many runs each combination gets. Their seeds are hashed from --seed
     #[arg(long, value_name = "N", default_value_t = 1)]
     seeds: usize,
@@ -51,29 +45,28 @@ pub struct Sweep {
     /// Multiply the counts and the area, keeping the density
     #[arg(long, value_name = "K", default_value_t = 1.0, allow_negative_numbers = true)]
     scale: f64,
-    /// Override a key in every run
-    #[arg(long, value_name = "KEY=VALUE", value_parser = run::key_and_value)]
-    set: Vec<(String, String)>,
+    #[command(flatten)]
+    overrides: Overrides,
     #[command(flatten)]
     simulation: SimulationOptions,
 }
 
 impl Sweep {
     pub fn run(self) -> Result<()> {
-        let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
-        let threads = self.simulation.threads.unwrap_or_else(cores);
-        ensure!((1..=1024).contains(&threads), "--threads is {threads}; expected 1 to 1024");
-        let scenario = self.scenario()?;
+        let threads = self.simulation.thread_count()?;
+        let scenario = self.scenario()?.with_catalogs_read();
         let (sweep, start) = self.plan(&scenario)?;
         let wanted: Vec<_> = self.shard.runs(sweep.runs()).collect();
         // Runs that differ only in their seeds read the same files.
         let combinations = wanted.chunk_by(|one, other| one / self.seeds == other / self.seeds);
-        let files = combinations.flat_map(|runs| self.files_of(&scenario, &sweep, runs[0]));
-        let mut inputs = Inputs::read(BTreeSet::from_iter(files));
+        let files = combinations
+            .map(|runs| (runs[0] / self.seeds, self.files_of(&scenario, &sweep, runs[0])));
+        let files = BTreeMap::from_iter(files);
+        let mut inputs = Inputs::read(files.values().flatten().cloned().collect());
         self.check_outputs(&inputs)?;
 
         let mut hasher = XxHash64::default();
-        (start, inputs.digests(), &self.vary, self.seeds, self.shard).hash(&mut hasher);
+        (start, inputs.digests(), &self.overrides.vary, self.seeds, self.shard).hash(&mut hasher);
         let (output, fingerprint) = (self.output.as_deref(), hasher.finish());
         let (mut journal, mut rows) = match output {
             Some(path) => {
@@ -85,8 +78,10 @@ impl Sweep {
         let left: Vec<_> = wanted.iter().copied().filter(|run| !rows.contains_key(run)).collect();
         let bar =
             runner::progress_bar(wanted.len() as u64, "runs").with_position(rows.len() as u64);
-        let outcome = Self::spread(&sweep, &left, threads, |run, row| {
-            inputs.check_unchanged(&self.files_of(&scenario, &sweep, run))?;
+        let work = |run, is_wanted: &dyn Fn() -> bool| sweep.run(run, is_wanted);
+        let outcome = parallel::spread(&left, threads, work, |run, row| {
+            let row = Row::of(&row);
+            inputs.check_unchanged(&files[&(run / self.seeds)])?;
             journal.iter_mut().try_for_each(|journal| journal.add(run, &row))?;
             rows.insert(run, row);
             bar.inc(1);
@@ -95,13 +90,14 @@ impl Sweep {
         drop(bar);
 
         let is_whole = rows.len() == wanted.len();
-        let table = rows::table(&self.vary, &sweep, &rows);
+        let table = rows::table(&self.overrides.vary, &sweep, &rows);
         match (output, journal) {
             (Some(path), Some(journal)) if is_whole => {
-                OutputFile::create(path)?.commit_with(rows::csv(&self.vary, &table)?.as_bytes())?;
+                OutputFile::create(path)?
+                    .commit_with(rows::csv(&self.overrides.vary, &table)?.as_bytes())?;
                 journal.remove()?;
             }
-            (None, _) if !self.simulation.json => print(rows::csv(&self.vary, &table)?)?,
+            (None, _) if !self.simulation.json => print(rows::csv(&self.overrides.vary, &table)?)?,
             _ => {}
         }
         outcome?;
@@ -131,20 +127,16 @@ impl Sweep {
         sweep: &enfilade::Sweep,
         run: usize,
     ) -> enfilade::Result<Scenario> {
-        let mut values = self.vary.iter().zip(sweep.values(run));
+        let mut values = self.overrides.vary.iter().zip(sweep.values(run));
         values.try_fold(scenario.clone(), |scenario, (key, value)| scenario.set(&key.key, value))
     }
 
     /// The scenario, with what all runs override.
     fn scenario(&self) -> Result<Scenario> {
-        let mut scenario = run::open(&self.scenario)?.scale(self.scale)?;
         let ticks = self.ticks.map(|ticks| ("ticks".to_owned(), ticks.to_string()));
-        for (key, value) in self.set.iter().chain(&ticks) {
-            let is_varied = self.vary.iter().any(|varied| varied.key == *key);
-            ensure!(!is_varied, BadUsage("a key that is varied cannot also be set"));
-            scenario = scenario.set(key, value)?;
-        }
-        Ok(scenario)
+        let set = self.overrides.set.iter().cloned().chain(ticks).collect();
+        let overrides = Overrides { set, vary: self.overrides.vary.clone() };
+        overrides.apply(run::open(&self.scenario)?.scale(self.scale)?)
     }
 
     /// The checked sweep, and a save of its first run's start. That holds the scenario's text, its
@@ -153,7 +145,10 @@ impl Sweep {
         let sweep_from = |root_seed| {
             let sweep = enfilade::Sweep::new(scenario.clone(), root_seed).seeds(self.seeds);
             let sweep = sweep.simd(self.simulation.simd);
-            self.vary.iter().fold(sweep, |sweep, varied| sweep.vary(&varied.key, &varied.values))
+            self.overrides
+                .vary
+                .iter()
+                .fold(sweep, |sweep, varied| sweep.vary(&varied.key, &varied.values))
         };
         sweep_from(0).check()?;
 
@@ -161,38 +156,5 @@ impl Sweep {
         let settings = self.simulation.seed.into_iter().fold(RunSettings::new(), RunSettings::seed);
         let start = runner::start(&first, &settings.event_mask(EventMask::NONE))?;
         Ok((sweep_from(start.world().seed()), start.save()?))
-    }
-
-    /// Does runs side by side until they are done, one fails, or a signal comes.
-    fn spread(
-        sweep: &enfilade::Sweep,
-        runs: &[usize],
-        threads: usize,
-        mut keep: impl FnMut(usize, Row) -> Result<()>,
-    ) -> Result<()> {
-        interrupt::listen()?;
-        let (next, has_failed) = (&AtomicUsize::new(0), &AtomicBool::new(false));
-        let is_wanted = || !has_failed.load(Relaxed) && !interrupt::is_requested();
-        let (sender, results) = mpsc::channel();
-        std::thread::scope(|scope| {
-            for sender in std::iter::repeat_n(sender, threads.min(runs.len())) {
-                scope.spawn(move || {
-                    while let Some(&run) =
-                        runs.get(next.fetch_add(1, Relaxed)).filter(|_| is_wanted())
-                    {
-                        _ = sender.send((run, sweep.run(run, is_wanted)));
-                    }
-                });
-            }
-            // Runs that finish after a failure are still worth keeping.
-            let mut outcome = Ok(());
-            for (run, result) in results {
-                let row = result.with_context(|| format!("run {run} failed"));
-                let kept = row.and_then(|row| row.map_or(Ok(()), |row| keep(run, Row::of(&row))));
-                has_failed.fetch_or(kept.is_err(), Relaxed);
-                outcome = outcome.and(kept);
-            }
-            outcome
-        })
     }
 }

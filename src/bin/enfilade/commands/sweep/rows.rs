@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use enfilade::{FlightSeconds, Stats, Sweep, SweepRow};
+use enfilade::{Sweep, SweepRow};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::arguments::Varied;
+use crate::overrides::Varied;
 use crate::records::for_spreadsheet;
 
 type Record = Map<String, Value>;
@@ -19,19 +19,28 @@ pub struct Row(Record);
 
 impl Row {
     pub fn of(row: &SweepRow) -> Self {
-        Self::new(row.seed, &row.stats, row.flight_seconds, row.hash.to_string())
+        Self::new(Some(row))
     }
 
-    fn new(seed: u64, stats: &Stats, seconds: Option<FlightSeconds>, hash: String) -> Self {
+    /// With no row, it has only the columns' names.
+    fn new(row: Option<&SweepRow>) -> Self {
+        let stats = row.map(|row| row.stats).unwrap_or_default();
         let counts = stats.results().map(|(name, count)| (name, count.into()));
+        let seconds = row.and_then(|row| row.flight_seconds);
         let rest = [
             ("flight_mean", seconds.map(|seconds| seconds.mean).into()),
             ("flight_p50", seconds.map(|seconds| seconds.p50).into()),
             ("flight_p99", seconds.map(|seconds| seconds.p99).into()),
             ("flight_max", seconds.map(|seconds| seconds.max).into()),
-            ("hash", hash.into()),
+            ("hash", row.map(|row| row.hash.to_string()).into()),
+            ("seconds", row.map(|row| row.seconds).into()),
+            ("team_0", row.map(|row| row.survivors[0]).into()),
+            ("team_1", row.map(|row| row.survivors[1]).into()),
+            ("won", row.map(SweepRow::won).into()),
+            ("lead", row.map(|row| row.lead).into()),
         ];
-        let cells = [("run_seed", seed.into())].into_iter().chain(counts).chain(rest);
+        let cells =
+            [("run_seed", row.map(|row| row.seed).into())].into_iter().chain(counts).chain(rest);
         Self(cells.map(|(name, value)| (name.into(), value)).collect())
     }
 }
@@ -48,7 +57,7 @@ impl TryFrom<Record> for Row {
 
 impl Default for Row {
     fn default() -> Self {
-        Self::new(0, &Stats::default(), None, String::new())
+        Self::new(None)
     }
 }
 
