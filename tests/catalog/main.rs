@@ -1,14 +1,19 @@
-//! Catalog XML, from bytes to movers and messages.
+//! Catalog XML, from bytes to movers, units and messages.
 
+mod effects;
 mod errors;
 mod fields;
 mod layering;
+mod mods;
 mod saved_forms;
+mod units;
 mod warnings;
 
 use enfilade::{Catalog, Diagnostic, Error, Mover, Overlay, Phase};
 
 const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/catalogs");
+
+const MARSH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/mods/Marsh.SC2Mod");
 
 /// Layers files named `0.xml`, `1.xml` and so on, given what is inside each `<Catalog>`.
 fn stack(bodies: &[&str]) -> Catalog {

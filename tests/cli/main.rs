@@ -3,6 +3,8 @@
 mod catalogs;
 mod combat;
 mod completions;
+mod designing;
+mod fight;
 #[path = "../saves/file.rs"]
 mod file;
 mod fly;
@@ -20,6 +22,7 @@ mod saves;
 mod scenery;
 mod stress;
 mod sweep;
+mod tune;
 mod units;
 mod viewer;
 #[cfg(unix)]

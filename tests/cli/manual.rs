@@ -7,7 +7,10 @@ use std::{env, fs};
 use crate::Sandbox;
 
 /// The same commands, with less to do and nothing to wait for.
-const SHORTCUTS: [(&str, &str); 9] = [
+const SHORTCUTS: [(&str, &str); 12] = [
+    ("--seeds 20", "--seeds 2"),
+    ("--seeds 8 --generations 4", "--population 2 --generations 1"),
+    ("stress --by-mover", "stress --by-mover --missiles 100 --ticks 2"),
     ("--missiles 1000,10000,100000,1000000", "--missiles 10,100"),
     ("--missiles 1000000", "--missiles 100"),
     ("--missiles 50000", "--missiles 100"),

@@ -14,11 +14,14 @@ mod parallel;
 mod plot;
 mod records;
 mod runner;
+mod scenes;
 mod statistics;
 mod stored;
+mod study;
 mod subject;
 mod summary;
 mod terrain;
+mod trials;
 mod viewer;
 mod watch;
 
@@ -27,7 +30,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::commands::{
-    check, completions, convert, diff, fight, fly, new, replay, run, stress, sweep, units,
+    check, completions, convert, diff, fight, fly, new, replay, run, stress, sweep, tune, units,
 };
 
 /// Simulates very many missiles and units, with the same result on every machine.
@@ -49,6 +52,7 @@ enum Command {
     Diff(diff::Diff),
     Stress(stress::Stress),
     Sweep(sweep::Sweep),
+    Tune(tune::Tune),
     Fly(fly::Fly),
     Units(units::Units),
     Fight(fight::Fight),
@@ -67,6 +71,7 @@ fn main() -> ExitCode {
         Some(Command::Diff(command)) => command.run(),
         Some(Command::Stress(command)) => command.run(),
         Some(Command::Sweep(command)) => command.run(),
+        Some(Command::Tune(command)) => command.run(),
         Some(Command::Fly(command)) => command.run(),
         Some(Command::Units(command)) => command.run(),
         Some(Command::Fight(command)) => command.run(),

@@ -48,6 +48,10 @@ pub struct MoverLibrary {
 }
 
 impl MoverLibrary {
+    pub fn all(&self) -> &Movers {
+        &self.movers
+    }
+
     /// The mover of this name, or `None` if its catalog has it wrong.
     pub fn find(&self, name: &str) -> Result<Option<&Mover>> {
         match self.movers.id(name) {

@@ -1,13 +1,16 @@
 //! `--set` and `--vary`.
 
+use std::fmt::Display;
+
 use anyhow::{Result, ensure};
 use clap::Args;
-use enfilade::Scenario;
+use enfilade::{Movers, Scenario};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
+use crate::interrupt;
 use crate::messages::BadUsage;
-use crate::output::{merged, printable};
+use crate::output::{merged, print, print_json, printable};
 
 /// The most combinations for a command that reports on each in full.
 const COMBINATIONS: usize = 10_000;
@@ -41,6 +44,44 @@ impl Overrides {
             BadUsage("a key that is varied cannot also be set")
         );
         Ok(())
+    }
+
+    /// Some movers with `--set` applied, and then a combination's values.
+    pub fn movers(&self, mut movers: Movers, combination: &Combination) -> Result<Movers> {
+        self.set
+            .iter()
+            .chain(&combination.0)
+            .try_for_each(|(key, value)| movers.set(key, value))?;
+        Ok(movers)
+    }
+
+    /// Refuses a key of a mover that is not among those that fly, since it would change nothing.
+    pub fn check_flown(&self, names: &[String]) -> Result<()> {
+        for key in self.set.iter().map(|it| &it.0).chain(self.vary.iter().map(|it| &it.key)) {
+            let is_flown = |name: &str| names.iter().any(|it| it == name.trim());
+            ensure!(
+                key.split('.').nth(1).is_some_and(is_flown),
+                "`{}` is of no mover that is flown",
+                printable(key)
+            );
+        }
+        Ok(())
+    }
+
+    /// Does some work for each combination in turn, until a signal comes, and prints the results.
+    pub fn report_each<T: Serialize + Display>(
+        &self,
+        json: bool,
+        work: impl Fn(&Combination) -> Result<T>,
+    ) -> Result<()> {
+        let mut results = Vec::new();
+        for combination in self.combinations()?.iter().take_while(|_| !interrupt::is_requested()) {
+            match (work(combination)?, json) {
+                (result, true) => results.push(combination.with(&result)),
+                (result, false) => print(format_args!("{}: {result}\n", combination.label()))?,
+            }
+        }
+        if json { print_json(&json!({ "varied": results })) } else { Ok(()) }
     }
 
     /// With nothing to vary there is one, which is empty.

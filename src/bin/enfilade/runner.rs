@@ -5,7 +5,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use clap::Args;
-use enfilade::{RunSettings, Scenario, Simulation, StageEvent, TriggerEventKind};
+use enfilade::{
+    RunSettings, Scenario, Simulation, SimulationCheckpoint, StageEvent, TriggerEventKind,
+};
 use hdrhistogram::Histogram;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
@@ -16,6 +18,9 @@ use crate::output::{Kind, Output, svg_path};
 use crate::records::Records;
 use crate::subject::Subject;
 use crate::summary::Summary;
+
+/// The least time that a flamegraph is sampled for. Many kernels give only 100 or 250 samples a second.
+const SAMPLING: Duration = Duration::from_secs(2);
 
 #[derive(Args, Default)]
 pub struct RunOptions {
@@ -40,7 +45,7 @@ pub fn start(scenario: &Scenario, settings: &RunSettings) -> Result<Simulation> 
 
 /// A bar on standard error, if that is a terminal.
 pub fn progress_bar(length: u64, unit: &str) -> ProgressBar {
-    let template = format!("{{wide_bar}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left");
+    let template = format!("{{wide_bar}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left{{msg}}");
     let style = ProgressStyle::with_template(&template).expect("the template is well-formed");
     ProgressBar::new(length).with_style(style).with_finish(ProgressFinish::AndClear)
 }
@@ -65,6 +70,10 @@ impl RunOptions {
         }
         let mut records = open_records()?;
         records.write_start(subject);
+        let start = subject
+            .simulation()
+            .filter(|_| self.flamegraph.is_some() && !records.has_replay())
+            .map(Simulation::checkpoint);
         let flamegraph = self.flamegraph.as_deref().map(Flamegraph::start).transpose()?;
         let bar = progress_bar(last_tick.saturating_sub(first_tick), "ticks");
         // A histogram takes the same memory however long the run is.
@@ -88,16 +97,37 @@ impl RunOptions {
         if interrupted {
             messages::warn(format_args!("stopped at tick {} of {last_tick}", subject.tick()));
         }
-        if let Some(flamegraph) = flamegraph {
-            flamegraph.finish(subject.world())?;
-        }
         // Hashing has tasks too, which are no part of the stepping.
         let projected_speedup = subject.world().projected_speedup(stepping).map(Into::into);
-        records.commit(subject)?;
         let mut summary = Summary::new(subject, stepping, &tick_nanoseconds, firings, interrupted);
         summary.projected_speedup = projected_speedup;
-        Ok(summary)
+        if let Some(flamegraph) = flamegraph {
+            let ticks = subject.tick() - first_tick;
+            let again = subject
+                .simulation_mut()
+                .zip(start)
+                .map(|(it, start)| repeat(it, &start, ticks, stepping));
+            flamegraph.finish(subject.world(), ticks, 1 + again.transpose()?.unwrap_or(0))?;
+        }
+        records.commit(subject).map(|()| summary)
     }
+}
+
+/// Runs the same ticks over, until a flamegraph has had time for enough samples. It ends in the state that it was in, and
+/// gives how often it ran them.
+fn repeat(
+    simulation: &mut Simulation,
+    start: &SimulationCheckpoint,
+    ticks: u64,
+    spent: Duration,
+) -> Result<usize> {
+    let (began, mut passes) = (Instant::now(), 0);
+    while ticks > 0 && spent + began.elapsed() < SAMPLING && !interrupt::is_requested() {
+        simulation.restore(start);
+        (0..ticks).try_for_each(|_| simulation.step().map(drop))?;
+        passes += 1;
+    }
+    Ok(passes)
 }
 
 fn is_firing(event: &StageEvent) -> bool {

@@ -14,6 +14,7 @@ pub trait Subject {
     fn stage_events(&self) -> &[StageEvent];
     fn stages(&self) -> Vec<(&'static str, Duration)>;
     fn simulation(&self) -> Option<&Simulation>;
+    fn simulation_mut(&mut self) -> Option<&mut Simulation>;
     fn playback(&self) -> Option<&Playback>;
 }
 
@@ -47,6 +48,10 @@ impl Subject for Simulation {
     }
 
     fn simulation(&self) -> Option<&Simulation> {
+        Some(self)
+    }
+
+    fn simulation_mut(&mut self) -> Option<&mut Simulation> {
         Some(self)
     }
 
@@ -97,6 +102,10 @@ impl Subject for TimedPlayback {
     }
 
     fn simulation(&self) -> Option<&Simulation> {
+        None
+    }
+
+    fn simulation_mut(&mut self) -> Option<&mut Simulation> {
         None
     }
 

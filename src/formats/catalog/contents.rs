@@ -1,11 +1,15 @@
 //! What loading a stack of files gives.
 
+use std::collections::HashMap;
+use std::fmt::{self, Display};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use indexmap::IndexSet;
 
 use super::tables::{TableSources, Tables};
 use super::xml::MISSILE_DEFAULT;
+use crate::formats::text::{Source, Span};
 use crate::model::{Diagnostic, Movers, Result};
 
 /// The movers and the [unit types](Self::unit_types) of a stack of files, with all that is wrong or odd in them.
@@ -33,6 +37,17 @@ pub struct Catalog {
     pub(super) warnings: Vec<Diagnostic>,
     pub(super) sources: TableSources,
     pub(super) paths: Vec<PathBuf>,
+    pub(super) places: Places,
+}
+
+/// Where each mover is written.
+#[derive(Clone, Default)]
+pub(super) struct Places(pub HashMap<String, (Arc<Source>, Span)>);
+
+impl fmt::Debug for Places {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Places").finish_non_exhaustive()
+    }
 }
 
 impl Catalog {
@@ -69,6 +84,12 @@ impl Catalog {
         &self.warnings
     }
 
+    /// A message that points at where a sound mover is written, if a file defines it.
+    pub fn diagnostic(&self, mover: &str, message: impl Display) -> Option<Diagnostic> {
+        let (source, span) = self.places.0.get(mover)?;
+        Some(source.diagnostic(span.clone(), message).about(Some(mover)))
+    }
+
     /// The files that [`Self::load`] read.
     pub(crate) fn paths(&self) -> &[PathBuf] {
         &self.paths
@@ -95,6 +116,7 @@ impl Catalog {
         };
         self.warnings.retain(|warning| !is_replaced(warning));
         self.warnings.extend(own.warnings);
+        self.places.0.extend(own.places.0);
         (self.movers, self.names, self.names_in_last_file) =
             (movers, names.into_iter().collect(), own.names);
     }

@@ -1,10 +1,11 @@
 //! The movers of the files read so far, whatever their format.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::contents::Catalog;
+use super::contents::{Catalog, Places};
 use super::definition::{Definition, check_count};
 use super::report::Report;
 use super::tables::TableSources;
@@ -23,6 +24,7 @@ pub(crate) struct Layers<'s> {
     entries: Option<xml::Entries<'s>>,
     report: Report,
     sources: TableSources,
+    places: Places,
 }
 
 impl<'s> Layers<'s> {
@@ -60,7 +62,11 @@ impl<'s> Layers<'s> {
         definitions: Vec<(String, Definition<'s>)>,
     ) -> Result<()> {
         self.files.push(source.name());
+        let shared = Arc::new(source.clone());
         for (name, definition) in definitions {
+            if let Definition::Sound(_, locations) = &definition {
+                self.places.0.insert(name.clone(), (shared.clone(), locations.whole.span.clone()));
+            }
             self.names_in_last_file.insert(name.clone());
             self.definitions.insert(name, definition);
         }
@@ -94,6 +100,7 @@ impl<'s> Layers<'s> {
             warnings: warnings.into_sorted(&self.files),
             sources: self.sources,
             paths: Vec::new(),
+            places: self.places,
         }
     }
 }

@@ -45,6 +45,12 @@ impl Mover {
         &self.name
     }
 
+    /// A builder that has its phases and overlays, under another name.
+    pub fn copy_as(&self, name: impl Into<String>) -> MoverBuilder {
+        let builder = self.phases().iter().cloned().fold(Self::builder(name), MoverBuilder::phase);
+        self.overlays().iter().cloned().fold(builder, MoverBuilder::overlay)
+    }
+
     /// The phases as they were written.
     pub(crate) fn phases(&self) -> &[Phase] {
         &self.phases

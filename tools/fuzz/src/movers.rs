@@ -1,6 +1,6 @@
-//! What is asked of a file of movers in either format.
+//! What is asked of a file of movers and units in either format.
 
-use enfilade::{Catalog, Launch, Unit, Vec3, vec3};
+use enfilade::{Catalog, Launch, Unit, UnitTypes, Vec3, vec3};
 
 use crate::{TICKS, assert_finite, builder, scratch_file};
 
@@ -23,4 +23,22 @@ pub fn load_and_fly(extension: &str, bytes: &[u8]) {
         (0..TICKS / 3).for_each(|_| _ = world.step());
         assert_finite(&world);
     }
+    fight(&catalog);
+}
+
+/// The unit types that load must convert to TOML and back unchanged, and fight.
+fn fight(catalog: &Catalog) {
+    let Ok(report) = catalog.unit_types() else { return };
+    let converted = Catalog::parse([("converted.toml", &*catalog.to_toml().unwrap())]).unwrap();
+    assert_eq!(converted.unit_types().unwrap().types, report.types);
+
+    let mut world = builder().tick_rate(8.0).movers(catalog.movers().clone()).build().unwrap();
+    let names = report.types.iter().take(8).map(|kind| &*kind.name);
+    let Ok(types) = UnitTypes::new(catalog, names, &mut world) else { return };
+    for (index, (_, unit)) in (0..).zip(types.iter().chain(types.iter())) {
+        // A building needs terrain.
+        _ = world.spawn(unit.position(Vec3::X * f32::from(index)).team(index % 2));
+    }
+    (0..TICKS).for_each(|_| _ = world.step());
+    assert_finite(&world);
 }

@@ -12,8 +12,8 @@ use serde::{Serialize, Serializer};
 
 use crate::messages::{self, Reported};
 use crate::output::{print, print_json, printable};
-use crate::stored;
 use crate::summary::counted;
+use crate::{stored, trials};
 
 /// Find the errors in catalogs, mover files, scenarios, scripts, saves and replays
 #[derive(Args)]
@@ -135,6 +135,7 @@ impl Report {
             self.movers = catalog.names_in_last_file().len();
             self.errors.extend_from_slice(catalog.errors());
             self.warnings.extend_from_slice(catalog.warnings());
+            self.warnings.extend(trials::warnings(&catalog)?);
             let units = self.unless_broken(catalog.unit_types())?.unwrap_or_default();
             self.unit_types = units.types.len();
             self.errors.extend(units.errors);

@@ -11,4 +11,5 @@ pub mod replay;
 pub mod run;
 pub mod stress;
 pub mod sweep;
+pub mod tune;
 pub mod units;

@@ -6,12 +6,14 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 use enfilade::{Scenario, Simulation};
 
+use crate::messages::BadUsage;
 use crate::options::SimulationOptions;
 use crate::output::{self, Kind, Output, print, print_json};
-use crate::overrides::key_and_value;
+use crate::overrides::{Combination, Overrides};
 use crate::records::RecordOptions;
 use crate::runner::{self, RunOptions};
-use crate::{messages, stored};
+use crate::summary::Summary;
+use crate::{messages, scenes, stored};
 
 pub const DEFAULT_SCENE: &str = "battle";
 
@@ -39,9 +41,8 @@ pub struct Run {
     /// Multiply the counts and the area, keeping the density
     #[arg(long, value_name = "K", allow_negative_numbers = true, requires = "scenario")]
     scale: Option<f64>,
-    /// Override a key by its dotted path, as in weapons.rifle.range=30
-    #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value, requires = "scenario")]
-    set: Vec<(String, String)>,
+    #[command(flatten)]
+    overrides: Overrides,
     /// Go on from a save. It holds its scenario, so SCENARIO is only checked against it
     #[arg(long, value_name = "FILE")]
     resume: Option<PathBuf>,
@@ -61,10 +62,35 @@ pub struct Run {
 
 impl Run {
     pub fn run(self) -> Result<()> {
+        let (Overrides { set, vary }, name) = (&self.overrides, self.name().display());
+        ensure!(
+            self.scenario.is_some() || set.len() + vary.len() == 0,
+            BadUsage("--set and --vary need a SCENARIO")
+        );
         let scenario = self.scenario.as_deref().map(|name| self.scenario_of(name)).transpose()?;
         self.check_outputs(scenario.as_ref())?;
-        let mut simulation = match (&self.resume, &scenario) {
-            (Some(save), _) => self.resume(save, scenario.as_ref())?,
+        if let Some(scenario) = scenario.as_ref().filter(|_| !vary.is_empty()) {
+            let vary = |it: &Combination| it.apply(scenario.clone());
+            self.overrides.combinations()?.iter().try_for_each(|it| vary(it)?.check().map(drop))?;
+            return self
+                .overrides
+                .report_each(self.simulation.json, |it| self.run_one(Some(&vary(it)?)));
+        }
+        let summary = self.run_one(scenario.as_ref())?;
+        if self.simulation.json {
+            print_json(&summary)
+        } else {
+            print(format_args!("{name}: {summary}"))
+        }
+    }
+
+    fn name(&self) -> &Path {
+        self.scenario.as_deref().or(self.resume.as_deref()).unwrap_or("".as_ref())
+    }
+
+    fn run_one(&self, scenario: Option<&Scenario>) -> Result<Summary> {
+        let mut simulation = match (&self.resume, scenario) {
+            (Some(save), _) => self.resume(save, scenario)?,
             (None, Some(scenario)) => {
                 let settings = self.simulation.settings().event_mask(self.records.event_mask());
                 runner::start(scenario, &settings.headless(self.is_headless()))?
@@ -74,14 +100,7 @@ impl Run {
         if self.record.is_some() {
             simulation.world_mut().start_recording(self.hash_every);
         }
-
-        let name = self.scenario.clone().or(self.resume.clone()).unwrap_or_default();
-        let open = || self.records.open(&name, self.record.as_deref());
-        let summary = self.run.run(&mut simulation, open)?;
-        if self.simulation.json {
-            return print_json(&summary);
-        }
-        print(format_args!("{}: {summary}", name.display()))
+        self.run.run(&mut simulation, || self.records.open(self.name(), self.record.as_deref()))
     }
 
     fn is_headless(&self) -> bool {
@@ -90,18 +109,24 @@ impl Run {
 
     fn check_outputs(&self, scenario: Option<&Scenario>) -> Result<()> {
         let mut inputs = scenario.map(Scenario::files).transpose()?.unwrap_or_default();
-        inputs.extend(self.scenario.as_deref().and_then(file_of));
+        inputs.extend(self.scenario.as_deref().and_then(scenes::file_of));
         inputs.extend(self.resume.clone());
         let replay = self.record.as_ref().map(|path| Output::new("--record", path, Kind::Replay));
         let outputs = self.records.outputs().into_iter().chain(replay).chain(self.run.output());
+        let outputs = Vec::from_iter(outputs);
+        let is_one_run =
+            self.overrides.vary.is_empty() || (outputs.is_empty() && self.resume.is_none());
+        ensure!(is_one_run, BadUsage("a file is of one run, so it cannot go with --vary"));
         output::check(&inputs, outputs)
     }
 
     fn scenario_of(&self, name: &Path) -> Result<Scenario> {
         let hint = "go on from a save with --resume, or play a replay with `enfilade replay`";
         ensure!(!stored::is_stored(name), "{} is no scenario; {hint}", name.display());
-        let scenario = open(name)?.scale(self.scale.unwrap_or(1.0))?;
-        Ok(self.set.iter().try_fold(scenario, |scenario, (key, value)| scenario.set(key, value))?)
+        let scenario =
+            self.overrides.apply(scenes::open(name)?.scale(self.scale.unwrap_or(1.0))?)?;
+        // A save holds what its catalogs gave.
+        Ok(if self.resume.is_some() { scenario } else { scenario.with_catalogs_read() })
     }
 
     fn resume(&self, save: &Path, scenario: Option<&Scenario>) -> Result<Simulation> {
@@ -132,18 +157,4 @@ pub fn default_scene(simulation: SimulationOptions) -> Result<()> {
     let advice = if simulation.json { "" } else { WHAT_NEXT };
     Run { scenario: Some(DEFAULT_SCENE.into()), simulation, ..Run::default() }.run()?;
     print(advice)
-}
-
-/// The name of a built-in scene, if the argument is a bare word and no such file is there.
-fn scene_name(argument: &Path) -> Option<&str> {
-    argument.to_str().filter(|name| !name.contains(['.', '/', '\\']) && !argument.is_file())
-}
-
-/// The file that a scenario's argument names, unless it names a built-in scene.
-pub fn file_of(argument: &Path) -> Option<PathBuf> {
-    scene_name(argument).is_none().then(|| argument.into())
-}
-
-pub fn open(argument: &Path) -> enfilade::Result<Scenario> {
-    scene_name(argument).map_or_else(|| Scenario::load(argument), Scenario::builtin)
 }

@@ -21,8 +21,9 @@ impl Flamegraph {
         Ok(Self { file, sampler: Sampler::start().context("pprof cannot run on this system")? })
     }
 
-    pub fn finish(mut self, world: &World) -> Result<()> {
-        let ticks = counted(world.stats().ticks as usize, "tick");
+    pub fn finish(mut self, world: &World, ticks: u64, passes: usize) -> Result<()> {
+        let again = if passes > 1 { format!(" run {passes} times") } else { String::new() };
+        let ticks = counted(ticks as usize, "tick") + &again;
         let subtitle =
             format!("{ticks}, {} on {}", world.simd(), counted(world.threads(), "thread"));
         let drawn = self.sampler.draw(subtitle, &mut self.file);

@@ -23,7 +23,12 @@ impl Flamegraph {
         )
     }
 
-    pub fn finish(self, _world: &enfilade::World) -> anyhow::Result<()> {
+    pub fn finish(
+        self,
+        _world: &enfilade::World,
+        _ticks: u64,
+        _passes: usize,
+    ) -> anyhow::Result<()> {
         match self {}
     }
 }

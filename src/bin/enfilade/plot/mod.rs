@@ -1,4 +1,4 @@
-//! `--plot`: pictures of flights and of tick times, as SVG.
+//! `--plot`: pictures of flights, of tick times and of searches, as SVG.
 
 mod axis;
 mod canvas;
@@ -7,6 +7,7 @@ mod flights;
 mod legend;
 mod line;
 mod recording;
+mod search;
 mod timings;
 mod views;
 
@@ -16,6 +17,7 @@ use anyhow::Result;
 
 pub use self::canvas::Picture;
 pub use self::recording::{Course, Recording};
+pub use self::search::{Trial, draw_search};
 pub use self::timings::{Timing, draw_timings};
 use crate::output::{Kind, Output, print_or_write, svg_path};
 

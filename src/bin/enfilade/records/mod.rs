@@ -77,6 +77,10 @@ pub struct Records {
 }
 
 impl Records {
+    pub fn has_replay(&self) -> bool {
+        self.replay.is_some()
+    }
+
     /// Records the world before the first tick.
     pub fn write_start(&mut self, subject: &dyn Subject) {
         if let Some(page) = &mut self.page {

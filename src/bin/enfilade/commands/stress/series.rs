@@ -40,7 +40,11 @@ impl Series {
         Self { series, interrupted, real_time_limit: real_time_limit(&timings) }
     }
 
-    pub fn first(&self) -> &Report {
+    pub fn into_first(mut self) -> Report {
+        self.series.swap_remove(0)
+    }
+
+    fn first(&self) -> &Report {
         &self.series[0]
     }
 

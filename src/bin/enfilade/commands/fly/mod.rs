@@ -1,15 +1,20 @@
 //! `enfilade fly`.
 
+mod arguments;
+
 use anyhow::{Result, ensure};
 use clap::{ArgGroup, Args, ValueEnum};
 use enfilade::{Catalog, Launch, Movers, Target, Terrain, Unit, Vec2, Vec3, World, vec3};
+use serde_json::{Map, Value};
 
-use crate::flights::{Flight, Flights};
+use self::arguments::{Ranges, number, vector};
+use crate::flights::{self, Flight, Flights};
 use crate::interrupt;
 use crate::messages::{self, BadUsage, Reported};
-use crate::movers::CatalogOptions;
+use crate::movers::{CatalogOptions, MoverLibrary};
 use crate::options::SimulationOptions;
 use crate::output::{self, print, print_json};
+use crate::overrides::{Combination, Overrides};
 use crate::plot::{Course, PlotFile, Recording};
 use crate::runner::progress_bar;
 use crate::terrain::TerrainOptions;
@@ -41,6 +46,9 @@ pub struct Fly {
     /// Where the target starts [default: 10,0,1, or as far above the terrain]
     #[arg(long, value_name = "X,Y,Z", value_parser = vector, allow_hyphen_values = true)]
     to: Option<Vec3>,
+    /// Put the target this far east, or fly at each of a span of ranges, by default a cell apart
+    #[arg(long, alias = "ranges", value_name = "R|LOW..HIGH[:STEP]", value_parser = Ranges::parse, conflicts_with = "to")]
+    range: Option<Ranges>,
     /// The launcher's facing, counter-clockwise from +X [default: toward the target]
     #[arg(long, value_name = "DEG", value_parser = number, allow_hyphen_values = true)]
     facing: Option<f32>,
@@ -50,6 +58,14 @@ pub struct Fly {
     /// The target unit's velocity, in cells a second
     #[arg(long, value_name = "X,Y,Z", value_parser = vector, allow_hyphen_values = true)]
     target_velocity: Option<Vec3>,
+    /// The target unit's radius, in cells [default: 0]
+    #[arg(long, value_name = "CELLS", value_parser = number, allow_negative_numbers = true)]
+    target_radius: Option<f32>,
+    /// How near to the target's surface counts as arriving, in cells
+    #[arg(long, value_name = "CELLS", default_value_t = 0.1, value_parser = number, allow_negative_numbers = true)]
+    impact_range: f32,
+    #[command(flatten)]
+    overrides: Overrides,
     /// Fly each mover N times, each with its own variance, and give the spread
     #[arg(long, value_name = "N", default_value_t = 1)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=MOST_FLIGHTS as i64))]
@@ -77,12 +93,23 @@ enum TargetKind {
     Point,
 }
 
+/// A mover as it is flown, with the values that `--vary` has given it.
+struct Variant {
+    name: String,
+    values: Option<Map<String, Value>>,
+}
+
 impl Fly {
     pub fn run(self) -> Result<()> {
         ensure!(
             self.target == TargetKind::Unit || self.target_velocity.is_none(),
             BadUsage("a point cannot move; leave out --target point or --target-velocity")
         );
+        ensure!(
+            self.target == TargetKind::Unit || self.target_radius.is_none(),
+            BadUsage("a point has no radius; give --impact-range")
+        );
+        ensure!(self.plot.is_none() || self.ends().len() == 1, BadUsage("a plot is of one range"));
         let outputs = [self.viewer.output(), self.plot.as_ref().map(PlotFile::output)];
         let catalogs = self.catalogs.files();
         let inputs = [&catalogs, self.terrain.paths()].concat();
@@ -96,22 +123,21 @@ impl Fly {
             .mover
             .clone()
             .map_or_else(|| library.names(Catalog::names_in_last_file), |name| vec![name]);
-        self.check_size(names.len())?;
-        let mut movers = Movers::new();
-        for name in &names {
-            match library.find(name)? {
-                Some(mover) => movers.extend([mover.clone()]),
-                None if self.all => messages::warnings(library.errors_of(name)),
-                None => messages::errors(library.errors_of(name)),
-            }
-        }
+        let combinations = self.overrides.combinations()?;
+        self.check_size(names.len().saturating_mul(combinations.len() * self.ends().len()))?;
+        let (variants, movers) = self.variants(&library, &names, &combinations)?;
         let failed = !self.all && movers.is_empty();
 
         let mut world = self.world(movers)?;
-        let course = self.course(&mut world)?;
+        let courses = self
+            .ends()
+            .into_iter()
+            .map(|to| self.course(to, &mut world))
+            .collect::<Result<Vec<_>>>()?;
+        let names = Vec::from_iter(variants.iter().map(|variant| variant.name.clone()));
         let mut recording =
-            self.plot.is_some().then(|| Recording::new(&names, self.count as usize, course));
-        let mut flights = self.launch(&names, course, &mut world, &mut recording)?;
+            self.plot.is_some().then(|| Recording::new(&names, self.count as usize, courses[0]));
+        let mut flights = self.launch(&variants, &courses, &mut world, &mut recording)?;
         interrupt::listen()?;
         let mut page = self.viewer.open(self.mover.as_deref().unwrap_or("all movers"))?;
         fly_to_the_end(&mut world, &mut flights, &mut recording, &mut page)?;
@@ -124,6 +150,56 @@ impl Fly {
         let flights = Flights::new(flights, self.count as usize, &world);
         if self.simulation.json { print_json(&flights) } else { print(flights) }?;
         if failed { Err(Reported.into()) } else { Ok(()) }
+    }
+
+    /// Each mover once for each combination of values that is of that mover, under a name that tells them apart.
+    fn variants(
+        &self,
+        library: &MoverLibrary,
+        names: &[String],
+        combinations: &[Combination],
+    ) -> Result<(Vec<Variant>, Movers)> {
+        let changed =
+            combinations.iter().map(|it| self.overrides.movers(library.all().clone(), it));
+        let changed = changed.collect::<Result<Vec<_>>>()?;
+        self.overrides.check_flown(names)?;
+        let (mut variants, mut movers) = (Vec::new(), Movers::new());
+        for name in names {
+            if library.find(name)?.is_none() {
+                if self.all {
+                    messages::warnings(library.errors_of(name))
+                } else {
+                    messages::errors(library.errors_of(name))
+                }
+                variants.push(Variant { name: name.clone(), values: None });
+                continue;
+            }
+            for (combination, all) in combinations.iter().zip(&changed) {
+                let own =
+                    combination.0.iter().filter(|(key, _)| key.split('.').nth(1) == Some(name));
+                let own = Combination(own.cloned().collect());
+                let short = |(key, value): &(String, String)| {
+                    format!(" {}={value}", key.rsplit('.').next().unwrap_or(key))
+                };
+                let (label, count) =
+                    (name.clone() + &String::from_iter(own.0.iter().map(short)), movers.len());
+                movers.extend(
+                    all.get(all.id(name)?).map(|it| it.copy_as(&label).build()).transpose()?,
+                );
+                let values = (!own.0.is_empty()).then(|| own.to_json());
+                variants.extend((movers.len() > count).then_some(Variant { name: label, values }));
+            }
+        }
+        Ok((variants, movers))
+    }
+
+    /// Where each target starts, before any ground lifts it.
+    fn ends(&self) -> Vec<Vec3> {
+        let from = self.from.unwrap_or(DEFAULT_FROM);
+        match &self.range {
+            Some(Ranges(ranges)) => ranges.iter().map(|&range| from + Vec3::X * range).collect(),
+            None => vec![self.to.unwrap_or(DEFAULT_TO)],
+        }
     }
 
     fn check_size(&self, movers: usize) -> Result<()> {
@@ -141,7 +217,7 @@ impl Fly {
         if let Some(threads) = threads {
             builder = builder.threads(threads);
         }
-        let ends = [self.from.unwrap_or(DEFAULT_FROM), self.to.unwrap_or(DEFAULT_TO)];
+        let ends = [self.from.unwrap_or(DEFAULT_FROM), self.ends().pop().unwrap_or_default()];
         let reach = Vec2::from(ends.map(|end| end.abs().truncate().max_element())).max_element();
         if let Some(terrain) = self.terrain.load(reach + HILLS_MARGIN)? {
             builder = builder.terrain(terrain);
@@ -149,13 +225,23 @@ impl Fly {
         Ok(builder.build()?)
     }
 
-    fn course(&self, world: &mut World) -> Result<Course> {
+    fn course(&self, to: Vec3, world: &mut World) -> Result<Course> {
         let from = end("--from", self.from, DEFAULT_FROM, world.terrain());
-        let to = end("--to", self.to, DEFAULT_TO, world.terrain());
+        let to = end(
+            "--to",
+            self.to,
+            if self.range.is_some() && world.terrain().is_some() {
+                to.with_z(DEFAULT_TO.z)
+            } else {
+                to
+            },
+            world.terrain(),
+        );
         let target: Target = match self.target {
             TargetKind::Point => to.into(),
             TargetKind::Unit => {
-                world.spawn(Unit::at(to).velocity(self.target_velocity.unwrap_or_default()))?.into()
+                let unit = Unit::at(to).velocity(self.target_velocity.unwrap_or_default());
+                world.spawn(unit.radius(self.target_radius.unwrap_or(0.0)))?.into()
             }
         };
         Ok(Course { from, to, target })
@@ -164,18 +250,22 @@ impl Fly {
     /// Launches everything at once. A missile's tag is its index in the list.
     fn launch<'a>(
         &self,
-        names: &'a [String],
-        Course { from, target, .. }: Course,
+        variants: &'a [Variant],
+        courses: &[Course],
         world: &mut World,
         recording: &mut Option<Recording<'_>>,
     ) -> Result<Vec<Flight<'a>>> {
         let mut flights = Vec::new();
-        for name in names {
+        let pairs =
+            variants.iter().flat_map(|variant| courses.iter().map(move |course| (variant, course)));
+        for (Variant { name, values }, &Course { from, to, target }) in pairs {
             let mover = world.mover(name).ok();
             for index in 0..self.count {
                 if let Some(mover) = mover {
                     // Keys start again for each mover, so no flight depends on the other movers.
-                    let launch = Launch::new(mover, from, target).key(index.into());
+                    let launch = Launch::new(mover, from, target)
+                        .key(index.into())
+                        .impact_range(self.impact_range);
                     let launch = launch.attack(index, index).tag(flights.len() as u64);
                     let missile =
                         world.launch(self.facing.into_iter().fold(launch, Launch::facing))?;
@@ -183,7 +273,10 @@ impl Fly {
                         recording.launched(missile, flights.len(), world);
                     }
                 }
-                flights.push(Flight::at_launch(name, from, self.path));
+                flights.push(Flight {
+                    values: values.as_ref(),
+                    ..Flight::at_launch(name, [from, to], self.path)
+                });
             }
         }
         Ok(flights)
@@ -210,7 +303,6 @@ fn fly_to_the_end(
 ) -> Result<()> {
     let mut record = |world: &World| page.iter_mut().for_each(|it| it.record_bare(world));
     record(world);
-    let wants_paths = flights.iter().any(|flight| flight.path.is_some());
     let bar = progress_bar(world.missile_count() as u64, "flights");
     let mut in_air = Vec::new();
     while world.missile_count() > 0 {
@@ -219,29 +311,11 @@ fn fly_to_the_end(
             world.read_missiles(&mut in_air);
             world.remove_missiles(&Vec::from_iter(in_air.iter().map(|missile| missile.id)))?;
         }
-        let endings = world.step();
-        endings.iter().for_each(|ending| flights[ending.tag as usize].finish(ending));
-        bar.inc(endings.len() as u64);
-        if wants_paths {
-            world.read_missiles(&mut in_air);
-            in_air.iter().for_each(|missile| flights[missile.tag as usize].pass(missile.position));
-        }
+        bar.inc(flights::step(world, flights, &mut in_air) as u64);
         if let Some(recording) = recording {
             recording.stepped(world);
         }
         record(world);
     }
     Ok(())
-}
-
-fn number(text: &str) -> Result<f32, String> {
-    let number = text.trim().parse().ok().filter(|number: &f32| number.is_finite());
-    number.ok_or_else(|| format!("`{}` is not a number", text.trim()))
-}
-
-fn vector(text: &str) -> Result<Vec3, String> {
-    match text.split(',').collect::<Vec<_>>()[..] {
-        [x, y, z] => Ok(vec3(number(x)?, number(y)?, number(z)?)),
-        _ => Err("expected three numbers with commas between them, as in 10,0,1".into()),
-    }
 }

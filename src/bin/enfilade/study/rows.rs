@@ -1,16 +1,13 @@
-//! A sweep's table.
-
-use std::collections::BTreeMap;
+//! The table of a sweep's runs, or a search's.
 
 use anyhow::Result;
-use enfilade::{Sweep, SweepRow};
+use enfilade::SweepRow;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::overrides::Varied;
 use crate::records::for_spreadsheet;
 
-type Record = Map<String, Value>;
+pub type Record = Map<String, Value>;
 
 /// The columns that follow a run's number and its values.
 #[derive(Serialize, Deserialize)]
@@ -20,6 +17,31 @@ pub struct Row(Record);
 impl Row {
     pub fn of(row: &SweepRow) -> Self {
         Self::new(Some(row))
+    }
+
+    /// A line of the table.
+    pub fn record(&self, run: usize, keys: &[&str], values: &[impl AsRef<str>]) -> Record {
+        let mut record = Record::from_iter([("run".into(), run.into())]);
+        record.extend(
+            keys.iter().zip(values).map(|(&key, value)| (key.into(), value.as_ref().into())),
+        );
+        record.extend(self.0.clone());
+        record
+    }
+
+    /// `None` if the cell is empty.
+    pub fn number(&self, column: &str) -> Option<f64> {
+        self.0.get(column)?.as_f64()
+    }
+
+    /// The columns that measure something.
+    pub fn measures() -> Vec<String> {
+        Self::default()
+            .0
+            .into_iter()
+            .map(|(name, _)| name)
+            .filter(|it| !["run_seed", "hash"].contains(&&**it))
+            .collect()
     }
 
     /// With no row, it has only the columns' names.
@@ -61,23 +83,7 @@ impl Default for Row {
     }
 }
 
-fn record<'a>(
-    run: usize,
-    values: impl Iterator<Item = (&'a Varied, &'a str)>,
-    row: &Row,
-) -> Record {
-    let mut record = Record::from_iter([("run".into(), run.into())]);
-    record.extend(values.map(|(varied, value)| (varied.key.clone(), value.into())));
-    record.extend(row.0.clone());
-    record
-}
-
-/// In the order of the runs.
-pub fn table(varied: &[Varied], sweep: &Sweep, rows: &BTreeMap<usize, Row>) -> Vec<Record> {
-    rows.iter().map(|(&run, row)| record(run, varied.iter().zip(sweep.values(run)), row)).collect()
-}
-
-pub fn csv(varied: &[Varied], table: &[Record]) -> Result<String> {
+pub fn csv(keys: &[&str], table: &[Record]) -> Result<String> {
     let cell = |value: &Value| match value {
         Value::Null => String::new(),
         Value::String(text) if text.parse::<f64>().is_ok() => text.clone(),
@@ -85,7 +91,7 @@ pub fn csv(varied: &[Varied], table: &[Record]) -> Result<String> {
         number => number.to_string(),
     };
     let mut writer = csv::Writer::from_writer(Vec::new());
-    let columns = record(0, varied.iter().map(|varied| (varied, "")), &Row::default());
+    let columns = Row::default().record(0, keys, keys);
     writer.write_record(columns.keys().map(|key| for_spreadsheet(key).into_owned()))?;
     table.iter().try_for_each(|record| writer.write_record(record.values().map(cell)))?;
     Ok(String::from_utf8(writer.into_inner()?)?)
