@@ -377,8 +377,8 @@ fn hashes_have_not_drifted() {
         ("crossroads", "092174271c31efba"),
         ("platforms", "1e7d6b299c67bb1b"),
         ("patrol", "4894bf073a884f51"),
-        ("battle", "845faa0a780b857d"),
-        ("skirmish", "7d968b24ee39b49c"),
+        ("battle", "f4c212a852ba8beb"),
+        ("skirmish", "2add42bd9bdc2885"),
         ("vines", "1d22322aa410f554"),
     ];
     let scenes = small_scenes();

@@ -27,7 +27,8 @@ fn the_default_flight_and_its_path() {
     let text = Sandbox::new().text("fly Dart --catalog darts.xml");
     assert_eq!(
         text,
-        "mover  outcome  seconds  end\nDart   arrived    0.309  [9.900, 0.000, 1.000]\n"
+        "mover  outcome  seconds  end                      range   turns  detour\n\
+         Dart   arrived    0.309  [9.900, 0.000, 1.000]    10.00    0.00    1.00\n"
     );
 }
 

@@ -7,7 +7,10 @@ use std::{env, fs};
 use crate::Sandbox;
 
 /// The same commands, with less to do and nothing to wait for.
-const SHORTCUTS: [(&str, &str); 12] = [
+const SHORTCUTS: [(&str, &str); 15] = [
+    ("--scale 10 --ticks 330", ""),
+    ("run battle --threads", "run battle --scale 0.01 --ticks 2 --threads"),
+    ("scouts.toml", "scouts.toml --ticks 2"),
     ("--seeds 20", "--seeds 2"),
     ("--seeds 8 --generations 4", "--population 2 --generations 1"),
     ("stress --by-mover", "stress --by-mover --missiles 100 --ticks 2"),

@@ -76,7 +76,7 @@ fn launchers() {
     each_refused(
         &format!("{PIT}\nat.point = [1, 0, 0]"),
         &[
-            ("munition = 'shell'", "the scenario has none"),
+            ("munition = 'mine'", "there is no munition `mine`"),
             ("damage = -1", "`damage`"),
             ("team = 99", "0 to 23"),
             ("carries = true", "it needs a `group` as `from`"),

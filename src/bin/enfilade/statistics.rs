@@ -6,22 +6,23 @@ use serde::Serialize;
 
 #[derive(Clone, Copy, Serialize)]
 pub struct Statistics {
-    pub min: f64,
+    pub min: f32,
     pub mean: f64,
-    pub max: f64,
+    pub max: f32,
     pub deviation: f64,
 }
 
 impl Statistics {
     /// All are 0 if there are no numbers.
-    pub fn of(numbers: impl Iterator<Item = f64> + Clone) -> Self {
+    pub fn of(numbers: impl Iterator<Item = f32> + Clone) -> Self {
         let count = numbers.clone().count().max(1) as f64;
-        let mean = numbers.clone().fold(0.0, |sum, it| sum + it) / count;
-        let squares = numbers.clone().fold(0.0, |sum, it| sum + (it - mean) * (it - mean));
+        let mean = numbers.clone().map(f64::from).fold(0.0, |sum, it| sum + it) / count;
+        let squares =
+            numbers.clone().map(f64::from).fold(0.0, |sum, it| sum + (it - mean) * (it - mean));
         Self {
-            min: numbers.clone().min_by(f64::total_cmp).unwrap_or_default(),
+            min: numbers.clone().min_by(f32::total_cmp).unwrap_or_default(),
             mean,
-            max: numbers.max_by(f64::total_cmp).unwrap_or_default(),
+            max: numbers.max_by(f32::total_cmp).unwrap_or_default(),
             deviation: (squares / count).sqrt(),
         }
     }

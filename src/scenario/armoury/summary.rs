@@ -11,6 +11,9 @@ use super::unit_types::find_type;
 use crate::formats::with_builtin_movers;
 use crate::{Catalog, Classes, DefaultFloatMode, Diagnostic, Error, Movers, Result, Weapon, World};
 
+/// A file with more is refused as a whole, since the hint for each is a search through all names.
+const BROKEN_TABLES: usize = 200;
+
 /// The figures of a unit type.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
@@ -155,6 +158,9 @@ impl Catalog {
                         );
                     }
                     Err(error) => return Err(error),
+                }
+                if seen.len() > BROKEN_TABLES {
+                    return Err(Error::File { diagnostics: errors });
                 }
             }
         }

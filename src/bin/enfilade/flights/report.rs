@@ -25,8 +25,7 @@ struct Spread<'a> {
 
 impl<'a> Spread<'a> {
     fn of(flights: &[Flight<'a>]) -> Self {
-        let spread =
-            |part: fn(&Flight<'a>) -> f32| Statistics::of(flights.iter().map(part).map(f64::from));
+        let spread = |part: fn(&Flight<'a>) -> f32| Statistics::of(flights.iter().map(part));
         let ends = || flights.iter().map(|flight| flight.end.to_array().map(f64::from));
         let centre =
             [0, 1, 2].map(|axis| ends().map(|end| end[axis]).sum::<f64>() / flights.len() as f64);
@@ -71,11 +70,18 @@ impl<'a> Flights<'a> {
             .iter()
             .map(|flight| flight.mover.chars().count())
             .fold("mover".len(), usize::max);
-        writeln!(f, "{:<width$}  outcome  seconds    range   turns  detour  end", "mover")?;
-        for Flight { mover, outcome, seconds, end, range, turns, detour, path, .. } in &self.flights
+        let end_of = |flight: &Flight<'_>| format!("{:.3}", flight.end);
+        let ends = self.flights.iter().map(|flight| end_of(flight).len()).max().unwrap_or(0);
+        writeln!(
+            f,
+            "{:<width$}  outcome  seconds  {:<ends$}    range   turns  detour",
+            "mover", "end"
+        )?;
+        for flight @ Flight { mover, outcome, seconds, range, turns, detour, path, .. } in
+            &self.flights
         {
-            write!(f, "{:<width$}  {outcome:<7}  {seconds:>7.3}  {range:>7.2}", printable(mover))?;
-            writeln!(f, "  {turns:>6.2}  {detour:>6.2}  {end:.3}")?;
+            write!(f, "{:<width$}  {outcome:<7}  {seconds:>7.3}", printable(mover))?;
+            writeln!(f, "  {:<ends$}  {range:>7.2}  {turns:>6.2}  {detour:>6.2}", end_of(flight))?;
             for (tick, position) in path.iter().flatten().enumerate() {
                 writeln!(f, "  tick {tick:>4}  {position:.3}")?;
             }
@@ -97,9 +103,15 @@ impl<'a> Flights<'a> {
             "most detour",
         ]);
         for Spread { mover, range, arrived, seconds, turns, detour, end_radius } in &self.spread {
-            let exact = [seconds.min, seconds.mean, seconds.max, seconds.deviation, *end_radius]
-                .map(|it| format!("{it:.3}"));
-            let rough = [f64::from(*range), turns.max, detour.max].map(|it| format!("{it:.2}"));
+            let exact = [
+                seconds.min.into(),
+                seconds.mean,
+                seconds.max.into(),
+                seconds.deviation,
+                *end_radius,
+            ]
+            .map(|it| format!("{it:.3}"));
+            let rough = [*range, turns.max, detour.max].map(|it| format!("{it:.2}"));
             table.row(
                 [mover.to_string(), arrived.to_string()].into_iter().chain(exact).chain(rough),
             );

@@ -85,7 +85,7 @@ impl Tally {
     pub fn new(armies: &[Vec<Squad>; 2], endings: &[&Ending]) -> Self {
         let count = |is_so: &dyn Fn(&Ending) -> bool| endings.iter().filter(|it| is_so(it)).count();
         let spread = |part: &dyn Fn(&Ending) -> usize| {
-            Statistics::of(endings.iter().map(|it| part(it) as f64))
+            Statistics::of(endings.iter().map(|it| part(it) as f32))
         };
         let wins = [0, 1].map(|team| count(&|it| it.is_won_by(team)));
         let army = |team: usize| {
@@ -108,7 +108,7 @@ impl Tally {
             wins,
             draws: count(&|it| it.left() == [0; 2]),
             undecided: count(&|it| !it.left().contains(&0)),
-            seconds: Statistics::of(endings.iter().map(|it| it.seconds)),
+            seconds: Statistics::of(endings.iter().map(|it| it.seconds as f32)),
             armies: [0, 1].map(army),
             run_seeds: endings.iter().map(|it| it.seed).collect(),
         }

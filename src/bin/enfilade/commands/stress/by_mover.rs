@@ -3,7 +3,7 @@
 use std::fmt;
 
 use anyhow::Result;
-use enfilade::{Driver, Mover, RunSettings, Scenario};
+use enfilade::{Driver, Mover, RunSettings, Scenario, Simulation};
 use serde::Serialize;
 
 use crate::output::Columns;
@@ -40,8 +40,10 @@ impl MoverCost {
             scene.set(&format!("launchers.stress.{key}"), value)
         })?;
         let mut simulation = scene.start(&settings.clone().threads(1).headless(true))?;
-        let (mut in_air, mut traits) = (Vec::new(), Vec::new());
-        while simulation.tick() == 0 || simulation.world().missile_count() > 0 {
+        let (start, mut in_air, mut traits) = (simulation.checkpoint(), Vec::new(), Vec::new());
+        let goes_on = |it: &Simulation| it.tick() == 0 || it.world().missile_count() > 0;
+        // This pass is not timed, so it can look at the flights, and it gets the world's memory ready.
+        while goes_on(&simulation) {
             simulation.step()?;
             if simulation.tick().is_power_of_two() {
                 simulation.world().read_missiles(&mut in_air);
@@ -55,6 +57,11 @@ impl MoverCost {
                     traits.extend(Vec::from_iter(new.map(|it| it.1)));
                 }
             }
+        }
+        simulation.restore(&start);
+        simulation.reset_stats();
+        while goes_on(&simulation) {
+            simulation.step()?;
         }
         traits.extend(simulation.world().terrain().map(|_| "keeping clear of the terrain"));
         let stats = simulation.world().stats();

@@ -11,7 +11,7 @@ use super::store::{Entry, Family, Read, Store};
 use crate::formats::catalog::xml::entry::MISSILE_DEFAULT;
 use crate::formats::text::quoted;
 use crate::model::limits::{BLAST, HOPS, RINGS, SALVO};
-use crate::model::{Chain, Error, Movers, SplashShape};
+use crate::model::{Chain, Movers, SplashShape};
 
 /// The most classes that a weapon has bonuses for.
 const BONUSES: usize = 32;
@@ -172,9 +172,7 @@ impl<'a> Folder<'_, 'a> {
             missile.ammo.as_ref().map(|link| link.link(Family::Unit, self.store)).transpose()?;
         let link =
             ammo.flatten().map(|ammo| Fields::of(ammo, self.store)?.value("Mover")).transpose()?;
-        let is_unknown = |link: &fields::Value<'_>| {
-            matches!(self.movers.id(&link.text), Err(Error::UnknownName { .. }))
-        };
+        let is_unknown = |link: &fields::Value<'_>| !self.movers.has_name(&link.text);
         let furthest = missile.movers.iter().max_by(|one, other| one.0.total_cmp(&other.0));
         match (link.flatten().filter(|link| !(link.is_implied() && is_unknown(link))), furthest) {
             (Some(link), _) => Ok(vec![self.mover(&link)?]),
@@ -188,14 +186,11 @@ impl<'a> Folder<'_, 'a> {
     }
 
     fn mover(&self, link: &fields::Value<'a>) -> Read<String> {
-        match self.movers.id(&link.text) {
-            Ok(_) => Ok(link.text.to_string()),
-            Err(Error::UnknownName { .. }) => {
-                Err(link
-                    .fault(format_args!("the missile mover {} is not defined", quoted(&link.text))))
-            }
-            Err(error) => Err(link.fault(error)),
+        if !self.movers.has_name(&link.text) {
+            let name = quoted(&link.text);
+            return Err(link.fault(format_args!("the missile mover {name} is not defined")));
         }
+        self.movers.id(&link.text).map(|_| link.text.to_string()).map_err(|error| link.fault(error))
     }
 
     /// `part` is the share of the attack's shots that have one.

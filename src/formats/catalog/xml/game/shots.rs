@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::effect::{Anchor, Damage, Effect, Effects, Kind, Link, Missile, Persistent, Search};
 use super::filter::{Case, Filter, ONCE_EACH};
 use super::notes::Notes;
-use super::store::Read;
+use super::store::{Entry, Read};
 use crate::model::SplashOrigin;
 
 /// The most effects inside one another, and the most that one attack sets off.
@@ -73,6 +73,7 @@ pub(super) struct Display {
 }
 
 pub(super) struct Walk<'w, 'a> {
+    weapon: &'a Entry<'a>,
     effects: &'w Effects<'a>,
     case: Case,
     display: &'w Display,
@@ -88,12 +89,14 @@ type Shots<'a> = Vec<Shot<'a>>;
 
 impl<'w, 'a> Walk<'w, 'a> {
     pub fn new(
+        weapon: &'a Entry<'a>,
         effects: &'w Effects<'a>,
         case: Case,
         display: &'w Display,
         notes: &'w mut Notes,
     ) -> Self {
         Self {
+            weapon,
             effects,
             case,
             display,
@@ -116,14 +119,15 @@ impl<'w, 'a> Walk<'w, 'a> {
     }
 
     fn follow(&mut self, link: &Link<'a>, spot: Spot) -> Read<Shots<'a>> {
-        let Some(effect) = self.effects.linked(link)? else { return Ok(Vec::new()) };
-        let entry = effect.entry;
-        self.effects.store.spend(1 + effect.validators.len(), entry)?;
+        self.effects.store.spend(1, self.weapon)?;
         self.visits += 1;
         if self.path.len() == DEPTH || self.visits > VISITS {
             let limits = format_args!("over {VISITS} effects, or over {DEPTH} inside one another");
-            return Err(entry.fault(format_args!("an attack sets off {limits}")));
+            return Err(self.weapon.fault(format_args!("an attack sets off {limits}")));
         }
+        let Some(effect) = self.effects.linked(link)? else { return Ok(Vec::new()) };
+        let entry = effect.entry;
+        self.effects.store.spend(effect.validators.len(), entry)?;
         if self.path.contains(&entry.id) {
             self.notes.add("repeats of effects that set themselves off", entry.id);
             return Ok(Vec::new());
@@ -288,14 +292,12 @@ impl<'w, 'a> Walk<'w, 'a> {
         let (mut seconds, mut repeats) = (persistent.initial_delay, Vec::new());
         let mut shots = delayed(self.follow(initial, spot)?, seconds);
         for index in 0..count.unwrap_or(periodic.len()) {
-            self.visits += 1;
             seconds += in_turn(periods, index).copied().unwrap_or(0.0);
             let spot = Spot { offset: in_turn(offsets, index).copied().or(spot.offset), ..spot };
-            let Some(effect) = in_turn(periodic, index).filter(|_| self.visits <= 2 * VISITS)
-            else {
-                break;
-            };
-            repeats.extend(delayed(self.follow(effect, spot)?, seconds));
+            repeats.extend(delayed(
+                self.follow(in_turn(periodic, index).unwrap_or(&None), spot)?,
+                seconds,
+            ));
         }
         if count.is_none() && !repeats.is_empty() {
             // Such a beam's validators usually pace it, to the period that its weapon shows.

@@ -155,7 +155,7 @@ impl<'a> Weapon<'a> {
             effect: shown.as_ref().map(|it| it.text.to_string()).unwrap_or_default(),
             count: fields.limit("DisplayAttackCount")?,
         };
-        let mut walk = Walk::new(effects, case, display, &mut self.notes);
+        let mut walk = Walk::new(fields.entry, effects, case, display, &mut self.notes);
         let mut shots = walk.attack(&root)?;
         // Its blows are dealt by something else, such as an ability, so what the game shows stands in for them.
         let is_defined = |link: &Link<'a>| effects.linked(link).is_ok_and(|it| it.is_some());
