@@ -111,7 +111,9 @@ impl Fly {
         );
         ensure!(self.plot.is_none() || self.ends().len() == 1, BadUsage("a plot is of one range"));
         let outputs = [self.viewer.output(), self.plot.as_ref().map(PlotFile::output)];
-        let catalogs = self.catalogs.files();
+        // Finding the files reads them, which a plain flight can do without.
+        let needs_files = self.watch || outputs.iter().any(Option::is_some);
+        let catalogs = if needs_files { self.catalogs.files() } else { Vec::new() };
         let inputs = [&catalogs, self.terrain.paths()].concat();
         output::check(&inputs, outputs.into_iter().flatten())?;
         if self.watch { watch(&catalogs, || self.fly()) } else { self.fly() }

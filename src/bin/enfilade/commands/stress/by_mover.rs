@@ -50,7 +50,7 @@ impl MoverCost {
                 for missile in &in_air {
                     let found = [
                         (missile.position != missile.core_position, "overlays"),
-                        (missile.blend.is_some(), "blends, which fly two phases at once"),
+                        (missile.blend.is_some(), "blends"),
                         (missile.driver == Driver::Parabola, "a parabola"),
                     ];
                     let new = found.into_iter().filter(|it| it.0 && !traits.contains(&it.1));

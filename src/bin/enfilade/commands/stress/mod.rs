@@ -70,8 +70,9 @@ impl Stress {
         let outputs = [self.run.output(), self.plot.as_ref().map(PlotFile::output)];
         let is_one_run = self.overrides.vary.is_empty() || outputs.iter().all(Option::is_none);
         ensure!(is_one_run, BadUsage("a file is of one run, so it cannot go with --vary"));
-        let inputs = [&self.catalogs.files(), self.terrain.paths()].concat();
-        output::check(&inputs, outputs.into_iter().flatten())?;
+        if let Some(output) = outputs.into_iter().flatten().next() {
+            output::check(&[&self.catalogs.files(), self.terrain.paths()].concat(), [output])?;
+        }
         let (library, combinations) = (self.catalogs.load()?, self.overrides.combinations()?);
         let names = self.names(&library)?;
         let mix = |combination: &Combination| {
