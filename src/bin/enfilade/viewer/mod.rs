@@ -37,7 +37,7 @@ const DEFAULT_MEGABYTES: u32 = 25;
 const MOST_MEGABYTES: i64 = 500;
 const TITLE_CHARACTERS: usize = 200;
 /// Room for the title, and for the keys and the columns' names in the JSON.
-const OUTLINE_BYTES: usize = 10_000;
+const OUTLINE_BYTES: usize = 14_000;
 
 #[derive(Args, Default)]
 pub struct ViewerOptions {

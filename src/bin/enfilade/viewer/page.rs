@@ -15,10 +15,12 @@ macro_rules! sources {
 
 /// They become one module, so each comes after those that it imports, and no two share a name.
 const SCRIPTS: &[(&str, &str)] = sources!("web/", ".js":
-    "vectors" "dom" "coding" "tracks" "ground" "fog" "recording" "palette" "camera" "playback" "gpu"
-    "meshes" "landscape" "figures" "lines" "scene" "selection" "inspector" "statistics" "panel"
-    "timeline" "input" "link" "main"
+    "vectors" "dom" "coding" "tracks" "keys" "ground" "fog" "counts" "firings" "lives" "recording"
+    "palette" "camera" "playback" "gpu" "meshes" "landscape" "figures" "lines" "scene" "picking"
+    "selection" "inspector" "finder" "statistics" "legend" "panel" "graph" "timeline" "input" "link"
+    "main"
 );
+const STYLES: &[(&str, &str)] = sources!("web/", ".css": "page" "view" "panel" "bar" "narrow");
 const SHADERS: &[(&str, &str)] = sources!("web/shaders/", ".glsl":
     "common" "land" "water" "grid" "facet" "body" "ball" "shadow" "line" "flash" "bubble"
 );
@@ -27,7 +29,9 @@ const SHADERS: &[(&str, &str)] = sources!("web/shaders/", ".glsl":
 fn frame() -> (String, &'static str) {
     let template = include_str!("web/page.html");
     let (before, after) = template.split_once("<!-- sources -->").expect("the page has the mark");
-    let mut text = format!("{before}<style>\n{}</style>\n", include_str!("web/page.css"));
+    let mut text = format!("{before}<style>\n");
+    text.extend(STYLES.iter().map(|&(_, source)| source));
+    text += "</style>\n";
     for (name, source) in SHADERS {
         text += &format!("<script type=\"text/plain\" id=\"{name}.glsl\">\n{source}</script>\n");
     }

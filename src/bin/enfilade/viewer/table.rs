@@ -46,6 +46,16 @@ struct Column {
     labels: Labels,
 }
 
+impl Column {
+    fn number(&mut self, value: Value<'_>, room_for_names: &mut usize) -> i32 {
+        match value {
+            Value::Number(number) => quantise(number, self.steps),
+            Value::Name(None) => 0,
+            Value::Name(Some(name)) => self.labels.number(name, room_for_names),
+        }
+    }
+}
+
 /// All of a table that can be dropped together.
 #[derive(Default, Serialize)]
 struct Stratum {
@@ -125,26 +135,26 @@ impl Table {
         });
         track.last_tick = tick;
         track.rows.extend(steps(position));
-        for (column, value) in self.columns[POSITION.len()..].iter_mut().zip(values) {
-            track.rows.push(match *value {
-                Value::Number(number) => quantise(number, column.steps),
-                Value::Name(None) => 0,
-                Value::Name(Some(name)) => column.labels.number(name, &mut self.room_for_names),
-            });
-        }
+        let columns = self.columns[POSITION.len()..].iter_mut().zip(values);
+        track.rows.extend(columns.map(|(it, &value)| it.number(value, &mut self.room_for_names)));
         let [low, high] = self.bounds.get_or_insert([position; 2]);
         *low = Vec3::select(position.cmplt(*low), position, *low);
         *high = Vec3::select(position.cmpgt(*high), position, *high);
         self.limit_open_bytes();
     }
 
-    /// Gives an entity a last row, like the one before but for its position.
-    pub fn end(&mut self, id: u64, position: Vec3, how: &str, fraction: f32) {
+    /// Gives an entity a last row, like the one before but for its position and its last `values`.
+    pub fn end(&mut self, id: u64, position: Vec3, values: &[Value<'_>], how: &str, fraction: f32) {
         let stratum = self.strata.get_mut(stratum_index(id));
         let Some(track) = stratum.and_then(|it| it.open_tracks.get_mut(&id)) else { return };
         let end = track.rows.len();
         track.rows.extend(steps(position));
-        track.rows.extend_from_within(end - self.columns.len() + POSITION.len()..end);
+        track
+            .rows
+            .extend_from_within(end - self.columns.len() + POSITION.len()..end - values.len());
+        let kept = self.columns.len() - values.len();
+        let columns = self.columns[kept..].iter_mut().zip(values);
+        track.rows.extend(columns.map(|(it, &value)| it.number(value, &mut self.room_for_names)));
         track.last_tick += 1;
         track.ending = Some((self.endings.number(how, &mut self.room_for_names), fraction));
     }

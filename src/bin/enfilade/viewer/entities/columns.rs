@@ -22,15 +22,21 @@ pub const BOX: [Heading; 9] = [
     ("size y", STEPS_PER_CELL),
     ("size z", STEPS_PER_CELL),
 ];
+/// The true speed. Drawn positions would not give it, since they are rounded, shaken and offset.
+pub const SPEED: Heading = ("speed", 10.0);
 /// The headings of what something aims at: the name of its table, and the halves of its id.
 pub const TARGET: [Heading; 3] =
     [("target kind", NAME), ("target slot", 1.0), ("target generation", 1.0)];
+/// Likewise, of what a unit rides.
+pub const PLATFORM: [Heading; 3] =
+    [("platform kind", NAME), ("platform slot", 1.0), ("platform generation", 1.0)];
 
 pub fn locate(target: Target, world: &World) -> Option<Vec3> {
     match target {
         Target::Point(point) => Some(point),
         Target::Unit(unit) => world.position(unit),
         Target::Platform(platform) => world.platform(platform).map(|status| status.position),
+        Target::Missile(missile) => world.missile(missile).map(|status| status.position),
         _ => None,
     }
 }
@@ -46,9 +52,9 @@ pub fn numeral(number: Option<u8>) -> Value<'static> {
     Name(number.map(|number| NUMERALS[usize::from(number)].as_str()))
 }
 
-/// The values for [`TARGET`].
-pub fn target_row(target: Option<Target>) -> [Value<'static>; 3] {
-    let (table, id) = match target {
+/// The values for [`TARGET`] or [`PLATFORM`].
+pub fn reference_row(entity: Option<Target>) -> [Value<'static>; 3] {
+    let (table, id) = match entity {
         Some(Target::Unit(unit)) => (Some("units"), unit.to_bits()),
         Some(Target::Platform(platform)) => (Some("platforms"), platform.to_bits()),
         Some(Target::Missile(missile)) => (Some("missiles"), missile.to_bits()),

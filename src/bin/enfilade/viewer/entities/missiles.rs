@@ -3,15 +3,17 @@
 use std::collections::HashMap;
 
 use enfilade::{
-    EventKind, MissileId, MissilePose, MissileStatus, Mover, Vec3, World, angle_of, vec2,
+    Event, EventKind, MissileId, MissilePose, MissileStatus, Mover, Outcome, Struck, Target, Vec3,
+    World, angle_of, vec2,
 };
 
-use super::columns::{TARGET, numeral, target_row};
+use super::columns::{SPEED, TARGET, locate, numeral, reference_row};
 use crate::names::Names;
-use crate::viewer::table::Value::{Name, Number};
+use crate::viewer::table::Value::{self, Name, Number};
 use crate::viewer::table::{Heading, NAME, Table};
 
 const HEADINGS: &[Heading] = &[
+    SPEED,
     ("yaw", 0.25),
     ("pitch", 0.25),
     ("mover", NAME),
@@ -21,6 +23,10 @@ const HEADINGS: &[Heading] = &[
     ("driver", NAME),
     ("launch tick", 1.0),
 ];
+/// What only the row of an ending has.
+const ENDING: [Heading; 2] = [("struck", NAME), ("missed by", 100.0)];
+/// The page shows no speed that is below 0.
+const UNKNOWN_SPEED: f32 = -1.0;
 
 pub struct Missiles {
     pub table: Table,
@@ -32,7 +38,7 @@ pub struct Missiles {
 
 impl Missiles {
     pub fn new(budget: usize) -> Self {
-        let table = Table::new("missiles", &[HEADINGS, &TARGET].concat(), budget);
+        let table = Table::new("missiles", &[HEADINGS, &TARGET, &ENDING].concat(), budget);
         Self { table, poses: Vec::new(), offsets: HashMap::new() }
     }
 
@@ -50,7 +56,14 @@ impl Missiles {
         for event in world.events() {
             if let EventKind::Ended(outcome) = event.kind {
                 let position = event.position + offsets.get(&event.missile).unwrap_or(&Vec3::ZERO);
-                table.end(event.missile.to_bits(), position, outcome.name(), event.fraction);
+                let values = ending_row(event, outcome, world);
+                table.end(
+                    event.missile.to_bits(),
+                    position,
+                    &values,
+                    outcome.name(),
+                    event.fraction,
+                );
             }
         }
         offsets.clear();
@@ -64,6 +77,19 @@ impl Missiles {
             row.push(table, tick, pose, Some(status));
         }
     }
+}
+
+/// The values for [`ENDING`]. The target is measured where the tick leaves it.
+fn ending_row(event: &Event, outcome: Outcome, world: &World) -> [Value<'static>; 2] {
+    let struck_target = match (event.struck, event.target) {
+        (Some(Struck::Unit(struck)), Target::Unit(target)) => struck == target,
+        (Some(Struck::Platform(struck)), Target::Platform(target)) => struck == target,
+        _ => false,
+    };
+    let has_missed = !struck_target && !matches!(outcome, Outcome::Arrived | Outcome::Docked);
+    let target = locate(event.target, world).filter(|_| has_missed);
+    let distance = target.map_or(0.0, |target| target.distance(event.position));
+    [Name(event.struck.map(Struck::name)), Number(distance)]
 }
 
 /// What all of a tick's rows are made from.
@@ -84,8 +110,9 @@ impl Row<'_> {
     ) {
         let level = pose.forward.truncate();
         let age = status.map_or(1.0, |status| status.seconds * self.world.tick_rate());
-        let [kind, slot, generation] = target_row(status.map(|status| status.target));
+        let [kind, slot, generation] = reference_row(status.map(|status| status.target));
         let row = [
+            Number(status.map_or(UNKNOWN_SPEED, |status| status.velocity.length())),
             Number(angle_of(level)),
             Number(angle_of(vec2(level.length(), pose.forward.z))),
             Name(self.world.movers().get(pose.mover).map(Mover::name)),
@@ -97,6 +124,8 @@ impl Row<'_> {
             kind,
             slot,
             generation,
+            Name(None),
+            Number(0.0),
         ];
         table.push(pose.id.to_bits(), tick, pose.position, &row);
     }

@@ -2,9 +2,9 @@
 
 use enfilade::{Platform, PlatformId, PlatformPose, PlatformStatus, Vec3, World};
 
-use super::columns::{BOX, box_row, named};
+use super::columns::{BOX, SPEED, box_row, named};
 use crate::names::Names;
-use crate::viewer::table::Value::Name;
+use crate::viewer::table::Value::{Name, Number};
 use crate::viewer::table::{Line, NAME, Table};
 
 /// A curved path is drawn in this many straight pieces for each of its points.
@@ -17,7 +17,8 @@ pub struct Platforms {
 
 impl Platforms {
     pub fn new(budget: usize) -> Self {
-        let headings = [&BOX[..], &[("set", NAME), ("surface", NAME), ("state", NAME)]].concat();
+        let headings =
+            [&BOX[..], &[SPEED, ("set", NAME), ("surface", NAME), ("state", NAME)]].concat();
         Self { table: Table::new("platforms", &headings, budget), poses: Vec::new() }
     }
 
@@ -30,12 +31,13 @@ impl Platforms {
                 self.table.draw(id.to_bits(), Line::Polyline, &polyline(platform));
                 self.table.draw(id.to_bits(), Line::Poses, &previews(platform));
             }
-            let labels = [
+            let more = [
+                Number(status.velocity.length()),
                 Name(names.platform_set(id)),
                 named(platform.surface.name()),
                 named(state(status)),
             ];
-            let row = box_row([pose.forward, pose.up, platform.size], &labels);
+            let row = box_row([pose.forward, pose.up, platform.size], &more);
             self.table.push(id.to_bits(), tick, pose.position, &row);
         }
     }

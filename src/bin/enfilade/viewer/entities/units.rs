@@ -2,13 +2,14 @@
 
 use enfilade::{Form, Target, UnitEventKind, UnitPose, UnitStatus, World};
 
-use super::columns::{TARGET, named, numeral, target_row};
+use super::columns::{PLATFORM, SPEED, TARGET, named, numeral, reference_row};
 use crate::names::Names;
 use crate::viewer::coding::STEPS_PER_CELL;
 use crate::viewer::table::Value::{Name, Number};
 use crate::viewer::table::{Heading, NAME, Table};
 
 const HEADINGS: &[Heading] = &[
+    SPEED,
     ("yaw", 0.5),
     ("radius", STEPS_PER_CELL),
     ("team", NAME),
@@ -39,17 +40,18 @@ pub struct Units {
 impl Units {
     pub fn new(budget: usize) -> Self {
         Self {
-            table: Table::new("units", &[HEADINGS, &TARGET].concat(), budget),
+            table: Table::new("units", &[HEADINGS, &TARGET, &PLATFORM].concat(), budget),
             poses: Vec::new(),
         }
     }
 
     pub fn record(&mut self, world: &World, tick: u64, names: &Names<'_>) {
         for event in world.unit_events().iter().filter(|it| it.kind == UnitEventKind::Died) {
-            self.table.end(event.unit.to_bits(), event.position, event.kind.name(), 1.0);
+            self.table.end(event.unit.to_bits(), event.position, &[], event.kind.name(), 1.0);
         }
         world.read_unit_poses(1.0, &mut self.poses);
         let has_turret = Vec::from_iter(world.weapons().map(|(_, weapon)| weapon.turret.is_some()));
+        let mut values = Vec::new();
         for &UnitPose { id, position, yaw, turrets, .. } in &self.poses {
             let status =
                 self.table.wants(id.to_bits()).then(|| world.unit(id).zip(world.defences(id)));
@@ -65,8 +67,10 @@ impl Units {
                 }
                 _ => [0.0; 3],
             };
-            let [kind, slot, generation] = target_row(unit.target.map(Target::Unit));
+            let target = reference_row(unit.target.map(Target::Unit));
+            let platform = reference_row(unit.platform.map(Target::Platform));
             let row = [
+                Number(unit.velocity.length()),
                 Number(yaw),
                 Number(unit.radius),
                 numeral(unit.team),
@@ -88,11 +92,10 @@ impl Units {
                 Number(length),
                 Number(width),
                 Number(roof),
-                kind,
-                slot,
-                generation,
             ];
-            self.table.push(id.to_bits(), tick, position, &row);
+            values.clear();
+            values.extend(row.into_iter().chain(target).chain(platform));
+            self.table.push(id.to_bits(), tick, position, &values);
         }
     }
 }

@@ -96,13 +96,15 @@ export class Camera {
       row(back, (far + near) / (near - far), (2 * far * near) / (near - far)),
       row(back, -1),
     ];
-    /** Gives CSS pixels from the top left, and the cells that one covers there. Null if it is behind. */
+    /** Gives CSS pixels from the top left, the cells that one covers there, and the depth. Null if it is behind. */
     const project = (point) => {
       const offset = minus(point, eye);
       const depth = -dot(offset, back);
       const pixel = this.pixelSize(depth);
       const x = this.width / 2 + dot(offset, right) / pixel;
-      return depth < near ? null : { x, y: this.height / 2 - dot(offset, up) / pixel, pixel };
+      return depth < near
+        ? null
+        : { x, y: this.height / 2 - dot(offset, up) / pixel, pixel, depth };
     };
     return { eye, up, near, matrix: rows.flat(), project };
   }

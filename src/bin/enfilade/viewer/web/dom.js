@@ -14,20 +14,44 @@ export function fillList(list, pairs) {
   list.replaceChildren(...items);
 }
 
-/** Fills a `select`, and gives a function that moves its choice along the list. */
-export function fillSelect(select, values, chosen, describe, onChoice) {
-  select.replaceChildren(...values.map((value) => element("option", {}, describe(value))));
-  select.selectedIndex = values.indexOf(chosen);
-  select.onchange = () => onChoice(values[select.selectedIndex]);
-  return (places, { wraps }) => {
-    const index = wraps
-      ? (select.selectedIndex + places) % values.length
-      : select.selectedIndex + places;
-    if (index in values) {
-      select.selectedIndex = index;
-      select.onchange();
-    }
-  };
+/** A screen reader speaks a live region each time that it is set, even to the same text. */
+export function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
+
+/** A `select` of values. */
+export class Menu {
+  constructor(select, values, initial, describe, onChoice = () => {}) {
+    Object.assign(this, { select, values, initial });
+    select.replaceChildren(...values.map((value) => element("option", {}, describe(value))));
+    select.selectedIndex = values.indexOf(initial);
+    select.onchange = () => onChoice(this.value);
+  }
+
+  get value() {
+    return this.values[this.select.selectedIndex] ?? this.initial;
+  }
+
+  get isChanged() {
+    return this.value !== this.initial;
+  }
+
+  /** Does nothing unless it has the value. */
+  choose(value) {
+    if (!this.values.includes(value)) return;
+    this.select.selectedIndex = this.values.indexOf(value);
+    this.select.onchange();
+  }
+
+  reset() {
+    this.choose(this.initial);
+  }
+
+  /** Moves its choice along the list. */
+  move(places, { wraps }) {
+    const index = this.select.selectedIndex + places;
+    this.choose(this.values[wraps ? index % this.values.length : index]);
+  }
 }
 
 export const grouped = (count) => count.toLocaleString("en");

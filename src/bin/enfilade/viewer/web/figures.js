@@ -31,12 +31,23 @@ export function boxOf(track, moment) {
   return { centre, forward, up, half: times(size, 0.5) };
 }
 
+/** A missile's yaw and pitch. */
+function anglesOf(track, moment) {
+  const { yaw, pitch } = track.table.column;
+  return [track.during(yaw, moment, 360), track.during(pitch, moment)];
+}
+
 /** A sphere about an entity, for picking it and marking it. */
 export function sphereOf(track, moment) {
   const { column } = track.table;
   if ("size x" in column) {
     const { centre, half } = boxOf(track, moment);
     return { centre, radius: Math.min(Math.max(...half), norm(half) * 0.7) };
+  }
+  if (track.table.name === "missiles") {
+    // Its position is that of its nose.
+    const back = times(heading(...anglesOf(track, moment)), -DART[0]);
+    return { centre: plus(track.position(moment), back), radius: DART[0] };
   }
   const radius = "radius" in column ? track.at(column.radius, moment.tick) : 0;
   return { centre: track.position(moment), radius };
@@ -62,7 +73,7 @@ export class Figures {
     const { balls, shadows, flashes, bubbles } = this;
     for (const batch of [...Object.values(this.bodies), balls, shadows, flashes, bubbles])
       batch.clear();
-    const shown = (name) => (layers.has(name) ? this.recording.present(name, moment) : []);
+    const shown = (name) => (layers.has(name) ? this.looks.shown(name, moment) : []);
     for (const track of shown("units")) this.addUnit(track, moment);
     for (const track of shown("missiles")) this.addMissile(track, moment);
     for (const track of [...shown("platforms"), ...shown("solids")]) this.addBox(track, moment);
@@ -119,12 +130,8 @@ export class Figures {
   }
 
   addMissile(track, moment) {
-    const { column } = track.table;
     const position = track.position(moment);
-    const [yaw, pitch] = [
-      track.during(column.yaw, moment, 360),
-      track.during(column.pitch, moment),
-    ];
+    const [yaw, pitch] = anglesOf(track, moment);
     const forward = heading(yaw, pitch);
     const pixels = this.areMissilesFew ? 3.5 : 1.6;
     this.bodies.darts.vector(position, this.looks.colourOf(track, moment.tick));
@@ -150,7 +157,7 @@ export class Figures {
     const span = FLASH_SECONDS * this.recording.tickRate;
     this.recording.eachMove(name, Math.ceil(time - span), tick, (track) => {
       const age = (time - track.endTime) / span;
-      if (track.ending && age >= 0 && age < 1) {
+      if (track.ending && age >= 0 && age < 1 && this.looks.shows(track, track.last)) {
         this.flashes.vector(track.positionAt(track.last), this.flashColours[name][track.ending]);
         this.flashes.texel(age, radius, pixels, 0);
       }
@@ -160,7 +167,8 @@ export class Figures {
   drawOpaque() {
     this.balls.draw("ball");
     for (const [name, mesh] of Object.entries(this.meshes)) {
-      this.bodies[name].draw("body", { mesh: mesh.upload(), corners: mesh.count });
+      const [{ texture, count }] = mesh.upload();
+      this.bodies[name].draw("body", { mesh: texture, corners: count });
     }
   }
 }

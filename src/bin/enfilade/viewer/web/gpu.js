@@ -3,8 +3,8 @@
 
 import { byId } from "./dom.js";
 
-/** The texels in a row of a batch's texture, as in common.glsl. */
-const ROW_TEXELS = 4096;
+/** The most texels along a texture's side that WebGL 2 guarantees. */
+const TEXTURE_SIDE = 2048;
 
 export class Gpu {
   constructor(gl) {
@@ -94,15 +94,13 @@ function link(gl, shader) {
   const source = byId("common.glsl").textContent + byId(`${shader}.glsl`).textContent;
   for (const stage of [gl.VERTEX_SHADER, gl.FRAGMENT_SHADER]) {
     const compiled = gl.createShader(stage);
-    gl.shaderSource(
-      compiled,
-      `#version 300 es\n#define VERTEX ${+(stage === gl.VERTEX_SHADER)}${source}`,
-    );
+    const defines = `#define TEXTURE_SIDE ${TEXTURE_SIDE}\n#define VERTEX ${+(stage === gl.VERTEX_SHADER)}`;
+    gl.shaderSource(compiled, `#version 300 es\n${defines}${source}`);
     gl.compileShader(compiled);
     gl.attachShader(program, compiled);
   }
   gl.linkProgram(program);
-  if (!gl.getProgramParameter(program, gl.LINK_STATUS)) {
+  if (!gl.getProgramParameter(program, gl.LINK_STATUS) && !gl.isContextLost()) {
     const logs = gl.getAttachedShaders(program).map((compiled) => gl.getShaderInfoLog(compiled));
     throw new Error(`${shader}.glsl: ${logs.join("")}${gl.getProgramInfoLog(program)}`);
   }
@@ -121,7 +119,8 @@ export class Batch {
   constructor(gpu, itemTexels) {
     this.gpu = gpu;
     this.itemTexels = itemTexels;
-    this.data = new Float32Array(4 * ROW_TEXELS);
+    this.data = new Float32Array(4 * TEXTURE_SIDE);
+    this.textures = [];
     this.clear();
   }
 
@@ -153,22 +152,28 @@ export class Batch {
     return this.texel(vector[0], vector[1], vector[2], w);
   }
 
+  /** Gives its textures, each with its count of items. Only a very long list needs more than one. */
   upload() {
-    if (this.isStale) {
-      const height = Math.ceil(this.texels / ROW_TEXELS);
-      this.texture = this.gpu.texture(
-        { width: ROW_TEXELS, height, channels: 4, data: this.data },
-        this.texture,
-      );
-      this.isStale = false;
-    }
-    return this.texture;
+    if (!this.isStale) return this.parts;
+    this.isStale = false;
+    // Whole rows of whole items.
+    const most = TEXTURE_SIDE * (TEXTURE_SIDE - (TEXTURE_SIDE % this.itemTexels));
+    this.parts = Array.from({ length: Math.ceil(this.texels / most) }, (_, index) => {
+      const texels = Math.min(this.texels - index * most, most);
+      const height = Math.ceil(texels / TEXTURE_SIDE);
+      const data = this.data.subarray(4 * index * most);
+      const image = { width: TEXTURE_SIDE, height, channels: 4, data };
+      this.textures[index] = this.gpu.texture(image, this.textures[index]);
+      return { texture: this.textures[index], count: texels / this.itemTexels };
+    });
+    return this.parts;
   }
 
   /** Each item is a quad, unless `corners` says otherwise. */
   draw(shader, uniforms = {}) {
-    if (this.count === 0) return;
-    const all = { corners: 6, items: this.upload(), itemTexels: this.itemTexels, ...uniforms };
-    this.gpu.draw(shader, this.count * all.corners, all);
+    for (const { texture, count } of this.upload()) {
+      const all = { corners: 6, items: texture, itemTexels: this.itemTexels, ...uniforms };
+      this.gpu.draw(shader, count * all.corners, all);
+    }
   }
 }

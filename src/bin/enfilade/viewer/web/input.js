@@ -11,24 +11,31 @@ const KEY_ZOOM = 1.25;
 
 /** Each row is the keys as the help shows them, what they do, and the action of each key. */
 function keyTable(viewer) {
-  const { playback, timeline, camera, panel, selection } = viewer;
+  const { playback, timeline, camera, panel, selection, link } = viewer;
   const skip = (seconds) => () =>
-    playback.seek(Math.round(playback.time + seconds * playback.tickRate));
-  const speed = (places) => () => timeline.changeSpeed(places, { wraps: false });
+    playback.seek(Math.round(playback.tick + seconds * playback.tickRate));
+  const speed = (places) => () => timeline.speed.move(places, { wraps: false });
   const orbit = (yaw, pitch) => () => camera.orbit(yaw * KEY_DEGREES, pitch * KEY_DEGREES);
   const pan = (across, away) => () => viewer.pan(across * KEY_PIXELS, away * KEY_PIXELS);
   const zoom = (factor) => () => camera.zoom(factor);
-  const colours = (table) => () => panel.nextColours[table](1, { wraps: true });
+  const colours = (table) => () => panel.colours[table].move(1, { wraps: true });
   const layers = panel.switches
     .slice(0, 10)
     .map((box, index) => [(index + 1) % 10, () => box.click()]);
   const cycle = (event) =>
     viewer.withMoment((moment) => selection.cycle(event.shiftKey ? -1 : 1, moment));
+  const jump = (event) => (event.shiftKey ? selection.jumpToStart() : selection.jumpToEnd());
+  const find = () => {
+    panel.setOpen(true);
+    byId("query").select();
+    byId("query").focus();
+  };
   return [
     ["Space", "Play or pause", { " ": () => playback.toggle() }],
     [", .", "One tick back or on", { ",": () => playback.step(-1), ".": () => playback.step(1) }],
     ["J L", "One second back or on", { j: skip(-1), l: skip(1) }],
     ["Home End", "The start or the end", { home: skip(-Infinity), end: skip(Infinity) }],
+    ["G", "The slowest tick", { g: () => timeline.jumpToSlowest() }],
     ["[ ]", "Slower or faster", { "[": speed(-1), "]": speed(1) }],
     [
       "Arrows",
@@ -45,6 +52,8 @@ function keyTable(viewer) {
     ["T", "Look straight down, or back", { t: () => camera.toggleTop() }],
     ["R", "Frame everything", { r: () => viewer.resetView() }],
     ["N, Shift-N", "Select the next or the last, from the middle out", { n: cycle }],
+    ["/", "Find by outcome, name or id", { "/": find }],
+    ["E, Shift-E", "The end or the start of what is selected", { e: jump }],
     ["F", "Follow what is selected", { f: () => selection.toggleFollow() }],
     ["Esc", "Deselect", { escape: () => selection.clear() }],
     ["1 to 0", "Switch a layer", Object.fromEntries(layers)],
@@ -54,13 +63,16 @@ function keyTable(viewer) {
       { u: colours("units"), m: colours("missiles") },
     ],
     ["P", "Show or hide the panel", { p: () => panel.toggle() }],
+    ["C", "Copy a link to this view", { c: () => link.copy() }],
     ["?", "This help", { "?": () => byId("help").showModal() }],
   ];
 }
 
 /** Whether the control that has the focus has a use of its own for a key. */
-function isTaken({ target, key }) {
-  if (key === " ") return target.matches("button, select, [type=checkbox]");
+function isTaken({ target, key }, isFocusByKeys) {
+  if (target.matches("[type=search]")) return true;
+  // A click leaves the focus on a control, but whoever clicked means Space for playing.
+  if (key === " ") return isFocusByKeys && target.matches("button, select, [type=checkbox]");
   return /^(Arrow|Home|End)/.test(key) && target.matches("select, [type=range]");
 }
 
@@ -68,12 +80,19 @@ export function listenToKeys(viewer) {
   const table = keyTable(viewer);
   fillList(byId("keys"), table);
   const actions = new Map(table.flatMap(([, , keys]) => Object.entries(keys)));
+  let isFocusByKeys = true;
+  addEventListener("pointerdown", () => {
+    isFocusByKeys = false;
+  });
   addEventListener("keydown", (event) => {
+    isFocusByKeys ||= event.key === "Tab";
     const action = actions.get(event.key.toLowerCase());
     // Some keyboards need AltGr for brackets, which is reported as Ctrl and Alt together.
     const isShortcut = event.metaKey || event.ctrlKey !== event.altKey;
-    if (!action || isShortcut || isTaken(event) || byId("help").open) return;
+    if (!action || isShortcut || isTaken(event, isFocusByKeys) || byId("help").open) return;
     event.preventDefault();
+    // Some browsers press the control as Space comes up, whatever was done as it went down.
+    if (event.key === " " && !isFocusByKeys) event.target.blur();
     action(event);
   });
 }

@@ -1,6 +1,7 @@
 // Draws what is made of lines: trails, paths and previews, beams, vines, triggers and observers.
 // Most change only with the tick. The shader cuts trails off at the moment that is shown.
 
+import { firingsIn } from "./firings.js";
 import { Batch } from "./gpu.js";
 import { between, cross, heading, minus, norm, plus, times } from "./vectors.js";
 
@@ -14,6 +15,8 @@ const VINES = [0x63b847, 0x8fd152, 0x46a05a, 0xb4d65c, 0x5ec98a].map((colour) =>
   cells: 0.13,
 }));
 const TRIGGER = { alpha: 0.9, pixels: 2, cells: 0.06 };
+const AFTERGLOW = { colour: 0xffffff, alpha: 1, pixels: 7, cells: 0.2 };
+const AFTERGLOW_SECONDS = 1.5;
 const OBSERVER = { colour: 0xffffff, alpha: 0.9, pixels: 1.5, cells: 0.06 };
 const AIM = { colour: 0xffffff, alpha: 0.6, pixels: 1, cells: 0 };
 const BEAM = { alpha: 1, pixels: 1.6, cells: 0.14 };
@@ -57,14 +60,14 @@ export class Lines {
 
   update(moment, { layers, trailTicks, aim }) {
     const shown = (layer, name = layer) =>
-      layers.has(layer) ? this.recording.present(name, moment) : [];
+      layers.has(layer) ? this.looks.shown(name, moment) : [];
     this.moving.clear();
-    for (const track of shown("triggers")) this.addTrigger(track, moment);
+    this.addTriggers(shown("triggers"), moment);
     for (const track of shown("observers")) this.addObserver(track.position(moment));
     if (layers.has("strikes")) this.addStrikes(moment.tick);
     if (aim) addSegment(this.moving, ...aim, AIM);
 
-    const key = [moment.tick, trailTicks, this.looks.by.missiles.name, ...layers].join();
+    const key = [moment.tick, trailTicks, this.looks.signature, ...layers].join();
     if (key === this.key) return;
     this.key = key;
     this.trails.clear();
@@ -101,6 +104,7 @@ export class Lines {
     this.trailTicks = Math.min(ticks, Math.ceil(MOST_TRAIL_PIECES / most));
     this.recording.eachMove("missiles", lastTick - this.trailTicks, lastTick, (track, from, to) => {
       for (let tick = from; tick <= to; tick++) {
+        if (!this.looks.shows(track, tick)) continue;
         this.trails.texel(
           track.at(0, tick - 1),
           track.at(1, tick - 1),
@@ -139,10 +143,25 @@ export class Lines {
     }
   }
 
-  addTrigger(track, moment) {
+  /** Sensors can share an outline, so what is idle is drawn first, and afterglows last. */
+  addTriggers(tracks, moment) {
+    const { tick, time } = moment;
+    const isIdle = (track) => track.label(track.table.column.state, tick) === "idle";
+    for (const track of tracks.toSorted((a, b) => isIdle(b) - isIdle(a))) {
+      this.addTrigger(track, moment, { ...TRIGGER, colour: this.looks.colourOf(track, tick) });
+    }
+    const span = AFTERGLOW_SECONDS * this.recording.tickRate;
+    const firings = firingsIn(this.recording.firings, time - span, tick);
+    const latest = new Map(firings.map((firing) => [firing.id, firing.tick]));
+    for (const track of tracks.filter(({ id }) => latest.has(id))) {
+      const alpha = Math.min(1 - (time - latest.get(track.id)) / span, AFTERGLOW.alpha);
+      this.addTrigger(track, moment, { ...AFTERGLOW, alpha });
+    }
+  }
+
+  addTrigger(track, moment, style) {
     const { column, lines } = track.table;
     const centre = track.position(moment);
-    const style = { ...TRIGGER, colour: this.looks.colourOf(track, moment.tick) };
     const outline =
       lines.get(track.id)?.polyline ?? circle(centre, track.at(column.range, moment.tick));
     // A region is the same at any height, but a range is about a point.

@@ -71,10 +71,11 @@ function spreadHue(index) {
 
 export const cssColour = (colour) => `#${colour.toString(16).padStart(6, "0")}`;
 
-/** The colourings of a recording, and which column colours each kind of entity. */
+/** The colourings of a recording, which column colours each kind of entity, and what is shown alone. */
 export class Looks {
-  constructor({ tables }) {
-    this.tables = tables;
+  constructor(recording) {
+    this.recording = recording;
+    this.tables = recording.tables;
     this.choices = {
       units: this.filled("units", ["team", "tier", "group", "order", "footing", "state"]),
       missiles: this.filled("missiles", ["driver", "phase", "mover", "team", "launcher"]),
@@ -82,7 +83,10 @@ export class Looks {
     const isTelling = (name) => this.column("units", name).labels.length > 1;
     this.by = {};
     this.choose("units", this.choices.units.slice(0, -1).find(isTelling) ?? "footing");
-    this.choose("missiles", "driver");
+    // Without a scenario, as in `fly --all`, movers are what is being compared.
+    const hasLaunchers = this.choices.missiles.includes("launcher");
+    const hasMovers = this.column("missiles", "mover").labels.length > 1;
+    this.choose("missiles", hasMovers && !hasLaunchers ? "mover" : "driver");
     this.choose("strikes", "team");
     this.choose("platforms", "state");
     this.choose("triggers", "state");
@@ -103,6 +107,27 @@ export class Looks {
       index: this.tables[table].column[name],
       ...colouring(this.column(table, name)),
     };
+  }
+
+  /** Hides the entities of a table whose colour is not this label's. Any other value shows all. */
+  isolate(table, label) {
+    const by = this.by[table];
+    by.only = this.column(table, by.name).labels.includes(label) ? label : undefined;
+  }
+
+  shows(track, tick) {
+    const by = this.by[track.table.name];
+    return by?.only === undefined || track.label(by.index, tick) === by.only;
+  }
+
+  /** The tracks of a table that are there at a moment, and not hidden. */
+  shown(table, moment) {
+    return this.recording.present(table, moment).filter((track) => this.shows(track, moment.tick));
+  }
+
+  /** It changes whenever any colouring does. */
+  get signature() {
+    return JSON.stringify(Object.values(this.by).map(({ name, only }) => [name, only]));
   }
 
   colourOf(track, tick) {

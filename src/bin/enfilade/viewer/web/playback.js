@@ -14,6 +14,11 @@ export class Playback {
     this.isPlaying = false;
   }
 
+  /** The tick that the time falls in. */
+  get tick() {
+    return Math.ceil(this.time);
+  }
+
   toggle() {
     this.isPlaying = !this.isPlaying;
     if (this.isPlaying && this.time === this.ticks) this.time = 0;
@@ -23,10 +28,14 @@ export class Playback {
     this.time = clamp(time, 0, this.ticks);
   }
 
-  /** Pauses on the next whole tick in a direction, 1 or -1. */
-  step(direction) {
+  pauseAt(time) {
     this.isPlaying = false;
-    this.seek((direction > 0 ? Math.floor(this.time) : Math.ceil(this.time)) + direction);
+    this.seek(time);
+  }
+
+  /** Counts from the tick that the clock shows, which may be only partly played. */
+  step(ticks) {
+    this.pauseAt(this.tick + ticks);
   }
 
   advance(seconds) {

@@ -1,33 +1,47 @@
 // The recording. It stays packed, but for the chunks that are near the tick being shown.
 
-import { fromBase64, STEPS_PER_CELL, unpack } from "./coding.js";
+import { STEPS_PER_CELL, unpack } from "./coding.js";
+import { Counts } from "./counts.js";
+import { grouped } from "./dom.js";
+import { readFirings } from "./firings.js";
 import { Fog } from "./fog.js";
 import { Ground } from "./ground.js";
-import { decodeLines, decodeTracks } from "./tracks.js";
+import { Lives } from "./lives.js";
+import { decodeLines, readChunk } from "./tracks.js";
 
 /** More units and missiles than this are a throng. */
 const CROWD = 2000;
 
 export class Recording {
   static async open(data) {
-    const tables = await Promise.all(data.tables.map(openTable));
+    const tables = await Promise.all(data.tables.map((table) => openTable(table, data.chunkTicks)));
     const ground = data.ground && (await Ground.decode(data.ground));
-    return new Recording(data, tables, ground);
+    const firings = await readFirings(tables.find(({ name }) => name === "triggers"));
+    return new Recording(data, tables, ground, firings);
   }
 
-  constructor(data, tables, ground) {
+  constructor(data, tables, ground, firings) {
     const { title, budget, chunkTicks, tickRate, firstTick, ticks, cutShort } = data;
     Object.assign(this, { title, budget, chunkTicks, tickRate, firstTick, ticks, cutShort });
     this.ground = ground;
+    this.firings = firings;
     this.fog = new Fog(data.fog);
     this.outcomes = data.outcomes;
     /** It is called each time that more has been unpacked. */
     this.onLoad = () => {};
     this.tables = Object.fromEntries(tables.map((table) => [table.name, table]));
-    this.counts = new Counts(data.counts);
+    this.counts = new Counts(data.counts, ticks);
+    this.lives = new Lives(this.tables, ticks);
+    /** A strike is only a line that is drawn. */
+    this.entityTables = Object.keys(this.tables).filter((name) => name !== "strikes");
     /** By number: a chunk's tracks by table, or null while it is being unpacked. */
     this.chunks = new Map();
     this.painting = { change: null, surfaces: null };
+  }
+
+  /** A tick as the command numbers it. */
+  describeTick(tick) {
+    return `tick ${grouped(this.firstTick + tick)}`;
   }
 
   /** The chunk that has both ends of a tick. */
@@ -58,11 +72,8 @@ export class Recording {
     if (this.chunks.has(number)) return;
     this.chunks.set(number, null);
     const chunk = {};
-    for (const table of Object.values(this.tables)) {
-      const decode = async (text) =>
-        decodeTracks(await unpack(text), table, number * this.chunkTicks);
-      chunk[table.name] = (await Promise.all((table.packed[number] ?? []).map(decode))).flat();
-    }
+    for (const table of Object.values(this.tables))
+      chunk[table.name] = await readChunk(table, number);
     if (this.chunks.has(number)) this.chunks.set(number, chunk);
     this.onLoad();
   }
@@ -149,7 +160,7 @@ export class Recording {
   }
 }
 
-async function openTable({ name, columns, endings, bounds, strata, share }) {
+async function openTable({ name, columns, endings, bounds, strata, share }, chunkTicks) {
   const packed = [];
   const lines = new Map();
   for (const [number, text] of strata.flatMap((stratum) => stratum.chunks)) {
@@ -161,30 +172,17 @@ async function openTable({ name, columns, endings, bounds, strata, share }) {
   }
   const column = Object.fromEntries(columns.map((column, index) => [column.name, index]));
   const [isUsed, startsEarly] = [packed.length > 0, name === "missiles"];
-  return { name, columns, column, endings, bounds, share, packed, lines, isUsed, startsEarly };
-}
-
-/** Each tick's counts and stage times, as counts.rs codes them. */
-class Counts {
-  constructor({ counts, stages }) {
-    const series = ({ name, first, values }) => {
-      const all = new Float32Array(fromBase64(values).buffer);
-      return {
-        name,
-        at: (tick) => all[tick - first] ?? 0,
-        most: all.reduce((a, b) => Math.max(a, b), 0),
-        sum: all.reduce((a, b) => a + b, 0),
-      };
-    };
-    this.counts = counts.map(series);
-    this.stages = stages.map(series);
-  }
-
-  named(name) {
-    return this.counts.find((count) => count.name === name);
-  }
-
-  milliseconds(tick) {
-    return this.stages.reduce((sum, stage) => sum + stage.at(tick), 0);
-  }
+  return {
+    name,
+    columns,
+    column,
+    endings,
+    bounds,
+    share,
+    chunkTicks,
+    packed,
+    lines,
+    isUsed,
+    startsEarly,
+  };
 }

@@ -1,82 +1,110 @@
-// Choosing an entity by where it is on the screen.
+// Which entity is selected, and what is known of it.
 
-import { sphereOf } from "./figures.js";
-
-/** How far from an entity a click can be, in pixels. */
-const CLICK_REACH = 12;
-
-/** What names an entity from chunk to chunk. */
-const keyOf = ({ table, slot, generation }) => ({ table: table.name, slot, generation });
+import { idOf, keyOf, nameOf } from "./keys.js";
+import { onScreen, pickAt } from "./picking.js";
 
 export class Selection {
-  constructor(recording, camera, layers) {
-    Object.assign(this, { recording, camera, layers });
+  constructor({ recording, camera, playback, looks, panel }) {
+    Object.assign(this, { recording, camera, playback, looks, layers: panel.layers });
     this.clear();
   }
 
   clear() {
-    this.key = null;
+    this.select(null);
+  }
+
+  select(key) {
     this.isFollowed = false;
+    /** The keys that `cycle` goes through. */
     this.queue = [];
+    this.setKey(key);
+  }
+
+  async setKey(key) {
+    this.key = key;
+    /** As `Lives.find` gives it, or undefined until then. */
+    this.life = key ? undefined : null;
+    if (!key) return;
+    this.lifeToCome = this.recording.lives.find(key);
+    const life = await this.lifeToCome;
+    if (this.key !== key) return;
+    this.life = life;
+    this.recording.onLoad();
+  }
+
+  get isLoading() {
+    return this.life === undefined;
   }
 
   toggleFollow() {
     this.isFollowed = this.key !== null && !this.isFollowed;
   }
 
-  /** Each entity that is on the screen, with its radius and its distance from a point, in pixels. */
-  onScreen([x, y], moment) {
-    const { width, height } = this.camera;
-    const { project } = this.camera.view();
-    const names = Object.keys(this.recording.tables).filter(
-      (name) => name !== "strikes" && this.layers.has(name),
-    );
-    const tracks = names.flatMap((name) => this.recording.present(name, moment));
-    return tracks.flatMap((track) => {
-      const { centre, radius } = sphereOf(track, moment);
-      const spot = project(centre);
-      if (!spot || spot.x < 0 || spot.y < 0 || spot.x > width || spot.y > height) return [];
-      return { track, radius: radius / spot.pixel, distance: Math.hypot(spot.x - x, spot.y - y) };
-    });
+  /** Pauses at the tick that a function picks from its life, and brings it into view. */
+  async jump(tickOf) {
+    const { key } = this;
+    const life = key && (await this.lifeToCome);
+    if (!life || this.key !== key) return;
+    this.playback.pauseAt(tickOf(life));
+    this.isFollowed = true;
+    this.recording.onLoad();
   }
 
-  /** Selects what is at a point, or nothing. Of things that overlap there, the smallest wins. */
+  jumpToStart() {
+    this.jump((life) => life.first);
+  }
+
+  jumpToEnd() {
+    this.jump((life) => life.endTick);
+  }
+
+  /** The tracks that are drawn, and can be selected. */
+  shown(moment) {
+    const names = this.recording.entityTables.filter((name) => this.layers.has(name));
+    return names.flatMap((name) => this.looks.shown(name, moment));
+  }
+
+  /** Selects what is at a point, or nothing. */
   pick(point, moment) {
-    const miss = ({ distance, radius }) => Math.max(distance - radius, 0);
-    const near = this.onScreen(point, moment).filter((found) => miss(found) <= CLICK_REACH);
-    const [best] = near.sort((a, b) => miss(a) - miss(b) || a.radius - b.radius);
-    this.clear();
-    this.key = best ? keyOf(best.track) : null;
+    const track = pickAt(this.shown(moment), this.camera, point, moment);
+    this.select(track ? keyOf(track) : null);
   }
 
-  /** Goes through the entities from the middle of the view outward, or back with -1. */
+  /** Goes through the live entities from the middle of the view outward, or back with -1. */
   cycle(direction, moment) {
-    const view = [moment.time, this.camera.view().matrix].join();
-    if (this.queue.length === 0 || (view !== this.queueView && !this.isFollowed)) {
-      const found = this.onScreen([this.camera.width / 2, this.camera.height / 2], moment);
-      this.queue = found.sort((a, b) => a.distance - b.distance).map(({ track }) => keyOf(track));
-      this.queueView = view;
-      this.index = 0;
-    } else {
-      this.index = (this.index + direction + this.queue.length) % this.queue.length;
-    }
-    this.key = this.queue[this.index] ?? null;
+    const { camera, key } = this;
+    const view = camera.view().matrix.join();
+    if (view !== this.queueView && !this.isFollowed) this.queue = [];
+    this.queueView = view;
+
+    const tracks = this.shown(moment);
+    const found = onScreen(tracks, camera, [camera.width / 2, camera.height / 2], moment);
+    const nearest = found.sort((a, b) => a.distance - b.distance).map(({ track }) => keyOf(track));
+    const index = this.queue.indexOf(key);
+    // The order is kept as time passes, or the same few would come up again and again.
+    const queued = new Set(this.queue.map(nameOf));
+    const queue = [...this.queue, ...nearest.filter((it) => !queued.has(nameOf(it)))];
+    const onward = [...queue.slice(index + 1), ...queue.slice(0, index + 1)];
+    const live = new Set(tracks.map((track) => nameOf(keyOf(track))));
+    const others = onward.filter((it) => it !== key && live.has(nameOf(it)));
+    const next = others.at(direction < 0 && index >= 0 ? -1 : 0);
+    this.queue = queue.filter((it) => live.has(nameOf(it)));
+    if (next) this.setKey(next);
   }
 
-  /** The selected entity's track, if it is there at a moment. */
-  track(moment) {
-    return this.key ? this.recording.find(this.key, moment) : undefined;
+  /** The `track` to show and the `moment` to read it at, which for what has ended is its last. */
+  subject(moment) {
+    const { key, life } = this;
+    const track = key && this.recording.find(key, moment);
+    if (track) return { track, moment, isLive: true };
+    if (!life?.outcome || moment.tick < life.first) return undefined;
+    return { track: life.lastTrack, moment: life.lastTrack.lastMoment, isLive: false };
   }
-}
 
-/** The key of what a missile flies at or a unit fires at, if that is an entity. */
-export function targetOf(track, tick) {
-  const { column } = track.table;
-  const table = "target kind" in column && track.label(column["target kind"], tick);
-  if (!table) return undefined;
-  return {
-    table,
-    slot: track.at(column["target slot"], tick),
-    generation: track.at(column["target generation"], tick),
-  };
+  /** The tick in which a selected sensor last fired, if it has. */
+  lastFiring(tick) {
+    if (this.key?.table !== "triggers") return undefined;
+    const id = idOf(this.key);
+    return this.recording.firings.findLast((it) => it.tick <= tick && it.id === id)?.tick;
+  }
 }

@@ -2,31 +2,32 @@
 
 import { byId, element, fillList, grouped } from "./dom.js";
 
-/** A stage is listed if it takes this share of the time of all ticks. */
-const NOTABLE_SHARE = 0.01;
-
-const duration = (milliseconds) =>
-  milliseconds < 0.1 ? `${(1000 * milliseconds).toFixed(1)} µs` : `${milliseconds.toFixed(2)} ms`;
-
 export function showStatistics({ counts }, tick) {
-  const used = counts.counts.filter((count) => count.most > 0);
+  const used = (list) => list.filter((series) => series.most > 0);
+  const soFar = (result) => {
+    const [sum, latest] = [result.through(tick), result.at(tick)].map(grouped);
+    return result.at(tick) > 0 ? `(+${latest}) ${sum}` : sum;
+  };
   fillList(
     byId("counts"),
-    used.map((count) => [count.name, grouped(count.at(tick))]),
+    used(counts.counts).map((count) => [count.name, grouped(count.at(tick))]),
   );
+  fillList(
+    byId("results"),
+    used(counts.results).map((result) => [result.name, soFar(result)]),
+  );
+  byId("results").previousElementSibling.hidden = !byId("results").firstChild;
 
-  const whole = counts.stages.reduce((sum, stage) => sum + stage.sum, 0);
-  const stages = counts.stages.filter((stage) => stage.sum > whole * NOTABLE_SHARE);
-  const total = counts.milliseconds(tick);
-  byId("tick-time").textContent = duration(total);
+  const [times, total] = [counts.stageTimes(tick), counts.tickTimes[tick]];
+  byId("tick-time").textContent = counts.describeTime(total);
   fillList(
     byId("stages"),
-    stages.map((stage) => [stage.name, duration(stage.at(tick))]),
+    counts.stages.map((stage, index) => [stage.name, counts.describeTime(times[index])]),
   );
   byId("stages")
     .querySelectorAll("dd")
     .forEach((bar, index) => {
-      bar.style.setProperty("--share", `${(100 * stages[index].at(tick)) / (total || 1)}%`);
+      bar.style.setProperty("--share", `${(100 * times[index]) / (total || 1)}%`);
     });
 }
 

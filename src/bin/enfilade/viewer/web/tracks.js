@@ -1,6 +1,7 @@
 // One entity's rows within a chunk, as track.rs codes them.
 
-import { Reader } from "./coding.js";
+import { Reader, unpack } from "./coding.js";
+import { idOf } from "./keys.js";
 
 const STEPS_PER_TICK = 64;
 
@@ -27,7 +28,16 @@ class Track {
   }
 
   get id() {
-    return `${this.slot}v${this.generation >>> 0}`;
+    return idOf(this);
+  }
+
+  /** The first tick in which it is there, if this is its first track. */
+  get firstThere() {
+    return this.table.startsEarly && this.first > 0 ? this.first + 1 : this.first;
+  }
+
+  get lastMoment() {
+    return momentAt(this.endTime);
   }
 
   isThere({ time, tick }) {
@@ -73,7 +83,13 @@ class Track {
   }
 }
 
-export function decodeTracks(bytes, table, chunkStart) {
+/** All of a table's tracks in a chunk. */
+export async function readChunk(table, number) {
+  const decode = async (text) => decodeTracks(await unpack(text), table, number * table.chunkTicks);
+  return (await Promise.all((table.packed[number] ?? []).map(decode))).flat();
+}
+
+function decodeTracks(bytes, table, chunkStart) {
   const reader = new Reader(bytes);
   const count = reader.number();
   const [gaps, generations, firsts, lengths, endings, fractions] = Array.from({ length: 6 }, () =>
@@ -120,7 +136,7 @@ export function decodeLines(bytes, steps, lines) {
   const reader = new Reader(bytes);
   while (!reader.done) {
     const [slot, generation, kind, count] = reader.numbers(4);
-    const id = `${slot}v${generation >>> 0}`;
+    const id = idOf({ slot, generation });
     if (!lines.has(id)) lines.set(id, { polyline: [], poses: [] });
     const points = lines.get(id)[kind === 0 ? "polyline" : "poses"];
     let point = [0, 0, 0];

@@ -52,7 +52,7 @@ uniform int itemTexels;
 uniform int corners;
 
 vec4 texelOf(sampler2D batch, int index) {
-  return texelFetch(batch, ivec2(index & 4095, index >> 12), 0);
+  return texelFetch(batch, ivec2(index % TEXTURE_SIDE, index / TEXTURE_SIDE), 0);
 }
 
 // A texel of the item that this vertex belongs to.
