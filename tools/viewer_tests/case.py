@@ -12,7 +12,10 @@ from .pages import Pages, Row
 HOSTILE_MOVER = "</script><b>&"
 HOSTILE_GROUP = "<!--<script>"
 # Leaves only what WebGL draws in a picture.
-ONLY_CANVAS = "#view > :not(canvas) { visibility: hidden } canvas { outline: none !important }"
+ONLY_CANVAS = """
+#view > :not(canvas), #readout { visibility: hidden }
+canvas { outline: none !important }
+"""
 # Chromium allows larger textures than WebGL 2 guarantees, so every test watches for them.
 WATCH_TEXTURES = """{
   const { prototype } = WebGL2RenderingContext;
@@ -22,6 +25,12 @@ WATCH_TEXTURES = """{
     fill.call(this, target, level, storage, width, height, ...rest);
   };
 }"""
+# It is cleared first, since there is no event if it stays the same.
+CHANGE_HASH = """(view) => new Promise((done) => {
+  history.replaceState(null, "", "#");
+  onhashchange = () => done();
+  location.hash = view;
+})"""
 COUNT_WHITE = """async (png) => {
   const image = Object.assign(new Image(), { src: `data:image/png;base64,${png}` });
   await image.decode();
@@ -67,10 +76,7 @@ class Case(unittest.TestCase):
 
     def go(self, view: str) -> None:
         """Changes the address of the open page, which is quicker than opening it again."""
-        self.page.evaluate(
-            "view => new Promise(done => { onhashchange = () => done(); location.hash = view })",
-            view,
-        )
+        self.page.evaluate(CHANGE_HASH, view)
         wait_until_drawn(self.page)
 
     def picture(self) -> bytes:

@@ -15,7 +15,9 @@ SLOWEST = 333
 SLOW = 501
 # For each column of pixels, how many are of each colour.
 READ_GRAPH = """(graph) => {
-  const { data, width, height } = graph.getContext("2d").getImageData(0, 0, graph.width, graph.height);
+  const pen = new OffscreenCanvas(graph.width, graph.height).getContext("2d");
+  pen.drawImage(graph, 0, 0);
+  const { data, width, height } = pen.getImageData(0, 0, graph.width, graph.height);
   return Array.from({ length: width }, (_, x) => {
     const column = {};
     for (let at = 4 * x; at < 4 * width * height; at += 4 * width) {

@@ -44,7 +44,7 @@ export class Link {
     panel.hideLayers(settings.get("hide")?.split(",") ?? []);
     selection.select(parseKey(settings.get("select"), recording.tables));
     if (settings.get("follow") === "1") selection.toggleFollow();
-    this.written = this.describe();
+    this.noteWritten();
   }
 
   /** What moves by itself is left out while it plays, unless `isExact`. */
@@ -75,13 +75,20 @@ export class Link {
   update() {
     this.timer ??= setTimeout(() => {
       this.timer = null;
+      // An address that has just been typed is yet to be followed.
+      if (location.hash !== this.hash) return;
       if (this.describe() !== this.written) this.write(this.describe());
     }, WRITE_MILLISECONDS);
   }
 
   write(hash) {
-    this.written = this.describe();
     history.replaceState(null, "", hash);
+    this.noteWritten();
+  }
+
+  noteWritten() {
+    this.hash = location.hash;
+    this.written = this.describe();
   }
 
   async copy() {

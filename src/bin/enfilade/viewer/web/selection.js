@@ -72,7 +72,8 @@ export class Selection {
 
   /** Goes through the live entities from the middle of the view outward, or back with -1. */
   cycle(direction, moment) {
-    const { camera, key } = this;
+    const { camera } = this;
+    const current = this.key && nameOf(this.key);
     const view = camera.view().matrix.join();
     if (view !== this.queueView && !this.isFollowed) this.queue = [];
     this.queueView = view;
@@ -80,13 +81,13 @@ export class Selection {
     const tracks = this.shown(moment);
     const found = onScreen(tracks, camera, [camera.width / 2, camera.height / 2], moment);
     const nearest = found.sort((a, b) => a.distance - b.distance).map(({ track }) => keyOf(track));
-    const index = this.queue.indexOf(key);
+    const index = this.queue.findIndex((it) => nameOf(it) === current);
     // The order is kept as time passes, or the same few would come up again and again.
     const queued = new Set(this.queue.map(nameOf));
     const queue = [...this.queue, ...nearest.filter((it) => !queued.has(nameOf(it)))];
     const onward = [...queue.slice(index + 1), ...queue.slice(0, index + 1)];
     const live = new Set(tracks.map((track) => nameOf(keyOf(track))));
-    const others = onward.filter((it) => it !== key && live.has(nameOf(it)));
+    const others = onward.filter((it) => nameOf(it) !== current && live.has(nameOf(it)));
     const next = others.at(direction < 0 && index >= 0 ? -1 : 0);
     this.queue = queue.filter((it) => live.has(nameOf(it)));
     if (next) this.setKey(next);
