@@ -70,7 +70,9 @@ class Case(unittest.TestCase):
         self.assertTrue(all(url.startswith("file:") for url in self.requests))
 
     def open(self, view: str, name: str = "diorama") -> None:
-        self.page.goto("about:blank")
+        # Otherwise only the part after the # might change, which loads nothing.
+        if self.page.url != "about:blank":
+            self.page.goto("about:blank")
         self.page.goto(self.pages.address(name, view))
         wait_until_drawn(self.page)
 

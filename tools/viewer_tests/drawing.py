@@ -97,7 +97,7 @@ class Drawing(Case):
         text, side = self.pages.text("fly"), "const TEXTURE_SIDE = "
         self.assertIn(f"{side}2048;", text)
         # The trails then take several textures.
-        self.pages.add("cramped", text.replace(f"{side}2048;", f"{side}16;"))
+        self.pages.add("cramped", text.replace(f"{side}2048;", f"{side}8;"))
         self.open("tick=8&hide=missiles", "fly")
         whole = self.picture()
         self.open("tick=8&hide=missiles", "cramped")
