@@ -119,6 +119,8 @@ class Case(unittest.TestCase):
 
     def assert_tick(self, tick: int) -> None:
         expect(self.page.locator("#clock")).to_contain_text(f"tick {tick} of")
+        # The clock moves at once, but the rest waits until the tick is unpacked.
+        wait_until_drawn(self.page)
 
     def assert_shown_at(self, place: list[float]) -> None:
         shown = self.listed("#state")["position"].split(",")
