@@ -103,12 +103,13 @@ class Selecting(Case):
         self.assertEqual(self.listed("#state")["speed"], "1.5 cells/s")
 
     def test_the_next_entity_is_a_live_one_and_a_new_one(self) -> None:
-        squib = self.pages.row("range", tick=10, mover="Squib")
+        # The next from this missile is its victim.
+        missile = self.pages.row("range", tick=10, mover="Slug", x=-20)
         hidden = "solids,platforms,vines,triggers"
-        self.open(f"{looking_at(squib)}&distance=150&pitch=90&hide={hidden}", "range")
+        self.open(f"{looking_at(missile)}&distance=150&pitch=90&hide={hidden}", "range")
         self.press("n", "f")
-        self.assert_selected(squib)
-        # By now every missile has ended, and a unit has died.
+        self.assert_selected(missile)
+        # By now every missile has ended, and the victim has died.
         self.seek(100)
         self.page.select_option("#speed", "1/16×")
         self.page.click("#play")
