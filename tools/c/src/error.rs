@@ -17,7 +17,7 @@ pub const ENFILADE_ERROR_NULL: EnfiladeStatus = 1;
 pub const ENFILADE_ERROR_INVALID: EnfiladeStatus = 2;
 /// An id is stale, or has not been given out.
 pub const ENFILADE_ERROR_NO_SUCH_ENTITY: EnfiladeStatus = 3;
-/// No mover or controller has the name.
+/// No mover, controller, trigger or the like has the name.
 pub const ENFILADE_ERROR_UNKNOWN_NAME: EnfiladeStatus = 4;
 /// A scenario or a catalog cannot be read, or is wrong.
 pub const ENFILADE_ERROR_FILE: EnfiladeStatus = 5;
@@ -27,6 +27,9 @@ pub const ENFILADE_ERROR_SAVE: EnfiladeStatus = 6;
 pub const ENFILADE_ERROR_FULL: EnfiladeStatus = 7;
 /// The library has a bug. A world that it struck can only be restored or freed.
 pub const ENFILADE_ERROR_PANIC: EnfiladeStatus = 8;
+
+/// A replay did not play as it was recorded.
+pub const ENFILADE_ERROR_DIVERGED: EnfiladeStatus = 9;
 
 pub type Result<T = ()> = std::result::Result<T, Failure>;
 
@@ -45,10 +48,24 @@ impl From<Error> for Failure {
             Error::File { .. } => ENFILADE_ERROR_FILE,
             Error::Save(_) | Error::Unsavable(_) => ENFILADE_ERROR_SAVE,
             Error::Full { .. } => ENFILADE_ERROR_FULL,
+            Error::Diverged { .. } => ENFILADE_ERROR_DIVERGED,
             _ => ENFILADE_ERROR_INVALID,
         };
         Self(status, error.to_string())
     }
+}
+
+impl From<bindings::Error> for Failure {
+    fn from(error: bindings::Error) -> Self {
+        match error {
+            bindings::Error::Library(error) => error.into(),
+            bindings::Error::Invalid(message) => Self(ENFILADE_ERROR_INVALID, message),
+        }
+    }
+}
+
+pub fn unknown(what: &str, name: &str) -> Failure {
+    Failure(ENFILADE_ERROR_UNKNOWN_NAME, format!("there is no {what} `{name}`"))
 }
 
 pub fn invalid(what: &str, found: impl Display, expected: impl Display) -> Failure {

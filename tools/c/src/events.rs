@@ -1,8 +1,9 @@
 //! What the latest tick reports.
 
 use bytemuck::{Pod, Zeroable};
-use engine::{EventKind, MissileId, UnitEventKind};
+use engine::{EventKind, MissileId, UnitEventKind, WeaponId};
 
+use crate::bodies::FOOTINGS;
 use crate::error::EnfiladeStatus;
 use crate::ids::{self, EnfiladeId, EnfiladeTarget};
 use crate::memory;
@@ -26,6 +27,12 @@ pub const ENFILADE_UNIT_UNREACHABLE: u32 = 4;
 pub const ENFILADE_UNIT_DIED: u32 = 5;
 pub const ENFILADE_UNIT_CRUSHED: u32 = 6;
 pub const ENFILADE_UNIT_FIRED: u32 = 7;
+pub const ENFILADE_UNIT_SCRIPT_ENDED: u32 = 8;
+pub const ENFILADE_UNIT_SCRIPT_LOOPED: u32 = 9;
+pub const ENFILADE_UNIT_USED: u32 = 10;
+pub const ENFILADE_UNIT_REFUSED: u32 = 11;
+pub const ENFILADE_UNIT_CUSTOM: u32 = 12;
+pub const ENFILADE_UNIT_FOOTING: u32 = 13;
 
 /// Something that happened to a missile.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -71,6 +78,10 @@ pub struct EnfiladeDamage {
     pub direct: u16,
     /// 1 if it took the last of the unit's health.
     pub fatal: u16,
+    /// The weapon that fired it, or `ENFILADE_NONE`.
+    pub weapon: i32,
+    /// How much of the amount the unit's shield took.
+    pub absorbed: f32,
 }
 
 /// Something that happened to a unit.
@@ -83,6 +94,24 @@ pub struct EnfiladeUnitEvent {
     pub position: [f32; 3],
     pub unit: EnfiladeId,
     pub tag: u64,
+    /// The unit that it fired at or the platform that crushed it, or 0.
+    pub other: EnfiladeId,
+    /// The `ENFILADE_FOOTING_` before and after a change of footing.
+    pub from_footing: u16,
+    pub to_footing: u16,
+    /// All of `number`, which is also a script's line or a controller's own number.
+    pub whole_number: u32,
+}
+
+/// A line to draw for a weapon that strikes at once, or for one tick of a beam.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct EnfiladeStrike {
+    pub unit: EnfiladeId,
+    pub from: [f32; 3],
+    pub to: [f32; 3],
+    pub weapon: i32,
+    pub reserved: u32,
 }
 
 /// The events of missiles. A scenario that keeps a number in the air always has endings reported.
@@ -94,8 +123,8 @@ pub unsafe extern "C" fn enfilade_read_events(
     capacity: usize,
     count: *mut usize,
 ) -> EnfiladeStatus {
-    read(world, |simulation| {
-        memory::report((out, size, capacity), count, simulation.world().events(), |event| {
+    read(world, |world| {
+        memory::report((out, size, capacity), count, world.events(), |event| {
             let kind = match event.kind {
                 EventKind::Launched => ENFILADE_EVENT_LAUNCHED,
                 EventKind::PhaseBegan => ENFILADE_EVENT_PHASE_BEGAN,
@@ -136,31 +165,27 @@ pub unsafe extern "C" fn enfilade_read_damage(
     capacity: usize,
     count: *mut usize,
 ) -> EnfiladeStatus {
-    read(world, |simulation| {
-        memory::report((out, size, capacity), count, simulation.world().damage(), |damage| {
-            EnfiladeDamage {
-                unit: damage.unit.to_bits(),
-                unit_tag: damage.unit_tag,
-                missile: if damage.missile == MissileId::NONE {
-                    0
-                } else {
-                    damage.missile.to_bits()
-                },
-                tag: damage.tag,
-                launcher: ids::bits(damage.launcher),
-                launcher_tag: damage.launcher_tag,
-                amount: damage.amount,
-                push: damage.push.into(),
-                position: damage.position.into(),
-                fraction: damage.fraction,
-                direct: damage.direct.into(),
-                fatal: damage.fatal.into(),
-            }
+    read(world, |world| {
+        memory::report((out, size, capacity), count, world.damage(), |damage| EnfiladeDamage {
+            unit: damage.unit.to_bits(),
+            unit_tag: damage.unit_tag,
+            missile: if damage.missile == MissileId::NONE { 0 } else { damage.missile.to_bits() },
+            tag: damage.tag,
+            launcher: ids::bits(damage.launcher),
+            launcher_tag: damage.launcher_tag,
+            amount: damage.amount,
+            push: damage.push.into(),
+            position: damage.position.into(),
+            fraction: damage.fraction,
+            direct: damage.direct.into(),
+            fatal: damage.fatal.into(),
+            weapon: ids::index_or_none(damage.weapon, WeaponId::index),
+            absorbed: damage.absorbed,
         })
     })
 }
 
-/// Pawns' reports, and deaths.
+/// Pawns' reports, shots, changes of footing, and deaths.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn enfilade_read_unit_events(
     world: *const EnfiladeWorld,
@@ -169,26 +194,64 @@ pub unsafe extern "C" fn enfilade_read_unit_events(
     capacity: usize,
     count: *mut usize,
 ) -> EnfiladeStatus {
-    read(world, |simulation| {
-        memory::report((out, size, capacity), count, simulation.world().unit_events(), |event| {
-            let (kind, number) = match event.kind {
-                UnitEventKind::Waypoint(index) => (ENFILADE_UNIT_WAYPOINT, index),
-                UnitEventKind::Arrived => (ENFILADE_UNIT_ARRIVED, 0),
-                UnitEventKind::LostTarget => (ENFILADE_UNIT_LOST_TARGET, 0),
-                UnitEventKind::Unreachable => (ENFILADE_UNIT_UNREACHABLE, 0),
-                UnitEventKind::Died => (ENFILADE_UNIT_DIED, 0),
-                UnitEventKind::Crushed(_) => (ENFILADE_UNIT_CRUSHED, 0),
-                UnitEventKind::Fired { weapon, .. } => (ENFILADE_UNIT_FIRED, weapon.into()),
-                _ => (ENFILADE_OTHER, 0),
+    read(world, |world| {
+        memory::report((out, size, capacity), count, world.unit_events(), |event| {
+            let kind = match event.kind {
+                UnitEventKind::Waypoint(_) => ENFILADE_UNIT_WAYPOINT,
+                UnitEventKind::Arrived => ENFILADE_UNIT_ARRIVED,
+                UnitEventKind::LostTarget => ENFILADE_UNIT_LOST_TARGET,
+                UnitEventKind::Unreachable => ENFILADE_UNIT_UNREACHABLE,
+                UnitEventKind::Died => ENFILADE_UNIT_DIED,
+                UnitEventKind::Crushed(_) => ENFILADE_UNIT_CRUSHED,
+                UnitEventKind::Fired { .. } => ENFILADE_UNIT_FIRED,
+                UnitEventKind::ScriptEnded => ENFILADE_UNIT_SCRIPT_ENDED,
+                UnitEventKind::ScriptLooped(_) => ENFILADE_UNIT_SCRIPT_LOOPED,
+                UnitEventKind::Used => ENFILADE_UNIT_USED,
+                UnitEventKind::Refused => ENFILADE_UNIT_REFUSED,
+                UnitEventKind::Custom(_) => ENFILADE_UNIT_CUSTOM,
+                UnitEventKind::Footing { .. } => ENFILADE_UNIT_FOOTING,
+                _ => ENFILADE_OTHER,
             };
-            let (unit, position) = (event.unit.to_bits(), event.position.into());
+            let (other, footings) = match event.kind {
+                UnitEventKind::Crushed(platform) => (platform.to_bits(), [0; 2]),
+                UnitEventKind::Fired { target, .. } => (ids::bits(target), [0; 2]),
+                UnitEventKind::Footing { from, to, .. } => {
+                    (0, [from, to].map(|it| FOOTINGS.encode(it)))
+                }
+                _ => (0, [0; 2]),
+            };
+            let number = event.kind.number().unwrap_or(0);
             EnfiladeUnitEvent {
                 kind: kind as u16,
                 number: number as u16,
-                position,
-                unit,
+                position: event.position.into(),
+                unit: event.unit.to_bits(),
                 tag: event.tag,
+                other,
+                from_footing: footings[0] as u16,
+                to_footing: footings[1] as u16,
+                whole_number: number,
             }
+        })
+    })
+}
+
+/// The lines to draw for the weapons that struck as the latest tick ended.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn enfilade_read_strikes(
+    world: *const EnfiladeWorld,
+    out: *mut EnfiladeStrike,
+    size: usize,
+    capacity: usize,
+    count: *mut usize,
+) -> EnfiladeStatus {
+    read(world, |world| {
+        memory::report((out, size, capacity), count, world.strikes(), |strike| EnfiladeStrike {
+            unit: strike.unit.to_bits(),
+            from: strike.from.into(),
+            to: strike.to.into(),
+            weapon: strike.weapon.index() as i32,
+            reserved: 0,
         })
     })
 }

@@ -1,12 +1,12 @@
 //! Ids, teams and targets as numbers.
 
 use bytemuck::{Pod, Zeroable};
-use engine::{MissileId, PlatformId, Struck, Target, UnitId};
+use engine::{Error, MissileId, PlatformId, Struck, Target, UnitId};
 
 use crate::error::{ENFILADE_ERROR_NO_SUCH_ENTITY, Failure, Result, invalid};
 use crate::memory;
 
-/// Names a unit, a missile, a solid or a platform, and never comes to mean another of its kind.
+/// Names a unit, a missile, a solid, a platform, a vine or a trigger, and never comes to mean another of its kind.
 /// Kinds and worlds count apart, so a unit and a missile can have the same id. 0 is none.
 pub type EnfiladeId = u64;
 
@@ -23,7 +23,7 @@ pub const ENFILADE_KIND_SOLID: u32 = 6;
 /// The id is that of its unit.
 pub const ENFILADE_KIND_BARRIER: u32 = 7;
 
-/// What a missile flies at. It is a part of other structs, so it never grows.
+/// What a missile flies at, or where an observer or a sensor is. It is a part of other structs, so it never grows.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct EnfiladeTarget {
@@ -80,6 +80,29 @@ pub fn needed<T>(id: Option<T>) -> Result<T> {
 
 pub fn bits(unit: Option<UnitId>) -> EnfiladeId {
     unit.map_or(0, UnitId::to_bits)
+}
+
+pub fn unit(id: EnfiladeId) -> Result<UnitId> {
+    needed(UnitId::from_bits(id))
+}
+
+/// A unit that the world has.
+pub fn living(world: &engine::World, id: EnfiladeId) -> Result<UnitId> {
+    let unit = unit(id)?;
+    if world.has_unit(unit) { Ok(unit) } else { Err(Error::NoSuchUnit(unit).into()) }
+}
+
+pub unsafe fn units(ids: *const EnfiladeId, count: usize) -> Result<Vec<UnitId>> {
+    listed(ids, count, UnitId::from_bits)
+}
+
+pub unsafe fn targets(targets: *const EnfiladeTarget, count: usize) -> Result<Vec<Target>> {
+    let list = (targets, size_of::<EnfiladeTarget>(), count);
+    memory::structs("targets", list, EnfiladeTarget::resolve)
+}
+
+pub fn index_or_none<T>(id: Option<T>, index: fn(T) -> usize) -> i32 {
+    id.map_or(ENFILADE_NONE, |id| index(id) as i32)
 }
 
 pub unsafe fn listed<T>(

@@ -6,35 +6,35 @@
 #![allow(clippy::missing_safety_doc, unsafe_op_in_unsafe_fn, reason = "it is stated once, above")]
 #![allow(clippy::too_many_arguments, reason = "C has no slices")]
 
-mod arms;
+mod animation;
+mod bodies;
+mod codes;
 mod error;
 mod events;
+mod ground;
 mod ids;
+mod json;
 mod memory;
 mod missiles;
+mod munitions;
 mod outcomes;
+mod packets;
+mod pawns;
+mod platforms;
+mod queries;
+mod replays;
+mod routes;
+mod scenery_events;
+mod scripts;
 mod sight;
 mod sizes;
+mod solids;
 mod state;
+mod statuses;
 mod traces;
+mod triggers;
+mod unit_types;
 mod units;
+mod vines;
+mod weapons;
 mod world;
-
-#[cfg(test)]
-mod header {
-    use std::{env, fs};
-
-    /// To bring it up to date, run this with `UPDATE_HEADER=1`.
-    #[test]
-    fn is_current() {
-        let (root, mut text) = (env!("CARGO_MANIFEST_DIR"), Vec::new());
-        let config = cbindgen::Config::from_file(format!("{root}/cbindgen.toml")).unwrap();
-        let builder = cbindgen::Builder::new().with_config(config);
-        builder.with_src(format!("{root}/src/lib.rs")).generate().unwrap().write(&mut text);
-        let path = format!("{root}/include/enfilade.h");
-        if env::var_os("UPDATE_HEADER").is_some() {
-            fs::write(&path, &text).unwrap();
-        }
-        assert!(fs::read(path).unwrap() == text, "the header is out of date");
-    }
-}

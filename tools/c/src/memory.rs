@@ -56,6 +56,15 @@ pub unsafe fn vectors(what: &str, pointer: *const f32, count: usize) -> Result<V
     Ok(list(what, pointer.cast::<[f32; 3]>(), count)?.iter().map(|&xyz| xyz.into()).collect())
 }
 
+/// Two numbers for each.
+pub unsafe fn points(what: &str, pointer: *const f32, count: usize) -> Result<Vec<engine::Vec2>> {
+    Ok(list(what, pointer.cast::<[f32; 2]>(), count)?.iter().map(|&xy| xy.into()).collect())
+}
+
+pub unsafe fn optional_text<'a>(what: &str, pointer: *const c_char) -> Result<Option<&'a str>> {
+    (!pointer.is_null()).then(|| text(what, pointer)).transpose()
+}
+
 pub unsafe fn text<'a>(what: &str, pointer: *const c_char) -> Result<&'a str> {
     if pointer.is_null() {
         return Err(null(what));
@@ -107,8 +116,12 @@ pub unsafe fn fill<T: Growing>(
     Ok(())
 }
 
+pub unsafe fn put<T: Growing>(pointer: *mut T, size: usize, item: T) -> Result {
+    fill((pointer, size, 1), std::iter::once(item))
+}
+
 pub unsafe fn init<T: Growing + Default>(pointer: *mut T, size: usize) -> Result {
-    fill((pointer, size, 1), std::iter::once(T::default()))
+    put(pointer, size, T::default())
 }
 
 /// As [`fill`], and sets `count` to how many there are.
@@ -121,6 +134,43 @@ pub unsafe fn report<T: Growing, Own>(
     let count = Out::new("count", count)?;
     fill(room, items.iter().map(convert))?;
     count.put(items.len())
+}
+
+/// As [`report`], for numbers, which have no size to pass.
+pub unsafe fn report_plain<T>(
+    (pointer, capacity): (*mut T, usize),
+    count: *mut usize,
+    items: impl ExactSizeIterator<Item = T>,
+) -> Result {
+    check_list("out", pointer, size_of::<T>(), capacity)?;
+    Out::new("count", count)?.put(items.len())?;
+    give(pointer, items.take(capacity));
+    Ok(())
+}
+
+/// Writes as `snprintf` does: what fits with a zero byte after it, and the length of the whole.
+pub unsafe fn report_text(
+    (pointer, capacity): (*mut c_char, usize),
+    length: *mut usize,
+    text: &str,
+) -> Result {
+    check_list("out", pointer, 1, capacity)?;
+    Out::new("length", length)?.put(text.len())?;
+    if let Some(room) = capacity.checked_sub(1) {
+        give(pointer.cast(), text.bytes().take(room).chain([0]));
+    }
+    Ok(())
+}
+
+/// Hands over bytes, which the caller gives to `enfilade_save_free`.
+pub unsafe fn hand_over(
+    (bytes, length): (*mut *mut u8, *mut usize),
+    make: impl FnOnce() -> Result<Vec<u8>>,
+) -> Result {
+    let (bytes, length) = (Out::new("bytes", bytes)?, Out::new("length", length)?);
+    let made = make()?.into_boxed_slice();
+    length.put(made.len())?;
+    bytes.put(Box::into_raw(made).cast())
 }
 
 /// The pointer may be null, if they are not wanted.

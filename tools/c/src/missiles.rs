@@ -1,12 +1,29 @@
 //! Launching, retargeting, removing and drawing missiles.
 
 use bytemuck::{Pod, Zeroable};
-use engine::{Launch, MissileId, MoverId, MunitionId, UnitId};
+use engine::{
+    Attachments, Driver, Error, Launch, MissileId, MissileStatus, MoverId, MunitionId, UnitId,
+};
 
+use crate::codes::{Codes, unless_zero};
 use crate::error::{EnfiladeStatus, Result, guard};
 use crate::ids::{self, ENFILADE_KIND_POINT, ENFILADE_NONE, EnfiladeId, EnfiladeTarget};
 use crate::memory;
 use crate::world::{EnfiladeWorld, change, read};
+
+pub const ENFILADE_DRIVER_GUIDANCE: u32 = 0;
+pub const ENFILADE_DRIVER_BALLISTIC: u32 = 1;
+pub const ENFILADE_DRIVER_PARABOLA: u32 = 2;
+pub const ENFILADE_DRIVER_THROW: u32 = 3;
+const DRIVERS: Codes<Driver> = Codes(
+    "DRIVER",
+    &[
+        (ENFILADE_DRIVER_GUIDANCE, Driver::Guidance),
+        (ENFILADE_DRIVER_BALLISTIC, Driver::Ballistic),
+        (ENFILADE_DRIVER_PARABOLA, Driver::Parabola),
+        (ENFILADE_DRIVER_THROW, Driver::Throw),
+    ],
+);
 
 /// The order to fire one missile.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -33,6 +50,16 @@ pub struct EnfiladeLaunch {
     pub team: i32,
     /// Its index in its attack, which overlays of alternating polarity go by.
     pub salvo_index: u32,
+    /// Unless `has_key` is 0, what its variance is drawn from in place of its launch number.
+    pub key: u64,
+    pub has_key: u32,
+    /// Which of its launcher's attacks it is a part of.
+    pub attack: u32,
+    /// Attach points, which only move and turn the drawn missile. One that is all zeros is not used.
+    pub launch_offset: [f32; 3],
+    pub launch_forward: [f32; 3],
+    pub impact_offset: [f32; 3],
+    pub impact_forward: [f32; 3],
 }
 
 impl Default for EnfiladeLaunch {
@@ -49,13 +76,27 @@ impl Default for EnfiladeLaunch {
 }
 
 impl EnfiladeLaunch {
+    fn attachments(&self) -> Option<Attachments> {
+        let points = Attachments::new().launch_offset(self.launch_offset.into());
+        let points =
+            unless_zero(self.launch_forward).into_iter().fold(points, Attachments::launch_forward);
+        let points =
+            unless_zero(self.impact_offset).into_iter().fold(points, Attachments::impact_offset);
+        let points =
+            unless_zero(self.impact_forward).into_iter().fold(points, Attachments::impact_forward);
+        (points != Attachments::new()).then_some(points)
+    }
+
     fn resolve(self) -> Result<Launch> {
         let mover = ids::indexed("the mover", self.mover, MoverId::from_index)?;
         let launch = Launch::new(mover, self.from.into(), self.target.resolve()?).tag(self.tag);
-        let launch =
-            launch.impact_range(self.impact_range).damage(self.damage).attack(0, self.salvo_index);
-        let launch =
-            if self.forward == [0.0; 3] { launch } else { launch.forward(self.forward.into()) };
+        let launch = launch
+            .impact_range(self.impact_range)
+            .damage(self.damage)
+            .attack(self.attack, self.salvo_index);
+        let launch = unless_zero(self.forward).into_iter().fold(launch, Launch::forward);
+        let launch = if self.has_key != 0 { launch.key(self.key) } else { launch };
+        let launch = self.attachments().into_iter().fold(launch, Launch::attachments);
         let launch = UnitId::from_bits(self.launcher).into_iter().fold(launch, Launch::launcher);
         let launch = UnitId::from_bits(self.cargo).into_iter().fold(launch, Launch::cargo);
         let launch = ids::team(self.team)?.into_iter().fold(launch, Launch::team);
@@ -75,6 +116,59 @@ pub struct EnfiladeMissilePose {
     pub forward: [f32; 3],
     pub up: [f32; 3],
     pub mover: i32,
+}
+
+/// A missile between two ticks.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct EnfiladeMissileStatus {
+    pub id: EnfiladeId,
+    pub tag: u64,
+    pub launcher: EnfiladeId,
+    pub target: EnfiladeTarget,
+    pub mover: i32,
+    pub team: i32,
+    /// 1 if it is on its way back to its launcher.
+    pub returning: u32,
+    /// Its phase and that one's `ENFILADE_DRIVER_`, and how far a blend into the next has got, or NaN.
+    pub phase: u32,
+    pub driver: u32,
+    pub blend: f32,
+    /// With overlays, and without.
+    pub position: [f32; 3],
+    pub core_position: [f32; 3],
+    pub velocity: [f32; 3],
+    pub forward: [f32; 3],
+    pub up: [f32; 3],
+    /// The length of its core path so far, and the time since its launch.
+    pub flown: f32,
+    pub seconds: f32,
+    pub reserved: u32,
+}
+
+impl From<&MissileStatus> for EnfiladeMissileStatus {
+    fn from(missile: &MissileStatus) -> Self {
+        Self {
+            id: missile.id.to_bits(),
+            tag: missile.tag,
+            launcher: ids::bits(missile.launcher),
+            target: missile.target.into(),
+            mover: missile.mover.index() as i32,
+            team: missile.team.map_or(ENFILADE_NONE, i32::from),
+            returning: missile.returning.into(),
+            phase: missile.phase.into(),
+            driver: DRIVERS.encode(missile.driver),
+            blend: missile.blend.unwrap_or(f32::NAN),
+            position: missile.position.into(),
+            core_position: missile.core_position.into(),
+            velocity: missile.velocity.into(),
+            forward: missile.forward.into(),
+            up: missile.up.into(),
+            flown: missile.flown,
+            seconds: missile.seconds,
+            reserved: 0,
+        }
+    }
 }
 
 #[unsafe(no_mangle)]
@@ -114,11 +208,7 @@ pub unsafe extern "C" fn enfilade_retarget(
     count: usize,
 ) -> EnfiladeStatus {
     change(world, |world| {
-        let targets = memory::structs(
-            "targets",
-            (targets, size_of::<EnfiladeTarget>(), count),
-            EnfiladeTarget::resolve,
-        )?;
+        let targets = ids::targets(targets, count)?;
         let missiles = ids::listed(ids, count, MissileId::from_bits)?.into_iter();
         Ok(world.retarget_all(&Vec::from_iter(missiles.zip(targets)))?)
     })
@@ -145,9 +235,9 @@ pub unsafe extern "C" fn enfilade_read_missile_poses(
     capacity: usize,
     count: *mut usize,
 ) -> EnfiladeStatus {
-    read(world, |simulation| {
+    read(world, |world| {
         let mut poses = Vec::new();
-        simulation.world().read_missile_poses(fraction, &mut poses);
+        world.read_missile_poses(fraction, &mut poses);
         memory::report((out, size, capacity), count, &poses, |pose| EnfiladeMissilePose {
             id: pose.id.to_bits(),
             tag: pose.tag,
@@ -156,5 +246,34 @@ pub unsafe extern "C" fn enfilade_read_missile_poses(
             up: pose.up.into(),
             mover: pose.mover.index() as i32,
         })
+    })
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn enfilade_missile_status(
+    world: *const EnfiladeWorld,
+    missile: EnfiladeId,
+    out: *mut EnfiladeMissileStatus,
+    size: usize,
+) -> EnfiladeStatus {
+    read(world, |world| {
+        let id = ids::needed(MissileId::from_bits(missile))?;
+        memory::put(out, size, (&world.missile(id).ok_or(Error::NoSuchMissile(id))?).into())
+    })
+}
+
+/// Every missile, in id order. To draw them, `enfilade_read_missile_poses` is cheaper.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn enfilade_read_missiles(
+    world: *const EnfiladeWorld,
+    out: *mut EnfiladeMissileStatus,
+    size: usize,
+    capacity: usize,
+    count: *mut usize,
+) -> EnfiladeStatus {
+    read(world, |world| {
+        let mut missiles = Vec::new();
+        world.read_missiles(&mut missiles);
+        memory::report((out, size, capacity), count, &missiles, |missile| missile.into())
     })
 }

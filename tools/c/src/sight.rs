@@ -1,6 +1,6 @@
 //! Alliances, and what teams see.
 
-use engine::{UnitId, Visibility};
+use engine::Visibility;
 
 use crate::error::{EnfiladeStatus, Result, invalid};
 use crate::ids::{self, EnfiladeId};
@@ -37,6 +37,29 @@ pub unsafe extern "C" fn enfilade_set_alliances(
     })
 }
 
+/// Sets `out` to 1 if two teams are the same or allied, and to 0 if not.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn enfilade_are_allied(
+    world: *const EnfiladeWorld,
+    one: i32,
+    other: i32,
+    out: *mut u32,
+) -> EnfiladeStatus {
+    read(world, |world| {
+        Out::new("out", out)?.put(world.are_allied(team_of(one)?, team_of(other)?).into())
+    })
+}
+
+/// Sets `out` to 1 if a team or any ally has ever had a unit with sight, and to 0 if it sees all.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn enfilade_is_under_fog(
+    world: *const EnfiladeWorld,
+    team: i32,
+    out: *mut u32,
+) -> EnfiladeStatus {
+    read(world, |world| Out::new("out", out)?.put(world.is_under_fog(team_of(team)?).into()))
+}
+
 /// Sets `out` to 1 if a team sees a unit, and to 0 if not.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn enfilade_sees(
@@ -45,9 +68,9 @@ pub unsafe extern "C" fn enfilade_sees(
     unit: EnfiladeId,
     out: *mut u32,
 ) -> EnfiladeStatus {
-    read(world, |simulation| {
-        let (out, unit) = (Out::new("out", out)?, ids::needed(UnitId::from_bits(unit))?);
-        out.put(simulation.world().sees(team_of(team)?, unit)?.into())
+    read(world, |world| {
+        let (out, unit) = (Out::new("out", out)?, ids::unit(unit)?);
+        out.put(world.sees(team_of(team)?, unit)?.into())
     })
 }
 
@@ -62,11 +85,11 @@ pub unsafe extern "C" fn enfilade_read_fog(
     rows: u16,
     out: *mut u8,
 ) -> EnfiladeStatus {
-    read(world, |simulation| {
+    read(world, |world| {
         let mut row = vec![Visibility::Unexplored; columns.into()];
         Out::new("out", out)?;
         for index in 0..rows {
-            simulation.world().read_fog(
+            world.read_fog(
                 team_of(team)?,
                 [x, y + f32::from(index)].into(),
                 row.len(),

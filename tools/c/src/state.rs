@@ -5,7 +5,7 @@ use engine::{Simulation, SimulationCheckpoint};
 use crate::error::{EnfiladeStatus, guard};
 use crate::ids::ENFILADE_NONE;
 use crate::memory::{self, Out};
-use crate::world::{EnfiladeSettings, EnfiladeWorld, create, read};
+use crate::world::{EnfiladeSettings, EnfiladeWorld, create, read, read_host};
 
 /// A world's state at one moment, in memory.
 pub struct EnfiladeCheckpoint(SimulationCheckpoint);
@@ -16,7 +16,7 @@ pub unsafe extern "C" fn enfilade_state_hash(
     world: *const EnfiladeWorld,
     out: *mut u64,
 ) -> EnfiladeStatus {
-    read(world, |simulation| Out::new("out", out)?.put(simulation.world().state_hash().to_bits()))
+    read(world, |world| Out::new("out", out)?.put(world.state_hash().to_bits()))
 }
 
 /// Copies the state into the buffers of `*checkpoint`, or if that is null into a new one.
@@ -25,7 +25,8 @@ pub unsafe extern "C" fn enfilade_checkpoint(
     world: *const EnfiladeWorld,
     checkpoint: *mut *mut EnfiladeCheckpoint,
 ) -> EnfiladeStatus {
-    read(world, |simulation| {
+    read_host(world, |host| {
+        let simulation = host.simulation()?;
         let checkpoint = checkpoint.as_mut().ok_or_else(|| memory::null("checkpoint"))?;
         match checkpoint.as_mut() {
             Some(EnfiladeCheckpoint(earlier)) => simulation.checkpoint_into(earlier),
@@ -43,7 +44,10 @@ pub unsafe extern "C" fn enfilade_restore(
 ) -> EnfiladeStatus {
     guard(|| {
         let world = world.as_mut().ok_or_else(|| memory::null("world"))?;
-        world.simulation.restore(&checkpoint.as_ref().ok_or_else(|| memory::null("checkpoint"))?.0);
+        world
+            .host
+            .simulation_mut()?
+            .restore(&checkpoint.as_ref().ok_or_else(|| memory::null("checkpoint"))?.0);
         world.is_broken = false;
         Ok(())
     })
@@ -62,15 +66,10 @@ pub unsafe extern "C" fn enfilade_save(
     bytes: *mut *mut u8,
     length: *mut usize,
 ) -> EnfiladeStatus {
-    read(world, |simulation| {
-        let (bytes, length) = (Out::new("bytes", bytes)?, Out::new("length", length)?);
-        let save = simulation.save()?.into_boxed_slice();
-        length.put(save.len())?;
-        bytes.put(Box::into_raw(save).cast())
-    })
+    read_host(world, |host| memory::hand_over((bytes, length), || Ok(host.save()?)))
 }
 
-/// Takes what `enfilade_save` gave. It does nothing to null.
+/// Takes what `enfilade_save` or `enfilade_replay` gave. It does nothing to null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn enfilade_save_free(bytes: *mut u8, length: usize) {
     memory::free(std::ptr::slice_from_raw_parts_mut(bytes, length));
@@ -86,18 +85,18 @@ pub unsafe extern "C" fn enfilade_world_load(
     out: *mut *mut EnfiladeWorld,
 ) -> EnfiladeStatus {
     create((settings, size), out, |settings| {
-        Ok(Simulation::load(memory::list("bytes", bytes, length)?, settings.builder())?)
+        Ok(Simulation::load(memory::list("bytes", bytes, length)?, settings.builder()?)?.into())
     })
 }
 
-/// Sets `out` to 1 if the world was loaded and checked against its save's hash, to 0 if the save is of
+/// Sets `out` to 1 if the world was loaded and checked against its save's hash, to 0 if the save or replay is of
 /// earlier rules, whose hash cannot be checked, and to `ENFILADE_NONE` if it was not loaded.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn enfilade_hash_was_verified(
     world: *const EnfiladeWorld,
     out: *mut i32,
 ) -> EnfiladeStatus {
-    read(world, |simulation| {
-        Out::new("out", out)?.put(simulation.hash_was_verified().map_or(ENFILADE_NONE, i32::from))
+    read_host(world, |host| {
+        Out::new("out", out)?.put(host.hash_was_verified().map_or(ENFILADE_NONE, i32::from))
     })
 }

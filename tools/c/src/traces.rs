@@ -4,6 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use engine::{Trace, UnitId};
 
 use crate::error::{EnfiladeStatus, guard};
+use crate::ground::SURFACES;
 use crate::ids::{self, EnfiladeId};
 use crate::memory;
 use crate::world::{EnfiladeWorld, read};
@@ -40,6 +41,9 @@ pub struct EnfiladeHit {
     pub distance: f32,
     pub point: [f32; 3],
     pub normal: [f32; 3],
+    /// An `ENFILADE_SURFACE_`.
+    pub surface: u32,
+    pub reserved: u32,
 }
 
 #[unsafe(no_mangle)]
@@ -60,7 +64,7 @@ pub unsafe extern "C" fn enfilade_trace(
     out: *mut EnfiladeHit,
     hit_size: usize,
 ) -> EnfiladeStatus {
-    read(world, |simulation| {
+    read(world, |world| {
         let traces = memory::structs("traces", (traces, size, count), |given| {
             let trace = Trace::ray(given.from.into(), given.to.into()).radius(given.radius);
             let trace = trace.terrain(given.terrain != 0).solids(given.solids != 0);
@@ -68,12 +72,20 @@ pub unsafe extern "C" fn enfilade_trace(
             Ok(UnitId::from_bits(given.ignore).into_iter().fold(trace, Trace::ignore))
         })?;
         let mut hits = Vec::new();
-        simulation.world().trace_all(&traces, &mut hits)?;
+        world.trace_all(&traces, &mut hits)?;
         let hits = hits.into_iter().map(|hit| {
             hit.map_or(EnfiladeHit::zeroed(), |hit| {
                 let (struck_kind, struck) = ids::struck(Some(hit.struck));
                 let (point, normal) = (hit.point.into(), hit.normal.into());
-                EnfiladeHit { struck, struck_kind, distance: hit.distance, point, normal }
+                EnfiladeHit {
+                    struck,
+                    struck_kind,
+                    distance: hit.distance,
+                    point,
+                    normal,
+                    surface: SURFACES.encode(hit.surface),
+                    reserved: 0,
+                }
             })
         });
         memory::fill((out, hit_size, count), hits)

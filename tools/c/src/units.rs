@@ -1,27 +1,15 @@
-//! Adding, moving, ordering and reading units.
-
-use std::ffi::c_char;
+//! Adding, changing and removing units.
 
 use bytemuck::{Pod, Zeroable};
-use engine::{
-    Barrier, Body, Classes, ControllerId, Jammer, Order, Shield, Stance, Unit, UnitId, Vec3,
-    WeaponId, World,
-};
+use engine::{Barrier, Classes, ControllerId, Jammer, Shield, Unit, UnitId, Vec3, WeaponId, World};
 
-use crate::arms::unless_negative;
-use crate::error::{EnfiladeStatus, Result, guard, invalid};
+use crate::bodies::{EnfiladeBody, with_body_of};
+use crate::codes::unless_negative;
+use crate::error::{EnfiladeStatus, Result, guard};
 use crate::ids::{self, ENFILADE_NONE, EnfiladeId};
 use crate::memory;
-use crate::world::{EnfiladeWorld, change, read};
-
-pub const ENFILADE_STANCE_FIRE_AT_WILL: u32 = 0;
-pub const ENFILADE_STANCE_RETURN_FIRE: u32 = 1;
-pub const ENFILADE_STANCE_HOLD_FIRE: u32 = 2;
-const STANCES: [(u32, Stance); 3] = [
-    (ENFILADE_STANCE_FIRE_AT_WILL, Stance::FireAtWill),
-    (ENFILADE_STANCE_RETURN_FIRE, Stance::ReturnFire),
-    (ENFILADE_STANCE_HOLD_FIRE, Stance::HoldFire),
-];
+use crate::weapons::STANCES;
+use crate::world::{EnfiladeWorld, change};
 
 /// A unit to add. By default it is a still sphere of radius 0, which you can move yourself.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -79,43 +67,64 @@ pub struct EnfiladeUnit {
     pub altitude: f32,
     /// Unless both are 0, it is a building of this size.
     pub footprint: [f32; 2],
+    /// The rest of its body, as in `EnfiladeBody`.
+    pub crouch_speed: f32,
+    pub acceleration: f32,
+    pub turn_radius: f32,
+    pub swim_depth: f32,
+    pub yaw_offset: f32,
+    pub packet_interval: f32,
+    pub collides: u32,
+    pub drive: u32,
 }
 
 impl Default for EnfiladeUnit {
     fn default() -> Self {
-        let body = Body::new();
-        Self {
-            hover: -1.0,
-            sight: -1.0,
-            altitude: -1.0,
-            weapons: [ENFILADE_NONE; _],
-            health: f32::INFINITY,
-            team: ENFILADE_NONE,
-            weapon: ENFILADE_NONE,
-            controller: ENFILADE_NONE,
-            mass: body.mass,
-            restitution: body.restitution,
-            walk_speed: body.walk_speed,
-            run_speed: body.run_speed,
-            swim_speed: body.swim_speed,
-            fly_speed: body.fly_speed,
-            jump_speed: body.jump_speed,
-            turn_rate: body.turn_rate,
-            slope_limit: body.slope_limit,
-            step_height: body.step_height,
+        Unit::at(Vec3::ZERO).into()
+    }
+}
+
+impl From<Unit> for EnfiladeUnit {
+    fn from(unit: Unit) -> Self {
+        let weapon = |id| ids::index_or_none(id, WeaponId::index);
+        let flat = Self {
+            tag: unit.tag,
+            position: unit.position.into(),
+            velocity: unit.velocity.into(),
+            radius: unit.radius,
+            facing: unit.facing,
+            hover: unit.hover.unwrap_or(-1.0),
+            team: unit.team.map_or(ENFILADE_NONE, i32::from),
+            health: unit.health.unwrap_or(f32::INFINITY),
+            weapon: weapon(unit.weapon),
+            controller: ids::index_or_none(unit.controller, ControllerId::index),
+            has_body: unit.body.is_some().into(),
+            classes: unit.classes.to_bits(),
+            weapons: std::array::from_fn(|place| weapon(unit.weapons.get(place).copied())),
+            stance: STANCES.encode(unit.stance),
+            armour: unit.armour,
+            regeneration: unit.regeneration,
+            shield_points: unit.shield.map_or(0.0, |it| it.points),
+            shield_armour: unit.shield.map_or(0.0, |it| it.armour),
+            shield_recharge: unit.shield.map_or(0.0, |it| it.recharge),
+            shield_delay: unit.shield.map_or(0.0, |it| it.delay),
+            barrier_radius: unit.barrier.map_or(0.0, |it| it.radius),
+            barrier_points: unit.barrier.map_or(0.0, |it| it.points),
+            barrier_recharge: unit.barrier.map_or(0.0, |it| it.recharge),
+            barrier_reflects: unit.barrier.is_some_and(|it| it.reflects).into(),
+            jammer_range: unit.jammer.map_or(0.0, |it| it.range),
+            sight: unit.sight.unwrap_or(-1.0),
+            altitude: unit.altitude.unwrap_or(-1.0),
+            footprint: unit.footprint.unwrap_or_default().into(),
             ..Self::zeroed()
-        }
+        };
+        with_body_of!(flat, EnfiladeBody::from(unit.body.unwrap_or_default()))
     }
 }
 
 impl EnfiladeUnit {
     fn resolve(self) -> Result<Unit> {
-        let body =
-            Body::new().mass(self.mass).restitution(self.restitution).turn_rate(self.turn_rate);
-        let body =
-            body.walk_speed(self.walk_speed).run_speed(self.run_speed).swim_speed(self.swim_speed);
-        let body = body.fly_speed(self.fly_speed).jump_speed(self.jump_speed);
-        let body = body.slope_limit(self.slope_limit).step_height(self.step_height);
+        let body = with_body_of!(EnfiladeBody::zeroed(), self).resolve()?;
         let unit = Unit::at(self.position.into()).velocity(self.velocity.into());
         let mut unit = unit.radius(self.radius).facing(self.facing).tag(self.tag);
         unit.hover = unless_negative(self.hover);
@@ -138,56 +147,15 @@ impl EnfiladeUnit {
         unit.jammer = (self.jammer_range != 0.0).then(|| Jammer::new().range(self.jammer_range));
         (unit.sight, unit.altitude) = (unless_negative(self.sight), unless_negative(self.altitude));
         unit.footprint = (self.footprint != [0.0; 2]).then(|| self.footprint.into());
-        let unit = unit.classes(Classes::from_bits(self.classes)).stance(stance_of(self.stance)?);
+        let unit = unit
+            .classes(Classes::from_bits(self.classes))
+            .stance(STANCES.decode("`stance`", self.stance)?);
         Ok(unit.armour(self.armour).regeneration(self.regeneration))
     }
 }
 
-fn stance_of(code: u32) -> Result<Stance> {
-    STANCES
-        .iter()
-        .find_map(|&(own, stance)| (own == code).then_some(stance))
-        .ok_or_else(|| invalid("`stance`", code, "an `ENFILADE_STANCE_`"))
-}
-
 fn health(health: f32) -> Option<f32> {
     (health != f32::INFINITY).then_some(health)
-}
-
-/// A unit between two ticks.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub struct EnfiladeUnitStatus {
-    pub id: EnfiladeId,
-    pub tag: u64,
-    /// The unit that its weapon last fired at, or 0.
-    pub target: EnfiladeId,
-    pub position: [f32; 3],
-    pub velocity: [f32; 3],
-    pub radius: f32,
-    pub facing: f32,
-    pub team: i32,
-    /// `INFINITY` if it never dies.
-    pub health: f32,
-    /// Each weapon's target or 0, and its seconds until it can attack.
-    pub targets: [EnfiladeId; 8],
-    pub reloads: [f32; 8],
-    /// The points that its shield has left.
-    pub shield: f32,
-    /// An `ENFILADE_STANCE_`.
-    pub stance: u32,
-}
-
-/// Where to draw a unit.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub struct EnfiladeUnitPose {
-    pub id: EnfiladeId,
-    pub tag: u64,
-    pub position: [f32; 3],
-    pub yaw: f32,
-    /// The degrees by which each weapon's turret is turned from that.
-    pub turrets: [f32; 8],
 }
 
 #[unsafe(no_mangle)]
@@ -221,7 +189,7 @@ pub unsafe extern "C" fn enfilade_remove_units(
     ids: *const EnfiladeId,
     count: usize,
 ) -> EnfiladeStatus {
-    change(world, |world| Ok(world.remove_units(&ids::listed(ids, count, UnitId::from_bits)?)?))
+    change(world, |world| Ok(world.remove_units(&ids::units(ids, count)?)?))
 }
 
 unsafe fn set_vectors(
@@ -230,7 +198,7 @@ unsafe fn set_vectors(
     set: impl FnOnce(&mut World, &[(UnitId, Vec3)]) -> engine::Result<()>,
 ) -> EnfiladeStatus {
     change(world, |world| {
-        let units = ids::listed(ids, count, UnitId::from_bits)?.into_iter();
+        let units = ids::units(ids, count)?.into_iter();
         Ok(set(world, &Vec::from_iter(units.zip(memory::vectors("xyz", xyz, count)?)))?)
     })
 }
@@ -267,101 +235,17 @@ pub unsafe extern "C" fn enfilade_set_healths(
 ) -> EnfiladeStatus {
     change(world, |world| {
         let healths = memory::list("healths", healths, count)?.iter().map(|&one| health(one));
-        Ok(world.set_healths(&Vec::from_iter(
-            ids::listed(ids, count, UnitId::from_bits)?.into_iter().zip(healths),
-        ))?)
+        Ok(world.set_healths(&Vec::from_iter(ids::units(ids, count)?.into_iter().zip(healths)))?)
     })
 }
 
-/// Gives units an `ENFILADE_STANCE_`.
+/// Puts units in a team from 0 to 23, or in `ENFILADE_NONE`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn enfilade_set_stance(
+pub unsafe extern "C" fn enfilade_set_teams(
     world: *mut EnfiladeWorld,
     ids: *const EnfiladeId,
     count: usize,
-    stance: u32,
+    team: i32,
 ) -> EnfiladeStatus {
-    change(world, |world| {
-        Ok(world.set_stance(&ids::listed(ids, count, UnitId::from_bits)?, stance_of(stance)?)?)
-    })
-}
-
-/// Gives pawns an order such as `go_to`, `attack_move` or `halt`. It takes what it needs of some points of two
-/// numbers each, a unit or 0, an amount or null, and a text or null.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn enfilade_order(
-    world: *mut EnfiladeWorld,
-    ids: *const EnfiladeId,
-    count: usize,
-    name: *const c_char,
-    xy: *const f32,
-    point_count: usize,
-    unit: EnfiladeId,
-    amount: *const f32,
-    text: *const c_char,
-) -> EnfiladeStatus {
-    change(world, |world| {
-        let points = memory::list("xy", xy.cast::<[f32; 2]>(), point_count)?.iter();
-        let mut order = Order::named(memory::text("name", name)?.to_owned())
-            .points(points.map(|&xy| xy.into()));
-        (order.unit, order.amount) = (UnitId::from_bits(unit), amount.as_ref().copied());
-        if !text.is_null() {
-            order = order.text(memory::text("text", text)?);
-        }
-        Ok(world.order_all(&ids::listed(ids, count, UnitId::from_bits)?, &order)?)
-    })
-}
-
-/// Every unit, in id order. Like each `_read_` function, it writes up to `capacity` of them and sets
-/// `count` to how many there are, which may be more.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn enfilade_read_units(
-    world: *const EnfiladeWorld,
-    out: *mut EnfiladeUnitStatus,
-    size: usize,
-    capacity: usize,
-    count: *mut usize,
-) -> EnfiladeStatus {
-    read(world, |simulation| {
-        let mut units = Vec::new();
-        simulation.world().read_units(&mut units);
-        memory::report((out, size, capacity), count, &units, |unit| EnfiladeUnitStatus {
-            id: unit.id.to_bits(),
-            tag: unit.tag,
-            target: ids::bits(unit.target),
-            position: unit.position.into(),
-            velocity: unit.velocity.into(),
-            radius: unit.radius,
-            facing: unit.facing,
-            team: unit.team.map_or(ENFILADE_NONE, i32::from),
-            health: unit.health.unwrap_or(f32::INFINITY),
-            targets: unit.targets.map(ids::bits),
-            reloads: unit.reloads,
-            shield: unit.shield.unwrap_or(0.0),
-            stance: STANCES.iter().find(|it| it.1 == unit.stance).map_or(0, |it| it.0),
-        })
-    })
-}
-
-/// The units to draw, at a fraction from 0 to 1 of the way through the latest tick.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn enfilade_read_unit_poses(
-    world: *const EnfiladeWorld,
-    fraction: f32,
-    out: *mut EnfiladeUnitPose,
-    size: usize,
-    capacity: usize,
-    count: *mut usize,
-) -> EnfiladeStatus {
-    read(world, |simulation| {
-        let mut poses = Vec::new();
-        simulation.world().read_unit_poses(fraction, &mut poses);
-        memory::report((out, size, capacity), count, &poses, |pose| EnfiladeUnitPose {
-            id: pose.id.to_bits(),
-            tag: pose.tag,
-            position: pose.position.into(),
-            yaw: pose.yaw,
-            turrets: pose.turrets,
-        })
-    })
+    change(world, |world| Ok(world.set_teams(&ids::units(ids, count)?, ids::team(team)?)?))
 }

@@ -3,15 +3,16 @@
 use std::ffi::c_char;
 use std::path::Path;
 
+use bindings::Host;
 use bytemuck::{Pod, Zeroable};
 use engine::{EventMask, RunSettings, Scenario, Simulation, Terrain, World, WorldBuilder};
 
 use crate::error::{ENFILADE_ERROR_PANIC, EnfiladeStatus, Failure, Result, guard, invalid};
 use crate::memory::{self, Out};
 
-/// A simulation, with or without a scenario that plays into it.
+/// A simulation, with or without a scenario or a replay that plays into it.
 pub struct EnfiladeWorld {
-    pub(crate) simulation: Simulation,
+    pub(crate) host: Host,
     /// Whether a change was cut short by a panic.
     pub(crate) is_broken: bool,
 }
@@ -22,11 +23,13 @@ pub const ENFILADE_MASK_ENDINGS: u32 = 4;
 pub const ENFILADE_MASK_PAWNS: u32 = 8;
 pub const ENFILADE_MASK_COMBAT: u32 = 16;
 pub const ENFILADE_MASK_SHOTS: u32 = 32;
+pub const ENFILADE_MASK_FOOTING: u32 = 64;
+pub const ENFILADE_MASK_SCENERY: u32 = 128;
 
 /// Stands for a scenario's own seed, and otherwise for 0.
 pub const ENFILADE_DEFAULT_SEED: u64 = 0xFFFF_FFFF_FFFF_FFFF;
 
-/// How a world is made and run. A scenario or a save brings its own tick rate and terrain.
+/// How a world is made and run. A scenario, a save or a replay brings its own rules, from `tick_rate` on.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct EnfiladeSettings {
@@ -46,6 +49,16 @@ pub struct EnfiladeSettings {
     /// Where the first sample is, and the cells between samples. The default spacing is 1.
     pub terrain_origin: [f32; 2],
     pub terrain_spacing: f32,
+    /// What bodies fall by, in cells a second squared. The default is 9.8.
+    pub gravity: f32,
+    /// The least that armour leaves of a blow. The default is 0.5.
+    pub least_damage: f32,
+    /// The seconds after which a missile expires. The default is 60.
+    pub longest_flight: f32,
+    /// Unless it is 0, missiles expire outside the box between these corners, whose sides are walls to bodies.
+    pub has_bounds: u32,
+    pub bounds_low: [f32; 3],
+    pub bounds_high: [f32; 3],
 }
 
 impl Default for EnfiladeSettings {
@@ -57,6 +70,9 @@ impl Default for EnfiladeSettings {
             event_mask,
             tick_rate: 32.0,
             terrain_spacing: 1.0,
+            gravity: 9.8,
+            least_damage: 0.5,
+            longest_flight: 60.0,
             ..Self::zeroed()
         }
     }
@@ -67,64 +83,76 @@ impl EnfiladeSettings {
         (self.seed != ENFILADE_DEFAULT_SEED).then_some(self.seed)
     }
 
-    fn events(&self) -> Result<EventMask> {
-        let kinds = [
-            (ENFILADE_MASK_LAUNCHES, EventMask::LAUNCHES),
-            (ENFILADE_MASK_PHASES, EventMask::PHASES),
-            (ENFILADE_MASK_ENDINGS, EventMask::ENDINGS),
-            (ENFILADE_MASK_PAWNS, EventMask::PAWNS),
-            (ENFILADE_MASK_COMBAT, EventMask::COMBAT),
-            (ENFILADE_MASK_SHOTS, EventMask::SHOTS),
-        ];
-        // A later version gives the other bits a meaning.
-        if kinds.iter().fold(self.event_mask, |rest, (bit, _)| rest & !bit) != 0 {
-            return Err(invalid("`event_mask`", self.event_mask, "some of the `ENFILADE_MASK_`"));
-        }
-        let wanted = kinds.into_iter().filter(|(bit, _)| self.event_mask & bit != 0);
-        Ok(wanted.fold(EventMask::NONE, |mask, (_, kind)| mask | kind))
-    }
-
     fn threads(&self) -> Option<usize> {
         (self.threads > 0).then_some(self.threads as usize)
     }
 
-    pub(crate) fn builder(&self) -> WorldBuilder {
-        self.threads().into_iter().fold(World::builder(), WorldBuilder::threads)
+    pub(crate) fn builder(&self) -> Result<WorldBuilder> {
+        let builder = World::builder().event_mask(event_mask(self.event_mask)?);
+        Ok(self.threads().into_iter().fold(builder, WorldBuilder::threads))
     }
+}
+
+fn event_mask(bits: u32) -> Result<EventMask> {
+    let kinds = [
+        (ENFILADE_MASK_LAUNCHES, EventMask::LAUNCHES),
+        (ENFILADE_MASK_PHASES, EventMask::PHASES),
+        (ENFILADE_MASK_ENDINGS, EventMask::ENDINGS),
+        (ENFILADE_MASK_PAWNS, EventMask::PAWNS),
+        (ENFILADE_MASK_COMBAT, EventMask::COMBAT),
+        (ENFILADE_MASK_SHOTS, EventMask::SHOTS),
+        (ENFILADE_MASK_FOOTING, EventMask::FOOTING),
+        (ENFILADE_MASK_SCENERY, EventMask::STAGE),
+    ];
+    // A later version gives the other bits a meaning.
+    if kinds.iter().fold(bits, |rest, (bit, _)| rest & !bit) != 0 {
+        return Err(invalid("`event_mask`", bits, "some of the `ENFILADE_MASK_`"));
+    }
+    let wanted = kinds.into_iter().filter(|(bit, _)| bits & bit != 0);
+    Ok(wanted.fold(EventMask::NONE, |mask, (_, kind)| mask | kind))
 }
 
 /// Makes a world. On failure it leaves null in `out`.
 pub unsafe fn create(
     (settings, size): (*const EnfiladeSettings, usize),
     out: *mut *mut EnfiladeWorld,
-    make: impl FnOnce(EnfiladeSettings) -> Result<Simulation>,
+    make: impl FnOnce(EnfiladeSettings) -> Result<Host>,
 ) -> EnfiladeStatus {
     guard(|| {
         Out::new("out", out)?.put(std::ptr::null_mut())?;
         let settings = memory::one("settings", settings, size)?;
-        let (events, mut simulation) = (settings.events()?, make(settings)?);
-        simulation.set_event_mask(events);
-        let world = Box::new(EnfiladeWorld { simulation, is_broken: false });
+        let (events, mut host) = (event_mask(settings.event_mask)?, make(settings)?);
+        if let Host::Live(simulation) = &mut host {
+            simulation.set_event_mask(events);
+        }
+        let world = Box::new(EnfiladeWorld { host, is_broken: false });
         Out::new("out", out)?.put(Box::into_raw(world))
     })
 }
 
-pub unsafe fn read(
+pub unsafe fn read_host(
     world: *const EnfiladeWorld,
-    look: impl FnOnce(&Simulation) -> Result,
+    look: impl FnOnce(&Host) -> Result,
 ) -> EnfiladeStatus {
-    guard(|| look(&world.as_ref().ok_or_else(|| memory::null("world"))?.sound()?.simulation))
+    guard(|| look(&world.as_ref().ok_or_else(|| memory::null("world"))?.sound()?.host))
 }
 
-unsafe fn drive(
+pub unsafe fn read(
+    world: *const EnfiladeWorld,
+    look: impl FnOnce(&World) -> Result,
+) -> EnfiladeStatus {
+    read_host(world, |host| look(host.world()))
+}
+
+pub unsafe fn drive(
     world: *mut EnfiladeWorld,
-    work: impl FnOnce(&mut Simulation) -> Result,
+    work: impl FnOnce(&mut Host) -> Result,
 ) -> EnfiladeStatus {
     guard(|| {
         let world = world.as_mut().ok_or_else(|| memory::null("world"))?;
         world.sound()?;
         world.is_broken = true;
-        let result = work(&mut world.simulation);
+        let result = work(&mut world.host);
         world.is_broken = false;
         result
     })
@@ -134,7 +162,7 @@ pub unsafe fn change(
     world: *mut EnfiladeWorld,
     work: impl FnOnce(&mut World) -> Result,
 ) -> EnfiladeStatus {
-    drive(world, |simulation| work(simulation.world_mut()))
+    drive(world, |host| work(host.simulation_mut()?.world_mut()))
 }
 
 impl EnfiladeWorld {
@@ -169,10 +197,16 @@ pub unsafe extern "C" fn enfilade_world_new(
             paths => engine::load_movers(paths)?,
         };
         let mut builder = settings
-            .builder()
+            .builder()?
             .seed(settings.seed().unwrap_or(0))
             .tick_rate(settings.tick_rate)
+            .gravity(settings.gravity)
+            .least_damage(settings.least_damage)
+            .longest_flight(settings.longest_flight)
             .movers(movers);
+        if settings.has_bounds != 0 {
+            builder = builder.bounds(settings.bounds_low.into(), settings.bounds_high.into());
+        }
         let (columns, rows) = (settings.terrain_columns as usize, settings.terrain_rows as usize);
         if columns > 0 || rows > 0 || !heights.is_null() {
             let heights = memory::list("heights", heights, columns.saturating_mul(rows))?;
@@ -180,7 +214,7 @@ pub unsafe extern "C" fn enfilade_world_new(
             builder = builder
                 .terrain(terrain.placed(settings.terrain_origin.into(), settings.terrain_spacing)?);
         }
-        Ok(builder.build()?.into())
+        Ok(Simulation::from(builder.build()?).into())
     })
 }
 
@@ -205,7 +239,7 @@ pub unsafe extern "C" fn enfilade_world_from_scenario(
         }
         let run = settings.threads().into_iter().fold(RunSettings::new(), RunSettings::threads);
         let run = settings.seed().into_iter().fold(run, RunSettings::seed);
-        Ok(scenario.scale(settings.scale)?.start(&run)?)
+        Ok(scenario.scale(settings.scale)?.start(&run)?.into())
     })
 }
 
@@ -221,44 +255,21 @@ pub unsafe extern "C" fn enfilade_world_free(world: *mut EnfiladeWorld) {
     memory::free(world);
 }
 
-/// Runs one tick, after what any scenario has due. Read its events before the next.
+/// Runs one tick, after what any scenario or replay has due. Read its events before the next.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn enfilade_step(world: *mut EnfiladeWorld) -> EnfiladeStatus {
-    drive(world, |simulation| Ok(simulation.step().map(drop)?))
+    drive(world, |host| Ok(host.step().map(drop)?))
 }
 
-/// How many ticks are complete.
+/// Chooses the `ENFILADE_MASK_` to report from now on. It never changes what happens.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn enfilade_tick(
-    world: *const EnfiladeWorld,
-    out: *mut u64,
+pub unsafe extern "C" fn enfilade_set_event_mask(
+    world: *mut EnfiladeWorld,
+    mask: u32,
 ) -> EnfiladeStatus {
-    read(world, |simulation| Out::new("out", out)?.put(simulation.tick()))
-}
-
-/// Finds the index of a mover.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn enfilade_mover(
-    world: *const EnfiladeWorld,
-    name: *const c_char,
-    out: *mut i32,
-) -> EnfiladeStatus {
-    read(world, |simulation| {
-        Out::new("out", out)?
-            .put(simulation.world().mover(memory::text("name", name)?)?.index() as i32)
-    })
-}
-
-/// Finds the index of a controller, such as `ai`.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn enfilade_controller(
-    world: *const EnfiladeWorld,
-    name: *const c_char,
-    out: *mut i32,
-) -> EnfiladeStatus {
-    read(world, |simulation| {
-        Out::new("out", out)?
-            .put(simulation.world().controller(memory::text("name", name)?)?.index() as i32)
+    drive(world, |host| {
+        host.simulation_mut()?.set_event_mask(event_mask(mask)?);
+        Ok(())
     })
 }
 
@@ -266,13 +277,14 @@ pub unsafe extern "C" fn enfilade_controller(
 mod tests {
     use super::*;
     use crate::error::ENFILADE_OK;
+    use crate::queries::enfilade_tick;
     use crate::state::{enfilade_checkpoint, enfilade_checkpoint_free, enfilade_restore};
 
     #[test]
     fn a_panic_becomes_an_error_and_breaks_the_world_until_it_is_restored() {
-        let simulation = World::builder().build().unwrap().into();
+        let host = Simulation::from(World::builder().build().unwrap()).into();
         let (world, checkpoint) =
-            (&mut EnfiladeWorld { simulation, is_broken: false }, &mut std::ptr::null_mut());
+            (&mut EnfiladeWorld { host, is_broken: false }, &mut std::ptr::null_mut());
         // SAFETY: every pointer is to one of those.
         unsafe {
             assert_eq!(enfilade_checkpoint(world, checkpoint), ENFILADE_OK);

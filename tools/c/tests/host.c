@@ -87,11 +87,33 @@ static EnfiladeWorld *own_world(void) {
 }
 
 // It does no arithmetic of its own, so that it can run with every exception unmasked.
+// JSON is parsed by recursion, and a trigger can add a trigger. It gives the status.
+static EnfiladeStatus apply_nested_triggers(int depth) {
+  static char text[16384];
+  const EnfiladeSettings settings = default_settings(1);
+  EnfiladeWorld *world;
+  text[0] = 0;
+  for (int level = 0; level < depth; level++) {
+    strcat(text, "{\"AddTrigger\": {\"name\": \"a\", \"sensor\": \"None\", \"only_pawns\": false, "
+                 "\"once\": false, \"cool_down\": 0, \"tag\": 0, \"actions\": [{\"Apply\": ");
+  }
+  strcat(text, "{\"SetWaterLevel\": null}");
+  for (int level = 0; level < depth; level++) strcat(text, "}]}}");
+  OK(enfilade_world_new(&settings, sizeof settings, NULL, 0, NULL, &world));
+  const EnfiladeStatus status = enfilade_apply(world, text, NULL);
+  enfilade_world_free(world);
+  return status;
+}
+
 static void *run_everything(void *hashes) {
   const char *scenes[SCENES] = {"battle",    "missile-storm", "ice-rink", "crowd",
                                 "platforms", "patrol",        "vines",    "squads"};
   uint64_t *hash = ((Hashes *)hashes)->of;
   *hash++ = exercise(own_world());
+  OK(apply_nested_triggers(8));
+  REFUSED(apply_nested_triggers(9), INVALID, "trigger");
+  REFUSED(apply_nested_triggers(31), INVALID, "nested");
+  REFUSED(apply_nested_triggers(99), INVALID, "recursion");
   for (int scene = 0; scene < SCENES; scene++) {
     EnfiladeSettings settings = default_settings(1);
     EnfiladeWorld *world;
