@@ -4,9 +4,11 @@ use std::fmt::Display;
 
 use enfilade::Error;
 use pyo3::prelude::*;
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pyo3::import_exception!(enfilade._errors, BusyError);
+pyo3::import_exception!(enfilade._errors, DivergedError);
 pyo3::import_exception!(enfilade._errors, EnfiladeError);
 pyo3::import_exception!(enfilade._errors, FileError);
 pyo3::import_exception!(enfilade._errors, InvalidValueError);
@@ -35,9 +37,19 @@ impl From<Error> for Failure {
             | Error::NoSuchTrigger(_) => NoSuchEntityError::new_err,
             Error::File { .. } => FileError::new_err,
             Error::Save(_) | Error::Unsavable(_) => SaveError::new_err,
+            Error::Diverged { .. } => DivergedError::new_err,
             _ => EnfiladeError::new_err,
         };
         Self(raise(error.to_string()))
+    }
+}
+
+impl From<bindings::Error> for Failure {
+    fn from(error: bindings::Error) -> Self {
+        match error {
+            bindings::Error::Library(error) => error.into(),
+            bindings::Error::Invalid(message) => Self(InvalidValueError::new_err(message)),
+        }
     }
 }
 
@@ -62,4 +74,9 @@ pub fn invalid(what: &str, found: impl Display, expected: impl Display) -> Failu
 pub fn parse<T: DeserializeOwned>(what: &str, value: &Bound<'_, PyAny>) -> Result<T> {
     pythonize::depythonize(value)
         .map_err(|error| Failure(InvalidValueError::new_err(format!("{what}: {error}"))))
+}
+
+/// The reverse of [`parse`].
+pub fn plain<'py>(py: Python<'py>, value: &impl Serialize) -> Result<Bound<'py, PyAny>> {
+    Ok(pythonize::pythonize(py, value).map_err(PyErr::from)?)
 }

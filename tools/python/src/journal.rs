@@ -3,21 +3,51 @@
 //! They are kept as the library gives them, which costs one copy into memory that is used again.
 //! Rows are made only for a caller who asks.
 
+use bindings::Host;
 use enfilade::{
-    ColumnValue, Columns, Damage, Event, MissileId, PlatformId, Simulation, TriggerId, UnitEvent,
-    Vec2, Vec3, VineId,
+    ColumnValue, Columns, Damage, DeferredAction, Event, MissileId, Packet, PlatformEvent,
+    PlatformId, StageEvent, Strike, TriggerEvent, TriggerId, UnitEvent, Vec2, Vec3, VineEvent,
+    VineId,
 };
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 
-use crate::error::Result;
-use crate::record::{Array, Field, Name, struck_fields, target_fields, unit_bits, write_next};
+use crate::error::{Result, invalid};
+use crate::record::{
+    Array, Field, Layout, Name, Row, output, row, struck_fields, target_fields, unit_bits,
+    write_next,
+};
+
+pub const LAYOUTS: &[(&str, Layout)] = &[
+    ("strike", StrikeRow::LAYOUT),
+    ("deferred_action", DeferredActionRow::LAYOUT),
+    ("packet", PacketRow::LAYOUT),
+];
+
+row!(StrikeRow { tick: u64, unit: u64, weapon: i32, start: Vec3, end: Vec3 });
+row!(DeferredActionRow { tick: u64, trigger: u64, key: u32, by: u64, ago: f32 });
+row!(PacketRow {
+    tick: u64,
+    unit: u64,
+    tag: u64,
+    position: Vec3,
+    velocity: Vec3,
+    facing: f32,
+    gait: Name,
+    footing: Name
+});
 
 #[derive(Default)]
 pub struct Journal {
-    pub events: Log<Event>,
-    pub damage: Log<Damage>,
-    pub unit_events: Log<UnitEvent>,
+    events: Log<Event>,
+    damage: Log<Damage>,
+    unit_events: Log<UnitEvent>,
+    platform_events: Log<PlatformEvent>,
+    vine_events: Log<VineEvent>,
+    trigger_events: Log<TriggerEvent>,
+    strikes: Log<Strike>,
+    deferred_actions: Log<DeferredAction>,
+    packets: Log<Packet>,
 }
 
 impl Journal {
@@ -25,19 +55,76 @@ impl Journal {
         self.events.clear();
         self.damage.clear();
         self.unit_events.clear();
+        self.platform_events.clear();
+        self.vine_events.clear();
+        self.trigger_events.clear();
+        self.strikes.clear();
+        self.deferred_actions.clear();
+        self.packets.clear();
     }
 
     /// Runs one tick, and adds what happened in it.
-    pub fn step(&mut self, simulation: &mut Simulation) -> Result<()> {
-        let tick = simulation.tick() + 1;
-        self.events.add(tick, simulation.step()?);
-        self.damage.add(tick, simulation.world().damage());
-        self.unit_events.add(tick, simulation.world().unit_events());
+    pub fn step(&mut self, host: &mut Host) -> Result<()> {
+        let tick = host.tick() + 1;
+        self.events.add(tick, host.step()?);
+        let world = host.world();
+        self.damage.add(tick, world.damage());
+        self.unit_events.add(tick, world.unit_events());
+        self.strikes.add(tick, world.strikes());
+        self.deferred_actions.add(tick, world.deferred_actions());
+        self.packets.add(tick, world.packets());
+        for event in host.stage_events() {
+            match *event {
+                StageEvent::Platform(event) => self.platform_events.add(tick, &[event]),
+                StageEvent::Vine(event) => self.vine_events.add(tick, &[event]),
+                StageEvent::Trigger(event) => self.trigger_events.add(tick, &[event]),
+                _ => {}
+            }
+        }
         Ok(())
+    }
+
+    /// Those of one kind, which is named as its layout is.
+    pub fn rows<'py>(&self, py: Python<'py>, kind: &str) -> Result<Array<'py>> {
+        match kind {
+            "event" => self.events.rows(py),
+            "damage" => self.damage.rows(py),
+            "unit_event" => self.unit_events.rows(py),
+            "platform_event" => self.platform_events.rows(py),
+            "vine_event" => self.vine_events.rows(py),
+            "trigger_event" => self.trigger_events.rows(py),
+            "strike" => self.strikes.rows_of(py, |tick, strike| StrikeRow {
+                tick,
+                unit: strike.unit.to_bits(),
+                weapon: strike.weapon.index() as i32,
+                start: strike.from,
+                end: strike.to,
+            }),
+            "deferred_action" => {
+                self.deferred_actions.rows_of(py, |tick, action| DeferredActionRow {
+                    tick,
+                    trigger: action.trigger.to_bits(),
+                    key: action.key,
+                    by: unit_bits(action.by),
+                    ago: action.ago.as_secs_f32(),
+                })
+            }
+            "packet" => self.packets.rows_of(py, |_, packet| PacketRow {
+                tick: packet.tick,
+                unit: packet.unit.to_bits(),
+                tag: packet.tag,
+                position: packet.position,
+                velocity: packet.velocity,
+                facing: packet.facing,
+                gait: Name(packet.gait.name()),
+                footing: Name(packet.footing.name()),
+            }),
+            _ => Err(invalid("the kind of event", kind, "a known one")),
+        }
     }
 }
 
-pub struct Log<T> {
+struct Log<T> {
     items: Vec<T>,
     /// Each tick that had any, and how many.
     ticks: Vec<(u64, usize)>,
@@ -49,7 +136,7 @@ impl<T> Default for Log<T> {
     }
 }
 
-impl<T: Clone + Columns> Log<T> {
+impl<T: Clone> Log<T> {
     fn clear(&mut self) {
         // One long step must not hold its memory for ever.
         self.items.shrink_to(4 * self.items.len());
@@ -64,11 +151,26 @@ impl<T: Clone + Columns> Log<T> {
         }
     }
 
-    pub fn rows<'py>(&self, py: Python<'py>) -> Result<Array<'py>> {
-        let ticks = self.ticks.iter().flat_map(|&(tick, n)| std::iter::repeat_n(tick, n));
+    fn ticks(&self) -> impl Iterator<Item = u64> {
+        self.ticks.iter().flat_map(|&(tick, count)| std::iter::repeat_n(tick, count))
+    }
+
+    fn rows_of<'py, R: Row>(
+        &self,
+        py: Python<'py>,
+        row: impl Fn(u64, &T) -> R,
+    ) -> Result<Array<'py>> {
+        let mut ticks = self.ticks();
+        output(py, self.items.iter().map(|item| row(ticks.next().unwrap_or(0), item)))
+    }
+
+    fn rows<'py>(&self, py: Python<'py>) -> Result<Array<'py>>
+    where
+        T: Columns,
+    {
         let size = self.items.len() * EventLayout::of::<T>().size;
         Ok(PyByteArray::new_with(py, size, |mut bytes| {
-            for (tick, item) in ticks.zip(&self.items) {
+            for (tick, item) in self.ticks().zip(&self.items) {
                 put_row(tick, item.columns(), &mut bytes);
             }
             Ok(())

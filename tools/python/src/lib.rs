@@ -6,12 +6,16 @@ mod float_mode;
 mod journal;
 mod layout;
 mod missiles;
+mod pawns;
 mod record;
+mod scenery;
 mod settings;
 mod sight;
+mod statuses;
 mod sweep;
 mod terrain;
 mod traces;
+mod unit_types;
 mod units;
 mod world;
 
@@ -29,9 +33,20 @@ mod _native {
         retarget,
     };
     #[pymodule_export]
+    use crate::pawns::{
+        animations, deliver, find_route, is_reachable, observers, order, set_agents,
+        set_controllers,
+    };
+    #[pymodule_export]
+    use crate::scenery::{is_occupied, platform_poses, platforms, solids, trigger, vines};
+    #[pymodule_export]
     use crate::settings::{builtin_scenarios, scenario_text};
     #[pymodule_export]
-    use crate::sight::{fog, sees, set_alliances};
+    use crate::sight::{are_allied, fog, is_under_fog, sees, set_alliances};
+    #[pymodule_export]
+    use crate::statuses::{
+        body, defences, nearest_unit, unit_poses, units, units_near, weapon_statuses,
+    };
     #[pymodule_export]
     use crate::sweep::{check_sweep, run_sweep, sweep_count_names};
     #[pymodule_export]
@@ -39,12 +54,13 @@ mod _native {
     #[pymodule_export]
     use crate::traces::trace;
     #[pymodule_export]
+    use crate::unit_types::UnitTypes;
+    #[pymodule_export]
     use crate::units::{
-        attack, order, remove_units, set_controllers, set_stance, set_teams, set_units,
-        set_weapons, spawn, unit_poses, units, units_within,
+        arm, attack, remove_units, set_stance, set_teams, set_units, set_weapons, spawn,
     };
     #[pymodule_export]
-    use crate::world::{Checkpoint, World, counter_names, damage, events, unit_events};
+    use crate::world::{Checkpoint, World, counter_names};
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 }

@@ -1,12 +1,12 @@
 //! Launching, steering and reading missiles, and what they are fired with.
 
-use enfilade::{Launch, MissileId, Target, UnitId, Vec3};
+use enfilade::{Attachments, Error, Launch, MissileId, Target, UnitId, Vec3};
 use pyo3::prelude::*;
 
 use crate::error::{Result, invalid, parse};
 use crate::record::{
-    Array, Id, Layout, Name, Row, input, listed, missile_id, output, row, target_fields, team_of,
-    unit_bits, unit_id,
+    Array, Id, Layout, Name, Row, given_vector, input, listed, missile_id, output, platform_id,
+    row, target_fields, team_of, unit_bits, unit_id,
 };
 use crate::settings::with;
 use crate::world::World;
@@ -40,11 +40,12 @@ pub fn add_weapon(world: &World, weapon: &Bound<'_, PyAny>) -> Result<usize> {
     world.change(|world| Ok(world.add_weapon(weapon).map(|_| world.weapons().len() - 1)?))
 }
 
-/// Python says by name which one of a row's three targets was given.
-fn target(given: &str, point: Vec3, unit: u64, missile: u64) -> Result<Target> {
+/// Python says by name which one of a row's targets was given.
+fn target(given: &str, point: Vec3, unit: u64, missile: u64, platform: u64) -> Result<Target> {
     Ok(match given {
         "at_unit" => unit_id(unit)?.into(),
         "at_missile" => missile_id(missile)?.into(),
+        "at_platform" => platform_id(platform)?.into(),
         _ => point.into(),
     })
 }
@@ -68,6 +69,11 @@ row!(LaunchRow {
     damage: f32,
     team: i32,
     cargo: u64,
+    at_platform: u64,
+    launch_offset: Vec3,
+    launch_forward: Vec3,
+    impact_offset: Vec3,
+    impact_forward: Vec3,
 });
 
 #[pyfunction]
@@ -79,7 +85,7 @@ pub fn launch<'py>(py: Python<'py>, world: &World, rows: &[u8], at: &str) -> Res
         let launches = input(rows, |row: LaunchRow| {
             let mover = listed("the mover", &movers, row.mover)?
                 .ok_or_else(|| invalid("the mover", "none", "a name or an index"))?;
-            let target = target(at, row.at_point, row.at_unit, row.at_missile)?;
+            let target = target(at, row.at_point, row.at_unit, row.at_missile, row.at_platform)?;
             let mut it = Launch::new(mover, row.start, target).impact_range(row.impact_range);
             it = with(it, row.has_forward.then_some(row.forward), Launch::forward);
             it = with(it, row.has_key.then_some(row.key), Launch::key);
@@ -87,6 +93,12 @@ pub fn launch<'py>(py: Python<'py>, world: &World, rows: &[u8], at: &str) -> Res
             it = with(it, UnitId::from_bits(row.cargo), Launch::cargo);
             it = with(it, listed("the munition", &munitions, row.munition)?, Launch::munition);
             it = with(it, team_of(row.team)?, Launch::team);
+            let mut points = Attachments::new();
+            points = with(points, given_vector(row.launch_offset), Attachments::launch_offset);
+            points = with(points, given_vector(row.launch_forward), Attachments::launch_forward);
+            points = with(points, given_vector(row.impact_offset), Attachments::impact_offset);
+            points = with(points, given_vector(row.impact_forward), Attachments::impact_forward);
+            it = with(it, (points != Attachments::new()).then_some(points), Launch::attachments);
             Ok(it.tag(row.tag).attack(row.attack, row.salvo_index).damage(row.damage))
         })?;
         Ok(world.launch_all(&launches, &mut ids)?)
@@ -94,12 +106,21 @@ pub fn launch<'py>(py: Python<'py>, world: &World, rows: &[u8], at: &str) -> Res
     output(py, ids.into_iter().map(MissileId::to_bits).map(|id| Id { id }))
 }
 
-row!(RetargetRow { missiles: u64, at_point: Vec3, at_unit: u64, at_missile: u64 });
+row!(RetargetRow {
+    missiles: u64,
+    at_point: Vec3,
+    at_unit: u64,
+    at_missile: u64,
+    at_platform: u64
+});
 
 #[pyfunction]
 pub fn retarget(world: &World, rows: &[u8], at: &str) -> Result<()> {
     let changes = input(rows, |row: RetargetRow| {
-        Ok((missile_id(row.missiles)?, target(at, row.at_point, row.at_unit, row.at_missile)?))
+        Ok((
+            missile_id(row.missiles)?,
+            target(at, row.at_point, row.at_unit, row.at_missile, row.at_platform)?,
+        ))
     })?;
     world.change(|world| Ok(world.retarget_all(&changes)?))
 }
@@ -133,9 +154,18 @@ row!(MissileRow {
 });
 
 #[pyfunction]
-pub fn missiles<'py>(py: Python<'py>, world: &World) -> Result<Array<'py>> {
-    let mut missiles = Vec::new();
-    world.lock()?.simulation.world().read_missiles(&mut missiles);
+pub fn missiles<'py>(py: Python<'py>, world: &World, ids: Option<&[u8]>) -> Result<Array<'py>> {
+    let missiles = world.read(|world| {
+        let Some(ids) = ids else {
+            let mut all = Vec::new();
+            world.read_missiles(&mut all);
+            return Ok(all);
+        };
+        input(ids, |Id { id }| {
+            let id = missile_id(id)?;
+            Ok(world.missile(id).ok_or(Error::NoSuchMissile(id))?)
+        })
+    })?;
     let rows = missiles.iter().map(|missile| {
         let (target_kind, target, target_point) = target_fields(missile.target);
         MissileRow {
@@ -168,7 +198,7 @@ row!(PoseRow { id: u64, tag: u64, mover: u32, position: Vec3, forward: Vec3, up:
 #[pyfunction]
 pub fn missile_poses<'py>(py: Python<'py>, world: &World, fraction: f32) -> Result<Array<'py>> {
     let mut poses = Vec::new();
-    world.lock()?.simulation.world().read_missile_poses(fraction, &mut poses);
+    world.lock()?.host.world().read_missile_poses(fraction, &mut poses);
     let rows = poses.iter().map(|pose| PoseRow {
         id: pose.id.to_bits(),
         tag: pose.tag,

@@ -63,12 +63,28 @@ macro_rules! vectors {
 }
 vectors!(Vec2: "(2,)<f4", Vec3: "(3,)<f4");
 
+macro_rules! lists {
+    ($([$type:ty; $count:literal]: $dtype:literal),*) => {$(
+        impl Field for [$type; $count] {
+            const DTYPE: &'static str = $dtype;
+            const SIZE: usize = size_of::<Self>();
+            fn read(mut bytes: &[u8]) -> Self {
+                std::array::from_fn(|_| read_next(&mut bytes))
+            }
+            fn write(self, mut bytes: &mut [u8]) {
+                self.into_iter().for_each(|item| write_next(item, &mut bytes));
+            }
+        }
+    )*};
+}
+lists!([u64; 8]: "(8,)<u8", [f32; 8]: "(8,)<f4", [f32; 4]: "(4,)<f4", [i32; 4]: "(4,)<i4", [u32; 4]: "(4,)<u4");
+
 /// One of the library's names for a kind of thing, as NumPy's text.
 pub struct Name(pub &'static str);
 
 impl Field for Name {
-    const DTYPE: &'static str = "<U13";
-    const SIZE: usize = 4 * 13;
+    const DTYPE: &'static str = "<U16";
+    const SIZE: usize = 4 * 16;
     fn read(_: &[u8]) -> Self {
         unreachable!("names are only in outputs")
     }
@@ -139,6 +155,19 @@ pub fn unit_id(bits: u64) -> Result<UnitId> {
     UnitId::from_bits(bits).ok_or_else(|| invalid("a unit's id", 0, "one that the world gave"))
 }
 
+pub fn unit_ids(ids: &[u8]) -> Result<Vec<UnitId>> {
+    input(ids, |Id { id }| unit_id(id))
+}
+
+pub fn id_rows<'py>(py: Python<'py>, units: &[UnitId]) -> Result<Array<'py>> {
+    output(py, units.iter().map(|unit| Id { id: unit.to_bits() }))
+}
+
+pub fn platform_id(bits: u64) -> Result<PlatformId> {
+    PlatformId::from_bits(bits)
+        .ok_or_else(|| invalid("a platform's id", 0, "one that the world gave"))
+}
+
 pub fn missile_id(bits: u64) -> Result<MissileId> {
     MissileId::from_bits(bits)
         .ok_or_else(|| invalid("a missile's id", 0, "one that the world gave"))
@@ -146,6 +175,10 @@ pub fn missile_id(bits: u64) -> Result<MissileId> {
 
 pub fn unit_bits(unit: Option<UnitId>) -> u64 {
     unit.map_or(0, UnitId::to_bits)
+}
+
+pub fn given_vector(vector: Vec3) -> Option<Vec3> {
+    (!vector.is_nan_mask().all()).then_some(vector)
 }
 
 pub fn given(number: f32) -> Option<f32> {

@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 
 use crate::error::{Result, invalid};
 
-const MASKS: [(&str, EventMask); 7] = [
+const MASKS: [(&str, EventMask); 8] = [
     ("launches", EventMask::LAUNCHES),
     ("phases", EventMask::PHASES),
     ("endings", EventMask::ENDINGS),
@@ -15,6 +15,7 @@ const MASKS: [(&str, EventMask); 7] = [
     ("footing", EventMask::FOOTING),
     ("combat", EventMask::COMBAT),
     ("shots", EventMask::SHOTS),
+    ("scenery", EventMask::STAGE),
 ];
 
 pub fn choose<T: Copy>(what: &str, name: &str, choices: &[(&str, T)]) -> Result<T> {

@@ -39,3 +39,13 @@ pub fn fog<'py>(
     })?;
     Ok(PyByteArray::new(py, &bytes))
 }
+
+#[pyfunction]
+pub fn are_allied(world: &World, one: u8, other: u8) -> Result<bool> {
+    world.read(|world| Ok(world.are_allied(one, other)))
+}
+
+#[pyfunction]
+pub fn is_under_fog(world: &World, team: u8) -> Result<bool> {
+    world.read(|world| Ok(world.is_under_fog(team)))
+}

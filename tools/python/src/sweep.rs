@@ -33,8 +33,8 @@ pub fn check_sweep(grid: Grid) -> Result<usize> {
     Ok(sweep.runs())
 }
 
-/// The seed and the counts, the flight times, and the hash.
-type Row = (Vec<u64>, Vec<f64>, String);
+/// The seed and the counts, the flight times, and the columns from the hash on.
+type Row = (Vec<u64>, Vec<f64>, (String, f64, usize, usize, f64, f64));
 
 /// `abandoned` is a `threading.Event`.
 #[pyfunction]
@@ -53,10 +53,15 @@ pub fn run_sweep(
         ticks != 0 || !abandoned.as_ref().is_some_and(is_set)
     };
     let row = py.detach(|| sweep.run(run, is_wanted))?;
-    Ok(row.map(|SweepRow { seed, stats, flight_seconds, hash, .. }| {
+    Ok(row.map(|row| {
+        let SweepRow { seed, stats, flight_seconds, hash, survivors: [first, second], .. } = row;
         let counts = [seed].into_iter().chain(stats.results().map(|(_, count)| count)).collect();
         let seconds = flight_seconds.map(|it| [it.mean, it.p50, it.p99, it.max]);
-        (counts, seconds.unwrap_or([f64::NAN; 4]).into(), hash.to_string())
+        (
+            counts,
+            seconds.unwrap_or([f64::NAN; 4]).into(),
+            (hash.to_string(), row.seconds, first, second, row.won(), row.lead),
+        )
     }))
 }
 

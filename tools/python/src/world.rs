@@ -4,13 +4,14 @@ use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, TryLockError};
 use std::time::{Duration, Instant};
 
-use enfilade::{RunSettings, Simulation, SimulationCheckpoint, Stats, Vec3, WorldBuilder};
+use bindings::Host;
+use enfilade::{Replay, RunSettings, Simulation, SimulationCheckpoint, Stats, Vec3, WorldBuilder};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::error::{BusyError, EnfiladeError, Result, invalid};
 use crate::journal::Journal;
-use crate::record::{Array, Id, output};
+use crate::record::{Array, id_rows};
 use crate::settings::{Running, Source, event_mask, with};
 use crate::terrain::Terrain;
 
@@ -22,7 +23,7 @@ const SIGNAL_INTERVAL: Duration = Duration::from_millis(100);
 pub struct World(Mutex<State>);
 
 pub struct State {
-    pub simulation: Simulation,
+    pub host: Host,
     pub journal: Journal,
 }
 
@@ -47,8 +48,8 @@ struct Rules {
 }
 
 impl World {
-    fn of(simulation: Simulation) -> Self {
-        Self(Mutex::new(State { simulation, journal: Journal::default() }))
+    fn of(host: impl Into<Host>) -> Self {
+        Self(Mutex::new(State { host: host.into(), journal: Journal::default() }))
     }
 
     /// Never waits. The holder may be this thread under a signal handler, or one lost in a `fork`.
@@ -60,11 +61,11 @@ impl World {
     }
 
     pub fn read<T>(&self, read: impl FnOnce(&enfilade::World) -> Result<T>) -> Result<T> {
-        read(self.lock()?.simulation.world())
+        read(self.lock()?.host.world())
     }
 
     pub fn change<T>(&self, change: impl FnOnce(&mut enfilade::World) -> Result<T>) -> Result<T> {
-        change(self.lock()?.simulation.world_mut())
+        change(self.lock()?.host.simulation_mut()?.world_mut())
     }
 }
 
@@ -92,7 +93,7 @@ impl World {
                 builder.bounds(Vec3::from(low), Vec3::from(high))
             });
             let builder = with(builder, terrain.map(|it| it.0.clone()), WorldBuilder::terrain);
-            Ok(Self::of(builder.build()?.into()))
+            Ok(Self::of(Simulation::from(builder.build()?)))
         })
     }
 
@@ -109,14 +110,60 @@ impl World {
         py.detach(|| Ok(Self::of(Simulation::load(save, running.builder()?)?)))
     }
 
+    #[staticmethod]
+    fn play(py: Python<'_>, replay: &[u8], running: Running) -> Result<Self> {
+        py.detach(|| Ok(Self::of(Replay::from_bytes(replay)?.play(running.builder()?)?)))
+    }
+
+    fn seek(&self, py: Python<'_>, tick: u64) -> Result<()> {
+        let State { host, journal } = &mut *self.lock()?;
+        py.detach(|| host.seek(tick))?;
+        journal.clear();
+        Ok(())
+    }
+
+    fn start_recording(&self, hash_interval: u32) -> Result<()> {
+        self.lock()?.host.simulation_mut()?.world_mut().start_recording(hash_interval);
+        Ok(())
+    }
+
+    fn stop_recording(&self) -> Result<()> {
+        self.lock()?.host.simulation_mut()?.world_mut().stop_recording();
+        Ok(())
+    }
+
+    fn replay(&self, py: Python<'_>) -> Result<Vec<u8>> {
+        py.detach(|| self.read(|world| Ok(world.replay()?.to_bytes())))
+    }
+
+    fn apply(&self, command: &str) -> Result<Option<u64>> {
+        self.change(|world| Ok(bindings::json::apply(world, command)?))
+    }
+
+    fn describe(&self, kind: &str, id: u64) -> Result<String> {
+        self.read(|world| Ok(bindings::json::describe(world, kind, id)?))
+    }
+
+    fn reports<'py>(&self, py: Python<'py>, kind: &str) -> Result<Array<'py>> {
+        self.lock()?.journal.rows(py, kind)
+    }
+
+    fn is_decided(&self) -> Result<bool> {
+        self.read(|world| Ok(world.is_decided()))
+    }
+
+    fn tier_counts(&self) -> Result<Vec<usize>> {
+        self.read(|world| Ok(world.tier_counts().into()))
+    }
+
     fn step(&self, py: Python<'_>, mut ticks: u64) -> Result<()> {
-        let State { simulation, journal } = &mut *self.lock()?;
+        let State { host, journal } = &mut *self.lock()?;
         journal.clear();
         while ticks > 0 {
             py.detach(|| -> Result<()> {
                 let start = Instant::now();
                 loop {
-                    journal.step(simulation)?;
+                    journal.step(host)?;
                     ticks -= 1;
                     if ticks == 0 || start.elapsed() >= SIGNAL_INTERVAL {
                         return Ok(());
@@ -129,16 +176,18 @@ impl World {
     }
 
     fn save(&self, py: Python<'_>) -> Result<Vec<u8>> {
-        py.detach(|| Ok(self.lock()?.simulation.save()?))
+        py.detach(|| Ok(self.lock()?.host.save()?))
     }
 
     fn checkpoint(&self) -> Result<Checkpoint> {
-        let simulation = &self.lock()?.simulation;
+        let state = self.lock()?;
+        let simulation = state.host.simulation()?;
         Ok(Checkpoint { state: simulation.checkpoint(), has_scenario: simulation.has_scenario() })
     }
 
     fn restore(&self, checkpoint: &Checkpoint) -> Result<()> {
-        let State { simulation, journal } = &mut *self.lock()?;
+        let State { host, journal } = &mut *self.lock()?;
+        let simulation = host.simulation_mut()?;
         if checkpoint.has_scenario != simulation.has_scenario() {
             let expected = "that both have a scenario, or neither";
             return Err(invalid("the checkpoint", "of another kind of world", expected));
@@ -153,7 +202,7 @@ impl World {
     }
 
     fn set_event_mask(&self, names: Option<Vec<String>>) -> Result<()> {
-        self.lock()?.simulation.set_event_mask(event_mask(names.as_deref())?);
+        self.lock()?.host.simulation_mut()?.set_event_mask(event_mask(names.as_deref())?);
         Ok(())
     }
 
@@ -163,25 +212,20 @@ impl World {
 
     fn groups<'py>(&self, py: Python<'py>) -> Result<Vec<(String, Array<'py>)>> {
         let state = self.lock()?;
-        let groups = state.simulation.groups();
-        groups
-            .map(|(name, units)| {
-                Ok((name.into(), output(py, units.iter().map(|id| Id { id: id.to_bits() }))?))
-            })
-            .collect()
+        let groups = state.host.simulation()?.groups();
+        groups.map(|(name, units)| Ok((name.into(), id_rows(py, units)?))).collect()
     }
 
     fn tick(&self) -> Result<u64> {
-        Ok(self.lock()?.simulation.tick())
+        Ok(self.lock()?.host.tick())
     }
 
     fn last_tick(&self) -> Result<Option<u64>> {
-        let simulation = &self.lock()?.simulation;
-        Ok(simulation.has_scenario().then(|| simulation.last_tick()))
+        Ok(self.lock()?.host.last_tick())
     }
 
     fn hash_was_verified(&self) -> Result<Option<bool>> {
-        Ok(self.lock()?.simulation.hash_was_verified())
+        Ok(self.lock()?.host.hash_was_verified())
     }
 
     fn tick_rate(&self) -> Result<f32> {
@@ -210,8 +254,12 @@ impl World {
 
     fn stats<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyDict>> {
         let (stats, stages) = {
-            let simulation = &self.lock()?.simulation;
-            (simulation.world().stats(), simulation.stages())
+            let host = &self.lock()?.host;
+            let stats = host.world().stats();
+            let stages: Vec<_> = host
+                .simulation()
+                .map_or_else(|_| stats.stages().collect(), |it| it.stages().collect());
+            (stats, stages)
         };
         let (fields, seconds) = (PyDict::new(py), PyDict::new(py));
         for (name, count) in stats.counters() {
@@ -226,24 +274,9 @@ impl World {
     }
 
     fn reset_stats(&self) -> Result<()> {
-        self.lock()?.simulation.reset_stats();
+        self.lock()?.host.simulation_mut()?.reset_stats();
         Ok(())
     }
-}
-
-#[pyfunction]
-pub fn events<'py>(py: Python<'py>, world: &World) -> Result<Array<'py>> {
-    world.lock()?.journal.events.rows(py)
-}
-
-#[pyfunction]
-pub fn damage<'py>(py: Python<'py>, world: &World) -> Result<Array<'py>> {
-    world.lock()?.journal.damage.rows(py)
-}
-
-#[pyfunction]
-pub fn unit_events<'py>(py: Python<'py>, world: &World) -> Result<Array<'py>> {
-    world.lock()?.journal.unit_events.rows(py)
 }
 
 #[pyfunction]

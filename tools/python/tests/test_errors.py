@@ -9,7 +9,29 @@ import pytest
 from enfilade import Terrain, World
 
 AT = (0, 0, 1)
+CIRCULAR: dict[str, object] = {}
+CIRCULAR["Wake"] = CIRCULAR
 CASES = [
+    (lambda w: w.apply(CIRCULAR), ValueError, "within itself"),
+    (lambda w: w.apply({"Explode": 1}), ValueError, "unknown variant `Explode`"),
+    (lambda w: w.set_water_level(np.nan), ValueError, "finite"),
+    (lambda w: w.set_speeds(1, sped=1), ValueError, "unknown field `sped`"),
+    (lambda w: w.add_solid(AT, size=AT, radius=1), ValueError, "a solid takes"),
+    (lambda w: w.add_platform([(0, 0)]), ValueError, "path has shape"),
+    (lambda w: w.add_platform([]), ValueError, "points"),
+    (lambda w: w.set_active(2**40, True), KeyError, "platform .* does not exist"),
+    (lambda w: w.remove_vine(0), ValueError, "an id"),
+    (lambda w: w.add_trigger("a", after=1, every=1), ValueError, "after and every"),
+    (lambda w: w.add_trigger("a", use=1), ValueError, "one place"),
+    (lambda w: w.add_script("a", "dance"), ValueError, "dance"),
+    (lambda w: w.find_route(AT, AT), ValueError, "start has shape"),
+    (lambda w: w.units([2**40]), KeyError, "does not exist"),
+    (lambda w: w.weapon_statuses(2**40), KeyError, "does not exist"),
+    (lambda w: w.deliver(1, w.units()), ValueError, "rows of `packets"),
+    (lambda w: w.add_unit_types("tnak"), ValueError, "tank"),
+    (lambda w: w.describe("wepon", 0), ValueError, "`weapon`"),
+    (lambda w: w.seek(0), ValueError, "replay"),
+    (lambda w: World.from_replay(w.save()), enfilade.SaveError, "replay"),
     (lambda w: w.spawn((1, 2)), ValueError, r"position has shape \(2,\); expected \(\.\.\., 3\)"),
     (lambda w: w.spawn(1), ValueError, "position has shape"),
     (lambda w: w.spawn([AT, (1, 2)]), ValueError, "position must be real numbers"),

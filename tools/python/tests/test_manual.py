@@ -15,8 +15,7 @@ def code_of(page: str) -> str:
 
 
 def test_the_page_on_python(tmp_path: Path) -> None:
-    # Without optimisation the whole battle would take minutes.
-    code = code_of("python.md").replace('"battle", seed=3', '"battle", seed=3, scale=0.002')
+    code = code_of("python.md")
     (tmp_path / "page.py").write_text(code, "utf-8")
     assert runpy.run_path(str(tmp_path / "page.py"))["damage"]["fatal"].any()
 

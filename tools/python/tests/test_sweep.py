@@ -12,7 +12,7 @@ import enfilade
 import numpy as np
 import pytest
 from conftest import Program
-from distributed import Client, LocalCluster
+from distributed import Client, LocalCluster, WorkerPlugin
 
 SCENARIO = Path(__file__).parents[1] / "examples/hit_rate.toml"
 VARY = {"movers.Seeker.phases.0.turn_rate": [5, 180], "units.targets.drift": [2, 7.5, 15]}
@@ -111,3 +111,22 @@ def test_a_cluster_that_loses_a_worker_and_the_file_gives_the_local_table(
         assert not table.done()
         assert table.result(120).tobytes() == enfilade.sweep(SCENARIO, **GRID).tobytes()
     assert victim not in scheduler.workers
+
+
+def test_a_run_that_kills_its_workers_is_named_and_the_others_are_kept(client: Client) -> None:
+    class Trap(WorkerPlugin):
+        def setup(self, worker: object) -> None:
+            native = enfilade._native
+            run_sweep = native.run_sweep
+            native.run_sweep = lambda *it: os._exit(1) if it[1] == 2 else run_sweep(*it)
+
+    # With no second chance, Dask also blames any run that waits on the same worker.
+    client.cluster.scheduler.allowed_failures = 0
+    client.register_plugin(Trap())
+    grid = {"vary": {"units.targets.drift": [2, 7]}, "seeds": 2, "scale": 0.02}
+    with pytest.warns(enfilade.LostRunWarning) as caught:
+        table = enfilade.sweep(SCENARIO, **grid, client=client)
+    (warning,) = [it for it in caught if it.category is enfilade.LostRunWarning]
+    assert str(warning.message).startswith("run 2, units.targets.drift=7 killed")
+    assert warning.filename == __file__
+    assert table.tobytes() == enfilade.sweep(SCENARIO, **grid)[[0, 1, 3]].tobytes()

@@ -5,22 +5,28 @@ cells, times in seconds and angles in degrees. +Z is up.
 """
 
 from . import _native
-from ._arms import Cluster, Splash
+from ._arms import Cluster, Splash, SplashShape
 from ._errors import (
     BusyError,
+    DivergedError,
     EnfiladeError,
     FileError,
     InvalidValueError,
+    LostRunWarning,
     MissingFileError,
     NoSuchEntityError,
     SaveError,
     UnknownNameError,
 )
 from ._native import Checkpoint
+from ._pawns import Route
+from ._regions import Disc, Polygon, Rectangle
+from ._scenery import Rumble
 from ._settings import builtin_scenarios
 from ._stats import Stats
 from ._sweep import sweep
 from ._terrain import Terrain
+from ._unit_types import UnitTypes
 from ._units import Body
 from ._world import World
 
@@ -31,15 +37,24 @@ __all__ = [
     "BusyError",
     "Checkpoint",
     "Cluster",
+    "Disc",
+    "DivergedError",
     "EnfiladeError",
     "FileError",
     "InvalidValueError",
+    "LostRunWarning",
     "MissingFileError",
     "NoSuchEntityError",
+    "Polygon",
+    "Rectangle",
+    "Route",
+    "Rumble",
     "SaveError",
     "Splash",
+    "SplashShape",
     "Stats",
     "Terrain",
+    "UnitTypes",
     "UnknownNameError",
     "World",
     "builtin_scenarios",

@@ -17,6 +17,14 @@ WhenLost: TypeAlias = Literal["fly_on", "expire"] | Mapping[str, float]
 Movers: TypeAlias = str | int | Sequence[str | int]
 
 
+class SplashShape(TypedDict, total=False):
+    """A plain dict, with the keys of a scenario's `shape`. It lays a splash out on the ground."""
+
+    origin: Literal["target", "target_edge", "launcher", "launcher_edge"]
+    line: Sequence[tuple[float, float]]
+    arc: float
+
+
 @dataclass(frozen=True)
 class Splash:
     """What a missile does around the place where it ends.
@@ -26,12 +34,16 @@ class Splash:
         push: The cells a second, away from the blast, that a body of mass 1 gains.
         teams: The units that it affects.
         classes: It affects only those that are of any of these.
+        excludes: It spares those that are of any of these.
+        shape: Without one its rings are spheres round the impact.
     """
 
     rings: Sequence[tuple[float, float]]
     push: float = 0
     teams: Teams = "enemies"
     classes: Classes | None = None
+    excludes: Classes = ()
+    shape: SplashShape | None = None
 
 
 class Turret(TypedDict, total=False):
@@ -76,6 +88,7 @@ def splash_table(splash: Splash) -> dict[str, object]:
         **asdict(splash),
         "rings": [{"radius": far, "share": share} for far, share in rings],
         "classes": class_bits(splash.classes),
+        "excludes": class_bits(splash.excludes),
     }
 
 
@@ -90,6 +103,9 @@ def lost_rule(when_lost: WhenLost) -> object:
 
 
 class Arms(Missiles):
+    def _mover_index(self, mover: str | int | None) -> object:
+        return None if mover is None else np.asarray(self._mover_indices(mover)).tolist()
+
     def add_munition(
         self,
         *,
@@ -108,6 +124,7 @@ class Arms(Missiles):
         cluster: Cluster | None = None,
         chain: Mapping[str, float] | None = None,
         bounces: Mapping[str, float] | None = None,
+        chain_mover: str | int | None = None,
     ) -> int:
         """Says what a kind of missile does, and gives its index for `launch` and `add_weapon`.
 
@@ -128,6 +145,7 @@ class Arms(Missiles):
             cluster: The missiles that it launches where it ends.
             chain: Has it go on to other enemies, by `count`, `share` and `range`.
             bounces: Has it come off the ground, by `count` and `restitution`.
+            chain_mover: How a chain's further missiles fly, if not as the first did.
         """
         if not isinstance(cluster, Cluster | None):
             raise TypeError(f"cluster must be a Cluster, not {type(cluster).__name__}")
@@ -142,17 +160,12 @@ class Arms(Missiles):
             "leads": leads,
             "when_lost": lost_rule(when_lost),
             "interceptable": interceptable,
-            "return_mover": np.asarray(self._mover_indices(return_mover)).tolist()
-            if return_mover is not None
-            else None,
+            "return_mover": self._mover_index(return_mover),
             "classes": class_bits(classes),
-            "cluster": cluster
-            and {
-                **asdict(cluster),
-                "mover": np.asarray(self._mover_indices(cluster.mover)).tolist(),
-            },
+            "cluster": cluster and {**asdict(cluster), "mover": self._mover_index(cluster.mover)},
             "chain": chain,
             "bounces": bounces,
+            "chain_mover": self._mover_index(chain_mover),
         }
         return _native.add_munition(self._world, munition)
 
@@ -180,6 +193,14 @@ class Arms(Missiles):
         ammunition: Ammunition | None = None,
         beam: float = 0,
         drops: bool = False,
+        excludes: Classes = (),
+        priorities: Sequence[Classes] = (),
+        armour_factor: float = 1,
+        period_jitter: float = 0,
+        backswing: float = 0,
+        range_slop: float = 0,
+        linked: bool = False,
+        self_destructs: bool = False,
     ) -> int:
         """Adds a weapon that fires at the nearest enemy, and gives its index for `spawn`.
 
@@ -205,6 +226,14 @@ class Arms(Missiles):
             ammunition: Limits its shots.
             beam: With no movers: the seconds over which it deals each attack's damage.
             drops: Whether it lets its missiles fall, at the moment that will hit.
+            excludes: The classes that it never fires at.
+            priorities: After those that it prefers, it picks earlier sets of classes before later.
+            armour_factor: What its victims' armour is multiplied by.
+            period_jitter: The most seconds by which chance makes each period shorter or longer.
+            backswing: The seconds after an attack for which a pawn does not close on an enemy.
+            range_slop: How far past its range a target can get before an attack is broken off.
+            linked: Whether it shares one reload with its unit's other linked weapons.
+            self_destructs: Whether its unit dies with the last shot of an attack.
         """
         index = None if munition is None or munition == -1 else integer("munition", munition, "u2")
         lists = [(0.0, movers), *sorted((beyond or {}).items())]
@@ -234,5 +263,13 @@ class Arms(Missiles):
             "ammunition": ammunition,
             "beam": beam,
             "drops": drops,
+            "excludes": class_bits(excludes),
+            "priorities": [class_bits(classes) for classes in priorities],
+            "armour_factor": armour_factor,
+            "period_jitter": period_jitter,
+            "backswing": backswing,
+            "range_slop": range_slop,
+            "linked": linked,
+            "self_destructs": self_destructs,
         }
         return _native.add_weapon(self._world, weapon)

@@ -22,3 +22,9 @@ def class_bits(classes: Classes | None) -> int:
             raise InvalidValueError(f"a class is `{one}`; expected `ground`, `air` or 0 to 61")
         bits |= 1 << (NAMED[one] if isinstance(one, str) else int(one))
     return bits
+
+
+def class_list(bits: int) -> list[Class]:
+    """The reverse of `class_bits`."""
+    every: list[Class] = [*range(OWN_CLASSES), "ground", "air"]
+    return [one for bit, one in enumerate(every) if bits >> bit & 1]

@@ -10,14 +10,14 @@ class InvalidValueError(EnfiladeError, ValueError):
 
 
 class UnknownNameError(EnfiladeError, KeyError):
-    """There is no mover or controller of this name."""
+    """There is no mover, controller, trigger or the like of this name."""
 
     # KeyError would put quotes round the message.
     __str__ = Exception.__str__
 
 
 class NoSuchEntityError(EnfiladeError, KeyError):
-    """An id's unit or missile is gone."""
+    """An id's entity is gone."""
 
     __str__ = Exception.__str__
 
@@ -32,6 +32,14 @@ class MissingFileError(FileNotFoundError, FileError):
 
 class SaveError(EnfiladeError, ValueError):
     """The bytes are not a whole save that this version can read."""
+
+
+class DivergedError(EnfiladeError):
+    """A replay did not play as it was recorded. The tick has been run all the same."""
+
+
+class LostRunWarning(RuntimeWarning):
+    """A run of a sweep killed the workers that tried it, so the table lacks its row."""
 
 
 class BusyError(EnfiladeError, RuntimeError):

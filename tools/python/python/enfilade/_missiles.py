@@ -5,6 +5,7 @@ from numpy.typing import ArrayLike
 
 from . import _native
 from ._arrays import Ids, Table, ids, pack, pack_ids, table
+from ._commands import Commands
 from ._errors import InvalidValueError
 
 
@@ -16,9 +17,7 @@ def only_target(**targets: ArrayLike | None) -> str:
     return given[0]
 
 
-class Missiles:
-    _world: _native.World
-
+class Missiles(Commands):
     @property
     def movers(self) -> list[str]:
         """The movers' names. The `mover` column of an array is an index into them."""
@@ -44,6 +43,7 @@ class Missiles:
         at_point: ArrayLike | None = None,
         at_unit: ArrayLike | None = None,
         at_missile: ArrayLike | None = None,
+        at_platform: ArrayLike | None = None,
         forward: ArrayLike | None = None,
         impact_range: ArrayLike = 0.1,
         launcher: ArrayLike | None = None,
@@ -55,6 +55,10 @@ class Missiles:
         salvo_index: ArrayLike = 0,
         key: ArrayLike | None = None,
         tag: ArrayLike = 0,
+        launch_offset: ArrayLike | None = None,
+        launch_forward: ArrayLike | None = None,
+        impact_offset: ArrayLike | None = None,
+        impact_forward: ArrayLike | None = None,
     ) -> Ids:
         """Launches missiles at one kind of target, and gives their ids. Every argument broadcasts.
 
@@ -64,6 +68,7 @@ class Missiles:
             at_point: A place, of shape (..., 3).
             at_unit: A unit's id.
             at_missile: A missile's id.
+            at_platform: A platform's id.
             forward: The direction that the launcher faces, of shape (..., 3).
             impact_range: How near to its target it must come.
             launcher: The unit that fired it.
@@ -75,8 +80,17 @@ class Missiles:
             salvo_index: Which missile of that attack this is.
             key: What its variance is drawn from, in place of its launch number.
             tag: A number of the caller's own, which events and poses carry.
+            launch_offset: Starts the drawn path this far from `start`. The flight is the same.
+            launch_forward: The way that the drawn missile first faces, if its mover asks.
+            impact_offset: Ends the drawn path this far from the target's centre.
+            impact_forward: The way that point faces, for a mover that docks.
         """
-        targets = {"at_point": at_point, "at_unit": at_unit, "at_missile": at_missile}
+        targets = {
+            "at_point": at_point,
+            "at_unit": at_unit,
+            "at_missile": at_missile,
+            "at_platform": at_platform,
+        }
         at = only_target(**targets)
         rows = pack(
             "launch",
@@ -96,6 +110,10 @@ class Missiles:
             key=key,
             has_key=key is not None,
             tag=tag,
+            launch_offset=launch_offset,
+            launch_forward=launch_forward,
+            impact_offset=impact_offset,
+            impact_forward=impact_forward,
         )
         return ids(_native.launch(self._world, rows.tobytes(), at), rows.shape)
 
@@ -106,9 +124,15 @@ class Missiles:
         at_point: ArrayLike | None = None,
         at_unit: ArrayLike | None = None,
         at_missile: ArrayLike | None = None,
+        at_platform: ArrayLike | None = None,
     ) -> None:
         """Gives missiles new targets, which are as for `launch`."""
-        targets = {"at_point": at_point, "at_unit": at_unit, "at_missile": at_missile}
+        targets = {
+            "at_point": at_point,
+            "at_unit": at_unit,
+            "at_missile": at_missile,
+            "at_platform": at_platform,
+        }
         at = only_target(**targets)
         _native.retarget(self._world, pack("retarget", missiles=missiles, **targets).tobytes(), at)
 
@@ -121,9 +145,12 @@ class Missiles:
         """How many missiles are in the air."""
         return self._world.missile_count()
 
-    def missiles(self) -> Table:
-        """A row for each missile, in id order."""
-        return table("missile", _native.missiles(self._world))
+    def missiles(self, missiles: ArrayLike | None = None) -> Table:
+        """A row for each of some missiles, or by default for all in id order."""
+        if missiles is None:
+            return table("missile", _native.missiles(self._world, None))
+        rows = table("missile", _native.missiles(self._world, pack_ids("missiles", missiles)))
+        return rows.reshape(np.shape(missiles))[()]
 
     def missile_poses(self, fraction: float = 1) -> Table:
         """The missiles to draw, at a fraction of the way through the latest tick."""
@@ -131,8 +158,12 @@ class Missiles:
 
     def events(self) -> Table:
         """What happened to missiles in all ticks of the latest `step`, in order."""
-        return table("event", _native.events(self._world))
+        return self._reports("event")
 
     def damage(self) -> Table:
         """The damage that was done in all ticks of the latest `step`, in order."""
-        return table("damage", _native.damage(self._world))
+        return self._reports("damage")
+
+    def strikes(self) -> Table:
+        """The lines to draw for weapons that struck at once, in all ticks of the latest `step`."""
+        return self._reports("strike")

@@ -15,7 +15,7 @@ from ._errors import InvalidValueError, MissingFileError
 Path: TypeAlias = str | os.PathLike[str]
 Simd: TypeAlias = Literal["auto", "scalar", "portable", "avx2", "avx512"]
 EventGroup: TypeAlias = Literal[
-    "launches", "phases", "endings", "pawns", "footing", "combat", "shots"
+    "launches", "phases", "endings", "pawns", "footing", "combat", "shots", "scenery"
 ]
 
 

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -32,12 +33,36 @@ def locally(
         pool.shutdown(cancel_futures=True)
 
 
-def on_dask(job: Callable[[int], Result], count: int, client: Client) -> list[Result]:
-    """Dask runs again whatever a lost worker held, which is safe since a job is deterministic."""
-    dask: Any = client
+def on_dask(job: Callable[[int], Result], count: int, client: Client) -> dict[int, Result]:
+    """Gives the results by number, but for those of jobs that kill their workers.
+
+    Dask runs again whatever a lost worker held, which is safe since a job is deterministic.
+    """
+    results = attempt(job, range(count), client)
+    # Dask blames every job that a dying worker held, so each suspect is tried alone.
+    for suspect in sorted(set(range(count)) - set(results)):
+        results |= attempt(job, [suspect], client)
+    return results
+
+
+def attempt(
+    job: Callable[[int], Result], numbers: Sequence[int], client: Client
+) -> dict[int, Result]:
+    import distributed
+
+    dask: Any = distributed
+    cluster: Any = client
     # A pure task could be given the result of an earlier sweep, from files that have since changed.
-    futures = dask.map(job, range(count), key=f"enfilade-sweep-{os.urandom(8).hex()}", pure=False)
+    key = f"enfilade-sweep-{os.urandom(8).hex()}"
+    pending = dict(zip(cluster.map(job, numbers, key=key, pure=False), numbers, strict=True))
+    results = {}
     try:
-        return list(dask.gather(futures))
+        # A result is fetched at once, before its worker can die with it.
+        for future in dask.as_completed(list(pending), loop=cluster.loop):
+            with contextlib.suppress(dask.KilledWorker):
+                results[pending[future]] = future.result()
+            del pending[future]
+            future.release()
     finally:
-        dask.cancel(futures)
+        cluster.cancel(list(pending))
+    return results

@@ -6,6 +6,7 @@ import dataclasses
 import itertools
 import os
 import threading
+import warnings
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
@@ -13,7 +14,7 @@ import numpy as np
 
 from . import _native, _spread
 from ._arrays import Table, integer
-from ._errors import InvalidValueError
+from ._errors import InvalidValueError, LostRunWarning
 from ._float_mode import in_default_float_mode
 from ._settings import Path, Running, Source, override_text
 from ._world import World
@@ -26,6 +27,11 @@ RESULT_FIELDS = [
     *((name, "u8") for name in _native.sweep_count_names()),
     *((name, "f8") for name in FLIGHTS),
     ("hash", "U16"),
+    ("seconds", "f8"),
+    ("team_0", "u8"),
+    ("team_1", "u8"),
+    ("won", "f8"),
+    ("lead", "f8"),
 ]
 
 
@@ -41,7 +47,7 @@ class Grid:
     @in_default_float_mode
     def run(self, run: int, abandoned: threading.Event | None = None) -> tuple[object, ...]:
         row = _native.run_sweep(self, run, abandoned)
-        return (*row[0], *row[1], row[2]) if row else ()
+        return (*row[0], *row[1], *row[2]) if row else ()
 
     def own_seed(self) -> int:
         """The seed that the scenario itself gives."""
@@ -84,7 +90,8 @@ def sweep(
         ticks: The tick that each run stops at. The default is the scenario's.
         threads: How many runs go at once on this machine. The default is one for each core.
         client: A `distributed.Client`, to run on its cluster. The scenario's text is sent there,
-            but the files that it names must be at the same paths on every worker.
+            but the files that it names must be at the same paths on every worker. A run that
+            kills its workers has no row, and a `LostRunWarning` names it.
     """
     if threads is not None and (client is not None or integer("threads", threads, "u4") == 0):
         raise InvalidValueError(f"threads is {threads}; expected 1 or more, and no client")
@@ -104,11 +111,19 @@ def sweep(
     grid = dataclasses.replace(grid, root_seed=root_seed)
 
     if client is None:
-        results = _spread.locally(grid.run, runs, threads)
+        results = dict(enumerate(_spread.locally(grid.run, runs, threads)))
     else:
         results = _spread.on_dask(grid.run, runs, client)
 
     combinations = enumerate(itertools.product(*columns.values(), range(grid.seeds)))
-    rows = [(run, *values[:-1], *results[run]) for run, values in combinations]
+    rows = []
+    for run, (*chosen, _) in combinations:
+        if run in results:
+            rows.append((run, *chosen, *results[run]))
+        else:
+            where = "".join(f", {key}={it}" for key, it in zip(columns, chosen, strict=True))
+            message = f"run {run}{where} killed its workers, and has no row"
+            # The caller is beyond the wrapper that sets the floating-point mode.
+            warnings.warn(message, LostRunWarning, stacklevel=3)
     varied = [(key, np.asarray(values).dtype) for key, values in columns.items()]
     return np.array(rows, [("run", "u8"), *varied, ("run_seed", "u8"), *RESULT_FIELDS])

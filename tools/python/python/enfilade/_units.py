@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._arrays import Ids, Table, exactly, ids, integer, numbers, pack, pack_ids, table
+from ._arrays import Ids, Table, exactly, ids, integer, pack, pack_ids, table
 from ._classes import Classes, class_bits
+from ._commands import Commands
 
 Controller: TypeAlias = Literal["player", "ai", "remote", "scripted"]
 Stance: TypeAlias = Literal["fire_at_will", "return_fire", "hold_fire"]
@@ -35,15 +36,16 @@ class Body(TypedDict, total=False):
     yaw_offset: float
     packet_interval: float
     collides: bool
+    acceleration: float
+    turn_radius: float
+    drive: Literal["foot", "tracked", "wheeled", "winged"]
 
 
 def index_or_none(name: str, value: int | None) -> int:
     return -1 if value is None else integer(name, value, "i4")
 
 
-class Units:
-    _world: _native.World
-
+class Units(Commands):
     def spawn(
         self,
         position: ArrayLike,
@@ -153,6 +155,15 @@ class Units:
         """Gives units one weapon from `add_weapon`, or disarms them."""
         _native.set_weapons(self._world, pack_ids("units", units), index_or_none("weapon", weapon))
 
+    def arm(self, units: ArrayLike, weapons: Sequence[int]) -> None:
+        """Replaces all of units' weapons. One that a unit has had keeps its reload and rounds."""
+        indices = [integer("weapons", one, "u2") for one in weapons]
+        _native.arm(self._world, pack_ids("units", units), indices)
+
+    def set_speeds(self, unit: ArrayLike, **speeds: float) -> None:
+        """Changes a body's `turn_rate`, `acceleration`, or speeds such as `run_speed`."""
+        self.apply({"SetSpeeds": [integer("unit", unit), speeds]})
+
     def set_stance(self, units: ArrayLike, stance: Stance) -> None:
         """Sets what units fire at of their own accord."""
         _native.set_stance(self._world, pack_ids("units", units), stance)
@@ -161,6 +172,15 @@ class Units:
         """Replaces the lists of teams that do not fight each other, and that share their sight."""
         lists = [[integer("a team", team, "u1") for team in teams] for teams in alliances]
         _native.set_alliances(self._world, lists)
+
+    def are_allied(self, one: int, other: int) -> bool:
+        """Whether two teams are the same or allied."""
+        teams = integer("one", one, "u1"), integer("other", other, "u1")
+        return _native.are_allied(self._world, *teams)
+
+    def is_under_fog(self, team: int) -> bool:
+        """Whether a team or any ally has ever had a unit with sight. If not, it sees all."""
+        return _native.is_under_fog(self._world, integer("team", team, "u1"))
 
     def sees(self, team: int, units: ArrayLike) -> NDArray[np.bool_]:
         """Whether a team saw each unit as the latest tick ended."""
@@ -174,38 +194,10 @@ class Units:
         known = _native.fog(self._world, team, point, columns, rows)
         return np.frombuffer(known, np.uint8).reshape(rows, columns)
 
-    def set_controllers(self, units: ArrayLike, controller: Controller | None) -> None:
-        """Hands bodies to a controller, or takes them from theirs."""
-        _native.set_controllers(self._world, pack_ids("units", units), controller)
-
     def attack(self, units: ArrayLike, target: ArrayLike | None) -> None:
         """Has armed units fire at one unit, or with None choose for themselves again."""
         target = 0 if target is None else integer("target", target)
         _native.attack(self._world, pack_ids("units", units), target)
-
-    def order(
-        self,
-        pawns: ArrayLike,
-        name: str,
-        *,
-        points: ArrayLike = (),
-        unit: ArrayLike | None = None,
-        amount: float | None = None,
-        text: str | None = None,
-    ) -> None:
-        """Gives pawns one order, with what it needs.
-
-        Args:
-            pawns: Units with a controller that knows the order.
-            name: Such as "go_to", "attack_move", "patrol", "chase", "move", "run" or "halt".
-            points: One point or several, in the ground plane. For "move" it is a direction.
-            unit: The one to "attack", "guard", "chase", "intercept" or "evade".
-            amount: The degrees of "turn", or the altitude of "fly".
-            text: The name for "script" or "signal".
-        """
-        path = numbers("points", points, (2,)).reshape(-1, 2).tolist()
-        other = 0 if unit is None else integer("unit", unit)
-        _native.order(self._world, pack_ids("pawns", pawns), name, path, other, amount, text)
 
     @property
     def unit_count(self) -> int:
@@ -217,9 +209,26 @@ class Units:
         """The living units of each of the scenario's groups."""
         return {name: ids(data) for name, data in self._world.groups()}
 
-    def units(self) -> Table:
-        """A row for each unit, in id order."""
-        return table("unit", _native.units(self._world))
+    def units(self, units: ArrayLike | None = None) -> Table:
+        """A row for each of some units, or by default for all in id order."""
+        if units is None:
+            return table("unit", _native.units(self._world, None))
+        rows = table("unit", _native.units(self._world, pack_ids("units", units)))
+        return rows.reshape(np.shape(units))[()]
+
+    def defences(self, units: ArrayLike) -> Table:
+        """How each unit is protected. `shield` and `barrier` are the points that are left."""
+        rows = table("defences", _native.defences(self._world, pack_ids("units", units)))
+        return rows.reshape(np.shape(units))[()]
+
+    def weapon_statuses(self, unit: ArrayLike) -> Table:
+        """A row for each of a unit's weapons."""
+        return table("weapon_status", _native.weapon_statuses(self._world, integer("unit", unit)))
+
+    def body(self, unit: ArrayLike) -> Body | None:
+        """A unit's body as it is now, if it has one."""
+        body: Body | None = _native.body(self._world, integer("unit", unit))
+        return body
 
     def unit_poses(self, fraction: float = 1) -> Table:
         """The units to draw, at a fraction of the way through the latest tick."""
@@ -227,8 +236,26 @@ class Units:
 
     def units_within(self, centre: ArrayLike, range: float) -> Ids:
         """The units whose centres are within `range` of a point in the ground plane."""
-        return ids(_native.units_within(self._world, exactly("centre", centre, (2,)), range))
+        return ids(_native.units_near(self._world, exactly("centre", centre, (2,)), range, False))
+
+    def units_touching(self, centre: ArrayLike, range: float) -> Ids:
+        """As `units_within`, for the units of which any part is within the range."""
+        return ids(_native.units_near(self._world, exactly("centre", centre, (2,)), range, True))
+
+    def nearest_unit(
+        self,
+        centre: ArrayLike,
+        range: float = np.inf,
+        *,
+        teams: Sequence[int] | None = None,
+        ignore: ArrayLike | None = None,
+    ) -> int | None:
+        """The unit whose centre is nearest, of any team or of some, and other than `ignore`."""
+        wanted = None if teams is None else [integer("a team", team, "u1") for team in teams]
+        other = 0 if ignore is None else integer("ignore", ignore)
+        point = exactly("centre", centre, (2,))
+        return _native.nearest_unit(self._world, point, range, wanted, other)
 
     def unit_events(self) -> Table:
         """What happened to units in all ticks of the latest `step`, such as "arrived" or "died"."""
-        return table("unit_event", _native.unit_events(self._world))
+        return self._reports("unit_event")

@@ -15,14 +15,23 @@ from ._arrays import Table, exactly, integer, pack, table
 from ._errors import BusyError
 from ._float_mode import methods_in_default_float_mode
 from ._native import Checkpoint
+from ._pawns import Pawns
+from ._scenery import Scenery
 from ._settings import EventGroup, Path, Running, Simd, Source, existing, mask_names
 from ._stats import Stats
 from ._terrain import Terrain
+from ._triggers import Triggers
+from ._unit_types import UnitTypes
 from ._units import Units
 
 
+def paths(catalogs: Path | Iterable[Path]) -> list[str]:
+    listed = [catalogs] if isinstance(catalogs, str | os.PathLike) else catalogs
+    return [existing(path) for path in listed]
+
+
 @methods_in_default_float_mode
-class World(Units, Arms):
+class World(Units, Pawns, Arms, Scenery, Triggers):
     """Units and missiles, and the scenario that plays into them, if there is one.
 
     Commands take one entity or arrays of them, and act on all or on none. What is read is a NumPy
@@ -67,12 +76,10 @@ class World(Units, Arms):
             event_mask: As for `set_event_mask`.
             timing: Whether `stats` has the time of each stage.
         """
-        if isinstance(catalogs, str | os.PathLike):
-            catalogs = [catalogs]
         if not isinstance(terrain, Terrain | None):
             raise TypeError(f"terrain must be a Terrain, not {type(terrain).__name__}")
         rules = {
-            "catalogs": None if catalogs is None else [existing(path) for path in catalogs],
+            "catalogs": None if catalogs is None else paths(catalogs),
             "seed": integer("seed", seed),
             "tick_rate": exactly("tick_rate", tick_rate, ()),
             "gravity": exactly("gravity", gravity, ()),
@@ -131,19 +138,62 @@ class World(Units, Arms):
         running = Running.of(threads, simd, event_mask, timing)
         return cls._of(_native.World.load(bytes(memoryview(save)), running), running)
 
+    @classmethod
+    def from_replay(
+        cls,
+        replay: bytes | bytearray | memoryview,
+        *,
+        threads: int | None = None,
+        simd: Simd = "auto",
+        event_mask: Iterable[EventGroup] | None = None,
+        timing: bool = False,
+    ) -> World:
+        """Plays the bytes of `replay` or of `enfilade run --record`. See `World` for the rest.
+
+        The world steps, seeks, saves and is read, and takes no commands.
+        """
+        running = Running.of(threads, simd, event_mask, timing)
+        return cls._of(_native.World.play(bytes(memoryview(replay)), running), running)
+
+    def seek(self, tick: int) -> None:
+        """Takes a world that plays a replay forward or back, until so many ticks are complete."""
+        self._world.seek(integer("tick", tick))
+
+    def start_recording(self, hash_interval: int = 32) -> None:
+        """Begins a replay. It notes the hash once in so many ticks, or with 0 only at its end."""
+        self._world.start_recording(integer("hash_interval", hash_interval, "u4"))
+
+    def stop_recording(self) -> None:
+        """Drops what was recorded."""
+        self._world.stop_recording()
+
+    def replay(self) -> bytes:
+        """A replay file of all that is recorded so far."""
+        return self._world.replay()
+
+    def add_unit_types(
+        self, names: str | Iterable[str] = (), catalogs: Path | Iterable[Path] = ()
+    ) -> UnitTypes:
+        """Adds the weapons and munitions of some types, or by default of all the built-in ones.
+
+        A name is looked for in the catalogs first. The world must have the movers that it fires.
+        """
+        listed = [names] if isinstance(names, str) else list(names)
+        return UnitTypes(_native.UnitTypes.add(self._world, paths(catalogs), listed))
+
     def save(self) -> bytes:
         """The whole world and its scenario, in a form that loads on any machine."""
         return self._world.save()
 
     def step(self, ticks: int = 1) -> None:
-        """Runs ticks without the GIL. `events`, `damage` and `unit_events` then cover them all.
+        """Runs ticks without the GIL. `events` and the other reports then cover them all.
 
         Ctrl-C stops it between two ticks. The world can go on, and has the events so far.
         """
         self._world.step(integer("ticks", ticks))
 
     def set_event_mask(self, event_mask: Iterable[EventGroup] | None) -> None:
-        """Chooses the events to report. The default is "endings", "pawns", "combat" and "shots"."""
+        """Chooses the events to report. The default is all but "launches", "phases" and "footing"."""
         names = mask_names(event_mask)
         self._world.set_event_mask(names)
         self._running = dataclasses.replace(self._running, event_mask=names)
@@ -205,7 +255,7 @@ class World(Units, Arms):
 
     @property
     def last_tick(self) -> int | None:
-        """The tick at which the scenario says to stop, if there is one. `step` can go past it."""
+        """The tick at which the scenario says to stop, which `step` can pass, or a replay ends."""
         return self._world.last_tick()
 
     @property
@@ -215,6 +265,11 @@ class World(Units, Arms):
         It is None for a world that was not loaded.
         """
         return self._world.hash_was_verified()
+
+    @property
+    def is_decided(self) -> bool:
+        """Whether no two units are enemies, and no missile is in the air."""
+        return self._world.is_decided()
 
     @property
     def tick_rate(self) -> float:
