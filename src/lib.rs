@@ -15,6 +15,8 @@
 //!
 //! A [`Checkpoint`] rolls a world back, [`World::save`] stores it, and a [`Replay`] plays it again.
 //!
+//! A [`Batch`] steps many small worlds side by side for a learner, and a [`Policy`] is a network that it has trained.
+//!
 //! # Conventions
 //!
 //! - Lengths are in cells, times in seconds, speeds in cells a second and angles in degrees. +Z is up.
@@ -31,6 +33,7 @@ extern crate self as enfilade;
 
 mod animation;
 mod archive;
+mod batch;
 mod combat;
 mod control;
 #[cfg(test)]
@@ -53,10 +56,11 @@ mod world;
 pub use glam::{Quat, Vec2, Vec3, vec2, vec3};
 
 pub use archive::Difference;
+pub use batch::Batch;
 pub use control::{
-    AiController, AiState, Controller, InputId, Pawn, Peer, PlayerController, RemoteController,
-    RemoteState, ScriptState, ScriptedController, Travel, angle_of, direction_at,
-    direction_at_turns,
+    AiController, AiState, Controller, InputId, Pawn, Peer, PlayerController, PolicyController,
+    PolicyState, RemoteController, RemoteState, ScriptState, ScriptedController, Travel, angle_of,
+    direction_at, direction_at_turns,
 };
 pub use formats::{Catalog, Heightmap, builtin_movers, load_movers};
 pub use lanes::{DefaultFloatMode, Simd};
@@ -68,15 +72,15 @@ pub use model::{
     Damage, Defences, DeferredAction, Diagnostic, Drive, Driver, Error, Event, EventKind,
     EventMask, Feature, FlightRotation, Footing, Form, Formation, Gait, Hit, Ice, Jammer, Launch,
     LaunchRotation, Lod, MissileId, Mover, MoverBuilder, MoverId, MoverList, Movers, Munition,
-    MunitionId, OnCrush, Order, Outcome, Outro, Overlay, Pace, Packet, Path, PathBuilder, Pattern,
-    Phase, PhysicalIce, Platform, PlatformEvent, PlatformEventKind, PlatformId, PlatformKind,
-    PlatformPose, PlatformRotation, PlatformStatus, Polarity, Refusal, Region, Result, Route,
-    RouteQuery, Rumble, SaveFault, Sensor, Shield, Solid, SolidId, Speeds, Splash, SplashOrigin,
-    SplashRing, SplashShape, StageEvent, Stance, Strike, Struck, Surface, Target, Teams,
-    ThrowFacing, Tier, Trace, Tracking, Trigger, TriggerEvent, TriggerEventKind, TriggerId,
-    TurnType, Turret, Unit, UnitEvent, UnitEventKind, UnitId, UnitPose, UnitStatus, Varied, Vine,
-    VineEvent, VineEventKind, VineId, VineStop, Visibility, Weapon, WeaponId, WeaponStatus,
-    Weapons, WhenLost, limits,
+    MunitionId, Observation, OnCrush, Order, Outcome, Outro, Overlay, Pace, Packet, Path,
+    PathBuilder, Pattern, Phase, PhysicalIce, Platform, PlatformEvent, PlatformEventKind,
+    PlatformId, PlatformKind, PlatformPose, PlatformRotation, PlatformStatus, Polarity, Policy,
+    PolicyLayer, Refusal, Region, Result, Route, RouteQuery, Rumble, SaveFault, Sensor, Shield,
+    Solid, SolidId, Speeds, Splash, SplashOrigin, SplashRing, SplashShape, StageEvent, Stance,
+    Strike, Struck, Surface, Target, Teams, ThrowFacing, Tier, Trace, Tracking, Trigger,
+    TriggerEvent, TriggerEventKind, TriggerId, TurnType, Turret, Unit, UnitEvent, UnitEventKind,
+    UnitId, UnitPose, UnitStatus, Varied, Vine, VineEvent, VineEventKind, VineId, VineStop,
+    Visibility, Weapon, WeaponId, WeaponStatus, Weapons, WhenLost, limits,
 };
 pub use scenario::{
     FlightSeconds, RunSettings, Scenario, Simulation, SimulationCheckpoint, Stress, Sweep,
@@ -102,4 +106,5 @@ pub use world::{
 #[doc = include_str!("../docs/stage.md")]
 #[doc = include_str!("../docs/scripts.md")]
 #[doc = include_str!("../docs/saves.md")]
+#[doc = include_str!("../docs/learning.md")]
 struct Manual;

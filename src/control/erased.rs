@@ -12,7 +12,7 @@ use crate::model::{Order, Packet, Refusal, Result};
 use crate::store::{Digest, SHARD, SlotSet, Untyped};
 use crate::unit::Intent;
 
-pub(crate) trait Kind: Send + Sync {
+pub(crate) trait Kind: Any + Send + Sync {
     fn name(&self) -> &str;
     fn version(&self) -> u32;
     fn new_states(self: Arc<Self>) -> Box<dyn States>;

@@ -20,8 +20,8 @@ pub use controller::Controller;
 pub(crate) use dispatch::{Context, Controllers, Detours, Registry, SavedControl, Scratch};
 pub(crate) use erased::Kind;
 pub use kinds::{
-    AiController, AiState, PlayerController, RemoteController, RemoteState, ScriptState,
-    ScriptedController,
+    AiController, AiState, PlayerController, PolicyController, PolicyState, RemoteController,
+    RemoteState, ScriptState, ScriptedController,
 };
 pub use pawn::{InputId, Pawn, Peer};
 pub(crate) use pawn::{MOST_CORNERS, Surroundings};

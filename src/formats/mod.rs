@@ -9,6 +9,7 @@ mod script_file;
 mod tests;
 mod text;
 mod toml_file;
+mod weights;
 
 pub use builtin::builtin_movers;
 pub use catalog::{Catalog, load_movers};

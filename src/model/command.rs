@@ -9,9 +9,9 @@ pub(crate) mod arguments {
     pub(crate) use glam::Vec3;
 
     pub(crate) use crate::model::{
-        Agent, ControllerId, MissileId, Munition, MunitionId, Packet, Platform, PlatformId, Region,
-        Solid, SolidId, Speeds, Stance, Surface, Target, Trigger, TriggerId, Unit, UnitId, Vine,
-        VineId, Weapon, WeaponId, Weapons,
+        Agent, ControllerId, MissileId, Munition, MunitionId, Packet, Platform, PlatformId, Policy,
+        Region, Solid, SolidId, Speeds, Stance, Surface, Target, Trigger, TriggerId, Unit, UnitId,
+        Vine, VineId, Weapon, WeaponId, Weapons,
     };
 }
 
@@ -107,6 +107,8 @@ macro_rules! with_commands {
             SetStance(unit: UnitId, stance: Stance);
             /// Replaces the lists of teams that are allied.
             SetAlliances(alliances: Vec<Vec<u8>>);
+            /// Adds or replaces the policy of this name.
+            AddPolicy(name: String, policy: Policy);
         }
     };
 }

@@ -34,10 +34,17 @@ pub(crate) const CONTROLLERS: usize = 255;
 pub const AGENTS: usize = 1024;
 /// The most scripts, replaced ones included.
 pub const SCRIPTS: usize = 1 << 16;
+/// The most policies.
+pub const POLICIES: usize = 256;
+/// The most layers of a policy, and the most outputs of each.
+pub(crate) const POLICY_LAYERS: usize = 8;
+pub(crate) const POLICY_WIDTH: usize = 512;
 /// The most names of nodes, and the most nodes of one name.
 pub const NODES: usize = 1 << 16;
 /// The most missiles in the air, and the most units.
 pub const ENTITIES: usize = 1 << 24;
+/// The most worlds in a batch.
+pub const WORLDS: usize = 1 << 16;
 /// The most solids.
 pub const SOLIDS: usize = 1 << 20;
 /// The most vines.

@@ -23,6 +23,7 @@ mod name;
 mod order;
 mod outcome;
 pub(crate) mod platform;
+mod policy;
 mod record_check;
 mod route;
 mod save_fault;
@@ -77,6 +78,7 @@ pub use platform::{
     OnCrush, Path, PathBuilder, Platform, PlatformEvent, PlatformEventKind, PlatformKind,
     PlatformPose, PlatformRotation, PlatformStatus, Rumble,
 };
+pub use policy::{Observation, Policy, PolicyLayer};
 pub(crate) use record_check::{ensure, in_record, malformed};
 pub use route::{Route, RouteQuery};
 pub use save_fault::SaveFault;

@@ -124,6 +124,23 @@ impl Order {
         Self::named("signal").text(event)
     }
 
+    /// Has a pawn of the `policy` kind choose its actions by the [policy](crate::World::add_policy) of this name.
+    pub fn policy(name: impl Into<Arc<str>>) -> Self {
+        Self::named("policy").text(name)
+    }
+
+    /// Has an AI set its task and its queue aside for one of a learner's actions, until its next order.
+    ///
+    /// | Action | The pawn |
+    /// |---|---|
+    /// | 0 | Goes back to its task |
+    /// | 1 | Holds its ground |
+    /// | 2 to 9 | Goes straight along +X, or one to seven eighths of a turn counter-clockwise from that |
+    /// | 10 to 17 | Attacks the first to the eighth enemy of its [observation](crate::Observation). With none, it is as 0. |
+    pub fn act(action: u8) -> Self {
+        Self::named("act").amount(action.into())
+    }
+
     /// Has an AI go to a point, or with [`Self::points`] to several in turn. The amount is how near
     /// to the last counts as there.
     pub fn go_to(point: Vec2) -> Self {

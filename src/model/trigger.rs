@@ -328,6 +328,7 @@ impl Command {
             | Self::AddMunition(_)
             | Self::AddWeapon(_)
             | Self::SetAlliances(_)
+            | Self::AddPolicy(..)
             | Self::RemoveMissile(_) => return,
         };
         units.into_iter().flatten().for_each(visit);

@@ -33,6 +33,7 @@ mod sweep;
 mod units;
 
 pub use armoury::{UnitReport, UnitSummary, UnitTypes, WeaponSummary};
+pub(crate) use run::Blueprint;
 pub use run::{RunSettings, Simulation, SimulationCheckpoint};
 pub use scene::Scenario;
 pub use stress::Stress;

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::Deref;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::{Vec2, Vec3};
 use serde::Serialize;
@@ -101,16 +101,13 @@ macro_rules! state {
 }
 pub(crate) use state;
 
-/// A definition that never changes, and is therefore digested once and shared by checkpoints.
+/// A definition that never changes, and is therefore digested at most once and shared by checkpoints.
 #[derive(Debug)]
-pub(crate) struct Definition<T>(Arc<(u64, T)>);
+pub(crate) struct Definition<T>(Arc<(OnceLock<u64>, T)>);
 
-impl<T: Serialize> Definition<T> {
+impl<T> Definition<T> {
     pub fn new(value: T) -> Self {
-        let mut digest = Digest::new(b"defined ");
-        // With the names of its fields, since those that are left out would be ambiguous.
-        digest.add_bytes(&encode(&value).expect("a definition is plain data"));
-        Self(Arc::new((digest.finish(), value)))
+        Self(Arc::new((OnceLock::new(), value)))
     }
 }
 
@@ -173,10 +170,15 @@ impl Hashed for str {
     }
 }
 
-impl<T> Hashed for Definition<T> {
+impl<T: Serialize> Hashed for Definition<T> {
     #[inline]
     fn digest(&self, digest: &mut Digest, _: &Workers) {
-        digest.add(self.0.0);
+        digest.add(*self.0.0.get_or_init(|| {
+            let mut digest = Digest::new(b"defined ");
+            // With the names of its fields, since those that are left out would be ambiguous.
+            digest.add_bytes(&encode(&**self).expect("a definition is plain data"));
+            digest.finish()
+        }));
     }
 }
 

@@ -16,6 +16,7 @@ mod step;
 mod table;
 #[cfg(test)]
 mod tests;
+mod trace;
 
 pub(crate) use index::{Index, QueryScratch};
 pub(crate) use motion::Report;
@@ -23,3 +24,4 @@ pub(crate) use physics::{Context, Physics};
 pub(crate) use saved::SavedUnits;
 pub(crate) use step::{Scratch, Tally};
 pub(crate) use table::{Conduct, Groups, Helm, Intent, Table, Units, slope_of};
+pub(crate) use trace::Tracer;

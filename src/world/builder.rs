@@ -67,7 +67,7 @@ impl Default for WorldBuilder {
                 least_damage: LEAST_DAMAGE,
                 ice: Ice::default(),
                 lod: Lod::default(),
-                movers: Movers::new(),
+                movers: Arc::default(),
             },
             terrain: None,
             controllers: Vec::new(),
@@ -117,7 +117,7 @@ impl WorldBuilder {
 
     /// Sets the movers that can be launched. Their ids are the same in the world as in the set.
     pub fn movers(self, movers: impl Into<Movers>) -> Self {
-        Self { setup: Setup { movers: movers.into(), ..self.setup }, ..self }
+        Self { setup: Setup { movers: Arc::new(movers.into()), ..self.setup }, ..self }
     }
 
     /// Gives the world a ground. By default it has none, and bodies stand at height 0.
@@ -210,7 +210,12 @@ impl WorldBuilder {
     pub(super) fn settings(&self) -> Result<Settings> {
         let backend = Backend::new(self.simd)
             .ok_or_else(|| Error::Unsupported(format!("this CPU cannot run {}", self.simd)))?;
-        let workers = match self.threads {
+        let workers = if self.timing { self.workers()?.timed() } else { self.workers()? };
+        Ok(Settings { backend, workers, events: self.events, timing: self.timing })
+    }
+
+    pub(crate) fn workers(&self) -> Result<Workers> {
+        Ok(match self.threads {
             Threads::OfHost => Workers::borrowing(),
             Threads::AtMost(threads @ 1..=MOST_THREADS) => Workers::new(threads),
             Threads::AtMost(threads) => {
@@ -220,9 +225,7 @@ impl WorldBuilder {
             Threads::OneForEachCore => {
                 Workers::new(std::thread::available_parallelism().map_or(1, NonZeroUsize::get))
             }
-        };
-        let workers = if self.timing { workers.timed() } else { workers };
-        Ok(Settings { backend, workers, events: self.events, timing: self.timing })
+        })
     }
 }
 
@@ -242,8 +245,8 @@ pub(super) fn rules(setup: Setup, kinds: Vec<Arc<dyn Kind>>, parts: Parts) -> Re
     ice.fault().map_or(Ok(()), |(_, error)| Err(error))?;
     Ok(Rules {
         physics: Physics::new(tick_rate, bounds, gravity, ice),
-        registry: Registry::new(kinds, &setup.lod, tick_rate)?,
-        plans: Plans::new(&setup.movers, [tick_rate, longest_flight, gravity], parts),
+        registry: Registry::new(kinds, &setup.lod, tick_rate)?.into(),
+        plans: Plans::new(&setup.movers, [tick_rate, longest_flight, gravity], parts).into(),
         setup: Definition::new(setup),
     })
 }

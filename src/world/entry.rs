@@ -277,6 +277,14 @@ impl Checkpoint {
     pub fn tick(&self) -> u64 {
         self.state.tick
     }
+
+    /// A copy that draws all chance from another seed, and shares its movers and its terrain with this one.
+    #[must_use]
+    pub fn with_seed(&self, seed: u64) -> Self {
+        let (_mode, mut state) = (DefaultFloatMode::enter(), self.state.clone());
+        state.reseed(seed);
+        Self { state, recording: None }
+    }
 }
 
 impl fmt::Debug for Checkpoint {

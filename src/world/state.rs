@@ -28,16 +28,16 @@ pub(super) struct Setup {
     pub least_damage: f32,
     pub ice: Ice,
     pub lod: Lod,
-    pub movers: Movers,
+    pub movers: Arc<Movers>,
 }
 
-/// What never changes in a world. Checkpoints share it.
-#[derive(Debug)]
+/// What never changes in a world. Checkpoints share it, and worlds that differ only in their seeds share its parts.
+#[derive(Clone, Debug)]
 pub(super) struct Rules {
     pub setup: Definition<Setup>,
     pub physics: Physics,
-    pub plans: Plans,
-    pub registry: Registry,
+    pub plans: Arc<Plans>,
+    pub registry: Arc<Registry>,
 }
 
 impl Rules {
@@ -105,6 +105,11 @@ impl State {
             scenery: Scenery::default(),
             combat: Combat::default(),
         }
+    }
+
+    pub fn reseed(&mut self, seed: u64) {
+        let setup = Definition::new(Setup { seed, ..Setup::clone(&self.rules.setup) });
+        self.rules = Arc::new(Rules { setup, ..Rules::clone(&self.rules) });
     }
 
     /// What combat reads, beside its own state and the units.

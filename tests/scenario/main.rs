@@ -1,5 +1,6 @@
 //! Scenarios, through the library.
 
+mod batches;
 mod battle;
 mod causes;
 mod checking;
@@ -12,6 +13,7 @@ mod ground_errors;
 mod images;
 mod launchers;
 mod pawns;
+mod policies;
 mod running;
 mod saved_forms;
 mod scripts;

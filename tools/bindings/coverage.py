@@ -52,6 +52,7 @@ UNBOUND = {
     "event_mask": "the caller set it",
     "is_timed": "the caller set it",
     "launch_batches": "it takes a closure",
+    "policy": "the caller added it",
     "projected_speedup": "it is for benchmarks",
     "record_as_reactions": "a scenario does it",
     "save_with": "it takes a Rust type",

@@ -1,9 +1,10 @@
 //! The kinds of controller that a world has, and its tiers.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use crate::control::erased::Kind;
-use crate::control::kinds::built_in;
+use crate::control::kinds::{PolicyController, built_in};
 use crate::control::schedule::Tiers;
 use crate::model::limits::{CONTROLLERS, NAME_BYTES};
 use crate::model::{ControllerId, Error, Lod, Order, Refusal, Result, nearest_name};
@@ -23,7 +24,7 @@ impl Registry {
     /// name, since an earlier save may have given its id to a custom kind.
     pub const FIXED_IDS: usize = 4;
 
-    /// The built-in kinds, and then the host's.
+    /// The kinds that have constants, the host's, and then `policy`, unless the host's have taken its name or its room.
     pub fn with_built_in(custom: Vec<Arc<dyn Kind>>) -> Result<Vec<Arc<dyn Kind>>> {
         let mut kinds = built_in();
         for kind in custom {
@@ -43,6 +44,10 @@ impl Registry {
                 return Err(Error::Full { what: "kinds of controller", limit: CONTROLLERS });
             }
             kinds.push(kind);
+        }
+        let policy: Arc<dyn Kind> = Arc::new(PolicyController);
+        if kinds.len() < CONTROLLERS && kinds.iter().all(|kind| kind.name() != policy.name()) {
+            kinds.push(policy);
         }
         Ok(kinds)
     }
@@ -64,10 +69,8 @@ impl Registry {
 
     /// The kinds that the host registered, in id order.
     pub fn custom(&self) -> Vec<Arc<dyn Kind>> {
-        let built_in = built_in();
-        let is_custom =
-            |kind: &&Arc<dyn Kind>| built_in.iter().all(|own| own.name() != kind.name());
-        self.kinds.iter().filter(is_custom).cloned().collect()
+        let is_custom = |kind: &&Arc<dyn Kind>| !(&***kind as &dyn Any).is::<PolicyController>();
+        self.kinds.iter().skip(Self::FIXED_IDS).filter(is_custom).cloned().collect()
     }
 
     /// By id.

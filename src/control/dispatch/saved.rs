@@ -14,7 +14,7 @@ use crate::control::shared::PawnAnimation;
 use crate::control::travel::Journey;
 use crate::lanes::V2;
 use crate::model::limits::{FAR_OFF, OBSERVERS, SCRIPTS, check_name, check_vector};
-use crate::model::{Agent, Error, Result, Target, UnitId, ensure, in_record};
+use crate::model::{Agent, Error, Policy, Result, Target, UnitId, ensure, in_record};
 use crate::script::Script;
 use crate::store::{SHARD, Untyped};
 use crate::unit::Table;
@@ -34,6 +34,8 @@ pub(crate) struct SavedControl {
     /// Where the ground has changed since the latest tick.
     #[serde(default)]
     ground_changes: Vec<[V2; 2]>,
+    #[serde(default)]
+    policies: Vec<(String, Policy)>,
 }
 
 /// It is compiled only once the scripts have been counted.
@@ -88,6 +90,11 @@ impl Controllers {
             nodes: shared.nodes.iter().map(|(name, nodes)| (name.into(), nodes.into())).collect(),
             agents: shared.animations.agents().cloned().collect(),
             ground_changes: shared.journeys.changes.clone(),
+            policies: shared
+                .library
+                .policies()
+                .map(|(name, it)| (name.into(), it.clone()))
+                .collect(),
         })
     }
 
@@ -131,6 +138,10 @@ impl Controllers {
         ensure(saved.scripts.len() <= SCRIPTS, "there are more scripts than a world can hold")?;
         for SavedScript { name, text } in saved.scripts {
             library.add(Script::compile(&name, &text)?)?;
+        }
+        for (name, policy) in saved.policies {
+            ensure(library.find_policy(&name).is_none(), "two policies have one name")?;
+            library.add_policy(&name, policy)?;
         }
         for (name, nodes) in &saved.nodes {
             check_name("the length of a node's name", name)?;

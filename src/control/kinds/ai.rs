@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
+use super::action::Action;
 use super::fight::{Attack, Guard, Skirmish};
 use super::flock::Flock;
 use super::orders::{amount, common_order};
@@ -17,14 +18,14 @@ use crate::model::{Formation, Order, Refusal, UnitEventKind, UnitId};
 #[rustfmt::skip]
 const ORDERS: &[&str] = &[
     "go_to", "march", "patrol", "pattern", "chase", "intercept", "evade", "flock", "hold", "attack", "attack_move", "guard",
-    "walk", "run", "crouch", "jump", "fly", "use", "halt",
+    "walk", "run", "crouch", "jump", "fly", "use", "halt", "act",
 ];
 
 /// Has a pawn go places, follow or flee a unit, flock, fight, or hold its ground. It is registered as `ai`.
 ///
 /// Each of `go_to`, `march`, `patrol`, `pattern`, `chase`, `intercept`, `evade`, `flock`, `hold`, `attack`,
 /// `attack_move`, `guard` and `halt` replaces its task and its queue. `walk`, `run`, `crouch`, `jump`, `fly` and `use` leave them. A
-/// [queued](Order::queued) order waits for the task to end. See [`Order`].
+/// [queued](Order::queued) order waits for the task to end, and [`act`](Order::act) sets both aside. See [`Order`].
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct AiController;
@@ -41,8 +42,43 @@ impl AiState {
 
     /// The orders that wait for its task to end, the next first.
     pub fn queue(&self) -> impl Iterator<Item = &Order> {
-        let agenda = if let Task::Agenda(agenda) = &self.0 { Some(agenda) } else { None };
+        let task = if let Task::Act(act) = &self.0 { &act.set_aside } else { &self.0 };
+        let agenda = if let Task::Agenda(agenda) = task { Some(agenda) } else { None };
         agenda.into_iter().flat_map(|agenda| &agenda.orders)
+    }
+
+    #[inline]
+    pub(super) fn decide(&mut self, pawn: &mut Pawn) {
+        if let Progress::Ended(ending) = self.0.advance(pawn) {
+            self.0 = Task::Idle;
+            stand_down(pawn);
+            pawn.report(ending);
+        }
+    }
+
+    pub(super) fn act(&mut self, pawn: &mut Pawn, action: Action) {
+        let attack = match (action, &self.0) {
+            (Action::Resume, _) => return self.0.resume(pawn),
+            // Starting afresh would break off its wind-up.
+            (Action::Attack(unit), Task::Act(act))
+                if act.attack.as_ref().is_some_and(|it| it.target == unit) =>
+            {
+                return;
+            }
+            (Action::Attack(unit), _) => Some(Attack::new(unit, pawn)),
+            _ => None,
+        };
+        match action {
+            Action::Hold => pawn.hold(),
+            Action::Move(direction) => pawn.head(direction, pawn.gait_speed()),
+            _ => pawn.halt(),
+        }
+        pawn.engage(Engagement::None);
+        pawn.wake_in(0);
+        match &mut self.0 {
+            Task::Act(act) => act.attack = attack,
+            task => *task = Task::Act(Box::new(Act { attack, set_aside: std::mem::take(task) })),
+        }
     }
 }
 
@@ -61,6 +97,14 @@ enum Task {
     Guard(Guard),
     /// Few pawns have a queue, so the rest keep no room for one.
     Agenda(Box<Agenda>),
+    Act(Box<Act>),
+}
+
+/// An [`Action`] under way. Holding and going straight need no further decisions.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Act {
+    attack: Option<Attack>,
+    set_aside: Task,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -84,12 +128,15 @@ impl Controller for AiController {
         "ai"
     }
 
-    fn behave(
-        &self,
-        pawn: &mut Pawn,
-        AiState(task): &mut AiState,
-        order: &Order,
-    ) -> Result<(), Refusal> {
+    fn behave(&self, pawn: &mut Pawn, state: &mut AiState, order: &Order) -> Result<(), Refusal> {
+        match &*order.name {
+            "act" if order.is_queued => {
+                return Err(Refusal::Needs("to be given at once, not queued"));
+            }
+            "act" => return Action::ordered(order, pawn).map(|action| state.act(pawn, action)),
+            _ => state.0.resume(pawn),
+        }
+        let AiState(task) = state;
         if !order.is_queued || matches!(task, Task::Idle) {
             return task.obey(pawn, order);
         }
@@ -110,12 +157,8 @@ impl Controller for AiController {
     }
 
     fn before_motion<'a>(&self, pawns: impl Iterator<Item = (Pawn<'a>, &'a mut AiState)>) {
-        for (mut pawn, AiState(task)) in pawns {
-            if let Progress::Ended(ending) = task.advance(&mut pawn) {
-                *task = Task::Idle;
-                stand_down(&mut pawn);
-                pawn.report(ending);
-            }
+        for (mut pawn, state) in pawns {
+            state.decide(&mut pawn);
         }
     }
 
@@ -193,6 +236,17 @@ impl Task {
         Ok(())
     }
 
+    /// Goes back to the task that an action set aside, if one did.
+    fn resume(&mut self, pawn: &mut Pawn) {
+        let Self::Act(act) = self else { return };
+        *self = std::mem::take(&mut act.set_aside);
+        stand_down(pawn);
+        pawn.wake_in(0);
+        if self.name() == Self::Hold.name() {
+            pawn.hold();
+        }
+    }
+
     #[inline]
     fn advance(&mut self, pawn: &mut Pawn) -> Progress {
         const LOST: Progress = Progress::Ended(UnitEventKind::LostTarget);
@@ -233,6 +287,13 @@ impl Task {
                 }
                 false
             }
+            Self::Act(act) => {
+                if act.attack.as_mut().is_some_and(|attack| attack.advance(pawn).is_some()) {
+                    self.resume(pawn);
+                    pawn.wake_in(1);
+                }
+                false
+            }
         };
         if is_fulfilled { Progress::Fulfilled } else { Progress::Busy }
     }
@@ -249,6 +310,7 @@ impl Task {
             Self::AttackMove(_) => Some("attack_move"),
             Self::Guard(_) => Some("guard"),
             Self::Agenda(agenda) => agenda.task.name(),
+            Self::Act(_) => Some("act"),
         }
     }
 }

@@ -20,7 +20,7 @@ const SLACK: f32 = 1.0;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Attack {
-    target: UnitId,
+    pub target: UnitId,
     assault: Assault,
     /// The low bits of the tick in which it last saw its target.
     seen: u32,

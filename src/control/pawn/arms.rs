@@ -1,4 +1,4 @@
-//! A pawn's sight and weapons.
+//! A pawn's enemies and weapons.
 
 use super::handle::Pawn;
 use super::peer::Peer;
@@ -6,12 +6,6 @@ use crate::combat::{Engagement, Field};
 use crate::lanes::V2;
 
 impl<'a> Pawn<'a> {
-    /// As [`World::sees`](crate::World::sees) for its team. One with no team sees all.
-    #[inline]
-    pub fn sees(&self, other: Peer) -> bool {
-        self.field().sees(self.snapshot.table.teams[self.slot], other.slot)
-    }
-
     /// Whether another unit is of a team that is neither its own nor an ally.
     #[inline]
     pub fn is_enemy(&self, other: Peer) -> bool {

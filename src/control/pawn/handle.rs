@@ -85,6 +85,18 @@ impl<'a> Pawn<'a> {
         self.own().radius()
     }
 
+    /// Its team.
+    #[inline]
+    pub fn team(&self) -> Option<u8> {
+        self.own().team()
+    }
+
+    /// The health that it has left, if it can die.
+    #[inline]
+    pub fn health(&self) -> Option<f32> {
+        self.own().health()
+    }
+
     /// What holds it up.
     #[inline]
     pub fn footing(&self) -> Footing {

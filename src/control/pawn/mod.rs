@@ -6,6 +6,7 @@ mod inputs;
 mod legs;
 mod outbox;
 mod peer;
+mod senses;
 mod steering;
 mod travel;
 

@@ -1,11 +1,11 @@
-//! The scripts of a world.
+//! The scripts and the policies of a world.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::model::limits::SCRIPTS;
-use crate::model::{Error, Result};
+use crate::model::limits::{POLICIES, SCRIPTS, check_name};
+use crate::model::{Error, Policy, Result};
 use crate::script::{NameKind, Script};
-use crate::store::{Digest, state};
+use crate::store::{Definition, Digest, Hashed, Workers, state};
 
 state! {
     #[derive(Debug, Default)]
@@ -16,6 +16,7 @@ state! {
         hash: u64,
         latest: BTreeMap<String, u32> => derived,
         events: BTreeSet<String> => derived,
+        policies: Vec<(String, Definition<Policy>)> => by(digest_policies),
     }
 }
 
@@ -61,5 +62,39 @@ impl Library {
     /// Whether any script ever had an `ontrigger` line for an event.
     pub fn has_listener(&self, event: &str) -> bool {
         self.events.contains(event)
+    }
+}
+
+impl Library {
+    /// One that it replaces leaves it its index, so the pawns that had that go on with this.
+    pub fn add_policy(&mut self, name: &str, policy: Policy) -> Result<()> {
+        check_name("the length of a policy's name", name)?;
+        let entry = (name.into(), Definition::new(policy));
+        match self.find_policy(name) {
+            Some(index) => self.policies[index as usize] = entry,
+            None if self.policies.len() < POLICIES => self.policies.push(entry),
+            None => return Err(Error::Full { what: "policies", limit: POLICIES }),
+        }
+        Ok(())
+    }
+
+    /// By index.
+    pub fn policies(&self) -> impl Iterator<Item = (&str, &Policy)> {
+        self.policies.iter().map(|(name, policy)| (name.as_str(), &**policy))
+    }
+
+    pub fn find_policy(&self, name: &str) -> Option<u32> {
+        self.policies().position(|(known, _)| known == name).map(|index| index as u32)
+    }
+
+    pub fn policy(&self, index: u32) -> Option<&Policy> {
+        self.policies.get(index as usize).map(|(_, policy)| &**policy)
+    }
+
+    fn digest_policies(&self, digest: &mut Digest, workers: &Workers) {
+        for (name, policy) in &self.policies {
+            name.digest(digest, workers);
+            policy.digest(digest, workers);
+        }
     }
 }

@@ -191,6 +191,7 @@ pub(super) fn without_scenario<T>(
 ) -> Result<T> {
     let armoury = &Armoury::new(stock, [world.munitions().len(), world.weapons().len()]);
     let context = Context {
+        saved_world: None,
         names: &Default::default(),
         arms: armoury,
         classes: &Default::default(),

@@ -33,6 +33,8 @@ pub(crate) struct Context<'a> {
     /// What paths are relative to.
     pub folder: &'a Path,
     pub script_files: &'a ScriptFiles<'a>,
+    /// The world of the save that the scenario is from, which has its policies.
+    pub saved_world: Option<&'a World>,
 }
 
 impl Context<'_> {

@@ -15,7 +15,7 @@ pub(crate) fn in_folder(folder: &Path, written: &Path) -> PathBuf {
     folder.join(written.to_string_lossy().replace('\\', std::path::MAIN_SEPARATOR_STR))
 }
 
-/// Every image and script that the keys under `root` name.
+/// Every image, script and policy that the keys under `root` name.
 pub(crate) fn named_files(root: Node<'_>, folder: &Path) -> Vec<PathBuf> {
     fn items<'a>(table: Node<'a>, key: &str) -> impl Iterator<Item = Node<'a>> + use<'a> {
         table.get(key).into_iter().flat_map(Node::items)
@@ -25,7 +25,8 @@ pub(crate) fn named_files(root: Node<'_>, folder: &Path) -> Vec<PathBuf> {
         items(root, "commands").chain(triggered).filter_map(|one| one.get("replace_script"));
     let terrain = root.get("terrain");
     let tables = terrain.and_then(|terrain| terrain.get("image")).into_iter();
-    let tables = tables.chain(items(root, "scripts")).chain(replaced);
+    let tables =
+        tables.chain(items(root, "scripts")).chain(replaced).chain(items(root, "policies"));
     let mask = terrain.and_then(|terrain| terrain.get("mask"));
     let paths = mask.into_iter().chain(tables.filter_map(|table| table.get("file")));
     paths.filter_map(Node::as_str).map(|path| in_folder(folder, path.as_ref())).collect()

@@ -4,7 +4,7 @@ use super::census::{STAND_INS, check_limit};
 use super::director::Director;
 use super::fault::{Blame, StepResult};
 use crate::scenario::read::{SceneryIndex, Selector};
-use crate::scenario::units::{Group, GroupOrder, Layout, Spots};
+use crate::scenario::units::{Group, GroupOrder, Layout, Spots, policy_name};
 use crate::{ControllerId, Order, Result, UnitId, World};
 
 /// The most points that one order draws for a group, which take a gigabyte.
@@ -113,7 +113,7 @@ impl Director {
     pub fn give_first_orders(&self, group: usize, to: Recipients, world: &mut World) -> StepResult {
         let (scene, units) = (&self.scene, &self.members.units[group]);
         let first = to.first_of(units.len());
-        let Group { agent, script, ref orders, .. } = scene.groups[group];
+        let Group { agent, script, policy, ref orders, .. } = scene.groups[group];
         if let Some(agent) = agent {
             world.set_agents(&units[first..], Some(&scene.agents[agent].name))?;
         }
@@ -121,6 +121,9 @@ impl Director {
             let started =
                 world.order_all(&units[first..], &Order::script(scene.scripts[script].name()));
             Blame::Table(("units", group), "script").instead(started)?;
+        }
+        if let Some(policy) = policy {
+            world.order_all(&units[first..], &Order::policy(policy_name(policy)))?;
         }
         for (index, order) in orders.iter().enumerate() {
             let given =
@@ -147,8 +150,9 @@ impl Director {
             let (what, points) = ("the number of points drawn for the group", order.own_points());
             check_limit(what, count * points as u64, DRAWN_POINTS, Blame::Action)?;
             // Whether a host's controller takes a later order may depend on what has happened by then.
-            judged =
-                pawns.iter().copied().filter(|&id| is_first || is_built_in(id, world)).collect();
+            let is_judged =
+                |&id: &UnitId| is_first || group.policy.is_some() || is_built_in(id, world);
+            judged = pawns.iter().copied().filter(is_judged).collect();
             pawns = &judged;
         }
         let (numbers, count) = match to {

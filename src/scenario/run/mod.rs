@@ -13,4 +13,5 @@ mod simulation;
 mod steps;
 mod tick;
 
+pub(crate) use simulation::Blueprint;
 pub use simulation::{RunSettings, Simulation, SimulationCheckpoint};

@@ -46,6 +46,7 @@ pub(crate) fn prepare(scenario: &Scenario, saved: Option<SavedInputs<'_>>) -> Re
     let table: Box<SceneTable> = document.root().read().map_err(|error| *error)?;
     let root = Location::root(document.root(), scenario.scale.along(table.scale_along));
     let (folder, may_read) = (&*scenario.folder, saved.is_none());
+    let saved_world = saved.as_ref().map(|saved| saved.world);
     let (mut catalog, (movers, default_movers), mut terrain, texts) = match saved {
         Some(SavedInputs { world, default_movers, script_files }) => {
             let movers = (world.movers().clone(), default_movers);
@@ -87,6 +88,7 @@ pub(crate) fn prepare(scenario: &Scenario, saved: Option<SavedInputs<'_>>) -> Re
         bounds,
         folder,
         script_files: &script_files,
+        saved_world,
     };
     let mut scene = table.compile(armoury, &context, root)?;
     context.classes.check_spelling(document.source().name())?;

@@ -1,6 +1,7 @@
 //! Playing a scene into a world.
 
 use std::fmt;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::director::Director;
@@ -11,7 +12,7 @@ use crate::scenario::read::Scale;
 use crate::scenario::scene::{Scenario, Scene};
 use crate::{
     Checkpoint, DefaultFloatMode, Diagnostic, Error, Event, EventKind, EventMask, PlatformId,
-    Replay, Result, Simd, StageEvent, TriggerId, UnitId, VineId, World,
+    Replay, Result, Simd, StageEvent, TriggerId, UnitId, VineId, World, WorldBuilder,
 };
 
 /// How a [`Scenario`](crate::Scenario) is run. Of these, only the seed affects what happens.
@@ -62,6 +63,13 @@ impl RunSettings {
     pub fn event_mask(self, events: EventMask) -> Self {
         Self { events, ..self }
     }
+
+    pub(crate) fn apply(&self, builder: WorldBuilder) -> WorldBuilder {
+        let &Self { seed, threads, simd, timing, headless, events } = self;
+        let builder = builder.simd(simd).timing(timing).headless(headless).event_mask(events);
+        let builder = seed.into_iter().fold(builder, WorldBuilder::seed);
+        threads.into_iter().fold(builder, WorldBuilder::threads)
+    }
 }
 
 /// A running [`Scenario`](crate::Scenario): a world, and what is still to happen in it.
@@ -83,25 +91,43 @@ impl Scenario {
     /// As for [`Self::check`] and [`WorldBuilder::build`](crate::WorldBuilder::build).
     pub fn start(&self, settings: &RunSettings) -> Result<Simulation> {
         let _mode = DefaultFloatMode::enter();
-        let (
-            Prepared { scene, builder, .. },
-            &RunSettings { seed, threads, simd, timing, headless, events },
-        ) = (prepare(self, None)?, settings);
-        let mut builder = builder.simd(simd).timing(timing).headless(headless).event_mask(events);
-        if let Some(seed) = seed {
-            builder = builder.seed(seed);
-        }
-        if let Some(threads) = threads {
-            builder = builder.threads(threads);
-        }
-        let mut simulation = Simulation::of(builder.build()?, Director::new(scene));
-        simulation.director.set_up(&mut simulation.world)?;
-        for _ in 0..simulation.director.scene.warm_up {
-            simulation.step()?;
-        }
-        simulation.world.end_warm_up();
-        simulation.reset_stats();
+        let Prepared { scene, builder, .. } = prepare(self, None)?;
+        let mut simulation = Simulation::of(settings.apply(builder).build()?, Director::new(scene));
+        simulation.set_up()?;
         Ok(simulation)
+    }
+
+    pub(crate) fn blueprint(&self, settings: &RunSettings) -> Result<Blueprint> {
+        let _mode = DefaultFloatMode::enter();
+        let Prepared { scene, builder, .. } = prepare(self, None)?;
+        let settings = settings.clone().threads(1);
+        Ok(Blueprint { scene, empty: settings.apply(builder).build()?.checkpoint(), settings })
+    }
+}
+
+/// A scenario that has been read and checked, from which many simulations start. They share its scene, its movers and
+/// its terrain, and each runs on one thread.
+pub(crate) struct Blueprint {
+    scene: Arc<Scene>,
+    /// Its world, before anything is put in it.
+    empty: Checkpoint,
+    settings: RunSettings,
+}
+
+impl Blueprint {
+    /// One that is still to be [started](Self::start).
+    pub fn blank(&self) -> Result<Simulation> {
+        Ok(self.settings.apply(World::builder()).build()?.into())
+    }
+
+    /// Starts a simulation afresh, in the buffers that it has.
+    pub fn start(&self, simulation: &mut Simulation, seed: u64) -> Result<()> {
+        let _mode = DefaultFloatMode::enter();
+        simulation.world.stop_recording();
+        simulation.world.restore(&self.empty.with_seed(seed));
+        simulation.director = Director::new(Arc::clone(&self.scene));
+        simulation.fallen.clear();
+        simulation.set_up()
     }
 }
 
@@ -123,6 +149,17 @@ impl Simulation {
             fallen: Vec::new(),
             hash_was_verified: None,
         }
+    }
+
+    /// Fills its empty world, and runs the warm-up.
+    fn set_up(&mut self) -> Result<()> {
+        self.director.set_up(&mut self.world)?;
+        for _ in 0..self.director.scene.warm_up {
+            self.step()?;
+        }
+        self.world.end_warm_up();
+        self.reset_stats();
+        Ok(())
     }
 
     /// Issues the commands and the launches that are due, runs one tick, and gives its missiles'

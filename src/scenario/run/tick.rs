@@ -11,6 +11,7 @@ use crate::scenario::combat::Launcher;
 use crate::scenario::commands::Step;
 use crate::scenario::read::{SceneryIndex, Units};
 use crate::scenario::scripting::{NodeSet, load_script};
+use crate::scenario::units::policy_name;
 use crate::{Command, DeferredAction, Event, World};
 
 impl Director {
@@ -50,6 +51,9 @@ impl Director {
         }
         scene.scripts.iter().try_for_each(|script| load_script(script, world))?;
         scene.agents.iter().try_for_each(|agent| world.add_agent(agent.clone()))?;
+        for (index, policy) in scene.policies.iter().enumerate() {
+            world.add_policy(&policy_name(index), policy)?;
+        }
         for &group in &scene.first_groups {
             self.give_first_orders(group, Recipients::Spawned(0), world)?;
         }

@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use super::compiled::{DEFAULT_TICKS, Scene, TimedStep};
 use super::table::SceneTable;
 use super::usage::Usage;
-use crate::limits::{AGENTS, ARMS, ENTITIES, NODES, SCRIPTS, TRIGGERS};
+use crate::limits::{AGENTS, ARMS, ENTITIES, NODES, POLICIES, SCRIPTS, TRIGGERS};
 use crate::scenario::armoury::Armoury;
 use crate::scenario::combat::Launcher;
 use crate::scenario::commands::{Step, action_key, check_alliances};
@@ -32,6 +32,7 @@ impl SceneTable {
             ("nodes", self.nodes.len(), NODES),
             ("scripts", self.scripts.len(), SCRIPTS),
             ("agents", self.agents.len(), AGENTS),
+            ("policies", self.policies.len(), POLICIES),
         ] {
             root.key(key).unscaled().at_most("their number", count as u64, limit)?;
         }
@@ -72,6 +73,9 @@ impl SceneTable {
             let group =
                 table.compile(is_observer, &scene.groups, &scene.platforms, context, loc)?;
             scene.groups.push(group);
+        }
+        for (index, (table, loc)) in root.key("policies").items(&self.policies).enumerate() {
+            scene.policies.push(table.compile(index, &mut scene.groups, context, loc)?);
         }
         scene.launchers = self.compile_launchers(&usage, context, root)?;
         scene.first_groups =

@@ -11,7 +11,7 @@ use crate::scenario::read::{Location, SceneryIndex};
 use crate::scenario::scenery::{PlatformSet, SolidSet, VineSet};
 use crate::scenario::scripting::NodeSet;
 use crate::scenario::units::{Group, Observers};
-use crate::{Agent, Diagnostic, MoverId, Script, World};
+use crate::{Agent, Diagnostic, MoverId, Policy, Script, World};
 
 /// The tick to stop at, unless the file says.
 pub(crate) const DEFAULT_TICKS: u32 = 320;
@@ -44,6 +44,7 @@ pub(crate) struct Scene {
     pub nodes: Vec<NodeSet>,
     pub scripts: Vec<Script>,
     pub agents: Vec<Agent>,
+    pub policies: Vec<Policy>,
     /// By tick, and then as written.
     pub commands: Vec<TimedStep>,
     pub script_warnings: Vec<Diagnostic>,

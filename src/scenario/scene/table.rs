@@ -15,7 +15,7 @@ use crate::scenario::ground::{IceTable, TerrainTable};
 use crate::scenario::read::{Axis, Location, Names, Symbols, in_folder};
 use crate::scenario::scenery::{MarkerTable, PlatformTable, SolidTable, VineTable};
 use crate::scenario::scripting::{NodeTable, ScriptTable};
-use crate::scenario::units::{GroupTable, LodTable, ObserverTable, UnitTypeTable};
+use crate::scenario::units::{GroupTable, LodTable, ObserverTable, PolicyTable, UnitTypeTable};
 use crate::{Agent, Catalog, Error, MoverId, Movers, Result, World, WorldBuilder, builtin_movers};
 
 /// The longest warm-up. It runs inside one call, which must not seem to hang.
@@ -112,6 +112,9 @@ pub(crate) struct SceneTable {
     /// Scripts for pawns to run.
     #[serde(default)]
     pub scripts: Vec<ScriptTable>,
+    /// Neural networks that choose pawns' actions.
+    #[serde(default)]
+    pub policies: Vec<PolicyTable>,
     /// Animation agents.
     #[serde(default)]
     pub agents: Vec<Agent>,

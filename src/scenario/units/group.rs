@@ -109,6 +109,7 @@ impl GroupTable {
         Ok(Group {
             script: names.scripts.find_optional(self.script.as_deref(), loc.key("script"))?,
             agent: names.agents.find_optional(self.agent.as_deref(), loc.key("agent"))?,
+            policy: None,
             name: self.name.clone(),
             stream: stream("units", &self.name),
             layout,
@@ -194,6 +195,7 @@ pub(crate) struct Group {
     pub orders: Vec<GroupOrder>,
     pub script: Option<usize>,
     pub agent: Option<usize>,
+    pub policy: Option<usize>,
 }
 
 pub(crate) enum Layout {

@@ -39,7 +39,7 @@ macro_rules! with_keys {
             hover: f32,
             /// Makes them physical.
             body: $crate::Body,
-            /// Makes them pawns: `ai`, `player`, `remote`, `scripted` or a name of the host's. It implies a
+            /// Makes them pawns: `ai`, `player`, `remote`, `scripted`, `policy` or a name of the host's. It implies a
             /// body.
             controller: String,
             /// Has pawns that can fly start in flight, this many cells above the ground or the water.

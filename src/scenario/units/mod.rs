@@ -5,6 +5,7 @@ mod kind;
 mod lod;
 mod mirror;
 mod order;
+mod policy;
 mod waves;
 
 pub(super) use group::{Group, GroupTable, Layout, Spots};
@@ -12,3 +13,4 @@ pub(super) use kind::UnitTypeTable;
 pub(super) use lod::{LodTable, ObserverTable, Observers};
 pub(super) use mirror::PacketQueue;
 pub(super) use order::{GroupOrder, OrderTable, subject_for};
+pub(super) use policy::{PolicyTable, policy_name};

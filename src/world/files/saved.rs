@@ -208,7 +208,7 @@ impl SavedWorld {
                 ice,
                 lod,
                 controllers: kinds.collect(),
-                movers,
+                movers: Movers::clone(&movers),
             },
             terrain: terrain.as_ref().map(Terrain::save),
             units: units.save(),
@@ -247,7 +247,7 @@ impl SavedWorld {
             least_damage,
             ice,
             lod,
-            movers,
+            movers: movers.into(),
         };
         let (tick, kinds) = (self.tick, in_saved_order(at_hand, controllers)?);
         let terrain = in_record("the terrain", self.terrain.map(Terrain::load).transpose())?;

@@ -9,6 +9,7 @@ mod launches;
 mod missiles;
 mod pawns;
 mod platforms;
+mod policies;
 mod queries;
 mod routes;
 mod scripts;

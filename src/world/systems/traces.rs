@@ -1,11 +1,9 @@
 //! Traces through all of a world.
 
 use super::units::with_scratch;
-use crate::lanes::Backend;
-use crate::model::{Hit, Result, Struck, Surface, Trace};
-use crate::space::shapes::{Shape, Sweep};
+use crate::model::{Hit, Result, Trace};
 use crate::space::{Decks, Geometry};
-use crate::unit::{Index, Table};
+use crate::unit::Tracer;
 use crate::world::engine::Engine;
 use crate::world::entry::World;
 use crate::world::state::{Scenery, State};
@@ -16,7 +14,7 @@ const TRACES_FOR_A_THREAD: usize = 128;
 
 impl World {
     /// The first thing that a trace strikes in the world as it is now, if any. A unit is a sphere of
-    /// [`Surface::Ground`].
+    /// [`Surface::Ground`](crate::Surface::Ground).
     ///
     /// Only what is near its way is tested. The first trace after platforms or units have moved
     /// sorts them into a grid.
@@ -27,7 +25,7 @@ impl World {
     pub fn trace(&self, trace: Trace) -> Result<Option<Hit>> {
         self.read(|engine| {
             trace.check()?;
-            Ok(engine.tracer().trace(&trace))
+            Ok(with_scratch(|slots| engine.tracer().trace(&trace, slots)))
         })
     }
 
@@ -45,7 +43,12 @@ impl World {
             let chunks = traces.chunks(CHUNK).zip(hits.chunks_mut(CHUNK));
             let useful_threads = traces.len() / TRACES_FOR_A_THREAD;
             engine.settings.workers.for_each(useful_threads, chunks, |(), (traces, hits)| {
-                traces.iter().zip(hits).for_each(|(trace, hit)| *hit = tracer.trace(trace));
+                with_scratch(|slots| {
+                    traces
+                        .iter()
+                        .zip(hits)
+                        .for_each(|(trace, hit)| *hit = tracer.trace(trace, slots));
+                });
             });
             Ok(())
         })
@@ -67,34 +70,5 @@ impl Engine {
             solids,
             decks: Decks { source: platforms, index, backend },
         }
-    }
-}
-
-/// All that a trace can strike. Threads can share it.
-pub(super) struct Tracer<'a> {
-    pub geometry: Geometry<'a>,
-    pub table: &'a Table,
-    pub index: &'a Index,
-    pub backend: Backend,
-}
-
-impl Tracer<'_> {
-    fn trace(&self, trace: &Trace) -> Option<Hit> {
-        let (first, table) = (self.geometry.trace(trace), self.table);
-        if !trace.units || table.slots.len() == 0 {
-            return first;
-        }
-        let sweep = Sweep::of(trace);
-        let strike = |slot: usize| {
-            let sphere = Shape::sphere(table.position(slot).into(), table.radius(slot));
-            let (contact, unit) = (sphere.sweep(&sweep)?, table.id(slot));
-            (trace.ignore != Some(unit)).then(|| contact.on(Struck::Unit(unit), Surface::Ground))
-        };
-        with_scratch(|slots| {
-            sweep.in_pieces(first, |centre, range| {
-                self.index.touching(table, centre, range, self.backend, slots);
-                slots.iter().map(|&slot| strike(slot as usize)).fold(None, Hit::first)
-            })
-        })
     }
 }

@@ -2,7 +2,6 @@
 
 use glam::Vec2;
 
-use super::traces::Tracer;
 use super::units::with_scratch;
 use crate::control::Detours;
 use crate::lanes::V3;
@@ -13,6 +12,7 @@ use crate::model::{
 use crate::space::{Deck, Decks, Geometry};
 use crate::store::SHARD;
 use crate::trigger::{Clock, PendingAction, SensedUnit, SensorQueries, Viewpoint};
+use crate::unit::Tracer;
 use crate::world::change::{Change, of};
 use crate::world::engine::{Engine, Scratch, report_scenery};
 use crate::world::entry::World;

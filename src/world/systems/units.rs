@@ -443,7 +443,7 @@ fn check_query(centre: Vec2, range: f32) -> Result<f32> {
 }
 
 /// Lends buffers that last, so that queries from any number of threads allocate nothing.
-fn with_query_scratch<T>(work: impl FnOnce(&mut QueryScratch) -> T) -> T {
+pub(super) fn with_query_scratch<T>(work: impl FnOnce(&mut QueryScratch) -> T) -> T {
     thread_local!(static SCRATCH: Cell<QueryScratch> = Cell::default());
     let mut scratch = SCRATCH.take();
     let result = work(&mut scratch);

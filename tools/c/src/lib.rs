@@ -21,6 +21,7 @@ mod outcomes;
 mod packets;
 mod pawns;
 mod platforms;
+mod policies;
 mod queries;
 mod replays;
 mod routes;

@@ -260,6 +260,11 @@ static void an_enemy_in_sight_is_struck_through_its_defences(void) {
   OK(enfilade_read_fog(world, 0, 4, 0, 2, 1, fog));
   CHECK(is_seen && fog[0] == ENFILADE_VISIBLE && fog[1] == ENFILADE_UNEXPLORED);
 
+  float seen[ENFILADE_OBSERVATION];
+  OK(enfilade_observe(world, ids[0], seen));
+  CHECK(seen[8] == 1 && seen[12] == 0.54f && seen[16] == 0);
+  REFUSED(enfilade_add_policy(world, "sly", (const uint8_t *)"pickle", 6), FILE, "not a safetensors file");
+
   REFUSED(enfilade_set_stance(world, ids, 1, 3), INVALID, "stance");
   OK(enfilade_set_stance(world, ids, 1, ENFILADE_STANCE_FIRE_AT_WILL));
   for (size_t alliances = 2; alliances-- > 0;) {

@@ -139,6 +139,22 @@ namespace Enfilade
                 Check(enfilade_add_script(world, name_, text_));
         }
 
+        public void AddPolicy(string name, ReadOnlySpan<byte> safetensors)
+        {
+            using var world = Borrow();
+            fixed (byte* name_ = Utf8(name))
+            fixed (byte* bytes = safetensors)
+                Check(enfilade_add_policy(world, name_, bytes, (nuint)safetensors.Length));
+        }
+
+        public void Observe(ulong unit, Span<float> into)
+        {
+            using var world = Borrow();
+            Same(128, into.Length, nameof(into));
+            fixed (float* into_ = into)
+                Check(enfilade_observe(world, unit, into_));
+        }
+
         public void SetNodes(string name, ReadOnlySpan<EnfiladeTarget> targets)
         {
             using var world = Borrow();

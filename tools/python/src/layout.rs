@@ -5,10 +5,11 @@ use pyo3::prelude::*;
 
 use crate::error::{Result, invalid};
 use crate::record::{Id, Layout, Row};
-use crate::{journal, missiles, pawns, scenery, statuses, terrain, traces, units};
+use crate::{batch, journal, missiles, pawns, scenery, statuses, terrain, traces, units};
 
 const LAYOUTS: &[&[(&str, Layout)]] = &[
     &[("id", Id::LAYOUT)],
+    batch::LAYOUTS,
     journal::LAYOUTS,
     missiles::LAYOUTS,
     pawns::LAYOUTS,

@@ -1,12 +1,14 @@
 //! The compiled half of the Python package. The Python half, in `python/enfilade`, checks and
 //! broadcasts arguments and has the documentation. Arrays cross as bytes; see [`record`].
 
+mod batch;
 mod error;
 mod float_mode;
 mod journal;
 mod layout;
 mod missiles;
 mod pawns;
+mod policies;
 mod record;
 mod scenery;
 mod settings;
@@ -24,6 +26,8 @@ use pyo3::prelude::*;
 #[pymodule]
 mod _native {
     #[pymodule_export]
+    use crate::batch::Batch;
+    #[pymodule_export]
     use crate::float_mode::call_in_default_float_mode;
     #[pymodule_export]
     use crate::layout::layout;
@@ -37,6 +41,8 @@ mod _native {
         animations, deliver, find_route, is_reachable, observers, order, set_agents,
         set_controllers,
     };
+    #[pymodule_export]
+    use crate::policies::{add_policy, observe};
     #[pymodule_export]
     use crate::scenery::{is_occupied, platform_poses, platforms, solids, trigger, vines};
     #[pymodule_export]
@@ -61,6 +67,10 @@ mod _native {
     };
     #[pymodule_export]
     use crate::world::{Checkpoint, World, counter_names};
+    #[pymodule_export]
+    const ACTIONS: usize = enfilade::Policy::ACTIONS;
+    #[pymodule_export]
+    const INPUTS: usize = enfilade::Policy::INPUTS;
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 }

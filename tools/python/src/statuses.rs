@@ -1,6 +1,6 @@
 //! Finding and reading units.
 
-use enfilade::{ControllerId, Error, Form, PlatformId, UnitId, Vec2, Vec3};
+use enfilade::{ControllerId, Error, Form, PlatformId, UnitId, UnitStatus, Vec2, Vec3};
 use pyo3::prelude::*;
 
 use crate::error::{Result, plain};
@@ -62,7 +62,11 @@ pub fn units<'py>(py: Python<'py>, world: &World, ids: Option<&[u8]>) -> Result<
             .map(|id| Ok(world.unit(id).ok_or(Error::NoSuchUnit(id))?))
             .collect()
     })?;
-    let rows = units.iter().map(|unit| UnitRow {
+    output(py, units.iter().map(unit_row))
+}
+
+pub fn unit_row(unit: &UnitStatus) -> UnitRow {
+    UnitRow {
         id: unit.id.to_bits(),
         tag: unit.tag,
         target: unit_bits(unit.target),
@@ -83,7 +87,9 @@ pub fn units<'py>(py: Python<'py>, world: &World, ids: Option<&[u8]>) -> Result<
             Some(ControllerId::AI) => "ai",
             Some(ControllerId::REMOTE) => "remote",
             Some(ControllerId::SCRIPTED) => "scripted",
-            _ => "",
+            // No controller is written in Python, so this is the only other.
+            Some(_) => "policy",
+            None => "",
         }),
         gait: Name(unit.gait.name()),
         tier: unit.tier,
@@ -94,8 +100,7 @@ pub fn units<'py>(py: Python<'py>, world: &World, ids: Option<&[u8]>) -> Result<
         stance: Name(unit.stance.name()),
         targets: unit.targets.map(unit_bits),
         reloads: unit.reloads,
-    });
-    output(py, rows)
+    }
 }
 
 row!(UnitPoseRow {

@@ -17,7 +17,7 @@ use crate::terrain::Terrain;
 
 /// How long ticks run between looks for Ctrl-C. A look takes the GIL, which a busy Python thread
 /// can keep for 5 ms.
-const SIGNAL_INTERVAL: Duration = Duration::from_millis(100);
+pub const SIGNAL_INTERVAL: Duration = Duration::from_millis(100);
 
 #[pyclass(frozen, module = "enfilade._native")]
 pub struct World(Mutex<State>);
@@ -47,17 +47,25 @@ struct Rules {
     bounds: Option<[[f32; 3]; 2]>,
 }
 
+/// Never waits. The holder may be this thread under a signal handler, or one lost in a `fork`.
+pub fn lock<'a, T>(mutex: &'a Mutex<T>, what: &str) -> Result<MutexGuard<'a, T>> {
+    Ok(mutex.try_lock().map_err(|error| match error {
+        TryLockError::WouldBlock => {
+            BusyError::new_err(format!("another call is using this {what}"))
+        }
+        TryLockError::Poisoned(_) => {
+            EnfiladeError::new_err(format!("a panic has spoilt this {what}"))
+        }
+    })?)
+}
+
 impl World {
-    fn of(host: impl Into<Host>) -> Self {
+    pub fn of(host: impl Into<Host>) -> Self {
         Self(Mutex::new(State { host: host.into(), journal: Journal::default() }))
     }
 
-    /// Never waits. The holder may be this thread under a signal handler, or one lost in a `fork`.
     pub fn lock(&self) -> Result<MutexGuard<'_, State>> {
-        Ok(self.0.try_lock().map_err(|error| match error {
-            TryLockError::WouldBlock => BusyError::new_err("another call is using this world"),
-            TryLockError::Poisoned(_) => EnfiladeError::new_err("a panic has spoilt this world"),
-        })?)
+        lock(&self.0, "world")
     }
 
     pub fn read<T>(&self, read: impl FnOnce(&enfilade::World) -> Result<T>) -> Result<T> {

@@ -20,6 +20,11 @@ def test_the_page_on_python(tmp_path: Path) -> None:
     assert runpy.run_path(str(tmp_path / "page.py"))["damage"]["fatal"].any()
 
 
+def test_the_page_on_learning(tmp_path: Path) -> None:
+    (tmp_path / "page.py").write_text(code_of("learning.md"), "utf-8")
+    subprocess.run([sys.executable, tmp_path / "page.py"], check=True)
+
+
 def test_the_example_shows_that_turning_helps_and_speed_saves(tmp_path: Path) -> None:
     picture = tmp_path / "hits.png"
     command = [sys.executable, PACKAGE / "examples/hit_rate.py", picture, "--scale=0.02"]

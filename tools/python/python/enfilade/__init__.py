@@ -4,8 +4,11 @@ A `World` holds units and missiles: spawn and launch, `step`, and read NumPy arr
 cells, times in seconds and angles in degrees. +Z is up.
 """
 
+import importlib
+
 from . import _native
 from ._arms import Cluster, Splash, SplashShape
+from ._batch import Batch
 from ._errors import (
     BusyError,
     DivergedError,
@@ -33,6 +36,7 @@ from ._world import World
 __version__ = _native.VERSION
 
 __all__ = [
+    "Batch",
     "Body",
     "BusyError",
     "Checkpoint",
@@ -64,3 +68,10 @@ __all__ = [
 # Pickles and tracebacks then name the package, and outlive a change of its private modules.
 for _name in __all__:
     globals()[_name].__module__ = __name__
+
+
+def __getattr__(name: str) -> object:
+    """Imports `enfilade.envs` when it is first used, since it needs the extra `learn`."""
+    if name != "envs":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return importlib.import_module(f"{__name__}.envs")

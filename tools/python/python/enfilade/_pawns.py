@@ -10,6 +10,7 @@ from . import _native
 from ._arrays import Table, dtype_of, exactly, integer, numbers, pack_ids, table
 from ._commands import Commands, places
 from ._errors import InvalidValueError
+from ._settings import Path, existing
 from ._units import Body, Controller
 
 
@@ -142,6 +143,18 @@ class Pawns(Commands):
     def add_script(self, name: str, text: str) -> None:
         """Compiles and adds a script, in place of any of that name. The order "script" runs it."""
         self.apply({"AddScript": [name, text]})
+
+    def add_policy(self, name: str, path: Path) -> None:
+        """Adds a safetensors file's network, in place of any of that name.
+
+        The order "policy", with the name as its text, starts it in a pawn of the "policy" kind.
+        """
+        _native.add_policy(self._world, name, existing(path))
+
+    def observe(self, units: ArrayLike) -> NDArray[np.float32]:
+        """What each unit knows of the fight around it, along a last axis of 128."""
+        data = _native.observe(self._world, pack_ids("units", units))
+        return np.frombuffer(data, np.float32).reshape(*np.shape(units), _native.INPUTS)
 
     def set_nodes(
         self, name: str, points: ArrayLike = (), *, units: ArrayLike = (), platforms: ArrayLike = ()

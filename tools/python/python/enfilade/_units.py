@@ -11,7 +11,7 @@ from ._arrays import Ids, Table, exactly, ids, integer, pack, pack_ids, table
 from ._classes import Classes, class_bits
 from ._commands import Commands
 
-Controller: TypeAlias = Literal["player", "ai", "remote", "scripted"]
+Controller: TypeAlias = Literal["player", "ai", "remote", "scripted", "policy"]
 Stance: TypeAlias = Literal["fire_at_will", "return_fire", "hold_fire"]
 
 
