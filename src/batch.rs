@@ -3,8 +3,8 @@
 use std::fmt;
 use std::sync::{Mutex, PoisonError};
 
-use crate::model::limits::{WORLDS, check_count};
-use crate::model::{Error, Observation, Order, Policy, Result, UnitId};
+use crate::model::limits::{TEAMS, WORLDS, check_count};
+use crate::model::{Error, Observation, Order, Policy, Result, Strength, UnitId};
 use crate::scenario::{Blueprint, RunSettings, Scenario, Simulation};
 use crate::store::Workers;
 use crate::world::{StateHash, World};
@@ -105,11 +105,19 @@ impl Batch {
 
     /// Each world's [`World::state_hash`].
     pub fn state_hashes(&self) -> Vec<StateHash> {
-        let mut hashes = vec![None; self.simulations.len()];
-        let pairs = self.simulations.iter().zip(&mut hashes);
-        self.workers
-            .for_each(pairs.len(), pairs, |(), (one, hash)| *hash = Some(one.world().state_hash()));
-        hashes.into_iter().flatten().collect()
+        self.map(World::state_hash)
+    }
+
+    /// For each world, what each of the 24 teams has left.
+    pub fn strengths(&self) -> Vec<[Strength; TEAMS as usize]> {
+        self.map(World::strengths)
+    }
+
+    fn map<T: Send>(&self, read: fn(&World) -> T) -> Vec<T> {
+        let mut results = Vec::from_iter(self.simulations.iter().map(|_| None));
+        let pairs = self.simulations.iter().zip(&mut results);
+        self.workers.for_each(pairs.len(), pairs, |(), (one, out)| *out = Some(read(one.world())));
+        results.into_iter().flatten().collect()
     }
 
     /// Fills `out` with [`World::observe`] of the same units in each world, world by world. That of a unit which does not

@@ -77,7 +77,7 @@ pub use model::{
     PlatformId, PlatformKind, PlatformPose, PlatformRotation, PlatformStatus, Polarity, Policy,
     PolicyLayer, Refusal, Region, Result, Route, RouteQuery, Rumble, SaveFault, Sensor, Shield,
     Solid, SolidId, Speeds, Splash, SplashOrigin, SplashRing, SplashShape, StageEvent, Stance,
-    Strike, Struck, Surface, Target, Teams, ThrowFacing, Tier, Trace, Tracking, Trigger,
+    Strength, Strike, Struck, Surface, Target, Teams, ThrowFacing, Tier, Trace, Tracking, Trigger,
     TriggerEvent, TriggerEventKind, TriggerId, TurnType, Turret, Unit, UnitEvent, UnitEventKind,
     UnitId, UnitPose, UnitStatus, Varied, Vine, VineEvent, VineEventKind, VineId, VineStop,
     Visibility, Weapon, WeaponId, WeaponStatus, Weapons, WhenLost, limits,

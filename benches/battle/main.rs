@@ -1,11 +1,11 @@
-//! The scene `battle`, hits on the way, and what rollback and saves cost.
+//! The scene `battle`, hits on the way, what rollback and saves cost, and batches.
 
 #[path = "../harness/mod.rs"]
 mod harness;
 mod workloads;
 
-use criterion::{BenchmarkId, Criterion};
-use enfilade::{Teams, World};
+use criterion::{BenchmarkId, Criterion, Throughput};
+use enfilade::{Batch, RunSettings, Scenario, Teams, World};
 use workloads::{Altitude, Gauntlet};
 
 fn battle(criterion: &mut Criterion) {
@@ -50,10 +50,27 @@ fn state(criterion: &mut Criterion) {
     group.bench_function("load", |bencher| bencher.iter(|| World::builder().load(&save)));
 }
 
+/// 256 worlds of `squads` on one thread. The ticks are those of their first 25 s, with a reset.
+fn batch(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("batch");
+    let worlds = Vec::from_iter((0..256).map(|index| (index, index as u64)));
+    let squads = Scenario::builtin("squads").expect("it is built in");
+    let mut batch =
+        Batch::new(&squads, 0..256, &RunSettings::new().threads(1)).expect("the scene is valid");
+    group.sample_size(10).throughput(Throughput::Elements(256));
+    group.bench_function("reset", |bencher| bencher.iter(|| batch.reset(&worlds)));
+    group.throughput(Throughput::Elements(256 * 800));
+    group.bench_function("tick", |bencher| {
+        bencher
+            .iter(|| batch.reset(&worlds).and_then(|()| (0..100).try_for_each(|_| batch.step(8))))
+    });
+}
+
 fn main() {
     let mut criterion = harness::criterion();
     battle(&mut criterion);
     hits(&mut criterion);
     state(&mut criterion);
+    batch(&mut criterion);
     criterion.final_summary();
 }

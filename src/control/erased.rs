@@ -200,17 +200,18 @@ impl<'a> Batch<'a> {
         states: &'a mut [S],
     ) -> impl Iterator<Item = (Pawn<'a>, &'a mut S)> {
         let Self { shard, members, chosen, intents, rows, snapshot, outbox } = self;
+        let chosen = chosen.words();
         let (mut rows, mut states) = (intents.iter_mut().zip(rows), states.iter_mut());
         // `passed` counts the slots that are behind, and `skipped` the members of earlier words that
         // were not chosen. `left` has the members of this word that are still ahead.
         let (mut word, mut left, mut passed, mut skipped) = (0, members.0[0], 0, 0);
         std::iter::from_fn(move || {
-            while left & chosen.0.get(word)? == 0 {
+            while left & chosen.get(word)? == 0 {
                 skipped += left.count_ones() as usize;
                 word += 1;
                 left = *members.0.get(word)?;
             }
-            let bit = (left & chosen.0[word]).trailing_zeros() as usize;
+            let bit = (left & chosen[word]).trailing_zeros() as usize;
             let state = states.nth(skipped + (left & !(u64::MAX << bit)).count_ones() as usize)?;
             let slot = word * 64 + bit;
             let (intent, row) = rows.nth(slot - passed)?;

@@ -125,3 +125,13 @@ impl Teams {
         own.bits_of(self) >> other.index() & 1 == 1
     }
 }
+
+/// What a team has left.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Strength {
+    /// How many units it has.
+    pub units: u32,
+    /// Their health and their shields' points.
+    pub health: f32,
+}

@@ -48,7 +48,15 @@ impl SlotSet {
 
     #[inline]
     pub fn len(&self) -> usize {
-        self.0.iter().map(|word| word.count_ones() as usize).sum()
+        self.words().iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    /// Its words, but only the first if the rest are empty. That is far cheaper to tell than to go through them, which a
+    /// small world would spend a sixth of its tick on.
+    #[inline(always)]
+    pub fn words(&self) -> &[u64] {
+        let rest = || self.0[1..].iter().fold(0, |any, word| any | word);
+        if self.0[1] == 0 && rest() == 0 { &self.0[..1] } else { &self.0 }
     }
 
     /// The members among `len` slots, counted from the `first`. Both are multiples of 64.
@@ -75,7 +83,7 @@ impl SlotSet {
 
     #[inline]
     pub fn iter(&self) -> impl Iterator<Item = usize> {
-        set_bits(&self.0)
+        set_bits(self.words())
     }
 
     #[inline(always)]
@@ -135,7 +143,7 @@ impl SlotList {
     pub fn fill(&mut self, set: &SlotSet) {
         let slots: &mut [u32] = bytemuck::cast_slice_mut(&mut self.blocks);
         let mut len = 0;
-        for (first, &word) in (0..).step_by(64).zip(&set.0) {
+        for (first, &word) in (0..).step_by(64).zip(set.words()) {
             if word == u64::MAX {
                 slots[len..len + 64].iter_mut().zip(first..).for_each(|(out, slot)| *out = slot);
                 len += 64;

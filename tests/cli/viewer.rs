@@ -78,8 +78,9 @@ fn the_page_agrees_with_the_trace_and_the_events() {
             let row = &lives[traced["id"].as_str().unwrap()].rows[&tick_of(traced)];
             assert_at(row, traced);
             assert_eq!(row[column], traced[name]);
-            let speed = ["vx", "vy", "vz"].map(|axis| number(&traced[axis])).into_iter();
-            let off = number(&row[page.column(&table, "speed")]) - speed.fold(0.0, f64::hypot);
+            let speed = ["vx", "vy", "vz"].map(|axis| number(&traced[axis]));
+            let off =
+                number(&row[page.column(&table, "speed")]) - glam::DVec3::from(speed).length();
             assert!(off.abs() < 0.051, "{row:?} for {traced}");
         }
         // A trace has neither the row before an entity's first tick, nor that of its ending.

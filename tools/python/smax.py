@@ -7,6 +7,7 @@ needs `pip install jaxmarl`, and Enfilade with its extra `learn`.
 import argparse
 import time
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import enfilade.envs
@@ -19,6 +20,7 @@ from jaxmarl.environments.smax import map_name_to_scenario
 Contender = Callable[[], float]
 # A step of SMAX is 8 ticks of a sixteenth of a second.
 SECONDS = 0.5
+RIFLES = Path(__file__).parents[2] / "fixtures/scenes/rifles.toml"
 
 
 def smax(worlds: int, steps: int) -> Contender:
@@ -47,9 +49,9 @@ def smax(worlds: int, steps: int) -> Contender:
     return contend
 
 
-def ours(worlds: int, steps: int, tick_rate: int) -> Contender:
-    ticks, overrides = int(SECONDS * tick_rate), {"tick_rate": tick_rate, "ticks": 60 * tick_rate}
-    env = enfilade.envs.vector_env("squads", worlds, ticks=ticks, overrides=overrides)
+def ours(scenario: str | Path, worlds: int, steps: int, tick_rate: int) -> Contender:
+    ticks, overrides = int(SECONDS * tick_rate), {"tick_rate": tick_rate, "ticks": 50 * tick_rate}
+    env = enfilade.envs.vector_env(scenario, worlds, ticks=ticks, overrides=overrides)
     env.reset(seed=0)
     random = np.random.default_rng(0)
 
@@ -68,9 +70,10 @@ def main() -> None:
     options = parser.parse_args()
     for worlds in options.worlds:
         contenders = {
-            "SMAX, 16 Hz": smax(worlds, 64),
-            "Enfilade, 16 Hz": ours(worlds, 64, 16),
-            "Enfilade, 32 Hz": ours(worlds, 64, 32),
+            "SMAX's 8m, 16 Hz": smax(worlds, 64),
+            "rifles, 16 Hz": ours(RIFLES, worlds, 64, 16),
+            "squads, 16 Hz": ours("squads", worlds, 64, 16),
+            "squads, 32 Hz": ours("squads", worlds, 64, 32),
         }
         rates: dict[str, list[float]] = {name: [] for name in contenders}
         for _ in range(options.turns + 1):
@@ -79,7 +82,7 @@ def main() -> None:
                 rates[name].append(contend() / (time.perf_counter() - start))
         # The first turn compiles SMAX, and has all worlds at the start of their episodes.
         for name, (_, *turns) in rates.items():
-            print(f"{worlds:5} worlds  {name:16}{max(turns):8,.0f} simulated seconds a second")
+            print(f"{worlds:5} worlds  {name:18}{max(turns):8,.0f} simulated seconds a second")
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ use crate::combat::field::Setting;
 use crate::combat::fog::grid::{Area, SIDE};
 use crate::lanes::{Lanes, V2, V3};
 use crate::model::UnitId;
+use crate::space::Terrain;
 use crate::space::shapes::Sweep;
 
 /// A solid raises the points that are within this many cells of it, so a thin wall has no holes.
@@ -66,10 +67,23 @@ impl Patch {
 fn survey(area: Area, setting: &Setting, own: Option<UnitId>) -> Vec<f32> {
     let (Area { low, high }, columns) = (area, (area.high[0] - area.low[0] + 1) as usize);
     let mut heights = Vec::with_capacity(columns * columns);
+    // The ground goes on level from the terrain's edges, and most of a small map's patches are out there.
+    let (first, last) = setting.terrain.map(Terrain::extent).unwrap_or_default();
+    let changes = |axis: usize, at: i32| {
+        at == low[axis] || (first[axis] - 2.0..=last[axis] + 2.0).contains(&(at as f32))
+    };
     for y in low[1]..=high[1] {
-        heights.extend(
-            (low[0]..=high[0]).map(|x| marked(setting.ground(V2::new(x as f32, y as f32)), false)),
-        );
+        if !changes(1, y) {
+            heights.extend_from_within(heights.len() - columns..);
+            continue;
+        }
+        let mut height = 0.0;
+        heights.extend((low[0]..=high[0]).map(|x| {
+            if changes(0, x) {
+                height = marked(setting.ground(V2::new(x as f32, y as f32)), false);
+            }
+            height
+        }));
     }
     let middle = V2::new((low[0] + high[0]) as f32, (low[1] + high[1]) as f32) * 0.5;
     setting.solids.near(middle, 0.5 * columns as f32 + 1.0, |solid, shape| {

@@ -121,7 +121,8 @@ impl Missiles {
 
     /// How many pools hold a missile in some shard, and the bytes of all those missiles.
     pub fn pool_use(&self, plans: &Plans) -> (usize, usize) {
-        plans.layouts.iter().enumerate().fold((0, 0), |(pools, bytes), (pool, layout)| {
+        let layouts = plans.layouts.iter().enumerate().take_while(|_| self.len > 0);
+        layouts.fold((0, 0), |(pools, bytes), (pool, layout)| {
             let len: usize = self.shards.iter().map(|shard| shard.pools.len(pool)).sum();
             (pools + usize::from(len > 0), bytes + len * layout.width * size_of::<f32>())
         })

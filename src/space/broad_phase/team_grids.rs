@@ -59,19 +59,15 @@ impl TeamGrids {
         let Some(last) = layers.checked_ilog2() else { return };
         self.layers.resize_with(self.layers.len().max(last as usize + 1), Layer::default);
         let is_chosen = |(index, _): &(usize, &mut Layer)| layers >> index & 1 == 1;
-        let tasks =
-            self.layers.iter_mut().enumerate().filter(is_chosen).flat_map(|(index, layer)| {
-                layer.reset();
-                let Layer { grid, intakes, part_heights, .. } = layer;
-                intakes.resize_with(parts, Intake::default);
-                part_heights.resize(parts, NO_HEIGHTS);
-                let grid = &*grid;
-                intakes
-                    .iter_mut()
-                    .zip(part_heights)
-                    .enumerate()
-                    .map(move |part| (index, grid, part))
-            });
+        let all = &mut self.layers[..=last as usize];
+        let tasks = all.iter_mut().enumerate().filter(is_chosen).flat_map(|(index, layer)| {
+            layer.reset();
+            let Layer { grid, intakes, part_heights, .. } = layer;
+            intakes.resize_with(parts, Intake::default);
+            part_heights.resize(parts, NO_HEIGHTS);
+            let grid = &*grid;
+            intakes.iter_mut().zip(part_heights).enumerate().map(move |part| (index, grid, part))
+        });
         let useful_threads = count / CIRCLES_FOR_A_THREAD;
         self.scratch.for_each(workers, useful_threads, tasks, |(circles, scratch), task| {
             let (layer, grid, (part, (intake, heights))) = task;
@@ -85,17 +81,13 @@ impl TeamGrids {
         // A large layer's bands are shared out, and small layers are built side by side.
         let is_large =
             |layer: &Layer| layer.intakes.iter().map(Intake::len).sum::<usize>() >= 4 * SHARD;
-        for (_, layer) in self.layers.iter_mut().enumerate().filter(is_chosen) {
+        for (_, layer) in all.iter_mut().enumerate().filter(is_chosen) {
             if is_large(layer) {
                 layer.build(backend, workers);
             }
         }
-        let small = self
-            .layers
-            .iter_mut()
-            .enumerate()
-            .filter(is_chosen)
-            .filter(|(_, layer)| !is_large(layer));
+        let small =
+            all.iter_mut().enumerate().filter(is_chosen).filter(|(_, layer)| !is_large(layer));
         workers.for_each(
             useful_threads.min(layers.count_ones() as usize),
             small,

@@ -17,6 +17,8 @@ use crate::unit::table::Table;
 /// A search of the grids wastes nothing up to this many tests, and these for each unit that it needs.
 const FREE_TESTS: usize = 256;
 const TESTS_PER_RESULT: usize = 4;
+/// Testing this many units costs less than a search of the grids.
+const FEW: usize = 32;
 
 #[derive(Debug, Default)]
 pub(crate) struct QueryScratch {
@@ -208,6 +210,11 @@ impl Index {
         out: &mut Vec<u32>,
     ) -> usize {
         out.clear();
+        if table.positions.len() <= FEW {
+            let rows = (0..).zip(&*table.positions);
+            out.extend(rows.filter(|(_, row)| area.holds(row)).map(|(slot, _)| slot));
+            return table.positions.len();
+        }
         let tested = self.grids(table, backend).gather(table, area, backend, out);
         if !self.displaced.is_empty() {
             out.extend(

@@ -23,23 +23,22 @@ impl Shard<'_> {
     #[inline(never)]
     pub fn advance(&mut self, list: &mut SlotList, profiles: &[Profile], context: &Context) {
         self.report.clear_motion();
-        let Groups { spheres, bodies, pawns, awake, carried, lagging, .. } = *self.groups;
+        let Groups { spheres, bodies, pawns, awake, carried, lagging, .. } = &*self.groups;
+        let (free, changed) = (*awake - *carried, *awake | *lagging);
         let kernels = [
-            (spheres, drift as fn(_, &mut Shard, &_, &_, &Context)),
-            (bodies - pawns, slide),
-            (pawns, walk),
+            (*spheres & free, drift as fn(_, &mut Shard, &_, &_, &Context)),
+            ((*bodies - *pawns) & free, slide),
+            (*pawns & free, walk),
         ];
-        for (members, kernel) in kernels {
-            for (members, context) in
-                context.split((members & awake) - carried, self.report.near_decks)
-            {
+        for (members, kernel) in kernels.iter().filter(|(members, _)| !members.is_empty()) {
+            for (members, context) in context.split(*members, self.report.near_decks) {
                 list.fill(&members);
                 kernel(context.backend, self, list, profiles, &context);
             }
         }
         // A run with any change is copied whole, which costs less than picking through it.
         let runs = self.positions.chunks(64).zip(self.published.chunks_mut(64));
-        for ((positions, published), changed) in runs.zip((awake | lagging).0) {
+        for ((positions, published), changed) in runs.zip(changed.0) {
             if changed != 0 {
                 published.copy_from_slice(positions);
             }

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use crate::combat::Field;
+use crate::model::limits::TEAMS;
 use crate::model::{
-    Damage, Defences, Error, Munition, MunitionId, Result, Stance, Strike, Team, Unit, UnitId,
-    Weapon, WeaponId, WeaponStatus, Weapons,
+    Damage, Defences, Error, Munition, MunitionId, Result, Stance, Strength, Strike, Team, Unit,
+    UnitId, Weapon, WeaponId, WeaponStatus, Weapons,
 };
 use crate::world::change::{Change, of};
 use crate::world::engine::Engine;
@@ -128,6 +129,21 @@ impl World {
         let mut teams = living.map(|slot| table.teams[slot]).filter(|team| team.number().is_some());
         let is_one_side = teams.next().is_none_or(|first| !teams.any(|team| team.opposes(first)));
         is_one_side && self.missile_count() == 0
+    }
+
+    /// By team.
+    pub(crate) fn strengths(&self) -> [Strength; TEAMS as usize] {
+        self.read(|Engine { state, .. }| {
+            let (table, mut teams) = (&state.units.table, [Strength::default(); TEAMS as usize]);
+            for slot in table.slots.iter() {
+                let Some(team) = table.teams[slot].number() else { continue };
+                let Strength { units, health } = &mut teams[usize::from(team)];
+                *units += 1;
+                *health +=
+                    table.health(slot).unwrap_or(0.0) + state.combat.defences.rows.get(slot).points;
+            }
+            teams
+        })
     }
 
     /// How a unit is protected, or `None` if it was removed.

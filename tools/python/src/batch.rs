@@ -19,8 +19,6 @@ pub const LAYOUTS: &[(&str, Layout)] =
 row!(ProgressRow { seed: u64, tick: u64, last_tick: u64, is_decided: bool });
 row!(TeamRow { units: u32, health: f32 });
 
-const TEAMS: usize = 24;
-
 #[pyclass(frozen, module = "enfilade._native")]
 pub struct Batch(Mutex<enfilade::Batch>);
 
@@ -101,18 +99,11 @@ impl Batch {
     }
 
     fn teams<'py>(&self, py: Python<'py>) -> Result<Array<'py>> {
-        let (batch, mut units, mut rows) = (self.lock()?, Vec::new(), Vec::new());
-        for simulation in batch.simulations() {
-            let mut teams = [const { TeamRow { units: 0, health: 0.0 } }; TEAMS];
-            simulation.world().read_units(&mut units);
-            for (team, unit) in units.iter().filter_map(|unit| Some((unit.team?, unit))) {
-                let row = &mut teams[usize::from(team)];
-                row.units += 1;
-                row.health += unit.health.unwrap_or(0.0) + unit.shield.unwrap_or(0.0);
-            }
-            rows.extend(teams);
-        }
-        output(py, rows.into_iter())
+        let teams = py.detach(|| -> Result<_> { Ok(self.lock()?.strengths()) })?;
+        output(
+            py,
+            teams.as_flattened().iter().map(|it| TeamRow { units: it.units, health: it.health }),
+        )
     }
 
     fn progress<'py>(&self, py: Python<'py>) -> Result<Array<'py>> {
