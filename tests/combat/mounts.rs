@@ -97,7 +97,7 @@ fn a_wind_up_delays_the_first_shot_and_one_that_is_broken_off_costs_no_reload() 
     let mut world = world();
     world.add_armed(gunner(), Weapon::instant().period(10.0).wind_up(0.5));
     let first = world.add(foe(east(5.0)));
-    assert_eq!(world.log(8).shot_ticks(), []);
+    assert!(world.log(8).shot_ticks().is_empty());
     world.remove_unit(first).unwrap();
     world.run(SECOND);
     world.add(foe(east(5.0)));

@@ -206,6 +206,9 @@
 // It takes its path's heading, but stays level.
 #define ENFILADE_ROTATION_PATH_YAW 2
 
+// The floats in an observation.
+#define ENFILADE_OBSERVATION 128
+
 #define ENFILADE_SCENERY_PLATFORM_ACTIVATED 1
 
 #define ENFILADE_SCENERY_PLATFORM_DEACTIVATED 2
@@ -1320,6 +1323,15 @@ EnfiladeStatus enfilade_read_platform_poses(const struct EnfiladeWorld *world,
                                             size_t size,
                                             size_t capacity,
                                             size_t *count);
+
+// Adds the network in the bytes of a safetensors file, in place of any of that name. The order `policy` starts it.
+EnfiladeStatus enfilade_add_policy(struct EnfiladeWorld *world,
+                                   const char *name,
+                                   const uint8_t *bytes,
+                                   size_t size);
+
+// Writes the `ENFILADE_OBSERVATION` floats of what a unit knows of the fight around it.
+EnfiladeStatus enfilade_observe(const struct EnfiladeWorld *world, EnfiladeId unit, float *out);
 
 EnfiladeStatus enfilade_world_status(const struct EnfiladeWorld *world,
                                      struct EnfiladeWorldStatus *out,

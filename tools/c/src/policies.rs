@@ -10,8 +10,8 @@ use crate::memory::{self, Out};
 use crate::world::{EnfiladeWorld, change, read};
 
 /// The floats in an observation.
-pub const ENFILADE_OBSERVATION: usize = 128;
-const _: () = assert!(ENFILADE_OBSERVATION == Policy::INPUTS);
+pub const ENFILADE_OBSERVATION: u32 = 128;
+const _: () = assert!(ENFILADE_OBSERVATION as usize == Policy::INPUTS);
 
 /// Adds the network in the bytes of a safetensors file, in place of any of that name. The order `policy` starts it.
 #[unsafe(no_mangle)]

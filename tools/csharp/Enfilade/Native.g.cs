@@ -267,6 +267,18 @@ namespace Enfilade
         [DllImport(__DllName, EntryPoint = "enfilade_read_platform_poses", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int enfilade_read_platform_poses(EnfiladeWorld* world, float fraction, EnfiladePlatformPose* @out, nuint size, nuint capacity, nuint* count);
 
+        /// <summary>
+        ///  Adds the network in the bytes of a safetensors file, in place of any of that name. The order `policy` starts it.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "enfilade_add_policy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int enfilade_add_policy(EnfiladeWorld* world, byte* name, byte* bytes, nuint size);
+
+        /// <summary>
+        ///  Writes the `ENFILADE_OBSERVATION` floats of what a unit knows of the fight around it.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "enfilade_observe", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int enfilade_observe(EnfiladeWorld* world, ulong unit, float* @out);
+
         [DllImport(__DllName, EntryPoint = "enfilade_world_status", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int enfilade_world_status(EnfiladeWorld* world, EnfiladeWorldStatus* @out, nuint size);
 
@@ -2059,6 +2071,7 @@ namespace Enfilade
         public const uint ENFILADE_ROTATION_OWN = 0;
         public const uint ENFILADE_ROTATION_PATH = 1;
         public const uint ENFILADE_ROTATION_PATH_YAW = 2;
+        public const uint ENFILADE_OBSERVATION = 128;
         public const uint ENFILADE_SCENERY_PLATFORM_ACTIVATED = 1;
         public const uint ENFILADE_SCENERY_PLATFORM_DEACTIVATED = 2;
         public const uint ENFILADE_SCENERY_PLATFORM_FROZEN = 3;

@@ -150,7 +150,7 @@ namespace Enfilade
         public void Observe(ulong unit, Span<float> into)
         {
             using var world = Borrow();
-            Same(128, into.Length, nameof(into));
+            Same((int)ENFILADE_OBSERVATION, into.Length, nameof(into));
             fixed (float* into_ = into)
                 Check(enfilade_observe(world, unit, into_));
         }
