@@ -9,7 +9,7 @@ const MOVERS: &str = r#"<Catalog>
     <CMoverMissile id="Dart"><MotionPhases Driver="Guidance" Speed="32" YawPitchRoll="MAX"/></CMoverMissile>
     <CMoverMissile id="Wide">
         <MotionPhases Driver="Throw" Speed="12" ThrowVector="0,0,1" ThrowRotationType="Vectored" Outro="1"/>
-        <MotionPhases Driver="Guidance" Speed="12" YawPitchRoll="180" YawPitchRollAccel="10"/>
+        <MotionPhases Driver="Guidance" Speed="12" YawPitchRoll="180" YawPitchRollAccel="5"/>
     </CMoverMissile>
     <CMoverMissile id="Blind"><MotionPhases Driver="Throw" Speed="1" ThrowVector="0,0,1"/></CMoverMissile>
     <CMoverMissile id="Snail"><MotionPhases Driver="Guidance" Speed="2" YawPitchRoll="MAX"/></CMoverMissile>
