@@ -38,7 +38,8 @@ class Network:
         return rows
 
     def descend(self, gradient: Floats, rate: float) -> None:
-        """Takes a loss's gradient by the outputs of the latest call."""
+        """Takes each row's gradient of a loss by the outputs of the latest call."""
+        gradient /= len(gradient)
         gradients: list[Floats] = []
         for layer, inputs in reversed(list(enumerate(self.inputs))):
             gradients[:0] = [gradient.T @ inputs, gradient.sum(0)]
@@ -59,8 +60,9 @@ class Network:
 
 
 def log_softmax(scores: Floats) -> Floats:
-    shifted = scores - scores.max(-1, keepdims=True)
-    return np.subtract(shifted, np.log(np.exp(shifted).sum(-1, keepdims=True)), dtype=np.float32)
+    logs: Floats = scores - scores.max(-1, keepdims=True)
+    logs -= np.log(np.exp(logs).sum(-1, keepdims=True))
+    return logs
 
 
 def advantages_of(rewards: Floats, values: Floats, goes_on: Floats) -> Floats:
@@ -85,13 +87,13 @@ def improve(
     pulls = gains * ratios * np.where(gains > 0, ratios < 1 + CLIP, ratios > 1 - CLIP)
     gradient = shares * (pulls[:, None] + ENTROPY * (logs - (shares * logs).sum(1, keepdims=True)))
     gradient[taken] -= pulls
-    actor.descend(gradient / len(rows), rate)
+    actor.descend(gradient, rate)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, nargs="?", default=Path(), help="for the two files")
-    parser.add_argument("--rounds", type=int, default=200, help=f"each of {STEPS} steps")
+    parser.add_argument("--rounds", type=int, default=80, help=f"each of {STEPS} steps")
     parser.add_argument("--worlds", type=int, default=256)
     options = parser.parse_args()
 
@@ -136,7 +138,7 @@ def main() -> None:
                 chosen, before = actions.flat[part], chances.flat[part]
                 improve(actor, rows[part], chosen, before, gains[part // pawns], rate)
             for part in np.array_split(random.permutation(counted), MINIBATCHES):
-                critic.descend((critic(teams[part]) - returns[part, None]) / len(part), rate)
+                critic.descend(critic(teams[part]) - returns[part, None], rate)
         if done % 10 == 9 and results:
             print(f"round {done + 1}: won {results.count(1) / len(results):.0%}", flush=True)
             results.clear()

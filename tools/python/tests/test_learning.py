@@ -102,7 +102,7 @@ def test_a_vector_is_as_gymnasiums_own_of_single_environments() -> None:
     assert endings.all()
 
 
-def test_action_0_plays_the_scenario_and_the_rewards_add_up_to_the_lead_and_the_result() -> None:
+def test_an_episode_is_that_of_a_world_and_its_rewards_add_up_to_the_lead_and_the_result() -> None:
     env, total, result = envs.single_env("squads"), 0.0, 0
     env.reset(seed=1)
     full = env.batch.teams()["health"][0, :2]
@@ -114,8 +114,11 @@ def test_action_0_plays_the_scenario_and_the_rewards_add_up_to_the_lead_and_the_
     own, enemy = env.batch.teams()["health"][0, :2] / full
     assert total == pytest.approx(own - enemy + np.sign(own - enemy), abs=1e-4)
     world = enfilade.World.from_scenario("squads", seed=1)
-    world.step(env.batch.progress()["tick"][0])
-    assert world.units()["team"].tolist() == env.batch.world(0).units()["team"].tolist()
+    red = world.units()["id"][:8]
+    while world.tick < env.batch.progress()["tick"][0]:
+        world.order_selection(red, "act", amount=0)
+        world.step(8)
+    assert [world.state_hash()] == env.batch.state_hashes()
 
 
 def test_a_world_runs_a_policy_from_a_file(tmp_path: Path) -> None:

@@ -66,7 +66,9 @@ class Parallel(pettingzoo.ParallelEnv):  # type: ignore[misc]
         self.possible_agents = list(episodes.names)
         self.agents: list[str] = []
         self.observation_spaces = {name: observation_space() for name in episodes.names}
-        self.action_spaces = {name: Discrete(ACTIONS) for name in episodes.names}
+        self.action_spaces: dict[str, Discrete[np.int64]] = {
+            name: Discrete(ACTIONS) for name in episodes.names
+        }
         self.state_space = Box(-BOUND, BOUND, (len(episodes.names) * INPUTS,), np.float32)
 
     def observation_space(self, agent: str) -> Box:
@@ -126,8 +128,9 @@ class Single(gymnasium.Env[Floats, ArrayLike]):
         return self._episodes.observe()[0], {}
 
     def step(self, action: ArrayLike) -> tuple[Floats, float, bool, bool, Info]:
-        reward, result, terminated, truncated = (it.item() for it in self._episodes.step(action))
-        return self._episodes.observe()[0], reward, terminated, truncated, {"result": result}
+        rewards, results, terminations, truncations = self._episodes.step(action)
+        seen, info = self._episodes.observe()[0], {"result": results.item()}
+        return seen, rewards.item(), terminations.item(), truncations.item(), info
 
 
 class Vector(VectorEnv[Floats, ArrayLike, NDArray[Any]]):
@@ -159,14 +162,14 @@ class Vector(VectorEnv[Floats, ArrayLike, NDArray[Any]]):
             if shape != (self.num_envs,):
                 raise InvalidValueError(f"{name} has shape {shape}; expected ({self.num_envs},)")
         worlds = np.flatnonzero(mask)
-        self._episodes.reset([self._seeds[world].next(seeds[world]) for world in worlds], worlds)
+        self._episodes.reset([self._seeds[it].next(seeds[it]) for it in worlds.tolist()], worlds)
         self._has_ended[worlds] = False
         return self._episodes.observe(), {}
 
     def step(
         self, actions: ArrayLike
     ) -> tuple[Floats, NDArray[Any], NDArray[Any], NDArray[Any], Info]:
-        columns = [column[:, 0] for column in self._episodes.step(actions)]
+        columns: list[NDArray[Any]] = [column[:, 0] for column in self._episodes.step(actions)]
         rewards, results, terminations, truncations = columns
         if (worlds := np.flatnonzero(self._has_ended)).size:
             self._episodes.reset([self._seeds[world].next() for world in worlds], worlds)
