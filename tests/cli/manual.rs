@@ -4,10 +4,14 @@ use std::path::Path;
 use std::process::Command;
 use std::{env, fs};
 
+use safetensors::Dtype;
+use safetensors::tensor::TensorView;
+
 use crate::Sandbox;
 
 /// The same commands, with less to do and nothing to wait for.
-const SHORTCUTS: [(&str, &str); 15] = [
+const SHORTCUTS: [(&str, &str); 16] = [
+    ("squads --seeds 100", "squads --seeds 2"),
     ("--scale 10 --ticks 330", ""),
     ("run battle --threads", "run battle --scale 0.01 --ticks 2 --threads"),
     ("scouts.toml", "scouts.toml --ticks 2"),
@@ -89,6 +93,11 @@ fn furnished_sandbox() -> Sandbox {
     sandbox.write("mod.xml", sandbox.read("patch.xml"));
     sandbox.write("scene.toml", &blocks("docs/scenarios.md", "toml")[0]);
     sandbox.write("study.toml", STUDY);
+    let weights = TensorView::new(Dtype::F32, vec![18, 128], &[0; 4 * 18 * 128]).unwrap();
+    let policy = safetensors::serialize([("weight", weights)], None).unwrap();
+    for name in ["trained.safetensors", "untrained.safetensors"] {
+        sandbox.write(name, &policy);
+    }
     std::os::unix::fs::symlink(root().join("fixtures"), sandbox.0.path().join("fixtures")).unwrap();
     sandbox
 }
