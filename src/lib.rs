@@ -96,6 +96,7 @@ pub use world::{
 /// Runs the manual's code as tests.
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/tutorial.md")]
 #[doc = include_str!("../docs/embedding.md")]
 #[doc = include_str!("../docs/combat.md")]
 #[doc = include_str!("../docs/weapons.md")]

@@ -92,6 +92,7 @@ fn furnished_sandbox() -> Sandbox {
     }
     sandbox.write("mod.xml", sandbox.read("patch.xml"));
     sandbox.write("scene.toml", &blocks("docs/scenarios.md", "toml")[0]);
+    sandbox.write("outpost.toml", &blocks("docs/tutorial.md", "toml")[0]);
     sandbox.write("study.toml", STUDY);
     let weights = TensorView::new(Dtype::F32, vec![18, 128], &[0; 4 * 18 * 128]).unwrap();
     let policy = safetensors::serialize([("weight", weights)], None).unwrap();
