@@ -51,11 +51,11 @@ pub struct Draw<'a> {
 impl Draw<'_> {
     pub fn command(&mut self) -> Command {
         let known = self.known;
-        match self.random.below(63) {
+        match self.random.below(64) {
             0 => Command::RemoveUnit(self.unit()),
             1 => Command::MoveUnit(self.unit(), self.point()),
             2 => Command::SetVelocity(self.unit(), 0.3 * self.point()),
-            3 => Command::SetController(self.unit(), self.maybe(|it| it.numbered(4))),
+            3 => Command::SetController(self.unit(), self.maybe(|it| it.numbered(5))),
             4 => {
                 let tick = self.world.tick() + self.random.below(3) as u64;
                 Command::Deliver(self.unit(), Packet::new(self.unit(), tick, self.point()))
@@ -115,6 +115,7 @@ impl Draw<'_> {
             51 => Command::Arm(self.unit(), self.list(|it| it.id(&known.weapons)).into()),
             52 => Command::SetStance(self.unit(), self.stance()),
             53 => Command::SetAlliances(self.maybe(|it| it.list(Self::team)).into_iter().collect()),
+            54 => Command::AddPolicy(self.name(), self.policy()),
             _ => Command::Launch(self.launch()),
         }
     }
@@ -214,7 +215,7 @@ impl Draw<'_> {
         let mut unit = Unit::at(self.point()).radius(self.number(0.1, 1.0));
         unit.velocity = self.random.point(3.0).extend(0.0);
         unit.body = self.maybe(|it| Body::new().mass(it.number(0.5, 4.0)).fly_speed(3.0));
-        unit.controller = unit.body.and(self.maybe(|it| it.numbered(4)));
+        unit.controller = unit.body.and(self.maybe(|it| it.numbered(5)));
         unit.team = self.maybe(Self::team);
         unit.health = self.maybe(|it| it.number(1.0, 30.0));
         unit.weapon = self.maybe(|it| it.id(&it.known.weapons));
@@ -225,9 +226,19 @@ impl Draw<'_> {
         unit.tag(self.random.below(3) as u64)
     }
 
+    fn policy(&mut self) -> Policy {
+        let mut numbers =
+            |count: usize| (0..count).map(|_| self.random.between(-1.0, 1.0)).collect();
+        let layer = |(inputs, outputs)| PolicyLayer {
+            weights: numbers(inputs * outputs),
+            biases: numbers(outputs),
+        };
+        Policy::new([(Policy::INPUTS, 2), (2, Policy::ACTIONS)].map(layer).into()).unwrap()
+    }
+
     fn order(&mut self) -> Order {
         let point = self.point().truncate();
-        match self.random.below(14) {
+        match self.random.below(18) {
             0 => Order::go_to(point),
             1 => Order::patrol([point, -point]),
             2 => Order::chase(self.unit()),
@@ -241,6 +252,8 @@ impl Draw<'_> {
             10 => Order::attack_move(point),
             11 => Order::guard(self.unit()),
             12 => Order::hold(),
+            13 | 14 => Order::act(self.numbered(Policy::ACTIONS)),
+            15 | 16 => Order::policy(self.name()),
             _ => Order::script(self.name()),
         }
     }
