@@ -144,7 +144,8 @@ fn malformed_regions_and_orders() {
 
 #[test]
 fn things_that_are_missing() {
-    let foreign = builder().controller(Named("new")).build().unwrap().controller("new").unwrap();
+    let other = builder().controller(Named("old")).controller(Named("new")).build().unwrap();
+    let foreign = other.controller("new").unwrap();
     let mut world = empty_world();
     let [pawn, body, sphere, gone] =
         [ai_at(0.0, 0.0), body_at(5.0, 0.0), Unit::at(Vec3::ZERO), ai_at(9.0, 0.0)]

@@ -1,8 +1,8 @@
 //! A loaded world is the one that was saved.
 
 use enfilade::{
-    ControllerId, Error, Order, Region, Simd, Simulation, Surface, Terrain, Unit, Vec2, World,
-    vec2, vec3,
+    ControllerId, Error, Order, Region, Simd, Simulation, Surface, Terrain, Unit, Vec2, Vec3,
+    World, vec2, vec3,
 };
 
 use crate::fault;
@@ -95,4 +95,15 @@ fn the_hash_is_checked_unless_the_rules_were_other() {
     let file = File::read(&tour::at(4).save().unwrap()).with("world.rules.seed", 6);
     assert!(fault(tour::builder().load(&file.write())).to_string().contains("hash"));
     assert_eq!(tour::builder().load(&File { rules: 0, ..file }.write()).unwrap().seed(), 6);
+}
+
+#[test]
+fn the_least_sights_are_saved() {
+    for sight in [0.0, -0.0, 1.0e-40, f32::MIN_POSITIVE] {
+        let mut world = World::builder().build().unwrap();
+        world.spawn(Unit::at(Vec3::ZERO).team(0).sight(sight)).unwrap();
+        world.step();
+        let loaded = World::builder().load(&world.save().unwrap()).unwrap();
+        assert_eq!(loaded.state_hash(), world.state_hash());
+    }
 }

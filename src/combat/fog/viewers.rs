@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::grid::{Area, Grid, find_key, nearest_point};
 use crate::combat::rows::Rows;
-use crate::lanes::{V2, V3};
+use crate::lanes::{Lanes, V2, V3};
 use crate::model::limits::TEAMS;
 use crate::model::{Alliances, Team, Visibility};
 use crate::store::state;
@@ -82,10 +82,7 @@ impl Fog {
 
     pub fn add_viewer(&mut self, slot: usize, sight: f32, team: Team) {
         // One that sees nothing still puts its team under fog.
-        self.viewers.set(
-            slot,
-            Viewer { sight: if sight > 0.0 { sight } else { f32::MIN_POSITIVE }, view: None },
-        );
+        self.viewers.set(slot, Viewer { sight: sight.at_least(f32::MIN_POSITIVE), view: None });
         self.count += 1;
         self.note_team(slot, team);
     }

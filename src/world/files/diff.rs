@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 
 use super::replay::Replay;
-use super::saved::SaveBody;
+use super::saved::{SaveBody, SavedWorld};
 use crate::archive::{self, Comparison, Difference, Kind, Packed};
 use crate::lanes::DefaultFloatMode;
 use crate::model::{Command, Result};
@@ -41,7 +41,8 @@ pub fn diff(first: &[u8], second: &[u8]) -> Result<Vec<Difference>> {
 }
 
 fn compare_saves([first, second]: [&[u8]; 2], comparison: &mut Comparison) -> Result<()> {
-    let ((first, _), (second, _)) = (SaveBody::read(first)?, SaveBody::read(second)?);
+    let ((mut first, _), (mut second, _)) = (SaveBody::read(first)?, SaveBody::read(second)?);
+    SavedWorld::drop_unshared_kinds([&mut first.world, &mut second.world]);
     comparison.tick = first.world.tick - first.warm_up;
     compare("", [&first.world, &second.world], comparison)?;
     if let (Some(first), Some(second)) = (&first.scenario, &second.scenario) {

@@ -178,6 +178,13 @@ impl SaveBody {
 }
 
 impl SavedWorld {
+    /// Cuts two lists of controllers to one length. A further kind is a difference only in the pawns that have it, as
+    /// it is in the hash.
+    pub fn drop_unshared_kinds(worlds: [&mut Self; 2]) {
+        let shared = worlds[0].rules.controllers.len().min(worlds[1].rules.controllers.len());
+        worlds.into_iter().for_each(|world| world.rules.controllers.truncate(shared));
+    }
+
     fn of(engine: &Engine) -> Result<Self> {
         let State { rules, tick, terrain, units, controllers, missiles, scenery, combat } =
             &engine.state;
