@@ -66,7 +66,11 @@ impl Draw<'_> {
                 let surfaces = [Surface::Ground, Surface::Ice, Surface::Ice, Surface::Blocked];
                 Command::Paint(self.region(), self.random.pick(&surfaces))
             }
-            8 => Command::SetWaterLevel(self.maybe(|it| it.number(-2.0, 2.5))),
+            // It has one number, which is too seldom a bad one by chance.
+            8 => Command::SetWaterLevel(self.maybe(|it| match it.number(-2.0, 3.0) {
+                2.5.. => 1.0e6,
+                level => level,
+            })),
             9 => Command::AddSolid(match self.flip() {
                 true => Solid::sphere(self.point(), self.number(0.1, 3.0)),
                 false => Solid::cuboid(self.point(), Vec3::splat(self.number(0.1, 4.0))),
