@@ -193,13 +193,13 @@ fn a_wrong_file_is_refused_with_the_cause() {
 #[test]
 fn a_side_beyond_the_limit_is_refused_before_the_samples_are_read() {
     let any = Heightmap::new(0.0, 1.0);
-    let widest = png(8_193, 2, ColorType::Grayscale, BitDepth::Eight, &[0; 2 * 8_193]);
-    assert_eq!(load(any, "a.png", &widest).unwrap().extent().1, vec2(8_192.0, 1.0));
-    for side in [8_194, 1_000_000_000] {
-        let header = png(side, side, ColorType::Grayscale, BitDepth::Eight, &[]);
-        assert_refused(load(any, "a.png", &header), "2 to 8193 a side");
+    let widest = png(32_769, 2, ColorType::Grayscale, BitDepth::Eight, &vec![0; 2 * 32_769]);
+    assert_eq!(load(any, "a.png", &widest).unwrap().extent().1, vec2(32_768.0, 1.0));
+    for (columns, rows) in [(8_194, 8_194), (32_770, 2), (1_000_000_000, 1_000_000_000)] {
+        let header = png(columns, rows, ColorType::Grayscale, BitDepth::Eight, &[]);
+        assert_refused(load(any, "a.png", &header), "2 to 32769 a side");
     }
-    assert_refused(load(any.samples(usize::MAX, 2), "a.r16", &[0; 8]), "2 to 8193 a side");
+    assert_refused(load(any.samples(usize::MAX, 2), "a.r16", &[0; 8]), "2 to 32769 a side");
 
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("huge.r16");
@@ -243,7 +243,7 @@ fn a_bad_mask_is_refused() {
     let grey = |columns, data| png(columns, 1, ColorType::Grayscale, BitDepth::Eight, data);
     for (bytes, expected) in [
         (b"GIF89a".to_vec(), "not a PNG"),
-        (grey(9000, &[]), "at most 8193 a side"),
+        (grey(40_000, &[]), "at most 32769 a side"),
         (grey(2, &[0, 0])[..45].to_vec(), "cut short"),
     ] {
         let error = masked(&bytes).unwrap_err().to_string();

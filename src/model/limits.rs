@@ -53,8 +53,9 @@ pub const VINES: usize = 1 << 16;
 pub const TRIGGERS: usize = 1 << 16;
 /// The most actions of one trigger.
 pub const ACTIONS: usize = 256;
-/// The most terrain samples along a side.
-pub(crate) const TERRAIN_SIDE: usize = 8_193;
+/// The most terrain samples along a side, and along each side of the square that has the most in all.
+pub(crate) const TERRAIN_SIDE: usize = 32_769;
+pub(crate) const TERRAIN_SQUARE: usize = 8_193;
 /// The latest tick that a save can be of: 35 years at the highest rate.
 pub const LAST_TICK: u64 = 1 << 40;
 
@@ -97,6 +98,11 @@ pub(crate) const LONGEST_WAIT: f32 = 3600.0;
 pub(crate) const HOPS: usize = 64;
 /// The most missiles that come of one, through its clusters and theirs.
 pub(crate) const FRAGMENTS: usize = 4096;
+
+/// Whether a grid of so many samples is no larger than a terrain may be.
+pub(crate) fn fits_a_terrain(columns: usize, rows: usize) -> bool {
+    columns.max(rows) <= TERRAIN_SIDE && columns * rows <= TERRAIN_SQUARE * TERRAIN_SQUARE
+}
 
 /// Refuses a number outside `low..=high`, NaN included.
 #[inline]

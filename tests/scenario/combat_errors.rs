@@ -104,7 +104,7 @@ fn commands() {
 fn long_fields() {
     refused("scale_along = 'z'", "`x`");
     refused("scale_along = 'x'\nterrain.grid.heights = [[0, 0], [0, 0]]", "`scale_along`");
-    refused("[terrain.hills]\nsize = 9\ndepth = 9000", "to 8192");
+    refused("[terrain.hills]\nsize = 9\ndepth = 40000", "to 32768");
     refused("[terrain.hills]\nsize = 9\nbasins = [{ size = [1, 1], shore = 0 }]", "`shore`");
     let path = "[[platforms]]\nname = 'a'\npath.points = [[0, 0, 0], [0, 9, 0]]";
     refused(&format!("scale_along = 'x'\n{path}\nstart = 2"), "needs a `place`");

@@ -35,7 +35,7 @@ fn numbers_out_of_range() {
     refused("longest_flight = inf", "to 3600");
     refused("warm_up = 10001", "from 0 to 10000");
     refused("[bounds]\nlow = [0, 0, 0]\nhigh = [1, 0, 1]", "more than the low corner");
-    refused("[terrain.hills]\nsize = 9000", "from 1 to 8192");
+    refused("[terrain.hills]\nsize = 9000", "8193 by 8193 in all");
     refused("[terrain.grid]\nheights = [[0, 0],\n[0]]", "a row of 1; the first has 2");
     refused("[terrain.grid]\nheights = []", "0 by 0");
     refused(&format!("{GROUP}\nradius = nan"), "`radius`: the value is NaN");

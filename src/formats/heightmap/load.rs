@@ -114,8 +114,8 @@ impl Heightmap {
     /// # Errors
     ///
     /// [`Error::File`](crate::Error::File) if it cannot be read, is cut short, is not of the given
-    /// encoding or size, is far smoother in the other byte order, or is not from 2 to 8,193 samples
-    /// a side. [`Error::InvalidValue`](crate::Error::InvalidValue) if a height, the origin or the
+    /// encoding or size, is far smoother in the other byte order, or is not of a size that
+    /// [`Terrain::from_heights`] takes. [`Error::InvalidValue`](crate::Error::InvalidValue) if a height, the origin or the
     /// spacing is beyond what [`Terrain`] takes.
     pub fn load(self, path: impl AsRef<Path>) -> Result<Terrain> {
         self.load_path(path.as_ref())

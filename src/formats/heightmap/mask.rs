@@ -8,7 +8,7 @@ use super::png;
 use super::samples::Size;
 use crate::formats::input::unreadable;
 use crate::lanes::DefaultFloatMode;
-use crate::model::limits::TERRAIN_SIDE;
+use crate::model::limits::{TERRAIN_SIDE, TERRAIN_SQUARE, fits_a_terrain};
 use crate::model::{Diagnostic, Result, Surface};
 use crate::space::Terrain;
 
@@ -22,8 +22,8 @@ impl Terrain {
     ///
     /// # Errors
     ///
-    /// [`Error::File`](crate::Error::File) if it cannot be read, is not a PNG, or has more than
-    /// 8,193 pixels a side.
+    /// [`Error::File`](crate::Error::File) if it cannot be read, is not a PNG, or has more
+    /// pixels than a terrain may have samples.
     pub fn paint_image(&mut self, path: impl AsRef<Path>) -> Result<()> {
         let _mode = DefaultFloatMode::enter();
         let path = path.as_ref();
@@ -44,10 +44,13 @@ impl Terrain {
 }
 
 fn check_size((columns, rows): Size) -> Result<(), String> {
-    if columns.max(rows) <= TERRAIN_SIDE {
+    if fits_a_terrain(columns, rows) {
         return Ok(());
     }
-    Err(format!("the image is {columns} by {rows} pixels; expected at most {TERRAIN_SIDE} a side"))
+    Err(format!(
+        "the image is {columns} by {rows} pixels; expected at most {TERRAIN_SIDE} a side, and no more than \
+         {TERRAIN_SQUARE} by {TERRAIN_SQUARE} in all"
+    ))
 }
 
 /// The bands are wide, and no blend of two of the colours is the third, so that any palette and

@@ -47,7 +47,7 @@ struct FlatTable {
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 #[serde(deny_unknown_fields)]
 struct HillsTable {
-    /// The length of its sides, up to 8,192 cells.
+    /// The length of its sides, up to 32,768 cells. The area is at most 8,192 by 8,192.
     size: f32,
     /// Its length along Y, if that is not `size`.
     depth: Option<f32>,

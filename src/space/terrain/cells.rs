@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use crate::lanes::{Indices, Ints, Lanes, Prefetch};
 
-/// A tile is 128 cells a side. The largest map then has 4,096, which bounds what a copy of the table costs.
+/// A tile is 128 cells a side. The largest map then has about 4,096, which bounds what a copy of the table costs.
 const SHIFT: u32 = 7;
 const SIDE: usize = 1 << SHIFT;
 

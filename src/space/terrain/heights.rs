@@ -8,7 +8,9 @@ use super::ceiling::Ceiling;
 use super::steepness::Steepness;
 use super::{Surfaces, Walls};
 use crate::lanes::{DefaultFloatMode, Indices, Ints, Lanes, Mask, Prefetch, V2, gather_runs};
-use crate::model::limits::{COORDINATE, TERRAIN_SIDE, check_number};
+use crate::model::limits::{
+    COORDINATE, TERRAIN_SIDE, TERRAIN_SQUARE, check_number, fits_a_terrain,
+};
 use crate::model::{Error, Region, Result, Surface};
 use crate::space::shapes::Shape;
 use crate::store::{Digest, state};
@@ -57,8 +59,8 @@ impl Terrain {
     ///
     /// # Errors
     ///
-    /// If a side is not from 2 to 8,193 samples, the count is wrong, or a height is not within
-    /// 65,536 cells of 0.
+    /// If a side is not from 2 to 32,769 samples, there are more than 8,193 by 8,193, the count is wrong, or a
+    /// height is not within 65,536 cells of 0.
     pub fn from_heights(columns: usize, rows: usize, heights: Vec<f32>) -> Result<Self> {
         let _mode = DefaultFloatMode::enter();
         Self::check_size(columns, rows)?;
@@ -104,13 +106,15 @@ impl Terrain {
 
     /// Refuses a size beyond the limit, for readers to call before they take any memory.
     pub(crate) fn check_size(columns: usize, rows: usize) -> Result<()> {
-        if [columns, rows].iter().all(|side| (2..=TERRAIN_SIDE).contains(side)) {
+        if columns.min(rows) >= 2 && fits_a_terrain(columns, rows) {
             return Ok(());
         }
         Err(Error::invalid(
             "the terrain's size",
             format_args!("{columns} by {rows} samples"),
-            format_args!("2 to {TERRAIN_SIDE} a side"),
+            format_args!(
+                "2 to {TERRAIN_SIDE} a side, and no more than {TERRAIN_SQUARE} by {TERRAIN_SQUARE} in all"
+            ),
         ))
     }
 

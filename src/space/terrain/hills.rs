@@ -54,7 +54,8 @@ impl Hills {
     ///
     /// # Errors
     ///
-    /// If a side is not from 1 to 8,192 cells, or the height or the wavelength is out of range.
+    /// If a side is not from 1 to 32,768 cells, the area is over 8,192 by 8,192, or the height or the wavelength is
+    /// out of range.
     pub fn generate(self) -> Result<Terrain> {
         self.generate_with(|_, height| height)
     }
@@ -73,6 +74,7 @@ impl Hills {
         check_number("the hills' wavelength", self.wavelength, 1.0, COORDINATE)?;
         let half = (Vec2::new(self.size, self.depth) / 2.0).ceil();
         let [columns, rows] = half.to_array().map(|half| 2 * half as usize + 1);
+        Terrain::check_size(columns, rows)?;
         let mut heights = vec![0.0; columns * rows];
         for (row, heights) in heights.chunks_exact_mut(columns).enumerate() {
             let start = Vec2::new(0.0, row as f32) - half;

@@ -6,7 +6,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::{Surfaces, Terrain};
-use crate::model::limits::TERRAIN_SIDE;
+use crate::model::limits::{TERRAIN_SIDE, fits_a_terrain};
 use crate::model::{Result, Surface, ensure, malformed};
 
 const SYMBOLS: [(char, Surface); 3] =
@@ -66,7 +66,9 @@ impl Terrain {
         let covers = |cells: usize, length: f32| {
             (1..TERRAIN_SIDE).contains(&cells) && (cells as f32 - length / cell_size).abs() < 1.5
         };
-        let fits = covers(columns, extent.x) && covers(rows, extent.y);
+        let fits = covers(columns, extent.x)
+            && covers(rows, extent.y)
+            && fits_a_terrain(columns + 1, rows + 1);
         ensure(fits && (1.0e-9..1.0e9).contains(&cell_size), "its cells do not cover it")?;
         self.set_water_level(water_level)?;
         self.surfaces = Surfaces::blank(origin, cell_size, columns, rows);

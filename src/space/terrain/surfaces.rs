@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use super::cells::Cells;
 use crate::lanes::{Indices, Lanes, Mask};
-use crate::model::limits::TERRAIN_SIDE;
+use crate::model::limits::fits_a_terrain;
 use crate::model::{Region, Surface};
 use crate::store::{mix, state};
 
@@ -51,7 +51,7 @@ impl Surfaces {
         let mut size = spacing.at_most(1.0);
         // The allowance keeps rounding from adding a sliver of a cell.
         let count = |length: f32, size: f32| ((length / size - 0.01).ceil() as usize).max(1);
-        while count(extent.x.at_least(extent.y), size) >= TERRAIN_SIDE {
+        while !fits_a_terrain(count(extent.x, size) + 1, count(extent.y, size) + 1) {
             size *= 2.0;
         }
         Self::blank(origin, size, count(extent.x, size), count(extent.y, size))

@@ -61,7 +61,7 @@ impl World {
     ///
     /// # Errors
     ///
-    /// As for [`Self::visibility`], or if `out` is not up to 8,193 whole rows of from 1 to 8,193 columns.
+    /// As for [`Self::visibility`], or if `out` is not up to 32,770 whole rows of from 1 to 32,770 columns.
     pub fn read_fog(
         &self,
         team: u8,

@@ -27,7 +27,7 @@ class Terrain:
     _terrain: _native.Terrain
 
     def __init__(self, heights: ArrayLike) -> None:
-        """Takes `heights[y, x]`, one cell apart from the origin, with 2 to 8,193 a side."""
+        """Takes `heights[y, x]`, one cell apart from the origin, with 2 to 32,769 a side."""
         grid = numbers("heights", heights)
         data = grid.astype("<f4", copy=False).tobytes()
         self._terrain = _native.Terrain.from_heights(*grid_size("heights", grid), data)
