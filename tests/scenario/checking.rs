@@ -113,6 +113,47 @@ fn trying_a_trigger_leaves_no_trace() {
 }
 
 #[test]
+fn trying_triggers_on_other_groups_copies_the_world_once() {
+    static COPIES: AtomicUsize = AtomicUsize::new(0);
+
+    #[derive(Default, serde::Serialize, serde::Deserialize)]
+    struct Counted;
+
+    impl Clone for Counted {
+        fn clone(&self) -> Self {
+            COPIES.fetch_add(1, Ordering::Relaxed);
+            Self
+        }
+    }
+
+    struct Witness;
+
+    impl Controller for Witness {
+        type State = Counted;
+
+        fn name(&self) -> &str {
+            "witness"
+        }
+    }
+
+    let copies = |count: usize| {
+        let list = |item: fn(usize) -> String| (0..count).map(item).collect::<String>();
+        let text = format!(
+            "units = [{{ name = 'w', place.point = [0, 0, 0], controller = 'witness' }}, {}]\ntriggers = [{}]",
+            list(|n| format!("{{ name = 'g{n}', place.point = [0, 0, 0], controller = 'ai' }},")),
+            list(|n| format!(
+                "{{ name = 't{n}', actions = [{{ spawn = 'g{n}' }}, {{ wake = 'g{n}' }}, {{ remove = 'g{n}' }}] }},"
+            )),
+        );
+        scenario(&text).controller(Witness).check().unwrap();
+        COPIES.swap(0, Ordering::Relaxed)
+    };
+    let few = copies(2);
+    assert!(few > 0);
+    assert_eq!(copies(200), few);
+}
+
+#[test]
 fn commands_can_rely_on_what_triggers_and_vines_may_bring() {
     accepted(&format!(
         "{GUN}\ntriggers = [{{ name = 'x', actions = [{{ set_weapon = {{ group = 'a', to = 'gun' }} }}] }}]

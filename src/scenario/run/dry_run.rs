@@ -13,11 +13,14 @@ use super::causes::{Cause, Member};
 use super::census::{Census, STAND_INS};
 use super::director::Director;
 use super::fault::{self, Blame};
+use super::traces::{Traces, affects_later_checks};
 use crate::scenario::commands::{Need, Step, action_key};
 use crate::scenario::read::{Location, SceneryIndex, Units};
 use crate::scenario::scene::Scene;
 use crate::scenario::scripting::LocatedScript;
-use crate::{Agent, Command, ControllerId, Error, NameKind, Result, Sensor, Trigger, World};
+use crate::{
+    Agent, Checkpoint, Command, ControllerId, Error, NameKind, Result, Sensor, Trigger, World,
+};
 
 /// The orders of the `scripted` controller that a script's `behave` can give.
 const BEHAVIOURS: [&str; 7] = ["walk", "run", "crouch", "jump", "fly", "use", "halt"];
@@ -122,24 +125,45 @@ impl<'a> DryRun<'a> {
     }
 
     /// Keeps those of some triggers whose actions could not be done now, and gives the first's fault.
+    ///
+    /// Undoing a trial costs as much as the scene is large. So it waits until the trial could make a later one
+    /// pass, or may have made one fail.
     fn try_triggers(&mut self, doubtful: &mut Vec<usize>) -> Result<()> {
-        let (scene, root) = (self.scene, self.root);
-        let (mut first_fault, mut before) = (None, None);
+        let (mut first_fault, mut before, mut traces) = (None, None, Traces::default());
         doubtful.retain(|&trigger| {
-            let must_undo = scene.triggers[trigger].steps.iter().any(affects_later_checks);
-            if must_undo && before.is_none() {
+            let steps = &self.scene.triggers[trigger].steps;
+            if before.is_none() && steps.iter().any(affects_later_checks) {
                 before = Some((self.world.checkpoint(), self.director.clone(), self.notes.clone()));
             }
-            let mut steps = scene.trigger_steps(trigger, root);
-            let tried = steps.try_for_each(|(step, table)| self.try_action(trigger, step, table));
-            if let Some((world, director, notes)) = before.as_ref().filter(|_| must_undo) {
-                self.world.restore(world);
-                self.director.clone_from(director);
-                self.notes.clone_from(notes);
+            if steps.iter().any(|step| traces.may_help(step)) {
+                self.undo(&before, &mut traces);
             }
+            let mut tried = self.try_trigger(trigger);
+            if tried.is_err() && traces.is_any() {
+                self.undo(&before, &mut traces);
+                tried = self.try_trigger(trigger);
+            }
+            steps.iter().for_each(|step| traces.note(step));
             tried.map_err(|error| _ = first_fault.get_or_insert(error)).is_err()
         });
+        if traces.is_any() {
+            self.undo(&before, &mut traces);
+        }
         first_fault.map_or(Ok(()), Err)
+    }
+
+    fn try_trigger(&mut self, trigger: usize) -> Result<()> {
+        let mut steps = self.scene.trigger_steps(trigger, self.root);
+        steps.try_for_each(|(step, table)| self.try_action(trigger, step, table))
+    }
+
+    fn undo(&mut self, before: &Option<(Checkpoint, Director, Notes<'a>)>, traces: &mut Traces) {
+        *traces = Traces::default();
+        if let Some((world, director, notes)) = before {
+            self.world.restore(world);
+            self.director.clone_from(director);
+            self.notes.clone_from(notes);
+        }
     }
 
     /// An action for the cause passes if it suits any group that could set its trigger off. If none
@@ -283,34 +307,5 @@ impl<'a> DryRun<'a> {
             |name| clips.contains_key(name),
             clips.keys().map(String::as_str),
         )
-    }
-}
-
-/// Whether trying a trigger with this step must be undone, which costs as much as the scene is large.
-fn affects_later_checks(step: &Step) -> bool {
-    match step {
-        Step::Apply(command) => matches!(command, Command::AddAgent(_)),
-        Step::ForUnits(..) => matches!(
-            step.unit_command(),
-            Some((
-                _,
-                Command::SetController(..)
-                    | Command::SetAgent(..)
-                    | Command::SetWeapon(..)
-                    | Command::Arm(..)
-            ))
-        ),
-        Step::Order(_, order) => order.script.is_some(),
-        Step::ForPlatforms(..)
-        | Step::Launch(_)
-        | Step::LaunchAtCause(_)
-        | Step::Retarget(..)
-        | Step::RemoveMissiles(_)
-        | Step::Move(..)
-        | Step::Board(..)
-        | Step::Attack(..)
-        | Step::Fire(..)
-        | Step::Signal(_) => false,
-        _ => true,
     }
 }

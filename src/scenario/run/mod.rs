@@ -12,6 +12,7 @@ mod scenery;
 mod simulation;
 mod steps;
 mod tick;
+mod traces;
 
 pub(crate) use simulation::Blueprint;
 pub use simulation::{RunSettings, Simulation, SimulationCheckpoint};
