@@ -7,7 +7,7 @@ use std::ops::{Neg, Not};
 
 use bytemuck::{cast, must_cast_mut, must_cast_ref};
 
-use super::packing::{copy_lanes, for_each_column};
+use super::packing::{copy_lanes, for_each_column, lanes_of};
 use super::traits::{Column, Ints, Lanes, Mask, operator};
 
 /// Proof that this CPU has AVX2, and the instructions for bits that came with it.
@@ -142,8 +142,8 @@ impl Lanes for Avx2 {
 
     #[inline(always)]
     fn move_lanes<const N: usize>(parts: [&[Column]; N], from: u16, block: &mut [Column], to: u16) {
-        // A lane or two are quicker to copy.
-        if from.count_ones() <= 2 {
+        // A few lanes are quicker to copy.
+        if from.count_ones() <= 3 {
             copy_lanes(parts, from, block, to);
         } else {
             avx!(permute_lanes(parts, from, block, to));
@@ -260,35 +260,34 @@ impl Ints<Avx2> for Avx2Ints {
     }
 }
 
-/// AVX2 cannot pack, so `pext` and `pdep` pack and spread the lanes' numbers, four bits each, and those steer
-/// a permutation from each half of a block to each.
+/// AVX2 cannot pack, so each half of the block is permuted from both halves of the source. `pext` and `pdep` could
+/// list the lanes' numbers with no loop, but they take hundreds of cycles on AMD's CPUs before Zen 3.
 #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
 #[inline(never)]
 fn permute_lanes<const N: usize>(parts: [&[Column]; N], from: u16, block: &mut [Column], to: u16) {
     const ONES: u64 = 0x1111_1111_1111_1111;
-    let nibbles = |lanes: u16| _pdep_u64(lanes.into(), ONES) * 15;
-    let (first, written) = (ONES * u64::from(from.trailing_zeros()), nibbles(to));
-    let sources =
-        _pdep_u64(_pext_u64(0xfedc_ba98_7654_3210 ^ first, nibbles(from)) ^ first, written);
-    let unpack = |nibbles: u32| {
-        _mm256_srlv_epi32(
-            _mm256_set1_epi32(nibbles as i32),
+    let first = u64::from(from.trailing_zeros());
+    // Four bits for each lane of the block: the number of its source.
+    let mut sources = ONES * first;
+    for (from, to) in lanes_of(from).zip(lanes_of(to)) {
+        sources ^= (from as u64 ^ first) << (4 * to);
+    }
+    for half in [0, 8].into_iter().filter(|half| (to >> half) as u8 != 0) {
+        let sources = _mm256_srlv_epi32(
+            _mm256_set1_epi32((sources >> (4 * half)) as i32),
             _mm256_setr_epi32(0, 4, 8, 12, 16, 20, 24, 28),
-        )
-    };
-    for (source_half, target_half) in [(0, 0), (8, 0), (0, 8), (8, 8)] {
-        // The top bit of a lane's number tells its half.
-        let wanted = if source_half == 0 { !sources } else { sources } & written & (ONES << 3);
-        let [sources, wanted] =
-            [sources, wanted].map(|nibbles| (nibbles >> (4 * target_half)) as u32);
-        if wanted != 0 {
-            let (sources, is_kept) =
-                (unpack(sources), Avx2(cast(_mm256_slli_epi32::<28>(unpack(!wanted)))));
-            for_each_column(parts, block, |source, target| {
-                let moved =
-                    Avx2(_mm256_permutevar8x32_ps(Avx2::load(source, source_half).0, sources));
-                is_kept.select(Avx2::load(target, target_half), moved).store(target, target_half);
-            });
-        }
+        );
+        // A blend goes by the top bits.
+        let is_high = Avx2(cast(_mm256_slli_epi32::<28>(sources)));
+        let is_written = Avx2(cast(_mm256_sllv_epi32(
+            _mm256_set1_epi32((to >> half).into()),
+            _mm256_setr_epi32(31, 30, 29, 28, 27, 26, 25, 24),
+        )));
+        for_each_column(parts, block, |source, target| {
+            let moved =
+                |first| Avx2(_mm256_permutevar8x32_ps(Avx2::load(source, first).0, sources));
+            let moved = is_high.select(moved(8), moved(0));
+            is_written.select(moved, Avx2::load(target, half)).store(target, half);
+        });
     }
 }

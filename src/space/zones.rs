@@ -6,15 +6,17 @@
 use super::approach::Approach;
 use super::broad_phase::{Rows, TeamGrids};
 use super::grid::Circle;
-use crate::lanes::{Backend, Lanes, V2, V3};
+use crate::lanes::{Backend, Ints, Lanes, Mask, V2, V3, gather_runs};
 use crate::model::{Team, Teams, UnitId};
 use crate::store::{Buckets, SHARD, Workers};
 
 /// The cells along a square's side, and the most squares that are listed for each zone on average.
 const SQUARE: f32 = 4.0;
 const MOST_SQUARES: usize = 1024;
-/// The table holds for moves of up to this many cells.
-const LONGEST_MOVE: f32 = 3.0;
+/// The table holds for moves that end within this many cells of their middles.
+const HALF_MOVE: f32 = 1.5;
+/// The squares along each axis. All that is further out is in the last.
+const SQUARES: f32 = 65_536.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum ZoneKind {
@@ -73,10 +75,9 @@ pub(crate) struct Zones {
 /// A ball round a zone's move, and the radius of one that is inside a barrier all through it.
 #[derive(Clone, Copy, Debug, Default)]
 struct Listing {
-    hash: u32,
-    centre: V3,
-    outer: f32,
+    ball: [f32; 4],
     inner: f32,
+    hash: u32,
 }
 
 impl Zones {
@@ -110,7 +111,7 @@ impl Zones {
         let spans = |zone: &Zone| {
             let Circle { x, y, radius, .. } = zone.circle(0);
             [x, y].map(|at| {
-                square_at(at - radius - LONGEST_MOVE)..square_at(at + radius + LONGEST_MOVE) + 1
+                square_at(at - radius - HALF_MOVE)..square_at(at + radius + HALF_MOVE) + 1
             })
         };
         let count = all
@@ -127,13 +128,9 @@ impl Zones {
             let inner =
                 if zone.kind == ZoneKind::Jammer { 0.0 } else { (radius - drift).at_least(0.0) };
             let hashes =
-                rows.flat_map(|row| columns.clone().map(move |column| hash_of(column, row)));
-            self.listings.extend(hashes.map(|hash| Listing {
-                hash,
-                centre,
-                outer: radius + drift,
-                inner,
-            }));
+                rows.flat_map(|row| columns.clone().map(move |column| hash_of::<f32>(column, row)));
+            let ball = centre.row(radius + drift);
+            self.listings.extend(hashes.map(|hash| Listing { ball, inner, hash }));
         }
         let (listings, mask) =
             (&self.listings, (2 * self.listings.len()).next_power_of_two() as u32 - 1);
@@ -142,19 +139,51 @@ impl Zones {
         self.hash_mask = mask;
     }
 
-    /// Whether a move may go into a barrier, or end in a jammer.
+    /// Those of the `wanted` lanes whose moves may go into a barrier, or end in a jammer.
     #[inline(always)]
-    pub fn may_meet(&self, [from, to]: [V3; 2]) -> bool {
-        let hash = hash_of(square_at(to.x), square_at(to.y));
-        let (near, squared) = (
-            self.squares.addressed_to((hash & self.hash_mask) as usize),
-            (to - from).length_squared(),
+    pub fn may_meet<L: Lanes>(&self, wanted: L::Mask, [from, to]: [V3<L>; 2]) -> L::Mask {
+        if self.listings.is_empty() {
+            return wanted;
+        }
+        let (middle, motion) = (from.lerp(to, L::splat(0.5)), to - from);
+        let hash = hash_of::<L>(square_at(middle.x), square_at(middle.y));
+        let [first, end, ..] = gather_runs::<L, _>(
+            hash & L::Ints::repeat(self.hash_mask),
+            self.squares.starts(),
+            2,
+            #[inline(always)]
+            |run| [run[0], run[1], run[0], run[1]].map(f32::from_bits),
         );
-        let is_met = |it: &Listing| {
-            let (start, reach) = ((from - it.centre).length_squared(), it.outer + squared.sqrt());
-            (start >= it.inner * it.inner) & (start <= reach * reach)
-        };
-        squared > LONGEST_MOVE * LONGEST_MOVE || self.listings.is_empty() || near.iter().any(is_met)
+        let (mut next, end) = (first.to_bits(), end.to_bits());
+        let last = L::Ints::repeat(self.listings.len() as u32 - 1);
+        let mut met = wanted & motion.flat_length().is_gt(L::splat(2.0 * HALF_MOVE));
+        let mut pending = wanted & !met & !next.is_eq(end);
+        while pending.any() {
+            let (index, all) = (next.lesser(last), &self.squares.items);
+            let [x, y, z, outer] = gather_runs::<L, _>(
+                index,
+                all,
+                1,
+                #[inline(always)]
+                |run| run[0].ball,
+            );
+            let [inner, ..] = gather_runs::<L, _>(
+                index,
+                all,
+                1,
+                #[inline(always)]
+                |run| [run[0].inner; 4],
+            );
+            let start = from - V3::new(x, y, z);
+            let is_outside = start.length_squared().is_ge(inner * inner);
+            met = met
+                | (pending
+                    & is_outside
+                    & Approach::new(start, motion).miss(outer).is_le(L::zero()));
+            next = next.plus(1);
+            pending = pending & !met & !next.is_eq(end);
+        }
+        met
     }
 
     /// Visits those of a team's enemies that may be near a move, each with its index, in no order.
@@ -172,13 +201,12 @@ impl Zones {
     }
 }
 
-/// Rounding toward zero makes the squares beside the axes larger, which does no harm.
 #[inline(always)]
-fn square_at(coordinate: f32) -> i32 {
-    (coordinate * (1.0 / SQUARE)) as i32
+fn square_at<L: Lanes>(coordinate: L) -> L::Ints {
+    (coordinate * (1.0 / SQUARE) + SQUARES / 2.0).within(L::zero(), L::splat(SQUARES)).whole().1
 }
 
 #[inline(always)]
-fn hash_of(column: i32, row: i32) -> u32 {
-    (row as u32).wrapping_mul(0x9e37_79b1).wrapping_add(column as u32)
+fn hash_of<L: Lanes>(column: L::Ints, row: L::Ints) -> L::Ints {
+    row.times(0x9e37_79b1).wrapping_add(column)
 }

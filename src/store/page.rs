@@ -196,6 +196,11 @@ impl LaneSet {
     }
 
     #[inline(always)]
+    pub fn lanes_in(&self, block: usize) -> u16 {
+        self.0[block % PAGE_BLOCKS]
+    }
+
+    #[inline(always)]
     pub fn bits(self) -> u128 {
         self.0.iter().rev().fold(0, |bits, &lanes| bits << BLOCK | u128::from(lanes))
     }

@@ -1,7 +1,8 @@
 //! Keeps missiles' core paths off the ground.
 
 use super::arrival::{TOLERANCE, approach, arrives_on_time};
-use super::steering::{Course, GENTLE, Margin};
+use super::courses::Courses;
+use super::steering::{Course, GENTLE, Margin, Steered};
 use crate::lanes::{At, Column, Lanes, Mask, kernel};
 use crate::missile::drivers::{ArcColumns, ThrustColumns};
 use crate::missile::plan::{Context, Layout};
@@ -13,14 +14,14 @@ use crate::space::Terrain;
 use crate::store::{LaneSet, Page, view, view_mut};
 
 kernel! {
-    /// Steers the `steps` that would pass too near the ground.
+    /// Steers the steps that would pass too near the ground.
     pub(crate) fn clearance(
         page: &mut Page,
         layout: &Layout,
         offset: usize,
         terrain: &Terrain,
         context: &Context,
-        steps: &mut [Step],
+        scratch: (&mut [Step], &mut Courses),
     ) = clear_page
 }
 
@@ -31,7 +32,7 @@ fn clear_page<L: Lanes>(
     offset: usize,
     terrain: &Terrain,
     context: &Context,
-    steps: &mut [Step],
+    (steps, courses): (&mut [Step], &mut Courses),
 ) {
     let (mut low, mut steered) = (LaneSet::default(), LaneSet::default());
     for (index, at) in page.vectors::<L>() {
@@ -46,8 +47,21 @@ fn clear_page<L: Lanes>(
         let is_low = test_against_slope(page.block(index), at, terrain, context, &mut steps[index]);
         steered.insert(index, at.bits(is_low));
     }
+    let mut strike = LaneSet::default();
+    courses.clear();
     for (index, at) in steered.vectors::<L>() {
-        steer(page.block(index), (layout, offset), at, terrain, context, &mut steps[index]);
+        let (block, step) = (page.block(index), &mut steps[index]);
+        let deflection = Deflection(view::<ClearanceColumns>(block, offset).deflection.get(at));
+        let (course, strikes) = course_of(block, layout, at, deflection, context, step);
+        courses.push(at.mask(steered.lanes_in(index)), &course);
+        strike.insert(index, at.bits(strikes));
+        step.ground_test.held.set(at, course.margin.held);
+    }
+    courses.steer::<L>(true, terrain, context.plans.steering);
+    for (index, at) in steered.vectors::<L>() {
+        let lanes = [at.mask(steered.lanes_in(index)), at.mask(strike.lanes_in(index))];
+        let outcome = (courses.pop(lanes[0]), lanes);
+        take_course(page.block(index), (layout, offset), at, outcome, terrain, &mut steps[index]);
     }
 }
 
@@ -120,28 +134,23 @@ fn test_against_slope<L: Lanes>(
 }
 
 #[inline(always)]
-fn steer<L: Lanes>(
+fn take_course<L: Lanes>(
     block: &mut [Column],
     (layout, offset): (&Layout, usize),
     at: At<L>,
+    (steered, [is_steered, strikes]): (Steered<L>, [L::Mask; 2]),
     terrain: &Terrain,
-    context: &Context,
     step: &mut Step,
 ) {
-    let (GroundTest { is_low, row, held, .. }, state) =
-        (&step.ground_test, view_mut::<ClearanceColumns>(block, offset));
+    let GroundTest { is_low, row, held, .. } = &step.ground_test;
     let (is_low, clearance) = (is_low.get(at).is_gt(L::zero()), row[0].get(at));
-    let deflection = Deflection(state.deflection.get(at));
-    let is_steered = is_low | deflection.is_present();
-
-    let (course, strikes) = course_of(block, layout, at, (deflection, held.get(at)), context, step);
-    let steered = course.steer(terrain, context.plans.steering);
+    let start = view::<CoreColumns>(block, 0).position.get(at);
     // The arrival test cuts a step that strikes, and the ending is lifted onto the ground.
     let stands = !is_steered | (strikes & !steered.is_cut_short);
     step.motion.set(at, stands.select3(step.motion.get(at), steered.motion));
 
     let state = view_mut::<ClearanceColumns>(block, offset);
-    let gained = course.margin.held.at_least(steered.altitude).at_most(clearance);
+    let gained = held.get(at).at_least(steered.altitude).at_most(clearance);
     state.held.set(at, is_low.select(gained, clearance));
     state.deflection.set(at, steered.deflection.0);
 
@@ -149,13 +158,14 @@ fn steer<L: Lanes>(
     if strays.any() {
         let (ends_at, pace) = (step.ends_at.get(at), layout.pace(&block[Layout::LEG..], at));
         step.ends_at.set(at, steered.is_cut_short.select(L::splat(GOES_ON), ends_at));
-        let held = (is_low & course.margin.holds_near_goal).select(clearance, L::zero());
+        let held =
+            (is_low & GroundMode(row[3].get(at)).holds_near_target()).select(clearance, L::zero());
         for (driver, leg) in layout.legs().into_iter().flatten() {
             let Some(mut arc) = ArcColumns::of(driver, &mut block[leg..]) else { continue };
             let goal = arc.goal().get(at);
             let ground = terrain.height_for(strays, goal.x, goal.y);
             arc.goal().z.set(at, strays.select(goal.z.at_least(ground + held), goal.z));
-            arc.stray(at, strays, steered.is_cut_short, course.start, pace);
+            arc.stray(at, strays, steered.is_cut_short, start, pace);
         }
     }
 }
@@ -166,11 +176,11 @@ fn course_of<L: Lanes>(
     block: &mut [Column],
     layout: &Layout,
     at: At<L>,
-    (deflection, held): (Deflection<L>, L),
+    deflection: Deflection<L>,
     context: &Context,
     step: &Step,
 ) -> (Course<L>, L::Mask) {
-    let (core, GroundTest { is_low, steepest, row, .. }) =
+    let (core, GroundTest { is_low, steepest, row, held }) =
         (view::<CoreColumns>(block, 0), &step.ground_test);
     let (start, mut motion, aim) = (core.position.get(at), step.motion.get(at), core.aim.get(at));
     let (is_first, pace) =
@@ -212,7 +222,7 @@ fn course_of<L: Lanes>(
         is_core: true,
         margin: Margin {
             clearance,
-            held: (held + flat).at_most(clearance),
+            held: (held.get(at) + flat).at_most(clearance),
             lookahead: row[1].get(at),
             acceleration: row[2].get(at),
             holds_near_goal,

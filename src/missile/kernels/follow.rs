@@ -1,5 +1,6 @@
 //! Takes the true position to where the overlays want it, and paces the core so that the true speed holds.
 
+use super::courses::Courses;
 use super::steering::{Course, GENTLE, Margin};
 use crate::lanes::{At, Column, Lanes, Mask, V3};
 use crate::missile::drivers::{Thrust, ThrustColumns};
@@ -17,7 +18,7 @@ pub(super) fn follow_overlays<L: Lanes>(
     page: &mut Page,
     layout: &Layout,
     context: &Context,
-    steps: &mut [Step],
+    (steps, courses): (&mut [Step], &mut Courses),
 ) {
     let (mut too_fast, mut too_low) = (LaneSet::default(), LaneSet::default());
     for (index, at) in page.vectors::<L>() {
@@ -34,8 +35,16 @@ pub(super) fn follow_overlays<L: Lanes>(
         Follower::new(page.block(index), layout, context, &mut steps[index]).hold_back(at);
     }
     let Some(terrain) = context.terrain else { return };
+    courses.clear();
     for (index, at) in too_low.vectors::<L>() {
-        Follower::new(page.block(index), layout, context, &mut steps[index]).steer(at, terrain);
+        let course =
+            Follower::new(page.block(index), layout, context, &mut steps[index]).course(at);
+        courses.push(course.is_low, &course);
+    }
+    courses.steer::<L>(false, terrain, context.plans.steering.for_overlays());
+    for (index, at) in too_low.vectors::<L>() {
+        Follower::new(page.block(index), layout, context, &mut steps[index])
+            .take_course(at, courses);
     }
 }
 
@@ -143,19 +152,23 @@ impl<'a> Follower<'a> {
         self.settle_on(at, cut_short.select3(offset - true_step * excess, offset));
     }
 
-    /// Steers the true step over the ground, as the core's was.
     #[inline(always)]
-    fn steer<L: Lanes>(&mut self, at: At<L>, terrain: &Terrain) {
+    fn true_step<L: Lanes>(&self, at: At<L>) -> V3<L> {
+        self.core.position.get(at) + self.sway.offset.get(at) - self.core.previous.get(at)
+    }
+
+    /// The true step is steered over the ground, as the core's was.
+    #[inline(always)]
+    fn course<L: Lanes>(&self, at: At<L>) -> Course<L> {
         let (wanted, result) = (&self.step.wanted, &self.step.result);
-        let (start, offset) = (self.core.previous.get(at), self.sway.offset.get(at));
-        let (motion, pace) = (self.core.position.get(at) + offset - start, wanted.old_pace.get(at));
+        let (motion, pace) = (self.true_step(at), wanted.old_pace.get(at));
         let (ends, is_low) = (self.ends(at), wanted.is_low.get(at).is_gt(L::zero()));
         let (steepest, before) = (wanted.steepest.get(at), result.course.get(at));
         let has_moved = before.length_squared().is_gt(L::zero());
         let is_gradual = is_low & steepest.is_gt(L::splat(GENTLE)) & has_moved & !ends;
         let ticks_left = result.left.get(at) / result.length.get(at).nonzero();
-        let course = Course {
-            start,
+        Course {
+            start: self.core.previous.get(at),
             motion,
             is_low,
             steepest,
@@ -166,9 +179,15 @@ impl<'a> Follower<'a> {
             longest: motion.length().at_least(self.allowed(at, pace) / pace),
             is_core: false,
             margin: Margin::none(),
-        };
-        let steered = course.steer(terrain, self.context.plans.steering.for_overlays());
-        self.settle_on(at, is_low.select3(offset + (steered.motion - motion), offset));
+        }
+    }
+
+    #[inline(always)]
+    fn take_course<L: Lanes>(&mut self, at: At<L>, courses: &mut Courses) {
+        let (is_low, offset) =
+            (self.step.wanted.is_low.get(at).is_gt(L::zero()), self.sway.offset.get(at));
+        let change = courses.pop::<L>(is_low).motion - self.true_step(at);
+        self.settle_on(at, is_low.select3(offset + change, offset));
     }
 
     /// Sets the offset, and the pace at which the next true step will be as long as the phase's.

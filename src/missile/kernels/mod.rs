@@ -4,6 +4,7 @@ mod advance;
 mod arrival;
 mod blend;
 mod clearance;
+mod courses;
 mod drive;
 mod follow;
 mod outro;

@@ -5,6 +5,7 @@
 
 use bytemuck::Zeroable;
 
+use super::courses::Courses;
 use super::drive::{Role, drive};
 use super::probe::ProbeResults;
 use super::{advance, blend, clearance, probe, sway};
@@ -14,10 +15,11 @@ use crate::missile::records::{CoreColumns, Step};
 use crate::space::{MoveBatch, Terrain};
 use crate::store::{PAGE_BLOCKS, Page, view};
 
-/// What the passes over a page work in. It is some 50 KB, too much for a host's stack.
+/// What the passes over a page work in. It is some 65 KB, too much for a host's stack.
 pub(crate) struct PageScratch {
     pub steps: Box<[Step]>,
     incoming: Box<[Step]>,
+    courses: Courses,
     batch: MoveBatch,
 }
 
@@ -26,7 +28,12 @@ impl Default for PageScratch {
     #[inline(never)]
     fn default() -> Self {
         let steps = || vec![Step::zeroed(); PAGE_BLOCKS].into_boxed_slice();
-        Self { steps: steps(), incoming: steps(), batch: MoveBatch::default() }
+        Self {
+            steps: steps(),
+            incoming: steps(),
+            courses: Courses::default(),
+            batch: MoveBatch::default(),
+        }
     }
 }
 
@@ -67,11 +74,19 @@ pub(crate) fn fly_page(
         blend::blend(backend, page, layout.mix, steps, incoming);
     }
     if let Some((terrain, offset)) = ground {
-        clearance::clearance(backend, page, layout, offset, terrain, context, steps);
+        clearance::clearance(
+            backend,
+            page,
+            layout,
+            offset,
+            terrain,
+            context,
+            (steps, &mut scratch.courses),
+        );
     }
     advance::advance(backend, page, (layout, role == Role::Moves), context, steps);
     if layout.key.has_overlays() {
-        sway::overlays(backend, page, layout, context, steps);
+        sway::overlays(backend, page, layout, context, (steps, &mut scratch.courses));
     }
     // Without a probe a missile whose target is gone flies on to the last position, with no more work.
     if let Some(offset) = layout.probe {

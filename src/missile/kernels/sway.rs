@@ -2,6 +2,7 @@
 
 use std::f32::consts::TAU;
 
+use super::courses::Courses;
 use super::follow::follow_overlays;
 use crate::lanes::{At, Column, Lanes, V3, cos, kernel, sin};
 use crate::missile::drivers::{ArcAhead, DriverKind};
@@ -14,11 +15,16 @@ use crate::model::mover::OverlayKind;
 use crate::store::{LaneSet, Page, Record, split, view, view_mut};
 
 kernel! {
-    pub(crate) fn overlays(page: &mut Page, layout: &Layout, context: &Context, steps: &mut [Step]) = sway_page
+    pub(crate) fn overlays(page: &mut Page, layout: &Layout, context: &Context, scratch: (&mut [Step], &mut Courses)) = sway_page
 }
 
 #[inline(always)]
-fn sway_page<L: Lanes>(page: &mut Page, layout: &Layout, context: &Context, steps: &mut [Step]) {
+fn sway_page<L: Lanes>(
+    page: &mut Page,
+    layout: &Layout,
+    context: &Context,
+    (steps, courses): (&mut [Step], &mut Courses),
+) {
     if matches!(layout.key.driver, DriverKind::Ballistic | DriverKind::Parabola) {
         for (index, at) in page.vectors::<L>() {
             measure_along_arc(
@@ -40,7 +46,7 @@ fn sway_page<L: Lanes>(page: &mut Page, layout: &Layout, context: &Context, step
         }
         offset += layer_width(kind);
     }
-    follow_overlays::<L>(page, layout, context, steps);
+    follow_overlays::<L>(page, layout, context, (steps, courses));
 }
 
 /// An arc is longer than the way to the target, and ends at its goal even if the target has fled.

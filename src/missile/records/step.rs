@@ -102,7 +102,7 @@ pub(crate) struct GroundTest {
     pub is_low: Column,
     /// The steepest slope around one that is low.
     pub steepest: Column,
-    /// The clearance that it held before this step.
+    /// The clearance that it held before this step, and once its course is known, after it.
     pub held: Column,
     /// Its phase's row, with no clearance if it ignores the ground.
     pub row: [Column; 4],

@@ -2,6 +2,7 @@
 
 use super::report::{Encounter, Met, Report, event};
 use super::storage::Shard;
+use super::zones::meet_zones;
 use crate::lanes::{Lanes, V3, kernel, lanes_of};
 use crate::missile::flight::{Change, Changes, Packed, overlay_offset};
 use crate::missile::plan::Context;
@@ -62,7 +63,7 @@ impl Shard {
         make_changes(context.backend, self, changes, false, context, report);
         self.endings.finish(context);
         if !context.zones.is_empty() {
-            self.meet_zones(context, report);
+            meet_zones(context.backend, self, context, report);
         }
         if !context.targets.has_missiles() {
             return;

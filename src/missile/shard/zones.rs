@@ -2,45 +2,56 @@
 
 use super::report::{Encounter, Met, Report};
 use super::storage::Shard;
-use crate::lanes::{BLOCK, V3};
+use crate::lanes::{BLOCK, Lanes, V3, each_at_up_to, kernel, lanes_of};
 use crate::missile::flight::overlay_offset;
+use crate::missile::overlay::SwayColumns;
 use crate::missile::plan::Context;
 use crate::missile::records::CoreColumns;
 use crate::model::Driver;
 use crate::space::{Targets, ZoneKind};
 use crate::store::{Record, view};
 
-impl Shard {
+kernel! {
     /// It follows the resolving of the tick's flights, so it goes through those that have ended too.
-    #[inline(never)]
-    pub(super) fn meet_zones(&self, context: &Context, report: &mut Report) {
-        for page in
-            std::iter::successors(self.pools.first_page(), |&page| self.pools.page_after(page))
-        {
-            let layout = &context.plans.layouts[page.pool];
-            let is_guided = layout.newest_leg().0.driver() == Driver::Guidance;
-            for first in (0..page.len).step_by(BLOCK) {
-                let block = self.pools.block(page.place(first / BLOCK));
-                let core = view::<CoreColumns>(block, 0);
-                for lane in 0..BLOCK.min(page.len - first) {
-                    let end = V3::read(&core.position, lane) + overlay_offset(block, lane, layout);
-                    let ends = [V3::read(&core.previous, lane), end];
-                    if context.zones.may_meet(ends) {
-                        let tracks = is_guided && core.target.0[lane] != Targets::FIXED_POINT;
-                        let aim = tracks.then(|| V3::read(&core.aim, lane));
-                        self.test_zones(core.slot.0[lane], (ends, 1.0), aim, context, report);
-                    }
+    pub(super) fn meet_zones(shard: &Shard, context: &Context, report: &mut Report) = screen
+}
+
+#[inline(always)]
+fn screen<L: Lanes>(shard: &Shard, context: &Context, report: &mut Report) {
+    let mut next = shard.pools.first_page();
+    while let Some(page) = next {
+        next = shard.pools.page_after(page);
+        let layout = &context.plans.layouts[page.pool];
+        let is_guided = layout.newest_leg().0.driver() == Driver::Guidance;
+        for first in (0..page.len).step_by(BLOCK) {
+            let (block, len) = (shard.pools.block(page.place(first / BLOCK)), page.len - first);
+            let (core, mut near) = (view::<CoreColumns>(block, 0), 0);
+            for at in each_at_up_to::<L>(len) {
+                let mut end = core.position.get(at);
+                if layout.key.has_overlays() {
+                    end = end + view::<SwayColumns>(block, layout.overlays).offset.get(at);
                 }
+                near |=
+                    at.bits(context.zones.may_meet(at.below(len), [core.previous.get(at), end]));
             }
-        }
-        for trail in (0..self.endings.len()).map(|index| self.endings.trail(index)) {
-            let ends = [trail.previous, trail.position];
-            if context.zones.may_meet(ends) {
-                self.test_zones(trail.slot, (ends, trail.fraction), None, context, report);
+            for lane in lanes_of(near) {
+                let end = V3::read(&core.position, lane) + overlay_offset(block, lane, layout);
+                let ends = [V3::read(&core.previous, lane), end];
+                let tracks = is_guided && core.target.0[lane] != Targets::FIXED_POINT;
+                let aim = tracks.then(|| V3::read(&core.aim, lane));
+                shard.test_zones(core.slot.0[lane], (ends, 1.0), aim, context, report);
             }
         }
     }
+    for trail in (0..shard.endings.len()).map(|index| shard.endings.trail(index)) {
+        let ends = [trail.previous, trail.position];
+        if context.zones.may_meet::<f32>(true, ends) {
+            shard.test_zones(trail.slot, (ends, trail.fraction), None, context, report);
+        }
+    }
+}
 
+impl Shard {
     /// The move takes a `span` of the tick. Only one with an `aim` can be jammed.
     #[inline(never)]
     fn test_zones(
