@@ -377,7 +377,7 @@ fn hashes_have_not_drifted() {
         ("crossroads", "092174271c31efba"),
         ("platforms", "1e7d6b299c67bb1b"),
         ("patrol", "4894bf073a884f51"),
-        ("battle", "f4c212a852ba8beb"),
+        ("battle", "6544ee042136158e"),
         ("skirmish", "2add42bd9bdc2885"),
         ("vines", "1d22322aa410f554"),
     ];

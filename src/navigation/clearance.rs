@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use std::sync::Arc;
 
 use super::obstacles::Obstacles;
-use super::piece::{Piece, Surroundings};
+use super::piece::{Piece, Surroundings, is_clear_of};
 use crate::lanes::{Lanes, V2};
 use crate::model::Surface;
 use crate::space::{Bounds, Surfaces, Terrain};
@@ -63,13 +63,23 @@ impl<'a> Clearance<'a> {
     /// Whether the body can walk straight between two points that are in bounds.
     #[inline]
     pub fn sees(&self, from: V2, to: V2) -> bool {
-        self.sees_as(from, to, self.radius - self.slack)
+        self.sees_as(from, to, self.grazing_radius())
     }
 
     /// The same for a body of another radius.
     pub fn sees_as(&self, from: V2, to: V2, radius: f32) -> bool {
+        self.misses_cells(from, to, radius) && self.misses_solids(from, to, radius)
+    }
+
+    /// The radius for which [`Self::sees`] tests.
+    #[inline]
+    pub(super) fn grazing_radius(&self) -> f32 {
+        self.radius - self.slack
+    }
+
+    #[inline]
+    pub(super) fn misses_cells(&self, from: V2, to: V2, radius: f32) -> bool {
         !self.obstacles.meet(self.to_cells(from), self.to_cells(to), radius / self.cell())
-            && self.misses_solids(from, to, radius)
     }
 
     /// As [`Self::sees`], from where a body is. It may be a little too near to something.
@@ -80,8 +90,7 @@ impl<'a> Clearance<'a> {
 
     /// The nearest place where it fits, on the same side of everything as a point.
     pub fn eased(&self, point: V2) -> Option<V2> {
-        if self.sees(point, point) && self.bounds_near(point, self.radius - self.slack).count() == 0
-        {
+        if self.sees(point, point) && self.bounds_near(point, self.grazing_radius()).count() == 0 {
             return Some(point);
         }
         let limit = 1.5 * self.radius;
@@ -119,18 +128,24 @@ impl<'a> Clearance<'a> {
     }
 
     fn misses_solids(&self, from: V2, to: V2, radius: f32) -> bool {
-        let (walls, line) = (self.ground.terrain.walls(), to - from);
-        let stretches = || ((line.length() / STRETCH) as u32 + 1).min(1024);
+        let walls = self.ground.terrain.walls();
         walls.is_empty()
-            || (0..stretches()).all(|stretch| {
-                let part = line * (1.0 / stretches() as f32);
-                let (start, mut misses) = (from + part * stretch as f32, true);
-                let reach = V2::new(part.x.abs() / 2.0 + radius, part.y.abs() / 2.0 + radius);
-                walls.near(start + part * 0.5, reach, |_, &shape| {
-                    misses = misses && Piece::Solid(shape).is_clear_of(start, start + part, radius);
-                });
+            || stretches(from, to).all(|ends| {
+                let ((middle, reach), mut misses) = (box_round(ends, radius), true);
+                if self.room_at(middle) <= reach.length() {
+                    walls.near(middle, reach, |_, shape| {
+                        misses = misses && is_clear_of(shape, ends, radius);
+                    });
+                }
                 misses
             })
+    }
+
+    /// No solid is nearer to a point than this. One may graze a cell without covering it.
+    #[inline]
+    fn room_at(&self, point: V2) -> f32 {
+        let room = self.cells().patch(point.x, point.y).clearance;
+        self.ground.terrain.with_overhang(room, point) - 0.1 * self.cell()
     }
 
     /// The sides of the bounds that are within `reach` of a point.
@@ -177,4 +192,21 @@ impl<'a> Clearance<'a> {
         pieces.retain(|piece| piece.gap(point).distance < reach);
         Surroundings { pieces, radius: self.radius, slack: self.slack }
     }
+}
+
+/// The ends of each stretch of a line.
+#[inline]
+pub(super) fn stretches(from: V2, to: V2) -> impl Iterator<Item = [V2; 2]> {
+    let count = (((to - from).length() / STRETCH) as u32 + 1).min(1024);
+    let part = (to - from) * (1.0 / count as f32);
+    (0..count)
+        .map(move |stretch| from + part * stretch as f32)
+        .map(move |start| [start, start + part])
+}
+
+/// The middle and the half size of the box round a disc that slides along a line.
+#[inline]
+pub(super) fn box_round([from, to]: [V2; 2], radius: f32) -> (V2, V2) {
+    let half = (to - from) * 0.5;
+    (from + half, V2::new(half.x.abs() + radius, half.y.abs() + radius))
 }

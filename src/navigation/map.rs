@@ -30,13 +30,24 @@ impl Blocker {
         let share = (toward.dot(line) / line.length_squared().nonzero()).at_most(1.0);
         share > 0.0 && (toward - line * share).length_squared() < 0.98 * reach * reach
     }
+
+    /// Whether any of some [bars](Self::bars) a line. Most are far to one side, which takes no division to tell.
+    #[inline]
+    pub fn any_bars(all: &[Self], [from, to]: [V2; 2], radius: f32) -> bool {
+        let (across, length) = ((to - from).left(), (to - from).length());
+        all.iter().any(|it| {
+            (it.centre - from).dot(across).abs() <= (radius + it.radius) * length
+                && it.bars(from, to, radius)
+        })
+    }
 }
 
 pub(crate) struct Map<'a> {
     pub clearance: Clearance<'a>,
     pub(super) graph: Arc<Graph>,
     pub(super) blockers: &'a [Blocker],
-    /// The tiles that those stand on, in order, each with its index and its first id.
+    /// The tiles that those stand on, in order, each with its index and its first id. A search leaves by few of
+    /// their portals, so it measures their edges as it needs them.
     patches: Vec<(usize, Tile, u32)>,
     /// One more than the last id of a portal.
     pub(super) ids: usize,
@@ -87,7 +98,8 @@ impl<'a> Map<'a> {
         }
         for (index, closed) in closed {
             let Tile { board, fitted, .. } = &*self.graph.tiles[index].0;
-            let (tile, first) = (Tile::new(board.without(&closed), *fitted), map.ids as u32);
+            let (tile, first) =
+                (Tile::without_edges(board.without(&closed), *fitted), map.ids as u32);
             map.ids += tile.portals.len();
             map.patches.push((index, tile, first));
         }
@@ -97,6 +109,11 @@ impl<'a> Map<'a> {
     /// How many tiles the bodies stand on.
     pub(super) fn patch_count(&self) -> usize {
         self.patches.len()
+    }
+
+    #[inline]
+    pub(super) fn is_patched(&self, tile: usize) -> bool {
+        self.patches.binary_search_by_key(&tile, |patch| patch.0).is_ok()
     }
 
     #[inline(always)]
@@ -128,7 +145,7 @@ impl<'a> Map<'a> {
     #[inline]
     pub fn sees(&self, from: V2, to: V2) -> bool {
         self.clearance.sees(from, to)
-            && !self.blockers.iter().any(|it| it.bars(from, to, self.clearance.radius))
+            && !Blocker::any_bars(self.blockers, [from, to], self.clearance.radius)
     }
 
     /// The nearest open node that the body can get to from a place where it fits.

@@ -5,7 +5,7 @@
 //! | Part | Holds |
 //! |---|---|
 //! | [`maps`] | The cache of all that follows, for each kind of body |
-//! | [`route`], [`taut`] | A route: its portals, turned into taut corners a few tiles at a time |
+//! | [`route`], [`taut`], [`corridor`] | A route: its portals, turned into taut corners a few tiles at a time |
 //! | [`search`] | A* over the portals, and the nearest point that can be reached |
 //! | [`map`] | A graph as one search sees it, with any bodies that are in its way |
 //! | [`graph`] | All tiles, their connected regions, and local repair |
@@ -21,6 +21,7 @@
 mod board;
 mod clearance;
 mod cluster;
+mod corridor;
 mod graph;
 mod lattice;
 mod map;

@@ -22,7 +22,8 @@ pub(super) struct Obstacles {
     rows: i32,
     /// In a row.
     words: usize,
-    /// Checkpoints share those that have not changed. One with no obstacle is `None`.
+    /// Checkpoints share those that have not changed. One with no obstacle is `None`. After its own rows each has
+    /// their union, by which most lines pass it over.
     bands: Vec<Option<Arc<Vec<u64>>>>,
     is_empty: bool,
 }
@@ -54,8 +55,12 @@ impl Obstacles {
                     let (bits, at) =
                         (read_word(terrain, limits, row, word), row % BAND * words + word);
                     if bits != band.as_ref().map_or(0, |band| band[at]) {
-                        let band = band.get_or_insert_with(|| Arc::new(vec![0; BAND * words]));
-                        Arc::make_mut(band)[at] = bits;
+                        let band =
+                            band.get_or_insert_with(|| Arc::new(vec![0; (BAND + 1) * words]));
+                        let (rows, union) = Arc::make_mut(band).split_at_mut(BAND * words);
+                        rows[at] = bits;
+                        union[word] =
+                            rows[word..].iter().step_by(words).fold(0, |all, row| all | row);
                     }
                 }
             }
@@ -90,24 +95,39 @@ impl Obstacles {
             return false;
         }
         let (low, high) = if from.y <= to.y { (from, to) } else { (to, from) };
+        let cell = |at: f32, count: i32| (at as i32).clamp(0, count - 1);
+        let (first, last) = (cell(low.y - radius, self.rows), cell(high.y + radius, self.rows));
+        // The further cell is room for rounding.
+        let widest = [from.x.at_most(to.x) - radius - 1.0, from.x.at_least(to.x) + radius + 1.0];
+        let widest = widest.map(|x| cell(x, self.columns) as usize);
+        let is_near = |band: &Arc<Vec<u64>>| has_any(&band[BAND * self.words..], widest);
+        if !self.bands[first as usize / BAND..=last as usize / BAND].iter().flatten().any(is_near) {
+            return false;
+        }
         let mirrored = |point: V2| V2::new(-point.x, point.y);
         let (east, west) =
             (Flank::new(low, high, radius), Flank::new(mirrored(low), mirrored(high), radius));
-        let cell = |at: f32, count: i32| (at as i32).clamp(0, count - 1);
-        (cell(low.y - radius, self.rows)..=cell(high.y + radius, self.rows)).any(|row| {
+        (first..=last).any(|row| {
             let Some(words) = self.row(row) else { return false };
             let south = if row == 0 { f32::MIN } else { row as f32 };
             let north = if row == self.rows - 1 { f32::MAX } else { (row + 1) as f32 };
-            let [first, last] = [-west.furthest(south, north), east.furthest(south, north)]
-                .map(|x| cell(x, self.columns) as usize);
-            (first / 64..=last / 64).any(|word| {
-                let after = if word == first / 64 { u64::MAX << (first % 64) } else { u64::MAX };
-                let before =
-                    if word == last / 64 { u64::MAX >> (63 - last % 64) } else { u64::MAX };
-                words[word] & after & before != 0
-            })
+            let run = [-west.furthest(south, north), east.furthest(south, north)];
+            has_any(
+                words,
+                [cell(run[0], self.columns) as usize, cell(run[1], self.columns) as usize],
+            )
         })
     }
+}
+
+/// Whether any bit is set from the first to the last of some.
+#[inline(always)]
+fn has_any(words: &[u64], [first, last]: [usize; 2]) -> bool {
+    (first / 64..last / 64 + 1).any(|word| {
+        let after = if word == first / 64 { u64::MAX << (first % 64) } else { u64::MAX };
+        let before = if word == last / 64 { u64::MAX >> (63 - last % 64) } else { u64::MAX };
+        words[word] & after & before != 0
+    })
 }
 
 /// The east side of a capsule: an arc, a straight part and an arc.

@@ -33,33 +33,38 @@ impl Piece {
             Self::Bound { point: on, normal } => Gap { normal, distance: (point - on).dot(normal) },
         }
     }
+}
 
-    /// A distance that no point of a line is within, and where along it that is least. The distance from
-    /// anything convex is convex, so it lies above its tangents at the ends.
-    fn least_gap(&self, from: V2, to: V2) -> (f32, f32) {
-        let (first, last) = (self.gap(from), self.gap(to));
-        let (falling, rising) = (first.normal.dot(to - from), last.normal.dot(to - from));
-        if falling >= 0.0 || rising <= 0.0 {
-            return (first.distance.at_most(last.distance), 0.5);
-        }
-        let share = (first.distance - last.distance + rising) / (rising - falling);
-        (first.distance + falling * share, share.within(0.05, 0.95))
-    }
+/// A point, and how it stands to something convex.
+type Sounding = (V2, Gap);
 
-    /// Whether all of a line is this far from it.
-    pub fn is_clear_of(&self, from: V2, to: V2, radius: f32) -> bool {
-        self.is_clear_within(from, to, radius, 2 * HALVINGS)
+/// A distance that no point of a line is within, and where along it that is least. The distance from
+/// anything convex is convex, so it lies above its tangents at the ends.
+#[inline]
+fn least_gap((from, first): Sounding, (to, last): Sounding) -> (f32, f32) {
+    let (falling, rising) = (first.normal.dot(to - from), last.normal.dot(to - from));
+    if falling >= 0.0 || rising <= 0.0 {
+        return (first.distance.at_most(last.distance), 0.5);
     }
+    let share = (first.distance - last.distance + rising) / (rising - falling);
+    (first.distance + falling * share, share.within(0.05, 0.95))
+}
 
-    fn is_clear_within(&self, from: V2, to: V2, radius: f32, cuts: u32) -> bool {
-        let (least, share) = self.least_gap(from, to);
-        let nearest = from + (to - from) * share;
-        least >= radius
-            || (cuts > 0
-                && [from, nearest, to].into_iter().all(|it| self.gap(it).distance >= radius)
-                && self.is_clear_within(from, nearest, radius, cuts - 1)
-                && self.is_clear_within(nearest, to, radius, cuts - 1))
+/// Whether all of a line is this far from a solid.
+pub(super) fn is_clear_of(shape: &Shape, [from, to]: [V2; 2], radius: f32) -> bool {
+    is_clear_within(shape, [(from, shape.gap(from)), (to, shape.gap(to))], radius, 2 * HALVINGS)
+}
+
+fn is_clear_within(shape: &Shape, [from, to]: [Sounding; 2], radius: f32, cuts: u32) -> bool {
+    let (least, share) = least_gap(from, to);
+    if least >= radius || cuts == 0 || from.1.distance < radius || to.1.distance < radius {
+        return least >= radius;
     }
+    let point = from.0 + (to.0 - from.0) * share;
+    let nearest = (point, shape.gap(point));
+    nearest.1.distance >= radius
+        && is_clear_within(shape, [from, nearest], radius, cuts - 1)
+        && is_clear_within(shape, [nearest, to], radius, cuts - 1)
 }
 
 /// A disc, and the pieces that are near it.
@@ -102,7 +107,8 @@ impl Surroundings {
 
     fn links_within(&self, from: V2, to: V2, halvings: u32) -> bool {
         let (mut least, mut next) = (f32::MAX, f32::MAX);
-        for (gap, _) in self.pieces.iter().map(|piece| piece.least_gap(from, to)) {
+        for piece in &self.pieces {
+            let (gap, _) = least_gap((from, piece.gap(from)), (to, piece.gap(to)));
             (least, next) = (least.at_most(gap), next.at_most(least.at_least(gap)));
         }
         // Going round the nearest takes it nearer to the next by as much.

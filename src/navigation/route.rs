@@ -8,6 +8,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::clearance::Clearance;
+use super::corridor::Corridor;
 use super::lattice::{Node, STRIDE, difference, sum};
 use super::map::{Blocker, Map};
 use super::search::{Reach, SearchScratch};
@@ -118,7 +119,7 @@ impl Route {
         let outward =
             (way + onward).direction().left() * -(1.0.times_sign_of(way.left().dot(onward)));
         let sees = |from, to| {
-            !self.blockers.iter().any(|it| it.bars(from, to, clearance.radius))
+            !Blocker::any_bars(&self.blockers, [from, to], clearance.radius)
                 && clearance.sees_from(from, to)
         };
         let mut places =
@@ -265,11 +266,13 @@ impl Route {
         })
     }
 
-    fn tighten(&mut self, map: &Map, from: V2, SearchScratch { trail, .. }: &mut SearchScratch) {
+    fn tighten(&mut self, map: &Map, from: V2, scratch: &mut SearchScratch) {
+        let SearchScratch { trail, blockers, .. } = scratch;
         trail.clear();
         trail.push(map.clearance.eased(from).unwrap_or(from));
         trail.append(&mut self.corners);
-        pull_taut(trail, PRECISION * map.clearance.cell(), |from, to| map.sees(from, to));
+        let corridor = Corridor::new(map, trail, blockers);
+        pull_taut(trail, PRECISION * map.clearance.cell(), |from, to| corridor.sees(from, to));
         trail.windows(2).for_each(|leg| map.clearance.bend([leg[0], leg[1]], &mut self.corners));
     }
 }

@@ -7,7 +7,7 @@ use super::board::{MOVES, Nodes};
 use super::cluster::{key_of, parts_of};
 use super::lattice::{Node, STRIDE, difference, distance, sum};
 use super::map::{Blocker, Map};
-use super::tile::STEP;
+use super::tile::{STEP, Tile};
 use crate::lanes::{Lanes, V2};
 
 /// A path by portals zigzags, and so is longer than the estimate by a few per cent. Without this allowance all
@@ -19,7 +19,7 @@ const HASTY_GREED: f32 = 2.5;
 /// made for one search, and all else in a search.
 const PORTAL_WORK: u32 = 4;
 const SHORTCUT_WORK: u32 = 2;
-const PATCH_WORK: u32 = 2000;
+const PATCH_WORK: u32 = 1000;
 const FIXED_WORK: u32 = 500;
 /// The work after which a search round bodies gives up. Regions say nothing of those.
 const DETOUR_WORK: u32 = 200_000;
@@ -43,10 +43,11 @@ pub(crate) struct SearchScratch {
     searches: u32,
     /// Estimates and keys, so that ties do not depend on ids.
     open: BinaryHeap<Reverse<u64>>,
-    ends: [Vec<(Node, (), Option<u32>)>; 2],
+    ends: [Vec<End>; 2],
     pub(super) waves: Vec<Nodes>,
     pub(super) turns: Vec<Node>,
     pub(super) trail: Vec<V2>,
+    pub(super) blockers: Vec<Blocker>,
     /// The work that has been done. It depends only on the terrain and on what was asked.
     pub work: u32,
     /// Whether any route will do, if it is found sooner.
@@ -54,6 +55,9 @@ pub(crate) struct SearchScratch {
 }
 
 const NO_KEY: u32 = u32::MAX;
+
+/// A node of a tile, and the cost of getting there if that can be done.
+type End = (Node, (), Option<u32>);
 
 /// The nodes that can reach each other.
 #[derive(Clone, Copy, PartialEq)]
@@ -218,16 +222,12 @@ impl Map<'_> {
         for (ends, index, own) in
             [(&mut exits, first_tile, own_start), (&mut entries, last_tile, own_goal)]
         {
-            let tile = self.tile(index).0;
-            ends.clear();
-            ends.extend(tile.portals.iter().map(|portal| (portal.node(), (), None)));
-            ends.extend((first_tile == last_tile).then_some((own_goal, (), None)));
-            scratch.work += 2 * tile.measure(own, ends);
+            let goal = (first_tile == last_tile).then_some(own_goal);
+            scratch.work += measure_portals(self.tile(index).0, own, goal, ends);
         }
         let direct = exits.pop_if(|_| first_tile == last_tile).and_then(|direct| direct.2);
         let mut best = (direct.unwrap_or(u32::MAX), NO_KEY);
-        let costs = exits.iter().enumerate().filter_map(|(portal, end)| Some((portal, end.2?)));
-        self.leave(first_tile, costs, (NO_KEY, 0, goal), scratch);
+        self.leave(first_tile, reached(&exits, 0), (NO_KEY, 0, goal), scratch);
         // Shortcuts know nothing of bodies, and would pass over either end.
         let ends = [first_tile, last_tile].map(|tile| self.graph.cluster_of(tile));
         let cluster_of = |tile| {
@@ -269,6 +269,13 @@ impl Map<'_> {
                     );
                     scratch.work += SHORTCUT_WORK;
                 }
+                continue;
+            }
+            if self.is_patched(index) {
+                let from = tile.portals[portal].node();
+                scratch.work += PORTAL_WORK + measure_portals(tile, from, None, &mut exits);
+                let others = reached(&exits, cost).filter(|&(other, _)| other != portal);
+                self.leave(index, others, (key, 0, goal), scratch);
                 continue;
             }
             let edges = tile.edges_of(portal);
@@ -330,6 +337,19 @@ impl Map<'_> {
             open.push(Reverse(u64::from(estimate) << 32 | u64::from(key_of(next, twin))));
         }
     }
+}
+
+/// Lists the costs from a node to each of a tile's portals, and then to any goal. Gives the work done.
+fn measure_portals(tile: &Tile, from: Node, goal: Option<Node>, ends: &mut Vec<End>) -> u32 {
+    let nodes = tile.portals.iter().map(|portal| portal.node()).chain(goal);
+    ends.clear();
+    ends.extend(nodes.map(|node| (node, (), None)));
+    2 * tile.measure(from, ends)
+}
+
+/// The portals that can be reached, with their costs on top of some.
+fn reached(ends: &[End], cost: u32) -> impl Iterator<Item = (usize, u32)> {
+    ends.iter().enumerate().filter_map(move |(portal, end)| Some((portal, cost + end.2?)))
 }
 
 #[inline(always)]

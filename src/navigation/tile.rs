@@ -51,11 +51,17 @@ pub(super) struct Tile {
 
 impl Tile {
     pub fn new(board: Board, fitted: Nodes) -> Self {
+        let mut tile = Self::without_edges(board, fitted);
+        tile.join_portals();
+        tile
+    }
+
+    /// Its portals have no edges, and no regions.
+    pub fn without_edges(board: Board, fitted: Nodes) -> Self {
         let is_clear = board == Board::linked(Nodes([u32::MAX; _]));
         let (portals, edges, exits) = Default::default();
         let mut tile = Self { board, fitted, is_clear, portals, sides: [0; 4], edges, exits };
         (0..4).for_each(|side| tile.place_portals(side));
-        tile.join_portals();
         tile
     }
 

@@ -274,3 +274,38 @@ fn a_rush_gets_rough_routes_first_and_good_ones_soon_after() {
     }
     assert!(world.stats().route_searches > 1000, "some were searched for twice");
 }
+
+#[test]
+fn routes_keep_clear_of_few_solids_and_of_many_at_the_far_end_of_the_longest_terrain() {
+    const MIDDLE: f32 = 16_300.0;
+    let terrain = Hills::new(32_768.0).depth(48.0).height(0.0).generate().unwrap();
+    for count in [6, 150] {
+        let random = &mut Rng::with_seed(count);
+        let mut world = World::builder().terrain(terrain.clone()).build().unwrap();
+        let mut place = || vec2(MIDDLE + 60.0 * random.f32() - 30.0, 40.0 * random.f32() - 20.0);
+        let posts = Vec::from_iter((0..count).map(|_| place()));
+        for post in &posts {
+            world.add_solid(Solid::sphere(post.extend(0.0), 1.0).blocks(true)).unwrap();
+        }
+        let gap =
+            |point: Vec2| posts.iter().map(|it| it.distance(point) - 1.0).fold(99.0, f32::min);
+        let mut turns = 0;
+        for y in (-18..=18).step_by(4).map(|y| y as f32) {
+            let query =
+                RouteQuery::new(vec2(MIDDLE - 35.0, y), vec2(MIDDLE + 35.0, -y)).radius(0.5);
+            let route = world.find_route(&query).unwrap().unwrap();
+            assert!(route.arrives);
+            turns += route.points.len() - 2;
+            for leg in route.points.windows(2) {
+                let mut points = (0..=400).map(|step| leg[0].lerp(leg[1], step as f32 / 400.0));
+                assert!(points.all(|point| gap(point) > 0.48), "{leg:?}");
+            }
+        }
+        assert!(turns > 0);
+
+        let pawn = world.add(ai_at(MIDDLE - 35.0, 0.0));
+        world.order(pawn, &Order::go_to(vec2(MIDDLE + 35.0, 0.0))).unwrap();
+        let mut loaded = World::builder().load(&world.save().unwrap()).unwrap();
+        arrive(&mut loaded, &[pawn], 90, |_| ());
+    }
+}

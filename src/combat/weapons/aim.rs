@@ -12,6 +12,9 @@ use crate::space::shapes::Sweep;
 const BUMP: f32 = 0.25;
 /// An arc is tested as this many straight lines.
 const CHORDS: usize = 8;
+/// How many times a lead is refined: for a shot, and for the test of a line, of which a search makes many.
+const LEAD_ROUNDS: usize = 6;
+const ROUGH_LEAD_ROUNDS: usize = 2;
 
 /// Something to fire at, as a ball.
 #[derive(Clone, Copy, Debug)]
@@ -126,14 +129,24 @@ impl<'a> Shooter<'a> {
     /// The point that its shot must get to.
     #[inline]
     pub fn aim_point(&self, mark: &Mark) -> V3 {
-        let Some(trajectory) = self.trajectory(self.distance_to(mark)) else {
+        self.lead(mark, (self.muzzle(), self.trajectory(self.distance_to(mark))), LEAD_ROUNDS)
+    }
+
+    #[inline]
+    fn lead(
+        &self,
+        mark: &Mark,
+        (muzzle, trajectory): (V3, Option<&Trajectory>),
+        rounds: usize,
+    ) -> V3 {
+        let Some(trajectory) = trajectory else {
             return self.field.setting.lifted(mark.centre + V3::Z * (0.5 * mark.radius), BUMP);
         };
         let rise =
             if self.stoppers()[0] { high_aim(self.reach(mark), self.shot_radius()) } else { 0.0 };
-        let (still, muzzle) = (mark.centre + V3::Z * rise, self.muzzle());
+        let still = mark.centre + V3::Z * rise;
         let mut point = still;
-        for _ in 0..if self.leads() && mark.velocity != V3::zero() { 6 } else { 0 } {
+        for _ in 0..if self.leads() && mark.velocity != V3::zero() { rounds } else { 0 } {
             point =
                 still + mark.velocity * trajectory.seconds_to(point - muzzle).at_most(LONGEST_LEAD);
         }
@@ -160,8 +173,8 @@ impl<'a> Shooter<'a> {
         let trajectory = self.trajectory(self.distance_to(mark));
         let terrain = terrain
             .filter(|it| it.level().is_none() && !trajectory.is_some_and(|it| it.has_clearance));
-        let radius = self.shot_radius();
-        let [from, to] = [self.muzzle(), self.aim_point(mark)]
+        let (radius, muzzle) = (self.shot_radius(), self.muzzle());
+        let [from, to] = [muzzle, self.lead(mark, (muzzle, trajectory), ROUGH_LEAD_ROUNDS)]
             .map(|point| setting.lifted(point, 1.5 * radius + 4.0 * GRAZE));
         let (offset, bulge) = (to - from, trajectory.map_or(0.0, |it| it.bulge(to - from)));
         let at = |share: f32| from + offset * share + V3::Z * (4.0 * bulge * share * (1.0 - share));

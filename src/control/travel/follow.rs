@@ -7,7 +7,7 @@ use super::journey::{Rows, Travel};
 use super::scene::{SIGHT, Scene, Tools};
 use crate::lanes::{Lanes, V2, wrap};
 use crate::model::{Drive, Footing};
-use crate::navigation::{Clearance, Passage, Route};
+use crate::navigation::{Blocker, Clearance, Passage, Route};
 use crate::store::mix;
 use crate::unit::Helm;
 
@@ -167,7 +167,7 @@ impl<'a> Follower<'a> {
         let range = SIGHT * clearance.map_or(f32::INFINITY, Clearance::cell);
         if let Some(route) = &mut journey.route {
             let is_clear = |route: &Route, to: V2| {
-                !route.blockers.iter().any(|it| it.bars(place, to, radius))
+                !Blocker::any_bars(&route.blockers, [place, to], radius)
                     && clearance
                         .is_none_or(|it| (to - place).length() <= range && it.sees_from(place, to))
             };

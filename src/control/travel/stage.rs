@@ -13,6 +13,7 @@ use crate::unit::{Context, Helm, Index, Intent, Units};
 
 /// The slots of one task, and the pawns that are worth a thread.
 const PART: usize = 512;
+const PAWNS_FOR_A_THREAD: usize = 256;
 
 #[derive(Debug, Default)]
 pub(crate) struct Scratch {
@@ -57,7 +58,7 @@ impl Journeys {
         let tasks = columns.zip(underway.chunks(PART / 64)).zip(&mut *parts).enumerate();
         tools.for_each(
             workers,
-            count / PART,
+            count / PAWNS_FOR_A_THREAD,
             tasks,
             |tools, (part, ((((rows, intents), helms), underway), lists))| {
                 let follower = Follower { scene, changes, tools, latest: None };

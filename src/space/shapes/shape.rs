@@ -81,18 +81,25 @@ impl Shape {
     /// The gap from its outline, as seen from above.
     #[inline]
     pub fn gap(&self, point: V2) -> Gap {
-        self.gap_between(f32::MIN..f32::MAX, point).expect("all of a shape has an outline")
+        self.gap_within(f32::MIN..f32::MAX, point).expect("all of a shape has an outline")
     }
 
     /// The gap from the outline of the part of its core that is between two heights, if any is.
     #[inline]
     pub fn gap_between(&self, slab: Range<f32>, point: V2) -> Option<Gap> {
-        let (heights, offset) = (self.heights(), point - V2::new(self.centre.x, self.centre.y));
+        let heights = self.heights();
         if heights.end <= slab.start || heights.start >= slab.end {
             return None;
         }
+        self.gap_within(slab, point)
+    }
+
+    /// As [`Self::gap_between`], for a slab that its heights reach.
+    #[inline(always)]
+    fn gap_within(&self, slab: Range<f32>, point: V2) -> Option<Gap> {
+        let offset = point - self.centre.plane();
         let gap = if self.is_level() {
-            let [along, across] = [0, 1].map(|axis| V2::new(self.axes[axis].x, self.axes[axis].y));
+            let (along, across) = (self.axes[0].plane(), self.axes[1].plane());
             let local = V2::new(offset.dot(along), offset.dot(across));
             let gap = Gap::from_rectangle(V2::new(self.half.x, self.half.y), local);
             Gap { normal: along * gap.normal.x + across * gap.normal.y, ..gap }

@@ -119,7 +119,8 @@ impl Tree {
                 &Node::Leaf(slot) => return visit(Leaf(tree.bounds, slot)),
                 Node::Branch(branch) => &branch.children,
             };
-            let [first, second] = children.each_ref().map(|child| child.bounds.overlaps(bounds));
+            let (first, second) =
+                (children[0].bounds.overlaps(bounds), children[1].bounds.overlaps(bounds));
             // Which one overlaps cannot be predicted, so it is an index and not a jump.
             if first == second {
                 if !first {

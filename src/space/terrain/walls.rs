@@ -2,13 +2,13 @@
 //!
 //! All of it is derived from the world's solids, and lies over the paint without changing it.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
 use super::Surfaces;
 use crate::lanes::{Lanes, V2, V3};
 use crate::space::shapes::{Aabb, Gap, Leaf, Shape, Tree};
+use crate::store::shorten;
 
 /// A wall that reaches no further than this share of a cell into it leaves the cell open.
 const GRAZE: f32 = 1.0e-3;
@@ -17,7 +17,7 @@ const GRAZE: f32 = 1.0e-3;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Walls {
     /// By the solid's slot.
-    shapes: Arc<BTreeMap<u32, Shape>>,
+    shapes: Arc<Vec<Option<Shape>>>,
     tree: Option<Tree>,
     /// How many reach past the terrain, where there are no cells to tell of them.
     overhanging: usize,
@@ -41,7 +41,9 @@ impl Walls {
         let mut changed: Option<Aabb> = None;
         for (slot, shape) in walls {
             let bounds = shape.bounds();
-            Arc::make_mut(&mut self.shapes).insert(slot, shape);
+            let shapes = Arc::make_mut(&mut self.shapes);
+            shapes.resize(shapes.len().max(slot as usize + 1), None);
+            shapes[slot as usize] = Some(shape);
             match &mut self.tree {
                 Some(tree) => tree.insert(Leaf(bounds, slot)),
                 None => self.tree = Some(Tree::build(&mut [Leaf(bounds, slot)])),
@@ -56,7 +58,10 @@ impl Walls {
     }
 
     pub(super) fn remove(&mut self, slot: u32, cells: &mut Surfaces) {
-        let Some(shape) = Arc::make_mut(&mut self.shapes).remove(&slot) else { return };
+        let Some(&Some(shape)) = self.shapes.get(slot as usize) else { return };
+        let shapes = Arc::make_mut(&mut self.shapes);
+        shapes[slot as usize] = None;
+        shorten(shapes, shapes.iter().rposition(Option::is_some).map_or(0, |last| last + 1));
         let bounds = shape.bounds();
         self.tree.take_if(|tree| !tree.remove(Leaf(bounds, slot)));
         self.overhanging -= usize::from(overhangs(&bounds, cells));
@@ -143,11 +148,13 @@ impl Walls {
 
     /// Visits those that may be within `reach` of a point along each axis, with their slots, in no order.
     #[inline]
-    pub fn near(&self, point: V2, reach: V2, mut visit: impl FnMut(u32, &Shape)) {
+    pub fn near<'a>(&'a self, point: V2, reach: V2, mut visit: impl FnMut(u32, &'a Shape)) {
         let Some(tree) = &self.tree else { return };
         let half = V3::new(reach.x.at_least(0.0), reach.y.at_least(0.0), f32::MAX);
         let column = Aabb::around(V3::new(point.x, point.y, 0.0), half);
-        tree.overlapping(&column, &mut |Leaf(_, slot)| visit(slot, &self.shapes[&slot]));
+        tree.overlapping(&column, &mut |Leaf(_, slot)| {
+            self.shapes[slot as usize].iter().for_each(|shape| visit(slot, shape));
+        });
     }
 }
 

@@ -17,6 +17,7 @@ use crate::race::{Contender, percentiles, race, row};
 pub fn run() -> Result<()> {
     println!("With {}.", World::builder().build()?.simd());
     sizes()?;
+    rollback()?;
     hits()?;
     state()
 }
@@ -46,6 +47,20 @@ fn sizes() -> Result<()> {
     println!("\nMilliseconds for a tick of battle --scale 10 on two threads, against real time");
     row("median", median, 1000.0 / 32.0);
     row("p99", slow, 1000.0 / 32.0);
+    Ok(())
+}
+
+fn rollback() -> Result<()> {
+    let mut battle = workloads::battle(1.0, 2)?;
+    let start = battle.checkpoint();
+    let again = move || {
+        battle.restore(&start);
+        (0..8).for_each(|_| _ = battle.step().expect("the world has room"));
+        1
+    };
+    let [nanoseconds] = race([Box::new(again)]);
+    println!("\nMilliseconds for battle on two threads, against one tick of real time");
+    row("restoring, and running 8 ticks", nanoseconds / 1e6, 1000.0 / 32.0);
     Ok(())
 }
 
