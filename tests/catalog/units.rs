@@ -158,6 +158,23 @@ fn converted_units_fight_the_same_and_a_save_needs_no_catalog() {
 }
 
 #[test]
+fn an_empty_list_still_cancels_an_inherited_one_once_converted_or_saved() {
+    let catalog = Catalog::load(["fixtures/units.toml"]).unwrap();
+    let converted = Catalog::parse([("converted.toml", &*catalog.to_toml().unwrap())]).unwrap();
+    assert_eq!(weapons(&converted.unit_type("shield-bearer").unwrap()), [""; 0]);
+    assert_eq!(converted.unit_types().unwrap().types, catalog.unit_types().unwrap().types);
+
+    let text = "version = 1\ncommands = [{ tick = 2, spawn = 'late' }]
+        units = [{ name = 'late', type = 'shield-bearer', place.point = [0, 0, 0] }]";
+    let mut original =
+        Scenario::parse("late.toml", text).unwrap().start(&RunSettings::new()).unwrap();
+    let mut resumed = Simulation::load(&original.save().unwrap(), World::builder()).unwrap();
+    assert_eq!(hash_after(&mut resumed, 9), hash_after(&mut original, 9));
+    let unit = resumed.world().unit(resumed.group("late").unwrap()[0]).unwrap();
+    assert_eq!(unit.weapon, None);
+}
+
+#[test]
 fn an_override_that_would_change_nothing_is_refused() {
     for (key, message) in [
         ("weapons.Bitee.damage", "did you mean `Bite`?"),

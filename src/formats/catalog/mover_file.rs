@@ -151,7 +151,10 @@ fn write_mover(out: &mut String, mover: &Mover) -> fmt::Result {
     }
     write_section(out, "movers", "name", &Head { name: mover.name() })?;
     for phase in mover.phases() {
-        write_section(out, "movers.phases", "driver", phase)?;
+        // A phase inherits the scales that its list leaves off, so an empty one says nothing.
+        let mut keys = toml::Table::try_from(phase).map_err(|_| fmt::Error)?;
+        keys.retain(|_, value| value.as_array().is_none_or(|list| !list.is_empty()));
+        write_section(out, "movers.phases", "driver", &keys)?;
     }
     for overlay in mover.overlays() {
         write_section(out, "movers.overlays", "kind", overlay)?;

@@ -10,7 +10,7 @@ use toml_writer::TomlWrite;
 
 /// Writes a struct, whose floats are `f32`, as a `[[header]]` section led by `first_key`.
 ///
-/// Empty lists are left out, and all that is nested is written inline.
+/// All that is nested is written inline. An empty list is kept, since it can cancel one that is inherited.
 pub(crate) fn write_section(
     out: &mut String,
     header: &str,
@@ -21,10 +21,8 @@ pub(crate) fn write_section(
     writeln!(out, "\n[[{header}]]")?;
     let others = table.iter().filter(|(key, _)| *key != first_key);
     for (key, value) in table.get_key_value(first_key).into_iter().chain(others) {
-        if value.as_array().is_none_or(|list| !list.is_empty()) {
-            write_entry(out, key, value)?;
-            out.push('\n');
-        }
+        write_entry(out, key, value)?;
+        out.push('\n');
     }
     Ok(())
 }
