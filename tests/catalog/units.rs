@@ -175,6 +175,15 @@ fn an_empty_list_still_cancels_an_inherited_one_once_converted_or_saved() {
 }
 
 #[test]
+fn converting_does_not_bring_back_what_a_broken_table_has_replaced() {
+    let first =
+        "version = 1\nweapons = [{ name = 'gun' }]\nunit_types = [{ name = 'a' }, { name = 'b' }]";
+    let patch = "version = 1\nweapons = [{ name = 'gun', rnge = 1 }]\nunit_types = [{ name = 'a', helth = 1 }]";
+    let catalog = Catalog::parse([("first.toml", first), ("patch.toml", patch)]).unwrap();
+    assert_eq!(catalog.to_toml().unwrap(), "version = 1\n\n[[unit_types]]\nname = \"b\"\n");
+}
+
+#[test]
 fn an_override_that_would_change_nothing_is_refused() {
     for (key, message) in [
         ("weapons.Bitee.damage", "did you mean `Bite`?"),

@@ -1,6 +1,6 @@
 //! What a catalog's unit types come to, in figures and as TOML.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use indexmap::IndexMap;
 use serde::Serialize;
@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::compile::without_scenario;
 use super::stock::{File, List, Place, Stock, Supply, name_of};
 use super::unit_types::find_type;
-use crate::formats::with_builtin_movers;
+use crate::formats::{Node, with_builtin_movers};
 use crate::{Catalog, Classes, DefaultFloatMode, Diagnostic, Error, Movers, Result, Weapon, World};
 
 /// A file with more is refused as a whole, since the hint for each is a search through all names.
@@ -117,7 +117,10 @@ impl Catalog {
     /// As for [`Self::unit_types`].
     pub fn to_toml(&self) -> Result<String> {
         let (stock, all) = (&self.stock(), self.movers());
-        let (_, sound) = self.survey(stock)?;
+        let (_, mut sound) = self.survey(stock)?;
+        for list in List::ALL {
+            drop_replaced(stock, list, &mut sound[list as usize])?;
+        }
         // By name, which leaves out a `MissileDefault` that the files only imply.
         let movers: Movers =
             self.names().iter().filter_map(|name| all.get(all.id_of(name)?)).cloned().collect();
@@ -167,6 +170,23 @@ impl Catalog {
         let types = types.into_values().flatten().collect();
         Ok((UnitReport { types, errors, warnings: tables.warnings.clone() }, sound))
     }
+}
+
+/// Drops those of some sound tables, in order, that a broken one replaces. They would come back in its place. Only
+/// one that another takes after must stay.
+fn drop_replaced(stock: &Stock<'_>, list: List, places: &mut Vec<Place>) -> Result<()> {
+    let mut kept = BTreeSet::new();
+    for &place in places.iter().rev() {
+        let table = stock.location(list, place)?.node;
+        let latest = stock.find(list, name_of(table).unwrap_or_default(), None).ok().flatten();
+        if kept.contains(&place) || latest.is_some_and(|it| places.binary_search(&it).is_ok()) {
+            let parent = table.get("type").and_then(Node::as_str);
+            kept.extend(parent.and_then(|name| stock.find(list, name, Some(place)).ok()?));
+            kept.insert(place);
+        }
+    }
+    places.retain(|place| kept.contains(place));
+    Ok(())
 }
 
 fn summarise(stock: &Stock<'_>, place: Place, world: &World) -> Result<UnitSummary> {
