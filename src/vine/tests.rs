@@ -9,7 +9,7 @@ use crate::model::trace::{Hit, Trace};
 use crate::model::vine::{Vine, VineEventKind, VineStop};
 use crate::space::trace::Solids;
 use crate::space::{Hills, Terrain, trace_fixtures};
-use crate::store::{Hashed, KeyedRng};
+use crate::store::{Hashed, KeyedRng, Workers};
 
 struct Garden(Option<Terrain>, Solids);
 
@@ -35,7 +35,9 @@ impl Garden {
         let mut vines = Vines::default();
         vine.check().unwrap();
         let id = vines.add(vine.rate(1.0e6)).unwrap();
-        (0..2).for_each(|_| vines.step(1.0, |trace| self.trace(trace), &mut Vec::new()));
+        (0..2).for_each(|_| {
+            vines.step(1.0, |trace| self.trace(trace), &mut Vec::new(), &Workers::new(1))
+        });
         let Plant { points, stop, .. } = vines.get(id).unwrap();
         for (&from, &to) in points.iter().zip(points.iter().skip(1)) {
             assert_eq!(
@@ -154,8 +156,8 @@ fn it_stops_with_a_reason() {
 
     let (mut vines, mut events, garden) = (Vines::default(), Vec::new(), Garden::level(&[]));
     vines.add(down).unwrap();
-    vines.step(8.0, |trace| garden.trace(trace), &mut events);
-    vines.step(8.0, |_| None, &mut events);
+    vines.step(8.0, |trace| garden.trace(trace), &mut events, &Workers::new(1));
+    vines.step(8.0, |_| None, &mut events, &Workers::new(1));
     assert_eq!(events[1].kind, VineEventKind::Stopped(VineStop::NothingInReach));
 }
 
@@ -170,7 +172,7 @@ fn events_keep_the_rate_and_the_order_of_ids_and_replay_from_a_clone() {
     let run = |vines: &mut Vines| {
         let (mut log, mut events) = (Vec::new(), Vec::new());
         for tick in 0..20 {
-            vines.step(60.0, |trace| garden.trace(trace), &mut events);
+            vines.step(60.0, |trace| garden.trace(trace), &mut events, &Workers::new(1));
             for event in events.drain(..) {
                 if let VineEventKind::Grew { index, point, .. } = event.kind {
                     assert_eq!(vines.get(event.vine).unwrap().points[index as usize], point);
@@ -207,7 +209,9 @@ fn extreme_numbers_give_finite_points_and_a_stop() {
         vine.check().unwrap();
         let mut vines = Vines::default();
         let id = vines.add(vine).unwrap();
-        (0..2).for_each(|_| vines.step(1.0, |trace| garden.trace(trace), &mut Vec::new()));
+        (0..2).for_each(|_| {
+            vines.step(1.0, |trace| garden.trace(trace), &mut Vec::new(), &Workers::new(1))
+        });
         let Plant { points, stop, .. } = vines.get(id).unwrap();
         assert!(stop.is_some() && points.iter().all(|point| point.is_finite()), "{vine:?}");
     }

@@ -1,5 +1,7 @@
 //! Every vine of a world.
 
+use std::sync::{Mutex, PoisonError};
+
 use super::plant::Plant;
 use crate::model::trace::{Hit, Trace};
 use crate::model::vine::{Vine, VineEvent};
@@ -7,6 +9,8 @@ use crate::model::{Error, Handle, Result, VineId};
 use crate::store::{Digest, Hashed, Slots, Workers, shorten, state};
 
 pub(super) const MOST_VINES: usize = crate::model::limits::VINES;
+/// The slots of one task, and the growing vines that are worth a thread.
+const PART: usize = 32;
 
 state! {
     /// Every vine of a world, by slot.
@@ -57,15 +61,28 @@ impl Vines {
     pub fn step(
         &mut self,
         tick_rate: f32,
-        trace: impl Fn(&Trace) -> Option<Hit>,
+        trace: impl Fn(&Trace) -> Option<Hit> + Sync,
         events: &mut Vec<VineEvent>,
+        workers: &Workers,
     ) {
-        self.growing.retain(|&vine| {
-            let plant = &mut self.plants[vine.0.slot()];
-            let tag = plant.vine.tag;
-            plant.step(tick_rate, &trace, |kind| events.push(VineEvent { kind, vine, tag }));
-            plant.stop.is_none()
+        let Self { plants, growing, .. } = self;
+        let Some(last) = growing.last() else { return };
+        let (earlier, shared) = (events.len(), Mutex::new(&mut *events));
+        let parts = plants[..=last.0.slot()].chunks_mut(PART).enumerate();
+        workers.for_each(growing.len() / PART, parts, |(), (part, plants)| {
+            let first = growing.partition_point(|vine| vine.0.slot() < part * PART);
+            for &vine in growing[first..].iter().take_while(|it| it.0.slot() / PART == part) {
+                let plant = &mut plants[vine.0.slot() % PART];
+                let tag = plant.vine.tag;
+                // A point takes some 26 traces, so the lock is seldom wanted.
+                plant.step(tick_rate, &trace, |kind| {
+                    let mut events = shared.lock().unwrap_or_else(PoisonError::into_inner);
+                    events.push(VineEvent { kind, vine, tag });
+                });
+            }
         });
+        events[earlier..].sort_by_key(|event| event.vine);
+        growing.retain(|vine| plants[vine.0.slot()].stop.is_none());
     }
 
     fn digest_live(&self, digest: &mut Digest, workers: &Workers) {

@@ -80,7 +80,8 @@ impl Engine {
         let (tick_rate, scratch) = (self.tick_rate(), &mut self.scratch.scenery);
         let State { terrain, scenery: Scenery { solids, vines, .. }, .. } = &mut self.state;
         let events = &mut scratch.vine_events;
-        vines.step(tick_rate, |trace| trace_fixtures(trace, terrain.as_ref(), solids), events);
+        let (terrain, workers) = (terrain.as_ref(), &self.settings.workers);
+        vines.step(tick_rate, |trace| trace_fixtures(trace, terrain, solids), events, workers);
         report_scenery(events, StageEvent::Vine, self.settings.events, &mut scratch.events);
     }
 }
