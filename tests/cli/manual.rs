@@ -14,7 +14,7 @@ const SHORTCUTS: [(&str, &str); 16] = [
     ("squads --seeds 100", "squads --seeds 2"),
     ("--scale 10 --ticks 330", ""),
     ("run battle --threads", "run battle --scale 0.01 --ticks 2 --threads"),
-    ("scouts.toml", "scouts.toml --ticks 2"),
+    ("--ticks 2 --threads 1 --ticks 330", "--ticks 2 --threads 1"),
     ("--seeds 20", "--seeds 2"),
     ("--seeds 8 --generations 4", "--population 2 --generations 1"),
     ("stress --by-mover", "stress --by-mover --missiles 100 --ticks 2"),
