@@ -184,6 +184,17 @@ fn converting_does_not_bring_back_what_a_broken_table_has_replaced() {
 }
 
 #[test]
+fn a_replaced_type_that_another_takes_after_is_converted_under_a_new_name() {
+    let first = "version = 1\nunit_types = [{ name = 'a', health = 7 }, { name = 'b', type = 'a' }, { name = 'replaced-1' }]";
+    let patch = "version = 1\nunit_types = [{ name = 'a', helth = 1 }]";
+    let catalog = Catalog::parse([("first.toml", first), ("patch.toml", patch)]).unwrap();
+    let converted = Catalog::parse([("converted.toml", &*catalog.to_toml().unwrap())]).unwrap();
+    let types = converted.unit_types().unwrap().types;
+    let figures = Vec::from_iter(types.iter().map(|it| (&*it.name, it.health)));
+    assert_eq!(figures, [("replaced-2", Some(7.0)), ("b", Some(7.0)), ("replaced-1", None)]);
+}
+
+#[test]
 fn an_override_that_would_change_nothing_is_refused() {
     for (key, message) in [
         ("weapons.Bitee.damage", "did you mean `Bite`?"),

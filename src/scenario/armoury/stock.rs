@@ -1,6 +1,6 @@
 //! Finding the table that a name stands for.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::OnceLock;
 
 use indexmap::IndexMap;
@@ -206,7 +206,10 @@ impl<'a> Stock<'a> {
         for (name, is_builtin) in [(BUILTIN_UNITS, true), (CATALOG_UNITS, false)] {
             let is_kept =
                 |it: &Place| it.file != File::Own && (it.file == File::Builtin) == is_builtin;
-            let text = self.text_of(|list| used(list).into_iter().filter(is_kept).collect())?;
+            let text = self.text_of(
+                |list| used(list).into_iter().filter(is_kept).collect(),
+                &BTreeMap::new(),
+            )?;
             if !text.is_empty() {
                 files.pin(name, format!("version = {VERSION}\n{text}"));
             }
@@ -214,15 +217,31 @@ impl<'a> Stock<'a> {
         Ok(())
     }
 
-    /// The sections of some tables that have compiled, in the order of their layers.
-    pub(super) fn text_of(&self, chosen: impl Fn(List) -> Vec<Place>) -> Result<String> {
+    /// The type that a type takes after.
+    pub(super) fn parent_of(&self, place: Place) -> Result<Option<Place>> {
+        let name = self.location(List::UnitTypes, place)?.node.get("type").and_then(Node::as_str);
+        name.map_or(Ok(None), |name| self.find(List::UnitTypes, name, Some(place)))
+    }
+
+    /// The sections of some tables that have compiled, in the order of their layers. Some unit types may get new names.
+    pub(super) fn text_of(
+        &self,
+        chosen: impl Fn(List) -> Vec<Place>,
+        renamed: &BTreeMap<Place, String>,
+    ) -> Result<String> {
         let mut text = String::new();
         for list in List::ALL {
             let mut places = chosen(list);
             places.sort_unstable();
             for place in places {
-                let table: toml::Table =
+                let mut table: toml::Table =
                     self.location(list, place)?.node.read().map_err(|error| *error)?;
+                if list == List::UnitTypes && !renamed.is_empty() {
+                    for (key, place) in [("name", Some(place)), ("type", self.parent_of(place)?)] {
+                        let name = place.and_then(|place| renamed.get(&place));
+                        table.extend(name.map(|name| (key.into(), name.as_str().into())));
+                    }
+                }
                 write_section(&mut text, list.key(), "name", &table)
                     .expect("it was read as a table");
             }

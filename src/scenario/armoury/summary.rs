@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::compile::without_scenario;
 use super::stock::{File, List, Place, Stock, Supply, name_of};
 use super::unit_types::find_type;
-use crate::formats::{Node, with_builtin_movers};
+use crate::formats::with_builtin_movers;
 use crate::{Catalog, Classes, DefaultFloatMode, Diagnostic, Error, Movers, Result, Weapon, World};
 
 /// A file with more is refused as a whole, since the hint for each is a search through all names.
@@ -118,14 +118,17 @@ impl Catalog {
     pub fn to_toml(&self) -> Result<String> {
         let (stock, all) = (&self.stock(), self.movers());
         let (_, mut sound) = self.survey(stock)?;
+        let mut renamed = BTreeMap::new();
         for list in List::ALL {
-            drop_replaced(stock, list, &mut sound[list as usize])?;
+            renamed.extend(drop_replaced(stock, list, &mut sound[list as usize])?);
         }
         // By name, which leaves out a `MissileDefault` that the files only imply.
         let movers: Movers =
             self.names().iter().filter_map(|name| all.get(all.id_of(name)?)).cloned().collect();
         Ok(movers.to_toml()
-            + &DefaultFloatMode::run(|| stock.text_of(|list| sound[list as usize].clone()))?)
+            + &DefaultFloatMode::run(|| {
+                stock.text_of(|list| sound[list as usize].clone(), &renamed)
+            })?)
     }
 
     fn stock(&self) -> Stock<'_> {
@@ -172,21 +175,30 @@ impl Catalog {
     }
 }
 
-/// Drops those of some sound tables, in order, that a broken one replaces. They would come back in its place. Only
-/// one that another takes after must stay.
-fn drop_replaced(stock: &Stock<'_>, list: List, places: &mut Vec<Place>) -> Result<()> {
-    let mut kept = BTreeSet::new();
+/// Drops those of some sound tables, in order, that a broken one replaces. They would come back in its place. A
+/// type that another takes after must stay, and is given a new name.
+fn drop_replaced(
+    stock: &Stock<'_>,
+    list: List,
+    places: &mut Vec<Place>,
+) -> Result<Vec<(Place, String)>> {
+    let (mut kept, mut renamed) = (BTreeSet::new(), Vec::new());
+    let names = (1..).map(|number| format!("replaced-{number}"));
+    let mut unused = names.filter(|name| stock.find(list, name, None) == Ok(None));
     for &place in places.iter().rev() {
-        let table = stock.location(list, place)?.node;
-        let latest = stock.find(list, name_of(table).unwrap_or_default(), None).ok().flatten();
-        if kept.contains(&place) || latest.is_some_and(|it| places.binary_search(&it).is_ok()) {
-            let parent = table.get("type").and_then(Node::as_str);
-            kept.extend(parent.and_then(|name| stock.find(list, name, Some(place)).ok()?));
+        let name = name_of(stock.location(list, place)?.node).unwrap_or_default();
+        let latest = stock.find(list, name, None).ok().flatten();
+        if latest.is_some_and(|it| places.binary_search(&it).is_ok()) {
             kept.insert(place);
+        } else if kept.contains(&place) {
+            renamed.extend(unused.next().map(|name| (place, name)));
+        }
+        if list == List::UnitTypes && kept.contains(&place) {
+            kept.extend(stock.parent_of(place)?);
         }
     }
     places.retain(|place| kept.contains(place));
-    Ok(())
+    Ok(renamed)
 }
 
 fn summarise(stock: &Stock<'_>, place: Place, world: &World) -> Result<UnitSummary> {

@@ -30,7 +30,11 @@ pub fn load_and_fly(extension: &str, bytes: &[u8]) {
 fn fight(catalog: &Catalog) {
     let Ok(report) = catalog.unit_types() else { return };
     let converted = Catalog::parse([("converted.toml", &*catalog.to_toml().unwrap())]).unwrap();
-    assert_eq!(converted.unit_types().unwrap().types, report.types);
+    let mut types = converted.unit_types().unwrap().types;
+    types.retain(|it| {
+        !it.name.starts_with("replaced-") || report.types.iter().any(|old| old.name == it.name)
+    });
+    assert_eq!(types, report.types);
 
     let mut world = builder().tick_rate(8.0).movers(catalog.movers().clone()).build().unwrap();
     let names = report.types.iter().take(8).map(|kind| &*kind.name);
