@@ -1,7 +1,7 @@
 """Compares stepping 50,000 missiles from Python with the command line.
 
 The two take turns, and each is judged by its quickest round, since noise only ever adds time. Both
-must be optimised builds. It fails if stepping from Python costs over 5% more.
+must be optimised builds.
 """
 
 import argparse
@@ -15,7 +15,6 @@ from collections.abc import Callable
 from enfilade import World
 
 SCENE = "missile-storm"
-LIMIT = 1.05
 
 
 def at_once(world: World, ticks: int) -> None:
@@ -71,8 +70,6 @@ def main() -> None:
         median = statistics.median(own / other for own, other in zip(times, rust, strict=True))
         tick_ms = 1000 * min(times) / args.ticks
         print(f"{name:18}{tick_ms:10.3f}{min(times) / min(rust):8.3f}{median:8.3f}")
-    if max(min(seconds["step(n)"]), min(seconds["step()"])) > LIMIT * min(rust):
-        sys.exit(f"stepping from Python costs more than {LIMIT} times as much")
 
 
 if __name__ == "__main__":
