@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::definitions::CombatDefinitions;
 use super::mount::{Mount, NEVER};
 use super::rows::Rows;
-use crate::lanes::wrap;
+use crate::lanes::{Prefetch, wrap};
 use crate::model::limits::WEAPONS;
 use crate::model::{Stance, UnitId, WeaponStatus, Weapons};
 use crate::store::{Digest, Hashed, Moment, Workers, state};
@@ -102,6 +102,13 @@ impl Run {
             .take_while(|mount| mount.is_armed)
     }
 
+    /// Prefetches a unit's aim, and its first weapon.
+    #[inline]
+    pub fn prefetch(&self, own: usize) {
+        Prefetch::entry(&self.aims, own).next::<1>();
+        Prefetch::entry(&self.layers[0].mounts, own).next::<2>();
+    }
+
     fn is_empty(&self) -> bool {
         self.layers.iter().all(|layer| layer.mounts.is_empty())
             && self.aims.filled().next().is_none()
@@ -111,6 +118,16 @@ impl Run {
 impl Arms {
     pub fn is_empty(&self) -> bool {
         self.armed == 0
+    }
+
+    /// How many mounts are armed.
+    pub fn len(&self) -> usize {
+        self.armed
+    }
+
+    #[inline]
+    pub fn prefetch(&self, slot: usize) {
+        self.runs.get(slot / RUN).into_iter().for_each(|run| run.prefetch(slot % RUN));
     }
 
     /// Those of a unit that are armed, in order.

@@ -135,6 +135,12 @@ impl<'a> Field<'a> {
         )
     }
 
+    #[inline]
+    pub(super) fn prefetch_ground(&self, slot: usize) {
+        let V2 { x, y } = self.table.point(slot);
+        self.setting.terrain.into_iter().for_each(|terrain| terrain.prefetch_heights(x, y));
+    }
+
     /// In cells a second.
     #[inline]
     pub(super) fn velocity(&self, slot: usize) -> V3 {

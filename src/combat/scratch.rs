@@ -1,7 +1,5 @@
 //! Combat's buffers.
 
-use std::ops::Range;
-
 use super::damage::DamageScratch;
 use super::field::Field;
 use super::sight::SightScratch;
@@ -21,6 +19,8 @@ pub(crate) struct Scratch {
     pub interceptable: TeamGrids,
     /// A circle round each building, by team.
     pub buildings: TeamGrids,
+    /// The hash of the solids, and the slots of the units that own any of those.
+    building_slots: (Option<u64>, Vec<usize>),
     pub damage: DamageScratch,
     pub zones: Zones,
     pub sight: SightScratch,
@@ -35,22 +35,27 @@ impl Scratch {
     #[inline(never)]
     pub fn sort_buildings(&mut self, field: &Field, backend: Backend, workers: &Workers) {
         self.buildings.clear(u32::MAX);
-        let (count, slots) = (field.combat.buildings, field.combat.traits.len());
-        let boxes = |slots: Range<usize>| {
-            slots.filter_map(|slot| {
-                Some((slot, field.shape(slot)?, field.table.teams[slot].index()))
-            })
-        };
-        let teams = boxes(0..slots * count.min(1)).fold(0, |teams, (.., team)| teams | 1 << team);
+        let (solids, (hash, slots)) = (field.setting.solids, &mut self.building_slots);
+        if field.combat.buildings == 0 {
+            return;
+        } else if hash.replace(solids.hash()) != Some(solids.hash()) {
+            slots.clear();
+            slots.extend(solids.iter().filter_map(|(_, solid)| Some(solid.owner?.0.slot())));
+        }
+        let team_of = |slot: usize| field.table.teams[slot].index();
         self.buildings.sort(
-            teams,
-            (slots.div_ceil(SHARD), count),
+            slots.iter().fold(0, |teams, &slot| teams | 1 << team_of(slot)),
+            (slots.len().div_ceil(SHARD), slots.len()),
             backend,
             workers,
             |layer, part, circles| {
-                let own =
-                    boxes(part * SHARD..slots.min((part + 1) * SHARD)).filter(|it| it.2 == layer);
-                circles.extend(own.map(|(slot, shape, _)| {
+                let own = slots
+                    .iter()
+                    .skip(part * SHARD)
+                    .take(SHARD)
+                    .filter(|&&slot| team_of(slot) == layer);
+                let own = own.filter_map(|&slot| Some((slot, field.shape(slot)?)));
+                circles.extend(own.map(|(slot, shape)| {
                     let Aabb { low, high } = shape.bounds();
                     let V2 { x, y } = field.table.point(slot);
                     Circle { x, y, radius: 0.5 * (high - low).flat_length(), id: slot as u32 }

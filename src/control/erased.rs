@@ -1,4 +1,4 @@
-//! Type erasure: a kind of controller, and a shard's states of that kind, behind `dyn`.
+//! Type erasure: a kind of controller, and some pawns' states of that kind, behind `dyn`.
 
 use std::any::Any;
 use std::cell::RefCell;
@@ -9,8 +9,12 @@ use super::controller::Controller;
 use super::pawn::{Outbox, Pawn, Snapshot};
 use super::schedule::PawnRow;
 use crate::model::{Order, Packet, Refusal, Result};
-use crate::store::{Digest, SHARD, SlotSet, Untyped};
+use crate::store::{BitSet, Digest, Untyped};
 use crate::unit::Intent;
+
+/// How many consecutive slots keep their pawns' states together. No task of decisions is smaller.
+pub(crate) const PART: usize = 256;
+pub(crate) type PartSet = BitSet<{ PART / 64 }>;
 
 pub(crate) trait Kind: Any + Send + Sync {
     fn name(&self) -> &str;
@@ -162,11 +166,11 @@ impl<C: Controller> States for Typed<C> {
     }
 }
 
-/// A shard's pawns of one kind.
+/// A part's pawns of one kind.
 pub(super) struct KindGroup {
     /// Of the kind's name and version.
     pub kind_hash: u64,
-    pub members: SlotSet,
+    pub members: PartSet,
     pub states: Box<dyn States>,
 }
 
@@ -181,11 +185,11 @@ impl Clone for KindGroup {
     }
 }
 
-/// Some of a group, and the shard's lists that are theirs to write.
+/// Some of a group, and the part's lists that are theirs to write.
 pub(crate) struct Batch<'a> {
-    pub shard: usize,
-    pub members: &'a SlotSet,
-    pub chosen: &'a SlotSet,
+    pub first_slot: usize,
+    pub members: &'a PartSet,
+    pub chosen: &'a PartSet,
     pub intents: &'a mut [Intent],
     pub rows: &'a mut [PawnRow],
     pub snapshot: &'a Snapshot<'a>,
@@ -199,8 +203,8 @@ impl<'a> Batch<'a> {
         update: Update,
         states: &'a mut [S],
     ) -> impl Iterator<Item = (Pawn<'a>, &'a mut S)> {
-        let Self { shard, members, chosen, intents, rows, snapshot, outbox } = self;
-        let chosen = chosen.words();
+        let Self { first_slot, members, chosen, intents, rows, snapshot, outbox } = self;
+        let chosen = &chosen.0;
         let (mut rows, mut states) = (intents.iter_mut().zip(rows), states.iter_mut());
         // `passed` counts the slots that are behind, and `skipped` the members of earlier words that
         // were not chosen. `left` has the members of this word that are still ahead.
@@ -220,10 +224,7 @@ impl<'a> Batch<'a> {
             if matches!(update, Update::BeforeMotion) {
                 row.decided = snapshot.tick as u32;
             }
-            Some((
-                Pawn { slot: shard * SHARD + slot, decided, intent, row, snapshot, outbox },
-                state,
-            ))
+            Some((Pawn { slot: first_slot + slot, decided, intent, row, snapshot, outbox }, state))
         })
     }
 }

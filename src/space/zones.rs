@@ -67,17 +67,19 @@ pub(crate) struct Zones {
     pub all: Vec<Zone>,
     grids: TeamGrids,
     /// The zones that are near each square, by its hash. It is empty if they are too large to list.
-    squares: Buckets<Listing>,
-    listings: Vec<Listing>,
+    squares: Buckets<u32>,
+    /// Each square's hash with each of those, before they are sorted.
+    hashes: Vec<u32>,
+    listed: Vec<u32>,
+    balls: Vec<Ball>,
     hash_mask: u32,
 }
 
 /// A ball round a zone's move, and the radius of one that is inside a barrier all through it.
 #[derive(Clone, Copy, Debug, Default)]
-struct Listing {
-    ball: [f32; 4],
+struct Ball {
+    outer: [f32; 4],
     inner: f32,
-    hash: u32,
 }
 
 impl Zones {
@@ -118,7 +120,9 @@ impl Zones {
             .iter()
             .map(|zone| spans(zone).map(|span| span.len()).iter().product::<usize>())
             .sum::<usize>();
-        self.listings.clear();
+        self.hashes.clear();
+        self.listed.clear();
+        self.balls.clear();
         for zone in
             all.iter().take_while(|_| count <= MOST_SQUARES * all.len().min(1024) + 64 * all.len())
         {
@@ -129,20 +133,19 @@ impl Zones {
                 if zone.kind == ZoneKind::Jammer { 0.0 } else { (radius - drift).at_least(0.0) };
             let hashes =
                 rows.flat_map(|row| columns.clone().map(move |column| hash_of::<f32>(column, row)));
-            let ball = centre.row(radius + drift);
-            self.listings.extend(hashes.map(|hash| Listing { ball, inner, hash }));
+            self.hashes.extend(hashes);
+            self.listed.resize(self.hashes.len(), self.balls.len() as u32);
+            self.balls.push(Ball { outer: centre.row(radius + drift), inner });
         }
-        let (listings, mask) =
-            (&self.listings, (2 * self.listings.len()).next_power_of_two() as u32 - 1);
-        self.squares
-            .sort(listings, mask as usize + 1, |index| (listings[index].hash & mask) as usize);
+        let (hashes, mask) = (&self.hashes, (2 * self.hashes.len()).next_power_of_two() as u32 - 1);
+        self.squares.sort(&self.listed, mask as usize + 1, |index| (hashes[index] & mask) as usize);
         self.hash_mask = mask;
     }
 
     /// Those of the `wanted` lanes whose moves may go into a barrier, or end in a jammer.
     #[inline(always)]
     pub fn may_meet<L: Lanes>(&self, wanted: L::Mask, [from, to]: [V3<L>; 2]) -> L::Mask {
-        if self.listings.is_empty() {
+        if self.listed.is_empty() {
             return wanted;
         }
         let (middle, motion) = (from.lerp(to, L::splat(0.5)), to - from);
@@ -155,17 +158,24 @@ impl Zones {
             |run| [run[0], run[1], run[0], run[1]].map(f32::from_bits),
         );
         let (mut next, end) = (first.to_bits(), end.to_bits());
-        let last = L::Ints::repeat(self.listings.len() as u32 - 1);
+        let last = L::Ints::repeat(self.listed.len() as u32 - 1);
         let mut met = wanted & motion.flat_length().is_gt(L::splat(2.0 * HALF_MOVE));
         let mut pending = wanted & !met & !next.is_eq(end);
         while pending.any() {
-            let (index, all) = (next.lesser(last), &self.squares.items);
+            let [index, ..] = gather_runs::<L, _>(
+                next.lesser(last),
+                &self.squares.items,
+                1,
+                #[inline(always)]
+                |run| [f32::from_bits(run[0]); 4],
+            );
+            let (index, all) = (index.to_bits(), &self.balls);
             let [x, y, z, outer] = gather_runs::<L, _>(
                 index,
                 all,
                 1,
                 #[inline(always)]
-                |run| run[0].ball,
+                |run| run[0].outer,
             );
             let [inner, ..] = gather_runs::<L, _>(
                 index,

@@ -31,7 +31,7 @@ pub(crate) use per_thread::PerThread;
 pub(crate) use pools::{PageRun, Pools};
 pub(crate) use random::KeyedRng;
 pub(crate) use record::{Record, columns_of, record, split, view, view_mut};
-pub(crate) use slot_set::{SHARD, SlotList, SlotSet};
+pub(crate) use slot_set::{BitSet, SHARD, SlotList, SlotSet};
 pub(crate) use slots::{Elastic, SavedSlots, Slots};
 pub(crate) use state::{Definition, Hashed, state};
 pub(crate) use stopwatch::Stopwatch;

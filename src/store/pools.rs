@@ -124,6 +124,9 @@ impl Pools {
                 place = place.next_lane();
             }
             lanes ^= from;
+            if first.lane() == 0 {
+                self.prefetch_next(index);
+            }
         }
     }
 
@@ -201,6 +204,18 @@ impl Pools {
         if pool.top_len < pool.page_capacity {
             Prefetch::of(&self.block(pool.place(pool.top_len))[..pool.width.into()]).all();
         }
+    }
+
+    /// Fetches the block after that in which a pool's last entity is.
+    #[inline(always)]
+    fn prefetch_next(&self, index: usize) {
+        let pool = &self.pools[index];
+        let first = match pool.top_len.next_multiple_of(BLOCK as u16) {
+            next if next < pool.page_capacity => pool.place(next).column(),
+            _ => (self.free as usize).saturating_mul(PAGE_COLUMNS),
+        };
+        let block = self.arena.get(first..).and_then(|rest| rest.get(..pool.width.into()));
+        block.into_iter().for_each(|block| Prefetch::of(block).all());
     }
 
     fn digest_entities(&self, digest: &mut Digest, _: &Workers) {

@@ -32,15 +32,17 @@ struct Tally {
 }
 
 impl Projection {
-    /// Schedules the stage's tasks greedily: each in turn goes to the core that is free first.
+    /// Schedules the stage's tasks as `Workers::for_each` does. The core that is free first takes the next: the caller
+    /// from the front, and a helper from the back.
     pub(super) fn end_stage(&mut self, useful_threads: usize) {
         let total: Duration = self.tasks.iter().sum();
         for (cores, tally) in CORES.into_iter().zip(&mut self.tallies) {
             let (threads, mut ends) = (cores.min(useful_threads), [0; CORES[CORES.len() - 1]]);
-            for task in &self.tasks {
-                if let Some(end) = ends[..threads].iter_mut().min() {
-                    *end += task.as_nanos() as u64;
-                }
+            let mut tasks = self.tasks.iter();
+            while let Some(core) = (0..threads).min_by_key(|&core| ends[core])
+                && let Some(task) = if core == 0 { tasks.next() } else { tasks.next_back() }
+            {
+                ends[core] += task.as_nanos() as u64;
             }
             tally.saved += total - Duration::from_nanos(ends.into_iter().max().unwrap_or(0));
             tally.forks += 1;
@@ -68,11 +70,11 @@ mod tests {
     fn serial_work_the_longest_task_and_forks_all_count() {
         let seconds = Duration::from_secs;
         let mut projection = Projection::default();
-        projection.tasks.extend([10, 10, 10, 10, 30].map(seconds));
+        projection.tasks.extend([10, 10, 30, 10, 10].map(seconds));
         projection.end_stage(5);
         let cost = ForkCost { first: seconds(2), further: seconds(1) };
-        // 30 s are serial. The long task starts after two others, after one, or at once.
-        let times = [30.0 + 50.0 + 2.0, 30.0 + 40.0 + 4.0, 30.0 + 30.0 + 5.0, 30.0 + 30.0 + 5.0];
+        // 30 s are serial. The long task starts after two others, or else at once.
+        let times = [30.0 + 50.0 + 2.0, 30.0 + 30.0 + 4.0, 30.0 + 30.0 + 5.0, 30.0 + 30.0 + 5.0];
         assert_eq!(projection.speedups(seconds(100), cost), times.map(|time| 100.0 / time));
     }
 }

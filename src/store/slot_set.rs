@@ -8,31 +8,42 @@ use crate::lanes::{BLOCK, Column, lanes_of};
 /// How many consecutive slots are stored together.
 pub(crate) const SHARD: usize = 4096;
 
-/// A bit for each slot of a shard. A slot is known by its remainder, so a world's will do.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct SlotSet(pub [u64; SHARD / 64]);
+/// A bit for each slot of a shard.
+pub(crate) type SlotSet = BitSet<{ SHARD / 64 }>;
 
-impl Default for SlotSet {
+/// A bit for each of some consecutive slots. A slot is known by its remainder, so a world's will do.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct BitSet<const WORDS: usize>(pub [u64; WORDS]);
+
+impl<const WORDS: usize> Default for BitSet<WORDS> {
     fn default() -> Self {
-        Self([0; SHARD / 64])
+        Self([0; WORDS])
     }
 }
 
-impl SlotSet {
+impl<const WORDS: usize> BitSet<WORDS> {
+    pub const ALL: Self = Self([u64::MAX; WORDS]);
+
     #[inline(always)]
     pub fn contains(&self, slot: usize) -> bool {
-        self.0[slot % SHARD / 64] >> (slot % 64) & 1 == 1
+        self.0[slot / 64 % WORDS] >> (slot % 64) & 1 == 1
     }
 
     #[inline(always)]
     pub fn insert(&mut self, slot: usize) {
-        self.0[slot % SHARD / 64] |= 1 << (slot % 64);
+        self.0[slot / 64 % WORDS] |= 1 << (slot % 64);
     }
 
     #[inline(always)]
     pub fn set(&mut self, slot: usize, member: bool) {
-        let word = &mut self.0[slot % SHARD / 64];
+        let word = &mut self.0[slot / 64 % WORDS];
         *word = *word & !(1 << (slot % 64)) | u64::from(member) << (slot % 64);
+    }
+
+    /// One of the shorter sets that it can be cut into.
+    #[inline(always)]
+    pub fn part<const FEWER: usize>(&self, index: usize) -> BitSet<FEWER> {
+        BitSet(self.0.as_chunks().0[index])
     }
 
     /// Inserts the slots of a block for which a lane's bit is set.
@@ -76,7 +87,7 @@ impl SlotSet {
     /// How many members come before a slot.
     #[inline]
     pub fn rank(&self, slot: usize) -> usize {
-        let word = slot % SHARD / 64;
+        let word = slot / 64 % WORDS;
         let earlier: u32 = self.0[..word].iter().map(|word| word.count_ones()).sum();
         (earlier + (self.0[word] & !(u64::MAX << (slot % 64))).count_ones()) as usize
     }
@@ -98,7 +109,7 @@ impl Hashed for SlotSet {
     }
 }
 
-impl BitAnd for SlotSet {
+impl<const WORDS: usize> BitAnd for BitSet<WORDS> {
     type Output = Self;
 
     #[inline(always)]
@@ -107,7 +118,7 @@ impl BitAnd for SlotSet {
     }
 }
 
-impl BitOr for SlotSet {
+impl<const WORDS: usize> BitOr for BitSet<WORDS> {
     type Output = Self;
 
     #[inline(always)]
@@ -116,7 +127,7 @@ impl BitOr for SlotSet {
     }
 }
 
-impl Sub for SlotSet {
+impl<const WORDS: usize> Sub for BitSet<WORDS> {
     type Output = Self;
 
     #[inline(always)]

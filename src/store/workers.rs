@@ -14,6 +14,8 @@ use crate::lanes::DefaultFloatMode;
 
 /// How often the caller yields to the helpers before it sleeps until they are done.
 const PATIENCE: usize = 512;
+/// With this many tasks for each thread, heavy and light ones even out.
+const TASKS_FOR_A_THREAD: usize = 8;
 
 /// The calling thread, and a rayon pool of helpers.
 #[derive(Debug)]
@@ -108,6 +110,16 @@ impl Workers {
     /// How many threads to cut work for. One that times its tasks cuts them as many would.
     pub fn planned_threads(&self) -> usize {
         if self.projection.is_some() { TIMED_AS } else { self.threads() }
+    }
+
+    /// How many of `count` items to put in one task: a power of two, between two others. It must not show in a result.
+    pub fn task_len(&self, count: usize, [least, most]: [usize; 2]) -> usize {
+        match self.planned_threads() {
+            1 => most,
+            threads => {
+                (count / (TASKS_FOR_A_THREAD * threads)).next_power_of_two().clamp(least, most)
+            }
+        }
     }
 
     /// Does `work` on each chunk, on no more than `useful_threads` threads, each of which brings

@@ -37,7 +37,7 @@ impl Units {
             table.positions[slot] = context.physics.bounds.confine(to).row(table.radius(slot));
         }
         table.targets.rows_mut()[slot] = table.positions[slot];
-        index.displace(slot);
+        index.displace(slot, table);
     }
 
     /// Lets go of it where it is, with no speed left from the flight.

@@ -61,7 +61,6 @@ impl Units {
         index: &mut Index,
     ) {
         self.wake(slot);
-        index.displace(slot);
         position.write_to_slice(&mut self.table.positions[slot]);
         if self.table.is_body(slot) {
             self.table.unseat(slot);
@@ -73,6 +72,7 @@ impl Units {
                 }
             });
         }
+        index.displace(slot, &self.table);
     }
 
     #[inline]
@@ -122,7 +122,7 @@ impl Units {
         self.table.unseat(slot);
         self.table.groups[slot / SHARD].lagging.insert(slot);
         self.wake(slot);
-        index.displace(slot);
+        index.displace(slot, &self.table);
     }
 
     /// Makes a body a pawn or ceases to. Either way it stops what it was doing.

@@ -228,7 +228,7 @@ impl Units {
             rows.push(in_record("a removed unit", units.table.rows_of(slot, sightings))?);
         }
         // Having every row of the target table published again is always right.
-        units.table.groups.iter_mut().for_each(|groups| groups.lagging = SlotSet([u64::MAX; _]));
+        units.table.groups.iter_mut().for_each(|groups| groups.lagging = SlotSet::ALL);
         units.table.targets = Targets::load(extras, &rows)?;
         Ok(units)
     }

@@ -10,9 +10,8 @@ use super::table::{Groups, Units};
 use crate::model::Ice;
 use crate::store::{PerThread, SHARD, SlotSet, Stopwatch, Workers};
 
-/// The populations that are moved in parts. Fewer are not worth a second thread. More have shards enough, and
-/// gain by filling the grid while each is in cache.
-const IN_PARTS: std::ops::Range<usize> = 4 * PART..16 * SHARD;
+/// Fewer units than this are not worth a second thread.
+const FEWEST_IN_PARTS: usize = 4 * PART;
 
 /// Buffers that hold nothing that matters from one tick to the next.
 #[derive(Debug, Default)]
@@ -132,7 +131,11 @@ impl Units {
         tally
     }
 
-    /// How many threads their motion can keep busy.
+    pub fn awake_bodies(&self) -> usize {
+        self.table.groups.iter().map(|groups| (groups.awake & groups.bodies).len()).sum()
+    }
+
+    /// How many threads their shards can keep busy.
     pub fn useful_threads(&self) -> usize {
         let busy = self.table.groups.iter().filter(|groups| !groups.awake.is_empty()).count();
         busy.min(self.len() / SHARD)
@@ -149,7 +152,10 @@ impl Units {
     ) {
         let useful_threads = self.useful_threads();
         self.table.targets.begin_tick();
-        let is_in_parts = grids.is_some() && IN_PARTS.contains(&self.len());
+        // With shards enough, it is better to fill the grid while each is in cache.
+        let is_in_parts = grids.is_some()
+            && self.len() >= FEWEST_IN_PARTS
+            && workers.task_len(self.len(), [PART, SHARD]) < SHARD / 2;
         if is_in_parts {
             self.advance_in_parts(reports, parts, context, workers);
         }

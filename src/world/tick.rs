@@ -8,11 +8,15 @@ use crate::model::{Outcome, Struck, UnitEvent, UnitEventKind};
 use crate::space::{ExtraTarget, RowOwner};
 use crate::store::{SHARD, Stopwatch};
 
+const BUSY_UNITS_FOR_A_THREAD: usize = 512;
+
 impl Engine {
     /// Appends its events and packets to those that are there.
     pub fn run_tick(&mut self) {
-        // Units that move have many short stages.
-        let _spinning = self.settings.workers.keep_awake(self.state.units.useful_threads());
+        // Units that move or fight have many short stages.
+        let State { units, combat, .. } = &self.state;
+        let busy = (units.awake_bodies() + combat.arms.len()) / BUSY_UNITS_FOR_A_THREAD;
+        let _spinning = self.settings.workers.keep_awake(busy.max(units.useful_threads()));
         let mut watch = Stopwatch::start(self.settings.timing);
         self.move_platforms();
         self.stats.add_time(Stage::Platforms, watch.lap());

@@ -8,9 +8,10 @@ use crate::combat::fog::{Fog, View, Viewer};
 use crate::lanes::{Lanes, V2, V3};
 use crate::store::{PerThread, Workers, lengthen};
 
-/// The viewers in one task, and the paintings that are worth a thread.
-const PART: usize = 512;
-const PAINTINGS_FOR_A_THREAD: usize = 1024;
+/// The fewest and the most viewers in one task, and the viewers and the paintings that are worth a thread.
+const PARTS: [usize; 2] = [128, 1024];
+const VIEWERS_FOR_A_THREAD: usize = 1024;
+const PAINTINGS_FOR_A_THREAD: usize = 256;
 /// A viewer looks again once it has moved by a cell, or has stopped this many cells from where it last looked.
 const STEP: f32 = 0.25;
 /// Among more viewers than this, one that moves looks again only after this share of its sight. Over smooth ground it
@@ -27,11 +28,16 @@ const EYE: f32 = 1.0;
 /// The slots of the viewers that look again, and each as it was.
 type Movers = Vec<(usize, Viewer)>;
 
+/// The side of a viewer's latest view, with its first and its last tile. Each band goes through them all, so they
+/// are small.
+type Span = (u8, [Key; 2]);
+
 #[derive(Debug, Default)]
 pub(crate) struct SightScratch {
     relief: Relief,
     /// By slot.
     viewsheds: Vec<Viewshed>,
+    spans: Vec<Span>,
     /// Whether those are known to be of the viewers as the latest tick left them.
     pub is_current: bool,
     /// For each task.
@@ -54,10 +60,12 @@ impl Fog {
     /// The field has no fog meanwhile.
     #[inline(never)]
     pub fn update(&mut self, field: &Field, scratch: &mut SightScratch, workers: &Workers) {
-        let (SightScratch { relief, viewsheds, is_current, movers, threads }, setting) =
+        let (SightScratch { relief, viewsheds, spans, is_current, movers, threads }, setting) =
             (scratch, field.setting);
         lengthen(viewsheds, self.viewers.len(), Viewshed::default);
-        movers.resize_with(self.viewers.len().div_ceil(PART), Vec::new);
+        lengthen(spans, self.viewers.len(), Span::default);
+        let len = workers.task_len(self.viewers.len(), PARTS);
+        movers.resize_with(self.viewers.len().div_ceil(len), Vec::new);
         self.changes.iter().for_each(|area| relief.forget(area));
         let survey = Survey {
             field,
@@ -79,21 +87,21 @@ impl Fog {
         let tasks = self
             .viewers
             .as_mut_slice()
-            .chunks_mut(PART)
-            .zip(viewsheds.chunks_mut(PART))
+            .chunks_mut(len)
+            .zip(viewsheds.chunks_mut(len).zip(spans.chunks_mut(len)))
             .zip(&mut *movers)
             .enumerate();
         threads.for_each(
             workers,
-            self.count / (4 * PART),
+            self.count / VIEWERS_FOR_A_THREAD,
             tasks,
             |scratch, (index, (rows, movers))| {
-                survey.look(index * PART, rows, movers, scratch);
+                survey.look(index * len, rows, movers, scratch);
             },
         );
         self.changes.clear();
         movers.iter().flatten().for_each(|&(slot, old)| self.make_room(old, self.viewers[slot]));
-        self.paint((movers, viewsheds), (setting.tick, setting.physics.tick_rate), workers);
+        self.paint((movers, viewsheds, spans), (setting.tick, setting.physics.tick_rate), workers);
     }
 
     /// Marks the tiles that a viewer has left, and adds those that it has come to.
@@ -111,7 +119,7 @@ impl Fog {
     /// Paints the movers, and all else on the stale tiles of each side that is due. A task has a band of tiles.
     fn paint(
         &mut self,
-        (movers, viewsheds): (&[Movers], &[Viewshed]),
+        (movers, viewsheds, spans): (&[Movers], &[Viewshed], &[Span]),
         (tick, tick_rate): (u64, f32),
         workers: &Workers,
     ) {
@@ -127,11 +135,7 @@ impl Fog {
             (&self.viewers, (count / PAINTINGS_FOR_A_THREAD).clamp(1, workers.planned_threads()));
         let bands =
             self.grids.iter_mut().enumerate().filter(|_| count > 0).flat_map(|(side, grid)| {
-                let len = grid
-                    .keys
-                    .len()
-                    .div_ceil(if repainted >> side & 1 == 1 { threads.min(8) } else { 1 })
-                    .max(1);
+                let len = grid.keys.len().div_ceil(threads).max(1);
                 grid.keys
                     .chunks(len)
                     .zip(grid.tiles.chunks_mut(len))
@@ -139,11 +143,14 @@ impl Fog {
                     .map(move |band| (side, band))
             });
         workers.for_each(threads, bands, |(), (side, ((keys, tiles), is_stale))| {
-            let area_of = |viewer: &Viewer| {
-                viewer
-                    .view
-                    .filter(|view| usize::from(view.side) == side)
-                    .map(|view| viewer.area(&view))
+            let (first, last) = (keys[0], keys[keys.len() - 1]);
+            let area_of = |slot: usize| {
+                let (its_side, [[south, west], [north, east]]) = spans[slot];
+                let is_near = usize::from(its_side) == side
+                    && (south.max(first[0])..north.min(last[0]) + 1)
+                        .any(|row| first <= [row, east] && [row, west] <= last);
+                let viewer = is_near.then(|| &viewers[slot])?;
+                viewer.view.map(|view| (viewer.area(&view), slot))
             };
             if repainted >> side & 1 == 1 {
                 tiles
@@ -151,24 +158,16 @@ impl Fog {
                     .zip(&*is_stale)
                     .filter(|it| *it.1)
                     .for_each(|(tile, _)| tile.seen = [[0; 2]; SIDE as usize]);
-                for (area, viewshed) in viewers
-                    .iter()
-                    .zip(viewsheds)
-                    .filter_map(|(viewer, it)| Some((area_of(viewer)?, it)))
-                {
+                for (area, slot) in (0..viewers.len()).filter_map(area_of) {
                     each_tile(&area, keys, |index| {
                         if is_stale[index] {
-                            viewshed.paint(&area, keys[index], &mut tiles[index]);
+                            viewsheds[slot].paint(&area, keys[index], &mut tiles[index]);
                         }
                     });
                 }
                 is_stale.fill(false);
             }
-            for (area, slot) in movers
-                .iter()
-                .flatten()
-                .filter_map(|&(slot, _)| Some((area_of(&viewers[slot])?, slot)))
-            {
+            for (area, slot) in movers.iter().flatten().filter_map(|&(slot, _)| area_of(slot)) {
                 each_tile(&area, keys, |index| {
                     let (key, tile) = (keys[index], &mut tiles[index]);
                     viewsheds[slot].paint(&area, key, tile);
@@ -200,19 +199,24 @@ impl Survey<'_> {
     fn look(
         &self,
         first: usize,
-        (viewers, viewsheds): (&mut [Viewer], &mut [Viewshed]),
+        (viewers, (viewsheds, spans)): (&mut [Viewer], (&mut [Viewshed], &mut [Span])),
         movers: &mut Movers,
         scratch: &mut ViewshedScratch,
     ) {
         movers.clear();
-        for ((slot, viewer), viewshed) in
-            (first..).zip(viewers).zip(viewsheds).filter(|((_, viewer), _)| viewer.sight > 0.0)
+        for ((slot, viewer), (viewshed, span)) in (first..)
+            .zip(viewers)
+            .zip(viewsheds.iter_mut().zip(spans))
+            .filter(|((_, viewer), _)| viewer.sight > 0.0)
         {
             let moves = self.has_moved(slot, viewer)
                 || (!self.changes.is_empty() && self.is_changed(viewer));
             if moves {
                 movers.push((slot, *viewer));
                 viewer.view = self.view_of(slot, viewer);
+            }
+            if let Some(view) = viewer.view.as_ref().filter(|_| moves || !self.is_current) {
+                *span = (view.side, viewer.area(view).corner_tiles());
             }
             if moves || (!self.is_current && viewshed.viewer != *viewer) {
                 self.work_out(slot, viewer, viewshed, scratch);

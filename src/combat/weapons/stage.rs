@@ -9,17 +9,18 @@ use crate::combat::arms::{Aim, Arms, Engagement, Layer, RUN, Run};
 use crate::combat::bookings::Bookings;
 use crate::combat::field::Field;
 use crate::combat::mount::{Mount, NEVER};
-use crate::lanes::{Lanes, wrap};
+use crate::lanes::{Lanes, Prefetch, wrap};
 use crate::model::{Turret, UnitId, Weapon};
-use crate::store::{Moment, Workers, lengthen, periods_in};
+use crate::store::{BitSet, Moment, Workers, lengthen, periods_in};
 use crate::unit::Units;
 
 /// The seconds between a weapon's searches while it has nothing to fire at. Point defence has less
 /// time to lose.
 const SEARCH_PERIOD: f32 = 0.25;
 const DEFENCE_SEARCH_PERIOD: f32 = 0.125;
-/// The weapons that are worth a thread.
+/// The weapons that are worth a thread, and those of them that fire.
 const WEAPONS_FOR_A_THREAD: usize = 512;
+const VOLLEYS_FOR_A_THREAD: usize = 64;
 /// In turns: a turret that has no further to go than this is on target.
 const ON_TARGET: f32 = 1.0e-5;
 
@@ -63,7 +64,12 @@ impl Arms {
 
         let tasks =
             self.runs.iter_mut().zip(batches).filter(|(_, batch)| !batch.volleys.is_empty());
-        workers.for_each(count * 4 / WEAPONS_FOR_A_THREAD, tasks, |(), (run, batch)| {
+        workers.for_each(count / VOLLEYS_FOR_A_THREAD, tasks, |(), (run, batch)| {
+            for &Volley { slot, place, .. } in &batch.volleys {
+                Prefetch::entry(&run.layers[place].mounts, slot % RUN).next::<2>();
+                units.table.prefetch(slot);
+            }
+            batch.volleys.iter().for_each(|volley| targeting.field.prefetch_ground(volley.slot));
             for index in 0..batch.volleys.len() {
                 let volley = batch.volleys[index];
                 let wait = linked_wait(run, &volley, &targeting.field);
@@ -103,8 +109,7 @@ fn share(
     bookings: &mut Bookings,
     claims: &mut Claims,
 ) {
-    let (field, mount) = (&targeting.field, &run.layers[volley.place].mounts[volley.slot % RUN]);
-    let Some(id) = mount.weapon else { return };
+    let (field, id) = (&targeting.field, volley.weapon);
     let (weapon, timing) =
         (field.combat.definitions.weapon(id), field.combat.definitions.timing(id));
     let is_taken = match volley.quarry {
@@ -112,6 +117,7 @@ fn share(
         Quarry::Missile(missile) => !targeting.is_free(missile, &claims.missiles),
     };
     if is_taken {
+        let mount = &run.layers[volley.place].mounts[volley.slot % RUN];
         let (shooter, yaw) =
             (Shooter::new(field, volley.slot, weapon, mount.shots), units.intents[volley.slot].yaw);
         let another =
@@ -123,8 +129,7 @@ fn share(
     }
     match volley.quarry {
         Quarry::Unit(unit) => {
-            let shots =
-                f32::from(if mount.salvo_left > 0 { mount.salvo_left } else { weapon.salvo });
+            let shots = f32::from(volley.shots);
             let attacks = if timing.period > 0.0 {
                 (1.0 / timing.period as f32).within(1.0, 256.0).floor()
             } else {
@@ -190,6 +195,7 @@ impl<'a> Pass<'a> {
             if aim.engagement == Engagement::Seeks
                 && (self.looks(slot) || aim.sighted.is_some_and(is_gone))
             {
+                run.prefetch(own + 2 * self.look_period as usize);
                 let sighted =
                     self.targeting.sight_enemy(slot, (aim, run.mounts(own)), self.bookings);
                 batch.woken.extend((sighted != aim.sighted).then_some(slot));
@@ -202,11 +208,20 @@ impl<'a> Pass<'a> {
         // Only the first of a unit's fixed weapons that has a target turns it.
         let mut is_steered = [false; RUN];
         for (place, Layer { mounts, due }) in layers.iter_mut().enumerate() {
-            for (own, due) in
-                due.as_mut_slice().iter_mut().enumerate().filter(|(_, due)| due.tick <= self.tick)
-            {
+            let mut ready = BitSet::<{ RUN / 64 }>::default();
+            for (word, due) in ready.0.iter_mut().zip(due.chunks(64)) {
+                *word =
+                    due.iter().rfold(0, |bits, due| bits << 1 | u64::from(due.tick <= self.tick));
+            }
+            for own in ready.iter() {
+                Prefetch::entry(mounts, own).next::<2>();
+                Prefetch::entry(aims, own).next::<1>();
+                Prefetch::entry(&self.units.intents, first + own).next::<1>();
+                self.units.table.prefetch(first + own);
+            }
+            for own in ready.iter() {
                 let mount = &mut mounts.as_mut_slice()[own];
-                due.tick = self.act(
+                due.as_mut_slice()[own].tick = self.act(
                     (first + own, place),
                     (mount, &aims.get(own)),
                     &mut is_steered[own],
@@ -304,6 +319,8 @@ impl<'a> Pass<'a> {
                 batch.volleys.push(Volley {
                     slot,
                     place,
+                    weapon: id,
+                    shots: if mount.salvo_left > 0 { mount.salvo_left } else { weapon.salvo },
                     quarry,
                     may_switch,
                     steers,

@@ -16,6 +16,9 @@ pub(super) enum Quarry {
 pub(super) struct Volley {
     pub slot: usize,
     pub place: usize,
+    pub weapon: WeaponId,
+    /// The shots that are left of its attack.
+    pub shots: u16,
     pub quarry: Quarry,
     /// Whether it may have another target, if this one is taken care of.
     pub may_switch: bool,

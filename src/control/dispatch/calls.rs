@@ -68,7 +68,7 @@ impl Controllers {
     ) -> Result<(), E> {
         let shard = &mut self.shards[slot / SHARD];
         let (mut intent, mut row) = (context.units.intents[slot], shard.rows[slot % SHARD]);
-        let Some(group) = &mut shard.kinds[usize::from(row.kind)] else { return Ok(()) };
+        let group = shard.group_mut(slot);
         let (snapshot, _) = context.split(&self.shared, &[]);
         let outbox = RefCell::new(std::mem::take(&mut scratch.outbox));
         let decided = row.decided;

@@ -5,7 +5,8 @@ use std::fmt;
 
 use super::detours::Detours;
 use super::registry::Registry;
-use super::shard::{Shard, ShardScratch};
+use super::shard::{Shard, Turn};
+use super::task::TaskScratch;
 use crate::combat::Engagement;
 use crate::control::pawn::{Outbox, Pending, Snapshot, Surroundings};
 use crate::control::schedule::{PawnRow, TierRequest, TurnCounts, squared_distance};
@@ -34,7 +35,8 @@ pub(crate) struct Context<'a> {
 /// Buffers that hold nothing from one tick to the next.
 #[derive(Debug, Default)]
 pub(crate) struct Scratch {
-    pub(super) shards: Vec<ShardScratch>,
+    pub(super) turns: Vec<Turn>,
+    pub(super) tasks: Vec<TaskScratch>,
     pub detours: Detours,
     pub(super) travel: travel::Scratch,
     /// For the calls that are made for one pawn.
@@ -75,20 +77,18 @@ impl Controllers {
         is_pawn.then(|| &self.shards[slot / SHARD].rows[slot % SHARD])
     }
 
-    pub fn state(&self, slot: usize) -> Option<&dyn Any> {
-        let shard = &self.shards[slot / SHARD];
-        let group = shard.kinds[usize::from(shard.rows[slot % SHARD].kind)].as_ref()?;
-        Some(group.states.state(group.members.rank(slot)))
+    pub fn state(&self, slot: usize) -> &dyn Any {
+        let group = self.shards[slot / SHARD].group(slot);
+        group.states.state(group.members.rank(slot))
     }
 
     /// The name of a pawn's order, and where it has been sent.
     pub fn errand(&self, slot: usize, intent: &unit::Intent) -> (Option<&'static str>, Option<V2>) {
-        let shard = &self.shards[slot / SHARD];
-        let group = shard.kinds[usize::from(shard.rows[slot % SHARD].kind)].as_ref();
+        let group = self.shards[slot / SHARD].group(slot);
         let journey =
             self.shared.journeys.of(slot).filter(|it| it.state == travel::Travel::Underway);
         let goal = journey.map(|it| it.trip.point).or(intent.has_goal().then(|| intent.aim()));
-        (group.and_then(|group| group.states.task(group.members.rank(slot))), goal)
+        (group.states.task(group.members.rank(slot)), goal)
     }
 
     /// Has a body collide again, if its tier and its definition say so.
@@ -135,11 +135,10 @@ impl Controllers {
         }
         self.leave_tier(slot);
         let shard = &mut self.shards[slot / SHARD];
-        let row = std::mem::take(&mut shard.rows[slot % SHARD]);
-        if let Some(group) = &mut shard.kinds[usize::from(row.kind)] {
-            group.states.remove(group.members.rank(slot));
-            group.members.set(slot, false);
-        }
+        let group = shard.group_mut(slot);
+        group.states.remove(group.members.rank(slot));
+        group.members.set(slot, false);
+        shard.rows[slot % SHARD] = PawnRow::default();
         shard.woken.set(slot, false);
         shard.senders.set(slot, false);
         shard.listeners.set(slot, false);

@@ -18,7 +18,7 @@ impl Detours {
         self.uncorrected.clear();
     }
 
-    /// Shards must come in order.
+    /// Tasks must come in order.
     pub(super) fn take_corners(&mut self, outbox: &mut Outbox) {
         outbox.corners.sort_unstable_by_key(|corner| (corner.slot, corner.order));
         self.corners.append(&mut outbox.corners);

@@ -10,6 +10,7 @@ mod saved;
 mod shard;
 mod signals;
 mod stages;
+mod task;
 
 pub(crate) use controllers::{Context, Controllers, Scratch};
 pub(crate) use detours::Detours;

@@ -102,7 +102,7 @@ impl Controllers {
         let (slot, shared) = (id.0.slot(), &self.shared);
         let shard = &self.shards[slot / SHARD];
         let row = shard.rows[slot % SHARD];
-        let group = shard.kinds[usize::from(row.kind)].as_ref().expect("a pawn is in a group");
+        let group = shard.group(slot);
         let state = group.states.save(group.members.rank(slot)).ok_or_else(|| {
             let kind = registry.kinds[usize::from(row.kind)].name();
             Error::Unsavable(format!(

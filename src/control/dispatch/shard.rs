@@ -1,14 +1,14 @@
 //! The pawns of one shard of unit slots.
 
-use std::cell::RefCell;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::registry::Registry;
-use crate::control::erased::{Batch, KindGroup, Update};
+use super::task::{Part, Task, TierReview};
+use crate::control::erased::{KindGroup, PART, PartSet, Update};
 use crate::control::pawn::{Outbox, Snapshot};
-use crate::control::schedule::{PawnRow, TierRequest, Tiers, squared_distance};
-use crate::lanes::{Prefetch, V2};
+use crate::control::schedule::{PawnRow, Tiers};
+use crate::lanes::Prefetch;
 use crate::store::{Digest, Hashed, SHARD, SlotSet, Workers, mix, periods_in, state, ticks_in};
 use crate::unit::{Intent, Report, Table};
 
@@ -17,8 +17,8 @@ state! {
     pub(super) struct Shard {
         /// By slot in the shard, up to that of the last pawn.
         pub rows: Vec<PawnRow> => by(digest_pawns),
-        /// By kind. A pawn's state is hashed with its row.
-        pub kinds: Vec<Option<KindGroup>> => derived,
+        /// As many as the rows need. A pawn's state is hashed with its row.
+        parts: Vec<Part> => derived,
         /// The slots that have each turn, in no order.
         turns: Vec<Vec<u16>> => derived,
         /// The pawns in those lists. One that is dormant is dropped from its list when its turn comes.
@@ -34,20 +34,11 @@ state! {
     }
 }
 
-/// What a shard's task leaves for the serial part of the stage.
+/// Which of a shard's pawns decide in this tick, and which have their tiers looked at.
 #[derive(Debug, Default)]
-pub(super) struct ShardScratch {
-    pub outbox: Outbox,
-    pub tier_requests: Vec<TierRequest>,
+pub(super) struct Turn {
     pub due: SlotSet,
-}
-
-/// How pawns' tiers are looked at in one tick.
-pub(super) struct TierReview<'a> {
-    pub tiers: &'a Tiers,
-    pub observers: &'a [V2],
-    /// Whether all are, since an observer has come or gone.
-    pub is_total: bool,
+    pub reviewed: SlotSet,
 }
 
 impl Shard {
@@ -63,14 +54,53 @@ impl Shard {
         self.rows.resize(self.rows.len().max(own + 1), PawnRow::default());
         self.rows[own] = row;
         self.senders.set(slot, table.profile(slot).body.packet_interval > 0.0);
-        self.kinds.resize_with(self.kinds.len().max(kind + 1), || None);
-        let group = self.kinds[kind].get_or_insert_with(|| KindGroup {
+        self.parts.resize_with(self.rows.len().div_ceil(PART), Part::new);
+        let part = &mut self.parts[own / PART];
+        part.resize_with(part.len().max(kind + 1), || None);
+        let group = part[kind].get_or_insert_with(|| KindGroup {
             kind_hash: registry.digests[kind],
-            members: SlotSet::default(),
+            members: PartSet::default(),
             states: registry.kinds[kind].clone().new_states(),
         });
         group.members.insert(slot);
         group
+    }
+
+    /// The group of the pawn in a world's slot.
+    #[inline]
+    pub fn group(&self, slot: usize) -> &KindGroup {
+        let group = &self.parts[slot % SHARD / PART][usize::from(self.rows[slot % SHARD].kind)];
+        group.as_ref().expect("a pawn is in a group")
+    }
+
+    #[inline]
+    pub fn group_mut(&mut self, slot: usize) -> &mut KindGroup {
+        let group = &mut self.parts[slot % SHARD / PART][usize::from(self.rows[slot % SHARD].kind)];
+        group.as_mut().expect("a pawn is in a group")
+    }
+
+    /// Each with its part's first slot.
+    fn groups(&self) -> impl Iterator<Item = (usize, &KindGroup)> {
+        let parts = (0..).step_by(PART).zip(&self.parts);
+        parts.flat_map(|(first, part)| part.iter().flatten().map(move |group| (first, group)))
+    }
+
+    /// Cuts it into tasks of so many slots, which are whole parts.
+    pub fn tasks<'a>(
+        &'a mut self,
+        index: usize,
+        intents: &'a mut [Intent],
+        len: usize,
+    ) -> impl DoubleEndedIterator<Item = Task<'a>> + ExactSizeIterator {
+        let columns = self.rows.chunks_mut(len).zip(intents.chunks_mut(len));
+        self.parts.chunks_mut(len / PART).zip(columns).enumerate().map(
+            move |(task, (parts, (rows, intents)))| Task {
+                first_slot: index * SHARD + task * len,
+                parts,
+                rows,
+                intents,
+            },
+        )
     }
 
     pub fn list(&mut self, slot: usize, tiers: &Tiers) {
@@ -91,24 +121,23 @@ impl Shard {
     }
 
     #[inline(never)]
-    pub fn decide(
+    pub fn begin_turn(
         &mut self,
         index: usize,
-        intents: &mut [Intent],
-        scratch: &mut ShardScratch,
+        Turn { due, reviewed }: &mut Turn,
         review: &TierReview,
         snapshot: &Snapshot,
     ) {
-        scratch.due = std::mem::take(&mut self.woken);
+        *due = std::mem::take(&mut self.woken);
         while let Some(&Reverse((tick, slot))) =
             self.alarms.peek().filter(|alarm| alarm.0.0 <= snapshot.tick)
         {
             self.alarms.pop();
             if self.rows[usize::from(slot)].alarm.take_if(|alarm| *alarm == tick as u32).is_some() {
-                scratch.due.insert(slot.into());
+                due.insert(slot.into());
             }
         }
-        for slot in scratch.due.iter() {
+        for slot in due.iter() {
             self.rows[slot].is_dormant = false;
             if !self.listed.contains(slot) {
                 self.list(slot, review.tiers);
@@ -119,39 +148,25 @@ impl Shard {
             turn.iter().for_each(|&slot| Prefetch::entry(&self.rows, slot.into()).next::<1>());
             turn.retain(|&slot| {
                 let is_active = !self.rows[usize::from(slot)].is_dormant;
-                scratch.due.set(slot.into(), is_active);
+                due.set(slot.into(), is_active);
                 self.listed.set(slot.into(), is_active);
                 is_active
             });
         }
-        for slot in scratch.due.iter() {
-            snapshot.table.prefetch(index * SHARD + slot);
-            Prefetch::entry(intents, slot).next::<1>();
-        }
-        self.review(index, scratch, review, snapshot);
-        self.update(
-            Update::BeforeMotion,
-            index,
-            &scratch.due,
-            intents,
-            &mut scratch.outbox,
-            snapshot,
-        );
+        *reviewed = match review.observers.is_empty() && !review.is_total {
+            true => SlotSet::default(),
+            false => self.reviewed(index, due, review, snapshot),
+        };
     }
 
-    fn review(
+    fn reviewed(
         &self,
         index: usize,
-        scratch: &mut ShardScratch,
+        due: &SlotSet,
         review: &TierReview,
         snapshot: &Snapshot,
-    ) {
-        scratch.tier_requests.clear();
-        if review.observers.is_empty() && !review.is_total {
-            return;
-        }
-        let mut chosen =
-            if review.is_total { snapshot.table.groups[index].pawns } else { scratch.due };
+    ) -> SlotSet {
+        let mut chosen = if review.is_total { snapshot.table.groups[index].pawns } else { *due };
         // The dormant never fall due, so a few of them are looked at in each tick.
         let word = snapshot.tick as usize % chosen.0.len();
         chosen.0[word] |= snapshot.table.groups[index].pawns.0[word] & !self.listed.0[word];
@@ -161,19 +176,7 @@ impl Shard {
             let listed = self.turns.get(tier.turn_at(mix(snapshot.tick))).into_iter().flatten();
             listed.for_each(|&slot| chosen.insert(slot.into()));
         }
-        for slot in chosen.iter() {
-            let (current, slot) = (self.rows[slot].tier, index * SHARD + slot);
-            let squared_distance = squared_distance(snapshot.table.point(slot), review.observers);
-            let wanted = review.tiers.for_distance(squared_distance, Some(current));
-            if wanted != current || review.tiers.is_capped(current) {
-                scratch.tier_requests.push(TierRequest {
-                    slot: slot as u32,
-                    current,
-                    wanted,
-                    squared_distance,
-                });
-            }
-        }
+        chosen
     }
 
     #[inline(never)]
@@ -188,7 +191,9 @@ impl Shard {
     ) {
         let (table, moved) = (snapshot.table, &snapshot.table.groups[index].awake);
         self.woken = self.woken | report.arrived;
-        self.update(Update::AfterMotion, index, moved, intents, outbox, snapshot);
+        self.tasks(index, intents, SHARD)
+            .for_each(|mut all| all.update(Update::AfterMotion, moved, outbox, snapshot));
+        self.set_alarms(outbox, snapshot.tick);
         for slot in (self.senders & (*moved | report.still)).iter() {
             let (tier, slot) = (&tiers.0[usize::from(self.rows[slot].tier)], index * SHARD + slot);
             let seconds = table.profile(slot).body.packet_interval;
@@ -202,51 +207,31 @@ impl Shard {
         }
     }
 
-    fn update(
-        &mut self,
-        update: Update,
-        shard: usize,
-        chosen: &SlotSet,
-        intents: &mut [Intent],
-        outbox: &mut Outbox,
-        snapshot: &Snapshot,
-    ) {
-        let shared = RefCell::new(std::mem::take(outbox));
-        for KindGroup { members, states, .. } in self.kinds.iter_mut().flatten() {
-            if !(*members & *chosen).is_empty() {
-                let rows = &mut self.rows;
-                states.update(
-                    update,
-                    Batch { shard, members, chosen, intents, rows, snapshot, outbox: &shared },
-                );
-            }
-        }
-        *outbox = shared.into_inner();
-        self.set_alarms(outbox, snapshot.tick);
-    }
-
     pub fn is_empty(&self) -> bool {
-        self.kinds.iter().flatten().all(|group| group.members.is_empty())
+        self.groups().all(|(_, group)| group.members.is_empty())
     }
 
     pub fn shrink_to_fit(&mut self) {
         if self.is_empty() {
             *self = Self::default();
         }
-        let last =
-            self.kinds.iter().flatten().filter_map(|group| group.members.iter().last()).max();
+        let last = self
+            .groups()
+            .filter_map(|(first, group)| Some(first + group.members.iter().last()?))
+            .max();
         self.rows.truncate(last.map_or(0, |last| last + 1));
         self.rows.shrink_to_fit();
         self.alarms.retain(|&Reverse((_, slot))| usize::from(slot) < self.rows.len());
         self.alarms.shrink_to_fit();
-        self.kinds.iter_mut().flatten().for_each(|group| group.states.shrink_to_fit());
+        self.parts.truncate(self.rows.len().div_ceil(PART));
+        self.parts.iter_mut().flatten().flatten().for_each(|group| group.states.shrink_to_fit());
         self.turns.iter_mut().for_each(Vec::shrink_to_fit);
     }
 
     fn digest_pawns(&self, digest: &mut Digest, workers: &Workers) {
         let mut sum = 0_u64;
-        for group in self.kinds.iter().flatten() {
-            for (rank, slot) in group.members.iter().enumerate() {
+        for (first, group) in self.groups() {
+            for (rank, slot) in group.members.iter().map(|own| first + own).enumerate() {
                 let mut digest = Digest::new(b"pawn    ");
                 ((group.kind_hash, slot), self.rows[slot]).digest(&mut digest, workers);
                 group.states.digest(rank, &mut digest);

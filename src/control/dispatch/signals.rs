@@ -43,7 +43,7 @@ impl Controllers {
         heard.clear();
         let is_built_in =
             self.shards[slot / SHARD].rows[slot % SHARD].kind == ControllerId::SCRIPTED.0;
-        match self.state(slot).filter(|_| is_built_in).and_then(|state| state.downcast_ref()) {
+        match self.state(slot).downcast_ref().filter(|_| is_built_in) {
             Some(state) => {
                 for event in ScriptState::events(state, &self.shared.library) {
                     let first =

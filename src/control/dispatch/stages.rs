@@ -1,15 +1,18 @@
 //! The controllers' two stages of a tick.
 
 use super::controllers::{Context, Controllers, Scratch};
-use super::shard::{ShardScratch, TierReview};
+use super::shard::Turn;
+use super::task::{TaskScratch, TierReview};
+use crate::control::erased::PART;
 use crate::control::shared::Motions;
 use crate::model::Packet;
 use crate::space::LazyTree;
-use crate::store::{SHARD, Workers};
+use crate::store::{SHARD, Workers, lengthen};
 use crate::unit::{Report, Units};
 
-/// Fewer decisions than this are not worth a thread.
-const DECISIONS: usize = 512;
+/// The decisions that are worth a thread, and those whose bookkeeping is.
+const DECISIONS: usize = 128;
+const TURNS: usize = 512;
 
 impl Controllers {
     /// Has the pawns that are due decide, and gives how many they were.
@@ -23,31 +26,54 @@ impl Controllers {
         let (tiers, tick) = (&context.registry.tiers, context.tick);
         self.locate_observers(&context.units.table, &mut scratch.observers);
         self.expire_node_trees(&mut scratch.node_trees);
-        let Scratch { shards: outputs, tier_requests, observers, node_trees, detours, .. } =
-            scratch;
+        let Scratch {
+            turns, tasks: outputs, tier_requests, observers, node_trees, detours, ..
+        } = scratch;
         detours.clear();
         let is_total = std::mem::replace(&mut self.observed, observers.len()) != observers.len();
         if self.shards.is_empty() {
             return 0;
         }
-        outputs.resize_with(self.shards.len(), ShardScratch::default);
-        let review = TierReview { tiers, observers, is_total };
+        let (review, expected) =
+            (TierReview { tiers, observers, is_total }, self.counts.due(tiers, tick));
         let (snapshot, intents) = context.split(&self.shared, node_trees);
-        let shards =
-            self.shards.iter_mut().zip(intents.chunks_mut(SHARD)).zip(&mut *outputs).enumerate();
-        workers.for_each(
-            self.counts.due(tiers, tick) / DECISIONS,
-            shards,
-            |(), (index, ((shard, intents), scratch))| {
-                shard.decide(index, intents, scratch, &review, &snapshot);
-            },
-        );
+        turns.resize_with(self.shards.len(), Turn::default);
+        let shards = self.shards.iter_mut().zip(&mut *turns).enumerate();
+        workers.for_each(expected / TURNS, shards, |(), (index, (shard, turn))| {
+            shard.begin_turn(index, turn, &review, &snapshot);
+        });
+
+        let due: usize = turns.iter().map(|turn| turn.due.len()).sum();
+        let len = if due < 2 * DECISIONS {
+            SHARD
+        } else {
+            workers.task_len(intents.len(), [PART, SHARD])
+        };
+        lengthen(outputs, self.shards.len() * (SHARD / len), TaskScratch::default);
+        let outputs = &mut outputs[..self.shards.len() * (SHARD / len)];
+        let shards = self
+            .shards
+            .iter_mut()
+            .zip(intents.chunks_mut(SHARD))
+            .zip(outputs.chunks_mut(SHARD / len));
+        let tasks = shards.enumerate().flat_map(|(index, ((shard, intents), outputs))| {
+            shard.tasks(index, intents, len).zip(outputs)
+        });
+        workers.for_each(due / DECISIONS, tasks, |(), (task, output)| {
+            let Turn { due, reviewed } = &turns[task.first_slot / SHARD];
+            task.decide([due, reviewed], output, &review, &snapshot);
+        });
+        let alarms: usize = outputs.iter().map(|output| output.outbox.alarms.len()).sum();
+        let shards = self.shards.iter_mut().zip(outputs.chunks_mut(SHARD / len));
+        workers.for_each(alarms / TURNS, shards, |(), (shard, outputs)| {
+            outputs.iter_mut().for_each(|output| shard.set_alarms(&mut output.outbox, tick));
+        });
 
         tier_requests.clear();
-        for scratch in &mut *outputs {
-            detours.take_corners(&mut scratch.outbox);
-            self.apply_outbox(&mut scratch.outbox, context);
-            tier_requests.extend(&scratch.tier_requests);
+        for output in &mut *outputs {
+            detours.take_corners(&mut output.outbox);
+            self.apply_outbox(&mut output.outbox, context);
+            tier_requests.append(&mut output.tier_requests);
         }
         if !observers.is_empty() {
             self.counts.enforce_caps(tiers, tier_requests);
@@ -56,13 +82,13 @@ impl Controllers {
         tier_requests.retain(|one| one.wanted != one.current);
         tier_requests.iter().for_each(|one| self.leave_tier(one.slot as usize));
         tier_requests.iter().for_each(|one| self.join_tier(one.slot as usize, one.wanted, context));
-        self.rebalance(outputs, context);
+        self.rebalance(turns, context);
         if is_total {
             // Lists that every pawn has been on are far longer than any other tick needs.
             *tier_requests = Vec::new();
-            outputs.iter_mut().for_each(|scratch| scratch.tier_requests = Vec::new());
+            outputs.iter_mut().for_each(|output| output.tier_requests = Vec::new());
         }
-        outputs.iter().map(|scratch| scratch.due.len()).sum()
+        due
     }
 
     /// Nodes move between the stages.
@@ -72,15 +98,15 @@ impl Controllers {
     }
 
     /// Moves pawns from this tick's turns to emptier ones, if they have more than their share.
-    fn rebalance(&mut self, outputs: &[ShardScratch], context: &mut Context) {
+    fn rebalance(&mut self, turns: &[Turn], context: &mut Context) {
         let tiers = &context.registry.tiers;
         for (tier, plan) in tiers.0.iter().enumerate() {
             let turn = plan.turn_at(context.tick);
             let mut surplus = self.counts.surplus(tiers, tier, turn);
             let mut due = (0..)
                 .step_by(SHARD)
-                .zip(outputs)
-                .flat_map(|(first, scratch)| scratch.due.iter().map(move |slot| first + slot));
+                .zip(turns)
+                .flat_map(|(first, turn)| turn.due.iter().map(move |slot| first + slot));
             while let Some(slot) = due.next().filter(|_| surplus > 0) {
                 if usize::from(self.shards[slot / SHARD].rows[slot % SHARD].turn) == turn {
                     self.leave_tier(slot);
@@ -104,7 +130,7 @@ impl Controllers {
         self.trim(&context.units.table);
         self.expire_node_trees(&mut scratch.node_trees);
         let tiers = &context.registry.tiers;
-        scratch.shards.resize_with(self.shards.len(), ShardScratch::default);
+        lengthen(&mut scratch.tasks, self.shards.len(), TaskScratch::default);
         let (snapshot, intents) = context.split(&self.shared, &scratch.node_trees);
         let groups = &snapshot.table.groups;
         let busy = groups.iter().filter(|groups| !(groups.pawns & groups.awake).is_empty()).count();
@@ -112,12 +138,12 @@ impl Controllers {
             .shards
             .iter_mut()
             .zip(intents.chunks_mut(SHARD))
-            .zip(&mut scratch.shards)
+            .zip(&mut scratch.tasks)
             .enumerate();
         workers.for_each(busy / 2, shards, |(), (index, ((shard, intents), scratch))| {
             shard.follow_up(index, intents, &mut scratch.outbox, &reports[index], tiers, &snapshot);
         });
-        for ShardScratch { outbox, .. } in &mut scratch.shards {
+        for TaskScratch { outbox, .. } in &mut scratch.tasks[..self.shards.len()] {
             // A kind that wraps another could have it decide here, which is too late to pass a point.
             outbox.corners.clear();
             scratch.detours.note_corrections(outbox, &context.units.table);

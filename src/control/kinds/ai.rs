@@ -12,6 +12,7 @@ use super::pursuit::{Pursuit, evade};
 use super::waypoints::{Style, Waypoints};
 use crate::combat::Engagement;
 use crate::control::{Controller, Pawn, Travel};
+use crate::lanes::Prefetch;
 use crate::model::limits::QUEUED_ORDERS;
 use crate::model::{Formation, Order, Refusal, UnitEventKind, UnitId};
 
@@ -157,7 +158,13 @@ impl Controller for AiController {
     }
 
     fn before_motion<'a>(&self, pawns: impl Iterator<Item = (Pawn<'a>, &'a mut AiState)>) {
-        for (mut pawn, state) in pawns {
+        let mut pawns = pawns.peekable();
+        while let Some((mut pawn, state)) = pawns.next() {
+            // A fighter's decision reads rows all over memory, so the next one's are prefetched.
+            if let Some((next, AiState(Task::AttackMove(task)))) = pawns.peek() {
+                Prefetch::of(&**task).all();
+                next.prefetch_arms();
+            }
             state.decide(&mut pawn);
         }
     }

@@ -148,8 +148,9 @@ impl Assault {
         let turns = (1..=PLACES)
             .map(|it| it as f32)
             .flat_map(|it| sides.map(|side| side * it * (step + growth * it * it)));
+        let has_room_at = pawn.room_finder();
         let is_good = |&turns: &f32| {
-            pawn.has_room_at(at(turns, standoff))
+            has_room_at(at(turns, standoff))
                 && prospect.reach_from(at(turns, standoff)) == Reach::Clear
         };
         let turns = [0.0].into_iter().chain(turns).find(is_good)?;
@@ -158,7 +159,7 @@ impl Assault {
         let behind = at(turns.within(-LEG, LEG), standoff + 2.5 * pawn.radius());
         Some(
             Some(behind)
-                .filter(|&it| turns.abs() > LEG && pawn.has_room_at(it))
+                .filter(|&it| turns.abs() > LEG && has_room_at(it))
                 .unwrap_or_else(|| at(turns, standoff)),
         )
     }

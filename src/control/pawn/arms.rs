@@ -22,6 +22,12 @@ impl<'a> Pawn<'a> {
         }
     }
 
+    #[inline]
+    pub(in crate::control) fn prefetch_arms(&self) {
+        self.snapshot.surroundings.combat.arms.prefetch(self.slot);
+        self.snapshot.shared.journeys.prefetch(self.slot);
+    }
+
     /// The slot of the enemy that its weapons have found for it to go after.
     #[inline]
     pub(in crate::control) fn sighted(&self) -> Option<usize> {
@@ -50,16 +56,18 @@ impl<'a> Pawn<'a> {
         }
     }
 
-    /// Whether it could stand at a point: no wall is there, nor a body that would not make way.
-    pub(in crate::control) fn has_room_at(&self, point: V2) -> bool {
-        let (scene, found) = (self.scene(), &mut self.outbox.borrow_mut().found.slots);
-        if self.confined(point) != point
-            || scene
-                .clearance(self.slot, self.intent)
-                .is_some_and(|it| it.eased(point) != Some(point))
-        {
-            return false;
+    /// Tells whether it could stand at a point: no wall is there, nor a body that would not make way.
+    pub(in crate::control) fn room_finder(&self) -> impl Fn(V2) -> bool {
+        let clearance = self.scene().clearance(self.slot, self.intent);
+        move |point| {
+            self.confined(point) == point
+                && self.is_vacant(point)
+                && clearance.as_ref().is_none_or(|it| it.eased(point) == Some(point))
         }
+    }
+
+    fn is_vacant(&self, point: V2) -> bool {
+        let (scene, found) = (self.scene(), &mut self.outbox.borrow_mut().found.slots);
         let (table, height) = (scene.table, self.position().z);
         scene.index.touching(table, point, self.radius(), scene.physical.backend, found);
         !found.iter().map(|&other| other as usize).any(|other| {

@@ -29,18 +29,18 @@ impl Pending {
         self.senders.shrink_to_fit();
     }
 
-    /// Takes one shard's, in id order.
-    pub fn take_from(&mut self, shard: &mut Self) {
-        // Only a shard with several kinds can be out of order, and a stable sort may allocate.
-        if !shard.commands.is_sorted_by_key(|(pawn, _)| *pawn) {
-            shard.commands.sort_by_key(|(pawn, _)| *pawn);
+    /// Takes one task's, in id order.
+    pub fn take_from(&mut self, task: &mut Self) {
+        // Only a task with several kinds can be out of order, and a stable sort may allocate.
+        if !task.commands.is_sorted_by_key(|(pawn, _)| *pawn) {
+            task.commands.sort_by_key(|(pawn, _)| *pawn);
         }
-        if !shard.events.is_sorted_by_key(|event| event.unit) {
-            shard.events.sort_by_key(|event| event.unit);
+        if !task.events.is_sorted_by_key(|event| event.unit) {
+            task.events.sort_by_key(|event| event.unit);
         }
-        self.commands.append(&mut shard.commands);
-        self.events.append(&mut shard.events);
-        self.senders.append(&mut shard.senders);
+        self.commands.append(&mut task.commands);
+        self.events.append(&mut task.events);
+        self.senders.append(&mut task.senders);
     }
 }
 
@@ -83,7 +83,7 @@ pub(crate) struct Corner {
     pub share: f32,
 }
 
-/// What one shard's controllers have asked for.
+/// What one task's controllers have asked for.
 #[derive(Debug, Default)]
 pub(crate) struct Outbox {
     pub pending: Pending,

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::journey::{Journey, Travel, Trip};
-use crate::lanes::{Lanes, V2};
+use crate::lanes::{Lanes, Prefetch, V2};
 use crate::navigation::Maps;
 use crate::space::Terrain;
 use crate::store::{Digest, Hashed, SHARD, Workers, lengthen, state};
@@ -28,6 +28,11 @@ impl Journeys {
     #[inline]
     pub fn of(&self, slot: usize) -> Option<&Journey> {
         self.rows.get(slot)?.as_ref()
+    }
+
+    #[inline]
+    pub fn prefetch(&self, slot: usize) {
+        Prefetch::entry(&self.rows, slot).all();
     }
 
     /// One that is underway to the same point only changes its speed and its reach.

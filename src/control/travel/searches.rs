@@ -92,7 +92,7 @@ fn serve_each(
     (tools, workers): (&mut PerThread<Tools>, &Workers),
     searches: &mut Vec<Search>,
 ) -> usize {
-    requests.sort_unstable();
+    sort_ends(requests, budget / FIXED_WORK as usize + ROUNDS.1);
     let (mut requests, mut spent, earlier) = (&*requests, 0, searches.len());
     let (mut round, mut prepared) = (ROUNDS.0, None);
     while !requests.is_empty() && spent < budget {
@@ -119,7 +119,7 @@ fn serve_each(
         }
         tools.for_each(
             workers,
-            (searches.len() - first) / 4,
+            (searches.len() - first) / 2,
             searches[first..].iter_mut(),
             |tools, search| {
                 let Some(journey) = &journeys[search.slot] else { return };
@@ -134,6 +134,16 @@ fn serve_each(
         round = affordable.clamp(ROUNDS.0, (2 * round).min(ROUNDS.1));
     }
     spent
+}
+
+/// Sorts only so many at each end. In a rush, the budget runs out long before the rest.
+fn sort_ends(requests: &mut [Request], count: usize) {
+    if requests.len() <= 2 * count {
+        return requests.sort_unstable();
+    }
+    let (first, _, rest) = requests.select_nth_unstable(count);
+    first.sort_unstable();
+    rest.select_nth_unstable(rest.len() - count).2.sort_unstable();
 }
 
 fn find(

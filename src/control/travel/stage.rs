@@ -8,12 +8,15 @@ use super::member::Member;
 use super::scene::{Scene, Tools};
 use super::searches::{Request, Search, serve};
 use super::stalls::{Remedy, remedy};
+use crate::lanes::Prefetch;
 use crate::store::{PerThread, SHARD, Workers, lengthen, set_bits};
 use crate::unit::{Context, Helm, Index, Intent, Units};
 
-/// The slots of one task, and the pawns that are worth a thread.
-const PART: usize = 512;
-const PAWNS_FOR_A_THREAD: usize = 256;
+/// The fewest and the most slots in one task, and the pawns that are worth a thread.
+const PARTS: [usize; 2] = [128, 512];
+const PAWNS_FOR_A_THREAD: usize = 128;
+/// How many pawns ahead a route's corners are prefetched. The route itself is, twice as far ahead.
+const AHEAD: usize = 4;
 
 #[derive(Debug, Default)]
 pub(crate) struct Scratch {
@@ -52,17 +55,17 @@ impl Journeys {
         let Scratch { parts, all, searches, tools, gatherings, tally } = scratch;
         let scene = Scene { table, index, physical, maps, tick };
         let count = underway.iter().map(|bits| bits.count_ones() as usize).sum::<usize>();
-        lengthen(parts, rows.len().div_ceil(PART), Lists::default);
-        let columns =
-            rows.chunks_mut(PART).zip(intents.chunks_mut(PART)).zip(helms.chunks_mut(PART));
-        let tasks = columns.zip(underway.chunks(PART / 64)).zip(&mut *parts).enumerate();
+        let len = workers.task_len(rows.len(), PARTS);
+        lengthen(parts, rows.len().div_ceil(len), Lists::default);
+        let columns = rows.chunks_mut(len).zip(intents.chunks_mut(len)).zip(helms.chunks_mut(len));
+        let tasks = columns.zip(underway.chunks(len / 64)).zip(&mut *parts).enumerate();
         tools.for_each(
             workers,
             count / PAWNS_FOR_A_THREAD,
             tasks,
             |tools, (part, ((((rows, intents), helms), underway), lists))| {
                 let follower = Follower { scene, changes, tools, latest: None };
-                lists.follow(follower, part * PART, underway, (rows, intents, helms));
+                lists.follow(follower, part * len, underway, (rows, intents, helms));
             },
         );
         changes.clear();
@@ -70,7 +73,7 @@ impl Journeys {
         parts.iter_mut().for_each(|lists| all.take_from(lists));
         let Lists { changed, hindered, members, requests, rough } = all;
 
-        tools.for_each(workers, hindered.len() / 64, hindered.chunks_mut(32), |tools, some| {
+        tools.for_each(workers, hindered.len() / 16, hindered.chunks_mut(8), |tools, some| {
             for (slot, found) in some {
                 let Some(journey) = &rows[*slot as usize] else { continue };
                 *found = remedy(&scene, *slot as usize, journey, intents, tools);
@@ -84,7 +87,7 @@ impl Journeys {
         let groups = members
             .chunk_by_mut(|one, next| one.group == next.group)
             .filter(|group| group.len() > 1);
-        gatherings.for_each(workers, count / 128, groups, |scratch, group| {
+        gatherings.for_each(workers, count / 32, groups, |scratch, group| {
             place_group(group, (&scene, rows, intents), scratch);
         });
 
@@ -149,7 +152,22 @@ impl Lists {
     ) {
         let (scene, period) = (follower.scene, follower.scene.look_period() as u32);
         let (table, phase) = (scene.table, (scene.tick % u64::from(2 * period)) as u32);
+        let mut listed = [0_u16; PARTS[1]];
+        let mut count = 0;
         for own in set_bits(underway) {
+            (listed[count], count) = (own as u16, count + 1);
+            Prefetch::entry(journeys, own).all();
+            Prefetch::entry(intents, own).next::<1>();
+            Prefetch::entry(helms, own).next::<1>();
+            table.prefetch(first + own);
+        }
+        let listed = &listed[..count];
+        for (index, own) in listed.iter().map(|&own| usize::from(own)).enumerate() {
+            let route = |ahead: usize| {
+                journeys[usize::from(*listed.get(index + ahead)?)].as_ref()?.route.as_deref()
+            };
+            route(2 * AHEAD).into_iter().for_each(|route| Prefetch::of(route).next::<2>());
+            route(AHEAD).into_iter().for_each(|route| Prefetch::of(route.corners()).next::<1>());
             let (slot, Some(journey)) = (first + own, &mut journeys[own]) else { continue };
             if table.is_carried(slot) {
                 continue;

@@ -1,6 +1,6 @@
 //! Blocks of missiles that are out of their pools.
 
-use crate::lanes::{BLOCK, Column, Lanes, first_lanes, lowest_lanes};
+use crate::lanes::{BLOCK, Column, Lanes, Prefetch, first_lanes, lowest_lanes};
 use crate::missile::plan::Layout;
 use crate::missile::records::Birth;
 use crate::store::{Record, reserve_at_once};
@@ -81,6 +81,11 @@ impl Staging {
                 self.grow(key);
             }
             self.latest[key] = index as u32;
+            // Flying a shard has pushed these out of the cache since they were last used.
+            Prefetch::of(
+                &self.columns[self.used..self.columns.len().min(self.used + width_of(layout))],
+            )
+            .all();
         }
         let batch = &mut self.batches[index];
         let first = batch.len;

@@ -3,7 +3,7 @@
 use super::arrival::{TOLERANCE, approach, arrives_on_time};
 use super::courses::Courses;
 use super::steering::{Course, GENTLE, Margin, Steered};
-use crate::lanes::{At, Column, Lanes, Mask, kernel};
+use crate::lanes::{At, Column, Lanes, Mask, V3, kernel};
 use crate::missile::drivers::{ArcColumns, ThrustColumns};
 use crate::missile::plan::{Context, Layout};
 use crate::missile::records::{
@@ -104,6 +104,13 @@ fn test_against_ceiling<L: Lanes>(
         let [ceiling, slope] = terrain.highest_and_steepest(middle.x, middle.y, radius);
         low = low & lowest.is_le(ceiling);
         steepest.set(at, slope);
+        // Overlays look at the ground from higher up.
+        let is_near =
+            if layout.key.has_overlays() { (lowest - flat * 6.0).is_le(ceiling) } else { low };
+        if context.exceeds_cache() && is_near.any() {
+            let end = is_near.select3(start + motion, V3::zero());
+            terrain.prefetch_heights(end.x, end.y);
+        }
     }
     is_low.set(at, low.select(L::one(), L::zero()));
     low

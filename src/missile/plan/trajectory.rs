@@ -111,6 +111,9 @@ impl Trajectory {
                     / (spare + root).at_least(gravity * offset.length()).nonzero())
                 .sqrt()
             }
+            _ if self.acceleration == 0.0 => {
+                offset.length() / self.speed.at_most(self.top_speed).nonzero()
+            }
             _ => {
                 let (length, first) = (offset.length(), self.speed.at_most(self.top_speed));
                 let last = (first * first + 2.0 * self.acceleration * length)

@@ -38,6 +38,17 @@ pub(crate) enum Met {
     Missile(MissileId),
 }
 
+/// A missile's move that may meet a barrier or a jammer.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Crossing {
+    pub slot: u32,
+    pub ends: [V3; 2],
+    /// The share of the tick that it takes.
+    pub span: f32,
+    /// Only one that has an aim can be jammed.
+    pub aim: Option<V3>,
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Report {
     pub launches: Vec<Event>,
@@ -56,6 +67,7 @@ pub(crate) struct Report {
     pub tally: Tally,
     /// Scratch, from which the lists above are made.
     pub piercings: Vec<Piercing>,
+    pub crossings: Vec<Crossing>,
     pub encounters: Vec<Encounter>,
     /// The endings whose missiles set off again, and on what lines.
     pub relaunches: Vec<(usize, LineOfFire)>,

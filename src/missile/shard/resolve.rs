@@ -59,6 +59,7 @@ impl Shard {
         report: &mut Report,
         changes: &mut Changes,
     ) {
+        changes.pools().for_each(|pool| self.pools.prefetch_top(pool));
         changes.add_births(|slot| &self.origins[slot], context);
         make_changes(context.backend, self, changes, false, context, report);
         self.endings.finish(context);

@@ -1,6 +1,6 @@
 //! Finding the missiles that have flown into barriers and jammers.
 
-use super::report::{Encounter, Met, Report};
+use super::report::{Crossing, Encounter, Met, Report};
 use super::storage::Shard;
 use crate::lanes::{BLOCK, Lanes, V3, each_at_up_to, kernel, lanes_of};
 use crate::missile::flight::overlay_offset;
@@ -18,6 +18,12 @@ kernel! {
 
 #[inline(always)]
 fn screen<L: Lanes>(shard: &Shard, context: &Context, report: &mut Report) {
+    let mut crossings = std::mem::take(&mut report.crossings);
+    let mut list = |crossing: Crossing| {
+        shard.origins.prefetch::<1>(crossing.slot as usize);
+        shard.prefetch_payload(crossing.slot as usize);
+        crossings.push(crossing);
+    };
     let mut next = shard.pools.first_page();
     while let Some(page) = next {
         next = shard.pools.page_after(page);
@@ -39,26 +45,26 @@ fn screen<L: Lanes>(shard: &Shard, context: &Context, report: &mut Report) {
                 let ends = [V3::read(&core.previous, lane), end];
                 let tracks = is_guided && core.target.0[lane] != Targets::FIXED_POINT;
                 let aim = tracks.then(|| V3::read(&core.aim, lane));
-                shard.test_zones(core.slot.0[lane], (ends, 1.0), aim, context, report);
+                list(Crossing { slot: core.slot.0[lane], ends, span: 1.0, aim });
             }
         }
     }
     for trail in (0..shard.endings.len()).map(|index| shard.endings.trail(index)) {
         let ends = [trail.previous, trail.position];
         if context.zones.may_meet::<f32>(true, ends) {
-            shard.test_zones(trail.slot, (ends, trail.fraction), None, context, report);
+            list(Crossing { slot: trail.slot, ends, span: trail.fraction, aim: None });
         }
     }
+    // A second pass, so that the prefetches of the cold records overlap.
+    crossings.drain(..).for_each(|crossing| shard.test_zones(crossing, context, report));
+    report.crossings = crossings;
 }
 
 impl Shard {
-    /// The move takes a `span` of the tick. Only one with an `aim` can be jammed.
     #[inline(never)]
     fn test_zones(
         &self,
-        slot: u32,
-        (ends, span): ([V3; 2], f32),
-        aim: Option<V3>,
+        Crossing { slot, ends, span, aim }: Crossing,
         context: &Context,
         report: &mut Report,
     ) {

@@ -9,7 +9,7 @@ use crate::space::{Circle, Intake, SortScratch};
 use crate::store::{PerThread, SHARD, Workers, set_bits};
 
 /// Sorting this many takes about as long as waking a thread.
-const CIRCLES_FOR_A_THREAD: usize = 2048;
+const CIRCLES_FOR_A_THREAD: usize = 1024;
 /// A search of the tree costs about as much as this many tests in the grid.
 const FAIR_SEARCH: usize = 128;
 /// Missiles that fan out from a point lie on an arc, much of which is equally near to within rounding,

@@ -1,5 +1,7 @@
 //! Boxes along the world's axes.
 
+use wide::f32x4;
+
 use crate::lanes::{Lanes, V3};
 
 /// All that is from one corner to another, with its faces.
@@ -28,8 +30,9 @@ impl Aabb {
 
     #[inline]
     pub fn overlaps(&self, other: &Self) -> bool {
-        let ordered = |low: V3, high: V3| (low.x <= high.x) & (low.y <= high.y) & (low.z <= high.z);
-        ordered(self.low, other.high) & ordered(other.low, self.high)
+        // Six comparisons of plain numbers become as many branches, which cannot be predicted.
+        let row = |V3 { x, y, z }: V3| f32x4::from_array([x, y, z, z]);
+        (row(self.low).simd_le(row(other.high)) & row(other.low).simd_le(row(self.high))).all()
     }
 }
 

@@ -376,7 +376,7 @@ impl Terrain {
     }
 
     #[inline(always)]
-    fn prefetch_heights<L: Lanes>(&self, x: L, y: L) {
+    pub(crate) fn prefetch_heights<L: Lanes>(&self, x: L, y: L) {
         if self.level().is_none() {
             let (x, y) = self.to_grid(x, y);
             let ((_, columns), (_, rows)) = (x.whole(), y.whole());

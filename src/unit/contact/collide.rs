@@ -16,7 +16,7 @@ use crate::unit::motion::Report;
 use crate::unit::physics::Context;
 use crate::unit::table::Units;
 
-/// The fewest bodies in one task, and the most tasks. Each shard reads from every task.
+/// The bodies that are worth a thread, and the most tasks. Each shard reads from every task.
 const RUN: usize = 1024;
 const TASKS: usize = 64;
 
@@ -52,7 +52,8 @@ impl Units {
         lengthen(cutoffs, self.table.positions.len(), AtomicU32::default);
         let snapshot = Snapshot { table: &self.table, grids, tree, cutoffs, context };
         let (len, shards) = (grids.moving.len(), reports.len());
-        let (run, useful_threads) = (len.div_ceil(TASKS).max(RUN), len / (2 * RUN));
+        let run = len.div_ceil(TASKS).max(workers.task_len(len, [RUN / 4, RUN]));
+        let useful_threads = len / RUN;
         let awake_tasks = len.div_ceil(run);
         lengthen(tasks, awake_tasks, Task::default);
         workers.for_each(
@@ -120,7 +121,7 @@ impl Units {
         workers: &Workers,
     ) {
         let useful_threads =
-            tasks[..used].iter().map(|task| task.nudges.len()).sum::<usize>() / (RUN / 2);
+            tasks[..used].iter().map(|task| task.nudges.len()).sum::<usize>() / (RUN / 4);
         let (shards, profiles) = self.shards(reports);
         nudges.for_each(workers, useful_threads, shards, |scratch, mut shard| {
             shard.take_nudges(&tasks[..used], scratch, profiles, context);
@@ -145,7 +146,7 @@ impl Units {
                 scratch;
             let snapshot = Snapshot { table: &self.table, grids, tree, cutoffs, context };
             let useful_threads =
-                tasks[..used].iter().map(|task| task.nudges.len()).sum::<usize>() / (RUN / 2);
+                tasks[..used].iter().map(|task| task.nudges.len()).sum::<usize>() / (RUN / 4);
             workers.for_each(useful_threads, tasks[..used].iter_mut(), |(), task| {
                 find_intruders(context.backend, task, &snapshot, idle);
             });

@@ -9,7 +9,7 @@ use std::ops::ControlFlow;
 use super::snapshot::Snapshot;
 use super::sweep::{ENTANGLED, are_level};
 use super::task::{Nudge, Task};
-use crate::lanes::{Lanes, V2, kernel};
+use crate::lanes::{Lanes, Prefetch, V2, kernel};
 use crate::model::Footing;
 use crate::space::Circle;
 use crate::store::{SHARD, SlotSet};
@@ -46,6 +46,10 @@ fn find<L: Lanes>(
     intruders.clear();
     bystanders.clear();
     *has_heap = false;
+    for slot in nudges.iter().map(|nudge| nudge.slot as usize) {
+        table.prefetch(slot);
+        Prefetch::entry(table.targets.moves()[0], slot).next::<1>();
+    }
     for slot in nudges.iter().map(|nudge| nudge.slot as usize).filter(|&slot| walks(table, slot)) {
         let first = intruders.len();
         let flow = walkers_near::<L>(

@@ -31,8 +31,10 @@ pub(crate) struct Index {
     ready: OnceLock<Grids>,
     /// The grids while they are out of date.
     spare: Mutex<Grids>,
-    /// Units that were added or moved since the grids were built. Each query tests them all.
-    displaced: Vec<u32>,
+    /// Units that were added or moved since the grids were built, by where each was put along X, and the
+    /// greatest of their radii.
+    displaced: Vec<(f32, u32)>,
+    widest: f32,
     tree: LazyTree,
 }
 
@@ -40,6 +42,7 @@ impl Index {
     /// Marks the grids out of date, and gives them to be worked on.
     pub(in crate::unit) fn take(&mut self) -> &mut Grids {
         self.displaced.clear();
+        self.widest = 0.0;
         self.tree.expire();
         let spare = self.spare.get_mut().unwrap_or_else(PoisonError::into_inner);
         if let Some(grids) = self.ready.take() {
@@ -61,15 +64,18 @@ impl Index {
         grids.intakes.iter_mut().for_each(|intake| intake.fill(0, |_| ()));
     }
 
+    /// It follows the move.
     #[inline]
-    pub(in crate::unit) fn displace(&mut self, slot: usize) {
+    pub(in crate::unit) fn displace(&mut self, slot: usize, table: &Table) {
         self.tree.expire();
         let Some(grids) = self.ready.get() else { return };
-        // From about here, testing them in each of as many queries costs more than sorting again.
+        // From about here, keeping them in order costs more than sorting all again.
         if self.displaced.len().pow(2) > 16 * (grids.moving.len() + 64) {
             self.take();
         } else {
-            self.displaced.push(slot as u32);
+            let x = table.point(slot).x;
+            self.displaced.insert(self.displaced.partition_point(|it| it.0 <= x), (x, slot as u32));
+            self.widest = self.widest.at_least(table.radius(slot));
         }
     }
 
@@ -216,10 +222,12 @@ impl Index {
             return table.positions.len();
         }
         let tested = self.grids(table, backend).gather(table, area, backend, out);
-        if !self.displaced.is_empty() {
-            out.extend(
-                self.displaced.iter().filter(|&&slot| area.holds(&table.positions[slot as usize])),
-            );
+        let (x, reach, found) = (area.centre.x, area.reach(self.widest), out.len());
+        let reach = reach + (x.abs() + reach) * 1.0e-6;
+        let near = self.displaced[self.displaced.partition_point(|it| it.0 < x - reach)..].iter();
+        let slots = near.take_while(|it| it.0 <= x + reach).map(|it| it.1);
+        out.extend(slots.filter(|&slot| area.holds(&table.positions[slot as usize])));
+        if out.len() > found {
             out.sort_unstable();
             out.dedup();
         }

@@ -6,6 +6,7 @@ mod floor;
 mod footprints;
 mod ice;
 mod kernels;
+mod near_decks;
 mod obstacles;
 mod parts;
 mod refuge;

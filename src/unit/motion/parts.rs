@@ -35,7 +35,7 @@ impl Units {
         );
         lists.for_each(
             workers,
-            awake / (2 * PART),
+            2 * awake / PART,
             rows.zip(&mut *parts).enumerate(),
             |list, task| {
                 let (part, (((positions, motions), ((intents, helms), published)), report)) = task;

@@ -16,10 +16,7 @@ use crate::model::limits::BODY_SPEED;
 use crate::space::{Deck, Placement};
 use crate::store::{SHARD, SlotSet, Workers};
 use crate::unit::physics::{Context, Physics};
-use crate::unit::table::{FootingCode, Groups, Motion, Profile, Ride, Units, plane};
-
-/// How far contacts may push a body in a tick, in cells, beyond its own radius.
-const JOSTLE: f32 = 0.5;
+use crate::unit::table::{FootingCode, Motion, Profile, Ride, Units, plane};
 
 impl Ride {
     fn on(&self, Placement { position, frame }: Placement) -> V3 {
@@ -69,11 +66,14 @@ impl Units {
         self.for_rides(reports, workers, |shard, rides, profiles| {
             shard.board_placed(rides, profiles, context);
             shard.drop_the_deckless(rides, context);
-            shard.report.near_decks = SlotSet::default();
-            if context.decks.is_some() {
-                shard.find_near_decks(footprints, profiles, context);
-            }
-            shard.plan_shoves(rides, profiles, context);
+            shard.report.near_decks =
+                if context.decks.is_some() { shard.groups.riders } else { SlotSet::default() };
+        });
+        if context.decks.is_some() {
+            self.find_near_decks(footprints, context, reports, workers);
+        }
+        self.for_rides(reports, workers, |shard, rides, profiles| {
+            shard.plan_shoves(rides, profiles, context)
         });
     }
 
@@ -173,45 +173,6 @@ impl Shard<'_> {
         {
             self.groups.riders.set(slot, false);
             self.groups.awake.insert(slot);
-        }
-    }
-
-    fn find_near_decks(
-        &mut self,
-        footprints: &Footprints,
-        profiles: &[Profile],
-        context: &Context,
-    ) {
-        let (physics, Groups { bodies, riders, pawns, awake, carried, .. }) =
-            (context.physics, *self.groups);
-        self.report.near_decks = riders;
-        for slot in (bodies - riders - carried).iter() {
-            let (place, radius, is_awake) =
-                (plane(&self.positions[slot]), self.positions[slot][3], awake.contains(slot));
-            let mut run = JOSTLE + radius;
-            if is_awake {
-                let [x, y] = self.motions[slot].slide;
-                let walk = if pawns.contains(slot) { self.intents[slot].speed } else { 0.0 };
-                run += ((x.abs() + y.abs()) * physics.slide_unit + walk) * physics.seconds;
-            }
-            // A deck that it can touch after the highest climb of one tick.
-            let is_within_reach = |lowest: f32| {
-                let (limits, rise) = (self.limits(slot, profiles), self.motions[slot].rise);
-                let fly_speed = profiles[self.motions[slot].profile as usize].body.fly_speed;
-                let leap =
-                    if pawns.contains(slot) { -self.intents[slot].lift.at_most(0.0) } else { 0.0 };
-                let climb = run * limits.slope + (rise.abs() + fly_speed + leap) * physics.seconds;
-                lowest <= limits.ceiling + limits.hover + radius + climb + JOSTLE
-            };
-            let lowest = footprints.lowest_near(place, radius + run);
-            if lowest < f32::MAX && is_within_reach(lowest) {
-                self.report.near_decks.insert(slot);
-                if !is_awake
-                    && Floor::at(place, &self.limits(slot, profiles), context).deck.is_some()
-                {
-                    self.groups.awake.insert(slot);
-                }
-            }
         }
     }
 

@@ -63,7 +63,7 @@ impl World {
 
     /// What a pawn's controller keeps for it, or `None` if that is not a `C`'s state.
     pub fn controller_state<C: Controller>(&self, pawn: UnitId) -> Option<&C::State> {
-        self.peek().state.controllers.state(self.peek().pawn_slot(pawn).ok()?)?.downcast_ref()
+        self.peek().state.controllers.state(self.peek().pawn_slot(pawn).ok()?).downcast_ref()
     }
 
     /// Gives a pawn an order. Its controller takes it at once, and decides in the next tick.

@@ -9,8 +9,8 @@ use crate::unit::contact::snapshot::Snapshot;
 use crate::unit::contact::task::{Nudge, Task};
 
 /// The seeds that are worth waking a thread to solve, and to look over.
-const SOLVED: usize = 64;
-const SCANNED: usize = 2048;
+const SOLVED: usize = 32;
+const SCANNED: usize = 1024;
 /// An island with this many seeds and a quarter of them all would go on meeting others for many rounds.
 /// All are then joined, as they are after the most rounds.
 const GIANT: usize = 64;
