@@ -12,7 +12,7 @@ use crate::space::shapes::Sweep;
 const BUMP: f32 = 0.25;
 /// An arc is tested as this many straight lines.
 const CHORDS: usize = 8;
-/// How many times a lead is refined: for a shot, and for the test of a line, of which a search makes many.
+/// How many times a lead is refined: for an unguided shot, and for one that corrects itself or the test of a line.
 const LEAD_ROUNDS: usize = 6;
 const ROUGH_LEAD_ROUNDS: usize = 2;
 
@@ -129,7 +129,13 @@ impl<'a> Shooter<'a> {
     /// The point that its shot must get to.
     #[inline]
     pub fn aim_point(&self, mark: &Mark) -> V3 {
-        self.lead(mark, (self.muzzle(), self.trajectory(self.distance_to(mark))), LEAD_ROUNDS)
+        let trajectory = self.trajectory(self.distance_to(mark));
+        let is_exact = self.weapon.drops || trajectory.is_some_and(|it| it.is_unguided);
+        self.lead(
+            mark,
+            (self.muzzle(), trajectory),
+            if is_exact { LEAD_ROUNDS } else { ROUGH_LEAD_ROUNDS },
+        )
     }
 
     #[inline]
@@ -167,12 +173,15 @@ impl<'a> Shooter<'a> {
         let (setting, [terrain, solids]) = (self.field.setting, self.stoppers());
         let (terrain, solids) =
             (setting.terrain.filter(|_| terrain), solids && setting.solids.len() > 0);
-        if self.weapon.drops || (terrain.is_none() && !solids) {
+        if self.weapon.drops {
             return true;
         }
         let trajectory = self.trajectory(self.distance_to(mark));
         let terrain = terrain
             .filter(|it| it.level().is_none() && !trajectory.is_some_and(|it| it.has_clearance));
+        if terrain.is_none() && !solids {
+            return true;
+        }
         let (radius, muzzle) = (self.shot_radius(), self.muzzle());
         let [from, to] = [muzzle, self.lead(mark, (muzzle, trajectory), ROUGH_LEAD_ROUNDS)]
             .map(|point| setting.lifted(point, 1.5 * radius + 4.0 * GRAZE));
