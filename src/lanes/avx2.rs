@@ -8,7 +8,7 @@ use std::ops::{Neg, Not};
 use bytemuck::{cast, must_cast_mut, must_cast_ref};
 
 use super::packing::{copy_lanes, for_each_column, lanes_of};
-use super::traits::{Column, Ints, Lanes, Mask, operator};
+use super::traits::{BLOCK, Column, Ints, Lanes, Mask, operator};
 
 /// Proof that this CPU has AVX2, and the instructions for bits that came with it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -151,6 +151,18 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
+    fn pack(self, wanted: Self, to: &mut [u32; BLOCK]) {
+        must_cast_mut::<_, [[u32; 8]; 2]>(to)[0] =
+            cast(permuted(self, PACKINGS[usize::from(wanted.bits() as u8)][0]).0);
+    }
+
+    #[inline(always)]
+    fn spread(from: &[u32; BLOCK], wanted: Self) -> Self {
+        let packed = Self(cast(must_cast_ref::<_, [[u32; 8]; 2]>(from)[0]));
+        permuted(packed, PACKINGS[usize::from(wanted.bits() as u8)][1])
+    }
+
+    #[inline(always)]
     fn sqrt(self) -> Self {
         Self(avx!(_mm256_sqrt_ps(self.0)))
     }
@@ -258,6 +270,33 @@ impl Ints<Avx2> for Avx2Ints {
     fn to_float(self) -> Avx2 {
         Avx2(avx!(_mm256_cvtepi32_ps(self.0)))
     }
+}
+
+/// For each set of lanes, the permutations that pack them and spread them again.
+static PACKINGS: [[u32; 2]; 256] = {
+    let (mut table, mut index) = ([[0; 2]; 256], 0);
+    while index < 256 * 8 {
+        let (lanes, lane) = (index / 8, index as u32 % 8);
+        if lanes >> lane & 1 == 1 {
+            let rank = (lanes as u32 % (1 << lane)).count_ones();
+            table[lanes][0] |= lane << (4 * rank);
+            table[lanes][1] |= rank << (4 * lane);
+        }
+        index += 1;
+    }
+    table
+};
+
+/// `sources` has four bits for each lane: the number of its source.
+#[inline(always)]
+fn permuted(Avx2(values): Avx2, sources: u32) -> Avx2 {
+    Avx2(avx!({
+        let shifts = _mm256_setr_epi32(0, 4, 8, 12, 16, 20, 24, 28);
+        _mm256_permutevar8x32_ps(
+            values,
+            _mm256_srlv_epi32(_mm256_set1_epi32(sources as i32), shifts),
+        )
+    }))
 }
 
 /// AVX2 cannot pack, so each half of the block is permuted from both halves of the source. `pext` and `pdep` could

@@ -168,6 +168,20 @@ impl Lanes for Avx512 {
     }
 
     #[inline(always)]
+    fn pack(self, wanted: Avx512Mask, to: &mut [u32; BLOCK]) {
+        let sources =
+            avx!(_mm512_mask_compress_epi32(cast(Column::LANES), wanted.0, cast(Column::LANES)));
+        *to = cast(avx!(_mm512_permutexvar_ps(sources, self.0)));
+    }
+
+    #[inline(always)]
+    fn spread(from: &[u32; BLOCK], wanted: Avx512Mask) -> Self {
+        let sources =
+            avx!(_mm512_mask_expand_epi32(cast(Column::LANES), wanted.0, cast(Column::LANES)));
+        Self(avx!(_mm512_permutexvar_ps(sources, cast(*from))))
+    }
+
+    #[inline(always)]
     fn sqrt(self) -> Self {
         Self(avx!(_mm512_sqrt_ps(self.0)))
     }

@@ -20,6 +20,7 @@ mod packing;
 mod plane;
 pub(crate) mod portable;
 mod prefetch;
+mod queue;
 mod scalar;
 mod serial;
 #[cfg(test)]
@@ -39,6 +40,7 @@ pub(crate) use gather::{Indices, gather_runs};
 pub(crate) use packing::{first_lanes, lanes_of, lowest_lanes};
 pub(crate) use plane::V2;
 pub(crate) use prefetch::Prefetch;
+pub(crate) use queue::Queue;
 pub(crate) use traits::{BLOCK, Column, Ints, Lanes, Mask};
 pub(crate) use trig::{atan2, cos, sin, wrap};
 pub(crate) use vector::V3;

@@ -162,3 +162,48 @@ fn the_default_float_mode_lasts_as_long_as_its_guard() {
     });
     assert_eq!(guarded, [0x0040_0000, 0x3EAA_AAAB, 0x7F80_0000]);
 }
+
+kernel!(fn queue_all(blocks: &[u16], packed: &mut Vec<u32>, popped: &mut Vec<u32>) = double_in_queue);
+
+/// Queues the numbers of some lanes of each block, and doubles them there.
+#[inline(always)]
+fn double_in_queue<L: Lanes>(blocks: &[u16], packed: &mut Vec<u32>, popped: &mut Vec<u32>) {
+    let mut queue = Queue::<2>::default();
+    for (block, &lanes) in blocks.iter().enumerate() {
+        for at in each_at::<L>() {
+            let numbers = Column::LANES.ints(at).to_float() + (block * BLOCK) as f32;
+            queue.push(at.mask(lanes), &[L::zero(), numbers]);
+        }
+    }
+    for first in queue.take_vectors::<L>() {
+        let ([_, numbers], at) = (queue.get::<L, 2>(first), At::<L>::covering(0));
+        packed.extend((0..L::WIDTH).map(|lane| at.spill(numbers).lane(lane) as u32));
+        queue.set(first, [numbers * 2.0]);
+    }
+    for &lanes in blocks {
+        let mut column = Column::default();
+        for at in each_at::<L>() {
+            column.set(at, queue.pop::<L, 1>(at.mask(lanes))[0]);
+        }
+        popped.extend(lanes_of(lanes).map(|lane| column.lane(lane) as u32));
+    }
+}
+
+#[test]
+fn queued_lanes_are_packed_in_order_and_come_back_to_their_places() {
+    let mut random = fastrand::Rng::with_seed(2);
+    for trial in 0..600 {
+        let blocks =
+            [(); 8].map(|()| [random.u16(..), u16::MAX, random.u16(..) & 0x0410][trial % 3]);
+        let expected = Vec::from_iter(
+            (0..128).filter(|it| blocks[*it as usize / BLOCK] >> (it % 16) & 1 == 1),
+        );
+        for backend in Backend::all_wide().chain([Backend::Scalar]) {
+            let (mut packed, mut popped) = (Vec::new(), Vec::new());
+            queue_all(backend, &blocks, &mut packed, &mut popped);
+            packed.dedup();
+            assert_eq!(packed, expected, "{backend:?}");
+            assert!(popped.into_iter().eq(expected.iter().map(|it| 2 * it)), "{backend:?}");
+        }
+    }
+}

@@ -48,6 +48,28 @@ pub(crate) trait Lanes:
     /// other in the block. `to` has as many lanes, or else all, and then the rest get the first of `from`.
     fn move_lanes<const N: usize>(parts: [&[Column]; N], from: u16, block: &mut [Column], to: u16);
 
+    /// Writes the `wanted` lanes side by side. What follows them means nothing.
+    #[inline(always)]
+    fn pack(self, wanted: Self::Mask, to: &mut [u32; BLOCK]) {
+        let (mut column, mut next) = (Column::default(), 0);
+        self.store(&mut column, 0);
+        for lane in 0..Self::WIDTH {
+            to[next % BLOCK] = column.0[lane];
+            next += usize::from(wanted.bits() >> lane & 1);
+        }
+    }
+
+    /// The reverse of [`Self::pack`]. The other lanes mean nothing.
+    #[inline(always)]
+    fn spread(from: &[u32; BLOCK], wanted: Self::Mask) -> Self {
+        let (mut column, mut next) = (Column::default(), 0);
+        for lane in 0..Self::WIDTH {
+            column.0[lane] = from[next % BLOCK];
+            next += usize::from(wanted.bits() >> lane & 1);
+        }
+        Self::load(&column, 0)
+    }
+
     fn sqrt(self) -> Self;
     fn abs(self) -> Self;
     /// Negates the lanes in which `sign` has its sign bit set.

@@ -142,13 +142,20 @@ impl Zones {
         self.hash_mask = mask;
     }
 
-    /// Those of the `wanted` lanes whose moves may go into a barrier, or end in a jammer.
+    /// The lanes whose moves are near any zone. It is far cheaper than [`Self::may_meet`].
     #[inline(always)]
-    pub fn may_meet<L: Lanes>(&self, wanted: L::Mask, [from, to]: [V3<L>; 2]) -> L::Mask {
+    pub fn may_near<L: Lanes>(&self, ends: [V3<L>; 2]) -> L::Mask {
+        let ([first, end], is_unlisted) = self.listings(ends);
+        is_unlisted | !first.is_eq(end)
+    }
+
+    /// Where the zones near each move begin and end in the table, and the moves that it does not hold for.
+    #[inline(always)]
+    fn listings<L: Lanes>(&self, [from, to]: [V3<L>; 2]) -> ([L::Ints; 2], L::Mask) {
         if self.listed.is_empty() {
-            return wanted;
+            return ([L::Ints::repeat(0); 2], !L::no_lanes());
         }
-        let (middle, motion) = (from.lerp(to, L::splat(0.5)), to - from);
+        let middle = from.lerp(to, L::splat(0.5));
         let hash = hash_of::<L>(square_at(middle.x), square_at(middle.y));
         let [first, end, ..] = gather_runs::<L, _>(
             hash & L::Ints::repeat(self.hash_mask),
@@ -157,10 +164,17 @@ impl Zones {
             #[inline(always)]
             |run| [run[0], run[1], run[0], run[1]].map(f32::from_bits),
         );
-        let (mut next, end) = (first.to_bits(), end.to_bits());
-        let last = L::Ints::repeat(self.listed.len() as u32 - 1);
-        let mut met = wanted & motion.flat_length().is_gt(L::splat(2.0 * HALF_MOVE));
-        let mut pending = wanted & !met & !next.is_eq(end);
+        let is_long =
+            (to - from).flat().length_squared().is_gt(L::splat(4.0 * HALF_MOVE * HALF_MOVE));
+        ([first.to_bits(), end.to_bits()], is_long)
+    }
+
+    /// The lanes whose moves may go into a barrier, or end in a jammer.
+    #[inline(always)]
+    pub fn may_meet<L: Lanes>(&self, [from, to]: [V3<L>; 2]) -> L::Mask {
+        let (([mut next, end], mut met), motion) = (self.listings([from, to]), to - from);
+        let last = L::Ints::repeat(self.listed.len().saturating_sub(1) as u32);
+        let mut pending = !met & !next.is_eq(end);
         while pending.any() {
             let [index, ..] = gather_runs::<L, _>(
                 next.lesser(last),
@@ -191,7 +205,8 @@ impl Zones {
                     & is_outside
                     & Approach::new(start, motion).miss(outer).is_le(L::zero()));
             next = next.plus(1);
-            pending = pending & !met & !next.is_eq(end);
+            // Those that have met one go on too, so that a turn need not wait for the one before.
+            pending = pending & !next.is_eq(end);
         }
         met
     }

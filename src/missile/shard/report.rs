@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::lanes::V3;
+use crate::lanes::{Queue, V3};
 use crate::missile::kernels::ProbeResults;
 use crate::missile::plan::Context;
 use crate::missile::records::{LineOfFire, Origin, Payload};
@@ -43,10 +43,8 @@ pub(crate) enum Met {
 pub(crate) struct Crossing {
     pub slot: u32,
     pub ends: [V3; 2],
-    /// The share of the tick that it takes.
-    pub span: f32,
-    /// Only one that has an aim can be jammed.
-    pub aim: Option<V3>,
+    /// The fraction of the tick at which its flight ended, if it did.
+    pub ends_at: Option<f32>,
 }
 
 #[derive(Debug, Default)]
@@ -67,6 +65,8 @@ pub(crate) struct Report {
     pub tally: Tally,
     /// Scratch, from which the lists above are made.
     pub piercings: Vec<Piercing>,
+    /// The ends and the slots of moves that are near zones.
+    pub near_zones: Option<Queue<7>>,
     pub crossings: Vec<Crossing>,
     pub encounters: Vec<Encounter>,
     /// The endings whose missiles set off again, and on what lines.

@@ -2,14 +2,13 @@
 
 use super::report::{Crossing, Encounter, Met, Report};
 use super::storage::Shard;
-use crate::lanes::{BLOCK, Lanes, V3, each_at_up_to, kernel, lanes_of};
-use crate::missile::flight::overlay_offset;
+use crate::lanes::{At, BLOCK, Lanes, Mask, Queue, V3, each_at_up_to, kernel, lanes_of};
 use crate::missile::overlay::SwayColumns;
 use crate::missile::plan::Context;
 use crate::missile::records::CoreColumns;
 use crate::model::Driver;
 use crate::space::{Targets, ZoneKind};
-use crate::store::{Record, view};
+use crate::store::view;
 
 kernel! {
     /// It follows the resolving of the tick's flights, so it goes through those that have ended too.
@@ -19,40 +18,32 @@ kernel! {
 #[inline(always)]
 fn screen<L: Lanes>(shard: &Shard, context: &Context, report: &mut Report) {
     let mut crossings = std::mem::take(&mut report.crossings);
-    let mut list = |crossing: Crossing| {
-        shard.origins.prefetch::<1>(crossing.slot as usize);
-        shard.prefetch_payload(crossing.slot as usize);
-        crossings.push(crossing);
-    };
+    let near = report.near_zones.get_or_insert_default();
     let mut next = shard.pools.first_page();
     while let Some(page) = next {
         next = shard.pools.page_after(page);
         let layout = &context.plans.layouts[page.pool];
-        let is_guided = layout.newest_leg().0.driver() == Driver::Guidance;
         for first in (0..page.len).step_by(BLOCK) {
             let (block, len) = (shard.pools.block(page.place(first / BLOCK)), page.len - first);
-            let (core, mut near) = (view::<CoreColumns>(block, 0), 0);
+            let core = view::<CoreColumns>(block, 0);
             for at in each_at_up_to::<L>(len) {
-                let mut end = core.position.get(at);
+                let (from, mut to) = (core.previous.get(at), core.position.get(at));
                 if layout.key.has_overlays() {
-                    end = end + view::<SwayColumns>(block, layout.overlays).offset.get(at);
+                    to = to + view::<SwayColumns>(block, layout.overlays).offset.get(at);
                 }
-                near |=
-                    at.bits(context.zones.may_meet(at.below(len), [core.previous.get(at), end]));
+                let is_near = at.below(len) & context.zones.may_near([from, to]);
+                near.push(is_near, &[from.x, from.y, from.z, to.x, to.y, to.z, core.slot.get(at)]);
             }
-            for lane in lanes_of(near) {
-                let end = V3::read(&core.position, lane) + overlay_offset(block, lane, layout);
-                let ends = [V3::read(&core.previous, lane), end];
-                let tracks = is_guided && core.target.0[lane] != Targets::FIXED_POINT;
-                let aim = tracks.then(|| V3::read(&core.aim, lane));
-                list(Crossing { slot: core.slot.0[lane], ends, span: 1.0, aim });
+            if near.is_full() {
+                list_crossings::<L>(near, shard, context, &mut crossings);
             }
         }
     }
+    list_crossings::<L>(near, shard, context, &mut crossings);
     for trail in (0..shard.endings.len()).map(|index| shard.endings.trail(index)) {
         let ends = [trail.previous, trail.position];
-        if context.zones.may_meet::<f32>(true, ends) {
-            list(Crossing { slot: trail.slot, ends, span: trail.fraction, aim: None });
+        if context.zones.may_meet::<f32>(ends) {
+            crossings.push(Crossing { slot: trail.slot, ends, ends_at: Some(trail.fraction) });
         }
     }
     // A second pass, so that the prefetches of the cold records overlap.
@@ -60,14 +51,37 @@ fn screen<L: Lanes>(shard: &Shard, context: &Context, report: &mut Report) {
     report.crossings = crossings;
 }
 
+/// Empties a queue of moves and their slots.
+#[inline(always)]
+fn list_crossings<L: Lanes>(
+    near: &mut Queue<7>,
+    shard: &Shard,
+    context: &Context,
+    crossings: &mut Vec<Crossing>,
+) {
+    let len = near.len();
+    for first in near.take_vectors::<L>() {
+        let [x, y, z, east, north, up] = near.get::<L, _>(first);
+        let meets = context.zones.may_meet([V3::new(x, y, z), V3::new(east, north, up)]);
+        for lane in lanes_of((meets & At::<L>::covering(0).below(len - first)).bits()) {
+            let [x, y, z, east, north, up, slot] = near.get::<f32, _>(first + lane);
+            let (slot, ends) = (slot.to_bits(), [V3::new(x, y, z), V3::new(east, north, up)]);
+            shard.origins.prefetch::<1>(slot as usize);
+            shard.prefetch_payload(slot as usize);
+            crossings.push(Crossing { slot, ends, ends_at: None });
+        }
+    }
+}
+
 impl Shard {
     #[inline(never)]
     fn test_zones(
         &self,
-        Crossing { slot, ends, span, aim }: Crossing,
+        Crossing { slot, ends, ends_at }: Crossing,
         context: &Context,
         report: &mut Report,
     ) {
+        let span = ends_at.unwrap_or(1.0);
         let (missile, payload) = (self.origins[slot as usize].id, self.payload(slot as usize));
         let mut is_jammed = false;
         if payload.is_returning {
@@ -85,6 +99,12 @@ impl Shard {
                 }));
             }
         });
-        report.jammed.extend(aim.filter(|_| is_jammed).map(|aim| (missile, aim)));
+        if is_jammed && ends_at.is_none() {
+            let place = self.pool_indices[slot as usize];
+            let (core, driver) =
+                (self.core(place), self.layout(place, context.plans).newest_leg().0.driver());
+            let tracks = driver == Driver::Guidance && core.target != Targets::FIXED_POINT;
+            report.jammed.extend(tracks.then_some((missile, core.aim)));
+        }
     }
 }
