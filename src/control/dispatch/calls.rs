@@ -89,7 +89,7 @@ impl Controllers {
         }
         (context.units.intents[slot], shard.rows[slot % SHARD]) = (intent, row);
         shard.woken.insert(slot);
-        shard.set_alarms(&mut scratch.outbox, context.tick);
+        shard.set_alarms(&mut scratch.outbox);
         self.apply_outbox(&mut scratch.outbox, context);
         Ok(())
     }

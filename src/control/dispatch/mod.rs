@@ -1,5 +1,6 @@
 //! Keeping every pawn's controller, calling it when it is due, and acting on what it asks for.
 
+mod alarms;
 mod calls;
 mod controllers;
 mod detours;

@@ -168,7 +168,7 @@ impl Controllers {
         for pawn in &saved.pawns {
             in_record(format_args!("pawn {}", pawn.id), loaded.load_pawn(pawn, table, registry))?;
         }
-        loaded.shards.iter_mut().for_each(|shard| shard.list_alarms(tick));
+        loaded.shards.iter_mut().for_each(Shard::list_alarms);
         loaded.size.note(loaded.counts.total());
         Ok(loaded)
     }

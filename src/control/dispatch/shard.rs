@@ -1,8 +1,6 @@
 //! The pawns of one shard of unit slots.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
+use super::alarms::Alarms;
 use super::registry::Registry;
 use super::task::{Part, Task, TierReview};
 use crate::control::erased::{KindGroup, PART, PartSet, Update};
@@ -29,8 +27,7 @@ state! {
         pub woken: SlotSet,
         /// Pawns whose bodies have a packet interval.
         pub senders: SlotSet => derived,
-        /// Ticks and slots. An entry counts only if the row's alarm agrees.
-        alarms: BinaryHeap<Reverse<(u64, u16)>> => derived,
+        alarms: Alarms => derived,
     }
 }
 
@@ -129,14 +126,7 @@ impl Shard {
         snapshot: &Snapshot,
     ) {
         *due = std::mem::take(&mut self.woken);
-        while let Some(&Reverse((tick, slot))) =
-            self.alarms.peek().filter(|alarm| alarm.0.0 <= snapshot.tick)
-        {
-            self.alarms.pop();
-            if self.rows[usize::from(slot)].alarm.take_if(|alarm| *alarm == tick as u32).is_some() {
-                due.insert(slot.into());
-            }
-        }
+        self.alarms.ring(snapshot.tick, &mut self.rows, due);
         for slot in due.iter() {
             self.rows[slot].is_dormant = false;
             if !self.listed.contains(slot) {
@@ -193,7 +183,7 @@ impl Shard {
         self.woken = self.woken | report.arrived;
         self.tasks(index, intents, SHARD)
             .for_each(|mut all| all.update(Update::AfterMotion, moved, outbox, snapshot));
-        self.set_alarms(outbox, snapshot.tick);
+        self.set_alarms(outbox);
         for slot in (self.senders & (*moved | report.still)).iter() {
             let (tier, slot) = (&tiers.0[usize::from(self.rows[slot].tier)], index * SHARD + slot);
             let seconds = table.profile(slot).body.packet_interval;
@@ -221,8 +211,7 @@ impl Shard {
             .max();
         self.rows.truncate(last.map_or(0, |last| last + 1));
         self.rows.shrink_to_fit();
-        self.alarms.retain(|&Reverse((_, slot))| usize::from(slot) < self.rows.len());
-        self.alarms.shrink_to_fit();
+        self.alarms.shrink_to(self.rows.len());
         self.parts.truncate(self.rows.len().div_ceil(PART));
         self.parts.iter_mut().flatten().flatten().for_each(|group| group.states.shrink_to_fit());
         self.turns.iter_mut().for_each(Vec::shrink_to_fit);
@@ -241,24 +230,12 @@ impl Shard {
         digest.add(sum);
     }
 
-    pub fn set_alarms(&mut self, outbox: &mut Outbox, tick: u64) {
-        let slots = outbox.alarms.drain(..);
-        self.alarms.extend(slots.filter_map(|slot| alarm(&self.rows, slot % SHARD, tick)));
-        // Alarms that were put off or cancelled would otherwise pile up.
-        if self.alarms.len() > 2 * SHARD {
-            self.list_alarms(tick);
-        }
+    pub fn set_alarms(&mut self, outbox: &mut Outbox) {
+        outbox.alarms.drain(..).for_each(|slot| self.alarms.set(slot % SHARD, &self.rows));
     }
 
-    /// Makes the heap anew from the rows.
-    pub fn list_alarms(&mut self, tick: u64) {
-        self.alarms.clear();
-        self.alarms.extend((0..self.rows.len()).filter_map(|slot| alarm(&self.rows, slot, tick)));
+    /// For rows from a save.
+    pub fn list_alarms(&mut self) {
+        (0..self.rows.len()).for_each(|slot| self.alarms.set(slot, &self.rows));
     }
-}
-
-#[inline]
-fn alarm(rows: &[PawnRow], slot: usize, tick: u64) -> Option<Reverse<(u64, u16)>> {
-    let ahead = rows[slot].alarm?.wrapping_sub(tick as u32);
-    Some(Reverse((tick + u64::from(ahead), slot as u16)))
 }

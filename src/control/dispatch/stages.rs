@@ -66,7 +66,7 @@ impl Controllers {
         let alarms: usize = outputs.iter().map(|output| output.outbox.alarms.len()).sum();
         let shards = self.shards.iter_mut().zip(outputs.chunks_mut(SHARD / len));
         workers.for_each(alarms / TURNS, shards, |(), (shard, outputs)| {
-            outputs.iter_mut().for_each(|output| shard.set_alarms(&mut output.outbox, tick));
+            outputs.iter_mut().for_each(|output| shard.set_alarms(&mut output.outbox));
         });
 
         tier_requests.clear();
