@@ -1,19 +1,17 @@
 //! A hierarchy of bounding boxes that stays balanced as it is changed.
 //!
-//! A branch is split at the median of its boxes' centres, and is built afresh once it has seen as
-//! many changes as it had boxes. So the depth is logarithmic whatever the order of the changes,
-//! and each costs the square of a logarithm on average.
+//! A branch has up to four children, whose boxes are tested at once. It is split twice at the median of its boxes'
+//! centres, and is built afresh once it has seen as many changes as it had boxes. So the depth is logarithmic
+//! whatever the order of the changes, and each costs the square of a logarithm on average.
 
 use std::sync::Arc;
 
 use glam::Vec3;
+use wide::f32x4;
 
 use super::aabb::rounding_error;
 use super::{Aabb, Sweep};
-use crate::lanes::{Lanes, V3};
-
-/// Up to this length in cells a sweep's own box is a tight enough test of branches, and is cheaper.
-const SHORT: f32 = 4.0;
+use crate::lanes::{Lanes, V3, lanes_of};
 
 /// One or more boxes, each with a slot. Clones share the branches that neither has changed.
 #[derive(Clone, Debug)]
@@ -28,13 +26,24 @@ enum Node {
     Branch(Arc<Branch>),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 struct Branch {
-    children: [Tree; 2],
-    axis: u8,
-    /// Leaves with lesser keys than this are in the first child.
-    split: (f32, u32),
+    /// The children's boxes, by axis.
+    lows: [f32x4; 3],
+    highs: [f32x4; 3],
+    /// A bit for each child that there is. There are at least two.
+    present: u16,
+    children: [Option<Node>; 4],
+    /// Between the halves, and within each of them.
+    splits: [Split; 3],
     changes_left: u32,
+}
+
+/// Leaves with lesser keys than this along an axis are on its first side.
+#[derive(Clone, Copy, Debug, Default)]
+struct Split {
+    axis: u8,
+    key: (f32, u32),
 }
 
 /// A box and its slot.
@@ -54,33 +63,51 @@ impl Leaf {
     }
 }
 
+impl Split {
+    /// Orders some leaves about the median of their longest axis, and gives its two sides. The first may be empty.
+    fn of(leaves: &mut [Leaf]) -> (Self, [&mut [Leaf]; 2]) {
+        let point = |leaf: &Leaf| Aabb::around(leaf.place(), V3::zero());
+        let places = leaves.iter().map(point).fold(point(&leaves[0]), Aabb::union);
+        let V3 { x, y, z } = places.high - places.low;
+        let (axis, half) = (if z > x.at_least(y) { 2 } else { u8::from(y > x) }, leaves.len() / 2);
+        let (_, median, _) = leaves.select_nth_unstable_by(half, |a, b| {
+            a.key(axis).0.total_cmp(&b.key(axis).0).then(a.1.cmp(&b.1))
+        });
+        (Self { axis, key: median.key(axis) }, leaves.split_at_mut(half).into())
+    }
+
+    fn side_of(&self, leaf: Leaf) -> usize {
+        usize::from(leaf.key(self.axis) >= self.key)
+    }
+}
+
 impl Tree {
     /// There must be at least one leaf.
     pub fn build(leaves: &mut [Leaf]) -> Self {
         if let [Leaf(bounds, slot)] = *leaves {
             return Self { bounds, node: Node::Leaf(slot) };
         }
-        let point = |leaf: &Leaf| Aabb::around(leaf.place(), V3::zero());
-        let places = leaves.iter().map(point).fold(point(&leaves[0]), Aabb::union);
-        let V3 { x, y, z } = places.high - places.low;
-        let axis = if z > x.at_least(y) { 2 } else { u8::from(y > x) };
-        let (count, half) = (leaves.len(), leaves.len() / 2);
-        let (_, median, _) = leaves.select_nth_unstable_by(half, |a, b| {
-            a.key(axis).0.total_cmp(&b.key(axis).0).then(a.1.cmp(&b.1))
-        });
-        let split = median.key(axis);
-        let children = [Self::build(&mut leaves[..half]), Self::build(&mut leaves[half..])];
-        let bounds = children[0].bounds.union(children[1].bounds);
-        let branch = Branch { children, axis, split, changes_left: count as u32 };
-        Self { bounds, node: Node::Branch(Arc::new(branch)) }
+        let mut branch = Branch { changes_left: leaves.len() as u32, ..Branch::default() };
+        let halves;
+        (branch.splits[0], halves) = Split::of(leaves);
+        for (half, leaves) in halves.into_iter().enumerate() {
+            let quarters;
+            (branch.splits[1 + half], quarters) = Split::of(leaves);
+            for (index, leaves) in (2 * half..).zip(quarters).filter(|it| !it.1.is_empty()) {
+                branch.put(index, Self::build(leaves));
+            }
+        }
+        Self { bounds: branch.bounds(), node: Node::Branch(Arc::new(branch)) }
     }
 
     pub fn insert(&mut self, leaf: Leaf) {
         match &mut self.node {
             Node::Branch(branch) if branch.changes_left > 0 => {
                 let branch = Arc::make_mut(branch);
-                let side = branch.note_change(leaf);
-                branch.children[side].insert(leaf);
+                let index = branch.note_change(leaf);
+                let mut child = branch.take(index);
+                child.iter_mut().for_each(|child| child.insert(leaf));
+                branch.put(index, child.unwrap_or_else(|| Self::build(&mut [leaf])));
                 self.bounds = self.bounds.union(leaf.0);
             }
             _ => {
@@ -95,71 +122,34 @@ impl Tree {
     pub fn remove(&mut self, leaf: Leaf) -> bool {
         let Node::Branch(branch) = &mut self.node else { return false };
         let branch = Arc::make_mut(branch);
-        let side = branch.note_change(leaf);
-        if branch.children[side].remove(leaf) {
-            self.bounds = branch.children[0].bounds.union(branch.children[1].bounds);
-        } else {
-            *self = branch.children[1 - side].clone();
+        let index = branch.note_change(leaf);
+        let mut child = branch.take(index).expect("the leaf was put in");
+        if child.remove(leaf) {
+            branch.put(index, child);
+        }
+        self.bounds = branch.bounds();
+        if branch.present.is_power_of_two() {
+            *self = branch.take(branch.present.ilog2() as usize).expect("it is present");
         }
         true
     }
 
     #[inline(always)]
     pub fn overlapping(&self, bounds: &Aabb, visit: &mut impl FnMut(Leaf)) {
-        if self.bounds.overlaps(bounds) {
-            self.gather(bounds, visit);
+        match &self.node {
+            _ if !self.bounds.overlaps(bounds) => {}
+            &Node::Leaf(slot) => visit(Leaf(self.bounds, slot)),
+            Node::Branch(branch) => branch.gather(&[bounds.low, bounds.high].map(splat), visit),
         }
     }
 
-    /// Goes down in a loop, and recurses only where both children overlap.
-    fn gather(&self, bounds: &Aabb, visit: &mut impl FnMut(Leaf)) {
-        let mut tree = self;
-        loop {
-            let children = match &tree.node {
-                &Node::Leaf(slot) => return visit(Leaf(tree.bounds, slot)),
-                Node::Branch(branch) => &branch.children,
-            };
-            let (first, second) =
-                (children[0].bounds.overlaps(bounds), children[1].bounds.overlaps(bounds));
-            // Which one overlaps cannot be predicted, so it is an index and not a jump.
-            if first == second {
-                if !first {
-                    return;
-                }
-                children[0].gather(bounds, visit);
-            }
-            tree = &children[usize::from(second)];
-        }
-    }
-
-    /// Visits the slots whose boxes a sweep passes through, the nearer ones mostly first. `visit`
+    /// Visits the slots whose boxes a sweep may pass through, the nearer ones mostly first. `visit`
     /// gives the distance beyond which nothing matters any more.
     #[inline]
     pub fn along(&self, sweep: &Sweep, mut visit: impl FnMut(u32) -> f32) {
-        let mut probe = Probe::new(sweep);
-        if sweep.length <= SHORT {
-            let end = Aabb::around(sweep.at(sweep.length), probe.start.high - sweep.from);
-            self.overlapping(&probe.start.union(end), &mut |Leaf(bounds, slot)| {
-                if probe.meets(&bounds) {
-                    probe.limit = visit(slot);
-                }
-            });
-        } else if probe.meets(&self.bounds) {
-            self.descend(&mut probe, &mut visit);
-        }
-    }
-
-    fn descend(&self, probe: &mut Probe, visit: &mut impl FnMut(u32) -> f32) {
         match &self.node {
-            &Node::Leaf(slot) => probe.limit = visit(slot),
-            Node::Branch(branch) => {
-                let near = usize::from(probe.per_cell[branch.axis.into()] < 0.0);
-                for child in [&branch.children[near], &branch.children[1 - near]] {
-                    if probe.meets(&child.bounds) {
-                        child.descend(probe, visit);
-                    }
-                }
-            }
+            &Node::Leaf(slot) => _ = visit(slot),
+            Node::Branch(branch) => branch.descend(&mut Probe::new(sweep), &mut visit),
         }
     }
 }
@@ -168,16 +158,75 @@ impl Branch {
     /// Gives the child in which the leaf belongs.
     fn note_change(&mut self, leaf: Leaf) -> usize {
         self.changes_left = self.changes_left.saturating_sub(1);
-        usize::from(leaf.key(self.axis) >= self.split)
+        let half = self.splits[0].side_of(leaf);
+        2 * half + self.splits[1 + half].side_of(leaf)
+    }
+
+    fn put(&mut self, index: usize, Tree { bounds, node }: Tree) {
+        for (rows, corner) in [(&mut self.lows, bounds.low), (&mut self.highs, bounds.high)] {
+            (0..3).for_each(|axis| rows[axis].as_mut_array()[index] = Vec3::from(corner)[axis]);
+        }
+        (self.children[index], self.present) = (Some(node), self.present | 1 << index);
+    }
+
+    fn take(&mut self, index: usize) -> Option<Tree> {
+        self.present &= !(1 << index);
+        Some(Tree { node: self.children[index].take()?, bounds: self.bounds_of(index) })
+    }
+
+    #[inline(always)]
+    fn bounds_of(&self, index: usize) -> Aabb {
+        let corner = |rows: &[f32x4; 3]| Vec3::from(rows.map(|row| row.as_array()[index])).into();
+        Aabb { low: corner(&self.lows), high: corner(&self.highs) }
+    }
+
+    fn bounds(&self) -> Aabb {
+        let each = lanes_of(self.present).map(|index| self.bounds_of(index));
+        each.reduce(Aabb::union).expect("it has a child")
+    }
+
+    fn gather(&self, corners @ [low, high]: &[[f32x4; 3]; 2], visit: &mut impl FnMut(Leaf)) {
+        let along =
+            |axis: usize| self.lows[axis].simd_le(high[axis]) & low[axis].simd_le(self.highs[axis]);
+        for index in lanes_of((along(0) & along(1) & along(2)).to_bitmask() as u16 & self.present) {
+            match &self.children[index % 4] {
+                &Some(Node::Leaf(slot)) => visit(Leaf(self.bounds_of(index % 4), slot)),
+                Some(Node::Branch(branch)) => branch.gather(corners, visit),
+                None => {}
+            }
+        }
+    }
+
+    fn descend(&self, probe: &mut Probe, visit: &mut impl FnMut(u32) -> f32) {
+        let (mut enter, mut exit) = (f32x4::ZERO, f32x4::splat(probe.limit));
+        for axis in 0..3 {
+            let one = (self.lows[axis] - probe.high[axis]) * probe.per_cell[axis];
+            let other = (self.highs[axis] - probe.low[axis]) * probe.per_cell[axis];
+            (enter, exit) =
+                (one.fast_min(other).fast_max(enter), one.fast_max(other).fast_min(exit));
+        }
+        let (mut met, enter) =
+            (enter.simd_le(exit).to_bitmask() as u16 & self.present, enter.to_array());
+        // The distances are not negative, so they order as their bits do.
+        while let Some(index) = lanes_of(met).min_by_key(|index| enter[index % 4].abs().to_bits()) {
+            met ^= 1 << index;
+            match &self.children[index % 4] {
+                _ if enter[index % 4] > probe.limit => return,
+                &Some(Node::Leaf(slot)) => probe.limit = visit(slot),
+                Some(Node::Branch(branch)) => branch.descend(probe, visit),
+                None => {}
+            }
+        }
     }
 }
 
 /// A sweep, made ready to be tested against many boxes with no division and no branch.
 struct Probe {
-    /// The box around the sphere at its start.
-    start: Aabb,
+    /// The corners of the box around the sphere at its start.
+    low: [f32x4; 3],
+    high: [f32x4; 3],
     /// The distance that it travels for each cell along each axis.
-    per_cell: Vec3,
+    per_cell: [f32x4; 3],
     limit: f32,
 }
 
@@ -186,34 +235,25 @@ impl Probe {
     fn new(sweep: &Sweep) -> Self {
         let size = V3::new(sweep.length, sweep.radius, 0.0);
         let radius = sweep.radius + rounding_error(sweep.from) + rounding_error(size);
+        let Aabb { low, high } = Aabb::around(sweep.from, V3::new(radius, radius, radius));
         let per_cell = |rate: f32| 1.0 / rate.abs().nonzero().times_sign_of(rate);
-        Self {
-            start: Aabb::around(sweep.from, V3::new(radius, radius, radius)),
-            per_cell: Vec3::from(sweep.direction).map(per_cell),
-            limit: sweep.length,
-        }
+        let per_cell = splat(Vec3::from(sweep.direction).map(per_cell).into());
+        Self { low: splat(low), high: splat(high), per_cell, limit: sweep.length }
     }
+}
 
-    #[inline(always)]
-    fn meets(&self, bounds: &Aabb) -> bool {
-        let one = Vec3::from(bounds.low - self.start.high) * self.per_cell;
-        let other = Vec3::from(bounds.high - self.start.low) * self.per_cell;
-        let (mut enter, mut exit) = (0.0, self.limit);
-        for axis in 0..3 {
-            enter = one[axis].at_most(other[axis]).at_least(enter);
-            exit = one[axis].at_least(other[axis]).at_most(exit);
-        }
-        enter <= exit
-    }
+#[inline(always)]
+fn splat(V3 { x, y, z }: V3) -> [f32x4; 3] {
+    [x, y, z].map(f32x4::splat)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn depth(tree: &Tree) -> usize {
-        let Node::Branch(branch) = &tree.node else { return 0 };
-        1 + depth(&branch.children[0]).max(depth(&branch.children[1]))
+    fn depth(node: &Node) -> usize {
+        let Node::Branch(branch) = node else { return 0 };
+        1 + branch.children.iter().flatten().map(depth).max().unwrap()
     }
 
     #[test]
@@ -226,7 +266,7 @@ mod tests {
             let leaf = |slot| Leaf(Aabb::around(place(slot), V3::new(0.1, 0.1, 0.1)), slot);
             let mut tree = Tree::build(&mut [leaf(0)]);
             (1..COUNT).for_each(|slot| tree.insert(leaf(slot)));
-            assert!(depth(&tree) <= 42, "{}", depth(&tree));
+            assert!(depth(&tree.node) <= 24, "{}", depth(&tree.node));
 
             let (target, mut visits) = (place(COUNT / 2), 0);
             tree.along(&Sweep::new(target + V3::Z * 9.0, target, 0.0), |_| {
