@@ -1,6 +1,6 @@
 //! Solving one island, with a queue of predicted impacts.
 
-use std::cmp::Reverse;
+use std::cmp::{Ordering, Reverse};
 use std::collections::BinaryHeap;
 use std::ops::ControlFlow::{Break, Continue};
 
@@ -35,16 +35,46 @@ struct Link {
     next: u32,
 }
 
-/// The earliest comes first. Of those at one time the fastest does, as it would across equal gaps.
-/// The bits of numbers that are not negative are in their order.
-#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, PartialEq, Eq)]
 struct Event {
-    time: u32,
-    speed: Reverse<u32>,
-    slots: [u32; 2],
+    /// From the top: the time, the speed inverted, and the slots. So the earliest comes first, and of those at one
+    /// time the fastest, as it would across equal gaps. The bits of numbers that are not negative are in their order.
+    key: u128,
     members: [u32; 2],
     turns: [u32; 2],
     halts: bool,
+}
+
+/// Of two with one key, at most one is not void. Comparing only keys takes no branch.
+impl Ord for Event {
+    #[inline(always)]
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.key.cmp(&other.key)
+    }
+}
+
+impl PartialOrd for Event {
+    #[inline(always)]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Event {
+    #[inline(always)]
+    fn key_of(Approach { time, speed }: Approach, [one, other]: [u32; 2]) -> u128 {
+        [time.to_bits(), !speed.to_bits(), one, other]
+            .into_iter()
+            .fold(0, |key, part| key << 32 | u128::from(part))
+    }
+
+    #[inline(always)]
+    fn approach(&self) -> Approach {
+        Approach {
+            time: f32::from_bits((self.key >> 96) as u32),
+            speed: f32::from_bits(!(self.key >> 64) as u32),
+        }
+    }
 }
 
 #[derive(Debug, Default)]
@@ -73,7 +103,7 @@ impl Solver {
             self.predict(one, other, 0.0);
         }
         while let Some(Reverse(event)) = self.queue.pop() {
-            let (time, members) = (f32::from_bits(event.time), self.act_on(&event, round));
+            let (time, members) = (event.approach().time, self.act_on(&event, round));
             let is_shared = self.search_for_both::<L>(members, time, round);
             // These two are parting, so they need no prediction for each other unless one halts.
             let mut parting = &event.members[..];
@@ -100,14 +130,14 @@ impl Solver {
         if one.turns != event.turns[0] || other.turns != event.turns[1] {
             return &[];
         }
-        let (time, seconds) = (f32::from_bits(event.time), round.snapshot.context.physics.seconds);
+        let (Approach { time, speed }, seconds) =
+            (event.approach(), round.snapshot.context.physics.seconds);
         (one.impacts, other.impacts) = (one.impacts + 1, other.impacts + 1);
         one.disc.bounce(&mut other.disc, time, round.top_speed, seconds);
         if event.halts {
             one.halt(time);
             other.halt(time);
         } else {
-            let speed = f32::from_bits(event.speed.0);
             let shoved = (one.disc.shove(&mut other.disc, time) / speed).at_most(1.0);
             one.deflect(other.disc.radius, shoved);
             other.deflect(one.disc.radius, shoved);
@@ -243,11 +273,9 @@ impl Solver {
             self.members[one as usize].disc.slot < self.members[other as usize].disc.slot;
         let members = if is_in_order { [one, other] } else { [other, one] };
         let (one, other) = (&self.members[members[0] as usize], &self.members[members[1] as usize]);
-        if let Some((Approach { time, speed }, halts)) = one.next_impact(other, now) {
+        if let Some((approach, halts)) = one.next_impact(other, now) {
             self.queue.push(Reverse(Event {
-                time: time.to_bits(),
-                speed: Reverse(speed.to_bits()),
-                slots: [one.disc.slot, other.disc.slot],
+                key: Event::key_of(approach, [one.disc.slot, other.disc.slot]),
                 members,
                 turns: [one.turns, other.turns],
                 halts,
