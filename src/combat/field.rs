@@ -1,7 +1,7 @@
 //! The world as combat reads it.
 
 use super::state::Combat;
-use crate::lanes::{Lanes, V2, V3};
+use crate::lanes::{Backend, Lanes, V2, V3};
 use crate::missile::Plans;
 use crate::model::{Classes, Footing, Team, UnitId, Weapon};
 use crate::space::Terrain;
@@ -21,6 +21,7 @@ pub(crate) struct Setting<'a> {
     pub solids: &'a Solids,
     pub plans: &'a Plans,
     pub physics: &'a Physics,
+    pub backend: Backend,
     pub least_damage: f32,
     pub seed: u64,
     /// How many ticks are complete.

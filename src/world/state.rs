@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::combat::{Combat, Setting};
 use crate::control::{Controllers, Registry};
+use crate::lanes::Backend;
 use crate::missile::{Missiles, Plans};
 use crate::model::{Ice, Lod, Movers};
 use crate::platform::Platforms;
@@ -47,6 +48,7 @@ impl Rules {
         terrain: &'a Option<Terrain>,
         scenery: &'a Scenery,
         tick: u64,
+        backend: Backend,
     ) -> Setting<'a> {
         let (Self { setup, physics, plans, .. }, terrain) = (self, terrain.as_ref());
         Setting {
@@ -54,6 +56,7 @@ impl Rules {
             solids: &scenery.solids,
             plans,
             physics,
+            backend,
             least_damage: setup.least_damage,
             seed: setup.seed,
             tick,
@@ -114,8 +117,8 @@ impl State {
 
     /// What combat reads, beside its own state and the units.
     #[inline]
-    pub fn setting(&self) -> Setting<'_> {
-        self.rules.for_combat(&self.terrain, &self.scenery, self.tick)
+    pub fn setting(&self, backend: Backend) -> Setting<'_> {
+        self.rules.for_combat(&self.terrain, &self.scenery, self.tick, backend)
     }
 
     pub fn hash(&self, workers: &Workers) -> StateHash {

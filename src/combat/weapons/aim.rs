@@ -6,12 +6,11 @@ use crate::combat::field::Field;
 use crate::lanes::{Lanes, V2, V3, atan2, wrap};
 use crate::missile::{GRAZE, LONGEST_LEAD, Trajectory, high_aim, time_to_fall};
 use crate::model::{Launch, Munition, UnitId, Weapon};
-use crate::space::shapes::Sweep;
+use crate::space::Terrain;
+use crate::space::trace::Arc;
 
 /// The ends of a line for a weapon that strikes at once are at least this many cells above the ground.
 const BUMP: f32 = 0.25;
-/// An arc is tested as this many straight lines.
-const CHORDS: usize = 8;
 /// How many times a lead is refined: for an unguided shot, and for one that corrects itself or the test of a line.
 const LEAD_ROUNDS: usize = 6;
 const ROUGH_LEAD_ROUNDS: usize = 2;
@@ -186,30 +185,28 @@ impl<'a> Shooter<'a> {
         let [from, to] = [muzzle, self.lead(mark, (muzzle, trajectory), ROUGH_LEAD_ROUNDS)]
             .map(|point| setting.lifted(point, 1.5 * radius + 4.0 * GRAZE));
         let (offset, bulge) = (to - from, trajectory.map_or(0.0, |it| it.bulge(to - from)));
-        let at = |share: f32| from + offset * share + V3::Z * (4.0 * bulge * share * (1.0 - share));
         // It arrives before it gets to the centre.
         let end = 1.0 - (0.5 * self.reach(mark) / offset.length().nonzero()).at_most(1.0);
-        let chords = if bulge.abs() > 0.05 { CHORDS } else { 1 };
-        let ridge = self
-            .ridge
-            .get()
-            .map(|cells| cells / offset.flat_length().nonzero())
-            .filter(|&share| share < end && chords == 1);
-        if terrain.is_some()
-            && ridge.map(at).is_some_and(|point| point.z + 0.1 < setting.ground(point.plane()))
-        {
+        let (arc, ignored) = (
+            Arc { from, offset, bulge, end, radius },
+            [Some(self.field.table.id(self.slot)), mark.unit],
+        );
+        terrain.is_none_or(|terrain| self.clears(terrain, &arc))
+            && !(solids
+                && arc.chords().any(|sweep| setting.solids.trace(&sweep, &ignored).is_some()))
+    }
+
+    #[inline]
+    fn clears(&self, terrain: &Terrain, arc: &Arc) -> bool {
+        // The chords of one that sags are above it.
+        let ridge = self.ridge.get().filter(|_| arc.bulge >= 0.0);
+        let share = ridge.map(|cells| cells / arc.offset.flat_length().nonzero());
+        let point = share.filter(|&share| share < arc.end).map(|share| arc.at(share));
+        if point.is_some_and(|V3 { x, y, z }| z + 0.1 < terrain.height(x, y)) {
             return false;
         }
-        let ignored = [Some(self.field.table.id(self.slot)), mark.unit];
-        (0..chords).all(|chord| {
-            let [from, to] = [chord, chord + 1].map(|it| at(end * it as f32 / chords as f32));
-            let sweep = Sweep::new(from, to, radius);
-            let hit = terrain.and_then(|terrain| terrain.trace(&sweep));
-            hit.into_iter().for_each(|hit| {
-                self.ridge.set(Some((sweep.at(hit.distance).plane() - self.place).length() + 0.5))
-            });
-            hit.is_none() && !(solids && setting.solids.trace(&sweep, &ignored).is_some())
-        })
+        let hit = terrain.obstructs(arc, self.field.setting.backend);
+        hit.inspect(|hit| self.ridge.set(Some((hit.plane() - self.place).length() + 0.5))).is_none()
     }
 
     /// For a weapon that drops: the seconds from now at which to let go, if that will hit and is within a tick.

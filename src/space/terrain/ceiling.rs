@@ -153,7 +153,10 @@ mod tests {
             let draw = |counter| KeyedRng::new(0, trial).unit(0_u32, counter) * 2.0 - 1.0;
             let (x, y, radius) = (draw(0) * 25.0, draw(1) * 25.0, draw(2).abs() * 20.0);
             let ground = terrain.height(x + draw(3) * radius, y + draw(4) * radius);
-            assert!(ground <= terrain.ceiling(x, y, radius) + 1.0e-4, "{x}, {y}, {radius}");
+            assert!(
+                ground <= terrain.highest_and_steepest(x, y, radius)[0] + 1.0e-4,
+                "{x}, {y}, {radius}"
+            );
             let (east, north) = (draw(3) * radius * 0.7, draw(4) * radius * 0.7);
             let ground = terrain.height(x + east, y + north);
             assert!(terrain.may_rise_to(ground - 1.0e-4, x, y, radius, true), "{x}, {y}, {radius}");

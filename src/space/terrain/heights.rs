@@ -400,14 +400,8 @@ impl Terrain {
         self.ceiling.highest()
     }
 
-    /// A height that no ground within `radius` cells of the point exceeds. It is far cheaper than
+    /// A height and a slope that no ground within `radius` cells of the point exceeds. It is far cheaper than
     /// [`Self::height`].
-    #[inline(always)]
-    pub(crate) fn ceiling<L: Lanes>(&self, x: L, y: L, radius: L) -> L {
-        self.extremes(x, y, radius)[0]
-    }
-
-    /// As [`Self::ceiling`], with a slope that none of that ground exceeds.
     #[inline(always)]
     pub(crate) fn highest_and_steepest<L: Lanes>(&self, x: L, y: L, radius: L) -> [L; 2] {
         let [height, rise] = self.extremes(x, y, radius);

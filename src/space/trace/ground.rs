@@ -121,15 +121,18 @@ impl<'a> Walk<'a> {
         self.visit(search.sweep.span(), search);
     }
 
-    /// Halves a stretch, near half first, until it is above the ceiling or over just a few squares.
+    /// Halves a stretch, near half first, until it is clear of all the ground there, or over just a few squares.
     fn visit(&mut self, span: Span, search: &mut Search) {
         let (sweep, [x, y]) = (search.sweep, &self.axes);
         let (from, to, halfway) =
             (sweep.at(span.enter), sweep.at(span.exit), (span.enter + span.exit) * 0.5);
         let middle = self.start + sweep.at(halfway);
-        let spread = (to.x - from.x).abs().at_least((to.y - from.y).abs()) * 0.5 + sweep.radius;
-        let ceiling = self.terrain.ceiling(middle.x, middle.y, spread) - self.start.z;
-        if search.is_over(span.enter) || from.z.at_most(to.z) - sweep.radius > ceiling {
+        let spread = (to - from).flat_length() * 0.5 + sweep.radius;
+        let lowest = self.start.z + (from.z.at_most(to.z) - sweep.radius);
+        let lowest = lowest - (lowest.abs() + self.start.z.abs() + spread) * 1.0e-6 - 1.0e-4;
+        if search.is_over(span.enter)
+            || !self.terrain.may_rise_to(lowest, middle.x, middle.y, spread, true)
+        {
             return;
         }
         let crossed = x.squares(from.x, to.x, 0.0).len().max(y.squares(from.y, to.y, 0.0).len());

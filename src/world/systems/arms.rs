@@ -148,13 +148,14 @@ impl World {
 
     /// How a unit is protected, or `None` if it was removed.
     pub fn defences(&self, unit: UnitId) -> Option<Defences> {
-        self.read(|Engine { state, .. }| {
+        self.read(|Engine { state, settings, .. }| {
             let (table, combat, slot) =
                 (&state.units.table, &state.combat, state.units.table.find(unit)?);
             let (defence, emitter) =
                 (combat.defences.rows.get(slot), combat.emitters.by_unit.get(&unit));
             Some(Defences {
-                classes: Field { table, combat, setting: &state.setting() }.classes(slot),
+                classes: Field { table, combat, setting: &state.setting(settings.backend) }
+                    .classes(slot),
                 armour: defence.armour,
                 shield: defence.shield.map(|shield| (shield, defence.points)),
                 barrier: emitter.and_then(|it| Some((it.barrier?, it.points))),

@@ -55,7 +55,8 @@ impl Engine {
             scratch,
             ..
         } = self;
-        let (own, setting) = (&mut scratch.combat, &rules.for_combat(terrain, scenery, *tick));
+        let (own, setting) =
+            (&mut scratch.combat, &rules.for_combat(terrain, scenery, *tick, settings.backend));
         let out = settings.events.contains(EventMask::COMBAT).then_some(&mut scratch.damage);
         let dealer = Dealer {
             units,
@@ -87,7 +88,7 @@ impl Engine {
             let field = Field {
                 table: &self.state.units.table,
                 combat: &self.state.combat,
-                setting: &self.state.setting(),
+                setting: &self.state.setting(self.settings.backend),
             };
             fog.update(&field, &mut self.scratch.combat.sight, &self.settings.workers);
             self.state.combat.fog = fog;
@@ -136,8 +137,11 @@ impl Engine {
                 workers,
             );
         }
-        let field =
-            Field { table: &state.units.table, combat: &state.combat, setting: &state.setting() };
+        let field = Field {
+            table: &state.units.table,
+            combat: &state.combat,
+            setting: &state.setting(settings.backend),
+        };
         own.sort_buildings(&field, settings.backend, workers);
         let combat::Scratch {
             broad_phase,
@@ -155,8 +159,11 @@ impl Engine {
         let combat = &mut state.combat;
         let (mut arms, mut bookings, mut emitters) =
             (take(&mut combat.arms), take(&mut combat.bookings), take(&mut combat.emitters));
-        let field =
-            Field { table: &state.units.table, combat: &state.combat, setting: &state.setting() };
+        let field = Field {
+            table: &state.units.table,
+            combat: &state.combat,
+            setting: &state.setting(settings.backend),
+        };
         let targeting = Targeting {
             field,
             missiles: &state.missiles,

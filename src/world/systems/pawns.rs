@@ -309,7 +309,7 @@ impl Engine {
                 triggers: &scenery.triggers,
                 movers: &rules.setup.movers,
                 combat,
-                setting: rules.for_combat(terrain, scenery, *tick),
+                setting: rules.for_combat(terrain, scenery, *tick, self.settings.backend),
             },
             engagements,
             seed: rules.setup.seed,

@@ -30,8 +30,10 @@ impl World {
     pub fn observe(&self, unit: UnitId) -> Option<Observation> {
         self.read(|Engine { state, scratch, settings, .. }| {
             let (table, combat) = (&state.units.table, &state.combat);
-            let (field, slot) =
-                (Field { table, combat, setting: &state.setting() }, table.find(unit)?);
+            let (field, slot) = (
+                Field { table, combat, setting: &state.setting(settings.backend) },
+                table.find(unit)?,
+            );
             let index = (&scratch.units.index, settings.backend);
             Some(
                 field.observation(

@@ -41,7 +41,7 @@ impl World {
     pub fn sees(&self, team: u8, unit: UnitId) -> Result<bool> {
         self.read(|engine| {
             let (table, combat) = (&engine.state.units.table, &engine.state.combat);
-            Ok(Field { table, combat, setting: &engine.state.setting() }
+            Ok(Field { table, combat, setting: &engine.state.setting(engine.settings.backend) }
                 .sees(engine.team(team)?, table.slot(unit)?))
         })
     }

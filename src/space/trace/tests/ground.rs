@@ -1,9 +1,10 @@
 use glam::{DVec2, DVec3, Vec2, Vec3, dvec2, vec2, vec3};
 
 use super::{Draws, assert_hit, assert_matches, assert_sound};
+use crate::lanes::{Backend, V3};
 use crate::model::trace::{Hit, Struck, Trace};
 use crate::model::{Region, Surface};
-use crate::space::trace::Solids;
+use crate::space::trace::{Arc, Solids};
 use crate::space::{Terrain, trace_fixtures};
 
 fn strike(terrain: &Terrain, trace: Trace) -> Option<Hit> {
@@ -154,4 +155,38 @@ fn extreme_numbers_give_sound_hits_and_nothing_falls_through() {
             None => assert!(trace.to.z - trace.radius > -0.1, "{trial} {trace:?}"),
         }
     }
+}
+
+#[test]
+fn an_arc_is_obstructed_where_marching_along_it_finds_the_ground() {
+    let mut verdicts = [0; 2];
+    for trial in 0..1500 {
+        let mut draws = Draws::new(trial);
+        let spacing = draws.pick(&[0.1, 1.0, 4.0]);
+        let terrain = rough(&mut draws, 40, spacing, spacing);
+        let [from, to] = [(); 2].map(|()| {
+            let V3 { x, y, z } = draws.vector(1.0).into();
+            V3::new(x * 25.0, y * 25.0, 0.7 + 0.4 * z) * spacing
+        });
+        let (bulge, radius) =
+            (draws.pick(&[0.0, 0.0, -0.2, 0.6]) * spacing, draws.pick(&[0.0, 0.05]) * spacing);
+        let arc = Arc { from, offset: to - from, bulge, end: draws.pick(&[0.8, 1.0]), radius };
+        let altitude = |V3 { x, y, z }: V3| z - radius - terrain.height(x, y);
+        let points = (0..=4000).map(|step| arc.at(arc.end * step as f32 / 4000.0));
+        let lowest = points.map(altitude).min_by(f32::total_cmp).unwrap();
+        // Chords stray from the arc, and a ball may touch a slope beside its lowest point.
+        let slack = 0.01 * spacing
+            + bulge.abs() / 64.0
+            + 0.5 * radius
+            + if bulge.abs() <= 0.05 { bulge.abs() } else { 0.0 };
+        let found = terrain.obstructs(&arc, Backend::Scalar);
+        assert!(lowest.abs() < slack || found.is_some() == (lowest < 0.0), "{trial}: {lowest}");
+        assert!(found.is_none_or(|point| altitude(point) < slack), "{trial}");
+        assert!(
+            Backend::all_wide().all(|backend| terrain.obstructs(&arc, backend) == found),
+            "{trial}"
+        );
+        verdicts[usize::from(found.is_some())] += 1;
+    }
+    assert!(verdicts.iter().all(|&count| count > 300), "{verdicts:?}");
 }
