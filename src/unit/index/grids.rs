@@ -158,8 +158,10 @@ fn in_range<L: Lanes>(
     // A second pass, so that the prefetches of the rows overlap.
     let mut kept = first;
     for index in first..out.len() {
-        out[kept] = out[index];
-        kept += usize::from(area.holds(&table.positions[out[index] as usize]));
+        // Reading it again after the write would make each turn wait for the one before.
+        let slot = out[index];
+        out[kept] = slot;
+        kept += usize::from(area.holds(&table.positions[slot as usize]));
     }
     out.truncate(kept);
     *total = tested;
