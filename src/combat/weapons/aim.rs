@@ -7,7 +7,7 @@ use crate::lanes::{Lanes, V2, V3, atan2, wrap};
 use crate::missile::{GRAZE, LONGEST_LEAD, Trajectory, high_aim, time_to_fall};
 use crate::model::{Launch, Munition, UnitId, Weapon};
 use crate::space::Terrain;
-use crate::space::trace::Arc;
+use crate::space::trace::Parabola;
 
 /// The ends of a line for a weapon that strikes at once are at least this many cells above the ground.
 const BUMP: f32 = 0.25;
@@ -188,7 +188,7 @@ impl<'a> Shooter<'a> {
         // It arrives before it gets to the centre.
         let end = 1.0 - (0.5 * self.reach(mark) / offset.length().nonzero()).at_most(1.0);
         let (arc, ignored) = (
-            Arc { from, offset, bulge, end, radius },
+            Parabola { from, offset, bulge, end, radius },
             [Some(self.field.table.id(self.slot)), mark.unit],
         );
         terrain.is_none_or(|terrain| self.clears(terrain, &arc))
@@ -197,7 +197,7 @@ impl<'a> Shooter<'a> {
     }
 
     #[inline]
-    fn clears(&self, terrain: &Terrain, arc: &Arc) -> bool {
+    fn clears(&self, terrain: &Terrain, arc: &Parabola) -> bool {
         // The chords of one that sags are above it.
         let ridge = self.ridge.get().filter(|_| arc.bulge >= 0.0);
         let share = ridge.map(|cells| cells / arc.offset.flat_length().nonzero());

@@ -17,7 +17,7 @@ const MARGIN: f32 = 0.01;
 
 /// The path of a ball along a parabola. Places on it are shares of the offset.
 #[derive(Clone, Copy)]
-pub(crate) struct Arc {
+pub(crate) struct Parabola {
     pub from: V3,
     pub offset: V3,
     /// How far its middle is above the straight line.
@@ -27,7 +27,7 @@ pub(crate) struct Arc {
     pub radius: f32,
 }
 
-impl Arc {
+impl Parabola {
     #[inline(always)]
     pub fn at<L: Lanes>(&self, share: L) -> V3<L> {
         let (&Self { from, offset, .. }, rise) =
@@ -68,7 +68,7 @@ struct Samples {
 
 impl Terrain {
     /// A point of an arc at which it is in the ground, if it has any. That need not be the first.
-    pub(crate) fn obstructs(&self, arc: &Arc, backend: Backend) -> Option<V3> {
+    pub(crate) fn obstructs(&self, arc: &Parabola, backend: Backend) -> Option<V3> {
         let squares = arc.end * arc.offset.flat_length() / self.spacing();
         let (count, mut samples) =
             ((squares as usize).clamp(1, STRETCHES).next_multiple_of(BLOCK), Samples::default());
@@ -94,11 +94,11 @@ impl Terrain {
 }
 
 kernel! {
-    fn sample_arc(terrain: &Terrain, arc: &Arc, count: usize, samples: &mut Samples) = sample
+    fn sample_arc(terrain: &Terrain, arc: &Parabola, count: usize, samples: &mut Samples) = sample
 }
 
 #[inline(always)]
-fn sample<L: Lanes>(terrain: &Terrain, arc: &Arc, count: usize, samples: &mut Samples) {
+fn sample<L: Lanes>(terrain: &Terrain, arc: &Parabola, count: usize, samples: &mut Samples) {
     let share = arc.end / count as f32;
     let run = L::splat(0.5 * share * arc.offset.flat_length() + arc.radius + MARGIN);
     // A stretch is within this height of its middle.

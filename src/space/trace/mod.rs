@@ -7,5 +7,5 @@ mod solids;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use arc::Arc;
+pub(crate) use arc::Parabola;
 pub(crate) use solids::{SavedSolid, Solids};

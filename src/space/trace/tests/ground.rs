@@ -4,7 +4,7 @@ use super::{Draws, assert_hit, assert_matches, assert_sound};
 use crate::lanes::{Backend, V3};
 use crate::model::trace::{Hit, Struck, Trace};
 use crate::model::{Region, Surface};
-use crate::space::trace::{Arc, Solids};
+use crate::space::trace::{Parabola, Solids};
 use crate::space::{Terrain, trace_fixtures};
 
 fn strike(terrain: &Terrain, trace: Trace) -> Option<Hit> {
@@ -170,7 +170,7 @@ fn an_arc_is_obstructed_where_marching_along_it_finds_the_ground() {
         });
         let (bulge, radius) =
             (draws.pick(&[0.0, 0.0, -0.2, 0.6]) * spacing, draws.pick(&[0.0, 0.05]) * spacing);
-        let arc = Arc { from, offset: to - from, bulge, end: draws.pick(&[0.8, 1.0]), radius };
+        let arc = Parabola { from, offset: to - from, bulge, end: draws.pick(&[0.8, 1.0]), radius };
         let altitude = |V3 { x, y, z }: V3| z - radius - terrain.height(x, y);
         let points = (0..=4000).map(|step| arc.at(arc.end * step as f32 / 4000.0));
         let lowest = points.map(altitude).min_by(f32::total_cmp).unwrap();
