@@ -37,6 +37,47 @@ fn memory_follows_the_population() {
     }
     splashes_in_a_crowd_take_bounded_memory();
     a_steady_tick_allocates_nothing();
+    rolling_back_pawns_that_wait_allocates_nothing();
+}
+
+struct Dozer;
+
+impl Controller for Dozer {
+    type State = u32;
+
+    fn name(&self) -> &str {
+        "dozer"
+    }
+
+    fn before_motion<'a>(&self, pawns: impl Iterator<Item = (Pawn<'a>, &'a mut u32)>) {
+        for (mut pawn, wakings) in pawns {
+            *wakings += 1;
+            pawn.wake_in(100);
+            pawn.rest();
+        }
+    }
+}
+
+fn rolling_back_pawns_that_wait_allocates_nothing() {
+    let mut world = World::builder().controller(Dozer).threads(1).build().unwrap();
+    let dozer = world.controller("dozer").unwrap();
+    let spawn =
+        |x| world.spawn(Unit::at(Vec3::X * x as f32).radius(0.1).controller(dozer)).unwrap();
+    let pawns = Vec::from_iter((0..300).map(spawn));
+    let mut checkpoint = world.checkpoint();
+    let mut run = || {
+        let region = Region::new(ALLOCATOR);
+        for _ in 0..TICKS {
+            world.checkpoint_into(&mut checkpoint);
+            world.restore(&checkpoint);
+            world.step();
+        }
+        region.change().allocations + region.change().reallocations
+    };
+    run();
+    assert_eq!(run(), 0);
+    // Its alarm is further off than a turn of the timing wheel.
+    assert_eq!(world.controller_state::<Dozer>(pawns[299]), Some(&10));
 }
 
 fn missiles_that_have_gone_leave_little_behind(survivors_apart: usize) {

@@ -81,7 +81,10 @@ impl Vines {
                 });
             }
         });
-        events[earlier..].sort_by_key(|event| event.vine);
+        // One thread leaves them in order, and a stable sort may allocate.
+        if !events[earlier..].is_sorted_by_key(|event| event.vine) {
+            events[earlier..].sort_by_key(|event| event.vine);
+        }
         growing.retain(|vine| plants[vine.0.slot()].stop.is_none());
     }
 
