@@ -1,13 +1,14 @@
 //! Many small worlds, stepped side by side.
 
 use std::fmt;
+use std::iter::repeat_n;
 use std::sync::{Mutex, PoisonError};
 
-use crate::model::limits::{TEAMS, WORLDS, check_count};
+use crate::model::limits::{ENTITIES, TEAMS, WORLDS, check_count};
 use crate::model::{Error, Observation, Order, Policy, Result, Strength, UnitId};
 use crate::scenario::{Blueprint, RunSettings, Scenario, Simulation};
-use crate::store::Workers;
-use crate::world::{StateHash, World};
+use crate::store::{PerThread, Workers};
+use crate::world::{Buffers, StateHash, World};
 
 /// Many runs of one scenario, each with a seed of its own. They share its definitions, and each thread takes whole worlds.
 ///
@@ -28,6 +29,17 @@ pub struct Batch {
     blueprint: Blueprint,
     simulations: Vec<Simulation>,
     workers: Workers,
+    buffers: PerThread<Buffers>,
+}
+
+/// How a world stands after [`Batch::play`].
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Standing {
+    /// What each of the 24 teams has left.
+    pub strengths: [Strength; TEAMS as usize],
+    /// Whether it has come to its [last tick](Simulation::last_tick).
+    pub is_over: bool,
 }
 
 impl Batch {
@@ -48,12 +60,10 @@ impl Batch {
         check_count("the number of seeds", seeds.len(), 1, WORLDS)?;
         let (workers, blueprint) =
             (settings.apply(World::builder()).workers()?, scenario.blueprint(settings)?);
-        let mut simulations =
-            seeds.iter().map(|_| blueprint.blank()).collect::<Result<Vec<_>>>()?;
-        share_out(&workers, simulations.iter_mut().zip(seeds), |(one, seed)| {
-            blueprint.start(one, seed)
-        })?;
-        Ok(Self { blueprint, simulations, workers })
+        let simulations = seeds.iter().map(|_| blueprint.blank()).collect::<Result<_>>()?;
+        let mut batch = Self { blueprint, simulations, workers, buffers: PerThread::default() };
+        batch.for_each(seeds.into_iter(), |blueprint, one, seed| blueprint.start(one, seed))?;
+        Ok(batch)
     }
 
     /// Its runs, in the order of their first seeds.
@@ -73,9 +83,7 @@ impl Batch {
     ///
     /// As for [`Simulation::step`], of the first world that fails. The others run all of their ticks.
     pub fn step(&mut self, ticks: u32) -> Result<()> {
-        share_out(&self.workers, self.simulations.iter_mut(), |one| {
-            (0..ticks).try_for_each(|_| one.step().map(drop))
-        })
+        self.for_each(repeat_n(ticks, self.simulations.len()), |_, one, ticks| step(one, ticks))
     }
 
     /// Starts some worlds afresh, each given by its index and with a seed. No file is read again.
@@ -85,21 +93,8 @@ impl Batch {
     /// If an index is out of range or is listed twice, and then no world is changed. Or as for [`Simulation::step`], in a
     /// warm-up.
     pub fn reset(&mut self, worlds: &[(usize, u64)]) -> Result<()> {
-        let mut seeds = vec![None; self.simulations.len()];
-        for &(index, seed) in worlds {
-            check_count("a world's index", index, 0, seeds.len() - 1)?;
-            if seeds[index].replace(seed).is_some() {
-                return Err(Error::invalid(
-                    "a world's index",
-                    index,
-                    "one that is not listed twice",
-                ));
-            }
-        }
-        let chosen =
-            self.simulations.iter_mut().zip(seeds).filter_map(|(one, seed)| Some((one, seed?)));
-        share_out(&self.workers, Vec::from_iter(chosen).into_iter(), |(one, seed)| {
-            self.blueprint.start(one, seed)
+        self.for_each(self.seeds_by_world(worlds)?.into_iter(), |blueprint, one, seed| {
+            seed.map_or(Ok(()), |seed| blueprint.start(one, seed))
         })
     }
 
@@ -128,16 +123,10 @@ impl Batch {
     /// If `out` does not have an observation for each unit of each world.
     pub fn observe(&self, units: &[UnitId], out: &mut [Observation]) -> Result<()> {
         self.check_shape("the number of observations", out.len(), units)?;
-        share_out(
-            &self.workers,
-            self.simulations.iter().zip(out.chunks_mut(units.len().max(1))),
-            |(one, out)| {
-                for (&unit, out) in units.iter().zip(out) {
-                    *out = one.world().observe(unit).unwrap_or([0.0; Policy::INPUTS]);
-                }
-                Ok(())
-            },
-        )
+        let worlds = self.simulations.iter().zip(out.chunks_mut(units.len().max(1)));
+        self.workers
+            .for_each(worlds.len(), worlds, |(), (one, out)| observe(one.world(), units, out));
+        Ok(())
     }
 
     /// Gives the same pawns in each world an [action](Order::act) each, world by world. It passes over those that do not
@@ -148,23 +137,102 @@ impl Batch {
     /// If there is not an action from 0 to 17 for each pawn of each world, and then no world is changed. Or as for
     /// [`World::order`], if a unit is not an AI.
     pub fn act(&mut self, pawns: &[UnitId], actions: &[u8]) -> Result<()> {
-        self.check_shape("the number of actions", actions.len(), pawns)?;
-        let highest = actions.iter().copied().max().unwrap_or(0);
-        check_count("an action", highest.into(), 0, Policy::ACTIONS - 1)?;
-        share_out(
-            &self.workers,
-            self.simulations.iter_mut().zip(actions.chunks(pawns.len().max(1))),
-            |(one, actions)| {
-                let (world, mut order) = (one.world_mut(), Order::act(0));
-                for (&pawn, &action) in pawns.iter().zip(actions) {
-                    if world.has_unit(pawn) {
-                        order.amount = Some(action.into());
-                        world.order(pawn, &order)?;
-                    }
+        self.check_actions(pawns, actions)?;
+        self.for_each(actions.chunks(pawns.len().max(1)), |_, one, actions| {
+            act(one.world_mut(), pawns, actions)
+        })
+    }
+
+    /// One step of an environment. Each world is [reset](Self::reset) if it is among `resets`, and otherwise its pawns
+    /// [act](Self::act) and it runs some ticks. It is then [observed](Self::observe). That is much faster than the separate
+    /// calls, each of which brings every world into the cache anew.
+    ///
+    /// # Errors
+    ///
+    /// As for those calls, or if there are no pawns.
+    pub fn play(
+        &mut self,
+        pawns: &[UnitId],
+        actions: &[u8],
+        ticks: u32,
+        resets: &[(usize, u64)],
+        observations: &mut [Observation],
+    ) -> Result<Vec<Standing>> {
+        check_count("the number of pawns", pawns.len(), 1, ENTITIES)?;
+        self.check_actions(pawns, actions)?;
+        self.check_shape("the number of observations", observations.len(), pawns)?;
+        let (seeds, mut standings) =
+            (self.seeds_by_world(resets)?, vec![Standing::default(); self.simulations.len()]);
+        let inputs = seeds.into_iter().zip(actions.chunks(pawns.len()));
+        let outputs = observations.chunks_mut(pawns.len()).zip(&mut standings);
+        self.for_each(
+            inputs.zip(outputs),
+            |blueprint, one, ((seed, actions), (observations, standing))| {
+                match seed {
+                    Some(seed) => blueprint.start(one, seed)?,
+                    None => act(one.world_mut(), pawns, actions).and_then(|()| step(one, ticks))?,
                 }
+                observe(one.world(), pawns, observations);
+                *standing = Standing {
+                    strengths: one.world().strengths(),
+                    is_over: one.tick() >= one.last_tick(),
+                };
                 Ok(())
             },
-        )
+        )?;
+        Ok(standings)
+    }
+
+    /// Does work on each world with an item, and gives the error of the first that failed, whichever thread came to it.
+    fn for_each<T>(
+        &mut self,
+        items: impl DoubleEndedIterator<Item = T> + ExactSizeIterator + Send,
+        work: impl Fn(&Blueprint, &mut Simulation, T) -> Result<()> + Sync,
+    ) -> Result<()> {
+        let first = Mutex::new(None::<(usize, Error)>);
+        let worlds = self.simulations.iter_mut().zip(items).enumerate();
+        self.buffers.for_each(
+            &self.workers,
+            worlds.len(),
+            worlds,
+            |buffers, (index, (one, item))| {
+                one.world().prefetch();
+                one.world_mut().trade_buffers(buffers);
+                let result = work(&self.blueprint, one, item);
+                one.world_mut().trade_buffers(buffers);
+                if let Err(error) = result {
+                    let mut first = first.lock().unwrap_or_else(PoisonError::into_inner);
+                    if first.as_ref().is_none_or(|&(earliest, _)| index < earliest) {
+                        *first = Some((index, error));
+                    }
+                }
+            },
+        );
+        first
+            .into_inner()
+            .unwrap_or_else(PoisonError::into_inner)
+            .map_or(Ok(()), |(_, error)| Err(error))
+    }
+
+    fn seeds_by_world(&self, worlds: &[(usize, u64)]) -> Result<Vec<Option<u64>>> {
+        let mut seeds = vec![None; self.simulations.len()];
+        for &(index, seed) in worlds {
+            check_count("a world's index", index, 0, seeds.len() - 1)?;
+            if seeds[index].replace(seed).is_some() {
+                return Err(Error::invalid(
+                    "a world's index",
+                    index,
+                    "one that is not listed twice",
+                ));
+            }
+        }
+        Ok(seeds)
+    }
+
+    fn check_actions(&self, pawns: &[UnitId], actions: &[u8]) -> Result<()> {
+        self.check_shape("the number of actions", actions.len(), pawns)?;
+        let highest = actions.iter().copied().max().unwrap_or(0);
+        check_count("an action", highest.into(), 0, Policy::ACTIONS - 1)
     }
 
     fn check_shape(&self, what: &'static str, found: usize, units: &[UnitId]) -> Result<()> {
@@ -176,25 +244,25 @@ impl Batch {
     }
 }
 
-/// Does work on every item, and gives the error of the first that failed, whichever thread came to it.
-fn share_out<T>(
-    workers: &Workers,
-    items: impl DoubleEndedIterator<Item = T> + ExactSizeIterator + Send,
-    work: impl Fn(T) -> Result<()> + Sync,
-) -> Result<()> {
-    let first = Mutex::new(None::<(usize, Error)>);
-    workers.for_each(items.len(), items.enumerate(), |(), (index, item)| {
-        if let Err(error) = work(item) {
-            let mut first = first.lock().unwrap_or_else(PoisonError::into_inner);
-            if first.as_ref().is_none_or(|&(earliest, _)| index < earliest) {
-                *first = Some((index, error));
-            }
+fn step(one: &mut Simulation, ticks: u32) -> Result<()> {
+    (0..ticks).try_for_each(|_| one.step().map(drop))
+}
+
+fn act(world: &mut World, pawns: &[UnitId], actions: &[u8]) -> Result<()> {
+    let mut order = Order::act(0);
+    for (&pawn, &action) in pawns.iter().zip(actions) {
+        if world.has_unit(pawn) {
+            order.amount = Some(action.into());
+            world.order(pawn, &order)?;
         }
-    });
-    first
-        .into_inner()
-        .unwrap_or_else(PoisonError::into_inner)
-        .map_or(Ok(()), |(_, error)| Err(error))
+    }
+    Ok(())
+}
+
+fn observe(world: &World, units: &[UnitId], out: &mut [Observation]) {
+    for (&unit, out) in units.iter().zip(out) {
+        *out = world.observe(unit).unwrap_or([0.0; Policy::INPUTS]);
+    }
 }
 
 impl fmt::Debug for Batch {

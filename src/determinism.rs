@@ -377,7 +377,7 @@ fn hashes_have_not_drifted() {
         ("crossroads", "092174271c31efba"),
         ("platforms", "1e7d6b299c67bb1b"),
         ("patrol", "4894bf073a884f51"),
-        ("battle", "3b2e4b215f080fae"),
+        ("battle", "c3fc650f3ef36104"),
         ("skirmish", "2add42bd9bdc2885"),
         ("vines", "1d22322aa410f554"),
     ];

@@ -56,7 +56,7 @@ mod world;
 pub use glam::{Quat, Vec2, Vec3, vec2, vec3};
 
 pub use archive::Difference;
-pub use batch::Batch;
+pub use batch::{Batch, Standing};
 pub use control::{
     AiController, AiState, Controller, InputId, Pawn, Peer, PlayerController, PolicyController,
     PolicyState, RemoteController, RemoteState, ScriptState, ScriptedController, Travel, angle_of,

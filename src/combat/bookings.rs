@@ -18,7 +18,9 @@ state! {
 
 #[inline]
 pub(super) fn parts_of(amount: f32) -> u64 {
-    (amount * PARTS).ceil() as u64
+    // `ceil` is a call into the C library, unless the whole program is built for SSE4.
+    let whole = (amount * PARTS) as i64;
+    whole.max(0) as u64 + u64::from((whole as f32) < amount * PARTS)
 }
 
 impl Bookings {

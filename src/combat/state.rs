@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::arms::Arms;
+use super::arms::{Arms, Run};
 use super::bookings::Bookings;
 use super::defences::{Defence, Defences};
 use super::definitions::CombatDefinitions;
@@ -11,6 +11,7 @@ use super::emitters::{Emitter, Emitters};
 use super::fog::Fog;
 use super::rows::Rows;
 use super::traits::Traits;
+use crate::lanes::Prefetch;
 use crate::model::{MissileId, SolidId, Team, Unit, UnitId};
 use crate::store::state;
 
@@ -42,6 +43,24 @@ impl Combat {
         self.arms.arm(slot, &unit.all_weapons().collect());
         self.arms.set_stance(slot, unit.stance);
         unit.sight.into_iter().for_each(|sight| self.fog.add_viewer(slot, sight, team));
+    }
+
+    /// See [`World::prefetch`](crate::World::prefetch).
+    pub fn prefetch_all(&self) {
+        Prefetch::start(&*self.traits);
+        Prefetch::start(&*self.defences.rows);
+        Prefetch::start(&*self.fog.viewers);
+        self.fog.grids.iter().for_each(|grid| {
+            Prefetch::start(&grid.keys[..]);
+            Prefetch::start(&grid.tiles[..]);
+        });
+        for Run { layers, aims } in self.arms.runs.iter().take(1) {
+            Prefetch::start(&**aims);
+            layers.iter().for_each(|layer| {
+                Prefetch::start(&*layer.mounts);
+                Prefetch::start(&*layer.due);
+            });
+        }
     }
 
     /// Gives its box, if it was a building.

@@ -77,6 +77,12 @@ pub trait Controller: Send + Sync + 'static {
         Err(Refusal::Unknown(&[]))
     }
 
+    /// Whether [`Self::behave`] is sure to have left the state alone if it refuses an order. The world then need not copy
+    /// the state first, which speeds up orders that come many times a second.
+    fn refuses_cleanly(&self, order: &Order) -> bool {
+        false
+    }
+
     /// Decides for some pawns, in id order: those whose tier says so, and those that were woken by
     /// a command, by reaching their goal or by [`Pawn::wake_in`].
     fn before_motion<'a>(&self, pawns: impl Iterator<Item = (Pawn<'a>, &'a mut Self::State)>) {}

@@ -8,8 +8,9 @@ use std::sync::Arc;
 use super::controller::Controller;
 use super::pawn::{Outbox, Pawn, Snapshot};
 use super::schedule::PawnRow;
+use crate::lanes::Prefetch;
 use crate::model::{Order, Packet, Refusal, Result};
-use crate::store::{BitSet, Digest, Untyped};
+use crate::store::{BitSet, Bits, Digest, Untyped};
 use crate::unit::Intent;
 
 /// How many consecutive slots keep their pawns' states together. No task of decisions is smaller.
@@ -53,6 +54,7 @@ pub(crate) trait States: Any + Send + Sync {
     fn add(&mut self, rank: usize, pawn: &mut Pawn);
     fn remove(&mut self, rank: usize);
     fn shrink_to_fit(&mut self);
+    fn prefetch_all(&self);
     fn agent_ready(&mut self, rank: usize, pawn: &mut Pawn);
     /// Leaves the state as it was if the order is refused, or is only a `trial`.
     fn behave(
@@ -94,6 +96,10 @@ impl<C: Controller> States for Typed<C> {
         self.states.shrink_to_fit();
     }
 
+    fn prefetch_all(&self) {
+        Prefetch::start(&self.states[..]);
+    }
+
     fn agent_ready(&mut self, rank: usize, pawn: &mut Pawn) {
         self.kind.agent_ready(pawn, &mut self.states[rank]);
     }
@@ -105,6 +111,9 @@ impl<C: Controller> States for Typed<C> {
         order: &Order,
         trial: bool,
     ) -> Result<(), Refusal> {
+        if !trial && self.kind.refuses_cleanly(order) {
+            return self.kind.behave(pawn, &mut self.states[rank], order);
+        }
         let mut state = self.states[rank].clone();
         self.kind.behave(pawn, &mut state, order)?;
         if !trial {
@@ -204,18 +213,18 @@ impl<'a> Batch<'a> {
         states: &'a mut [S],
     ) -> impl Iterator<Item = (Pawn<'a>, &'a mut S)> {
         let Self { first_slot, members, chosen, intents, rows, snapshot, outbox } = self;
-        let chosen = &chosen.0;
+
         let (mut rows, mut states) = (intents.iter_mut().zip(rows), states.iter_mut());
         // `passed` counts the slots that are behind, and `skipped` the members of earlier words that
         // were not chosen. `left` has the members of this word that are still ahead.
-        let (mut word, mut left, mut passed, mut skipped) = (0, members.0[0], 0, 0);
+        let (mut word, mut left, mut passed, mut skipped) = (0, members.word(0), 0, 0);
         std::iter::from_fn(move || {
-            while left & chosen.get(word)? == 0 {
-                skipped += left.count_ones() as usize;
+            while left & chosen.word(word) == 0 {
+                skipped += std::mem::take(&mut left).count_ones() as usize;
                 word += 1;
-                left = *members.0.get(word)?;
+                left = (word < members.span()).then(|| members.word(word))?;
             }
-            let bit = (left & chosen[word]).trailing_zeros() as usize;
+            let bit = (left & chosen.word(word)).trailing_zeros() as usize;
             let state = states.nth(skipped + (left & !(u64::MAX << bit)).count_ones() as usize)?;
             let slot = word * 64 + bit;
             let (intent, row) = rows.nth(slot - passed)?;

@@ -148,6 +148,11 @@ impl Column {
 
 impl Column2 {
     #[inline(always)]
+    pub fn get<L: Lanes>(&self, at: At<L>) -> V2<L> {
+        V2::new(self.x.get(at), self.y.get(at))
+    }
+
+    #[inline(always)]
     pub fn set<L: Lanes>(&mut self, at: At<L>, value: V2<L>) {
         self.x.set(at, value.x);
         self.y.set(at, value.y);

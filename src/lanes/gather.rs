@@ -18,19 +18,25 @@ impl<L: Lanes> Indices<L> {
         Self(At::covering(0).spill(L::from_bits(indices)), PhantomData)
     }
 
+    /// Gives each lane's. They are loaded from memory: extracting them from their register would take the vector ports,
+    /// which are the scarcer.
     #[inline(always)]
-    pub fn lane(&self, lane: usize) -> usize {
-        if L::WIDTH == 1 {
-            return self.0.0[lane] as usize;
+    pub fn reader(&self) -> impl Fn(usize) -> usize {
+        if L::WIDTH > 1 {
+            // Without this the compiler would extract them to store them one by one.
+            std::hint::black_box(self);
         }
-        // SAFETY: it is read through a reference. That is volatile to keep it a load: extracting it from
-        // its register would take the vector ports, which are the scarcer.
-        unsafe { std::ptr::read_volatile(&self.0.0[lane]) as usize }
+        #[inline(always)]
+        |lane| match L::WIDTH {
+            1 => self.0.0[lane] as usize,
+            // SAFETY: it is read through a reference. That is volatile to keep it a load.
+            _ => unsafe { std::ptr::read_volatile(&self.0.0[lane]) as usize },
+        }
     }
 
     #[inline(always)]
     pub fn iter(&self) -> impl Iterator<Item = usize> {
-        (0..L::WIDTH).map(|lane| self.lane(lane))
+        (0..L::WIDTH).map(self.reader())
     }
 }
 
@@ -47,10 +53,11 @@ pub(crate) fn gather_runs<L: Lanes, T>(
     let last = L::Ints::repeat(last.min(u32::MAX as usize / size_of::<T>()) as u32);
     assert!(starts.lesser(last).is_eq(starts).all(), "an index is too high");
     let offsets = Indices::<L>::new(starts.times(size_of::<T>() as u32));
+    let offset_of = offsets.reader();
     L::from_rows(
         #[inline(always)]
         |lane| {
-            let offset = offsets.lane(lane);
+            let offset = offset_of(lane);
             // SAFETY: no start is past `last`, so each run is in the table, and no offset has wrapped.
             pick(unsafe { std::slice::from_raw_parts(table.as_ptr().byte_add(offset), len) })
         },

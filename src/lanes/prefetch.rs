@@ -51,6 +51,16 @@ impl Prefetch {
         self.next += LINES * LINE;
     }
 
+    /// Asks for all of something, or for the start of it if it is large.
+    #[inline(always)]
+    pub fn start<T: ?Sized>(value: &T) {
+        let mut all = Self::of(value);
+        all.end = all.end.min(all.next + 64 * LINE);
+        while all.next < all.end {
+            all.next::<1>();
+        }
+    }
+
     #[inline(always)]
     pub fn all(mut self) {
         while self.next < self.end {

@@ -1,5 +1,7 @@
 //! One tile's nodes as bitboards, and breadth-first waves that move all of them at once.
 
+use wide::u32x4;
+
 use std::array::from_fn;
 
 use super::lattice::{Node, SIDE, sum};
@@ -7,11 +9,44 @@ use super::lattice::{Node, SIDE, sum};
 /// East, north, west and south.
 pub(super) const MOVES: [Node; 4] = [[1, 0], [0, 1], [-1, 0], [0, -1]];
 
-/// A word for each row, and a bit for each column.
+/// The rows in each quarter of a tile.
+const QUARTER: usize = SIDE / 4;
+
+/// A word for each row, and a bit for each column. A vector has one row from each quarter, so the rows next to those are
+/// another whole vector.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Nodes(pub [u32; SIDE]);
+pub(super) struct Nodes([u32x4; QUARTER]);
 
 impl Nodes {
+    pub const ALL: Self = Self([u32x4::MAX; QUARTER]);
+
+    pub fn from_rows(row: impl Fn(usize) -> u32) -> Self {
+        Self(from_fn(|y| u32x4::from_array(from_fn(|quarter| row(quarter * QUARTER + y)))))
+    }
+
+    #[inline(always)]
+    fn row(&self, y: usize) -> u32 {
+        self.0[y % QUARTER].as_array()[y / QUARTER]
+    }
+
+    #[inline(always)]
+    pub fn row_mut(&mut self, y: usize) -> &mut u32 {
+        &mut self.0[y % QUARTER].as_mut_array()[y / QUARTER]
+    }
+
+    /// Each node moved a row to the south, or to the north.
+    #[inline(always)]
+    fn southward(&self) -> Self {
+        let [_, a, b, c] = self.0[0].to_array();
+        Self(from_fn(|y| self.0.get(y + 1).copied().unwrap_or(u32x4::from_array([a, b, c, 0]))))
+    }
+
+    #[inline(always)]
+    fn northward(&self) -> Self {
+        let [a, b, c, _] = self.0[QUARTER - 1].to_array();
+        Self(from_fn(|y| if y > 0 { self.0[y - 1] } else { u32x4::from_array([0, a, b, c]) }))
+    }
+
     pub fn of(node: Node) -> Self {
         let mut nodes = Self::default();
         nodes.set(node, true);
@@ -21,16 +56,18 @@ impl Nodes {
     /// It has none that is outside the tile.
     #[inline(always)]
     pub fn has(&self, [x, y]: Node) -> bool {
-        ((x | y) as usize) < SIDE && self.0[y as usize % SIDE] >> x & 1 == 1
+        ((x | y) as usize) < SIDE && self.row(y as usize % SIDE) >> x & 1 == 1
     }
 
     #[inline]
     pub fn set(&mut self, [x, y]: Node, is_member: bool) {
-        self.0[y as usize] = self.0[y as usize] & !(1 << x) | u32::from(is_member) << x;
+        let row = self.row_mut(y as usize);
+        *row = *row & !(1 << x) | u32::from(is_member) << x;
     }
 
     pub fn iter(self) -> impl Iterator<Item = Node> {
-        (0..).zip(self.0).flat_map(|(y, mut row)| {
+        (0..SIDE as i32).flat_map(move |y| {
+            let mut row = self.row(y as usize);
             std::iter::from_fn(move || {
                 let x = (row != 0).then(|| row.trailing_zeros() as i32)?;
                 row &= row - 1;
@@ -40,13 +77,13 @@ impl Nodes {
     }
 
     #[inline(always)]
-    pub fn zip(&self, other: &Self, join: impl Fn(u32, u32) -> u32) -> Self {
+    pub fn zip(&self, other: &Self, join: impl Fn(u32x4, u32x4) -> u32x4) -> Self {
         Self(from_fn(|y| join(self.0[y], other.0[y])))
     }
 
     #[inline(always)]
     pub fn is_empty(&self) -> bool {
-        self.0.iter().fold(0, |any, row| any | row) == 0
+        self.0.iter().fold(u32x4::ZERO, |any, &rows| any | rows) == u32x4::ZERO
     }
 }
 
@@ -62,7 +99,7 @@ pub(super) struct Board {
 impl Board {
     /// With a link between every two open neighbours.
     pub fn linked(open: Nodes) -> Self {
-        let north = Nodes(from_fn(|y| open.0[y] & open.0.get(y + 1).unwrap_or(&0)));
+        let north = open.zip(&open.southward(), |one, other| one & other);
         Self { open, east: Nodes(open.0.map(|row| row & row >> 1)), north }
     }
 
@@ -86,7 +123,7 @@ impl Board {
 
     /// The nodes that a wave has reached after its step of this number, or `None` if there are no more.
     /// 41 steps in 100 take in the diagonals too, so it is an octagon that grows a node a step.
-    #[inline]
+    #[inline(always)]
     pub fn spread(&self, reached: &Nodes, step: u32) -> Option<Nodes> {
         let (across, along) = (self.across(reached), self.along(reached));
         let next = if step * 53 % 128 < 53 {
@@ -142,13 +179,9 @@ impl Board {
 
     #[inline(always)]
     fn along(&self, nodes: &Nodes) -> Nodes {
-        let mut next = *nodes;
-        for y in 0..SIDE - 1 {
-            next.0[y] |= nodes.0[y + 1] & self.north.0[y];
-        }
-        for y in 1..SIDE {
-            next.0[y] |= nodes.0[y - 1] & self.north.0[y - 1];
-        }
-        next
+        let from_north = nodes.southward().zip(&self.north, |rows, north| rows & north);
+        let from_south = nodes.zip(&self.north, |rows, north| rows & north).northward();
+        nodes
+            .zip(&from_north.zip(&from_south, |one, other| one | other), |own, others| own | others)
     }
 }

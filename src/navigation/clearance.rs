@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::obstacles::Obstacles;
@@ -25,13 +26,13 @@ pub(crate) struct Ground<'a> {
 #[derive(Clone)]
 pub(crate) struct Clearance<'a> {
     pub(super) ground: Ground<'a>,
-    pub(super) obstacles: Arc<Obstacles>,
+    pub(super) obstacles: Cow<'a, Arc<Obstacles>>,
     pub radius: f32,
     slack: f32,
 }
 
 impl<'a> Clearance<'a> {
-    pub(super) fn new(ground: Ground<'a>, obstacles: Arc<Obstacles>, radius: f32) -> Self {
+    pub(super) fn new(ground: Ground<'a>, obstacles: Cow<'a, Arc<Obstacles>>, radius: f32) -> Self {
         let (low, high) = ground.terrain.surfaces().extent();
         let rounding = (low.abs() + high.abs()).max_element() * 1.2e-7;
         Self { ground, obstacles, radius, slack: (GRAZE * radius + rounding).at_most(radius / 8.0) }

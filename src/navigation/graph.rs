@@ -48,7 +48,7 @@ impl Graph {
         workers: &Workers,
     ) -> Self {
         let lattice = Lattice::new(clearance);
-        let clear = Arc::new(Tile::new(Board::linked(Nodes([u32::MAX; _])), Nodes::default()));
+        let clear = Arc::new(Tile::new(Board::linked(Nodes::ALL), Nodes::default()));
         let tiles = vec![(Arc::clone(&clear), 0); lattice.tile_count()];
         let (regions, stale) = Default::default();
         let [columns, rows] =

@@ -87,12 +87,15 @@ impl<'a> Map<'a> {
                     at.unwrap_or_else(|at| (closed.insert(at, (tile, Nodes::default())), at).1);
                 let corner = lattice.corner_of(tile);
                 let span = |axis: usize| {
-                    (low[axis] - corner[axis]).max(0)..=(high[axis] - corner[axis]).min(STRIDE)
+                    (low[axis] - corner[axis]).max(0)..(high[axis] - corner[axis]).min(STRIDE) + 1
                 };
-                for node in span(1).flat_map(|y| span(0).map(move |x| [x, y])) {
-                    if (lattice.point(sum(corner, node)) - blocker.centre).length() < reach {
-                        closed[at].1.set(node, true);
-                    }
+                for y in span(1) {
+                    let is_near = |x| {
+                        (lattice.point(sum(corner, [x, y])) - blocker.centre).length_squared()
+                            < reach * reach
+                    };
+                    *closed[at].1.row_mut(y as usize) |=
+                        span(0).fold(0, |row, x| row | u32::from(is_near(x)) << x);
                 }
             }
         }

@@ -1,6 +1,7 @@
 //! The obstacles and the graphs that a world's bodies have needed so far.
 
-use std::sync::{Arc, PoisonError, RwLock};
+use std::borrow::Cow;
+use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 
 use glam::Vec2;
 
@@ -22,7 +23,11 @@ const PREPARED_CELLS: usize = 1 << 23;
 
 /// Any thread can ask for one, which is then built or repaired. Checkpoints share them.
 #[derive(Debug, Default)]
-pub(crate) struct Maps(RwLock<Cache>);
+pub(crate) struct Maps {
+    cache: RwLock<Cache>,
+    /// The first few sets of obstacles again. Threads would contend for the lock and the counts in every decision.
+    lent: [OnceLock<Arc<Obstacles>>; 4],
+}
 
 #[derive(Clone, Debug, Default)]
 struct Cache {
@@ -33,22 +38,28 @@ struct Cache {
 impl Maps {
     /// Within a task, `workers` must be one thread: another might take up a task that waits for the lock.
     pub fn clearance<'a>(
-        &self,
+        &'a self,
         ground: Ground<'a>,
         passage: Passage,
         workers: &Workers,
     ) -> Clearance<'a> {
+        if let Some(lent) =
+            self.lent.iter().map_while(OnceLock::get).find(|it| it.limits == passage.limits)
+        {
+            return Clearance::new(ground, Cow::Borrowed(lent), passage.radius);
+        }
         let find =
             |cache: &Cache| cache.obstacles.iter().find(|it| it.limits == passage.limits).cloned();
         let obstacles = self.get(find, |cache| {
             cache.obstacles.drain(..usize::from(cache.obstacles.len() == MOST_OBSTACLES));
             cache.obstacles.push(Arc::new(Obstacles::new(ground.terrain, passage.limits, workers)));
         });
-        Clearance::new(ground, obstacles, passage.radius)
+        _ = self.lent.iter().find(|it| it.get().is_none()).map(|it| it.set(Arc::clone(&obstacles)));
+        Clearance::new(ground, Cow::Owned(obstacles), passage.radius)
     }
 
     /// As [`Self::clearance`].
-    pub fn map<'a>(&self, ground: Ground<'a>, passage: Passage, workers: &Workers) -> Map<'a> {
+    pub fn map<'a>(&'a self, ground: Ground<'a>, passage: Passage, workers: &Workers) -> Map<'a> {
         let clearance = self.clearance(ground, passage, workers);
         let lattice = Lattice::new(&clearance);
         let serves = |graph: &Graph| graph.serves(passage, &lattice);
@@ -56,8 +67,7 @@ impl Maps {
             |cache: &Cache| cache.graphs.iter().find(|it| serves(it) && !it.is_stale()).cloned();
         let graph = self.get(find, |Cache { graphs, .. }| {
             if let Some(graph) = graphs.iter_mut().find(|it| serves(it)) {
-                let own =
-                    Clearance::new(ground, Arc::clone(&clearance.obstacles), graph.passage.radius);
+                let own = Clearance::new(ground, clearance.obstacles.clone(), graph.passage.radius);
                 return Arc::make_mut(graph).repair(&own, workers);
             }
             graphs.drain(..usize::from(graphs.len() * lattice.tile_count() > MOST_TILES));
@@ -75,7 +85,7 @@ impl Maps {
     /// Builds a map before it is needed, unless that may be a waste of much time.
     pub fn prepare(&self, ground: Ground, passage: Passage, workers: &Workers) {
         let (cells, built) =
-            (ground.terrain.surfaces(), self.0.read().map_or(0, |cache| cache.graphs.len()));
+            (ground.terrain.surfaces(), self.cache.read().map_or(0, |cache| cache.graphs.len()));
         if cells.columns * cells.rows * (built + 1) <= PREPARED_CELLS
             && built < PREPARED_GRAPHS
             && !self.clearance(ground, passage, workers).is_open()
@@ -91,8 +101,9 @@ impl Maps {
         [low, high]: [Vec2; 2],
         workers: &Workers,
     ) {
+        self.lent = Default::default();
         let (cells, cache) =
-            (terrain.surfaces(), self.0.get_mut().unwrap_or_else(PoisonError::into_inner));
+            (terrain.surfaces(), self.cache.get_mut().unwrap_or_else(PoisonError::into_inner));
         let [(west, south), (east, north)] = [low, high].map(|corner| cells.cell_of(corner));
         let span = |first: i32, last: i32, count: usize| {
             first.clamp(0, count as i32 - 1)..=last.clamp(0, count as i32 - 1)
@@ -103,9 +114,9 @@ impl Maps {
     }
 
     fn get<T>(&self, find: impl Fn(&Cache) -> Option<T>, mut improve: impl FnMut(&mut Cache)) -> T {
-        let found = find(&self.0.read().unwrap_or_else(PoisonError::into_inner));
+        let found = find(&self.cache.read().unwrap_or_else(PoisonError::into_inner));
         found.unwrap_or_else(|| {
-            let mut cache = self.0.write().unwrap_or_else(PoisonError::into_inner);
+            let mut cache = self.cache.write().unwrap_or_else(PoisonError::into_inner);
             loop {
                 match find(&cache) {
                     Some(found) => return found,
@@ -118,6 +129,7 @@ impl Maps {
 
 impl Clone for Maps {
     fn clone(&self) -> Self {
-        Self(RwLock::new(self.0.read().unwrap_or_else(PoisonError::into_inner).clone()))
+        let cache = self.cache.read().unwrap_or_else(PoisonError::into_inner).clone();
+        Self { cache: cache.into(), lent: Default::default() }
     }
 }

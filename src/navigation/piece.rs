@@ -52,7 +52,9 @@ fn least_gap((from, first): Sounding, (to, last): Sounding) -> (f32, f32) {
 
 /// Whether all of a line is this far from a solid.
 pub(super) fn is_clear_of(shape: &Shape, [from, to]: [V2; 2], radius: f32) -> bool {
-    is_clear_within(shape, [(from, shape.gap(from)), (to, shape.gap(to))], radius, 2 * HALVINGS)
+    shape.is_level_and_clear_of([from, to], radius).unwrap_or_else(|| {
+        is_clear_within(shape, [(from, shape.gap(from)), (to, shape.gap(to))], radius, 2 * HALVINGS)
+    })
 }
 
 fn is_clear_within(shape: &Shape, [from, to]: [Sounding; 2], radius: f32, cuts: u32) -> bool {

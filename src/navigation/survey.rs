@@ -56,7 +56,7 @@ impl Survey<'_> {
             true => u32::MAX >> (SIDE as i32 - columns),
             false => 0,
         };
-        let (present, mut tight) = (Nodes(from_fn(present)), self.near_outlines(corner));
+        let (present, mut tight) = (Nodes::from_rows(present), self.near_outlines(corner));
         let mut open = present;
         if window.0.iter().any(|&row| row != 0) {
             open = open.zip(&self.dilated(&window), |present, closed| present & !closed);
@@ -83,8 +83,9 @@ impl Survey<'_> {
         let mut closed = Nodes::default();
         for row in (-width..=width).filter(|&row| gap(row).pow(2) < gauge) {
             for column in (-width..=width).filter(|&it| gap(it).pow(2) + gap(row).pow(2) < gauge) {
-                for (y, closed) in (0..).zip(&mut closed.0) {
-                    *closed |= (window.row(y + row) >> (MARGIN + column)) as u32;
+                for y in 0..=STRIDE {
+                    *closed.row_mut(y as usize) |=
+                        (window.row(y + row) >> (MARGIN + column)) as u32;
                 }
             }
         }
@@ -123,7 +124,7 @@ impl Survey<'_> {
                         for row in
                             (y + rise / 2 - reach).max(0)..=(y + rise / 2 + reach).min(STRIDE)
                         {
-                            tight.0[row as usize] |= near as u32;
+                            *tight.row_mut(row as usize) |= near as u32;
                         }
                     }
                 }
@@ -142,7 +143,7 @@ impl Survey<'_> {
                 let mut x = 0;
                 while x <= STRIDE {
                     let spare = piece.gap(self.lattice.point(sum(corner, [x, y]))).distance - reach;
-                    near.0[y as usize] |= u32::from(spare < 0.0) << x;
+                    *near.row_mut(y as usize) |= u32::from(spare < 0.0) << x;
                     x += ((spare / cell) as i32).clamp(1, STRIDE);
                 }
             }

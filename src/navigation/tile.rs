@@ -58,7 +58,7 @@ impl Tile {
 
     /// Its portals have no edges, and no regions.
     pub fn without_edges(board: Board, fitted: Nodes) -> Self {
-        let is_clear = board == Board::linked(Nodes([u32::MAX; _]));
+        let is_clear = board == Board::linked(Nodes::ALL);
         let (portals, edges, exits) = Default::default();
         let mut tile = Self { board, fitted, is_clear, portals, sides: [0; 4], edges, exits };
         (0..4).for_each(|side| tile.place_portals(side));

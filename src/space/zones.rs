@@ -18,6 +18,11 @@ const HALF_MOVE: f32 = 1.5;
 /// The squares along each axis. All that is further out is in the last.
 const SQUARES: f32 = 65_536.0;
 
+/// The part of a roof that is a team, and what it is if the zones are of several.
+const TEAM: u32 = 0xff;
+const SEVERAL: u32 = 0xfe;
+const NO_ROOF: u32 = f32::MIN.to_bits();
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum ZoneKind {
     Barrier { points: f32, reflects: bool },
@@ -68,11 +73,12 @@ pub(crate) struct Zones {
     grids: TeamGrids,
     /// The zones that are near each square, by its hash. It is empty if they are too large to list.
     squares: Buckets<u32>,
+    /// By more bits of that hash: a height that none of those reaches, whose lowest byte is the index of their team.
+    roofs: Vec<u32>,
     /// Each square's hash with each of those, before they are sorted.
     hashes: Vec<u32>,
     listed: Vec<u32>,
     balls: Vec<Ball>,
-    hash_mask: u32,
 }
 
 /// A ball round a zone's move, and the radius of one that is inside a barrier all through it.
@@ -137,35 +143,75 @@ impl Zones {
             self.listed.resize(self.hashes.len(), self.balls.len() as u32);
             self.balls.push(Ball { outer: centre.row(radius + drift), inner });
         }
-        let (hashes, mask) = (&self.hashes, (2 * self.hashes.len()).next_power_of_two() as u32 - 1);
-        self.squares.sort(&self.listed, mask as usize + 1, |index| (hashes[index] & mask) as usize);
-        self.hash_mask = mask;
+        let (hashes, len) = (&self.hashes, self.hashes.len().next_power_of_two());
+        self.squares.sort(&self.listed, len.div_ceil(2), |index| {
+            hashes[index] as usize & (len.div_ceil(2) - 1)
+        });
+        let mask = 2 * len as u32 - 1;
+        self.roofs.clear();
+        self.roofs.resize(mask as usize + 1, NO_ROOF);
+        for (hash, &zone) in hashes.iter().zip(&self.listed) {
+            let (roof, [.., z, radius]) =
+                (&mut self.roofs[(hash & mask) as usize], self.balls[zone as usize].outer);
+            let team = all[zone as usize].team.index() as u32;
+            let team = if *roof == NO_ROOF || *roof & TEAM == team { team } else { SEVERAL };
+            // The margin is more than the lowest byte can take off.
+            let top = z + radius + (z.abs() + radius) * 1.0e-4;
+            *roof = f32::from_bits(*roof).at_least(top).to_bits() & !TEAM | team;
+        }
     }
 
-    /// The lanes whose moves are near any zone. It is far cheaper than [`Self::may_meet`].
+    /// The lanes whose moves are near any zone of another team, which is given by its index if it is known. It is far cheaper than
+    /// [`Self::may_meet`].
     #[inline(always)]
-    pub fn may_near<L: Lanes>(&self, ends: [V3<L>; 2]) -> L::Mask {
-        let ([first, end], is_unlisted) = self.listings(ends);
-        is_unlisted | !first.is_eq(end)
+    pub fn may_near<L: Lanes>(
+        &self,
+        ends @ [from, to]: [V3<L>; 2],
+        teams: Option<L::Ints>,
+    ) -> L::Mask {
+        if self.listed.is_empty() {
+            return !L::no_lanes();
+        }
+        let (hash, is_long) = Self::square_of(ends);
+        let [roof, ..] = gather_runs::<L, _>(
+            hash & L::Ints::repeat(self.roofs.len() as u32 - 1),
+            &self.roofs,
+            1,
+            #[inline(always)]
+            |run| [f32::from_bits(run[0]); 4],
+        );
+        let is_own = teams.map_or(
+            L::no_lanes(),
+            #[inline(always)]
+            |teams| (roof.to_bits() & L::Ints::repeat(TEAM)).is_eq(teams),
+        );
+        is_long | (!is_own & from.z.at_most(to.z).is_le(roof))
+    }
+
+    /// The hash of each move's square, and the moves that are too long for that to hold.
+    #[inline(always)]
+    fn square_of<L: Lanes>([from, to]: [V3<L>; 2]) -> (L::Ints, L::Mask) {
+        let middle = from.lerp(to, L::splat(0.5));
+        let hash = hash_of::<L>(square_at(middle.x), square_at(middle.y));
+        let is_long =
+            (to - from).flat().length_squared().is_gt(L::splat(4.0 * HALF_MOVE * HALF_MOVE));
+        (hash, is_long)
     }
 
     /// Where the zones near each move begin and end in the table, and the moves that it does not hold for.
     #[inline(always)]
-    fn listings<L: Lanes>(&self, [from, to]: [V3<L>; 2]) -> ([L::Ints; 2], L::Mask) {
+    fn listings<L: Lanes>(&self, ends: [V3<L>; 2]) -> ([L::Ints; 2], L::Mask) {
         if self.listed.is_empty() {
             return ([L::Ints::repeat(0); 2], !L::no_lanes());
         }
-        let middle = from.lerp(to, L::splat(0.5));
-        let hash = hash_of::<L>(square_at(middle.x), square_at(middle.y));
+        let (hash, is_long) = Self::square_of(ends);
         let [first, end, ..] = gather_runs::<L, _>(
-            hash & L::Ints::repeat(self.hash_mask),
+            hash & L::Ints::repeat(self.squares.starts().len() as u32 - 2),
             self.squares.starts(),
             2,
             #[inline(always)]
             |run| [run[0], run[1], run[0], run[1]].map(f32::from_bits),
         );
-        let is_long =
-            (to - from).flat().length_squared().is_gt(L::splat(4.0 * HALF_MOVE * HALF_MOVE));
         ([first.to_bits(), end.to_bits()], is_long)
     }
 

@@ -7,7 +7,7 @@ pub(crate) fn set_bits(words: &[u64]) -> impl Iterator<Item = usize> {
 }
 
 #[inline]
-pub(super) fn ones(words: impl Iterator<Item = u64>) -> impl Iterator<Item = usize> {
+pub(crate) fn ones(words: impl Iterator<Item = u64>) -> impl Iterator<Item = usize> {
     words.enumerate().flat_map(|(index, word)| {
         let mut rest = word;
         std::iter::from_fn(move || {

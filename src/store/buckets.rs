@@ -1,6 +1,8 @@
 //! How one parallel stage hands items to the next with no lock: each sender sorts its own items by
 //! receiver, and each receiver reads its run of every sender's.
 
+use crate::lanes::Prefetch;
+
 #[derive(Debug)]
 pub(crate) struct Buckets<T> {
     pub items: Vec<T>,
@@ -22,7 +24,13 @@ impl<T: Copy + Default> Buckets<T> {
         self.starts.clear();
         self.starts.resize(receivers + 1, 0);
         let (sorted, next) = (self.items.as_mut_slice(), &mut self.starts[1..]);
-        (0..items.len()).for_each(|index| next[receiver_of(index)] += 1);
+        // The writes scatter over the list, which defeats the hardware prefetcher.
+        let (mut destination, per_line) = (Prefetch::of(sorted), (64 / size_of::<T>()).max(1));
+        for first in (0..items.len()).step_by(4 * per_line) {
+            destination.next::<4>();
+            (first..items.len().min(first + 4 * per_line))
+                .for_each(|index| next[receiver_of(index)] += 1);
+        }
         counts_to_starts(next, 0);
         for (index, &item) in items.iter().enumerate() {
             let place = &mut next[receiver_of(index)];

@@ -20,7 +20,7 @@ mod stopwatch;
 mod thread_pool;
 mod workers;
 
-pub(crate) use bits::set_bits;
+pub(crate) use bits::{ones, set_bits};
 pub(crate) use buckets::{Buckets, Runs, counts_to_starts};
 pub(crate) use codec::{Untyped, decode, decode_items, encode, split_value};
 pub(crate) use digest::{Digest, mix};
@@ -31,7 +31,7 @@ pub(crate) use per_thread::PerThread;
 pub(crate) use pools::{PageRun, Pools};
 pub(crate) use random::KeyedRng;
 pub(crate) use record::{Record, columns_of, record, split, view, view_mut};
-pub(crate) use slot_set::{BitSet, SHARD, SlotList, SlotSet};
+pub(crate) use slot_set::{BitSet, Bits, SHARD, SlotList, SlotSet, Union};
 pub(crate) use slots::{Elastic, SavedSlots, Slots};
 pub(crate) use state::{Definition, Hashed, state};
 pub(crate) use stopwatch::Stopwatch;

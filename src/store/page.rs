@@ -65,14 +65,21 @@ impl PageId {
         PoolIndex::new(self.first_column + block * self.width, 0)
     }
 
+    /// For each block, the entities that `lanes` picks.
+    #[inline(always)]
+    pub fn lanes_where<T>(&self, blocks: &[T], lanes: impl Fn(&T) -> u16) -> [u16; PAGE_BLOCKS] {
+        let mut picked = [0; PAGE_BLOCKS];
+        for (index, (picked, block)) in picked.iter_mut().zip(blocks).enumerate() {
+            *picked = lanes(block) & first_lanes(self.len - index * BLOCK);
+        }
+        picked
+    }
+
     /// Each block in which `lanes` picks any entity, with those, from the last down.
     #[inline(always)]
     pub fn blocks_downward<T>(&self, blocks: &[T], lanes: impl Fn(&T) -> u16) -> Downward {
-        let (mut picked, mut left) = ([0; PAGE_BLOCKS], 0_u32);
-        for (index, (picked, block)) in picked.iter_mut().zip(blocks).enumerate() {
-            *picked = lanes(block) & first_lanes(self.len - index * BLOCK);
-            left |= u32::from(*picked != 0) << index;
-        }
+        let picked = self.lanes_where(blocks, lanes);
+        let left = picked.iter().rfold(0, |left, &lanes| left << 1 | u32::from(lanes != 0));
         Downward { picked, left }
     }
 

@@ -1,6 +1,6 @@
 //! Scratch that is too large for a thread's stack.
 
-use std::sync::{Mutex, MutexGuard};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::workers::Workers;
 
@@ -18,10 +18,16 @@ impl<T: Default + Send> PerThread<T> {
         work: impl Fn(&mut T, Chunk) + Sync,
     ) {
         let threads = if useful_threads > 1 { workers.threads().min(useful_threads) } else { 1 };
-        self.0.resize_with(self.0.len().max(threads), Mutex::default);
+        if self.0.len() < threads {
+            self.0.resize_with(threads, Mutex::default);
+        }
+        if workers.is_serial(useful_threads) {
+            let buffer = self.0[0].get_mut().unwrap_or_else(PoisonError::into_inner);
+            return chunks.for_each(|chunk| work(buffer, chunk));
+        }
         self.0.iter().for_each(Mutex::clear_poison);
         let free = || self.0.iter().find_map(|buffer| buffer.try_lock().ok());
-        workers.for_each(useful_threads, chunks, |held: &mut Option<MutexGuard<T>>, chunk| {
+        workers.share(useful_threads, chunks, |held: &mut Option<MutexGuard<T>>, chunk| {
             work(held.get_or_insert_with(|| free().expect("each thread has a buffer")), chunk);
         });
     }

@@ -19,6 +19,8 @@ pub(crate) struct ForkCost {
 pub(crate) struct Projection {
     /// The tasks of the stage in progress.
     pub(super) tasks: Vec<Duration>,
+    /// What this itself has taken, which is no part of the work.
+    pub(super) overhead: Duration,
     /// For each of [`CORES`].
     tallies: [Tally; CORES.len()],
 }
@@ -53,6 +55,7 @@ impl Projection {
 
     /// For each of [`CORES`], how many times as fast work that took `elapsed` would be.
     pub fn speedups(&self, elapsed: Duration, cost: ForkCost) -> [f64; CORES.len()] {
+        let elapsed = elapsed.saturating_sub(self.overhead);
         self.tallies.map(|Tally { saved, forks, further_helpers }| {
             let forking = cost.first.as_secs_f64() * forks as f64
                 + cost.further.as_secs_f64() * further_helpers as f64;

@@ -134,23 +134,46 @@ impl Workers {
         chunks: impl DoubleEndedIterator<Item = T> + Send,
         work: impl Fn(&mut Scratch, T) + Sync,
     ) {
+        if self.is_serial(useful_threads) {
+            let mut scratch = Scratch::default();
+            return chunks.for_each(|chunk| work(&mut scratch, chunk));
+        }
+        self.share(useful_threads, chunks, work);
+    }
+
+    /// Whether a stage is a plain loop on the caller.
+    #[inline(always)]
+    pub(super) fn is_serial(&self, useful_threads: usize) -> bool {
+        useful_threads <= 1 || self.planned_threads() == 1
+    }
+
+    #[inline(never)]
+    pub(super) fn share<T, Scratch: Default>(
+        &self,
+        useful_threads: usize,
+        chunks: impl DoubleEndedIterator<Item = T> + Send,
+        work: impl Fn(&mut Scratch, T) + Sync,
+    ) {
         let helpers = self.threads().min(useful_threads).saturating_sub(1);
         let chunks = Mutex::new(chunks);
         let take = |from_front: bool| {
             let mut chunks = chunks.lock().unwrap_or_else(PoisonError::into_inner);
             if from_front { chunks.next() } else { chunks.next_back() }
         };
-        let projection = self.projection.as_ref().filter(|_| useful_threads > 1);
+
         self.run(helpers, &|from_front| {
             // A stage inside a task finds it taken, and counts as a part of that task.
-            let mut projection = projection.and_then(|it| it.try_lock().ok());
+            let mut projection = self.projection.as_ref().and_then(|it| it.try_lock().ok());
             let (mut scratch, mut watch) =
                 (Scratch::default(), Stopwatch::start(projection.is_some()));
             while let Some(chunk) = take(from_front) {
                 work(&mut scratch, chunk);
                 projection.iter_mut().for_each(|it| it.tasks.push(watch.lap()));
             }
-            projection.iter_mut().for_each(|it| it.end_stage(useful_threads));
+            if let Some(projection) = &mut projection {
+                projection.end_stage(useful_threads);
+                projection.overhead += watch.lap();
+            }
         });
     }
 

@@ -4,7 +4,6 @@ use crate::lanes::{Backend, Lanes, V2};
 use crate::model::limits::BODY_SPEED;
 use crate::model::{Ice, Surface};
 use crate::space::{Bounds, Decks, Terrain};
-use crate::store::SlotSet;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Physics {
@@ -88,17 +87,11 @@ impl Context<'_> {
         Self { decks: None, ..*self }
     }
 
-    /// Splits a shard's bodies into those that go in lanes, and those near decks, which go singly.
+    /// That for the bodies which go in lanes, and that for any near decks, which go singly. Each comes with whether it is the latter.
     #[inline]
-    pub(super) fn split(
-        &self,
-        bodies: SlotSet,
-        near_decks: SlotSet,
-    ) -> impl Iterator<Item = (SlotSet, Self)> {
-        let singly = Self { backend: Backend::Scalar, ..*self };
-        [(bodies - near_decks, self.without_decks()), (bodies & near_decks, singly)]
-            .into_iter()
-            .filter(|(set, _)| !set.is_empty())
+    pub(super) fn split(&self) -> impl Iterator<Item = (bool, Self)> {
+        let singly = self.decks.map(|_| (true, Self { backend: Backend::Scalar, ..*self }));
+        std::iter::once((false, self.without_decks())).chain(singly)
     }
 
     /// Far below everything if there is none.

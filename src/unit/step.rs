@@ -6,9 +6,9 @@ use super::contact::{ClassicScratch, ContactScratch, take_turns};
 use super::index::{Grids, Index, Members, ShardScratch, encircle};
 use super::motion::{Footprints, PART, PartScratch, Report, Shard};
 use super::physics::Context;
-use super::table::{Groups, Units};
+use super::table::Units;
 use crate::model::Ice;
-use crate::store::{PerThread, SHARD, SlotSet, Stopwatch, Workers};
+use crate::store::{Bits, PerThread, SHARD, Stopwatch, Workers};
 
 /// Fewer units than this are not worth a second thread.
 const FEWEST_IN_PARTS: usize = 4 * PART;
@@ -60,7 +60,7 @@ impl Units {
         if scratch.may_ride {
             self.plan_shoves(context, &mut scratch.footprints, &mut scratch.reports, workers);
         } else {
-            scratch.reports.iter_mut().for_each(|report| report.near_decks = SlotSet::default());
+            scratch.reports.iter_mut().for_each(|report| report.near_decks.clear());
         }
     }
 
@@ -91,13 +91,12 @@ impl Units {
             self.shove(reports, workers);
         }
         tally.times[0] = watch.lap();
-        let any =
-            |set: fn(&Groups) -> SlotSet| self.table.groups.iter().any(|g| !set(g).is_empty());
-        let is_classic = matches!(context.physics.ice, Ice::Classic(_));
-        let collides =
-            any(|g| g.awake & g.colliders) || (is_classic && any(|g| g.awake & g.bodies));
-
-        let mut grids = any(|groups| groups.awake).then(|| index.take());
+        let (groups, is_classic) =
+            (&self.table.groups, matches!(context.physics.ice, Ice::Classic(_)));
+        let collides = groups.iter().any(|it| {
+            !it.awake.and(if is_classic { &it.bodies } else { &it.colliders }).is_empty()
+        });
+        let mut grids = groups.iter().any(|it| !it.awake.is_empty()).then(|| index.take());
         match &mut grids {
             Some(grids) if collides => grids.tidy(&self.table, context.backend, workers),
             Some(grids) => grids.forget_the_woken(&self.table),
@@ -123,8 +122,7 @@ impl Units {
             tally.times[0] += watch.lap();
         }
         for (groups, report) in self.table.groups.iter_mut().zip(&*reports) {
-            (groups.lagging, groups.placed) = (groups.awake, SlotSet::default());
-            groups.awake = (groups.awake & groups.live()) - report.still;
+            groups.end_tick(&report.still);
         }
         // Missiles see the removed units' rows in this very tick, and let go of them.
         self.table.slots.recycle();
@@ -132,7 +130,7 @@ impl Units {
     }
 
     pub fn awake_bodies(&self) -> usize {
-        self.table.groups.iter().map(|groups| (groups.awake & groups.bodies).len()).sum()
+        self.table.groups.iter().map(|groups| groups.awake.and(&groups.bodies).len()).sum()
     }
 
     /// How many threads their shards can keep busy.
@@ -175,10 +173,10 @@ impl Units {
                     shard.advance(&mut scratch.list, profiles, context);
                 }
                 let Shard { index, positions, motions, groups, .. } = shard;
-                let (chosen, first_id) = (&(groups.live() - rests[index]), (index * SHARD) as u32);
+                let (rests, first_id) = (&rests[index], (index * SHARD) as u32);
                 encircle(
                     context.backend,
-                    &Members { positions, motions, groups, chosen, first_id },
+                    &Members { positions, motions, groups, rests, first_id },
                     moving,
                     scratch,
                     intake,

@@ -1,5 +1,6 @@
 //! The inside of a world: its state, how it is run, and its buffers.
 
+use std::mem::swap;
 use std::sync::Arc;
 
 use super::state::{Rules, Scenery, State};
@@ -41,11 +42,11 @@ pub(super) struct Settings {
 /// Buffers that can be thrown away between ticks.
 #[derive(Debug, Default)]
 pub(super) struct Scratch {
-    pub controllers: control::Scratch,
-    pub units: unit::Scratch,
+    pub controllers: Box<control::Scratch>,
+    pub units: Box<unit::Scratch>,
     pub missiles: missile::Scratch,
     pub scenery: SceneryScratch,
-    pub combat: combat::Scratch,
+    pub combat: Box<combat::Scratch>,
     /// What pawns' orders have just asked of their weapons.
     pub engagements: Vec<(usize, combat::Engagement)>,
     pub commands: Vec<(UnitId, Command)>,
@@ -59,7 +60,26 @@ pub(super) struct Scratch {
     pub new_packets: Vec<Packet>,
 }
 
+/// The bulk of a scratch: all but its reports and its caches. Worlds that take turns on a thread can share one, which
+/// then stays in the cache.
+#[derive(Debug, Default)]
+pub(crate) struct Buffers {
+    controllers: Box<control::Scratch>,
+    units: Box<unit::Scratch>,
+    missiles: missile::Scratch,
+    combat: Box<combat::Scratch>,
+}
+
 impl Scratch {
+    pub fn trade(&mut self, Buffers { controllers, units, missiles, combat }: &mut Buffers) {
+        swap(&mut self.controllers, controllers);
+        swap(&mut self.units, units);
+        swap(&mut self.missiles, missiles);
+        swap(&mut self.combat, combat);
+        swap(&mut self.units.index, &mut units.index);
+        swap(&mut self.combat.sight, &mut combat.sight);
+    }
+
     pub fn clear_reports(&mut self) {
         self.events.clear();
         self.unit_events.clear();

@@ -6,11 +6,11 @@
 use std::fmt;
 
 use super::change::{Batch, Change};
-use super::engine::Engine;
+use super::engine::{Buffers, Engine};
 use super::recording::Recording;
 use super::state::{State, StateHash};
 use super::stats::Stats;
-use crate::lanes::DefaultFloatMode;
+use crate::lanes::{DefaultFloatMode, Prefetch};
 use crate::model::{Applied, Command, Event, EventMask, Launch, Result};
 
 /// A batch that is checked and made as a whole, so that threads can share the work.
@@ -136,6 +136,22 @@ impl World {
             engine.run_tick();
             recording.iter_mut().for_each(|recording| recording.end_tick(engine));
         }
+    }
+
+    /// Prefetches what a small world's tick reads, so that the misses overlap.
+    pub(crate) fn prefetch(&self) {
+        let Engine { state, scratch, .. } = &*self.engine;
+
+        Prefetch::of(&*self.engine).all();
+        state.units.prefetch_all();
+        state.controllers.prefetch_all();
+        state.combat.prefetch_all();
+        scratch.combat.sight.prefetch_all();
+    }
+
+    /// Swaps its buffers for others, which shows in no result.
+    pub(crate) fn trade_buffers(&mut self, buffers: &mut Buffers) {
+        self.engine.scratch.trade(buffers);
     }
 
     /// A hash of all that decides the future: what the world was built with, its tick, its terrain

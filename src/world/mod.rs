@@ -15,6 +15,7 @@ mod unit_paths;
 
 pub use advance::Advance;
 pub use builder::WorldBuilder;
+pub(crate) use engine::Buffers;
 pub use entry::{Checkpoint, World};
 pub use files::{Loaded, Playback, Replay, StaleCommand, diff};
 pub use state::StateHash;

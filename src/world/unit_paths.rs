@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use crate::control::{Detours, MOST_CORNERS};
 use crate::lanes::{Lanes, V2, V3};
 use crate::space::{Circle, LazyTree, Targets};
-use crate::store::{SHARD, SlotSet};
+use crate::store::{Bits, SHARD};
 use crate::trigger::PathPoint;
 use crate::unit::{Groups, Table};
 
@@ -41,7 +41,7 @@ impl UnitPaths {
         self.clear();
         for_each_slot(
             table,
-            |groups| groups.awake,
+            |groups| &groups.awake,
             |slot| {
                 let position = V3::from(table.position(slot));
                 if position != table.targets.after(Targets::row_of(slot)).0 {
@@ -56,7 +56,7 @@ impl UnitPaths {
         let (mut buffer, mut longest) = (PathBuffer::default(), 0.0);
         for_each_slot(
             table,
-            |groups| groups.awake | groups.lagging,
+            |groups| groups.awake.or(&groups.lagging),
             |slot| {
                 let points = self.trace(slot, table, detours, &mut buffer);
                 let furthest_from = |centre: V2| {
@@ -148,9 +148,13 @@ impl UnitPaths {
 
 /// Visits the units that exist and are in a set.
 #[inline]
-fn for_each_slot(table: &Table, set: impl Fn(&Groups) -> SlotSet, mut visit: impl FnMut(usize)) {
+fn for_each_slot<'a, Set: Bits>(
+    table: &'a Table,
+    set: impl Fn(&'a Groups) -> Set,
+    mut visit: impl FnMut(usize),
+) {
     for (shard, groups) in table.groups.iter().enumerate() {
-        (set(groups) & groups.live()).iter().for_each(|slot| visit(shard * SHARD + slot));
+        set(groups).and(groups.live()).iter().for_each(|slot| visit(shard * SHARD + slot));
     }
 }
 

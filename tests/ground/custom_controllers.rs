@@ -94,6 +94,20 @@ fn all_that_a_refused_order_did_is_undone() {
 }
 
 #[test]
+fn an_action_that_is_refused_changes_nothing_though_the_state_is_not_copied() {
+    let mut world = builder().build().unwrap();
+    let pawn = world.add(ai_at(0.0, 0.0));
+    world.tell(pawn, Order::go_to(Vec2::X * 50.0));
+    world.run(3);
+    let before = world.state_hash();
+    for order in [Order::act(18), Order::named("act")] {
+        assert!(AiController::default().refuses_cleanly(&order));
+        world.order(pawn, &order).unwrap_err();
+        assert_eq!(world.state_hash(), before);
+    }
+}
+
+#[test]
 fn controllers_are_attached_swapped_and_removed() {
     let (mut world, kind) = world_with(DIARIST);
     let pawn = world.add(body_at(0.0, 0.0));

@@ -81,9 +81,32 @@ fn actions_and_observations_are_those_of_a_world_alone() {
 }
 
 #[test]
+fn playing_is_as_the_separate_calls() {
+    let ((mut played, pawns), (mut called, _)) = (squads(3), squads(3));
+    let mut random = fastrand::Rng::with_seed(2);
+    let [mut seen, mut expected] = [0.0, 1.0].map(|fill| vec![[fill; Policy::INPUTS]; 48]);
+    let last_tick = called.simulations()[0].last_tick();
+    for turn in 0..=last_tick / 64 {
+        let actions = Vec::from_iter((0..48).map(|_| random.u8(..18) * random.u8(..2)));
+        let resets = if turn % 9 == 4 { &[(1, turn)][..] } else { &[] };
+        let standings = played.play(&pawns, &actions, 64, resets, &mut seen).unwrap();
+        called.act(&pawns, &actions).unwrap();
+        called.step(64).unwrap();
+        called.reset(resets).unwrap();
+        called.observe(&pawns, &mut expected).unwrap();
+        assert_eq!(played.state_hashes(), called.state_hashes());
+        assert_eq!(seen, expected);
+        assert!(standings.iter().map(|one| one.strengths).eq(called.strengths()));
+        let is_late = 64 * (turn + 1) >= last_tick;
+        assert!(standings.iter().map(|one| one.is_over).eq([is_late, false, is_late]));
+    }
+}
+
+#[test]
 fn wrong_shapes_and_numbers_are_refused_and_change_nothing() {
     let (mut batch, pawns) = squads(2);
     let (before, squads) = (batch.state_hashes(), Scenario::builtin("squads").unwrap());
+    let mut seen = [[0.0; Policy::INPUTS]; 2];
     for (result, words) in [
         (
             batch.act(&pawns[..1], &[2]),
@@ -91,6 +114,16 @@ fn wrong_shapes_and_numbers_are_refused_and_change_nothing() {
         ),
         (batch.act(&pawns[..1], &[2, 18]), "an action is 18; expected 0 to 17"),
         (batch.observe(&pawns, &mut []), "the number of observations is 0"),
+        (batch.play(&[], &[], 1, &[], &mut []).map(drop), "the number of pawns is 0"),
+        (batch.play(&pawns[..1], &[2, 18], 1, &[], &mut seen).map(drop), "an action is 18"),
+        (
+            batch.play(&pawns[..1], &[2, 2], 1, &[], &mut []).map(drop),
+            "the number of observations is 0",
+        ),
+        (
+            batch.play(&pawns[..1], &[2, 2], 1, &[(2, 5)], &mut seen).map(drop),
+            "a world's index is 2",
+        ),
         (batch.reset(&[(0, 5), (2, 5)]), "a world's index is 2; expected 0 to 1"),
         (batch.reset(&[(0, 5), (0, 6)]), "listed twice"),
         (Batch::new(&squads, [], &RunSettings::new()).map(drop), "the number of seeds is 0"),

@@ -11,7 +11,7 @@ use crate::store::{Digest, Hashed, Workers, state};
 /// The points along a tile's side.
 pub(in crate::combat) const SIDE: i32 = 64;
 
-/// A tile's row, and then its column. They sort so.
+/// A tile's row, and then its column. They sort so. The origin is in the middle of a tile, so a small map has just one.
 pub(in crate::combat) type Key = [i16; 2];
 
 /// The points of a rectangle.
@@ -33,7 +33,7 @@ pub(in crate::combat) fn nearest_point(place: V2) -> [i32; 2] {
 
 #[inline(always)]
 pub(in crate::combat) fn corner_of([row, column]: Key) -> [i32; 2] {
-    [column, row].map(|at| i32::from(at) * SIDE)
+    [column, row].map(|at| i32::from(at) * SIDE - SIDE / 2)
 }
 
 impl Area {
@@ -67,7 +67,7 @@ impl Area {
     /// The first and the last of its tiles.
     #[inline(always)]
     pub fn corner_tiles(&self) -> [Key; 2] {
-        [self.low, self.high].map(|[x, y]| [y, x].map(|at| at.div_euclid(SIDE) as i16))
+        [self.low, self.high].map(|[x, y]| [y, x].map(|at| (at + SIDE / 2).div_euclid(SIDE) as i16))
     }
 
     #[inline(always)]

@@ -129,25 +129,44 @@ fn survey(area: Area, setting: &Setting, own: Option<UnitId>) -> Vec<f32> {
 #[derive(Debug, Default)]
 pub(super) struct Relief(RwLock<BTreeMap<[i32; 3], Arc<Patch>>>);
 
-impl Relief {
+/// A task's way to the patches. It keeps the latest, which the next viewer is likely to need too.
+pub(super) struct Patches<'a> {
+    relief: &'a Relief,
+    latest: Option<([i32; 3], Arc<Patch>)>,
+}
+
+impl Patches<'_> {
     /// One that has all points within `reach` of a point along each axis.
     #[inline]
-    pub fn around(&self, point: [i32; 2], reach: i32, setting: &Setting) -> Arc<Patch> {
+    pub fn around(&mut self, point: [i32; 2], reach: i32, setting: &Setting) -> &Patch {
         let apron =
             (reach as u32).next_multiple_of(if reach > SIDE { SIDE as u32 } else { 16 }) as i32;
         let side = apron.max(SIDE);
         let [x, y] = point.map(|at| at.div_euclid(side) * side);
-        let known =
-            self.0.read().unwrap_or_else(PoisonError::into_inner).get(&[apron, x, y]).cloned();
+        self.latest.take_if(|latest| latest.0 != [apron, x, y]);
+        let area =
+            Area { low: [x - apron, y - apron], high: [x, y].map(|at| at + side - 1 + apron) };
+        &self
+            .latest
+            .get_or_insert_with(|| ([apron, x, y], self.relief.get([apron, x, y], area, setting)))
+            .1
+    }
+}
+
+impl Relief {
+    pub fn patches(&self) -> Patches<'_> {
+        Patches { relief: self, latest: None }
+    }
+
+    fn get(&self, key: [i32; 3], area: Area, setting: &Setting) -> Arc<Patch> {
+        let known = self.0.read().unwrap_or_else(PoisonError::into_inner).get(&key).cloned();
         known.unwrap_or_else(|| {
-            let area =
-                Area { low: [x - apron, y - apron], high: [x, y].map(|at| at + side - 1 + apron) };
             let patch = Arc::new(Patch::new(area, setting, None));
             let mut all = self.0.write().unwrap_or_else(PoisonError::into_inner);
             if all.len() * patch.heights.len() > MOST_HEIGHTS {
                 all.clear();
             }
-            all.insert([apron, x, y], Arc::clone(&patch));
+            all.insert(key, Arc::clone(&patch));
             patch
         })
     }

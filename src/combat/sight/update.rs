@@ -1,11 +1,11 @@
 //! Bringing the fog up to date, once a tick.
 
-use super::relief::{Patch, Relief};
+use super::relief::{Patch, Patches, Relief};
 use super::viewshed::{Viewshed, ViewshedScratch, reach_of};
 use crate::combat::field::Field;
 use crate::combat::fog::grid::{Area, Key, SIDE, Tile, find_key, nearest_point};
 use crate::combat::fog::{Fog, View, Viewer};
-use crate::lanes::{Lanes, V2, V3};
+use crate::lanes::{Lanes, Prefetch, V2, V3};
 use crate::store::{PerThread, Workers, lengthen};
 
 /// The fewest and the most viewers in one task, and the viewers and the paintings that are worth a thread.
@@ -43,6 +43,13 @@ pub(crate) struct SightScratch {
     /// For each task.
     movers: Vec<Movers>,
     threads: PerThread<ViewshedScratch>,
+}
+
+impl SightScratch {
+    pub fn prefetch_all(&self) {
+        Prefetch::start(&self.spans[..]);
+        self.viewsheds.iter().take(32).for_each(Viewshed::prefetch_all);
+    }
 }
 
 /// What all viewers go by in a tick.
@@ -203,6 +210,7 @@ impl Survey<'_> {
         movers: &mut Movers,
         scratch: &mut ViewshedScratch,
     ) {
+        let patches = &mut self.relief.patches();
         movers.clear();
         for ((slot, viewer), (viewshed, span)) in (first..)
             .zip(viewers)
@@ -213,13 +221,13 @@ impl Survey<'_> {
                 || (!self.changes.is_empty() && self.is_changed(viewer));
             if moves {
                 movers.push((slot, *viewer));
-                viewer.view = self.view_of(slot, viewer);
+                viewer.view = self.view_of(slot, viewer, patches);
             }
             if let Some(view) = viewer.view.as_ref().filter(|_| moves || !self.is_current) {
                 *span = (view.side, viewer.area(view).corner_tiles());
             }
             if moves || (!self.is_current && viewshed.viewer != *viewer) {
-                self.work_out(slot, viewer, viewshed, scratch);
+                self.work_out(slot, viewer, viewshed, patches, scratch);
             }
         }
     }
@@ -248,7 +256,7 @@ impl Survey<'_> {
     }
 
     #[inline(never)]
-    fn view_of(&self, slot: usize, viewer: &Viewer) -> Option<View> {
+    fn view_of(&self, slot: usize, viewer: &Viewer, patches: &mut Patches) -> Option<View> {
         let (field, setting, team) = (self.field, self.field.setting, self.field.table.teams[slot]);
         let (anchor, flies) = (V3::from(field.table.position(slot)), field.flies(slot));
         let (place, eye) = (anchor.plane(), field.top(slot).z.at_least(anchor.z + EYE));
@@ -266,8 +274,7 @@ impl Survey<'_> {
         }
         let ahead = nearest_point(place + heading * (STRIDE * viewer.sight));
         let (is_open, point) = (self.is_open || flies, V2::new(ahead[0] as f32, ahead[1] as f32));
-        let is_coarse =
-            is_open || self.relief.around(ahead, reach_of(viewer.sight), setting).is_smooth;
+        let is_coarse = is_open || patches.around(ahead, reach_of(viewer.sight), setting).is_smooth;
         let rise = || if is_open { 0.0 } else { setting.ground(point) - setting.ground(place) };
         Some(if is_coarse {
             View { place: point, eye: eye + rise(), is_coarse, ..view }
@@ -282,6 +289,7 @@ impl Survey<'_> {
         slot: usize,
         viewer: &Viewer,
         viewshed: &mut Viewshed,
+        patches: &mut Patches,
         scratch: &mut ViewshedScratch,
     ) {
         let (Some(view), field) = (&viewer.view, self.field) else { return };
@@ -292,9 +300,15 @@ impl Survey<'_> {
             Some(_) => viewshed.shade(
                 view,
                 &Patch::new(Area::around(point, reach), field.setting, Some(field.table.id(slot))),
+                field.setting.backend,
                 scratch,
             ),
-            None => viewshed.shade(view, &self.relief.around(point, reach, field.setting), scratch),
+            None => viewshed.shade(
+                view,
+                patches.around(point, reach, field.setting),
+                field.setting.backend,
+                scratch,
+            ),
         }
     }
 }

@@ -7,7 +7,10 @@ use super::relief::{Patch, is_solid};
 use crate::combat::fog::grid::{Area, Key, Tile, nearest_point};
 use crate::combat::fog::{View, Viewer};
 use crate::lanes::portable::Portable;
-use crate::lanes::{Column, Ints, Lanes, Mask, V2, lanes_of};
+use crate::lanes::{
+    Backend, Column, Indices, Ints, Lanes, Mask, Prefetch, V2, gather_runs, kernel, lanes_of,
+};
+use crate::store::lengthen;
 
 /// A point of the ground is seen if what stands this many cells above it would be.
 const STATURE: f32 = 0.5;
@@ -42,18 +45,26 @@ pub(super) struct Viewshed {
 pub(super) struct ViewshedScratch {
     /// Each with the sight, the patch's side and the coarseness that it is for.
     walks: Vec<((f32, i32, bool), Vec<Step>)>,
-    /// By step, after one that is open. Both use half of each column.
-    heights: Vec<Column>,
-    horizons: Vec<Column>,
+    horizons: Horizons,
     /// All that is in range of the latest coarse viewer, whose sight this is.
     disc: (f32, Vec<[u32; 2]>),
+}
+
+/// By step. Each uses half of a column.
+#[derive(Debug, Default)]
+struct Horizons {
+    heights: Vec<Column>,
+    /// They follow one that is open.
+    slopes: Vec<Column>,
+    /// A bit for each octant whose point is hidden.
+    hidden: Vec<u8>,
 }
 
 /// A point of each octant.
 #[derive(Debug)]
 struct Step {
     /// How far each is from the eye, in a patch's list and in the plane.
-    offsets: [i32; 8],
+    offsets: Column,
     points: [[i16; 2]; 8],
     /// The places of the two horizons before it, and the share of the second.
     earlier: [u32; 2],
@@ -75,7 +86,9 @@ fn walk(reach: f32, stride: i32, side: i32) -> Vec<Step> {
                 [0, 1].map(|axis| (outward[axis] * out + across[axis] * along) * stride)
             });
             Step {
-                offsets: points.map(|[x, y]| y * side + x),
+                offsets: Column(std::array::from_fn(|lane| {
+                    (points[lane % 8][1] * side + points[lane % 8][0]) as u32
+                })),
                 points: points.map(|point| point.map(|at| at as i16)),
                 earlier: [along as u32, (along as u32).saturating_sub(1)]
                     .map(|at| (ring_before.start + at).min(ring_before.end - 1)),
@@ -95,6 +108,10 @@ pub(super) fn reach_of(sight: f32) -> i32 {
 }
 
 impl Viewshed {
+    pub fn prefetch_all(&self) {
+        Prefetch::start(&self.words[..]);
+    }
+
     /// Makes it all that is in range.
     #[inline]
     pub fn open(
@@ -112,15 +129,25 @@ impl Viewshed {
             ((high[0] - low[0] + 1) as usize, view.place - V2::new(low[0] as f32, low[1] as f32));
         self.words.clear();
         for first in (0..side).step_by(STRIP) {
-            self.words.extend((0..side as i32).map(|row| {
-                let spare = sight * sight - (row as f32 - centre.y) * (row as f32 - centre.y);
-                let (half, middle) = (spare.at_least(0.0).sqrt(), centre.x - first as f32);
-                // How many of the strip's points are short of each end.
-                let west = STRIP as i32
-                    - (STRIP as f32 - (middle - half)).within(0.0, STRIP as f32) as i32;
-                let east = (middle + half + 1.0).within(0.0, STRIP as f32) as i32;
-                [if spare < 0.0 { 0 } else { (((1_u64 << east) - 1) >> west << west) as u32 }; 2]
-            }));
+            let middle = Portable::splat(centre.x - first as f32);
+            for rows in (0..side).step_by(Portable::WIDTH) {
+                let north = Portable::from_counts(|lane| (rows + lane) as i32) - centre.y;
+                let spare = Portable::splat(sight * sight) - north * north;
+                let (half, strip) =
+                    (spare.at_least(Portable::zero()).sqrt(), Portable::splat(STRIP as f32));
+                // How many of the strip's points are not short of the west end, and how many are short of the east one.
+                let ends = [
+                    strip - (middle - half),
+                    spare.is_lt(Portable::zero()).select(Portable::zero(), middle + half + 1.0),
+                ];
+                let [west, east] = ends.map(|end| {
+                    Indices::<Portable>::new(end.within(Portable::zero(), strip).whole().1)
+                });
+                let (west, east) = (west.reader(), east.reader());
+                self.words.extend((0..Portable::WIDTH.min(side - rows)).map(|lane| {
+                    [(((1_u64 << east(lane)) - 1) & (u64::MAX << (STRIP - west(lane)))) as u32; 2]
+                }));
+            }
         }
         if view.is_coarse {
             disc.0 = sight;
@@ -152,7 +179,8 @@ impl Viewshed {
         &mut self,
         view: &View,
         patch: &Patch,
-        ViewshedScratch { walks, heights, horizons, .. }: &mut ViewshedScratch,
+        backend: Backend,
+        ViewshedScratch { walks, horizons, .. }: &mut ViewshedScratch,
     ) {
         let (key, own) =
             ((self.viewer.sight, patch.side(), view.is_coarse), self.viewer.area(view));
@@ -170,29 +198,11 @@ impl Viewshed {
         });
         let (steps, eye) = (&walks[index].1, Self::eye_of(view, patch));
         let (middle, side) = (patch.index_of(eye), own.high[0] - own.low[0] + 1);
-        heights.resize(heights.len().max(steps.len()), Column::default());
-        horizons.resize(horizons.len().max(steps.len() + 1), Column::default());
-        // All the loads come first, so that their misses overlap.
-        for (column, step) in heights.iter_mut().zip(steps) {
-            (0..8).for_each(|lane| {
-                column.0[lane] = patch.heights[(middle + step.offsets[lane]) as usize].to_bits()
-            });
-        }
-        Portable::splat(OPEN).store(&mut horizons[0], 0);
-        let height_of_eye =
+        let height =
             view.eye.at_least(patch.heights[middle as usize].at_most(view.eye + 1.0) + STATURE);
-        for (index, (step, height)) in steps.iter().zip(&*heights).enumerate() {
-            let [before, beside] = step.earlier.map(|at| Portable::load(&horizons[at as usize], 0));
-            let (horizon, height) =
-                (before + (beside - before) * step.share, Portable::load(height, 0));
-            let slope = (height - height_of_eye) * step.nearness;
-            let top = slope
-                + height
-                    .to_bits()
-                    .has(1)
-                    .select(Portable::zero(), Portable::splat(STATURE * step.nearness));
-            horizon.at_least(slope).store(&mut horizons[index + 1], 0);
-            for point in lanes_of(top.is_lt(horizon).bits()).map(|lane| step.points[lane % 8]) {
+        find_horizons(backend, steps, &patch.heights, (middle as u32, height), horizons);
+        for (step, &hidden) in steps.iter().zip(&horizons.hidden) {
+            for point in lanes_of(hidden.into()).map(|lane| step.points[lane % 8]) {
                 let [x, y] = [0, 1].map(|axis| eye[axis] - own.low[axis] + i32::from(point[axis]));
                 self.hide([x, y], side);
                 if view.is_coarse {
@@ -230,5 +240,55 @@ impl Viewshed {
             }
             (first, shift) = (first + side, shift + STRIP as i32);
         }
+    }
+}
+
+kernel! {
+    /// `eye` is its place among the ground's heights, and its own height.
+    fn find_horizons(steps: &[Step], ground: &[f32], eye: (u32, f32), horizons: &mut Horizons) = sweep
+}
+
+#[inline(always)]
+fn sweep<L: Lanes>(steps: &[Step], ground: &[f32], eye: (u32, f32), horizons: &mut Horizons) {
+    lengthen(&mut horizons.heights, steps.len(), Column::default);
+    lengthen(&mut horizons.slopes, steps.len() + 1, || Column([OPEN.to_bits(); _]));
+    horizons.hidden.clear();
+    horizons.hidden.resize(steps.len(), 0);
+    for first in (0..OCTANTS.len()).step_by(L::Narrow::WIDTH) {
+        sweep_octants::<L::Narrow>(first, steps, ground, eye, horizons);
+    }
+}
+
+#[inline(always)]
+fn sweep_octants<L: Lanes>(
+    first: usize,
+    steps: &[Step],
+    ground: &[f32],
+    (middle, eye): (u32, f32),
+    Horizons { heights, slopes, hidden }: &mut Horizons,
+) {
+    // All the loads come first, so that their misses overlap.
+    for (column, step) in heights.iter_mut().zip(steps) {
+        let places = L::load(&step.offsets, first).to_bits().plus(middle);
+        let [height, ..] = gather_runs::<L, _>(
+            places,
+            ground,
+            1,
+            #[inline(always)]
+            |run| [run[0]; 4],
+        );
+        height.store(column, first);
+    }
+    for (index, ((step, height), hidden)) in steps.iter().zip(&*heights).zip(hidden).enumerate() {
+        let (before, beside) = (
+            L::load(&slopes[step.earlier[0] as usize], first),
+            L::load(&slopes[step.earlier[1] as usize], first),
+        );
+        let (horizon, height) = (before + (beside - before) * step.share, L::load(height, first));
+        let slope = (height - eye) * step.nearness;
+        let top =
+            slope + height.to_bits().has(1).select(L::zero(), L::splat(STATURE * step.nearness));
+        horizon.at_least(slope).store(&mut slopes[index + 1], first);
+        *hidden |= (top.is_lt(horizon).bits() << first) as u8;
     }
 }

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use crate::combat::field::Field;
 use crate::lanes::{Lanes, V2, V3, atan2, wrap};
 use crate::missile::{GRAZE, LONGEST_LEAD, Trajectory, high_aim, time_to_fall};
-use crate::model::{Launch, Munition, UnitId, Weapon};
+use crate::model::{Launch, Munition, SolidId, UnitId, Weapon};
 use crate::space::Terrain;
 use crate::space::trace::Parabola;
 
@@ -45,6 +45,8 @@ pub(super) struct Shooter<'a> {
     pub place: V2,
     /// How far off the ground last stopped a line. It is likely to stop the next one there too.
     pub ridge: Cell<Option<f32>>,
+    /// Likewise, the solid that last did.
+    pub screen: Cell<Option<SolidId>>,
 }
 
 impl<'a> Shooter<'a> {
@@ -59,6 +61,7 @@ impl<'a> Shooter<'a> {
             shot,
             place: field.table.point(slot),
             ridge: Cell::new(None),
+            screen: Cell::new(None),
         }
     }
 
@@ -191,9 +194,17 @@ impl<'a> Shooter<'a> {
             Parabola { from, offset, bulge, end, radius },
             [Some(self.field.table.id(self.slot)), mark.unit],
         );
-        terrain.is_none_or(|terrain| self.clears(terrain, &arc))
-            && !(solids
-                && arc.chords().any(|sweep| setting.solids.trace(&sweep, &ignored).is_some()))
+        let stops = |&solid: &SolidId| {
+            arc.chords().any(|sweep| setting.solids.stops(solid, &sweep, &ignored))
+        };
+        if self.screen.get().filter(stops).is_some() {
+            return false;
+        }
+        let screen = solids
+            .then(|| arc.chords().find_map(|sweep| setting.solids.any_in_way(&sweep, &ignored)))
+            .flatten();
+        screen.inspect(|&solid| self.screen.set(Some(solid))).is_none()
+            && terrain.is_none_or(|terrain| self.clears(terrain, &arc))
     }
 
     #[inline]

@@ -11,7 +11,7 @@ use crate::combat::field::Field;
 use crate::combat::mount::{Mount, NEVER};
 use crate::lanes::{Lanes, Prefetch, wrap};
 use crate::model::{Turret, UnitId, Weapon};
-use crate::store::{BitSet, Moment, Workers, lengthen, periods_in};
+use crate::store::{BitSet, Bits, Moment, Workers, lengthen, periods_in};
 use crate::unit::Units;
 
 /// The seconds between a weapon's searches while it has nothing to fire at. Point defence has less
@@ -209,7 +209,9 @@ impl<'a> Pass<'a> {
         let mut is_steered = [false; RUN];
         for (place, Layer { mounts, due }) in layers.iter_mut().enumerate() {
             let mut ready = BitSet::<{ RUN / 64 }>::default();
-            for (word, due) in ready.0.iter_mut().zip(due.chunks(64)) {
+            for (word, due) in
+                ready.words_mut(due.len().div_ceil(64)).iter_mut().zip(due.chunks(64))
+            {
                 *word =
                     due.iter().rfold(0, |bits, due| bits << 1 | u64::from(due.tick <= self.tick));
             }

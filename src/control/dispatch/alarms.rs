@@ -1,6 +1,7 @@
 //! A shard's alarms, as a hashed timing wheel of bit sets.
 
 use crate::control::schedule::PawnRow;
+use crate::lanes::Prefetch;
 use crate::store::{SlotSet, lengthen, set_bits, state};
 
 /// An alarm that is further off than this many ticks is looked at once in each turn of the wheel.
@@ -26,8 +27,8 @@ impl Alarms {
     #[inline]
     pub fn ring(&mut self, tick: u64, rows: &mut [PawnRow], due: &mut SlotSet) {
         let (now, turn) = (tick as u32, tick as usize % TICKS);
-        for ((wheel, rows), due) in self.wheels.iter_mut().zip(rows.chunks_mut(64)).zip(&mut due.0)
-        {
+        let words = due.words_mut(self.wheels.len());
+        for ((wheel, rows), due) in self.wheels.iter_mut().zip(rows.chunks_mut(64)).zip(words) {
             for own in set_bits(&[std::mem::take(&mut wheel[turn])]) {
                 let Some(PawnRow { alarm, .. }) = rows.get_mut(own) else { break };
                 *due |= u64::from(alarm.take_if(|&mut alarm| alarm == now).is_some()) << own;
@@ -35,6 +36,10 @@ impl Alarms {
                     u64::from(alarm.is_some_and(|it| it as usize % TICKS == turn)) << own;
             }
         }
+    }
+
+    pub fn prefetch_all(&self) {
+        Prefetch::start(&self.wheels[..]);
     }
 
     pub fn shrink_to(&mut self, slots: usize) {

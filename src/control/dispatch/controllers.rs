@@ -71,6 +71,12 @@ impl Controllers {
         &self.counts.by_tier[..registry.tiers.0.len()]
     }
 
+    /// See [`World::prefetch`](crate::World::prefetch).
+    pub fn prefetch_all(&self) {
+        self.shared.journeys.prefetch_all();
+        self.shards.iter().take(1).for_each(Shard::prefetch_all);
+    }
+
     #[inline]
     pub fn pawn(&self, slot: usize, table: &Table) -> Option<&PawnRow> {
         let is_pawn = table.groups[slot / SHARD].pawns.contains(slot);

@@ -36,7 +36,7 @@ impl Controllers {
         if Arc::make_mut(&mut self.shared.library).add(script)? {
             // Which pawns run it is known only to their controllers.
             for (shard, groups) in self.shards.iter_mut().zip(&table.groups) {
-                shard.woken = shard.woken | groups.pawns;
+                shard.woken.add(&groups.pawns);
             }
         }
         Ok(())

@@ -7,7 +7,9 @@ use crate::control::erased::{KindGroup, PART, PartSet, Update};
 use crate::control::pawn::{Outbox, Snapshot};
 use crate::control::schedule::{PawnRow, Tiers};
 use crate::lanes::Prefetch;
-use crate::store::{Digest, Hashed, SHARD, SlotSet, Workers, mix, periods_in, state, ticks_in};
+use crate::store::{
+    Bits, Digest, Hashed, SHARD, SlotSet, Workers, mix, periods_in, state, ticks_in,
+};
 use crate::unit::{Intent, Report, Table};
 
 state! {
@@ -125,7 +127,8 @@ impl Shard {
         review: &TierReview,
         snapshot: &Snapshot,
     ) {
-        *due = std::mem::take(&mut self.woken);
+        due.assign(&self.woken);
+        self.woken.clear();
         self.alarms.ring(snapshot.tick, &mut self.rows, due);
         for slot in due.iter() {
             self.rows[slot].is_dormant = false;
@@ -143,30 +146,33 @@ impl Shard {
                 is_active
             });
         }
-        *reviewed = match review.observers.is_empty() && !review.is_total {
-            true => SlotSet::default(),
-            false => self.reviewed(index, due, review, snapshot),
-        };
+        reviewed.clear();
+        if !review.observers.is_empty() || review.is_total {
+            self.choose_for_review(
+                &snapshot.table.groups[index].pawns,
+                due,
+                (review, snapshot.tick),
+                reviewed,
+            );
+        }
     }
 
-    fn reviewed(
+    fn choose_for_review(
         &self,
-        index: usize,
+        pawns: &SlotSet,
         due: &SlotSet,
-        review: &TierReview,
-        snapshot: &Snapshot,
-    ) -> SlotSet {
-        let mut chosen = if review.is_total { snapshot.table.groups[index].pawns } else { *due };
+        (review, tick): (&TierReview, u64),
+        chosen: &mut SlotSet,
+    ) {
+        chosen.add(if review.is_total { pawns } else { due });
         // The dormant never fall due, so a few of them are looked at in each tick.
-        let word = snapshot.tick as usize % chosen.0.len();
-        chosen.0[word] |= snapshot.table.groups[index].pawns.0[word] & !self.listed.0[word];
+        *chosen.word_mut(tick as usize) |= pawns.without(&self.listed).word(tick as usize);
         for tier in review.tiers.0.iter().filter(|tier| tier.cap.is_some()) {
             // A random turn: periods divide one another, so a pawn outside would otherwise always compete
             // with the same few inside.
-            let listed = self.turns.get(tier.turn_at(mix(snapshot.tick))).into_iter().flatten();
+            let listed = self.turns.get(tier.turn_at(mix(tick))).into_iter().flatten();
             listed.for_each(|&slot| chosen.insert(slot.into()));
         }
-        chosen
     }
 
     #[inline(never)]
@@ -180,11 +186,11 @@ impl Shard {
         snapshot: &Snapshot,
     ) {
         let (table, moved) = (snapshot.table, &snapshot.table.groups[index].awake);
-        self.woken = self.woken | report.arrived;
+        self.woken.add(&report.arrived);
         self.tasks(index, intents, SHARD)
             .for_each(|mut all| all.update(Update::AfterMotion, moved, outbox, snapshot));
         self.set_alarms(outbox);
-        for slot in (self.senders & (*moved | report.still)).iter() {
+        for slot in self.senders.and(moved.or(&report.still)).iter() {
             let (tier, slot) = (&tiers.0[usize::from(self.rows[slot].tier)], index * SHARD + slot);
             let seconds = table.profile(slot).body.packet_interval;
             let period = ticks_in(seconds, snapshot.context.physics.tick_rate).max(1.0);
@@ -195,6 +201,16 @@ impl Shard {
                 outbox.pending.senders.push(table.id(slot));
             }
         }
+    }
+
+    pub fn prefetch_all(&self) {
+        [&self.listed, &self.woken, &self.senders]
+            .into_iter()
+            .for_each(|set| Prefetch::of(set).next::<1>());
+        Prefetch::start(&self.rows[..]);
+        self.alarms.prefetch_all();
+        self.turns.iter().for_each(|turn| Prefetch::start(&turn[..]));
+        self.groups().take(2).for_each(|(_, group)| group.states.prefetch_all());
     }
 
     pub fn is_empty(&self) -> bool {

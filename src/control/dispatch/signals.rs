@@ -6,7 +6,7 @@ use super::controllers::{Context, Controllers, Scratch};
 use crate::control::kinds::ScriptState;
 use crate::model::{ControllerId, Order, UnitId};
 use crate::space::meter::count_steps;
-use crate::store::SHARD;
+use crate::store::{Bits, SHARD};
 
 impl Controllers {
     /// Each signal is an event's name, and any unit behind it.

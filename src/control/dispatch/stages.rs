@@ -7,7 +7,7 @@ use crate::control::erased::PART;
 use crate::control::shared::Motions;
 use crate::model::Packet;
 use crate::space::LazyTree;
-use crate::store::{SHARD, Workers, lengthen};
+use crate::store::{Bits, SHARD, Workers, lengthen};
 use crate::unit::{Report, Units};
 
 /// The decisions that are worth a thread, and those whose bookkeeping is.
@@ -133,7 +133,8 @@ impl Controllers {
         lengthen(&mut scratch.tasks, self.shards.len(), TaskScratch::default);
         let (snapshot, intents) = context.split(&self.shared, &scratch.node_trees);
         let groups = &snapshot.table.groups;
-        let busy = groups.iter().filter(|groups| !(groups.pawns & groups.awake).is_empty()).count();
+        let busy =
+            groups.iter().filter(|groups| !groups.pawns.and(&groups.awake).is_empty()).count();
         let shards = self
             .shards
             .iter_mut()
@@ -159,11 +160,9 @@ impl Controllers {
         let (physics, tick, tasks) =
             (context.physical.physics, context.tick + 1, self.shared.animations.tasks());
         workers.for_each(tasks.len() / 2, tasks, |(), task| {
-            let (rows, changed) = (
-                &self.shards[task.shard].rows,
-                table.groups[task.shard].awake | reports[task.shard].still,
-            );
-            let arrived = reports[task.shard].arrived;
+            let (rows, Report { still, arrived, .. }) =
+                (&self.shards[task.shard].rows, &reports[task.shard]);
+            let changed = table.groups[task.shard].awake.or(still);
             let motions = Motions { table, intents, rows, changed, arrived, physics, tick };
             task.follow(&motions, |row| tiers.0[usize::from(row.tier)].has_animation);
         });

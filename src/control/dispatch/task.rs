@@ -6,7 +6,7 @@ use crate::control::erased::{Batch, KindGroup, PART, PartSet, Update};
 use crate::control::pawn::{Outbox, Snapshot};
 use crate::control::schedule::{PawnRow, TierRequest, Tiers, squared_distance};
 use crate::lanes::{Prefetch, V2};
-use crate::store::{SHARD, SlotSet, set_bits};
+use crate::store::{Bits, SHARD, SlotSet, ones};
 use crate::unit::Intent;
 
 /// One part's pawns, by kind.
@@ -76,9 +76,9 @@ impl Task<'_> {
         for (first_slot, (part, (rows, intents))) in
             (self.first_slot..).step_by(PART).zip(self.parts.iter_mut().zip(columns))
         {
-            let chosen: &PartSet = &chosen.part(first_slot % SHARD / PART);
+            let chosen: &PartSet = &chosen.run(first_slot % SHARD, PART);
             for KindGroup { members, states, .. } in part.iter_mut().flatten() {
-                if !(*members & *chosen).is_empty() {
+                if !members.and(chosen).is_empty() {
                     let outbox = &shared;
                     states.update(
                         update,
@@ -93,6 +93,7 @@ impl Task<'_> {
     /// Counted from its own first slot.
     #[inline]
     fn members_of<'s>(&self, set: &'s SlotSet) -> impl Iterator<Item = usize> + use<'s> {
-        set_bits(&set.0[self.first_slot % SHARD / 64..][..self.rows.len().div_ceil(64)])
+        let first = self.first_slot % SHARD / 64;
+        ones((first..first + self.rows.len().div_ceil(64)).map(|index| set.word(index)))
     }
 }

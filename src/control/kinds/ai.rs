@@ -157,6 +157,10 @@ impl Controller for AiController {
         Ok(())
     }
 
+    fn refuses_cleanly(&self, order: &Order) -> bool {
+        order.name == "act"
+    }
+
     fn before_motion<'a>(&self, pawns: impl Iterator<Item = (Pawn<'a>, &'a mut AiState)>) {
         let mut pawns = pawns.peekable();
         while let Some((mut pawn, state)) = pawns.next() {

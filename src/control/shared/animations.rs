@@ -8,7 +8,7 @@ use crate::animation::{Animator, Rig};
 use crate::control::schedule::PawnRow;
 use crate::model::limits::AGENTS;
 use crate::model::{Activity, Agent, Animation, Error, Footing, Gait, Result, ensure};
-use crate::store::{Definition, Digest, Hashed, SHARD, SlotSet, Workers, state};
+use crate::store::{Bits, Definition, Digest, Hashed, SHARD, SlotSet, Union, Workers, state};
 use crate::unit::{Intent, Physics, Table};
 
 /// A pawn that makes this share of its speed is not held back.
@@ -212,9 +212,9 @@ pub(crate) struct Motions<'a> {
     pub intents: &'a [Intent],
     pub rows: &'a [PawnRow],
     /// Those that moved or have just stopped.
-    pub changed: SlotSet,
+    pub changed: Union<&'a SlotSet, &'a SlotSet>,
     /// Those that reached their goals.
-    pub arrived: SlotSet,
+    pub arrived: &'a SlotSet,
     pub physics: &'a Physics,
     /// How many ticks are complete after it.
     pub tick: u64,
@@ -236,10 +236,11 @@ impl AnimationTask<'_> {
     pub fn follow(self, motions: &Motions, is_animated: impl Fn(&PawnRow) -> bool) {
         let (AnimatedShard { members, unsettled, animations }, tick) =
             (self.animated, motions.tick);
-        let chosen = *members & (motions.changed | std::mem::take(unsettled));
-        if chosen.is_empty() {
+        if members.and(motions.changed.or(&*unsettled)).is_empty() {
             return;
         }
+        let mut chosen = std::mem::take(unsettled);
+        chosen.add(motions.changed);
         for (own, animation) in
             members.iter().zip(animations).filter(|&(own, _)| chosen.contains(own))
         {

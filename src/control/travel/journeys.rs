@@ -35,6 +35,11 @@ impl Journeys {
         Prefetch::entry(&self.rows, slot).all();
     }
 
+    pub fn prefetch_all(&self) {
+        Prefetch::start(&self.rows[..]);
+        Prefetch::start(&self.underway[..]);
+    }
+
     /// One that is underway to the same point only changes its speed and its reach.
     pub fn begin(&mut self, slot: usize, trip: Trip, ends: [V2; 2], is_clear: bool, tick: u64) {
         let old = self.take(slot).filter(|old| old.state == Travel::Underway);

@@ -22,6 +22,8 @@ const AHEAD: usize = 4;
 pub(crate) struct Scratch {
     parts: Vec<Lists>,
     all: Lists,
+    /// A bit for each slot whose journey has been changed since it was followed.
+    edited: Vec<u64>,
     searches: Vec<Search>,
     tools: PerThread<Tools>,
     gatherings: PerThread<GatheringScratch>,
@@ -52,7 +54,7 @@ impl Journeys {
         workers: &Workers,
     ) -> &'s [u32] {
         let Self { rows, underway, changes, maps } = self;
-        let Scratch { parts, all, searches, tools, gatherings, tally } = scratch;
+        let Scratch { parts, all, edited, searches, tools, gatherings, tally } = scratch;
         let scene = Scene { table, index, physical, maps, tick };
         let count = underway.iter().map(|bits| bits.count_ones() as usize).sum::<usize>();
         let len = workers.task_len(rows.len(), PARTS);
@@ -91,6 +93,8 @@ impl Journeys {
             place_group(group, (&scene, rows, intents), scratch);
         });
 
+        edited.clear();
+        edited.resize(underway.len(), 0);
         let mut change = |slot: usize,
                           rows: &mut [Option<Journey>],
                           intents: &mut [Intent],
@@ -107,20 +111,25 @@ impl Journeys {
             hindered.drain(..).filter(|(_, remedy)| !matches!(remedy, Remedy::Wait))
         {
             let place = scene.table.point(slot as usize);
+            edited[slot as usize / 64] |= 1 << (slot % 64);
             requests.extend(change(slot as usize, rows, intents, &mut |it| {
                 remedy.apply(it, place, tick)
             }));
         }
         for member in members.drain(..).filter(|member| member.goal.is_some()) {
+            edited[member.slot as usize / 64] |= 1 << (member.slot % 64);
             requests.extend(change(member.slot as usize, rows, intents, &mut |it| {
                 member.apply(it, tick)
             }));
         }
 
-        requests.retain(|request| {
-            rows[request.slot()].as_ref().is_some_and(|journey| journey.is_waiting)
-        });
-        rough.retain(|request| rows[request.slot()].as_ref().is_some_and(|it| !it.is_waiting));
+        for (list, is_waiting) in [(&mut *requests, true), (&mut *rough, false)] {
+            let stands = |slot: usize| {
+                edited[slot / 64] >> (slot % 64) & 1 == 0
+                    || rows[slot].as_ref().is_some_and(|it| it.is_waiting == is_waiting)
+            };
+            list.retain(|request| stands(request.slot()));
+        }
         let unserved =
             serve([requests, rough], (&scene, rows, intents), (tools, workers), searches);
         *tally = [searches.len(), unserved];
@@ -190,7 +199,10 @@ impl Lists {
                 self.members.extend(Member::of(slot, journey, intent, &scene));
                 self.requests
                     .extend(journey.is_waiting.then(|| Request::of(slot, journey, &scene)));
-                self.rough.extend(journey.is_rough.then(|| Request::of(slot, journey, &scene)));
+                self.rough.extend(
+                    (journey.is_rough && !journey.is_waiting)
+                        .then(|| Request::of(slot, journey, &scene)),
+                );
                 journey.is_fresh = false;
             }
         }

@@ -9,11 +9,11 @@ use super::courses::Courses;
 use super::drive::{Role, drive};
 use super::probe::ProbeResults;
 use super::{advance, blend, clearance, probe, sway};
-use crate::lanes::{BLOCK, Lanes, Mask, Prefetch, V3, kernel};
+use crate::lanes::{BLOCK, Prefetch};
 use crate::missile::plan::{Context, Layout};
-use crate::missile::records::{CoreColumns, Step};
-use crate::space::{MoveBatch, Terrain};
-use crate::store::{PAGE_BLOCKS, Page, view};
+use crate::missile::records::Step;
+use crate::space::MoveBatch;
+use crate::store::{PAGE_BLOCKS, Page};
 
 /// What the passes over a page work in. It is some 65 KB, too much for a host's stack.
 pub(crate) struct PageScratch {
@@ -59,9 +59,6 @@ pub(crate) fn fly_page(
     let searches = layout.probe.is_some_and(|offset| probe::will_search(page, offset));
     let ahead = if searches { page.take_ahead() } else { Prefetch::of(&[0_u8; 0]) };
     let (key, ground) = (layout.key, context.terrain.zip(layout.clearance));
-    if let Some((terrain, _)) = ground.filter(|_| context.exceeds_cache()) {
-        prefetch_ground(backend, page, terrain);
-    }
     // The incoming leg goes first, since the other turns the frame in place.
     let incoming = &mut scratch.incoming[..blocks];
     if let Some(driver) = key.incoming {
@@ -92,20 +89,5 @@ pub(crate) fn fly_page(
     if let Some(offset) = layout.probe {
         let buffers = (&mut *steps, &mut scratch.batch, ahead);
         probe::screen_for_hits(backend, page, layout, offset, context, buffers, probed);
-    }
-}
-
-kernel! {
-    /// It comes in while the drivers run.
-    fn prefetch_ground(page: &mut Page, terrain: &Terrain) = prefetch_page
-}
-
-#[inline(always)]
-fn prefetch_page<L: Lanes>(page: &mut Page, terrain: &Terrain) {
-    for (index, at) in page.vectors::<L>() {
-        let V3 { x, y, z } = view::<CoreColumns>(page.block(index), 0).position.get(at);
-        if z.is_le(L::splat(terrain.highest())).any() {
-            terrain.prefetch_ceiling(x, y);
-        }
     }
 }

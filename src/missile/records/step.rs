@@ -46,6 +46,12 @@ impl Step {
         (self.touches, self.near_scenery, self.losses, self.stops) = (0, 0, 0, 0);
     }
 
+    /// A bit for each missile that must be taken out of its pool.
+    #[inline(always)]
+    pub fn flagged(&self) -> u16 {
+        self.alerts | self.arrivals | self.overlay_alerts | self.stops
+    }
+
     #[inline(always)]
     pub fn propose<L: Lanes>(&mut self, at: At<L>, motion: V3<L>, ends_at: L) {
         self.motion.set(at, motion);

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use crate::lanes::{Queue, V3};
+use super::zones::NearZones;
+use crate::lanes::V3;
 use crate::missile::kernels::ProbeResults;
 use crate::missile::plan::Context;
 use crate::missile::records::{LineOfFire, Origin, Payload};
@@ -38,15 +39,6 @@ pub(crate) enum Met {
     Missile(MissileId),
 }
 
-/// A missile's move that may meet a barrier or a jammer.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Crossing {
-    pub slot: u32,
-    pub ends: [V3; 2],
-    /// The fraction of the tick at which its flight ended, if it did.
-    pub ends_at: Option<f32>,
-}
-
 #[derive(Debug, Default)]
 pub(crate) struct Report {
     pub launches: Vec<Event>,
@@ -65,9 +57,7 @@ pub(crate) struct Report {
     pub tally: Tally,
     /// Scratch, from which the lists above are made.
     pub piercings: Vec<Piercing>,
-    /// The ends and the slots of moves that are near zones.
-    pub near_zones: Option<Queue<7>>,
-    pub crossings: Vec<Crossing>,
+    pub near_zones: NearZones,
     pub encounters: Vec<Encounter>,
     /// The endings whose missiles set off again, and on what lines.
     pub relaunches: Vec<(usize, LineOfFire)>,

@@ -2,7 +2,7 @@
 
 use super::report::{Encounter, Met, Report, event};
 use super::storage::Shard;
-use super::zones::meet_zones;
+use super::zones::screen_for_zones;
 use crate::lanes::{Lanes, V3, kernel, lanes_of};
 use crate::missile::flight::{Change, Changes, Packed, overlay_offset};
 use crate::missile::plan::Context;
@@ -31,8 +31,7 @@ fn take_out_flagged<L: Lanes>(
     changes: &mut Changes,
 ) {
     let (pool, layout) = (page.pool, &context.plans.layouts[page.pool]);
-    let flags = |step: &Step| step.alerts | step.arrivals | step.overlay_alerts | step.stops;
-    for (index, flagged) in page.blocks_downward(steps, flags) {
+    for (index, flagged) in page.blocks_downward(steps, Step::flagged) {
         let (place, step) = (page.place(index), &steps[index]);
         let (block, lanes) = (&shard.pools.block(place)[..layout.width], flagged & !step.stops);
         for lane in lanes_of(lanes) {
@@ -64,7 +63,7 @@ impl Shard {
         make_changes(context.backend, self, changes, false, context, report);
         self.endings.finish(context);
         if !context.zones.is_empty() {
-            meet_zones(context.backend, self, context, report);
+            self.meet_zones(context, report);
         }
         if !context.targets.has_missiles() {
             return;
@@ -124,10 +123,21 @@ fn settle_and_spread<L: Lanes>(
     let migrations = changes.settle::<L>(
         context,
         #[inline(always)]
-        |change, packed @ Packed { pool, block, lanes, .. }| match change {
-            Change::Settled => shard.pools.append::<L>(pool, (block, lanes), |lane, place| {
-                shard.pool_indices[view::<CoreColumns>(block, 0).slot.0[lane] as usize] = place;
-            }),
+        |change, packed @ Packed { pool, layout, block, lanes, .. }| match change {
+            Change::Settled => {
+                if !(is_launch || context.zones.is_empty()) {
+                    screen_for_zones(
+                        context.backend,
+                        (block, &[lanes]),
+                        layout,
+                        context,
+                        &mut report.near_zones,
+                    );
+                }
+                shard.pools.append::<L>(pool, (block, lanes), |lane, place| {
+                    shard.pool_indices[view::<CoreColumns>(block, 0).slot.0[lane] as usize] = place;
+                });
+            }
             Change::Ended(outcome) => shard.endings.append::<L>(packed, None, outcome),
             Change::PhaseBegan if context.events.contains(EventMask::PHASES) => {
                 shard.report_phases(packed, is_launch, context, report);

@@ -4,6 +4,7 @@ use super::endings::Endings;
 use super::report::{Report, event};
 use super::resolve::{make_changes, take_out};
 use super::storage::Shard;
+use super::zones::screen_for_zones;
 use crate::lanes::BLOCK;
 use crate::missile::flight::Changes;
 use crate::missile::kernels::{PageScratch, fly_page};
@@ -141,8 +142,14 @@ impl Shard {
     ) {
         report.tally.lanes += id.len.next_multiple_of(BLOCK) as u64;
         let steps = &mut scratch.pages.steps[..id.len.div_ceil(BLOCK)];
-        if context.plans.layouts[id.pool].probe.is_some() {
+        let layout = &context.plans.layouts[id.pool];
+        if layout.probe.is_some() {
             self.stop_those_that_hit(id, steps, context, report);
+        }
+        if !context.zones.is_empty() {
+            let lanes = id.lanes_where(steps, |step| !step.flagged());
+            let blocks = (self.pools.block(id.place(0)), &lanes[..steps.len()]);
+            screen_for_zones(context.backend, blocks, layout, context, &mut report.near_zones);
         }
         take_out(context.backend, self, id, steps, context, &mut scratch.changes);
     }

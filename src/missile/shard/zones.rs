@@ -1,79 +1,104 @@
 //! Finding the missiles that have flown into barriers and jammers.
 
-use super::report::{Crossing, Encounter, Met, Report};
+use super::report::{Encounter, Met, Report};
 use super::storage::Shard;
-use crate::lanes::{At, BLOCK, Lanes, Mask, Queue, V3, each_at_up_to, kernel, lanes_of};
+use crate::lanes::{At, Column, Lanes, Mask, Queue, V3, each_at, kernel, lanes_of};
 use crate::missile::overlay::SwayColumns;
-use crate::missile::plan::Context;
-use crate::missile::records::CoreColumns;
+use crate::missile::plan::{Context, Layout};
+use crate::missile::records::{CoreColumns, ProbeColumns};
 use crate::model::Driver;
-use crate::space::{Targets, ZoneKind};
+use crate::space::{Targets, ZoneKind, Zones};
 use crate::store::view;
 
+/// The moves of a shard's missiles that may meet a zone.
+#[derive(Debug, Default)]
+pub(crate) struct NearZones {
+    /// The ends and the slots of those that are near one, and have yet to be tested against it.
+    queue: Option<Queue<7>>,
+    crossings: Vec<Crossing>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Crossing {
+    slot: u32,
+    ends: [V3; 2],
+    /// The fraction of the tick at which its flight ended, if it did.
+    ends_at: Option<f32>,
+}
+
 kernel! {
-    /// It follows the resolving of the tick's flights, so it goes through those that have ended too.
-    pub(super) fn meet_zones(shard: &Shard, context: &Context, report: &mut Report) = screen
+    /// Takes some lanes of each of some blocks, whose missiles fly on. It is called while they are in cache.
+    pub(super) fn screen_for_zones(blocks: (&[Column], &[u16]), layout: &Layout, context: &Context, near: &mut NearZones) = screen
 }
 
 #[inline(always)]
-fn screen<L: Lanes>(shard: &Shard, context: &Context, report: &mut Report) {
-    let mut crossings = std::mem::take(&mut report.crossings);
-    let near = report.near_zones.get_or_insert_default();
-    let mut next = shard.pools.first_page();
-    while let Some(page) = next {
-        next = shard.pools.page_after(page);
-        let layout = &context.plans.layouts[page.pool];
-        for first in (0..page.len).step_by(BLOCK) {
-            let (block, len) = (shard.pools.block(page.place(first / BLOCK)), page.len - first);
-            let core = view::<CoreColumns>(block, 0);
-            for at in each_at_up_to::<L>(len) {
-                let (from, mut to) = (core.previous.get(at), core.position.get(at));
-                if layout.key.has_overlays() {
-                    to = to + view::<SwayColumns>(block, layout.overlays).offset.get(at);
-                }
-                let is_near = at.below(len) & context.zones.may_near([from, to]);
-                near.push(is_near, &[from.x, from.y, from.z, to.x, to.y, to.z, core.slot.get(at)]);
-            }
-            if near.is_full() {
-                list_crossings::<L>(near, shard, context, &mut crossings);
-            }
-        }
-    }
-    list_crossings::<L>(near, shard, context, &mut crossings);
-    for trail in (0..shard.endings.len()).map(|index| shard.endings.trail(index)) {
-        let ends = [trail.previous, trail.position];
-        if context.zones.may_meet::<f32>(ends) {
-            crossings.push(Crossing { slot: trail.slot, ends, ends_at: Some(trail.fraction) });
-        }
-    }
-    // A second pass, so that the prefetches of the cold records overlap.
-    crossings.drain(..).for_each(|crossing| shard.test_zones(crossing, context, report));
-    report.crossings = crossings;
-}
-
-/// Empties a queue of moves and their slots.
-#[inline(always)]
-fn list_crossings<L: Lanes>(
-    near: &mut Queue<7>,
-    shard: &Shard,
+fn screen<L: Lanes>(
+    (blocks, lanes): (&[Column], &[u16]),
+    layout: &Layout,
     context: &Context,
-    crossings: &mut Vec<Crossing>,
+    NearZones { queue, crossings }: &mut NearZones,
 ) {
-    let len = near.len();
-    for first in near.take_vectors::<L>() {
-        let [x, y, z, east, north, up] = near.get::<L, _>(first);
-        let meets = context.zones.may_meet([V3::new(x, y, z), V3::new(east, north, up)]);
+    let queue = queue.get_or_insert_default();
+    for (block, &lanes) in blocks.chunks(layout.width).zip(lanes) {
+        let core = view::<CoreColumns>(block, 0);
+        for at in each_at::<L>() {
+            let (from, mut to) = (core.previous.get(at), core.position.get(at));
+            if layout.key.has_overlays() {
+                to = to + view::<SwayColumns>(block, layout.overlays).offset.get(at);
+            }
+            let teams = layout.probe.map(
+                #[inline(always)]
+                |offset| view::<ProbeColumns>(block, offset).team.ints(at),
+            );
+            let is_near = at.mask(lanes) & context.zones.may_near([from, to], teams);
+            queue.push(is_near, &[from.x, from.y, from.z, to.x, to.y, to.z, core.slot.get(at)]);
+        }
+        if queue.is_full() {
+            list_crossings(context.backend, queue, context.zones, crossings);
+        }
+    }
+}
+
+kernel! {
+    fn list_crossings(queue: &mut Queue<7>, zones: &Zones, crossings: &mut Vec<Crossing>) = drain
+}
+
+#[inline(always)]
+fn drain<L: Lanes>(queue: &mut Queue<7>, zones: &Zones, crossings: &mut Vec<Crossing>) {
+    let len = queue.len();
+    for first in queue.take_vectors::<L>() {
+        let [x, y, z, east, north, up] = queue.get::<L, _>(first);
+        let meets = zones.may_meet([V3::new(x, y, z), V3::new(east, north, up)]);
         for lane in lanes_of((meets & At::<L>::covering(0).below(len - first)).bits()) {
-            let [x, y, z, east, north, up, slot] = near.get::<f32, _>(first + lane);
-            let (slot, ends) = (slot.to_bits(), [V3::new(x, y, z), V3::new(east, north, up)]);
-            shard.origins.prefetch::<1>(slot as usize);
-            shard.prefetch_payload(slot as usize);
-            crossings.push(Crossing { slot, ends, ends_at: None });
+            let [x, y, z, east, north, up, slot] = queue.get::<f32, _>(first + lane);
+            let ends = [V3::new(x, y, z), V3::new(east, north, up)];
+            crossings.push(Crossing { slot: slot.to_bits(), ends, ends_at: None });
         }
     }
 }
 
 impl Shard {
+    /// It follows the resolving of the tick's flights, so it goes through those that have ended too.
+    #[inline(never)]
+    pub(super) fn meet_zones(&self, context: &Context, report: &mut Report) {
+        let mut crossings = std::mem::take(&mut report.near_zones.crossings);
+        if let Some(queue) = &mut report.near_zones.queue {
+            list_crossings(context.backend, queue, context.zones, &mut crossings);
+        }
+        for trail in (0..self.endings.len()).map(|index| self.endings.trail(index)) {
+            let ends = [trail.previous, trail.position];
+            if context.zones.may_near::<f32>(ends, None) && context.zones.may_meet::<f32>(ends) {
+                crossings.push(Crossing { slot: trail.slot, ends, ends_at: Some(trail.fraction) });
+            }
+        }
+        for slot in crossings.iter().map(|crossing| crossing.slot as usize) {
+            self.origins.prefetch::<1>(slot);
+            self.prefetch_payload(slot);
+        }
+        crossings.drain(..).for_each(|crossing| self.test_zones(crossing, context, report));
+        report.near_zones.crossings = crossings;
+    }
+
     #[inline(never)]
     fn test_zones(
         &self,

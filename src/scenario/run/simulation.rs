@@ -191,14 +191,14 @@ impl Simulation {
             mask = mask | EventMask::STAGE;
         }
         self.world.set_event_mask(mask);
-        let deaths_before = self.world.stats().deaths;
+        let deaths_before = self.world.deaths();
         self.world.step();
 
         let started = is_timed.then(Instant::now);
         self.director.take_results(split_at_endings(self.world.events()).1, &self.world);
         self.fallen.clear();
         release_spare(&mut self.fallen);
-        if self.world.stats().deaths > deaths_before {
+        if self.world.deaths() > deaths_before {
             self.drop_fallen();
         }
         if mounts_platforms {

@@ -62,8 +62,8 @@ impl Director {
 
     #[inline(never)]
     pub fn issue_commands(&mut self, world: &mut World) -> StepResult {
-        let scene = Arc::clone(&self.scene);
-        for (index, group) in scene.groups.iter().enumerate() {
+        for index in 0..self.scene.groups.len() {
+            let (scene, group) = (&self.scene, &self.scene.groups[index]);
             group.steer(&self.members.units[index], &self.members.numberings[index], world)?;
             if let Some(mirror) = group.mirror() {
                 mirror.deliver(&mut self.queues[index], world)?;
@@ -72,10 +72,14 @@ impl Director {
                 self.reinforce(index, world)?;
             }
         }
-        for (serial, command) in scene.commands_before(world.tick()).iter().enumerate() {
-            self.perform(&command.step, ("command", serial), None, world)?;
+        // The worlds of a batch share their scene, so their threads would contend for its count in every tick.
+        if !self.scene.commands_before(world.tick()).is_empty() {
+            let scene = Arc::clone(&self.scene);
+            for (serial, command) in scene.commands_before(world.tick()).iter().enumerate() {
+                self.perform(&command.step, ("command", serial), None, world)?;
+            }
         }
-        for (launcher, state) in scene.launchers.iter().zip(&mut self.launchers) {
+        for (launcher, state) in self.scene.launchers.iter().zip(&mut self.launchers) {
             launcher.fire(
                 launcher.due(world.tick(), state),
                 None,

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use super::layer::{Layer, NO_HEIGHTS};
-use super::tree::{Extent, Rows, Wanted, edge_distance};
+use super::tree::{Candidate, Extent, Rows, Wanted, edge_distance};
 use crate::lanes::{Backend, Lanes, V2, V3};
 use crate::space::{Circle, Intake, SortScratch};
 use crate::store::{PerThread, SHARD, Workers, set_bits};
@@ -197,15 +197,28 @@ impl TeamGrids {
                     }
                 })
             } else {
-                let range = best.0;
-                let visit = |circle: Circle, range: &mut f32| {
-                    let (centre, radius) = candidates.disc(circle);
-                    let found = (edge_distance(from, centre, radius), circle.id);
-                    if found < best && accepts(circle.id) {
-                        (best, *range) = (found, found.0);
-                    }
+                let nearest = |mut best: Candidate, accepts: &mut dyn FnMut(Candidate) -> bool| {
+                    let (_, work) = layer.grid.outward(from, best.0, |circle, range| {
+                        let (centre, radius) = candidates.disc(circle);
+                        let found = (edge_distance(from, centre, radius), circle.id);
+                        if found < best && accepts(found) {
+                            (best, *range) = (found, found.0);
+                        }
+                    });
+                    (best, work)
                 };
-                layer.grid.outward(from, range, visit).1
+                // Discs come in no order, and `accepts` may trace a line. So it is first asked only of the very nearest.
+                let is_wanted = &mut |(_, id)| {
+                    candidates.marks(id)[usize::from(wanted.only_free)] & wanted.marks != 0
+                };
+                let (first, mut work) = nearest(best, is_wanted);
+                if first < best {
+                    (best, work) = match accepts(first.1) {
+                        true => (first, work),
+                        false => nearest(best, &mut |found| found > first && accepts(found.1)),
+                    };
+                }
+                work
             };
             layer.charge(work, FAIR_SEARCH);
         }

@@ -3,7 +3,7 @@
 //! One pass would scatter circles over the whole table, with a cache miss for each. So each shard
 //! first sorts its own by band, and then each band, which fits in cache, is sorted by bucket.
 
-use super::circle::Circle;
+use super::circle::{Circle, GROUP};
 use super::layout::{CircleStats, Layout};
 use super::pairs::UNROLLED;
 use super::search::Grid;
@@ -11,6 +11,8 @@ use super::sort::SortScratch;
 use crate::lanes::{BLOCK, Backend, Lanes, Prefetch, kernel};
 use crate::store::{Buckets, Runs, SHARD, Workers, counts_to_starts, lengthen};
 
+/// Up to this many circles are left as a list, since testing them all costs less than sorting them.
+const FEW: usize = 32;
 /// How many circles have their buckets found at once.
 const BATCH: usize = 256;
 
@@ -18,7 +20,8 @@ const BATCH: usize = 256;
 #[derive(Debug, Default)]
 pub(crate) struct Intake {
     by_band: Buckets<Circle>,
-    stats: CircleStats,
+    /// They are put off until a build has need of them, unless the grid has a layout.
+    stats: Option<CircleStats>,
     /// Whether it is sorted by the bands that the grid had when it was filled.
     is_sorted: bool,
 }
@@ -34,7 +37,8 @@ impl Intake {
         self.by_band.items.resize(count.next_multiple_of(BLOCK), Circle::default());
         fill(&mut self.by_band.items);
         self.by_band.items.truncate(count);
-        (self.stats, self.is_sorted) = (CircleStats::of(&self.by_band.items), false);
+        self.stats = None;
+        self.is_sorted = false;
     }
 
     /// As [`Self::fill`], for a grid that is built over and over. Its layout seldom changes, so the
@@ -47,10 +51,12 @@ impl Intake {
         count: usize,
         fill: impl FnOnce(&mut [Circle]),
     ) {
+        if grid.is_list() {
+            return self.fill(count, fill);
+        }
         let circles = scratch.circles(count);
         fill(circles);
-        self.stats = CircleStats::of(&circles[..count]);
-        self.is_sorted = grid.layout.admits(&self.stats);
+        self.is_sorted = grid.layout.admits(self.stats.insert(CircleStats::of(&circles[..count])));
         if self.is_sorted {
             scratch.sort_into(&mut self.by_band, count, &grid.layout);
         } else {
@@ -70,17 +76,26 @@ struct Band<'a> {
 }
 
 impl Grid {
-    #[inline(never)]
+    #[inline]
     pub fn build(&mut self, intakes: &mut [Intake], backend: Backend, workers: &Workers) {
-        let Self { layout, starts, band_starts, circles, len, scratch } = self;
-        let mut stats = CircleStats::default();
-        let filled = intakes.iter().filter(|intake| !intake.by_band.items.is_empty());
-        filled.for_each(|intake| stats.add(&intake.stats));
-        *len = intakes.iter().map(|intake| intake.by_band.items.len()).sum();
-        let is_kept = layout.adapt(&stats, *len);
-        if *len == 0 {
-            return;
+        self.len = intakes.iter().map(Intake::len).sum();
+        if self.len > FEW {
+            return self.sort(intakes, backend, workers);
         }
+        self.layout.levels.clear();
+        self.circles.clear();
+        intakes.iter().for_each(|intake| self.circles.extend(&intake.by_band.items));
+        self.circles.extend([Circle::default(); GROUP]);
+    }
+
+    #[inline(never)]
+    fn sort(&mut self, intakes: &mut [Intake], backend: Backend, workers: &Workers) {
+        let Self { layout, starts, band_starts, circles, len, scratch } = self;
+        let mut all = CircleStats::default();
+        for Intake { by_band, stats, .. } in intakes.iter_mut().filter(|intake| intake.len() > 0) {
+            all.add(stats.get_or_insert_with(|| CircleStats::of(&by_band.items)));
+        }
+        let is_kept = layout.adapt(&all, *len);
         let (layout, band_size, useful_threads) = (&*layout, layout.band_size(), *len / SHARD);
         let is_unsorted = |intake: &Intake| !(is_kept && intake.is_sorted);
         if intakes.iter().any(is_unsorted) {

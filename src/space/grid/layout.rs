@@ -138,6 +138,13 @@ impl Level {
         whole(y * self.per_length).wrapping_sub(self.corner[1])
     }
 
+    /// How far north of the middle of its row a Y is, in rows.
+    #[inline(always)]
+    pub fn offset_in_row(&self, y: f32) -> f32 {
+        let rows = y * self.per_length;
+        rows - ((rows + ROUNDER) - ROUNDER)
+    }
+
     /// A cell's bucket, counted from this level's first.
     #[inline(always)]
     pub fn bucket(&self, column: u32, row: u32) -> u32 {

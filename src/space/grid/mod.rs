@@ -5,7 +5,7 @@
 //! Far cells may share a bucket; the test of distance tells them apart.
 //!
 //! Circles of very different sizes go to different levels, each with cells to fit.
-//! The layout never shows in an answer, only in its order.
+//! A few circles get no level, and are all tested. The layout never shows in an answer, only in its order.
 //!
 //! No size of cell suits circles that are piled up, so their searches fall back on a k-d tree.
 

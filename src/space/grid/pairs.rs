@@ -30,6 +30,11 @@ pub(crate) trait Overlaps {
     fn seeks(&self, id: u32) -> bool;
     /// All calls for one circle come together. `Break` skips the rest of them.
     fn found(&mut self, own: Circle, other: Circle) -> ControlFlow<()>;
+
+    #[inline(always)]
+    fn found_unless_itself(&mut self, own: Circle, other: Circle) -> ControlFlow<()> {
+        if other.id == own.id { ControlFlow::Continue(()) } else { self.found(own, other) }
+    }
 }
 
 /// The circles around a group: three runs, end to end.
@@ -102,7 +107,18 @@ impl Grid {
         apart: &Self,
         out: &mut impl Overlaps,
     ) -> usize {
-        let (mut groups, mut tested) = ([Candidates::NONE; GROUPS], 0);
+        let mut tested = 0;
+        if self.is_list() {
+            for index in run.start..run.end.min(self.len) {
+                let own = self.circles[index];
+                let is_alone = apart.len == 0 && self.touched_in_list::<L>(own) == 1 << index;
+                if !is_alone && out.seeks(own.id) {
+                    _ = self.search_others::<L>(own, None, apart, &mut tested, out);
+                }
+            }
+            return tested;
+        }
+        let mut groups = [Candidates::NONE; GROUPS];
         for level in &self.layout.levels {
             let own = self.circles_of(level);
             let (start, end) = (run.start.max(own.start), run.end.min(own.end));
@@ -236,6 +252,13 @@ impl Grid {
         out: &mut impl Overlaps,
     ) -> ControlFlow<()> {
         for grid in [self, apart] {
+            if grid.is_list() {
+                grid.search_list::<L>(
+                    own,
+                    #[inline(always)]
+                    |other| out.found_unless_itself(own, other),
+                )?;
+            }
             for level in grid.layout.levels.iter().rev() {
                 if !done.is_some_and(|done| std::ptr::eq(level, done)) {
                     grid.search_level::<L>(
@@ -243,13 +266,7 @@ impl Grid {
                         own,
                         tested,
                         #[inline(always)]
-                        |other| {
-                            if other.id == own.id {
-                                ControlFlow::Continue(())
-                            } else {
-                                out.found(own, other)
-                            }
-                        },
+                        |other| out.found_unless_itself(own, other),
                     )?;
                 }
             }

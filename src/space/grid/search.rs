@@ -6,7 +6,7 @@ use super::circle::{Circle, GROUP, test_group, touch};
 use super::layout::{Layout, Level};
 use super::meter::count_steps;
 use super::sort::SortScratch;
-use crate::lanes::{Lanes, Prefetch, first_lanes, lanes_of};
+use crate::lanes::{Lanes, Prefetch, V2, first_lanes, lanes_of};
 use crate::store::PerThread;
 
 /// Circles sorted by bucket.
@@ -39,6 +39,12 @@ impl Grid {
         self.layout.levels.clear();
     }
 
+    /// Whether its circles are too few to have been sorted.
+    #[inline(always)]
+    pub(super) fn is_list(&self) -> bool {
+        self.layout.levels.is_empty()
+    }
+
     /// In the order of their buckets.
     pub fn circles(&self) -> &[Circle] {
         &self.circles[..self.len]
@@ -62,15 +68,82 @@ impl Grid {
         tested: &mut usize,
         mut visit: impl FnMut(Circle) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
+        if self.is_list() {
+            return self.search_list::<L>(probe, visit);
+        }
         for level in self.layout.levels.iter().rev() {
             self.search_level::<L>(level, probe, tested, &mut visit)?;
         }
         ControlFlow::Continue(())
     }
 
+    /// Prefetches what a search close round a point reads first.
+    #[inline(always)]
+    pub fn prefetch_buckets(&self, point: V2) {
+        self.for_rows_around(
+            point,
+            #[inline(always)]
+            |bucket| Prefetch::entry(&self.starts, bucket).next::<1>(),
+        );
+    }
+
+    /// Prefetches what it reads next.
+    #[inline(always)]
+    pub fn prefetch_circles(&self, point: V2) {
+        self.for_rows_around(
+            point,
+            #[inline(always)]
+            |bucket| {
+                Prefetch::entry(&self.circles, self.starts[bucket] as usize).next::<3>();
+            },
+        );
+    }
+
+    /// Visits the first bucket of each of the three rows of three cells round a point.
+    #[inline(always)]
+    fn for_rows_around(&self, V2 { x, y }: V2, visit: impl Fn(usize)) {
+        let (low, high) = (self.layout.low, self.layout.high);
+        for level in &self.layout.levels {
+            let (column, row) =
+                (level.column(x.within(low[0], high[0])), level.row(y.within(low[1], high[1])));
+            for row in row - 1..row + 2 {
+                visit((level.first + level.bucket(column - 1, row)) as usize);
+            }
+        }
+    }
+
     /// The side of the smallest cells.
     pub fn finest_cell(&self) -> Option<f32> {
         self.layout.levels.first().map(|level| level.cell)
+    }
+
+    #[inline(always)]
+    pub(super) fn search_list<L: Lanes>(
+        &self,
+        probe: Circle,
+        mut visit: impl FnMut(Circle) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let mut touched = self.touched_in_list::<L>(probe);
+        while touched != 0 {
+            visit(self.circles[touched.trailing_zeros() as usize])?;
+            touched &= touched - 1;
+        }
+        ControlFlow::Continue(())
+    }
+
+    /// A bit for each circle.
+    #[inline(always)]
+    pub(super) fn touched_in_list<L: Lanes>(&self, probe: Circle) -> u64 {
+        let mut touched = 0;
+        for first in (0..self.len).step_by(GROUP) {
+            let lanes = test_group::<L::Narrow>(
+                self.group(first),
+                #[inline(always)]
+                |circles| touch(circles, &probe),
+            );
+            touched |= u64::from(lanes) << first;
+        }
+        touched & ((1 << self.len) - 1)
     }
 
     #[inline(always)]

@@ -42,12 +42,22 @@ impl Strokes {
 impl Stroke {
     #[inline(always)]
     fn touches<L: Lanes>(&self, [x, y, radius]: [L; 3]) -> L::Mask {
-        let (east, north) = (x - self.middle.x, y - self.middle.y);
-        let along = (east * self.inverse.x + north * self.inverse.y).within(-L::one(), L::one());
-        let gap = V2::new(east - along * self.half.x, north - along * self.half.y);
-        let reach = radius + self.radius;
-        gap.length_squared().is_le(reach * reach)
+        let line = [splat(self.middle), splat(self.half), splat(self.inverse)];
+        touch(line, V2::new(x, y), radius + self.radius)
     }
+}
+
+#[inline(always)]
+fn splat<L: Lanes>(V2 { x, y }: V2) -> V2<L> {
+    V2::new(L::splat(x), L::splat(y))
+}
+
+/// Whether a point is within reach of a stroke's line.
+#[inline(always)]
+fn touch<L: Lanes>([middle, half, inverse]: [V2<L>; 3], point: V2<L>, reach: L) -> L::Mask {
+    let offset = point - middle;
+    let along = offset.dot(inverse).within(-L::one(), L::one());
+    (offset - half * along).length_squared().is_le(reach * reach)
 }
 
 /// The cells that each of a block's strokes covers.
@@ -83,6 +93,10 @@ impl Grid {
         ahead: &mut Prefetch,
         mut visit: impl FnMut(usize, u32),
     ) -> usize {
+        if self.is_list() {
+            self.along_list::<L>(strokes, wanted, visit);
+            return 0;
+        }
         let (mut covers, mut work) = ([Cover::default(); BATCH], 0);
         for level in &self.layout.levels {
             let starts = &self.starts[level.first as usize..];
@@ -125,6 +139,34 @@ impl Grid {
             }
         }
         work
+    }
+
+    /// The strokes are in the lanes.
+    #[inline(always)]
+    fn along_list<L: Lanes>(
+        &self,
+        strokes: &[Strokes; BATCH],
+        wanted: [u16; BATCH],
+        mut visit: impl FnMut(usize, u32),
+    ) {
+        for (block, Strokes { middle, half, inverse, radius }) in strokes.iter().enumerate() {
+            for at in each_at::<L>() {
+                if wanted[block] & at.bits(!L::no_lanes()) == 0 {
+                    continue;
+                }
+                let line = [middle.get(at), half.get(at), inverse.get(at)];
+                for circle in self.circles() {
+                    let touches = touch(
+                        line,
+                        V2::new(L::splat(circle.x), L::splat(circle.y)),
+                        radius.get(at) + circle.radius,
+                    );
+                    for lane in lanes_of(wanted[block] & at.bits(touches)) {
+                        visit(block * BLOCK + lane, circle.id);
+                    }
+                }
+            }
+        }
     }
 
     #[inline(always)]

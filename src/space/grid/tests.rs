@@ -3,7 +3,7 @@ use std::ops::ControlFlow;
 
 use super::{Circle, CircleTree, Grid, Intake, NearestScratch, Overlaps};
 use crate::lanes::portable::Portable;
-use crate::lanes::{Backend, Simd, V2};
+use crate::lanes::{Backend, Lanes, Simd, V2};
 use crate::store::{KeyedRng, SHARD, Workers};
 
 impl Overlaps for Vec<(u32, u32)> {
@@ -58,8 +58,23 @@ fn assert_matches_brute_force(circles: &[Circle], apart: usize, threads: usize) 
         found.sort_unstable();
         let expected = circles[apart..].iter().filter(|other| touch(&probe, other));
         assert_eq!(found, expected.map(|other| other.id).collect::<Vec<_>>());
+        assert_outward_matches(&moving, &circles[apart..], probe);
     }
     expected.len()
+}
+
+/// It visits all that are in range, once each, and finds the nearest if each visit shortens the range.
+fn assert_outward_matches(grid: &Grid, circles: &[Circle], probe: Circle) {
+    let centre = V2::new(probe.x, probe.y);
+    let gap = |one: &Circle| ((V2::new(one.x, one.y) - centre).length() - one.radius).at_least(0.0);
+    let in_range = || circles.iter().filter(|one| gap(one) <= probe.radius);
+    let mut visited = BTreeSet::new();
+    grid.outward(centre, probe.radius, |one, _| assert!(visited.insert(one.id)));
+    assert!(in_range().all(|one| visited.contains(&one.id)));
+
+    let (least, _) =
+        grid.outward(centre, probe.radius, |one, range| *range = range.at_most(gap(&one)));
+    assert_eq!(least, in_range().map(gap).fold(probe.radius, f32::at_most));
 }
 
 fn scatter(seed: u64, count: u32, place: impl Fn(&dyn Fn(u32) -> f32) -> [f32; 3]) -> Vec<Circle> {
@@ -73,12 +88,12 @@ fn scatter(seed: u64, count: u32, place: impl Fn(&dyn Fn(u32) -> f32) -> [f32; 3
 #[test]
 fn random_scenes_match_brute_force() {
     let (mut pairs, mut shared_buckets, mut several_levels) = (0, 0, 0);
-    for seed in 0..300 {
+    for seed in 0..480 {
         let pick = |counter, choices: &[f32]| {
             choices[(KeyedRng::new(seed, 1 << 40).unit(1_u32, counter) * choices.len() as f32)
                 as usize]
         };
-        let count = pick(0, &[1.0, 2.0, 9.0, 100.0, 700.0]) as u32;
+        let count = pick(0, &[1.0, 2.0, 9.0, 32.0, 33.0, 100.0, 100.0, 700.0]) as u32;
         let (width, depth) = (pick(1, &[0.0, 3.0, 40.0, 900.0]), pick(2, &[0.0, 3.0, 40.0]));
         let (centre, gap) =
             (pick(3, &[0.0, -20.0, -65_000.0, 3.0e5]), pick(4, &[0.0, 0.0, 5000.0]));
@@ -98,7 +113,7 @@ fn random_scenes_match_brute_force() {
         let apart = (pick(8, &[0.0, 0.0, 0.6]) * count as f32) as usize;
         pairs += assert_matches_brute_force(&circles, apart, 1);
         let levels = grid_of(&circles, 1).layout.levels;
-        shared_buckets += usize::from(levels[0].mask != u32::MAX);
+        shared_buckets += usize::from(levels.first().is_some_and(|level| level.mask != u32::MAX));
         several_levels += usize::from(levels.len() > 1);
     }
     assert!(pairs > 100_000 && shared_buckets > 50 && several_levels > 50);

@@ -66,6 +66,27 @@ impl Gap {
     }
 }
 
+/// Whether all of a line is this far from a rectangle along the axes, which is centred on the origin. The nearest point
+/// of the line is an end, unless the line goes through the rectangle or past the corner that faces it.
+#[inline]
+pub(super) fn is_clear_of_rectangle(half: V2, [from, to]: [V2; 2], distance: f32) -> bool {
+    let is_far = |V2 { x, y }: V2| {
+        V2::new((x.abs() - half.x).at_least(0.0), (y.abs() - half.y).at_least(0.0)).length_squared()
+            >= distance * distance
+    };
+    let line = to - from;
+    let outward = line.left() * 1.0.times_sign_of(line.left().dot(from));
+    let corner = V2::new(half.x.times_sign_of(outward.x), half.y.times_sign_of(outward.y));
+    // It is times the line's length.
+    let gap = (from - corner).dot(outward);
+    let overlaps =
+        |from: f32, to: f32, half: f32| (from.at_most(to) <= half) & (from.at_least(to) >= -half);
+    let crosses = (gap <= 0.0) & overlaps(from.x, to.x, half.x) & overlaps(from.y, to.y, half.y);
+    let passes = (gap >= 0.0) & ((corner - from).dot(line) > 0.0) & ((corner - to).dot(line) < 0.0);
+    let grazes = passes & (gap * gap < distance * distance * line.length_squared());
+    is_far(from) & is_far(to) & !crosses & !grazes
+}
+
 /// Andrew's monotone chain. It goes counter-clockwise, and ends where it began.
 fn convex_hull<'a>(points: &mut [V2], hull: &'a mut [V2]) -> &'a [V2] {
     points.sort_unstable_by(|a, b| (a.x + 0.0).total_cmp(&(b.x + 0.0)).then(a.y.total_cmp(&b.y)));
@@ -92,6 +113,32 @@ fn convex_hull<'a>(points: &mut [V2], hull: &'a mut [V2]) -> &'a [V2] {
 mod tests {
     use super::*;
     use crate::store::KeyedRng;
+
+    #[test]
+    fn a_line_is_clear_of_a_rectangle_if_all_of_its_points_are() {
+        let mut counts = [0; 2];
+        for trial in 0..5000 {
+            let draw = |counter| KeyedRng::new(1, trial).unit(0_u32, counter) * 2.0 - 1.0;
+            // Whole numbers make lines along the axes, and lines of no length.
+            let snap = |value: f32| if trial % 2 == 0 { value.round() } else { value };
+            let [from, to] =
+                [0, 2].map(|at| V2::new(snap(draw(at) * 4.0), snap(draw(at + 1) * 4.0)));
+            let (half, distance) =
+                (V2::new(draw(4).abs(), draw(5).abs()) * 2.0, draw(6).abs() + 0.02);
+            let points = (0..=1000).map(|step| from + (to - from) * (step as f32 / 1000.0));
+            let gaps = points.map(|point| Gap::from_rectangle(half, point).distance);
+            let least = gaps.fold(f32::MAX, f32::at_most);
+            if (least - distance).abs() > 0.01 {
+                assert_eq!(
+                    is_clear_of_rectangle(half, [from, to], distance),
+                    least > distance,
+                    "{trial}"
+                );
+                counts[usize::from(least > distance)] += 1;
+            }
+        }
+        assert!(counts.iter().all(|&count| count > 1000), "{counts:?}");
+    }
 
     #[test]
     fn a_hull_gives_the_gaps_of_the_rectangle_that_it_fills() {

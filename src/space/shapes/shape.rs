@@ -8,7 +8,7 @@ use std::ops::Range;
 use glam::Vec3;
 
 use super::aabb::rounding_error;
-use super::gap::HULL_POINTS;
+use super::gap::{HULL_POINTS, is_clear_of_rectangle};
 use super::sweep::Span;
 use super::{Aabb, Contact, Gap, Sweep};
 use crate::lanes::{Frame, Lanes, V2, V3, cos, sin};
@@ -82,6 +82,18 @@ impl Shape {
     #[inline]
     pub fn gap(&self, point: V2) -> Gap {
         self.gap_within(f32::MIN..f32::MAX, point).expect("all of a shape has an outline")
+    }
+
+    /// Whether all of a line is this far from its outline, which must be more than 0. `None` unless it is level.
+    #[inline]
+    pub fn is_level_and_clear_of(&self, ends: [V2; 2], distance: f32) -> Option<bool> {
+        let (along, across) = (self.axes[0].plane(), self.axes[1].plane());
+        let ends = ends
+            .map(|end| end - self.centre.plane())
+            .map(|end| V2::new(end.dot(along), end.dot(across)));
+        self.is_level().then(|| {
+            is_clear_of_rectangle(V2::new(self.half.x, self.half.y), ends, distance + self.skin)
+        })
     }
 
     /// The gap from the outline of the part of its core that is between two heights, if any is.

@@ -1,7 +1,7 @@
 //! A pyramid of coarse maps of the highest and the steepest ground, which lets most of what is high up
 //! skip the terrain.
 
-use crate::lanes::{Indices, Ints, Lanes, Mask, Prefetch, gather_runs};
+use crate::lanes::{Ints, Lanes, Mask, gather_runs};
 
 /// Samples along the side of a tile of the finest level. Each further level doubles that.
 const TILE: usize = 4;
@@ -73,13 +73,6 @@ impl Ceiling {
             },
         );
         [height, rise]
-    }
-
-    #[inline(always)]
-    pub fn prefetch<L: Lanes>(&self, x: L, y: L) {
-        for tile in Indices::<L>::new(self.tiles_at(x, y)).iter() {
-            Prefetch::entry(&self.tiles, tile).next::<1>();
-        }
     }
 
     #[inline(always)]

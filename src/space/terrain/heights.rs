@@ -278,16 +278,7 @@ impl Terrain {
         let reach =
             (reach * self.samples_per_cell).within(L::zero(), L::splat(TERRAIN_SIDE as f32));
         let (_, squares) = reach.whole();
-        let (columns, rows) = (Indices::<L>::new(columns), Indices::<L>::new(rows));
-        let squares = Indices::<L>::new(squares.plus(1));
-        let code = L::from_counts(
-            #[inline(always)]
-            |lane| {
-                let (column, row) = (columns.lane(lane) as u32, rows.lane(lane) as u32);
-                steepness.code(column, row, squares.lane(lane) as u32).into()
-            },
-        );
-        Steepness::slope(code, self.steepest())
+        Steepness::slope(steepness.codes::<L>(columns, rows, squares.plus(1)), self.steepest())
     }
 
     /// Which lanes' ground, of these slopes, is steeper than a limit for more than a step's height.
@@ -367,12 +358,6 @@ impl Terrain {
     pub(crate) fn prefetch<L: Lanes>(&self, x: L, y: L) {
         self.surfaces.prefetch(x, y);
         self.prefetch_heights(x, y);
-    }
-
-    #[inline(always)]
-    pub(crate) fn prefetch_ceiling<L: Lanes>(&self, x: L, y: L) {
-        let (x, y) = self.to_grid(x, y);
-        self.ceiling.prefetch(x, y);
     }
 
     #[inline(always)]

@@ -1,6 +1,6 @@
 //! How steep the ground is near each point, which spares most bodies a search for cliffs.
 
-use crate::lanes::{Lanes, Mask};
+use crate::lanes::{Indices, Ints, Lanes, Mask};
 
 /// A byte counts a slope in these steps, rounding up. The greatest stands for any that is steeper.
 const STEP: f32 = 1.0 / 32.0;
@@ -38,12 +38,39 @@ impl Steepness {
         }
     }
 
-    /// The byte that bounds the slope within `reach` squares of one.
+    /// For each lane, the byte that bounds the slope within `reach` squares of one.
     #[inline(always)]
-    pub fn code(&self, column: u32, row: u32, reach: u32) -> u8 {
-        let shift = (reach.next_power_of_two().trailing_zeros() as usize).min(self.0.len() - 1);
-        let Level { columns, bytes } = &self.0[shift];
-        bytes[(row as usize >> shift) * columns + (column as usize >> shift)]
+    pub fn codes<L: Lanes>(&self, columns: L::Ints, rows: L::Ints, reach: L::Ints) -> L {
+        let (mut codes, mut left) = (L::zero(), !L::no_lanes());
+        // Nearly always the first level or two serve all.
+        for (shift, level) in (0..).zip(&self.0) {
+            let is_last = shift as usize + 1 == self.0.len();
+            let served = if is_last {
+                left
+            } else {
+                left & reach.lesser(L::Ints::repeat(1 << shift)).is_eq(reach)
+            };
+            if served.any() {
+                let places = rows
+                    .shifted_right(shift)
+                    .times(level.columns as u32)
+                    .wrapping_add(columns.shifted_right(shift));
+                let places = Indices::<L>::new(places);
+                let place_of = places.reader();
+                codes = served.select(
+                    L::from_counts(
+                        #[inline(always)]
+                        |lane| level.bytes[place_of(lane)].into(),
+                    ),
+                    codes,
+                );
+                left = left & !served;
+                if !left.any() {
+                    break;
+                }
+            }
+        }
+        codes
     }
 
     /// The slope that a code stands for, on a terrain with none over `steepest`.

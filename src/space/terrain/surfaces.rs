@@ -154,9 +154,10 @@ impl Surfaces {
             return Patch { ice: L::no_lanes(), clearance: L::splat(f32::MAX) };
         }
         let indices = self.indices(x, y);
+        let index_of = indices.reader();
         let cell = L::from_counts(
             #[inline(always)]
-            |lane| (self.cells.get(indices.lane(lane)) & (ICE | FAR)).into(),
+            |lane| (self.cells.get(index_of(lane)) & (ICE | FAR)).into(),
         );
         let ice = cell.is_ge(L::splat(ICE.into()));
         let cells_away = ice.select(cell - f32::from(ICE), cell);

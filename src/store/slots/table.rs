@@ -46,6 +46,12 @@ fn weight(slot: usize) -> u64 {
 }
 
 impl Slots {
+    pub fn prefetch_all(&self) {
+        Prefetch::start(&self.generations[..]);
+        Prefetch::start(&self.live[..]);
+        Prefetch::start(&self.taken[..]);
+    }
+
     /// `generations` are those of every slot that was ever used.
     pub(super) fn from_parts(
         generations: impl Iterator<Item = u32>,

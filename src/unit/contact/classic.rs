@@ -3,7 +3,7 @@
 use crate::lanes::{At, BLOCK, Column, Lanes, V2};
 use crate::model::{ClassicIce, Footing, Surface};
 use crate::space::{Circle, CircleTree, LazyTree};
-use crate::store::{SHARD, lengthen};
+use crate::store::{Bits, SHARD, lengthen};
 use crate::unit::index::{Area, Grids, circle_of};
 use crate::unit::motion::{BodyLanes, IntentLanes, Report};
 use crate::unit::physics::Context;
@@ -101,7 +101,7 @@ pub(crate) fn take_turns(
     scratch.tree.expire();
     for (shard, report) in reports.iter_mut().enumerate() {
         let Groups { awake, bodies, carried, .. } = table.groups[shard];
-        let members = (awake & bodies) - carried;
+        let members = awake.and(&bodies).without(&carried);
         for slot in members.iter().map(|slot| shard * SHARD + slot) {
             table.groups[shard].struck.set(slot, false);
             let (before, footing_before) = (table.point(slot), table.footing(slot));

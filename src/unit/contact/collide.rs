@@ -10,7 +10,7 @@ use super::snapshot::Snapshot;
 use super::task::Task;
 use crate::lanes::Lanes;
 use crate::space::LazyTree;
-use crate::store::{PerThread, SHARD, SlotSet, Workers, lengthen};
+use crate::store::{Bits, PerThread, SHARD, SlotSet, Workers, lengthen};
 use crate::unit::index::Grids;
 use crate::unit::motion::Report;
 use crate::unit::physics::Context;
@@ -90,13 +90,18 @@ impl Units {
         });
         let count = tasks.iter().map(|task| task.sides).sum::<u64>() / 2;
         grids.slack = 0.0;
-        let may_intrude =
-            tasks.iter().any(|task| !task.nudges.is_empty()) && has_enemies(&self.table);
-        scratch.idle.clear();
-        let shards = self.table.groups.iter().zip(&*reports).filter(|_| may_intrude);
-        scratch
-            .idle
-            .extend(shards.map(|(groups, report)| (groups.live() - groups.awake) | report.still));
+        if tasks.iter().all(|task| task.nudges.is_empty()) {
+            return count;
+        }
+        let may_intrude = has_enemies(&self.table);
+        if may_intrude {
+            scratch.idle.resize_with(shards, SlotSet::default);
+            for ((idle, groups), report) in
+                scratch.idle.iter_mut().zip(&self.table.groups).zip(&*reports)
+            {
+                idle.assign(groups.asleep().or(&report.still));
+            }
+        }
         self.apply_nudges(used, (context, grids), scratch, reports, workers);
         if may_intrude {
             self.part_enemies(used, (context, grids), scratch, reports, workers);

@@ -12,7 +12,7 @@ use super::task::{Nudge, Task};
 use crate::lanes::{Lanes, Prefetch, V2, kernel};
 use crate::model::Footing;
 use crate::space::Circle;
-use crate::store::{SHARD, SlotSet};
+use crate::store::{Bits, SHARD, SlotSet};
 use crate::unit::index::SLOT;
 use crate::unit::table::Table;
 

@@ -6,7 +6,7 @@ use wide::f32x4;
 use super::task::Task;
 use crate::lanes::{Lanes, Prefetch, V2, each_at_up_to, kernel};
 use crate::model::Ice;
-use crate::store::{SHARD, SlotList, SlotSet, lengthen};
+use crate::store::{Bits, SHARD, SlotList, SlotSet, lengthen};
 use crate::unit::motion::{BodyLanes, Shard, concede};
 use crate::unit::physics::Context;
 use crate::unit::table::Profile;
@@ -16,6 +16,7 @@ use crate::unit::table::Profile;
 pub(super) struct NudgeScratch {
     /// By slot in the shard. Only those of this tick's nudges mean anything.
     changes: Vec<[f32; 4]>,
+    nudged: Box<SlotSet>,
     list: Box<SlotList>,
 }
 
@@ -29,24 +30,26 @@ impl Shard<'_> {
         context: &Context,
     ) {
         lengthen(&mut scratch.changes, self.positions.len(), || [0.0; 4]);
-        let mut nudged = SlotSet::default();
+        scratch.nudged.clear();
         for nudge in tasks.iter().flat_map(|task| task.by_shard.addressed_to(self.index)) {
             let slot = nudge.slot as usize % SHARD;
             let change = &mut scratch.changes[slot];
             // It has two at most, so their order does not show in the sum.
-            let earlier = if nudged.contains(slot) { *change } else { [0.0; 4] };
+            let earlier = if scratch.nudged.contains(slot) { *change } else { [0.0; 4] };
             *change = (f32x4::from(earlier) + f32x4::from(nudge.change)).to_array();
-            nudged.insert(slot);
+            scratch.nudged.insert(slot);
             Prefetch::entry(self.positions, slot).next::<1>();
             Prefetch::entry(self.motions, slot).next::<1>();
             Prefetch::entry(self.published, slot).next::<1>();
         }
         self.report.pushed = 0.0;
-        for (members, context) in context.split(nudged, self.report.near_decks) {
-            scratch.list.fill(&members);
+        for (is_near, context) in context.split() {
+            scratch.list.fill(scratch.nudged.filter(&self.report.near_decks, is_near));
             nudges(context.backend, self, scratch, profiles, &context);
         }
-        for slot in (nudged & self.groups.pawns).iter().filter(|&slot| !self.helms[slot].is_guided)
+        let nudged = &*scratch.nudged;
+        for slot in
+            nudged.and(&self.groups.pawns).iter().filter(|&slot| !self.helms[slot].is_guided)
         {
             let [.., x, y] = scratch.changes[slot];
             concede(
@@ -56,8 +59,8 @@ impl Shard<'_> {
                 V2::new(x, y),
             );
         }
-        (self.groups.awake, self.report.still) =
-            (self.groups.awake | nudged, self.report.still - nudged);
+        self.groups.awake.add(nudged);
+        self.report.still.remove(nudged);
     }
 }
 

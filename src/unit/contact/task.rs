@@ -10,8 +10,8 @@ use crate::store::{Buckets, mix};
 pub(super) struct Task {
     /// Slots whose steps came near: the seeker's, and the other's with its flags.
     pub pairs: Vec<[u32; 2]>,
-    /// The slots of pairs that close on each other, of which either slides. Only one side lists each.
-    pub seeds: Vec<[u32; 2]>,
+    /// Only one side lists each.
+    pub seeds: Vec<Seed>,
     /// The pushes. Those of one body are together, in the order of the others' ids.
     pub contacts: Vec<Contact>,
     /// Sleepers that its bodies touched.
@@ -28,6 +28,14 @@ pub(super) struct Task {
     pub has_heap: bool,
     /// How many pushes and impacts they stand for. Both sides count each.
     pub sides: u64,
+}
+
+/// A pair that closes, of which either slides.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Seed {
+    pub slots: [u32; 2],
+    /// Where the first is.
+    pub place: V2,
 }
 
 /// What a tick's contacts do to one body.

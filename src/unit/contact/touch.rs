@@ -7,6 +7,7 @@ use super::manners::{Bearing, Manners};
 use super::snapshot::Snapshot;
 use super::sweep::ENTANGLED;
 use super::sweep::{are_level, slides, time_of_impact};
+use super::task::Seed;
 use crate::lanes::{At, BLOCK, Column, Lanes, Mask, V2, each_at_up_to, first_lanes, lanes_of};
 use crate::model::{Footing, Ice};
 use crate::store::{Record, mix, record};
@@ -173,7 +174,7 @@ impl<L: Lanes> Meeting<L> {
 pub(super) fn test_pairs<L: Lanes>(
     pairs: &[[u32; 2]],
     snapshot: &Snapshot,
-    seeds: &mut Vec<[u32; 2]>,
+    seeds: &mut Vec<Seed>,
     contacts: &mut Vec<Contact>,
 ) {
     let (mut owns, mut others, physics) =
@@ -232,7 +233,10 @@ pub(super) fn test_pairs<L: Lanes>(
     for lane in lanes_of(striking & used) {
         let [own, other] = pairs[lane];
         if own < other & SLOT || other & ASLEEP != 0 {
-            seeds.push([own, other & SLOT]);
+            seeds.push(Seed {
+                slots: [own, other & SLOT],
+                place: snapshot.table.point(own as usize),
+            });
         }
     }
     for lane in lanes_of(pushing & used) {

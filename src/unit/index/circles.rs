@@ -2,7 +2,7 @@
 
 use crate::lanes::{BLOCK, Lanes, Mask, V2, each_at, kernel};
 use crate::space::{Circle, Grid, Intake, SortScratch};
-use crate::store::{SHARD, SlotList, SlotSet};
+use crate::store::{Bits, SHARD, SlotList, SlotSet};
 use crate::unit::table::{Groups, Motion, PositionRow, Rows, Table};
 
 /// A circle's id is its unit's slot, and these flags.
@@ -21,7 +21,8 @@ pub(crate) struct Members<'a> {
     pub positions: &'a [PositionRow],
     pub motions: &'a [Motion],
     pub groups: &'a Groups,
-    pub chosen: &'a SlotSet,
+    /// Those that are for the grid of sleepers. The others are for the other grid.
+    pub rests: &'a SlotSet,
     /// The shard's first slot, and the flags that all have.
     pub first_id: u32,
 }
@@ -44,14 +45,14 @@ fn fill<L: Lanes>(
     ShardScratch { list, sort }: &mut ShardScratch,
     intake: &mut Intake,
 ) {
-    let &Members { positions, motions, groups, chosen, first_id } = members;
-    let (asleep, intangible) = (*chosen - groups.awake, *chosen - groups.colliders);
-    let has_flags = !(asleep | intangible).is_empty();
+    let &Members { positions, motions, groups, rests, first_id } = members;
+    let chosen = groups.live().filter(rests, first_id & RESTING != 0);
+    let has_flags = !chosen.without(groups.awake.and(&groups.colliders)).is_empty();
     list.fill(chosen);
     intake.refill(
         grid,
         sort,
-        chosen.len(),
+        list.len(),
         #[inline(always)]
         |circles| {
             for ((slots, _), circles) in list.blocks().zip(circles.as_chunks_mut::<BLOCK>().0) {
@@ -59,8 +60,8 @@ fn fill<L: Lanes>(
                 ids.0.iter_mut().for_each(|id| *id |= first_id);
                 if has_flags {
                     for (id, slot) in ids.0.iter_mut().zip(slots.0) {
-                        *id |= u32::from(asleep.contains(slot as usize)) * ASLEEP;
-                        *id |= u32::from(intangible.contains(slot as usize)) * INTANGIBLE;
+                        *id |= u32::from(!groups.awake.contains(slot as usize)) * ASLEEP;
+                        *id |= u32::from(!groups.colliders.contains(slot as usize)) * INTANGIBLE;
                     }
                 }
                 for at in each_at::<L>() {
@@ -81,14 +82,14 @@ fn fill<L: Lanes>(
 }
 
 impl<'a> Members<'a> {
-    pub fn of(table: &'a Table, shard: usize, chosen: &'a SlotSet, flags: u32) -> Self {
+    pub fn of(table: &'a Table, shard: usize, rests: &'a SlotSet, flags: u32) -> Self {
         let first = shard * SHARD;
         let (positions, motions) = (&table.positions[first..], &table.motions[first..]);
         Self {
             positions,
             motions,
             groups: &table.groups[shard],
-            chosen,
+            rests,
             first_id: first as u32 | flags,
         }
     }

@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 use super::circles::{Members, RESTING, SLOT, ShardScratch, encircle};
 use crate::lanes::{Backend, Lanes, V2, kernel};
 use crate::space::{Circle, Grid, Intake};
-use crate::store::{PerThread, SHARD, SlotSet, Workers};
-use crate::unit::table::{Groups, PositionRow, Table, plane};
+use crate::store::{Bits, PerThread, SHARD, SlotSet, Workers};
+use crate::unit::table::{PositionRow, Table, plane};
 
 #[derive(Debug, Default)]
 pub(crate) struct Grids {
@@ -28,20 +28,19 @@ impl Grids {
     /// Sorts the sleepers once leaving them has cost more than that will.
     pub fn tidy(&mut self, table: &Table, backend: Backend, workers: &Workers) {
         self.forget_the_woken(table);
-        let count = |set: fn(&Groups) -> SlotSet| table.groups.iter().map(|g| set(g).len()).sum();
-        let sleepers: usize = count(|groups| groups.live() - groups.awake);
+        let sleepers: usize = table.groups.iter().map(|groups| groups.asleep().len()).sum();
         // A second grid is one more for every moving body to search, which only a majority repays.
         if 3 * sleepers < 2 * table.slots.len() {
             self.resting.clear();
-            self.rests.fill(SlotSet::default());
+            self.rests.iter_mut().for_each(SlotSet::clear);
             return;
         }
-        let rested: usize = self.rests.iter().map(SlotSet::len).sum();
+        let rested: usize = self.rests.iter().map(Bits::len).sum();
         self.waste += (sleepers - rested) + (self.resting.len() - rested) / 4;
         if self.waste > sleepers {
             self.waste = 0;
             for (shard, groups) in table.groups.iter().enumerate() {
-                self.rests[shard] = groups.live() - groups.awake;
+                self.rests[shard].assign(groups.asleep());
             }
             self.sort(table, RESTING, backend, workers);
         }
@@ -60,9 +59,13 @@ impl Grids {
         let grid = if flags == RESTING { resting } else { moving };
         let (useful_threads, shards) = (table.slots.len() / SHARD, intakes.iter_mut().enumerate());
         scratch.for_each(workers, useful_threads, shards, |scratch, (shard, intake)| {
-            let (rests, live) = (rests[shard], table.groups[shard].live());
-            let chosen = if flags == RESTING { rests } else { live - rests };
-            encircle(backend, &Members::of(table, shard, &chosen, flags), grid, scratch, intake);
+            encircle(
+                backend,
+                &Members::of(table, shard, &rests[shard], flags),
+                grid,
+                scratch,
+                intake,
+            );
         });
         grid.build(intakes, backend, workers);
     }
@@ -71,7 +74,7 @@ impl Grids {
         self.rests.resize_with(table.groups.len(), SlotSet::default);
         self.intakes.resize_with(table.groups.len(), Intake::default);
         for (rests, groups) in self.rests.iter_mut().zip(&table.groups) {
-            *rests = *rests - groups.awake;
+            rests.remove(&groups.awake);
         }
     }
 

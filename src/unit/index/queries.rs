@@ -11,7 +11,7 @@ use super::circles::circle_of;
 use super::grids::{Area, Grids};
 use crate::lanes::{Backend, Lanes, V2};
 use crate::space::{Circle, LazyTree, NearestScratch};
-use crate::store::Workers;
+use crate::store::{Workers, set_bits};
 use crate::unit::table::Table;
 
 /// A search of the grids wastes nothing up to this many tests, and these for each unit that it needs.
@@ -28,9 +28,9 @@ pub(crate) struct QueryScratch {
 
 #[derive(Debug, Default)]
 pub(crate) struct Index {
-    ready: OnceLock<Grids>,
+    ready: OnceLock<Box<Grids>>,
     /// The grids while they are out of date.
-    spare: Mutex<Grids>,
+    spare: Mutex<Option<Box<Grids>>>,
     /// Units that were added or moved since the grids were built, by where each was put along X, and the
     /// greatest of their radii.
     displaced: Vec<(f32, u32)>,
@@ -46,14 +46,15 @@ impl Index {
         self.tree.expire();
         let spare = self.spare.get_mut().unwrap_or_else(PoisonError::into_inner);
         if let Some(grids) = self.ready.take() {
-            *spare = grids;
+            *spare = Some(grids);
         }
-        spare
+        spare.get_or_insert_default()
     }
 
-    /// Marks them up to date.
+    /// Marks up to date those that were [taken](Self::take).
     pub(in crate::unit) fn offer(&mut self) {
-        self.ready = std::mem::take(self.take()).into();
+        let spare = self.spare.get_mut().unwrap_or_else(PoisonError::into_inner);
+        self.ready = spare.take().unwrap_or_default().into();
     }
 
     /// Forgets all, for a table that has been replaced.
@@ -81,8 +82,12 @@ impl Index {
 
     pub(in crate::unit) fn grids(&self, table: &Table, backend: Backend) -> &Grids {
         self.ready.get_or_init(|| {
-            let mut grids =
-                std::mem::take(&mut *self.spare.lock().unwrap_or_else(PoisonError::into_inner));
+            let mut grids = self
+                .spare
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .take()
+                .unwrap_or_default();
             // The other threads may be waiting for this very call.
             grids.build(table, backend, &Workers::new(1));
             grids
@@ -217,8 +222,9 @@ impl Index {
     ) -> usize {
         out.clear();
         if table.positions.len() <= FEW {
-            let rows = (0..).zip(&*table.positions);
-            out.extend(rows.filter(|(_, row)| area.holds(row)).map(|(slot, _)| slot));
+            let held =
+                table.positions.iter().rfold(0, |bits, row| bits << 1 | u64::from(area.holds(row)));
+            out.extend(set_bits(&[held]).map(|slot| slot as u32));
             return table.positions.len();
         }
         let tested = self.grids(table, backend).gather(table, area, backend, out);

@@ -102,6 +102,8 @@ fn project(Placement { position, frame }: Placement, point: V2) -> Option<(V2, f
 #[derive(Clone, Copy)]
 pub(crate) struct Floor<L: Lanes> {
     pub height: L,
+    /// That of the terrain, which may be under it.
+    pub ground: L,
     /// The rise for each cell. It is zero on water, frozen or not.
     pub slope: V2<L>,
     pub ice: L::Mask,
@@ -129,6 +131,7 @@ impl<L: Lanes> Floor<L> {
         let slope = V2::new(L::splat(top.slope.x), L::splat(top.slope.y));
         Self {
             height: L::splat(top.height),
+            ground: floor.ground,
             slope,
             ice: if top.is_ice { !L::no_lanes() } else { L::no_lanes() },
             deep: L::no_lanes(),
@@ -143,6 +146,7 @@ impl<L: Lanes> Floor<L> {
         let (none, clearance) = (L::no_lanes(), L::splat(f32::MAX));
         let mut floor = Self {
             height: L::zero(),
+            ground: L::zero(),
             slope: V2::zero(),
             ice: none,
             deep: none,
@@ -160,6 +164,7 @@ impl<L: Lanes> Floor<L> {
                 (floor.height, floor.slope) = (relief.height, relief.slope);
             }
         }
+        floor.ground = floor.height;
         if let Some(water) = terrain.water_level() {
             let afloat = L::splat(water) - floor.ice.select(L::zero(), limits.swim_depth);
             let on_water = afloat.is_gt(floor.height);

@@ -9,9 +9,9 @@ use super::steering::{HelmLanes, IntentLanes};
 use crate::lanes::{At, BLOCK, Column, Lanes, Mask, Prefetch, V2, V3, each_at_up_to, kernel};
 use crate::model::limits::COORDINATE;
 use crate::model::{Footing, Ice};
-use crate::store::SlotList;
+use crate::store::{Bits, SlotList};
 use crate::unit::physics::Context;
-use crate::unit::table::{FootingCode, Groups, Motion, Profile, Rows};
+use crate::unit::table::{FootingCode, Motion, Profile, Rows};
 
 /// The cells a second at which a body goes down a slope that is too steep for it.
 const SLIP_SPEED: f32 = 4.0;
@@ -23,26 +23,35 @@ impl Shard<'_> {
     #[inline(never)]
     pub fn advance(&mut self, list: &mut SlotList, profiles: &[Profile], context: &Context) {
         self.report.clear_motion();
-        let Groups { spheres, bodies, pawns, awake, carried, lagging, .. } = &*self.groups;
-        let (free, changed) = (*awake - *carried, *awake | *lagging);
-        let kernels = [
-            (*spheres & free, drift as fn(_, &mut Shard, &_, &_, &Context)),
-            ((*bodies - *pawns) & free, slide),
-            (*pawns & free, walk),
-        ];
-        for (members, kernel) in kernels.iter().filter(|(members, _)| !members.is_empty()) {
-            for (members, context) in context.split(*members, self.report.near_decks) {
-                list.fill(&members);
-                kernel(context.backend, self, list, profiles, &context);
+        for (is_near, context) in context.split() {
+            list.fill(self.free(is_near).and(&self.groups.spheres));
+            if list.len() > 0 {
+                drift(context.backend, self, list, profiles, &context);
+            }
+            list.fill(self.free(is_near).and(&self.groups.bodies).without(&self.groups.pawns));
+            if list.len() > 0 {
+                slide(context.backend, self, list, profiles, &context);
+            }
+            list.fill(self.free(is_near).and(&self.groups.pawns));
+            if list.len() > 0 {
+                walk(context.backend, self, list, profiles, &context);
             }
         }
         // A run with any change is copied whole, which costs less than picking through it.
         let runs = self.positions.chunks(64).zip(self.published.chunks_mut(64));
-        for ((positions, published), changed) in runs.zip(changed.0) {
+        for ((positions, published), changed) in
+            runs.zip(self.groups.awake.or(&self.groups.lagging).words())
+        {
             if changed != 0 {
                 published.copy_from_slice(positions);
             }
         }
+    }
+
+    /// Those that move by themselves, either near decks or far from them.
+    #[inline(always)]
+    fn free(&self, is_near: bool) -> impl Bits {
+        self.groups.awake.without(&self.groups.carried).filter(&self.report.near_decks, is_near)
     }
 }
 
@@ -152,7 +161,12 @@ fn move_pawns<L: Lanes>(
     let physics = context.physics;
     let mut later = list.blocks().skip(AHEAD);
     for (slots, len) in list.blocks() {
-        look_ahead::<L>(later.next(), shard, context);
+        let block = later.next();
+        look_ahead::<L>(block, shard, context);
+        if let Some((slots, _)) = block {
+            Prefetch::entry(shard.intents, slots.0[0] as usize + AHEAD * BLOCK).next::<8>();
+            Prefetch::entry(shard.helms, slots.0[0] as usize + AHEAD * BLOCK).next::<6>();
+        }
         for at in each_at_up_to::<L>(len) {
             let mut body = BodyLanes::load(at, slots, shard.positions, shard.motions, profiles);
             let mut steering = IntentLanes::load(at, slots, shard.intents);

@@ -4,7 +4,7 @@ use super::floor::{Floor, Limits};
 use super::footprints::Footprints;
 use super::shard::Report;
 use crate::lanes::Lanes;
-use crate::store::{SHARD, Workers, set_bits};
+use crate::store::{Bits, SHARD, Workers, set_bits};
 use crate::unit::physics::Context;
 use crate::unit::table::{Groups, Intent, Motion, PositionRow, Profile, Table, Units, plane};
 
@@ -38,7 +38,9 @@ impl Units {
             groups.iter_mut().zip(reports).enumerate().flat_map(|(shard, (groups, report))| {
                 let Groups { bodies, carried, pawns, awake, .. } = groups;
                 let (sets, first) = ([&*bodies, &*carried, &*pawns], shard * SHARD);
-                let runs = awake.0.chunks_mut(words).zip(report.near_decks.0.chunks_mut(words));
+                let [awake, near] =
+                    [awake, &mut report.near_decks].map(|set| set.words_mut(bodies.span()));
+                let runs = awake.chunks_mut(words).zip(near.chunks_mut(words));
                 runs.enumerate().map(move |(run, bits)| (first + run * words * 64, sets, bits))
             });
         workers.for_each(
@@ -49,7 +51,7 @@ impl Units {
                     (first..positions.len()).step_by(64).zip(awake.iter_mut().zip(near))
                 {
                     let word = first % SHARD / 64;
-                    for bit in set_bits(&[bodies.0[word] & !carried.0[word] & !*near]) {
+                    for bit in set_bits(&[bodies.without(carried).word(word) & !*near]) {
                         let (slot, is_awake) = (first + bit, *awake >> bit & 1 == 1);
                         let body = Body {
                             position: &positions[slot],

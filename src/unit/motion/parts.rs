@@ -1,7 +1,7 @@
 //! Moving units in tasks that are smaller than a shard, so that a few shards can keep many threads busy.
 
 use super::shard::{Report, Shard};
-use crate::store::{PerThread, SHARD, SlotList, Workers};
+use crate::store::{Bits, PerThread, SHARD, SlotList, Workers};
 use crate::unit::physics::Context;
 use crate::unit::table::{Groups, Table, Units};
 

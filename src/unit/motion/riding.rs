@@ -14,7 +14,7 @@ use crate::lanes::{Lanes, V2, V3, atan2, wrap};
 use crate::model::Footing;
 use crate::model::limits::BODY_SPEED;
 use crate::space::{Deck, Placement};
-use crate::store::{SHARD, SlotSet, Workers};
+use crate::store::{Bits, SHARD, Workers};
 use crate::unit::physics::{Context, Physics};
 use crate::unit::table::{FootingCode, Motion, Profile, Ride, Units, plane};
 
@@ -48,7 +48,7 @@ impl Units {
     pub(in crate::unit) fn may_ride(&self, context: &Context) -> bool {
         let mut groups = self.table.groups.iter();
         groups.any(|groups| {
-            !if context.decks.is_some() { groups.bodies } else { groups.riders }.is_empty()
+            !if context.decks.is_some() { &groups.bodies } else { &groups.riders }.is_empty()
         })
     }
 
@@ -66,8 +66,7 @@ impl Units {
         self.for_rides(reports, workers, |shard, rides, profiles| {
             shard.board_placed(rides, profiles, context);
             shard.drop_the_deckless(rides, context);
-            shard.report.near_decks =
-                if context.decks.is_some() { shard.groups.riders } else { SlotSet::default() };
+            shard.report.near_decks.assign(&shard.groups.riders);
         });
         if context.decks.is_some() {
             self.find_near_decks(footprints, context, reports, workers);
@@ -112,7 +111,8 @@ impl Units {
         workers: &Workers,
     ) {
         self.for_rides(reports, workers, |shard, rides, profiles| {
-            for slot in (shard.report.near_decks & shard.groups.awake).iter() {
+            let (near, awake) = (shard.report.near_decks, shard.groups.awake);
+            for slot in near.and(&awake).iter() {
                 shard.update_ride(slot, &mut rides[slot], profiles, context);
             }
         });
@@ -146,7 +146,8 @@ impl Shard<'_> {
     /// A body that was put on a deck since the last tick rides it from this one.
     fn board_placed(&mut self, rides: &mut [Ride], profiles: &[Profile], context: &Context) {
         let Some(decks) = context.decks else { return };
-        for slot in ((self.groups.placed & self.groups.bodies) - self.groups.carried).iter() {
+        for slot in self.groups.placed.and(&self.groups.bodies).without(&self.groups.carried).iter()
+        {
             let (limits, motion) = (self.limits(slot, profiles), &mut self.motions[slot]);
             let is_aloft = motion.footing.is(Footing::Airborne);
             let lowest = self.positions[slot][2]

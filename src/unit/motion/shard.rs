@@ -33,7 +33,8 @@ pub(crate) struct Report {
 
 impl Report {
     pub(super) fn clear_motion(&mut self) {
-        (self.still, self.arrived) = Default::default();
+        self.still.clear();
+        self.arrived.clear();
         self.footings.clear();
     }
 

@@ -96,7 +96,7 @@ impl<L: Lanes> BodyLanes<L> {
             let steepest = terrain.steepest_near(to.x, to.y, reach);
             may = may | (steepest.is_gt(self.limits.slope) & is_grounded);
             if let Some(water) = water {
-                let lowest = terrain.height(to.x, to.y) - steepest * reach;
+                let lowest = floor.ground - steepest * reach;
                 may =
                     may | (fears_water & (lowest + self.limits.swim_depth).is_lt(L::splat(water)));
             }

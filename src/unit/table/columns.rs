@@ -29,6 +29,10 @@ macro_rules! columns {
                 self.$column[slot] = entry;
             )*}
 
+            fn prefetch_columns(&self) {$(
+                $crate::lanes::Prefetch::start(&self.$column[..]);
+            )*}
+
             fn truncate_columns(&mut self, len: usize) {$(
                 self.$column.truncate(len);
                 self.$column.shrink_to_fit();

@@ -1,6 +1,7 @@
 //! Bit sets that say which kernels a shard's units need.
 
-use crate::store::{SlotSet, state};
+use crate::lanes::Prefetch;
+use crate::store::{Bits, SlotSet, state};
 
 state! {
     copy
@@ -32,8 +33,40 @@ state! {
 
 impl Groups {
     #[inline]
-    pub fn live(&self) -> SlotSet {
-        self.spheres | self.bodies
+    pub fn live(&self) -> impl Bits {
+        self.spheres.or(&self.bodies)
+    }
+
+    #[inline]
+    pub fn asleep(&self) -> impl Bits {
+        self.live().without(&self.awake)
+    }
+
+    pub(super) fn prefetch_all(&self) {
+        let Self {
+            spheres,
+            bodies,
+            pawns,
+            colliders,
+            awake,
+            riders,
+            placed,
+            pinned,
+            carried,
+            lagging,
+            ..
+        } = self;
+        [spheres, bodies, pawns, colliders, awake, riders, placed, pinned, carried, lagging]
+            .into_iter()
+            .for_each(|set| Prefetch::of(set).next::<1>());
+    }
+
+    /// Follows a tick in which some did not move.
+    #[inline]
+    pub fn end_tick(&mut self, still: &SlotSet) {
+        self.lagging.assign(&self.awake);
+        self.placed.clear();
+        self.awake.retain(self.spheres.or(&self.bodies).without(still));
     }
 
     /// Leaves a removed unit awake, so that the next tick publishes it as gone.

@@ -16,7 +16,7 @@ use crate::model::{
     Alliances, Body, Drive, Error, Footing, Handle, PlatformId, Result, Team, Unit, UnitId,
 };
 use crate::space::Targets;
-use crate::store::{Digest, Elastic, Hashed, SHARD, Slots, Workers};
+use crate::store::{Bits, Digest, Elastic, Hashed, SHARD, Slots, Workers};
 use crate::unit::physics::Physics;
 
 columns! {
@@ -69,6 +69,16 @@ fn body_of(unit: &Unit) -> Option<Body> {
 impl Units {
     pub fn len(&self) -> usize {
         self.table.slots.len()
+    }
+
+    /// See [`World::prefetch`](crate::World::prefetch).
+    pub fn prefetch_all(&self) {
+        self.prefetch_columns();
+        self.table.prefetch_columns();
+        self.table.slots.prefetch_all();
+        self.table.targets.moves().into_iter().for_each(Prefetch::start);
+        Prefetch::start(self.table.profiles.all());
+        self.table.groups.iter().take(1).for_each(Groups::prefetch_all);
     }
 
     /// The degrees by which a winged body in flight leans, as in a balanced turn.

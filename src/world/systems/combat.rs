@@ -25,7 +25,7 @@ impl Engine {
         );
         let for_missiles = if missiles.len() > 0 { combat.definitions.searched } else { 0 };
         let layers = for_missiles | if combat.arms.is_empty() { 0 } else { BroadPhase::UNITS };
-        let combat::Scratch { broad_phase, zones, .. } = &mut self.scratch.combat;
+        let combat::Scratch { broad_phase, zones, .. } = &mut *self.scratch.combat;
         broad_phase.sort_units(layers, &units.table.targets, &units.table.teams, backend, workers);
         broad_phase.sort_scenery(layers, solids, platforms, backend, workers);
         zones.sort(combat.emitters.zones(&units.table), backend, workers);
@@ -56,7 +56,7 @@ impl Engine {
             ..
         } = self;
         let (own, setting) =
-            (&mut scratch.combat, &rules.for_combat(terrain, scenery, *tick, settings.backend));
+            (&mut *scratch.combat, &rules.for_combat(terrain, scenery, *tick, settings.backend));
         let out = settings.events.contains(EventMask::COMBAT).then_some(&mut scratch.damage);
         let dealer = Dealer {
             units,
@@ -104,8 +104,10 @@ impl Engine {
             self.take_aim(has_weapons);
             self.launch_shots();
         }
-        self.move_cargoes();
-        self.jam();
+        if self.scratch.missiles.shards() > 0 {
+            self.move_cargoes();
+            self.jam();
+        }
         if has_weapons && !self.scratch.combat.strikes.lines.is_empty() {
             self.strike();
         }
@@ -128,7 +130,7 @@ impl Engine {
     /// Leaves all that is to be done in the scratch.
     fn take_aim(&mut self, has_weapons: bool) {
         let Self { state, settings, scratch, .. } = self;
-        let (own, workers) = (&mut scratch.combat, &settings.workers);
+        let (own, workers) = (&mut *scratch.combat, &settings.workers);
         if state.combat.definitions.seeks_missiles {
             own.sort_interceptable(
                 &scratch.missiles,
@@ -188,7 +190,7 @@ impl Engine {
 
     fn launch_shots(&mut self) {
         let Self { state, settings, scratch, .. } = self;
-        let combat::Scratch { batches, follow_ups, .. } = &mut scratch.combat;
+        let combat::Scratch { batches, follow_ups, .. } = &mut *scratch.combat;
         let fired = batches.iter().map(|batch| &batch.launches[..]);
         let lists = follow_ups
             .iter()

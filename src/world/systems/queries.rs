@@ -3,6 +3,7 @@
 use crate::lanes::{Lanes, Simd};
 use crate::missile::{MissilePose, MissileStatus};
 use crate::model::{Event, EventMask, MissileId, MoverId, Movers, Result, StageEvent};
+use crate::store::Bits;
 use crate::world::entry::World;
 use crate::world::stats::Stats;
 
@@ -98,8 +99,13 @@ impl World {
         let (pools, pool_bytes) =
             self.peek().state.missiles.pool_use(&self.peek().state.rules.plans);
         let groups = self.peek().state.units.table.groups.iter();
-        let asleep = groups.map(|groups| (groups.live() - groups.awake).len()).sum();
+        let asleep = groups.map(|groups| groups.asleep().len()).sum();
         Stats { pools, pool_bytes, asleep, ..self.peek().stats }
+    }
+
+    /// [`Stats::deaths`], without the cost of the rest.
+    pub(crate) fn deaths(&self) -> u64 {
+        self.peek().stats.deaths
     }
 
     /// Which events it reports.

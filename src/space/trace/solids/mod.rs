@@ -132,6 +132,24 @@ impl Solids {
         first
     }
 
+    /// One that [`Self::trace`] could hit, if there is any. It need not be the first.
+    #[inline]
+    pub fn any_in_way(&self, sweep: &Sweep, ignored: &[Option<UnitId>]) -> Option<SolidId> {
+        let mut found = None;
+        self.index.as_ref()?.along(sweep, |slot| {
+            found = Some(self.id(slot as usize)).filter(|&id| self.stops(id, sweep, ignored));
+            if found.is_some() { -1.0 } else { sweep.length }
+        });
+        found
+    }
+
+    /// Whether a trace would hit a solid that exists, were nothing else in its way.
+    #[inline]
+    pub fn stops(&self, id: SolidId, sweep: &Sweep, ignored: &[Option<UnitId>]) -> bool {
+        let (solid, shape) = &self.table.entries[id.0.slot()];
+        !(solid.owner.is_some() && ignored.contains(&solid.owner)) && shape.sweep(sweep).is_some()
+    }
+
     /// It changes with the solids, and costs nothing to read.
     pub fn hash(&self) -> u64 {
         self.hash

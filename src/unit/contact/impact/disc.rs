@@ -62,10 +62,12 @@ impl Disc {
     #[inline(always)]
     pub fn approach(&self, other: &Self, share: f32, now: f32) -> Option<Approach> {
         let (start, step) = (self.offset_from(other, now), self.step - other.step);
-        if start.dot(step) >= 0.0 || !(self.slides || other.slides) {
+        let (reach, closing) = (self.radius + other.radius, -start.dot(step));
+        // The square of their distance falls by no more than twice the closing, which rules most out with no division.
+        let gap = start.length_squared() - (reach * share) * (reach * share);
+        if (gap.at_least(0.0) >= 2.1 * closing * (1.0 - now)) | !(self.slides | other.slides) {
             return None;
         }
-        let reach = self.radius + other.radius;
         let (meets, wait) = time_of_impact(start, step, reach * share);
         if !meets || now + wait >= 1.0 {
             return None;

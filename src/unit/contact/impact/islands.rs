@@ -9,21 +9,25 @@ use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 
 use crate::lanes::Prefetch;
 use crate::store::lengthen;
+use crate::unit::contact::task::Seed;
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 struct Node {
     parent: AtomicU32,
-    /// Its root as this round began.
-    island: AtomicU32,
+    /// The latest round in which it was due, and the square in which it then was.
+    round: AtomicU32,
+    square: AtomicU32,
     /// For a root: the latest round in which its island is to be solved.
     due: AtomicU32,
+    /// The bits of its X and its Y.
+    place: [AtomicU32; 2],
 }
 
 #[derive(Debug)]
 struct Claim {
     /// A seed of the island that has the body, counted from `Islands::first`.
     seed: AtomicU32,
-    /// Where that island's solver keeps it. The solver checks this, since it may be stale.
+    /// Where that square's solver keeps it. The solver checks this, since it may be stale.
     member: AtomicU32,
 }
 
@@ -46,8 +50,7 @@ impl Islands {
             self.first = 0;
             self.claims.clear();
         }
-        let node = || Node { parent: 0.into(), island: 0.into(), due: 0.into() };
-        lengthen(&mut self.nodes, seeds, node);
+        lengthen(&mut self.nodes, seeds, Node::default);
         lengthen(&mut self.claims, slots, || Claim { seed: u32::MAX.into(), member: 0.into() });
     }
 
@@ -58,13 +61,15 @@ impl Islands {
 
     /// Joins a seed to those that share a body with it. Its island is due in round 0.
     #[inline(always)]
-    pub fn plant(&self, seed: u32, slots: [u32; 2]) {
+    pub fn plant(&self, seed: u32, &Seed { slots, place }: &Seed) {
         let node = &self.nodes[seed as usize];
         node.parent.store(seed, Relaxed);
         node.due.store(0, Relaxed);
+        node.place[0].store(place.x.to_bits(), Relaxed);
+        node.place[1].store(place.y.to_bits(), Relaxed);
         for slot in slots {
             if let Some(holder) = self.holder_or(slot, seed) {
-                self.join(seed, holder, 0);
+                self.join(seed, holder);
             }
         }
     }
@@ -78,13 +83,17 @@ impl Islands {
         taken.err().map(|claim| claim - self.first)
     }
 
-    /// Gives whether a body is an island's to solve. If it is another's, the two are joined, and are
-    /// due in the next round.
+    /// Joins a seed to the island that has a body, if any does. Gives whether the body is for that seed's square to solve.
     #[inline(always)]
-    pub fn claim(&self, slot: u32, island: u32, round: u32) -> bool {
-        let is_foreign = |&holder: &u32| self.nodes[holder as usize].island.load(Relaxed) != island;
-        let rival = self.holder_or(slot, island).filter(is_foreign);
-        rival.inspect(|&rival| self.join(island, rival, round + 1)).is_none()
+    pub fn claim(&self, slot: u32, seed: u32) -> bool {
+        let turn = |seed: u32| {
+            let Node { round, square, .. } = &self.nodes[seed as usize];
+            (round.load(Relaxed), square.load(Relaxed))
+        };
+        self.holder_or(slot, seed).is_none_or(|holder| {
+            self.join(seed, holder);
+            turn(holder) == turn(seed)
+        })
     }
 
     #[inline(always)]
@@ -112,15 +121,21 @@ impl Islands {
         }
     }
 
-    fn join(&self, mut one: u32, mut other: u32, due: u32) {
-        loop {
+    #[inline(always)]
+    pub fn join(&self, mut one: u32, mut other: u32) {
+        while one != other {
             (one, other) = (self.root(one), self.root(other));
             let (low, high) = (one.min(other), one.max(other));
             let parent = &self.nodes[high as usize].parent;
-            if low == high || parent.compare_exchange(high, low, Release, Relaxed).is_ok() {
-                return self.nodes[low as usize].due.store(due, Relaxed);
+            if low != high && parent.compare_exchange(high, low, Release, Relaxed).is_ok() {
+                return;
             }
         }
+    }
+
+    /// Has a seed's island solved in a round. It follows all of the joins before that.
+    pub fn postpone(&mut self, seed: u32, round: u32) {
+        self.nodes[self.root(seed) as usize].due.store(round, Relaxed);
     }
 
     pub fn join_all(&mut self, due: u32) {
@@ -128,18 +143,25 @@ impl Islands {
         *self.nodes[0].due.get_mut() = due;
     }
 
-    /// Notes which island a seed is in, as a round begins, and gives that if it is due.
+    /// If a seed is due in a round, gives the square in which its root is. The origin is in the middle of one.
     #[inline(always)]
-    pub fn enter(&self, seed: u32, round: u32) -> Option<u32> {
-        let island = self.root(seed);
-        self.nodes[seed as usize].island.store(island, Relaxed);
-        (self.nodes[island as usize].due.load(Relaxed) == round).then_some(island)
+    pub fn enter(&self, seed: u32, round: u32, squares_per_cell: f32) -> Option<u32> {
+        let (own, root) = (&self.nodes[seed as usize], &self.nodes[self.root(seed) as usize]);
+        (root.due.load(Relaxed) == round).then(|| {
+            let index = |axis: usize| {
+                (f32::from_bits(root.place[axis].load(Relaxed)) * squares_per_cell + 32_768.5)
+                    as u32
+            };
+            let square = index(1) << 16 ^ index(0);
+            own.round.store(round, Relaxed);
+            own.square.store(square, Relaxed);
+            square
+        })
     }
 
-    /// Whether what an island came to in a round still stands.
+    /// Whether what a seed's island came to in a round still stands.
     #[inline(always)]
-    pub fn stands(&self, island: u32, round: u32) -> bool {
-        let Node { parent, due, .. } = &self.nodes[island as usize];
-        parent.load(Relaxed) == island && due.load(Relaxed) == round
+    pub fn stands(&self, seed: u32, round: u32) -> bool {
+        self.nodes[seed as usize].round.load(Relaxed) == round
     }
 }

@@ -28,6 +28,8 @@ const NONE: u32 = u32::MAX;
 #[derive(Debug)]
 pub(super) struct Member {
     pub disc: Disc,
+    /// One of those of its island.
+    pub seed: u32,
     pub impacts: u32,
     /// How often its path has changed. A prediction that was made before the latest change is void.
     pub turns: u32,
@@ -46,9 +48,10 @@ pub(super) struct Member {
 
 impl Member {
     #[inline(always)]
-    pub fn new(disc: Disc) -> Self {
+    pub fn new(disc: Disc, seed: u32) -> Self {
         Self {
             disc,
+            seed,
             impacts: 0,
             turns: 0,
             is_halted: false,

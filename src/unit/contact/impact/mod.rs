@@ -5,9 +5,10 @@
 //! solution, lose energy instead and stop a Newton's cradle dead.
 //!
 //! The impacts that the search found are the seeds. Each may set off others, and all the bodies that
-//! this involves are an island. Islands are solved side by side, on the guess that they share no body.
-//! Those that turn out to share one are joined and solved again. So the result is that of one queue of
-//! events for the whole world, however the threads race.
+//! this involves are an island. The seeds of one square of the ground share a queue of events, so their islands
+//! merge as they meet. Squares are solved side by side, on the guess that they share no body. Islands that turn
+//! out to share one are joined and solved again. So the result is that of one queue for the whole world,
+//! however the threads race.
 
 mod disc;
 mod islands;

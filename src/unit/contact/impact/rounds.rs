@@ -1,27 +1,34 @@
-//! Sharing the islands out among the threads, round after round, until none meets another.
+//! Sharing the squares out among the threads, round after round, until no island meets that of another.
+
+use std::ops::Range;
 
 use super::islands::Islands;
+use super::member::Member;
 use super::solver::{Round, Solver};
 use crate::lanes::{Lanes, kernel};
 use crate::model::Ice;
 use crate::store::{Buckets, PerThread, Workers, lengthen};
 use crate::unit::contact::snapshot::Snapshot;
-use crate::unit::contact::task::{Nudge, Task};
+use crate::unit::contact::task::{Nudge, Seed, Task};
 
 /// The seeds that are worth waking a thread to solve, and to look over.
 const SOLVED: usize = 32;
 const SCANNED: usize = 1024;
-/// An island with this many seeds and a quarter of them all would go on meeting others for many rounds.
+/// A square that is solved again with this many seeds and a quarter of them all would go on meeting others for many rounds.
 /// All are then joined, as they are after the most rounds.
 const GIANT: usize = 64;
 const ROUNDS: u32 = 16;
-/// How many seeds ahead the bodies are prefetched.
-const AHEAD: usize = 4;
+/// A square's side in the first round, in the grid's cells. Each round doubles it.
+const SQUARE: f32 = 32.0;
+/// How many seeds ahead the circles are prefetched. What leads to those is, twice as far ahead.
+const AHEAD: usize = 8;
 
+/// A seed that is to be solved in this round.
 #[derive(Clone, Copy, Debug, Default)]
-struct Seed {
-    island: u32,
-    slots: [u32; 2],
+struct Due {
+    square: u32,
+    number: u32,
+    seed: Seed,
 }
 
 /// A task's seeds.
@@ -30,25 +37,25 @@ struct Outbox {
     /// The number of the first.
     first: u32,
     /// Those that are due in this round, and the same by bin.
-    due: Vec<Seed>,
-    by_bin: Buckets<Seed>,
+    due: Vec<Due>,
+    by_bin: Buckets<Due>,
 }
 
 /// What one round's solution of an island does to a body.
 #[derive(Debug)]
 struct Outcome {
-    island: u32,
+    seed: u32,
     round: u32,
     nudge: Nudge,
     impacts: u32,
 }
 
-/// The islands of a run of roots. Seeds are in the order of the grid, so these lie near each other.
+/// Some squares.
 #[derive(Debug, Default)]
 struct Bin {
-    seeds: Vec<Seed>,
+    seeds: Vec<Due>,
     outcomes: Vec<Outcome>,
-    has_met_another: bool,
+    contested: Vec<u32>,
     has_giant: bool,
 }
 
@@ -69,22 +76,31 @@ impl Impacts {
         let total = tasks.iter().map(|task| task.seeds.len()).sum();
         let (Ice::Physical(ice), 1..) = (&snapshot.context.physics.ice, total) else { return };
         self.plant(tasks, total, snapshot.table.positions.len(), workers);
+        let mut squares_per_cell =
+            snapshot.grids.moving.finest_cell().map_or(0.0, |cell| 1.0 / (SQUARE * cell));
         for number in 0.. {
-            let due = self.post(tasks, total, number, workers);
+            let due = self.post(tasks, total, (number, squares_per_cell), workers);
+
             let Self { islands, outboxes, bins, solvers } = self;
             let (outboxes, bins) = (&outboxes[..tasks.len()], &mut bins[..tasks.len()]);
-            let round = Round { number, islands, snapshot, top_speed: ice.top_speed };
+            let round = Round { islands, snapshot, top_speed: ice.top_speed };
+            let giants = if number == 0 { 0..0 } else { GIANT.max(total / 4)..total };
             let numbered = bins.iter_mut().enumerate();
             solvers.for_each(workers, due / SOLVED, numbered, |solver, (index, bin)| {
                 bin.seeds.clear();
                 outboxes.iter().for_each(|from| bin.seeds.extend(from.by_bin.addressed_to(index)));
-                solve_islands(snapshot.context.backend, bin, solver, total, &round);
+                solve_islands(snapshot.context.backend, bin, solver, (number, &giants), &round);
             });
-            if number == ROUNDS || bins.iter().any(|bin| bin.has_giant) {
-                islands.join_all(number + 1);
-            } else if !bins.iter().any(|bin| bin.has_met_another) {
+            if bins.iter().all(|bin| bin.contested.is_empty() && !bin.has_giant) {
                 return;
+            } else if number >= ROUNDS || bins.iter().any(|bin| bin.has_giant) {
+                islands.join_all(number + 1);
+            } else {
+                bins.iter()
+                    .flat_map(|bin| &bin.contested)
+                    .for_each(|&seed| islands.postpone(seed, number + 1));
             }
+            squares_per_cell /= 2.0;
         }
     }
 
@@ -98,25 +114,37 @@ impl Impacts {
             (outbox.first, first) = (first, first + task.seeds.len() as u32);
         }
         workers.for_each(total / SOLVED / 4, outboxes.iter().zip(tasks), |(), (outbox, task)| {
-            task.seeds.as_flattened().iter().for_each(|&slot| islands.prefetch(slot));
-            for (seed, &slots) in (outbox.first..).zip(&task.seeds) {
-                islands.plant(seed, slots);
-            }
+            task.seeds.iter().flat_map(|seed| seed.slots).for_each(|slot| islands.prefetch(slot));
+            (outbox.first..)
+                .zip(&task.seeds)
+                .for_each(|(number, seed)| islands.plant(number, seed));
         });
     }
 
     /// Sorts the seeds that are due in a round by bin, and gives how many they are.
-    fn post(&mut self, tasks: &[Task], total: usize, round: u32, workers: &Workers) -> usize {
-        let (islands, bin_size) = (&self.islands, total.div_ceil(tasks.len()) as u32);
+    fn post(
+        &mut self,
+        tasks: &[Task],
+        total: usize,
+        (round, squares_per_cell): (u32, f32),
+        workers: &Workers,
+    ) -> usize {
+        let islands = &self.islands;
         workers.sum(total / SCANNED, self.outboxes.iter_mut().zip(tasks), |(outbox, task)| {
             let Outbox { first, due, by_bin } = outbox;
             due.clear();
-            for (seed, &slots) in (*first..).zip(&task.seeds) {
-                if let Some(island) = islands.enter(seed, round) {
-                    due.push(Seed { island, slots });
-                }
+            for (number, &seed) in (*first..).zip(&task.seeds) {
+                due.extend(islands.enter(number, round, squares_per_cell).map(|square| Due {
+                    square,
+                    number,
+                    seed,
+                }));
             }
-            by_bin.sort(due, tasks.len(), |index| (due[index].island / bin_size) as usize);
+            // Fibonacci hashing deals any row or block of squares out evenly.
+            let hash = |index: usize| u64::from(due[index].square.wrapping_mul(0x9e37_79b9));
+            by_bin.sort(due, tasks.len(), |index| {
+                ((hash(index) * tasks.len() as u64) >> 32) as usize
+            });
             due.len() as u64
         }) as usize
     }
@@ -126,7 +154,7 @@ impl Impacts {
     pub fn hand_over(&self, task: usize, nudges: &mut Vec<Nudge>) -> u64 {
         let mut impacts = 0;
         for outcome in self.bins.get(task).map_or(&[][..], |bin| &bin.outcomes) {
-            if self.islands.stands(outcome.island, outcome.round) {
+            if self.islands.stands(outcome.seed, outcome.round) {
                 nudges.push(outcome.nudge);
                 impacts += u64::from(outcome.impacts);
             }
@@ -136,33 +164,44 @@ impl Impacts {
 }
 
 kernel! {
-    fn solve_islands(bin: &mut Bin, solver: &mut Solver, total: usize, round: &Round) = solve
+    /// `turn` is the round's number, and how many seeds make a giant.
+    fn solve_islands(bin: &mut Bin, solver: &mut Solver, turn: (u32, &Range<usize>), round: &Round) = solve
 }
 
 #[inline(always)]
-fn solve<L: Lanes>(bin: &mut Bin, solver: &mut Solver, total: usize, round: &Round) {
-    let Bin { seeds, outcomes, has_met_another, has_giant } = bin;
-    seeds.sort_unstable_by_key(|seed| seed.island);
-    (solver.has_met_another, *has_giant) = (false, false);
-    let mut fetched = 0;
-    for own in seeds.chunk_by(|one, next| one.island == next.island) {
-        let until = seeds.len().min(fetched.max(AHEAD) + own.len());
-        for seed in &seeds[fetched..until] {
-            for &slot in &seed.slots {
-                round.snapshot.table.prefetch(slot as usize);
-                round.islands.prefetch(slot);
-            }
-        }
-        fetched = until;
-        if (GIANT.max(total / 4)..total).contains(&own.len()) {
+fn solve<L: Lanes>(
+    bin: &mut Bin,
+    solver: &mut Solver,
+    (number, giants): (u32, &Range<usize>),
+    round: &Round,
+) {
+    let (Bin { seeds, outcomes, contested, has_giant }, grid) = (bin, &round.snapshot.grids.moving);
+    seeds.sort_unstable_by_key(|due| due.square);
+    *has_giant = false;
+    let (mut far, mut near) = (seeds.iter(), seeds.iter());
+    let mut left = seeds.len();
+    for own in seeds.chunk_by(|one, next| one.square == next.square) {
+        if giants.contains(&own.len()) {
             *has_giant = true;
             break;
         }
-        let island = own[0].island;
-        solver.solve::<L>(island, own.iter().map(|seed| seed.slots), round);
-        for (nudge, impacts) in solver.results() {
-            outcomes.push(Outcome { island, round: round.number, nudge, impacts });
+        left -= own.len();
+        while far.len() + 2 * AHEAD > left
+            && let Some(Due { seed, .. }) = far.next()
+        {
+            seed.slots.into_iter().for_each(|slot| round.prefetch(slot));
+            grid.prefetch_buckets(seed.place);
+        }
+        while near.len() + AHEAD > left
+            && let Some(Due { seed, .. }) = near.next()
+        {
+            grid.prefetch_circles(seed.place);
+        }
+        solver.solve::<L>(own.iter().map(|due| (due.number, due.seed.slots)), round);
+        for &Member { disc, seed, impacts, .. } in solver.struck() {
+            outcomes.push(Outcome { seed, round: number, nudge: disc.nudge(), impacts });
         }
     }
-    *has_met_another = solver.has_met_another;
+    contested.clear();
+    contested.append(&mut solver.contested);
 }

@@ -1,4 +1,4 @@
-//! Solving one island, with a queue of predicted impacts.
+//! Solving one square's islands, with a queue of predicted impacts.
 
 use std::cmp::{Ordering, Reverse};
 use std::collections::BinaryHeap;
@@ -11,7 +11,6 @@ use crate::lanes::{Lanes, V2};
 use crate::space::Circle;
 use crate::space::meter::count_steps;
 use crate::unit::contact::snapshot::{Snapshot, is_peer};
-use crate::unit::contact::task::Nudge;
 use crate::unit::index::SLOT;
 
 /// A body that is struck halts if it has more peers than this near its path, or more with their
@@ -21,12 +20,19 @@ const MOST_BURIED: u32 = 32;
 /// One search serves both bodies of an impact, unless it finds more than this.
 const FEW: usize = 8;
 
-/// What an island is solved against.
+/// What a square is solved against.
 pub(super) struct Round<'a> {
-    pub number: u32,
     pub islands: &'a Islands,
     pub snapshot: &'a Snapshot<'a>,
     pub top_speed: f32,
+}
+
+impl Round<'_> {
+    #[inline(always)]
+    pub fn prefetch(&self, slot: u32) {
+        self.snapshot.table.prefetch(slot as usize);
+        self.islands.prefetch(slot);
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -37,12 +43,11 @@ struct Link {
 
 #[derive(Debug, PartialEq, Eq)]
 struct Event {
-    /// From the top: the time, the speed inverted, and the slots. So the earliest comes first, and of those at one
+    /// From the top: the time, the speed inverted, the slots, and whether it halts them. So the earliest comes first, and of those at one
     /// time the fastest, as it would across equal gaps. The bits of numbers that are not negative are in their order.
     key: u128,
     members: [u32; 2],
     turns: [u32; 2],
-    halts: bool,
 }
 
 /// Of two with one key, at most one is not void. Comparing only keys takes no branch.
@@ -62,10 +67,15 @@ impl PartialOrd for Event {
 
 impl Event {
     #[inline(always)]
-    fn key_of(Approach { time, speed }: Approach, [one, other]: [u32; 2]) -> u128 {
-        [time.to_bits(), !speed.to_bits(), one, other]
+    fn key_of(Approach { time, speed }: Approach, [one, other]: [u32; 2], halts: bool) -> u128 {
+        [time.to_bits(), !speed.to_bits(), one, other << 1 | u32::from(halts)]
             .into_iter()
             .fold(0, |key, part| key << 32 | u128::from(part))
+    }
+
+    #[inline(always)]
+    fn halts(&self) -> bool {
+        self.key & 1 == 1
     }
 
     #[inline(always)]
@@ -83,23 +93,18 @@ pub(super) struct Solver {
     links: Vec<Link>,
     queue: BinaryHeap<Reverse<Event>>,
     found: Vec<Circle>,
-    /// Whether any island that it solved has met another, since this was last cleared.
-    pub has_met_another: bool,
+    /// Seeds whose islands have met those of other squares.
+    pub contested: Vec<u32>,
 }
 
 impl Solver {
     #[inline(always)]
-    pub fn solve<L: Lanes>(
-        &mut self,
-        island: u32,
-        seeds: impl Iterator<Item = [u32; 2]>,
-        round: &Round,
-    ) {
+    pub fn solve<L: Lanes>(&mut self, seeds: impl Iterator<Item = (u32, [u32; 2])>, round: &Round) {
         self.members.clear();
         self.links.clear();
-        for [one, other] in seeds {
-            let one = self.find(one, round).unwrap_or_else(|| self.add(one, round));
-            let other = self.find(other, round).unwrap_or_else(|| self.add(other, round));
+        for (seed, [one, other]) in seeds {
+            let one = self.find(one, round).unwrap_or_else(|| self.add(one, seed, round));
+            let other = self.find(other, round).unwrap_or_else(|| self.add(other, seed, round));
             self.predict(one, other, 0.0);
         }
         while let Some(Reverse(event)) = self.queue.pop() {
@@ -111,7 +116,7 @@ impl Solver {
                 let own = &self.members[member as usize];
                 let Some(probe) = own.next_probe(time) else { continue };
                 let is_listed = is_shared || self.search::<L>(probe, own.disc.radius, round);
-                if !(is_listed && self.link_found(member, probe, island, round)) {
+                if !(is_listed && self.link_found(member, probe, round)) {
                     self.members[member as usize].halt(time);
                     parting = &[];
                 }
@@ -134,7 +139,7 @@ impl Solver {
             (event.approach(), round.snapshot.context.physics.seconds);
         (one.impacts, other.impacts) = (one.impacts + 1, other.impacts + 1);
         one.disc.bounce(&mut other.disc, time, round.top_speed, seconds);
-        if event.halts {
+        if event.halts() {
             one.halt(time);
             other.halt(time);
         } else {
@@ -146,11 +151,10 @@ impl Solver {
         &event.members[first..if other.turns == event.turns[1] { 1 } else { 2 }]
     }
 
-    /// What the latest island's impacts did to each body, and how many it had.
+    /// The latest square's members that had any impact.
     #[inline(always)]
-    pub fn results(&self) -> impl Iterator<Item = (Nudge, u32)> {
-        let struck = self.members.iter().filter(|member| member.impacts > 0);
-        struck.map(|member| (member.disc.nudge(), member.impacts))
+    pub fn struck(&self) -> impl Iterator<Item = &Member> {
+        self.members.iter().filter(|member| member.impacts > 0)
     }
 
     #[inline(always)]
@@ -160,10 +164,10 @@ impl Solver {
     }
 
     #[inline(always)]
-    fn add(&mut self, slot: u32, round: &Round) -> u32 {
+    fn add(&mut self, slot: u32, seed: u32, round: &Round) -> u32 {
         let member = self.members.len() as u32;
         round.islands.set_member(slot, member);
-        self.members.push(Member::new(Disc::load(slot, round.snapshot.table)));
+        self.members.push(Member::new(Disc::load(slot, round.snapshot.table), seed));
         member
     }
 
@@ -183,6 +187,7 @@ impl Solver {
             #[inline(always)]
             |circle| {
                 self.found.push(circle);
+                round.prefetch(circle.id & SLOT);
                 if self.found.len() > FEW { Break(()) } else { Continue(()) }
             },
         );
@@ -200,6 +205,7 @@ impl Solver {
             #[inline(always)]
             |circle| {
                 self.found.push(circle);
+                round.prefetch(circle.id & SLOT);
                 peers += u32::from(is_peer(radius, circle.radius));
                 if peers > MOST_PEERS { Break(()) } else { Continue(()) }
             },
@@ -209,9 +215,9 @@ impl Solver {
 
     /// Links a member, both ways, to each listed body that touches its probe, unless it is in a heap.
     #[inline(always)]
-    fn link_found(&mut self, member: u32, probe: Circle, island: u32, round: &Round) -> bool {
+    fn link_found(&mut self, member: u32, probe: Circle, round: &Round) -> bool {
         let own = &mut self.members[member as usize];
-        let (Disc { slot, end, radius, .. }, mut buried) = (own.disc, 0);
+        let (Disc { slot, end, radius, .. }, seed, mut buried) = (own.disc, own.seed, 0);
         let is_near = |other: &Circle| other.id & SLOT != slot && other.touches(&probe);
         for other in &self.found {
             let is_inside = (V2::new(other.x, other.y) - end).length_squared() < radius * radius;
@@ -231,11 +237,14 @@ impl Solver {
             }
             let slot = self.found[index].id & SLOT;
             let other = match self.find(slot, round) {
-                Some(other) => other,
-                None if round.islands.claim(slot, island, round.number) => self.add(slot, round),
+                Some(other) => {
+                    round.islands.join(seed, self.members[other as usize].seed);
+                    other
+                }
+                None if round.islands.claim(slot, seed) => self.add(slot, seed, round),
                 None => {
                     // It goes on without that body, to find what else the next round must join.
-                    self.has_met_another = true;
+                    self.contested.push(seed);
                     continue;
                 }
             };
@@ -275,10 +284,9 @@ impl Solver {
         let (one, other) = (&self.members[members[0] as usize], &self.members[members[1] as usize]);
         if let Some((approach, halts)) = one.next_impact(other, now) {
             self.queue.push(Reverse(Event {
-                key: Event::key_of(approach, [one.disc.slot, other.disc.slot]),
+                key: Event::key_of(approach, [one.disc.slot, other.disc.slot], halts),
                 members,
                 turns: [one.turns, other.turns],
-                halts,
             }));
         }
     }
