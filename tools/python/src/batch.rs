@@ -3,7 +3,7 @@
 use std::sync::{Mutex, MutexGuard};
 use std::time::Instant;
 
-use enfilade::{Observation, Simulation};
+use enfilade::{Observation, Simulation, Strength};
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 
@@ -30,6 +30,28 @@ impl Batch {
 
 fn numbers(bytes: &[u8]) -> Result<Vec<u64>> {
     input(bytes, |Id { id }| Ok(id))
+}
+
+fn resets(worlds: &[u8], seeds: &[u8]) -> Result<Vec<(usize, u64)>> {
+    let indices = numbers(worlds)?.into_iter().map(|it| usize::try_from(it).unwrap_or(usize::MAX));
+    Ok(indices.zip(numbers(seeds)?).collect())
+}
+
+/// An array of so many observations, which `fill` writes while Python runs on.
+fn observations<'py>(
+    py: Python<'py>,
+    count: usize,
+    fill: impl FnOnce(&mut [Observation]) -> Result<()> + Send,
+) -> Result<Array<'py>> {
+    Ok(PyByteArray::new_with(py, count * size_of::<Observation>(), |bytes| {
+        // Python aligns the memory of any array that is not empty.
+        let out = if count == 0 { &mut [] } else { bytemuck::cast_slice_mut(bytes) };
+        Ok(py.detach(|| fill(out))?)
+    })?)
+}
+
+fn team_rows<'py>(py: Python<'py>, teams: &[Strength]) -> Result<Array<'py>> {
+    output(py, teams.iter().map(|it| TeamRow { units: it.units, health: it.health }))
 }
 
 #[pymethods]
@@ -60,10 +82,7 @@ impl Batch {
     }
 
     fn reset(&self, py: Python<'_>, worlds: &[u8], seeds: &[u8]) -> Result<()> {
-        let indices =
-            numbers(worlds)?.into_iter().map(|it| usize::try_from(it).unwrap_or(usize::MAX));
-        let worlds = Vec::from_iter(indices.zip(numbers(seeds)?));
-        py.detach(|| Ok(self.lock()?.reset(&worlds)?))
+        py.detach(|| Ok(self.lock()?.reset(&resets(worlds, seeds)?)?))
     }
 
     fn state_hashes(&self, py: Python<'_>) -> Result<Vec<String>> {
@@ -72,12 +91,28 @@ impl Batch {
 
     fn observe<'py>(&self, py: Python<'py>, ids: &[u8]) -> Result<Array<'py>> {
         let (batch, ids) = (&*self.lock()?, unit_ids(ids)?);
-        let size = batch.simulations().len() * ids.len() * size_of::<Observation>();
-        Ok(PyByteArray::new_with(py, size, |bytes| {
-            // Python aligns the memory of any array that is not empty.
-            let out = if size == 0 { &mut [] } else { bytemuck::cast_slice_mut(bytes) };
-            Ok(py.detach(|| -> Result<()> { Ok(batch.observe(&ids, out)?) })?)
-        })?)
+        observations(py, batch.simulations().len() * ids.len(), |out| Ok(batch.observe(&ids, out)?))
+    }
+
+    /// Gives the observations, the teams, and a byte for whether each world is over.
+    fn play<'py>(
+        &self,
+        py: Python<'py>,
+        ids: &[u8],
+        actions: &[u8],
+        ticks: u32,
+        worlds: &[u8],
+        seeds: &[u8],
+    ) -> Result<(Array<'py>, Array<'py>, Array<'py>)> {
+        let (batch, ids, resets) = (&mut *self.lock()?, unit_ids(ids)?, resets(worlds, seeds)?);
+        let mut standings = Vec::new();
+        let seen = observations(py, batch.simulations().len() * ids.len(), |out| {
+            standings = batch.play(&ids, actions, ticks, &resets, out)?;
+            Ok(())
+        })?;
+        let teams = Vec::from_iter(standings.iter().map(|it| it.strengths));
+        let are_over = Vec::from_iter(standings.iter().map(|it| u8::from(it.is_over)));
+        Ok((seen, team_rows(py, teams.as_flattened())?, PyByteArray::new(py, &are_over)))
     }
 
     fn act(&self, py: Python<'_>, ids: &[u8], actions: &[u8]) -> Result<()> {
@@ -100,10 +135,7 @@ impl Batch {
 
     fn teams<'py>(&self, py: Python<'py>) -> Result<Array<'py>> {
         let teams = py.detach(|| -> Result<_> { Ok(self.lock()?.strengths()) })?;
-        output(
-            py,
-            teams.as_flattened().iter().map(|it| TeamRow { units: it.units, health: it.health }),
-        )
+        team_rows(py, teams.as_flattened())
     }
 
     fn progress<'py>(&self, py: Python<'py>) -> Result<Array<'py>> {

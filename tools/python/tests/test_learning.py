@@ -51,6 +51,19 @@ def test_its_arrays_are_those_of_each_world() -> None:
     assert batch.observe([]).shape == (2, 0, 128)
 
 
+def test_playing_is_as_the_separate_calls() -> None:
+    played, called = (enfilade.Batch("squads", range(3), overrides={"ticks": 300}) for _ in "ab")
+    pawns, actions = played.groups["red-riflemen"], np.arange(12).reshape(3, 4)
+    seen, teams, are_over = played.play(pawns, actions, 300, seeds=[9], worlds=[1])
+    called.act(pawns, actions)
+    called.step(300)
+    called.reset([9], worlds=[1])
+    assert played.state_hashes() == called.state_hashes()
+    assert (seen == called.observe(pawns)).all()
+    assert (teams == called.teams()).all()
+    assert are_over.tolist() == [True, False, True]
+
+
 def test_wrong_shapes_and_values_are_refused_and_change_nothing() -> None:
     batch = enfilade.Batch("squads", range(3))
     pawns, before = batch.groups["red-riflemen"], batch.state_hashes()
@@ -65,6 +78,9 @@ def test_wrong_shapes_and_values_are_refused_and_change_nothing() -> None:
         (lambda: batch.reset(1, [True]), "booleans"),
         (lambda: batch.world(3), "index is 3"),
         (lambda: batch.step(-1), "ticks is -1"),
+        (lambda: batch.play(pawns, 0, 1025), "ticks is 1025; expected 0 to 1024"),
+        (lambda: batch.play(pawns, 0, seeds=1, worlds=[3]), "index is 3"),
+        (lambda: envs.vector_env("squads", 2, ticks=0), "ticks is 0; expected 1 to 1024"),
         (lambda: enfilade.Batch("squads", 64), "range"),
         (lambda: enfilade.Batch("squads", []), "seeds is 0"),
         (lambda: enfilade.Batch("squads", itertools.count()), "65,?536"),

@@ -15,6 +15,8 @@ from ._world import World
 
 # One more than a batch holds, so that an endless list of seeds is refused.
 TOO_MANY = 65_537
+# Ctrl-C is not heard during a call of `play`.
+MOST_TICKS = 1024
 
 
 def fitted(name: str, value: ArrayLike, dtype: str, shape: tuple[int, ...]) -> bytes:
@@ -23,6 +25,12 @@ def fitted(name: str, value: ArrayLike, dtype: str, shape: tuple[int, ...]) -> b
         return np.broadcast_to(array, shape).tobytes()
     except ValueError:
         raise InvalidValueError(f"{name} has shape {array.shape}; expected {shape}") from None
+
+
+def check_ticks(ticks: int, least: int) -> int:
+    if not least <= (count := integer("ticks", ticks, "u4")) <= MOST_TICKS:
+        raise InvalidValueError(f"ticks is {count}; expected {least} to {MOST_TICKS}")
+    return count
 
 
 @methods_in_default_float_mode
@@ -69,10 +77,13 @@ class Batch:
 
     def reset(self, seeds: ArrayLike, worlds: ArrayLike | None = None) -> None:
         """Starts worlds afresh, each with a seed: all, or those that indices or a mask pick."""
-        picked = np.arange(self._size) if worlds is None else np.asarray(worlds)
+        self._batch.reset(*self._resets(seeds, np.arange(self._size) if worlds is None else worlds))
+
+    def _resets(self, seeds: ArrayLike, worlds: ArrayLike) -> tuple[bytes, bytes]:
+        picked = np.asarray(worlds)
         if picked.dtype == bool and picked.shape == (self._size,):
             picked = np.flatnonzero(picked)
-        self._batch.reset(pack_ids("worlds", picked), fitted("seeds", seeds, "<u8", picked.shape))
+        return pack_ids("worlds", picked), fitted("seeds", seeds, "<u8", picked.shape)
 
     def state_hashes(self) -> list[str]:
         """Each world's `World.state_hash`."""
@@ -87,6 +98,33 @@ class Batch:
         """Gives the same pawns in each world an action each, from 0 to 17. It skips the dead."""
         packed = pack_ids("pawns", pawns)
         self._batch.act(packed, fitted("actions", actions, "u1", (self._size, *np.shape(pawns))))
+
+    def play(
+        self,
+        pawns: ArrayLike,
+        actions: ArrayLike,
+        ticks: int = 1,
+        *,
+        seeds: ArrayLike = (),
+        worlds: ArrayLike = (),
+    ) -> tuple[NDArray[np.float32], Table, NDArray[np.bool_]]:
+        """Resets some `worlds` with `seeds`. In the others pawns act, and up to 1,024 ticks run.
+
+        Gives what `observe` and `teams` then would, and whether each world has come to its last
+        tick. It is much faster than the separate calls.
+        """
+        shape = (self._size, *np.shape(pawns))
+        seen, teams, are_over = self._batch.play(
+            pack_ids("pawns", pawns),
+            fitted("actions", actions, "u1", shape),
+            check_ticks(ticks, 0),
+            *self._resets(seeds, worlds),
+        )
+        return (
+            np.frombuffer(seen, np.float32).reshape(*shape, _native.INPUTS),
+            table("team", teams).reshape(self._size, -1),
+            np.frombuffer(are_over, bool),
+        )
 
     def units(self, units: ArrayLike) -> Table:
         """`World.units` of the same units in each world. The row of a dead one is all zeros."""

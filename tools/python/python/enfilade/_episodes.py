@@ -6,16 +6,17 @@ from typing import NamedTuple, TypedDict
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._arrays import integer
-from ._batch import Batch
+from ._arrays import Table, integer
+from ._batch import Batch, check_ticks
 from ._errors import InvalidValueError
 from ._settings import Path, Simd
 
 TEAMS = 24
+NO_WORLDS: NDArray[np.intp] = np.empty(0, np.intp)
 
 
 class Options(TypedDict, total=False):
-    """`ticks` are those in a step, by default 8. The rest are as for `Batch`."""
+    """`ticks` are those in a step, by default 8 and at most 1,024. The rest are as for `Batch`."""
 
     ticks: int
     scale: float
@@ -40,9 +41,7 @@ class Episodes:
     def __init__(
         self, scenario: Path, worlds: int, teams: Iterable[int] | None, options: Options
     ) -> None:
-        self.ticks = integer("ticks", options.get("ticks", 8), "u4")
-        if self.ticks == 0:
-            raise InvalidValueError("ticks is 0; expected 1 or more")
+        self.ticks = check_ticks(options.get("ticks", 8), 1)
         self.batch = Batch(
             scenario,
             range(integer("the number of worlds", worlds)),
@@ -75,14 +74,13 @@ class Episodes:
         allied = [[first.are_allied(one, own) for own in self.teams] for one in range(TEAMS)]
         # By side, own or enemy; by any team; and by one of the agents' teams.
         self._sides = np.array([allied, np.logical_not(allied)], np.float32)
-        units, self._full = self._totals()
+        units, self._full = self._totals(self.batch.teams())
         if not units[1].all():
             raise InvalidValueError("the agents start with no enemies; expected a fight")
         self._lead = self._lead_at(self._full)
 
-    def _totals(self) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+    def _totals(self, teams: Table) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
         """The units and the health of each side."""
-        teams = self.batch.teams()
         return teams["units"].astype(np.float32) @ self._sides, teams["health"] @ self._sides
 
     def _lead_at(self, health: NDArray[np.float32]) -> NDArray[np.float32]:
@@ -92,21 +90,27 @@ class Episodes:
 
     def reset(self, seeds: ArrayLike, worlds: NDArray[np.intp]) -> None:
         self.batch.reset(seeds, worlds)
-        self._full[:, worlds] = self._totals()[1][:, worlds]
+        self._full[:, worlds] = self._totals(self.batch.teams()[worlds])[1]
         self._lead[worlds] = 0
 
     def observe(self) -> NDArray[np.float32]:
         return self.batch.observe(self.ids)
 
-    def step(self, actions: ArrayLike) -> Outcome:
-        self.batch.act(self.ids, actions)
-        self.batch.step(self.ticks)
-        (own, enemies), health = self._totals()
+    def step(
+        self, actions: ArrayLike, seeds: ArrayLike = (), worlds: NDArray[np.intp] = NO_WORLDS
+    ) -> tuple[NDArray[np.float32], Outcome]:
+        """The `worlds` are reset instead, and their outcome is all zeros."""
+        seen, teams, are_over = self.batch.play(
+            self.ids, actions, self.ticks, seeds=seeds, worlds=worlds
+        )
+        (own, enemies), health = self._totals(teams)
+        self._full[:, worlds] = health[:, worlds]
         results = (enemies == 0).astype(np.int8) - (own == 0).astype(np.int8)
         before, self._lead = self._lead, self._lead_at(health)
         terminations = (own == 0) | (enemies == 0)
-        progress = self.batch.progress()
-        is_late = (progress["tick"] >= progress["last_tick"])[:, None]
-        return Outcome(
-            self._lead - before + results, results, terminations, is_late & ~terminations
+        outcome = Outcome(
+            self._lead - before + results, results, terminations, are_over[:, None] & ~terminations
         )
+        for column in outcome:
+            column[worlds] = 0
+        return seen, outcome

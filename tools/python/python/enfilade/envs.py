@@ -95,8 +95,7 @@ class Parallel(pettingzoo.ParallelEnv):  # type: ignore[misc]
         if unknown := actions.keys() - self._indices.keys():
             raise UnknownNameError(f"there is no agent {next(iter(unknown))!r}")
         chosen = [integer("an action", actions.get(name, 0), "u1") for name in self._indices]
-        outcome = self._episodes.step([chosen])
-        rows = self._episodes.observe()[0]
+        (rows,), outcome = self._episodes.step([chosen])
         observations: Info = {}
         rewards: Info = {}
         terminations: Info = {}
@@ -128,8 +127,8 @@ class Single(gymnasium.Env[Floats, ArrayLike]):
         return self._episodes.observe()[0], {}
 
     def step(self, action: ArrayLike) -> tuple[Floats, float, bool, bool, Info]:
-        rewards, results, terminations, truncations = self._episodes.step(action)
-        seen, info = self._episodes.observe()[0], {"result": results.item()}
+        (seen,), (rewards, results, terminations, truncations) = self._episodes.step(action)
+        info = {"result": results.item()}
         return seen, rewards.item(), terminations.item(), truncations.item(), info
 
 
@@ -169,15 +168,14 @@ class Vector(VectorEnv[Floats, ArrayLike, NDArray[Any]]):
     def step(
         self, actions: ArrayLike
     ) -> tuple[Floats, NDArray[Any], NDArray[Any], NDArray[Any], Info]:
-        columns: list[NDArray[Any]] = [column[:, 0] for column in self._episodes.step(actions)]
+        worlds = np.flatnonzero(self._has_ended)
+        seeds = np.array([self._seeds[world].next() for world in worlds.tolist()], np.uint64)
+        seen, outcome = self._episodes.step(actions, seeds, worlds)
+        columns: list[NDArray[Any]] = [column[:, 0] for column in outcome]
         rewards, results, terminations, truncations = columns
-        if (worlds := np.flatnonzero(self._has_ended)).size:
-            self._episodes.reset([self._seeds[world].next() for world in worlds], worlds)
-            for column in columns:
-                column[worlds] = 0
         infos = {"result": results, "_result": ~self._has_ended}
         self._has_ended = terminations | truncations
-        return self._episodes.observe(), rewards, terminations, truncations, infos
+        return seen, rewards, terminations, truncations, infos
 
 
 def parallel_env(
