@@ -228,6 +228,10 @@ impl DeckSource for Platforms {
         })
     }
 
+    fn has(&self, id: PlatformId) -> bool {
+        self.slot(id).is_some()
+    }
+
     fn surface(&self, id: PlatformId) -> Surface {
         self.get(id).map(|platform| platform.surface).unwrap_or_default()
     }

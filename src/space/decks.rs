@@ -140,6 +140,7 @@ pub(crate) trait DeckSource: Sync {
     fn for_each_slot(&self, visit: &mut dyn FnMut(usize));
     /// `None` for a slot that is not in use.
     fn deck(&self, slot: usize) -> Option<Deck>;
+    fn has(&self, id: PlatformId) -> bool;
     fn surface(&self, id: PlatformId) -> Surface;
 }
 
@@ -198,6 +199,11 @@ pub(crate) struct Decks<'a> {
 impl Decks<'_> {
     pub fn is_empty(&self) -> bool {
         self.source.count() == 0
+    }
+
+    /// Builds the grid now, if a query would have to.
+    pub fn prepare(&self) {
+        self.index.grid(self.source, self.backend);
     }
 
     pub fn get(&self, id: PlatformId) -> Option<Deck> {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::contact::{ClassicScratch, ContactScratch, take_turns};
 use super::index::{Grids, Index, Members, ShardScratch, encircle};
-use super::motion::{Footprints, PART, PartScratch, Report, Shard};
+use super::motion::{DeckScratch, PART, PartScratch, Report, Shard};
 use super::physics::Context;
 use super::table::Units;
 use crate::model::Ice;
@@ -22,7 +22,7 @@ pub(crate) struct Scratch {
     parts: PartScratch,
     contacts: ContactScratch,
     classic: ClassicScratch,
-    footprints: Footprints,
+    decks: DeckScratch,
     may_ride: bool,
 }
 
@@ -58,9 +58,9 @@ impl Units {
     pub fn meet_decks(&mut self, context: &Context, scratch: &mut Scratch, workers: &Workers) {
         scratch.may_ride = self.may_ride(context);
         if scratch.may_ride {
-            self.plan_shoves(context, &mut scratch.footprints, &mut scratch.reports, workers);
+            self.plan_shoves(context, &mut scratch.decks, &mut scratch.reports, workers);
         } else {
-            scratch.reports.iter_mut().for_each(|report| report.near_decks.clear());
+            scratch.reports.iter_mut().for_each(Report::clear_decks);
         }
     }
 

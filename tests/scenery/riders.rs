@@ -187,6 +187,34 @@ fn a_puck_that_is_spawned_on_an_icy_deck_keeps_its_slide() {
 }
 
 #[test]
+fn a_crate_fares_as_an_idle_pawn_on_a_deck_that_sinks_grounds_or_tips() {
+    let sea = || flooded(relief(|_| -9.0), 0.0);
+    let sinks = || deck([2.0 * Vec3::Z, vec3(3.0, 0.0, -4.0)]);
+    let tips = deck([9.0 * Vec3::Z, vec3(3.0, 0.0, 9.0), vec3(5.0, 0.0, 19.0)]);
+    for (terrain, platform, height) in [
+        (field(), sinks(), 2.0),
+        (sea(), sinks(), 2.0),
+        (field(), tips.rotation(PlatformRotation::Path), 9.0),
+    ] {
+        let [crated, manned] = [None, Some(ControllerId::PLAYER)].map(|controller| {
+            let mut world = world_on(terrain.clone());
+            world.add_platform(platform.clone().active(true)).unwrap();
+            let rider = world.add(Unit::at(vec3(0.5, 0.5, height)).body(Body::new()));
+            world.set_controller(rider, controller).unwrap();
+            Vec::from_iter((0..8 * SECOND).map(|_| {
+                world.step();
+                world.status(rider)
+            }))
+        });
+        for (one, other) in crated.iter().zip(&manned) {
+            assert_eq!(one.footing, other.footing);
+            assert!(one.position.distance(other.position) < 1.0e-3, "{one:?} {other:?}");
+        }
+        assert!(crated[1].platform.is_some() && crated.last().unwrap().platform.is_none());
+    }
+}
+
+#[test]
 fn a_tilted_deck_holds_a_rider_unless_it_is_icy_or_too_steep() {
     let cases =
         [(0.5, Surface::Ground, true), (0.5, Surface::Ice, false), (2.0, Surface::Ground, false)];

@@ -4,14 +4,14 @@ use super::body::BodyLanes;
 use super::drive::Drives;
 use super::floor::Floor;
 use super::ice::{LevelIce, glide};
-use super::shard::Shard;
+use super::shard::{Report, Shard};
 use super::steering::{HelmLanes, IntentLanes};
 use crate::lanes::{At, BLOCK, Column, Lanes, Mask, Prefetch, V2, V3, each_at_up_to, kernel};
 use crate::model::limits::COORDINATE;
 use crate::model::{Footing, Ice};
 use crate::store::{Bits, SlotList};
 use crate::unit::physics::Context;
-use crate::unit::table::{FootingCode, Motion, Profile, Rows};
+use crate::unit::table::{FootingCode, Groups, Motion, Profile, Rows};
 
 /// The cells a second at which a body goes down a slope that is too steep for it.
 const SLIP_SPEED: f32 = 4.0;
@@ -23,6 +23,7 @@ impl Shard<'_> {
     #[inline(never)]
     pub fn advance(&mut self, list: &mut SlotList, profiles: &[Profile], context: &Context) {
         self.report.clear_motion();
+        self.report.still.add(&self.report.passengers);
         for (is_near, context) in context.split() {
             list.fill(self.free(is_near).and(&self.groups.spheres));
             if list.len() > 0 {
@@ -51,7 +52,9 @@ impl Shard<'_> {
     /// Those that move by themselves, either near decks or far from them.
     #[inline(always)]
     fn free(&self, is_near: bool) -> impl Bits {
-        self.groups.awake.without(&self.groups.carried).filter(&self.report.near_decks, is_near)
+        let (Groups { awake, carried, .. }, Report { passengers, near_decks, .. }) =
+            (&*self.groups, &*self.report);
+        awake.without(carried.or(passengers)).filter(near_decks, is_near)
     }
 }
 

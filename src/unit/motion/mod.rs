@@ -9,6 +9,7 @@ mod kernels;
 mod near_decks;
 mod obstacles;
 mod parts;
+mod plan_shoves;
 mod refuge;
 mod relief;
 mod riding;
@@ -20,8 +21,8 @@ mod sweep;
 mod travel;
 
 pub(super) use body::BodyLanes;
-pub(super) use footprints::Footprints;
 pub(super) use parts::{PART, PartScratch};
+pub(super) use plan_shoves::DeckScratch;
 pub(crate) use shard::Report;
 pub(super) use shard::Shard;
 pub(super) use steering::{IntentLanes, concede};

@@ -54,6 +54,7 @@ impl Units {
                     ..Groups::default()
                 };
                 report.near_decks = reports[index].near_decks.run(first, PART);
+                report.passengers = reports[index].passengers.run(first, PART);
                 let mut shard =
                     Shard { index, positions, motions, intents, helms, published, groups, report };
                 shard.advance(list, profiles.all(), context);

@@ -4,10 +4,7 @@
 //! itself, so it cannot drift. The few bodies that are near a deck go through the same kernels as
 //! the rest, but one at a time and with the decks as floors.
 
-use super::body::BodyLanes;
 use super::floor::{DECK_ALLOWANCE, Floor, Limits, Top};
-use super::footprints::Footprints;
-use super::obstacles::Cylinder;
 use super::shard::{Report, Shard};
 use super::shove::Shove;
 use crate::lanes::{Lanes, V2, V3, atan2, wrap};
@@ -19,7 +16,7 @@ use crate::unit::physics::{Context, Physics};
 use crate::unit::table::{FootingCode, Motion, Profile, Ride, Units, plane};
 
 impl Ride {
-    fn on(&self, Placement { position, frame }: Placement) -> V3 {
+    pub(super) fn on(&self, Placement { position, frame }: Placement) -> V3 {
         position + frame.forward * self.local.x + frame.left() * self.local.y
     }
 
@@ -30,6 +27,10 @@ impl Ride {
 
     pub(in crate::unit) fn deck(&self, context: &Context) -> Option<Deck> {
         context.decks?.get(self.platform?)
+    }
+
+    fn has_deck(&self, context: &Context) -> bool {
+        context.decks.zip(self.platform).is_some_and(|(decks, id)| decks.source.has(id))
     }
 }
 
@@ -52,27 +53,14 @@ impl Units {
         })
     }
 
-    /// Finds which bodies are near a deck, and what the decks' moves would do to them.
-    #[inline(never)]
-    pub(in crate::unit) fn plan_shoves(
-        &mut self,
-        context: &Context,
-        footprints: &mut Footprints,
-        reports: &mut [Report],
-        workers: &Workers,
-    ) {
+    /// Has the bodies that were put on decks board them, and lists those that ride as near one.
+    pub(super) fn board(&mut self, context: &Context, reports: &mut [Report], workers: &Workers) {
         self.table.rides.resize(self.table.positions.len(), Ride::default());
-        context.decks.into_iter().for_each(|decks| footprints.mark(decks));
         self.for_rides(reports, workers, |shard, rides, profiles| {
             shard.board_placed(rides, profiles, context);
             shard.drop_the_deckless(rides, context);
-            shard.report.near_decks.assign(&shard.groups.riders);
-        });
-        if context.decks.is_some() {
-            self.find_near_decks(footprints, context, reports, workers);
-        }
-        self.for_rides(reports, workers, |shard, rides, profiles| {
-            shard.plan_shoves(rides, profiles, context)
+            shard.report.clear_decks();
+            shard.report.near_decks.add(&shard.groups.riders);
         });
     }
 
@@ -88,6 +76,7 @@ impl Units {
                     ([slide.x, slide.y], motion.rise.at_most(greatest_rise));
                 shard.groups.awake.insert(slot);
             }
+            shard.report.passengers.iter().for_each(|slot| shard.motions[slot].step = [0.0; 2]);
         });
     }
 
@@ -112,8 +101,12 @@ impl Units {
     ) {
         self.for_rides(reports, workers, |shard, rides, profiles| {
             let (near, awake) = (shard.report.near_decks, shard.groups.awake);
+            let mut next = 0;
             for slot in near.and(&awake).iter() {
-                shard.update_ride(slot, &mut rides[slot], profiles, context);
+                // A shove wakes its body, so none is passed over.
+                let shove = shard.report.shoves.get(next).copied().filter(|it| it.slot == slot);
+                next += usize::from(shove.is_some());
+                shard.update_ride(slot, (&mut rides[slot], shove), profiles, context);
             }
         });
     }
@@ -169,34 +162,16 @@ impl Shard<'_> {
     }
 
     fn drop_the_deckless(&mut self, rides: &[Ride], context: &Context) {
-        for slot in
-            { self.groups.riders }.iter().filter(|&slot| rides[slot].deck(context).is_none())
-        {
+        for slot in { self.groups.riders }.iter().filter(|&slot| !rides[slot].has_deck(context)) {
             self.groups.riders.set(slot, false);
             self.groups.awake.insert(slot);
-        }
-    }
-
-    fn plan_shoves(&mut self, rides: &[Ride], profiles: &[Profile], context: &Context) {
-        let Report { near_decks, shoves, standing, sliding, pins, .. } = self.report;
-        shoves.clear();
-        for slot in near_decks.iter() {
-            let body = BodyLanes::one(slot, self.positions, self.motions, profiles);
-            let stands = self.groups.riders.contains(slot) && body.footing.is_supported();
-            standing.set(slot, stands);
-            sliding.set(slot, body.footing.is(Footing::Ice) || body.footing.is(Footing::Airborne));
-            let deck = rides[slot].deck(context).filter(|_| stands);
-            let ride =
-                deck.map(|deck| (deck.id, deck.has_moved().then(|| rides[slot].on(deck.after))));
-            let pin = |platform| pins.push((slot as u32, platform));
-            shoves.extend(Cylinder::shove(&body, slot, ride, context, pin));
         }
     }
 
     fn update_ride(
         &mut self,
         slot: usize,
-        ride: &mut Ride,
+        (ride, shove): (&mut Ride, Option<Shove>),
         profiles: &[Profile],
         context: &Context,
     ) {
@@ -205,9 +180,6 @@ impl Shard<'_> {
         if !self.groups.pawns.contains(slot) {
             intent.yaw_before = intent.yaw;
         }
-        let shoves = &self.report.shoves;
-        let shove =
-            shoves.binary_search_by_key(&slot, |shove| shove.slot).ok().map(|at| shoves[at]);
         let travel = shove.map_or(V3::zero(), |shove| shove.travel);
         let (is_held, is_aloft) =
             (motion.footing.is_supported(), motion.footing.is(Footing::Airborne));
@@ -223,7 +195,7 @@ impl Shard<'_> {
             motion.step = [motion.step[0] + travel.x, motion.step[1] + travel.y];
             self.report.still.set(slot, false);
         }
-        if let Some(deck) = deck.filter(Deck::has_moved) {
+        if let Some(deck) = deck.filter(|deck| deck.before.frame != deck.after.frame) {
             let [before, after] =
                 [deck.before, deck.after].map(|at| V2::new(at.frame.forward.x, at.frame.forward.y));
             let turn = atan2(before.left().dot(after), before.dot(after));

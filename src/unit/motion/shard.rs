@@ -25,6 +25,8 @@ pub(crate) struct Report {
     /// Of the same, those that began the tick standing on a deck, and those that began it sliding.
     pub(super) standing: SlotSet,
     pub(super) sliding: SlotSet,
+    /// Those with no controller that their decks only take along, and that no kernel would move.
+    pub(super) passengers: SlotSet,
     /// Each slot in the shard that a platform pinned, with the platform.
     pub pins: Vec<(u32, PlatformId)>,
     /// The furthest that contacts pushed any, squared.
@@ -32,6 +34,12 @@ pub(crate) struct Report {
 }
 
 impl Report {
+    pub(in crate::unit) fn clear_decks(&mut self) {
+        self.near_decks.clear();
+        self.passengers.clear();
+        self.shoves.clear();
+    }
+
     pub(super) fn clear_motion(&mut self) {
         self.still.clear();
         self.arrived.clear();

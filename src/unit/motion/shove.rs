@@ -23,6 +23,8 @@ pub(super) struct Shove {
     pub greatest_rise: f32,
     /// Whether it is just where its own deck took it.
     pub has_kept_its_place: bool,
+    /// Whether it is also clear of all other decks, and of walls and cliffs.
+    pub is_alone: bool,
 }
 
 /// Whether a wall, a cliff or the bounds may be within `reach` of a point.
@@ -66,9 +68,10 @@ impl Cylinder<'_> {
             slide,
             greatest_rise: f32::MAX,
             has_kept_its_place: true,
+            is_alone: false,
         };
         if is_alone && (carried_to.is_none() || !may_meet_the_ground(body, goal, reach, context)) {
-            return carried_to.map(|_| shove);
+            return carried_to.map(|_| Shove { is_alone, ..shove });
         }
         let start = Cylinder::new(body, context);
         if carried_to.is_none() && !others_move {
