@@ -2,8 +2,7 @@
 
 use std::time::Duration;
 
-use super::zones::NearZones;
-use crate::lanes::V3;
+use crate::lanes::{Queue, V3};
 use crate::missile::kernels::ProbeResults;
 use crate::missile::plan::Context;
 use crate::missile::records::{LineOfFire, Origin, Payload};
@@ -67,6 +66,22 @@ pub(crate) struct Report {
     pub obstacles: Vec<(f32, Struck)>,
     /// The same of the units in crowded layers, by slot.
     pub first_touches: Vec<(f32, u32)>,
+}
+
+/// The moves of a shard's missiles that may meet a zone.
+#[derive(Debug, Default)]
+pub(crate) struct NearZones {
+    /// The ends and the slots of those that are near one, and have yet to be tested against it.
+    pub(super) queue: Option<Queue<7>>,
+    pub(super) crossings: Vec<Crossing>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Crossing {
+    pub slot: u32,
+    pub ends: [V3; 2],
+    /// The fraction of the tick at which its flight ended, if it did.
+    pub ends_at: Option<f32>,
 }
 
 impl Report {

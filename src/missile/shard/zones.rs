@@ -1,6 +1,6 @@
 //! Finding the missiles that have flown into barriers and jammers.
 
-use super::report::{Encounter, Met, Report};
+use super::report::{Crossing, Encounter, Met, NearZones, Report};
 use super::storage::Shard;
 use crate::lanes::{At, Column, Lanes, Mask, Queue, V3, each_at, kernel, lanes_of};
 use crate::missile::overlay::SwayColumns;
@@ -9,22 +9,6 @@ use crate::missile::records::{CoreColumns, ProbeColumns};
 use crate::model::Driver;
 use crate::space::{Targets, ZoneKind, Zones};
 use crate::store::view;
-
-/// The moves of a shard's missiles that may meet a zone.
-#[derive(Debug, Default)]
-pub(crate) struct NearZones {
-    /// The ends and the slots of those that are near one, and have yet to be tested against it.
-    queue: Option<Queue<7>>,
-    crossings: Vec<Crossing>,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Crossing {
-    slot: u32,
-    ends: [V3; 2],
-    /// The fraction of the tick at which its flight ended, if it did.
-    ends_at: Option<f32>,
-}
 
 kernel! {
     /// Takes some lanes of each of some blocks, whose missiles fly on. It is called while they are in cache.

@@ -1,7 +1,7 @@
 //! What one task of a contact stage finds.
 
 use super::snapshot::Snapshot;
-use super::touch::Contact;
+use super::touch::{Contact, Seed};
 use crate::lanes::V2;
 use crate::store::{Buckets, mix};
 
@@ -28,14 +28,6 @@ pub(super) struct Task {
     pub has_heap: bool,
     /// How many pushes and impacts they stand for. Both sides count each.
     pub sides: u64,
-}
-
-/// A pair that closes, of which either slides.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Seed {
-    pub slots: [u32; 2],
-    /// Where the first is.
-    pub place: V2,
 }
 
 /// What a tick's contacts do to one body.

@@ -7,7 +7,6 @@ use super::manners::{Bearing, Manners};
 use super::snapshot::Snapshot;
 use super::sweep::ENTANGLED;
 use super::sweep::{are_level, slides, time_of_impact};
-use super::task::Seed;
 use crate::lanes::{At, BLOCK, Column, Lanes, Mask, V2, each_at_up_to, first_lanes, lanes_of};
 use crate::model::{Footing, Ice};
 use crate::store::{Record, mix, record};
@@ -23,6 +22,14 @@ const GAP: f32 = 0.02;
 const YIELD: f32 = 0.03;
 /// How many times as readily a pawn that steps aside gives way.
 const COURTESY: f32 = 8.0;
+
+/// A pair that closes, of which either slides.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Seed {
+    pub slots: [u32; 2],
+    /// Where the first is.
+    pub place: V2,
+}
 
 /// One side of a push.
 #[derive(Clone, Copy, Debug)]

@@ -9,7 +9,7 @@ use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 
 use crate::lanes::Prefetch;
 use crate::store::lengthen;
-use crate::unit::contact::task::Seed;
+use crate::unit::contact::touch::Seed;
 
 #[derive(Debug, Default)]
 struct Node {

@@ -9,7 +9,8 @@ use crate::lanes::{Lanes, kernel};
 use crate::model::Ice;
 use crate::store::{Buckets, PerThread, Workers, lengthen};
 use crate::unit::contact::snapshot::Snapshot;
-use crate::unit::contact::task::{Nudge, Seed, Task};
+use crate::unit::contact::task::{Nudge, Task};
+use crate::unit::contact::touch::Seed;
 
 /// The seeds that are worth waking a thread to solve, and to look over.
 const SOLVED: usize = 32;
