@@ -373,11 +373,11 @@ fn hashes_have_not_drifted() {
         ("missile-storm", "00dd3054bedf666f"),
         ("upheaval", "afd5c637ac9b541a"),
         ("ice-rink", "2f416037ce151b19"),
-        ("crowd", "8bf6862991f87f25"),
+        ("crowd", "5cae96fac2ab9c4f"),
         ("crossroads", "092174271c31efba"),
         ("platforms", "1e7d6b299c67bb1b"),
         ("patrol", "4894bf073a884f51"),
-        ("battle", "c3fc650f3ef36104"),
+        ("battle", "6d7b30414bd5378a"),
         ("skirmish", "2add42bd9bdc2885"),
         ("vines", "1d22322aa410f554"),
     ];

@@ -127,6 +127,10 @@ impl<C: Controller> States for Typed<C> {
     }
 
     fn update(&mut self, update: Update, batch: Batch) {
+        if matches!(update, Update::BeforeMotion) && batch.snapshot.table.exceeds_cache() {
+            let ranks = batch.members.and(batch.chosen).iter().map(|slot| batch.members.rank(slot));
+            ranks.for_each(|rank| Prefetch::entry(&self.states, rank).next::<1>());
+        }
         let pawns = batch.with_states(update, &mut self.states);
         match update {
             Update::BeforeMotion => self.kind.before_motion(pawns),

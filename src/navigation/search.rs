@@ -227,7 +227,10 @@ impl Map<'_> {
         }
         let direct = exits.pop_if(|_| first_tile == last_tile).and_then(|direct| direct.2);
         let mut best = (direct.unwrap_or(u32::MAX), NO_KEY);
-        self.leave(first_tile, reached(&exits, 0), (NO_KEY, 0, goal), scratch);
+        // For a goal that bodies have shut in, it would try the whole map.
+        if reached(&entries[..self.tile(last_tile).0.portals.len()], 0).next().is_some() {
+            self.leave(first_tile, reached(&exits, 0), (NO_KEY, 0, goal), scratch);
+        }
         // Shortcuts know nothing of bodies, and would pass over either end.
         let ends = [first_tile, last_tile].map(|tile| self.graph.cluster_of(tile));
         let cluster_of = |tile| {

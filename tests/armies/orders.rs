@@ -122,6 +122,19 @@ fn a_chaser_says_once_that_its_quarry_is_walled_off_and_catches_it_when_it_can()
 }
 
 #[test]
+fn a_chaser_far_from_its_quarry_searches_seldom_and_goes_round_what_comes_between() {
+    let mut terrain = Terrain::flat(300.0).unwrap();
+    terrain.paint(&rectangle([40.0, 4.0], [42.0, 90.0]), Surface::Blocked).unwrap();
+    let mut world = world_on(terrain);
+    let quarry = world.add_with(ai_at(60.0, 0.0), Order::go_to(vec2(60.0, 40.0)));
+    let pawn = world.add_with(ai_at(-100.0, 0.0), Order::chase(quarry));
+    world.run(20 * SECOND);
+    assert!(world.stats().route_searches < 5, "{}", world.stats().route_searches);
+    // The shortest way is about 190 cells, at 2 a second.
+    assert_eq!(kinds(world.watch(pawn, 80 * SECOND)), [Arrived]);
+}
+
+#[test]
 fn an_evader_with_its_back_to_a_wall_gets_away() {
     let mut world = world_on(wall_with(&[]));
     let threat = world.add(body_at(-5.0, 0.0));

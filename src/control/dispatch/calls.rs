@@ -1,12 +1,14 @@
 //! Calling one pawn's controller, and acting on what controllers have asked for.
 
 use std::cell::RefCell;
+use std::slice::from_mut;
 
 use super::controllers::{Context, Controllers, Scratch};
+use super::task::TaskScratch;
 use crate::control::erased::States;
-use crate::control::pawn::{Outbox, Pawn};
+use crate::control::pawn::Pawn;
 use crate::model::{Order, Packet, Result};
-use crate::store::SHARD;
+use crate::store::{SHARD, Workers};
 
 impl Controllers {
     /// A `trial` only finds out whether the order would be taken.
@@ -70,7 +72,7 @@ impl Controllers {
         let (mut intent, mut row) = (context.units.intents[slot], shard.rows[slot % SHARD]);
         let group = shard.group_mut(slot);
         let (snapshot, _) = context.split(&self.shared, &[]);
-        let outbox = RefCell::new(std::mem::take(&mut scratch.outbox));
+        let outbox = RefCell::new(std::mem::take(&mut scratch.single.outbox));
         let decided = row.decided;
         let mut pawn = Pawn {
             slot,
@@ -81,29 +83,44 @@ impl Controllers {
             outbox: &outbox,
         };
         let result = entry(&mut *group.states, group.members.rank(slot), &mut pawn);
-        scratch.outbox = outbox.into_inner();
-        scratch.outbox.corners.clear();
+        scratch.single.outbox = outbox.into_inner();
+        scratch.single.outbox.corners.clear();
         if result.is_err() || trial {
-            scratch.outbox.discard();
+            scratch.single.outbox.discard();
             return result;
         }
         (context.units.intents[slot], shard.rows[slot % SHARD]) = (intent, row);
         shard.woken.insert(slot);
-        shard.set_alarms(&mut scratch.outbox);
-        self.apply_outbox(&mut scratch.outbox, context);
+        shard.set_alarms(&mut scratch.single.outbox);
+        self.apply_outboxes(
+            from_mut(&mut scratch.single),
+            (slot / SHARD, 1),
+            context,
+            &Workers::new(1),
+        );
         Ok(())
     }
 
-    pub(super) fn apply_outbox(&mut self, outbox: &mut Outbox, context: &mut Context) {
-        outbox.stirred.drain(..).for_each(|slot| context.units.wake(slot as usize));
-        for (slot, to) in outbox.corrections.drain(..) {
-            context.units.correct(slot, to, &context.physical, context.index);
+    /// There are so many tasks for each shard from the `first` on.
+    pub(super) fn apply_outboxes(
+        &mut self,
+        tasks: &mut [TaskScratch],
+        (first, per_shard): (usize, usize),
+        context: &mut Context,
+        workers: &Workers,
+    ) {
+        for TaskScratch { outbox, .. } in &mut *tasks {
+            outbox.stirred.drain(..).for_each(|slot| context.units.wake(slot as usize));
+            for (slot, to) in outbox.corrections.drain(..) {
+                context.units.correct(slot, to, &context.physical, context.index);
+            }
+            outbox
+                .requests
+                .drain(..)
+                .for_each(|(slot, request)| self.apply_request(slot, request, context));
+            context.engagements.append(&mut outbox.engagements);
+            self.pending.take_from(&mut outbox.pending);
         }
-        outbox
-            .requests
-            .drain(..)
-            .for_each(|(slot, request)| self.apply_request(slot, request, context));
-        context.engagements.append(&mut outbox.engagements);
-        self.pending.take_from(&mut outbox.pending);
+        self.apply_travels(tasks, (first, per_shard), context, workers);
     }
 }

@@ -8,7 +8,7 @@ use super::registry::Registry;
 use super::shard::{Shard, Turn};
 use super::task::TaskScratch;
 use crate::combat::Engagement;
-use crate::control::pawn::{Outbox, Pending, Snapshot, Surroundings};
+use crate::control::pawn::{Pending, Snapshot, Surroundings};
 use crate::control::schedule::{PawnRow, TierRequest, TurnCounts, squared_distance};
 use crate::control::shared::Shared;
 use crate::control::travel;
@@ -40,7 +40,7 @@ pub(crate) struct Scratch {
     pub detours: Detours,
     pub(super) travel: travel::Scratch,
     /// For the calls that are made for one pawn.
-    pub(super) outbox: Outbox,
+    pub(super) single: TaskScratch,
     pub(super) tier_requests: Vec<TierRequest>,
     pub(super) observers: Vec<V2>,
     pub(super) node_trees: Vec<LazyTree>,
@@ -135,7 +135,7 @@ impl Controllers {
     }
 
     pub fn detach(&mut self, slot: usize, keeps_agent: bool, units: &mut Units) {
-        self.shared.journeys.take(slot);
+        self.shared.journeys.set(slot, None);
         if !keeps_agent {
             self.shared.animations.set_agent(slot, None, 0);
         }

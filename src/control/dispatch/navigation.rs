@@ -1,9 +1,14 @@
 //! Between controllers and journeys: starting and ending them, and the navigation stage.
 
 use super::controllers::{Context, Controllers, Scratch};
-use crate::control::travel::{Scene, Travel, Trip};
+use super::task::TaskScratch;
+use crate::control::pawn::TravelRequest;
+use crate::control::travel::{Scene, Travel};
+use crate::lanes::V2;
 use crate::store::{SHARD, Workers};
-use crate::unit::{Conduct, Units};
+use crate::unit::{Table, Units};
+
+const REQUESTS_FOR_A_THREAD: usize = 128;
 
 impl Controllers {
     /// Steers the pawns that are on journeys, and wakes the controllers that must hear of it. Gives how many
@@ -46,26 +51,53 @@ impl Controllers {
         }
     }
 
-    pub(super) fn begin_journey(
+    /// Begins and ends journeys as the tasks have asked. There are so many tasks for each shard from the `first` on.
+    pub(super) fn apply_travels(
         &mut self,
-        slot: usize,
-        trip: Trip,
-        is_clear: bool,
+        tasks: &mut [TaskScratch],
+        (first, per_shard): (usize, usize),
         context: &mut Context,
+        workers: &Workers,
     ) {
-        let (units, journeys) = (&mut *context.units, &mut self.shared.journeys);
-        let goal = context.physical.physics.confine(trip.point, units.table.radius(slot));
-        journeys.begin(slot, trip, [units.table.point(slot), goal], is_clear, context.tick);
-        if let Some(journey) = journeys.of(slot) {
-            self.shards[slot / SHARD].rows[slot % SHARD].is_on_last_leg = journey.is_on_last_leg();
-            units.table.conducts[slot] = journey.conduct();
-            units.helms[slot].is_guided =
-                context.physical.terrain.is_some() && units.table.platform(slot).is_none();
-        }
-    }
+        let requests = tasks.iter().map(|task| &task.outbox.travels);
+        let Some(last) = requests.clone().rfind(|list| !list.is_empty()) else { return };
+        self.shared.journeys.make_room(last.iter().fold(0, |end, &(slot, _)| end.max(slot + 1)));
+        let useful_threads = requests.map(Vec::len).sum::<usize>() / REQUESTS_FOR_A_THREAD;
 
-    pub(super) fn end_journey(&mut self, slot: usize, conduct: Conduct, units: &mut Units) {
-        self.shared.journeys.take(slot);
-        (units.helms[slot], units.table.conducts[slot]) = (units.helms[slot].released(), conduct);
+        let Context { units: Units { table, helms, .. }, physical, tick, .. } = context;
+        let Table { positions, groups, conducts, .. } = table;
+        let columns = helms[first * SHARD..]
+            .chunks_mut(SHARD)
+            .zip(conducts[first * SHARD..].chunks_mut(SHARD));
+        let shards = self.shards[first..].iter_mut().zip(self.shared.journeys.shards(first));
+        let shards = shards.zip(columns).zip(tasks.chunks_mut(per_shard));
+        workers.for_each(
+            useful_threads,
+            shards,
+            |(), (((shard, mut journeys), (helms, conducts)), tasks)| {
+                let requests = tasks.iter().flat_map(|task| &task.outbox.travels);
+                requests.for_each(|&(slot, _)| journeys.prefetch(slot % SHARD));
+                for (slot, request) in
+                    tasks.iter_mut().flat_map(|task| task.outbox.travels.drain(..))
+                {
+                    let (own, [x, y, _, radius]) = (slot % SHARD, positions[slot]);
+                    match request {
+                        TravelRequest::Begin { trip, is_clear } => {
+                            let ends =
+                                [V2::new(x, y), physical.physics.confine(trip.point, radius)];
+                            let journey = journeys.begin(own, trip, ends, is_clear, *tick);
+                            (shard.rows[own].is_on_last_leg, conducts[own]) =
+                                (journey.is_on_last_leg(), journey.conduct());
+                            helms[own].is_guided = physical.terrain.is_some()
+                                && !groups[slot / SHARD].riders.contains(slot);
+                        }
+                        TravelRequest::End(conduct) => {
+                            journeys.replace(own, None);
+                            (helms[own], conducts[own]) = (helms[own].released(), conduct);
+                        }
+                    }
+                }
+            },
+        );
     }
 }

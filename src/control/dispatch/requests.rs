@@ -1,4 +1,4 @@
-//! Changes to what all pawns share: scripts, nodes, journeys and agents.
+//! Changes to what all pawns share: scripts, nodes and agents.
 
 use std::sync::Arc;
 
@@ -8,15 +8,12 @@ use crate::control::pawn::Request;
 use crate::model::{Agent, Animation, Result, Target};
 use crate::script::Script;
 use crate::store::SHARD;
-use crate::unit::{Conduct, Table};
+use crate::unit::Table;
 
 impl Controllers {
     pub(super) fn apply_request(&mut self, slot: usize, request: Request, context: &mut Context) {
         let (animations, tick) = (&mut self.shared.animations, context.tick);
         match request {
-            Request::Travel { trip, is_clear } => self.begin_journey(slot, trip, is_clear, context),
-            Request::Hold => self.end_journey(slot, Conduct::Holds, context.units),
-            Request::Release => self.end_journey(slot, Conduct::Plain, context.units),
             Request::Listen(listens) => self.shards[slot / SHARD].listeners.set(slot, listens),
             Request::Input(input, is_set) => {
                 animations.edit(slot, |animator, rig| animator.set_input(rig, input, is_set, tick))

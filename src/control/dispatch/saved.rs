@@ -199,7 +199,7 @@ impl Controllers {
         if let Some(journey) = &pawn.journey {
             ensure(row.has_journey, "it has a journey that it was not sent on")?;
             journey.check()?;
-            self.shared.journeys.insert(slot, journey.clone());
+            self.shared.journeys.set(slot, Some(journey.clone()));
         }
         pawn.animation.iter().try_for_each(|&SavedAnimation { animation, unsettled }| {
             self.shared.animations.load_next(slot, animation, unsettled)

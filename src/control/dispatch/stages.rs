@@ -72,9 +72,9 @@ impl Controllers {
         tier_requests.clear();
         for output in &mut *outputs {
             detours.take_corners(&mut output.outbox);
-            self.apply_outbox(&mut output.outbox, context);
             tier_requests.append(&mut output.tier_requests);
         }
+        self.apply_outboxes(outputs, (0, SHARD / len), context, workers);
         if !observers.is_empty() {
             self.counts.enforce_caps(tiers, tier_requests);
         }
@@ -144,12 +144,13 @@ impl Controllers {
         workers.for_each(busy / 2, shards, |(), (index, ((shard, intents), scratch))| {
             shard.follow_up(index, intents, &mut scratch.outbox, &reports[index], tiers, &snapshot);
         });
-        for TaskScratch { outbox, .. } in &mut scratch.tasks[..self.shards.len()] {
+        let tasks = &mut scratch.tasks[..self.shards.len()];
+        for TaskScratch { outbox, .. } in &mut *tasks {
             // A kind that wraps another could have it decide here, which is too late to pass a point.
             outbox.corners.clear();
             scratch.detours.note_corrections(outbox, &context.units.table);
-            self.apply_outbox(outbox, context);
         }
+        self.apply_outboxes(tasks, (0, 1), context, workers);
 
         self.animate(reports, context, workers);
         self.send_packets(context, packets);

@@ -47,6 +47,7 @@ impl Task<'_> {
         for own in self.members_of(due) {
             snapshot.table.prefetch(self.first_slot + own);
             Prefetch::entry(self.intents, own).next::<1>();
+            Prefetch::entry(self.rows, own).next::<1>();
         }
         for own in self.members_of(reviewed) {
             let (current, slot) = (self.rows[own].tier, self.first_slot + own);

@@ -26,6 +26,7 @@ impl<'a> Pawn<'a> {
     pub(in crate::control) fn prefetch_arms(&self) {
         self.snapshot.surroundings.combat.arms.prefetch(self.slot);
         self.snapshot.shared.journeys.prefetch(self.slot);
+        self.scene().prefetch_ground(self.point());
     }
 
     /// The slot of the enemy that its weapons have found for it to go after.

@@ -13,7 +13,7 @@ mod travel;
 pub use handle::Pawn;
 pub use inputs::InputId;
 pub(crate) use outbox::{Corner, MOST_CORNERS};
-pub(super) use outbox::{Outbox, Pending, Request};
+pub(super) use outbox::{Outbox, Pending, Request, TravelRequest};
 pub use peer::Peer;
 pub(super) use peer::Snapshot;
 pub(crate) use peer::Surroundings;

@@ -7,7 +7,7 @@ use crate::control::travel::Trip;
 use crate::lanes::V2;
 use crate::model::{Command, UnitEvent, UnitId};
 use crate::store::state;
-use crate::unit::QueryScratch;
+use crate::unit::{Conduct, QueryScratch};
 
 state! {
     /// What waits for the world to act on it, or to report it. It can wait from one tick to the next,
@@ -44,17 +44,18 @@ impl Pending {
     }
 }
 
+/// A change to a pawn's journey.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum TravelRequest {
+    /// With whether the straight line is known to be clear.
+    Begin { trip: Trip, is_clear: bool },
+    /// Ends any, and has it behave so in contacts.
+    End(Conduct),
+}
+
 /// A change to what all pawns share.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Request {
-    /// Starts a journey, with whether the straight line is known to be clear.
-    Travel {
-        trip: Trip,
-        is_clear: bool,
-    },
-    Hold,
-    /// Ends a journey, or holding.
-    Release,
     /// Whether it wants triggers' signals.
     Listen(bool),
     Play {
@@ -92,6 +93,7 @@ pub(crate) struct Outbox {
     /// Slots, and where their bodies are to be put.
     pub corrections: Vec<(usize, V2)>,
     pub corners: Vec<Corner>,
+    pub travels: Vec<(usize, TravelRequest)>,
     pub requests: Vec<(usize, Request)>,
     pub engagements: Vec<(usize, Engagement)>,
     /// Slots whose alarms were set.
@@ -104,6 +106,7 @@ impl Outbox {
         self.pending.clone_from(&Pending::default());
         self.stirred.clear();
         self.corrections.clear();
+        self.travels.clear();
         self.requests.clear();
         self.engagements.clear();
         self.alarms.clear();

@@ -3,11 +3,12 @@
 use glam::Vec2;
 
 use super::handle::{Pawn, length};
-use super::outbox::Request;
+use super::outbox::TravelRequest;
 use crate::control::travel::{Journey, Purpose, SIGHT, Scene, Travel, Trip};
 use crate::lanes::{Lanes, V2};
 use crate::model::Footing;
 use crate::model::limits::{BODY_SPEED, COORDINATE};
+use crate::unit::Conduct;
 
 /// The seconds after which a pawn that is still asked to go tries again: where it could not get, and after a quarry.
 const RETRY: f32 = 4.0;
@@ -29,7 +30,7 @@ impl<'a> Pawn<'a> {
         if !self.row.holds {
             self.halt();
             self.row.holds = true;
-            self.request(Request::Hold);
+            self.request_travel(TravelRequest::End(Conduct::Holds));
         }
     }
 
@@ -73,15 +74,21 @@ impl<'a> Pawn<'a> {
         });
         let is_clear = goes_on.is_some()
             || scene.clearance(self.slot, self.intent).is_none_or(|it| {
-                it.is_open()
-                    || ((goal - place).length() <= SIGHT * it.cell() && it.sees_from(place, goal))
+                match (goal - place).length() {
+                    _ if it.is_open() => true,
+                    distance if distance <= SIGHT * it.cell() => it.sees_from(place, goal),
+                    _ => {
+                        purpose == Purpose::Chase
+                            && journey.is_some_and(|it| it.chases_straight([place, goal]))
+                    }
+                }
             });
         if goes_on.is_none() {
             self.steer(goal, trip.speed, Some(trip.within));
             self.row.is_on_last_leg = is_clear;
         }
         (self.row.has_journey, self.row.holds) = (true, false);
-        self.request(Request::Travel { trip, is_clear });
+        self.request_travel(TravelRequest::Begin { trip, is_clear });
         Travel::Underway
     }
 
@@ -137,7 +144,12 @@ impl<'a> Pawn<'a> {
     #[inline]
     pub(super) fn end_journey(&mut self) {
         if std::mem::take(&mut self.row.has_journey) | std::mem::take(&mut self.row.holds) {
-            self.request(Request::Release);
+            self.request_travel(TravelRequest::End(Conduct::Plain));
         }
+    }
+
+    #[inline]
+    fn request_travel(&self, request: TravelRequest) {
+        self.outbox.borrow_mut().travels.push((self.slot, request));
     }
 }

@@ -66,6 +66,16 @@ impl<'a> Follower<'a> {
         is_hindered && is_underway
     }
 
+    /// The cells that a review reads first.
+    #[inline]
+    pub fn prefetch_way(&self, place: V2, aim: V2) {
+        let Some(cells) = self.scene.physical.terrain.map(|terrain| terrain.surfaces()) else {
+            return;
+        };
+        let middle = place + (aim - place).capped(LOOK_AHEAD * cells.size) * 0.5;
+        [place, middle].into_iter().for_each(|V2 { x, y }| cells.prefetch(x, y));
+    }
+
     /// Leaves it in `latest`, or nothing if the pawn goes straight.
     #[inline]
     fn find_clearance(&mut self, pawn: &Rows) {

@@ -169,8 +169,12 @@ impl Journey {
                 (old.squeeze, old.is_cut_off, old.retries);
         }
         let goes_round_bodies = old.route.as_ref().is_some_and(|it| !it.blockers.is_empty());
-        let serves = (old.routed_to - self.goal).length() <= DRIFT * (self.goal - place).length();
-        if serves && old.route.is_some() && (self.is_waiting || goes_round_bodies) {
+        if old.chases_straight([place, self.goal]) && !self.is_waiting {
+            self.routed_to = old.routed_to;
+        } else if old.serves([place, self.goal])
+            && old.route.is_some()
+            && (self.is_waiting || goes_round_bodies)
+        {
             (self.route, self.routed_to, self.anchor) = (old.route, old.routed_to, old.anchor);
             self.is_rough = old.is_rough;
             self.is_waiting =
@@ -179,6 +183,18 @@ impl Journey {
         if self.is_waiting && old.is_waiting {
             (self.since, self.wants_detour) = (old.since, old.wants_detour);
         }
+    }
+
+    /// Whether the way that was found will do from a place to another goal.
+    #[inline]
+    fn serves(&self, [place, goal]: [V2; 2]) -> bool {
+        (self.routed_to - goal).length() <= DRIFT * (goal - place).length()
+    }
+
+    /// Whether it goes straight after a quarry that has not gone far since. Its reviews look out for what is in the way.
+    #[inline]
+    pub fn chases_straight(&self, ends: [V2; 2]) -> bool {
+        self.trip.purpose == Purpose::Chase && self.is_on_last_leg() && self.serves(ends)
     }
 
     /// Whether it is going straight to its goal, and is known to be able to.

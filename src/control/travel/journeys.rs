@@ -40,31 +40,31 @@ impl Journeys {
         Prefetch::start(&self.underway[..]);
     }
 
-    /// One that is underway to the same point only changes its speed and its reach.
-    pub fn begin(&mut self, slot: usize, trip: Trip, ends: [V2; 2], is_clear: bool, tick: u64) {
-        let old = self.take(slot).filter(|old| old.state == Travel::Underway);
-        let mut journey = Journey::new(trip, ends, is_clear, tick);
-        match old {
-            Some(old) if (old.trip.point, old.trip.purpose) == (trip.point, trip.purpose) => {
-                journey = Journey { trip, ..old };
-            }
-            Some(old) => journey.take_over(old),
-            None => {}
+    /// Gives rows to so many slots.
+    #[inline]
+    pub fn make_room(&mut self, slots: usize) {
+        lengthen(&mut self.rows, slots, || None);
+        lengthen(&mut self.underway, slots.div_ceil(64), || 0);
+    }
+
+    /// From the `first` up to the last that has any rows.
+    #[inline]
+    pub fn shards(
+        &mut self,
+        first: usize,
+    ) -> impl DoubleEndedIterator<Item = JourneyShard<'_>> + ExactSizeIterator {
+        let shards = self.rows[first * SHARD..]
+            .chunks_mut(SHARD)
+            .zip(self.underway[first * SHARD / 64..].chunks_mut(SHARD / 64));
+        shards.map(|(rows, underway)| JourneyShard { rows, underway })
+    }
+
+    pub fn set(&mut self, slot: usize, journey: Option<Journey>) {
+        self.make_room(if journey.is_some() { slot + 1 } else { 0 });
+        if slot < self.rows.len() {
+            JourneyShard { rows: &mut self.rows, underway: &mut self.underway }
+                .replace(slot, journey);
         }
-        self.insert(slot, journey);
-    }
-
-    pub fn insert(&mut self, slot: usize, journey: Journey) {
-        lengthen(&mut self.rows, slot + 1, || None);
-        lengthen(&mut self.underway, slot / 64 + 1, || 0);
-        self.underway[slot / 64] |= u64::from(journey.state == Travel::Underway) << (slot % 64);
-        self.rows[slot] = Some(journey);
-    }
-
-    pub fn take(&mut self, slot: usize) -> Option<Journey> {
-        let journey = self.rows.get_mut(slot)?.take();
-        self.underway[slot / 64] &= !(1 << (slot % 64));
-        journey
     }
 
     /// Follows a change to the ground between two corners.
@@ -99,5 +99,49 @@ impl Journeys {
                 sum.wrapping_add(digest.finish())
             })
         }));
+    }
+}
+
+/// The journeys of one shard, by slot in it.
+pub(crate) struct JourneyShard<'a> {
+    rows: &'a mut [Option<Journey>],
+    underway: &'a mut [u64],
+}
+
+impl JourneyShard<'_> {
+    #[inline]
+    pub fn prefetch(&self, slot: usize) {
+        Prefetch::entry(self.rows, slot).all();
+    }
+
+    /// One that is underway to the same point only changes its speed and its reach.
+    #[inline]
+    pub fn begin(
+        &mut self,
+        slot: usize,
+        trip: Trip,
+        ends: [V2; 2],
+        is_clear: bool,
+        tick: u64,
+    ) -> &Journey {
+        let old = self.rows[slot].take().filter(|old| old.state == Travel::Underway);
+        let mut journey = Journey::new(trip, ends, is_clear, tick);
+        match old {
+            Some(old) if (old.trip.point, old.trip.purpose) == (trip.point, trip.purpose) => {
+                journey = Journey { trip, ..old };
+            }
+            Some(old) => journey.take_over(old),
+            None => {}
+        }
+        self.underway[slot / 64] |= 1 << (slot % 64);
+        self.rows[slot].insert(journey)
+    }
+
+    #[inline]
+    pub fn replace(&mut self, slot: usize, journey: Option<Journey>) {
+        let is_underway = journey.as_ref().is_some_and(|it| it.state == Travel::Underway);
+        let word = &mut self.underway[slot / 64];
+        *word = *word & !(1 << (slot % 64)) | u64::from(is_underway) << (slot % 64);
+        self.rows[slot] = journey;
     }
 }

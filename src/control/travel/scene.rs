@@ -48,6 +48,11 @@ impl<'a> Scene<'a> {
         self.passage(slot, intent).map(|(ground, it)| self.maps.map(ground, it, &Workers::new(1)))
     }
 
+    #[inline]
+    pub fn prefetch_ground(&self, V2 { x, y }: V2) {
+        self.physical.terrain.into_iter().for_each(|terrain| terrain.prefetch(x, y));
+    }
+
     /// Whether a body can be `within` some distance of a point, as far as the bounds go.
     #[inline]
     pub fn is_in_bounds(&self, slot: usize, point: V2, within: f32) -> bool {

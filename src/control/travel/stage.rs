@@ -15,8 +15,6 @@ use crate::unit::{Context, Helm, Index, Intent, Units};
 /// The fewest and the most slots in one task, and the pawns that are worth a thread.
 const PARTS: [usize; 2] = [128, 512];
 const PAWNS_FOR_A_THREAD: usize = 128;
-/// How many pawns ahead a route's corners are prefetched. The route itself is, twice as far ahead.
-const AHEAD: usize = 4;
 
 #[derive(Debug, Default)]
 pub(crate) struct Scratch {
@@ -170,19 +168,28 @@ impl Lists {
             Prefetch::entry(helms, own).next::<1>();
             table.prefetch(first + own);
         }
-        let listed = &listed[..count];
-        for (index, own) in listed.iter().map(|&own| usize::from(own)).enumerate() {
-            let route = |ahead: usize| {
-                journeys[usize::from(*listed.get(index + ahead)?)].as_ref()?.route.as_deref()
-            };
-            route(2 * AHEAD).into_iter().for_each(|route| Prefetch::of(route).next::<2>());
-            route(AHEAD).into_iter().for_each(|route| Prefetch::of(route.corners()).next::<1>());
+        let listed = listed[..count].iter().map(|&own| usize::from(own));
+        // Each slot has its own turn, so two that meet do not both swerve at once.
+        let turn_of = |slot: usize| (phase + slot as u32) % (2 * period);
+        if table.exceeds_cache() {
+            // Each pass needs what the one before has fetched.
+            let routes = listed.clone().filter_map(|own| journeys[own].as_ref()?.route.as_deref());
+            let reviewers = listed.clone().filter(|own| turn_of(first + own) == 0);
+            routes.clone().for_each(|route| Prefetch::of(route).next::<2>());
+            for own in reviewers.clone() {
+                let place = table.point(first + own);
+                scene.index.prefetch_buckets(place);
+                follower.prefetch_way(place, intents[own].aim());
+            }
+            routes.for_each(|route| Prefetch::of(route.corners()).next::<1>());
+            reviewers.for_each(|own| scene.index.prefetch_circles(table.point(first + own)));
+        }
+        for own in listed {
             let (slot, Some(journey)) = (first + own, &mut journeys[own]) else { continue };
             if table.is_carried(slot) {
                 continue;
             }
-            // Each slot has its own turn, so two that meet do not both swerve at once.
-            let turn = (phase + slot as u32) % (2 * period);
+            let turn = turn_of(slot);
             let was_on_last_leg = journey.is_on_last_leg();
             let (intent, helm) = (&mut intents[own], &mut helms[own]);
             let pawn = &mut Rows { slot, place: table.point(slot), journey, intent, helm };

@@ -94,6 +94,17 @@ impl Index {
         })
     }
 
+    /// As [`Grid::prefetch_buckets`](crate::space::Grid::prefetch_buckets), if the grids are built.
+    #[inline]
+    pub fn prefetch_buckets(&self, point: V2) {
+        self.ready.get().into_iter().for_each(|grids| grids.moving.prefetch_buckets(point));
+    }
+
+    #[inline]
+    pub fn prefetch_circles(&self, point: V2) {
+        self.ready.get().into_iter().for_each(|grids| grids.moving.prefetch_circles(point));
+    }
+
     /// Replaces `out` with the slots of the units whose centres are within `range`, in order.
     pub fn within(
         &self,

@@ -351,6 +351,12 @@ impl Table {
         &self.profiles.all()[self.motions[slot].profile as usize]
     }
 
+    /// Whether the units are so many that their rows have left the cache by each stage.
+    #[inline(always)]
+    pub fn exceeds_cache(&self) -> bool {
+        self.positions.len() > SHARD
+    }
+
     /// Prefetches a unit's position and motion.
     #[inline(always)]
     pub fn prefetch(&self, slot: usize) {
