@@ -109,6 +109,13 @@ impl Run {
         Prefetch::entry(&self.layers[0].mounts, own).next::<2>();
     }
 
+    /// Prefetches what every tick goes through.
+    #[inline]
+    pub fn prefetch_scanned(&self) {
+        Prefetch::of(&self.aims[..]).all();
+        Prefetch::of(&self.layers[0].due[..]).all();
+    }
+
     fn is_empty(&self) -> bool {
         self.layers.iter().all(|layer| layer.mounts.is_empty())
             && self.aims.filled().next().is_none()
@@ -128,6 +135,14 @@ impl Arms {
     #[inline]
     pub fn prefetch(&self, slot: usize) {
         self.runs.get(slot / RUN).into_iter().for_each(|run| run.prefetch(slot % RUN));
+    }
+
+    #[inline]
+    pub fn prefetch_aim(&self, slot: usize) {
+        self.runs
+            .get(slot / RUN)
+            .into_iter()
+            .for_each(|run| Prefetch::entry(&run.aims, slot % RUN).next::<1>());
     }
 
     /// Those of a unit that are armed, in order.

@@ -12,7 +12,7 @@ state! {
     /// It is the sum of what the missiles in the air have booked.
     #[derive(Debug, Default)]
     pub(crate) struct Bookings {
-        sums: Rows<u64>,
+        pub(super) sums: Rows<u64>,
     }
 }
 

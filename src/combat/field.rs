@@ -1,7 +1,7 @@
 //! The world as combat reads it.
 
 use super::state::Combat;
-use crate::lanes::{Backend, Lanes, V2, V3};
+use crate::lanes::{Backend, Lanes, Prefetch, V2, V3};
 use crate::missile::Plans;
 use crate::model::{Classes, Footing, Team, UnitId, Weapon};
 use crate::space::Terrain;
@@ -140,6 +140,13 @@ impl<'a> Field<'a> {
     pub(super) fn prefetch_ground(&self, slot: usize) {
         let V2 { x, y } = self.table.point(slot);
         self.setting.terrain.into_iter().for_each(|terrain| terrain.prefetch_heights(x, y));
+    }
+
+    /// What a weapon reads of its target.
+    #[inline]
+    pub(super) fn prefetch_target(&self, slot: usize) {
+        self.table.prefetch(slot);
+        Prefetch::entry(&self.combat.traits, slot).next::<1>();
     }
 
     /// In cells a second.

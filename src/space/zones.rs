@@ -1,4 +1,4 @@
-//! The spheres of barriers and jammers, sorted anew for each tick that has any.
+//! The spheres of barriers and jammers, and finding those that a missile may meet.
 //!
 //! Every missile must be tested against them, whatever its munition. So a hash table of squares of the ground plane
 //! rules out nearly all from their positions alone.
@@ -15,6 +15,8 @@ const SQUARE: f32 = 4.0;
 const MOST_SQUARES: usize = 1024;
 /// The table holds for moves that end within this many cells of their middles.
 const HALF_MOVE: f32 = 1.5;
+/// How far a zone can move, in cells, before the table must be made anew.
+const SLACK: f32 = 0.5;
 /// The squares along each axis. All that is further out is in the last.
 const SQUARES: f32 = 65_536.0;
 
@@ -60,9 +62,12 @@ impl Zone {
         before.lerp(after, fraction)
     }
 
-    fn circle(&self, id: usize) -> Circle {
-        let (V3 { x, y, .. }, drift) = (self.centre(0.5), self.centre(1.0) - self.centre(0.0));
-        Circle { x, y, radius: self.rows[1][3] + 0.5 * drift.flat_length() + 0.05, id: id as u32 }
+    fn ball(&self) -> Ball {
+        let (radius, drift) =
+            (self.rows[1][3], 0.5 * (self.centre(1.0) - self.centre(0.0)).length() + 0.05);
+        let inner =
+            if self.kind == ZoneKind::Jammer { 0.0 } else { (radius - drift).at_least(0.0) };
+        Ball { outer: self.centre(0.5).row(radius + drift), inner }
     }
 }
 
@@ -79,7 +84,12 @@ pub(crate) struct Zones {
     hashes: Vec<u32>,
     listed: Vec<u32>,
     balls: Vec<Ball>,
+    /// What each zone was sorted by.
+    bounds: Vec<Bound>,
 }
+
+/// A zone's team, and a ball that holds it.
+type Bound = (Team, [f32; 4]);
 
 /// A ball round a zone's move, and the radius of one that is inside a barrier all through it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -100,48 +110,56 @@ impl Zones {
         if self.all.is_empty() {
             return;
         }
-        let (all, layers) =
-            (&self.all, self.all.iter().fold(0, |layers, zone| layers | 1 << zone.team.index()));
+        self.balls.clear();
+        self.balls.extend(self.all.iter().map(Zone::ball));
+        let zones = || self.all.iter().zip(&self.balls).map(|(zone, ball)| (zone.team, ball.outer));
+        let is_within = |((team, [x, y, z, radius]), &(its_team, bound)): (Bound, &Bound)| {
+            team == its_team
+                && V3::new(x - bound[0], y - bound[1], z - bound[2]).length() + radius <= bound[3]
+        };
+        if self.bounds.len() != self.all.len() || !zones().zip(&self.bounds).all(is_within) {
+            self.bounds.clear();
+            self.bounds
+                .extend(zones().map(|(team, [x, y, z, radius])| (team, [x, y, z, radius + SLACK])));
+            self.sort_bounds(backend, workers);
+        }
+    }
+
+    fn sort_bounds(&mut self, backend: Backend, workers: &Workers) {
+        let all = &self.bounds;
         self.grids.clear(u32::MAX);
         self.grids.sort(
-            layers,
+            all.iter().fold(0, |layers, (team, _)| layers | 1 << team.index()),
             (all.len().div_ceil(SHARD), all.len()),
             backend,
             workers,
             |layer, part, circles| {
-                let zones = all.iter().enumerate().skip(part * SHARD).take(SHARD);
-                circles.extend(
-                    zones.filter(|it| it.1.team.index() == layer).map(|(id, zone)| zone.circle(id)),
-                );
+                let zones = (0..).zip(all).skip(part * SHARD).take(SHARD);
+                let own = zones.filter(|(_, (team, _))| team.index() == layer);
+                circles.extend(own.map(|(id, &(_, [x, y, _, radius]))| Circle {
+                    x,
+                    y,
+                    radius,
+                    id,
+                }));
                 [f32::MIN, f32::MAX]
             },
         );
-        let spans = |zone: &Zone| {
-            let Circle { x, y, radius, .. } = zone.circle(0);
+
+        let spans = all.iter().map(|&(_, [x, y, _, radius])| {
             [x, y].map(|at| {
                 square_at(at - radius - HALF_MOVE)..square_at(at + radius + HALF_MOVE) + 1
             })
-        };
-        let count = all
-            .iter()
-            .map(|zone| spans(zone).map(|span| span.len()).iter().product::<usize>())
-            .sum::<usize>();
+        });
+        let count = spans.clone().map(|[columns, rows]| columns.len() * rows.len()).sum::<usize>();
+        let is_listed = count <= MOST_SQUARES * all.len().min(1024) + 64 * all.len();
         self.hashes.clear();
         self.listed.clear();
-        self.balls.clear();
-        for zone in
-            all.iter().take_while(|_| count <= MOST_SQUARES * all.len().min(1024) + 64 * all.len())
-        {
-            let ([columns, rows], centre) = (spans(zone), zone.centre(0.5));
-            let (radius, drift) =
-                (zone.rows[1][3], 0.5 * (zone.centre(1.0) - zone.centre(0.0)).length() + 0.05);
-            let inner =
-                if zone.kind == ZoneKind::Jammer { 0.0 } else { (radius - drift).at_least(0.0) };
+        for (zone, [columns, rows]) in (0..).zip(spans).take_while(|_| is_listed) {
             let hashes =
                 rows.flat_map(|row| columns.clone().map(move |column| hash_of::<f32>(column, row)));
             self.hashes.extend(hashes);
-            self.listed.resize(self.hashes.len(), self.balls.len() as u32);
-            self.balls.push(Ball { outer: centre.row(radius + drift), inner });
+            self.listed.resize(self.hashes.len(), zone);
         }
         let (hashes, len) = (&self.hashes, self.hashes.len().next_power_of_two());
         self.squares.sort(&self.listed, len.div_ceil(2), |index| {
@@ -151,9 +169,9 @@ impl Zones {
         self.roofs.clear();
         self.roofs.resize(mask as usize + 1, NO_ROOF);
         for (hash, &zone) in hashes.iter().zip(&self.listed) {
-            let (roof, [.., z, radius]) =
-                (&mut self.roofs[(hash & mask) as usize], self.balls[zone as usize].outer);
-            let team = all[zone as usize].team.index() as u32;
+            let (roof, (team, [.., z, radius])) =
+                (&mut self.roofs[(hash & mask) as usize], all[zone as usize]);
+            let team = team.index() as u32;
             let team = if *roof == NO_ROOF || *roof & TEAM == team { team } else { SEVERAL };
             // The margin is more than the lowest byte can take off.
             let top = z + radius + (z.abs() + radius) * 1.0e-4;

@@ -35,6 +35,25 @@ fn a_barrier_stops_enemy_shots_on_their_way_in_and_lets_all_out() {
 }
 
 #[test]
+fn a_barrier_stops_shots_wherever_it_has_got_to_and_whichever_team_it_has_joined() {
+    let mut world = world();
+    let shield = world.add(foe(Vec3::ZERO).barrier(Barrier::new().radius(4.0).points(1000.0)));
+    let mut place = Vec3::ZERO;
+    for turn in 0..60_u8 {
+        place += vec3(1.0, 0.0, 0.5) * if turn % 10 == 9 { 30.0 } else { 0.3 };
+        let team = turn / 7 % 2;
+        world.move_unit(shield, place).unwrap();
+        world.set_team(shield, Some(team)).unwrap();
+        world.step();
+        // It only clips the top of the sphere.
+        let [from, to] = [-6.0, 6.0].map(|y| place + vec3(0.5, y, 3.9));
+        world.shoot(world.shot("Dart", from, to).team(0).damage(1.0));
+        let hits = world.finish().of_kind(EventKind::Ended(Outcome::Hit)).len();
+        assert_eq!(hits, usize::from(team), "{turn}");
+    }
+}
+
+#[test]
 fn a_barrier_stops_as_much_as_it_has_points_and_recharge_for() {
     for mover in [None, Some("Dart")] {
         let mut world = world();

@@ -10,6 +10,7 @@ use super::blows::Blow;
 use super::log::DamageLog;
 use crate::combat::field::{Field, Setting};
 use crate::combat::state::Combat;
+use crate::lanes::Prefetch;
 use crate::missile::{self, Impact};
 use crate::model::Damage;
 use crate::space::TeamGrids;
@@ -22,6 +23,8 @@ const ROUND: usize = 64;
 /// A batch overflows at this many blows, or at this many tests.
 const MOST_BLOWS: usize = 1 << 14;
 const MOST_WORK: usize = 1 << 16;
+/// How many of a batch's blows have their units prefetched.
+const PREFETCHED: usize = 4 * BATCH;
 /// A beam kills a unit that it leaves with under this share of its damage, since its parts are rounded.
 const ROUNDING: f32 = 1.0e-4;
 
@@ -103,6 +106,7 @@ impl Dealer<'_> {
                 },
             );
             for (keys, Batch { blows, ends }) in round.chunks(BATCH).zip(&mut *batches) {
+                blows.iter().take(PREFETCHED).for_each(|blow| self.prefetch(blow.slot as usize));
                 let mut start = 0;
                 for (index, impact) in keys.iter().map(impact_of).enumerate() {
                     if index >= ends.len() {
@@ -125,6 +129,14 @@ impl Dealer<'_> {
     #[inline]
     fn field(&self) -> Field<'_> {
         Field { table: &self.units.table, combat: self.combat, setting: self.setting }
+    }
+
+    #[inline]
+    fn prefetch(&self, slot: usize) {
+        Prefetch::entry(&self.units.table.healths, slot).next::<1>();
+        Prefetch::entry(&self.units.table.tags, slot).next::<1>();
+        Prefetch::entry(&self.combat.defences.rows, slot).next::<1>();
+        self.combat.arms.prefetch_aim(slot);
     }
 
     /// Gives `None` if the unit was dead already.

@@ -36,6 +36,13 @@ pub(in crate::combat) fn corner_of([row, column]: Key) -> [i32; 2] {
     [column, row].map(|at| i32::from(at) * SIDE - SIDE / 2)
 }
 
+#[inline(always)]
+pub(in crate::combat) fn tiles_between(
+    [[south, west], [north, east]]: [Key; 2],
+) -> impl Iterator<Item = Key> {
+    (south..north + 1).flat_map(move |row| (west..east + 1).map(move |column| [row, column]))
+}
+
 impl Area {
     #[inline(always)]
     pub fn between(corners: [V2; 2]) -> Self {
@@ -72,8 +79,7 @@ impl Area {
 
     #[inline(always)]
     pub fn tiles(self) -> impl Iterator<Item = Key> {
-        let [[south, west], [north, east]] = self.corner_tiles();
-        (south..north + 1).flat_map(move |row| (west..east + 1).map(move |column| [row, column]))
+        tiles_between(self.corner_tiles())
     }
 
     /// Its columns and its rows in a tile that it overlaps, counted from that tile's corner.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::grid::{Area, Grid, find_key, nearest_point};
+use super::grid::{Area, Grid, Key, find_key, nearest_point, tiles_between};
 use crate::combat::rows::Rows;
 use crate::lanes::{Lanes, V2, V3};
 use crate::model::limits::TEAMS;
@@ -104,13 +104,13 @@ impl Fog {
     fn close_view(&mut self, slot: usize) {
         let (viewer, view) =
             (self.viewers.get(slot), self.viewers.edit(slot, |viewer| viewer.view.take()));
-        view.iter().for_each(|view| self.rub_out(view.side, viewer.area(view)));
+        view.iter().for_each(|view| self.rub_out(view.side, viewer.area(view).corner_tiles()));
     }
 
     #[inline]
-    pub(in crate::combat) fn rub_out(&mut self, side: u8, area: Area) {
+    pub(in crate::combat) fn rub_out(&mut self, side: u8, corners: [Key; 2]) {
         let Some(grid) = self.grids.get_mut(usize::from(side)) else { return };
-        for key in area.tiles() {
+        for key in tiles_between(corners) {
             find_key(&grid.keys, key).into_iter().for_each(|index| grid.is_stale[index] = true);
         }
     }

@@ -3,7 +3,7 @@
 use super::relief::{Patch, Patches, Relief};
 use super::viewshed::{Viewshed, ViewshedScratch, reach_of};
 use crate::combat::field::Field;
-use crate::combat::fog::grid::{Area, Key, SIDE, Tile, find_key, nearest_point};
+use crate::combat::fog::grid::{Area, Key, SIDE, Tile, find_key, nearest_point, tiles_between};
 use crate::combat::fog::{Fog, View, Viewer};
 use crate::lanes::{Lanes, Prefetch, V2, V3};
 use crate::store::{PerThread, Workers, lengthen};
@@ -22,11 +22,22 @@ const STRIDE: f32 = 1.0 / 7.0;
 const STOP_PERIOD: u64 = 8;
 /// The seconds for which what is no longer seen may still be shown.
 const AFTERGLOW: f32 = 0.25;
+/// How many of a list of spans are looked through for the next.
+const RECENT: usize = 4;
+/// How many viewers ahead a viewshed's bits are prefetched. What leads to those is, twice as far ahead.
+const AHEAD: usize = 8;
 /// An eye is at least this many cells above its unit's centre.
 const EYE: f32 = 1.0;
 
-/// The slots of the viewers that look again, and each as it was.
-type Movers = Vec<(usize, Viewer)>;
+/// What one task's viewers have changed.
+#[derive(Debug, Default)]
+struct Movers {
+    /// Those that have looked again.
+    slots: Vec<usize>,
+    /// The spans that they have left, and those that they have come to. Neighbouring slots mostly have the same.
+    left: Vec<Span>,
+    entered: Vec<Span>,
+}
 
 /// The side of a viewer's latest view, with its first and its last tile. Each band goes through them all, so they
 /// are small.
@@ -43,6 +54,8 @@ pub(crate) struct SightScratch {
     /// For each task.
     movers: Vec<Movers>,
     threads: PerThread<ViewshedScratch>,
+    /// The slots that a band paints.
+    painted: PerThread<Vec<usize>>,
 }
 
 impl SightScratch {
@@ -67,12 +80,14 @@ impl Fog {
     /// The field has no fog meanwhile.
     #[inline(never)]
     pub fn update(&mut self, field: &Field, scratch: &mut SightScratch, workers: &Workers) {
-        let (SightScratch { relief, viewsheds, spans, is_current, movers, threads }, setting) =
-            (scratch, field.setting);
+        let (
+            SightScratch { relief, viewsheds, spans, is_current, movers, threads, painted },
+            setting,
+        ) = (scratch, field.setting);
         lengthen(viewsheds, self.viewers.len(), Viewshed::default);
         lengthen(spans, self.viewers.len(), Span::default);
         let len = workers.task_len(self.viewers.len(), PARTS);
-        movers.resize_with(self.viewers.len().div_ceil(len), Vec::new);
+        movers.resize_with(self.viewers.len().div_ceil(len), Movers::default);
         self.changes.iter().for_each(|area| relief.forget(area));
         let survey = Survey {
             field,
@@ -107,20 +122,18 @@ impl Fog {
             },
         );
         self.changes.clear();
-        movers.iter().flatten().for_each(|&(slot, old)| self.make_room(old, self.viewers[slot]));
-        self.paint((movers, viewsheds, spans), (setting.tick, setting.physics.tick_rate), workers);
-    }
-
-    /// Marks the tiles that a viewer has left, and adds those that it has come to.
-    #[inline]
-    fn make_room(&mut self, old: Viewer, new: Viewer) {
-        let [old, new] =
-            [old, new].map(|viewer| viewer.view.map(|view| (view.side, viewer.area(&view))));
-        let tiles = |(side, area): (u8, Area)| (side, area.corner_tiles());
-        if let Some((side, area)) = new.filter(|&new| Some(tiles(new)) != old.map(tiles)) {
-            area.tiles().for_each(|key| _ = self.grid_mut(side.into()).index_of(key));
+        for &(side, corners) in movers.iter().flat_map(|it| &it.entered) {
+            tiles_between(corners).for_each(|key| _ = self.grid_mut(side.into()).index_of(key));
         }
-        old.into_iter().for_each(|(side, area)| self.rub_out(side, area));
+        movers
+            .iter()
+            .flat_map(|it| &it.left)
+            .for_each(|&(side, corners)| self.rub_out(side, corners));
+        self.paint(
+            (movers, viewsheds, spans),
+            (setting.tick, setting.physics.tick_rate),
+            (painted, workers),
+        );
     }
 
     /// Paints the movers, and all else on the stale tiles of each side that is due. A task has a band of tiles.
@@ -128,9 +141,10 @@ impl Fog {
         &mut self,
         (movers, viewsheds, spans): (&[Movers], &[Viewshed], &[Span]),
         (tick, tick_rate): (u64, f32),
-        workers: &Workers,
+        (painted, workers): (&mut PerThread<Vec<usize>>, &Workers),
     ) {
-        let (mut repainted, mut count) = (0_u32, movers.iter().map(Vec::len).sum::<usize>());
+        let (mut repainted, mut count) =
+            (0_u32, movers.iter().map(|it| it.slots.len()).sum::<usize>());
         for (side, grid) in self.grids.iter_mut().enumerate() {
             // The sides take turns, so that no tick has them all.
             if repainted == 0 && grid.rests_until <= tick && grid.is_stale.contains(&true) {
@@ -149,15 +163,13 @@ impl Fog {
                     .zip(grid.is_stale.chunks_mut(len))
                     .map(move |band| (side, band))
             });
-        workers.for_each(threads, bands, |(), (side, ((keys, tiles), is_stale))| {
+        painted.for_each(workers, threads, bands, |slots, (side, ((keys, tiles), is_stale))| {
             let (first, last) = (keys[0], keys[keys.len() - 1]);
-            let area_of = |slot: usize| {
+            let is_near = |&slot: &usize| {
                 let (its_side, [[south, west], [north, east]]) = spans[slot];
-                let is_near = usize::from(its_side) == side
+                usize::from(its_side) == side
                     && (south.max(first[0])..north.min(last[0]) + 1)
-                        .any(|row| first <= [row, east] && [row, west] <= last);
-                let viewer = is_near.then(|| &viewers[slot])?;
-                viewer.view.map(|view| (viewer.area(&view), slot))
+                        .any(|row| first <= [row, east] && [row, west] <= last)
             };
             if repainted >> side & 1 == 1 {
                 tiles
@@ -165,19 +177,23 @@ impl Fog {
                     .zip(&*is_stale)
                     .filter(|it| *it.1)
                     .for_each(|(tile, _)| tile.seen = [[0; 2]; SIDE as usize]);
-                for (area, slot) in (0..viewers.len()).filter_map(area_of) {
+                slots.clear();
+                slots.extend((0..viewers.len()).filter(is_near));
+                for (area, viewshed) in views(slots, viewers, viewsheds) {
                     each_tile(&area, keys, |index| {
                         if is_stale[index] {
-                            viewsheds[slot].paint(&area, keys[index], &mut tiles[index]);
+                            viewshed.paint(&area, keys[index], &mut tiles[index]);
                         }
                     });
                 }
                 is_stale.fill(false);
             }
-            for (area, slot) in movers.iter().flatten().filter_map(|&(slot, _)| area_of(slot)) {
+            slots.clear();
+            slots.extend(movers.iter().flat_map(|it| &it.slots).copied().filter(is_near));
+            for (area, viewshed) in views(slots, viewers, viewsheds) {
                 each_tile(&area, keys, |index| {
                     let (key, tile) = (keys[index], &mut tiles[index]);
-                    viewsheds[slot].paint(&area, key, tile);
+                    viewshed.paint(&area, key, tile);
                     let (Tile { seen, explored }, [_, rows]) = (tile, area.within(key));
                     explored[rows.clone()]
                         .iter_mut()
@@ -187,6 +203,23 @@ impl Fog {
             }
         });
     }
+}
+
+/// The area and the viewshed of each of some slots that has a view.
+#[inline(always)]
+fn views<'a>(
+    slots: &[usize],
+    viewers: &[Viewer],
+    viewsheds: &'a [Viewshed],
+) -> impl Iterator<Item = (Area, &'a Viewshed)> {
+    slots.iter().enumerate().filter_map(move |(index, &slot)| {
+        if let Some(&later) = slots.get(index + 2 * AHEAD) {
+            Prefetch::entry(viewers, later).next::<1>();
+            Prefetch::entry(viewsheds, later).next::<2>();
+        }
+        slots.get(index + AHEAD).into_iter().for_each(|&later| viewsheds[later].prefetch_all());
+        Some((viewers[slot].area(viewers[slot].view.as_ref()?), &viewsheds[slot]))
+    })
 }
 
 /// Visits the place among some keys of each of an area's tiles that is there.
@@ -207,11 +240,13 @@ impl Survey<'_> {
         &self,
         first: usize,
         (viewers, (viewsheds, spans)): (&mut [Viewer], (&mut [Viewshed], &mut [Span])),
-        movers: &mut Movers,
+        Movers { slots, left, entered }: &mut Movers,
         scratch: &mut ViewshedScratch,
     ) {
         let patches = &mut self.relief.patches();
-        movers.clear();
+        slots.clear();
+        left.clear();
+        entered.clear();
         for ((slot, viewer), (viewshed, span)) in (first..)
             .zip(viewers)
             .zip(viewsheds.iter_mut().zip(spans))
@@ -219,12 +254,20 @@ impl Survey<'_> {
         {
             let moves = self.has_moved(slot, viewer)
                 || (!self.changes.is_empty() && self.is_changed(viewer));
+            let span_of = |viewer: &Viewer| {
+                viewer.view.map(|view| (view.side, viewer.area(&view).corner_tiles()))
+            };
             if moves {
-                movers.push((slot, *viewer));
+                let old = span_of(viewer);
                 viewer.view = self.view_of(slot, viewer, patches);
+                slots.push(slot);
+                left.extend(
+                    old.filter(|old| !left[left.len().saturating_sub(RECENT)..].contains(old)),
+                );
+                entered.extend(span_of(viewer).filter(|&new| Some(new) != old));
             }
-            if let Some(view) = viewer.view.as_ref().filter(|_| moves || !self.is_current) {
-                *span = (view.side, viewer.area(view).corner_tiles());
+            if moves || !self.is_current {
+                *span = span_of(viewer).unwrap_or(*span);
             }
             if moves || (!self.is_current && viewshed.viewer != *viewer) {
                 self.work_out(slot, viewer, viewshed, patches, scratch);

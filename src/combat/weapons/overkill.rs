@@ -3,11 +3,19 @@
 use crate::combat::bookings::{Bookings, PARTS, parts_of};
 use crate::combat::defences::Defence;
 use crate::combat::field::Field;
-use crate::lanes::Lanes;
+use crate::lanes::{Lanes, Prefetch};
 use crate::model::Weapon;
 use crate::model::limits::DAMAGE;
 
 impl Bookings {
+    /// What the other two read.
+    #[inline]
+    pub(super) fn prefetch(&self, slot: usize, field: &Field) {
+        Prefetch::entry(&self.sums, slot).next::<1>();
+        Prefetch::entry(&field.table.healths, slot).next::<1>();
+        Prefetch::entry(&field.combat.defences.rows, slot).next::<1>();
+    }
+
     /// Whether what is on its way will kill a unit.
     #[inline]
     pub(super) fn will_kill(&self, slot: usize, field: &Field) -> bool {

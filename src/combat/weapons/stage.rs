@@ -48,14 +48,21 @@ impl Arms {
         );
         workers.for_each(self.armed / WEAPONS_FOR_A_THREAD, tasks, |(), (index, (run, batch))| {
             batch.clear();
+            if units.table.exceeds_cache() {
+                run.prefetch_scanned();
+            }
             pass.look_out(run, index * RUN, batch);
             pass.take_aim(run, index * RUN, batch);
         });
-        let mut count = 0;
-        for (run, batch) in self.runs.iter().zip(&mut *batches) {
-            count += batch.volleys.len();
-            batch
-                .volleys
+        let (mut count, mut later) = (0, batches.iter_mut().zip(&self.runs).peekable());
+        while let Some((Batch { volleys, .. }, run)) = later.next() {
+            for volley in later.peek().into_iter().flat_map(|(batch, _)| &batch.volleys) {
+                if let Quarry::Unit(unit) = volley.quarry {
+                    bookings.prefetch(unit.0.slot(), &targeting.field);
+                }
+            }
+            count += volleys.len();
+            volleys
                 .iter_mut()
                 .for_each(|volley| share(volley, run, (targeting, units), bookings, claims));
         }
@@ -65,7 +72,11 @@ impl Arms {
         let tasks =
             self.runs.iter_mut().zip(batches).filter(|(_, batch)| !batch.volleys.is_empty());
         workers.for_each(count / VOLLEYS_FOR_A_THREAD, tasks, |(), (run, batch)| {
-            for &Volley { slot, place, .. } in &batch.volleys {
+            for &Volley { slot, place, quarry, .. } in &batch.volleys {
+                if let Quarry::Unit(unit) = quarry {
+                    targeting.field.prefetch_target(unit.0.slot());
+                    bookings.prefetch(unit.0.slot(), &targeting.field);
+                }
                 Prefetch::entry(&run.layers[place].mounts, slot % RUN).next::<2>();
                 units.table.prefetch(slot);
             }
@@ -220,6 +231,14 @@ impl<'a> Pass<'a> {
                 Prefetch::entry(aims, own).next::<1>();
                 Prefetch::entry(&self.units.intents, first + own).next::<1>();
                 self.units.table.prefetch(first + own);
+            }
+            for own in ready.iter().take_while(|_| self.units.table.exceeds_cache()) {
+                if let Some(slot) =
+                    mounts.get_ref(own).and_then(|mount| Some(mount.target?.0.slot()))
+                {
+                    self.targeting.field.prefetch_target(slot);
+                    self.bookings.prefetch(slot, &self.targeting.field);
+                }
             }
             for own in ready.iter() {
                 let mount = &mut mounts.as_mut_slice()[own];

@@ -108,10 +108,8 @@ impl Relaunch {
         (origin, payload): (&Origin, &Payload),
         context: &Context,
     ) -> Option<Self> {
-        let (mover, launcher) = payload
-            .munition(context.munitions)?
-            .return_mover
-            .zip(living_launcher(origin, context))?;
+        let mover = payload.munition(context.munitions)?.return_mover?;
+        let launcher = living_launcher(origin, context)?;
         let launch = Launch::new(mover, trail.position.into(), launcher).launcher(launcher);
         Some(Self { event: EventKind::TurnedBack(outcome), launch, payload: payload.for_return() })
     }

@@ -83,6 +83,7 @@ impl Shard {
                 *row = origin.target_row(context.targets);
                 origin.aim(line, context.targets.before(*row));
                 self.origins.prefetch::<1>(origin.slot());
+                self.prefetch_payload(origin.slot());
             }
             for ((origin, line), &row) in origins.iter().zip(&*lines).zip(&rows) {
                 self.origins[origin.slot()] = *origin;
