@@ -5,7 +5,7 @@ use std::ops::{ControlFlow, Range};
 use super::snapshot::{FREE_TESTS, Snapshot, is_peer};
 use super::task::{Nudge, Task};
 use super::touch::{Contact, test_pairs};
-use crate::lanes::{BLOCK, Lanes, Prefetch, kernel};
+use crate::lanes::{BLOCK, Lanes, kernel};
 use crate::space::{Circle, Overlaps};
 use crate::unit::index::{ASLEEP, INTANGIBLE, SLOT, circle_of};
 
@@ -124,7 +124,6 @@ impl Overlaps for Search<'_> {
         if own.id & other.id & ASLEEP == 0 {
             self.task.pairs.push([slot, other.id]);
             self.snapshot.table.prefetch(slot as usize);
-            Prefetch::entry(self.snapshot.cutoffs, slot as usize).next::<1>();
         }
         ControlFlow::Continue(())
     }

@@ -7,7 +7,9 @@ use super::manners::{Bearing, Manners};
 use super::snapshot::Snapshot;
 use super::sweep::ENTANGLED;
 use super::sweep::{are_level, slides, time_of_impact};
-use crate::lanes::{At, BLOCK, Column, Lanes, Mask, V2, each_at_up_to, first_lanes, lanes_of};
+use crate::lanes::{
+    At, BLOCK, Column, Lanes, Mask, Prefetch, V2, each_at_up_to, first_lanes, lanes_of,
+};
 use crate::model::{Footing, Ice};
 use crate::store::{Record, mix, record};
 use crate::unit::index::{ASLEEP, SLOT};
@@ -251,6 +253,7 @@ pub(super) fn test_pairs<L: Lanes>(
         let rank = ((shallowness.lane(lane) * 250.0 + 1.0) as u32) << 24 | (own ^ other & SLOT);
         let (is_buried, response) = (buried >> lane & 1 == 1, Response::read(&out, lane));
         let is_unyielding = unyielding >> lane & 1 == 1;
+        Prefetch::entry(snapshot.cutoffs, own as usize).next::<1>();
         contacts.push(Contact { own, other, rank, is_buried, is_unyielding, response });
     }
 }
