@@ -15,7 +15,7 @@ use crate::unit::contact::touch::Seed;
 /// The seeds that are worth waking a thread to solve, and to look over.
 const SOLVED: usize = 32;
 const SCANNED: usize = 1024;
-/// A square that is solved again with this many seeds and a quarter of them all would go on meeting others for many rounds.
+/// A square that is solved again with this many seeds and half of them all would go on meeting others for many rounds.
 /// All are then joined, as they are after the most rounds.
 const GIANT: usize = 64;
 const ROUNDS: u32 = 16;
@@ -85,7 +85,7 @@ impl Impacts {
             let Self { islands, outboxes, bins, solvers } = self;
             let (outboxes, bins) = (&outboxes[..tasks.len()], &mut bins[..tasks.len()]);
             let round = Round { islands, snapshot, top_speed: ice.top_speed };
-            let giants = if number == 0 { 0..0 } else { GIANT.max(total / 4)..total };
+            let giants = if number == 0 { 0..0 } else { GIANT.max(total / 2)..total };
             let numbered = bins.iter_mut().enumerate();
             solvers.for_each(workers, due / SOLVED, numbered, |solver, (index, bin)| {
                 bin.seeds.clear();
