@@ -154,7 +154,7 @@ impl Engine {
             self.scratch.combat.sight = Default::default();
         }
         self.scratch.combat.sight.is_current = false;
-        self.state.clone_from(state);
+        self.state.copy_from(state, &self.settings.workers);
         self.scratch.units.index.reset();
         self.scratch.scenery.decks.expire();
         self.scratch.clear_reports();

@@ -171,7 +171,7 @@ impl World {
     /// As [`Self::checkpoint`], into the buffers of an earlier one.
     pub fn checkpoint_into(&self, checkpoint: &mut Checkpoint) {
         let _mode = DefaultFloatMode::enter();
-        checkpoint.state.clone_from(&self.engine.state);
+        checkpoint.state.copy_from(&self.engine.state, &self.engine.settings.workers);
         checkpoint.recording.clone_from(&self.recording);
     }
 

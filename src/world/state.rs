@@ -18,6 +18,9 @@ use crate::trigger::Triggers;
 use crate::unit::{Physics, Units};
 use crate::vine::Vines;
 
+/// Copying what the state has of this many takes far longer than waking a thread.
+const UNITS_FOR_A_THREAD: usize = 2048;
+
 /// What a world was built with, as it is hashed.
 #[derive(Clone, Debug, Serialize)]
 pub(super) struct Setup {
@@ -97,6 +100,24 @@ state! {
 }
 
 impl State {
+    /// As `clone_from`, with the large parts side by side.
+    pub fn copy_from(&mut self, source: &Self, workers: &Workers) {
+        let Self { rules, tick, terrain, units, controllers, missiles, scenery, combat } = self;
+        rules.clone_from(&source.rules);
+        terrain.clone_from(&source.terrain);
+        *tick = source.tick;
+        let copies: [&mut (dyn FnMut() + Send); _] = [
+            &mut || missiles.clone_from(&source.missiles),
+            &mut || scenery.clone_from(&source.scenery),
+            &mut || units.clone_from(&source.units),
+            &mut || controllers.clone_from(&source.controllers),
+            &mut || combat.clone_from(&source.combat),
+        ];
+        let useful_threads =
+            (source.units.len() / UNITS_FOR_A_THREAD).min(copies.len()).min(workers.threads());
+        workers.for_each(useful_threads, copies.into_iter(), |(), copy| copy());
+    }
+
     pub fn new(rules: Rules, terrain: Option<Terrain>) -> Self {
         Self {
             rules: Arc::new(rules),
