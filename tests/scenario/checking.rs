@@ -201,3 +201,69 @@ fn every_file_that_it_would_read_is_listed_once() {
     ];
     assert_eq!(files, expected.map(std::path::PathBuf::from));
 }
+
+#[test]
+fn queued_orders_fill_a_queue_only_within_one_tick() {
+    const QUEUE: &str = "order = { group = 'a', to.queue.go_to.to.point = [9, 9] }";
+    let list = |item: fn(u32) -> String| (0..300).map(item).collect::<String>();
+    let spread = list(|n| format!("{{ tick = {}, {QUEUE} }},", 100 * n));
+    accepted(&format!("commands = [{spread}]\n{PAWN}"));
+    let triggers = list(|n| format!("{{ name = 't{n}', actions = [{{ {QUEUE} }}] }},"));
+    accepted(&format!("triggers = [{triggers}]\n{PAWN}"));
+    // The pawn is busy with the first, and 256 wait.
+    let at_once = format!("[[commands]]\ntick = 5\n{QUEUE}\n").repeat(258);
+    refused(&format!("{PAWN}\n{}", at_once.trim_end()), "room in its queue");
+}
+
+#[test]
+fn a_trigger_that_grounds_a_group_does_not_stop_others_from_flying_it() {
+    accepted(&format!(
+        "triggers = [{{ name = 'x', actions = [{{ set_speeds = {{ group = 'a', to.fly_speed = 0 }} }}] }}]
+        commands = [{{ tick = 1, order = {{ group = 'a', to.fly = 3 }} }}]\n{PAWN}\nbody.fly_speed = 2"
+    ));
+}
+
+#[test]
+fn a_trigger_passes_if_its_actions_could_be_done_between_any_two_commands() {
+    let scene = |action: &str, commands: &[&str]| {
+        let timed = |(tick, command)| format!("{{ tick = {tick}, {command} }},");
+        format!(
+            "{GUN}\nagents = [{{ name = 'man', clips.wave.length = 1 }}]
+            commands = [{} {{ tick = 9, remove = 'a' }}, {{ tick = 9, remove_trigger = 'y' }}]
+            units = [{{ name = 'rock', place.point = [5, 0, 0] }}, {{ name = 'a', place.point = [0, 0, 0], body = {{}} }}]
+            triggers = [{{ name = 'x', on.enter.disc.radius = 1, actions = [{{ {action} }}] }}, {{ name = 'y' }}]",
+commands.iter().enumerate().map(timed).collect::<String>()
+        )
+    };
+    let (spawn, ai) = ("spawn = 'a'", "set_controller = { group = 'a', to = 'ai' }");
+    let cases: [(&str, &[&str]); 7] = [
+        ("wake = 'a'", &[spawn, ai]),
+        ("wake = 'cause'", &[spawn, ai]),
+        ("attack.group = 'a'", &[spawn, "set_weapon = { group = 'a', to = 'gun' }"]),
+        (
+            "play = { group = 'a', clip = 'wave' }",
+            &[spawn, ai, "set_agent = { group = 'a', to = 'man' }"],
+        ),
+        (
+            "order = { group = 'a', to.fly = 3 }",
+            &[spawn, ai, "set_speeds = { group = 'a', to.fly_speed = 2 }"],
+        ),
+        (
+            "order = { group = 'cause', to.fly = 3 }",
+            &[spawn, ai, "set_speeds = { group = 'a', to.fly_speed = 2 }"],
+        ),
+        (
+            "order = { group = 'a', to.turn = 9 }",
+            &[spawn, ai, "set_controller = { group = 'a', to = 'player' }"],
+        ),
+    ];
+    for (action, commands) in cases {
+        accepted(&scene(action, commands));
+        refused(&scene(action, &commands[..commands.len() - 1]), "at that tick");
+    }
+    accepted(&scene("fire = 'y'", &["add_trigger = 'y'"]));
+    refused(
+        &scene("remove_trigger = 'y' }, { fire = 'y'", &["add_trigger = 'y'"]),
+        "not on the stage",
+    );
+}

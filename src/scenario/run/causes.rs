@@ -104,7 +104,7 @@ impl Director {
                 let rider = group.filter(|group| group.template.body.is_some());
                 let problem = || "only a unit with a `body` can ride".into();
                 self.require(rider.is_some(), Blame::Argument("group"), problem)?;
-                self.require_scenery(SceneryIndex::Platforms(set), Blame::Argument("to"), world)?;
+                self.require_scenery(SceneryIndex::Platforms(set), Blame::Argument("to"))?;
                 let decks = &self.members.platforms[set];
                 let deck = (number as usize).checked_rem(decks.len()).map(|at| &decks[at..=at]);
                 let seats = self.scene.platforms[set].seats(1, deck.unwrap_or_default(), world);

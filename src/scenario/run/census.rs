@@ -17,6 +17,8 @@ pub(crate) struct Census {
     pub latest_spawns: Vec<u64>,
     /// By set. One on vines has a platform for each vine that was added.
     pub platforms: Vec<u64>,
+    /// By trigger, whether it is on the stage. The world has none, since each undoing of a trial would copy them all.
+    pub triggers: Vec<bool>,
     /// Over all spawns and additions.
     pub total_units: u64,
     pub total_solids: u64,
@@ -31,6 +33,7 @@ impl Census {
             groups: vec![0; scene.groups.len()],
             latest_spawns: vec![0; scene.groups.len()],
             platforms: vec![0; scene.platforms.len()],
+            triggers: vec![false; scene.triggers.len()],
             ..Self::default()
         }
     }

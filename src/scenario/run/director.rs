@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::census::{Census, STAND_INS, check_limit};
-use super::fault::{Blame, Cause, StepResult};
+use super::fault::{Blame, Cause, Missing, StepResult};
 use crate::formats::quoted;
 use crate::limits::{NODES, OBSERVERS};
 use crate::scenario::combat::LauncherState;
@@ -98,7 +98,7 @@ impl Director {
     }
 
     pub fn require_units(&self, group: usize, blame: Blame) -> StepResult {
-        self.require(!self.members.units[group].is_empty(), blame, || self.lacks(group, "units"))
+        self.require_of(group, !self.members.units[group].is_empty(), "units", blame)
     }
 
     /// Some unit of the group must have what a step needs.
@@ -117,18 +117,14 @@ impl Director {
                     "a controller needs a group with a `body`".into()
                 });
             }
-            Need::Controller => {
-                return self.require(is_met(need), blame, || self.lacks(group, "controller"));
-            }
-            Need::Weapon => {
-                return self.require(is_met(need), blame, || self.lacks(group, "weapon"));
-            }
+            Need::Controller => return self.require_of(group, is_met(need), "controller", blame),
+            Need::Weapon => return self.require_of(group, is_met(need), "weapon", blame),
             Need::Clip(name) => ("clip", name),
             Need::Input(name) => ("input", name),
         };
         self.require_need(group, &Need::Controller, world)?;
         let Some(agent) = units.iter().rev().find_map(|&unit| world.agent(unit)) else {
-            return self.require(false, blame, || self.lacks(group, "agent"));
+            return self.require_of(group, false, "agent", blame);
         };
         self.require(is_met(need), Blame::Argument(what), || {
             let known: Vec<_> = match need {
@@ -139,16 +135,14 @@ impl Director {
         })
     }
 
-    fn lacks(&self, group: usize, what: &str) -> String {
-        format!("the group {} has no {what} at that tick", quoted(&self.scene.groups[group].name))
+    fn require_of(&self, group: usize, has_it: bool, what: &str, blame: Blame) -> StepResult {
+        let name = &self.scene.groups[group].name;
+        let problem = || format!("the group {} has no {what} at that tick", quoted(name));
+        self.require(has_it, blame, problem)
+            .map_err(|fault| fault.for_want_of(Missing::Group(group)))
     }
 
-    pub fn require_scenery(
-        &self,
-        scenery: SceneryIndex,
-        blame: Blame,
-        world: &World,
-    ) -> StepResult {
+    pub fn require_scenery(&self, scenery: SceneryIndex, blame: Blame) -> StepResult {
         let (Some(census), Self { scene, members, .. }) = (&self.census, self) else {
             return Ok(());
         };
@@ -164,13 +158,12 @@ impl Director {
                 (!members.platforms[set].is_empty(), &*scene.platforms[set].name)
             }
             SceneryIndex::Trigger(index) => {
-                let name = &*scene.triggers[index].template.name;
-                (world.trigger(name).is_ok(), name)
+                (census.triggers[index], &*scene.triggers[index].template.name)
             }
         };
-        self.require(is_there, blame, || {
-            format!("{} is not on the stage at that tick", quoted(name))
-        })
+        let problem = || format!("{} is not on the stage at that tick", quoted(name));
+        self.require(is_there, blame, problem)
+            .map_err(|fault| fault.for_want_of(Missing::Scenery(scenery)))
     }
 
     /// The observers, and the nodes of each name, must be within their limits.

@@ -4,26 +4,20 @@
 //! stepped and has a stand-in or two for each group and set. So the cost follows the length of the file,
 //! and not its counts or its ticks.
 
+use std::mem::replace;
 use std::path::Path;
 use std::sync::Arc;
 
-use glam::Vec3;
-
-use super::causes::{Cause, Member};
-use super::census::{Census, STAND_INS};
+use super::census::Census;
 use super::director::Director;
-use super::fault::{self, Blame};
+use super::doubts::{Doubt, Doubts};
+use super::fault::{Blame, Missing};
+use super::stand_ins::{DryRun, Notes};
 use super::traces::{Traces, affects_later_checks};
-use crate::scenario::commands::{Need, Step, action_key};
+use crate::scenario::commands::Step;
 use crate::scenario::read::{Location, SceneryIndex, Units};
 use crate::scenario::scene::Scene;
-use crate::scenario::scripting::LocatedScript;
-use crate::{
-    Agent, Checkpoint, Command, ControllerId, Error, NameKind, Result, Sensor, Trigger, World,
-};
-
-/// The orders of the `scripted` controller that a script's `behave` can give.
-const BEHAVIOURS: [&str; 7] = ["walk", "run", "crouch", "jump", "fly", "use", "halt"];
+use crate::{Checkpoint, Command, Result, World};
 
 /// `world` must be empty, and have the scene's controllers and movers.
 pub(crate) fn dry_run(
@@ -32,40 +26,7 @@ pub(crate) fn dry_run(
     folder: &Path,
     root: Location<'_>,
 ) -> Result<()> {
-    let director =
-        Director { census: Some(Census::new(scene)), ..Director::new(Arc::clone(scene)) };
-    let scripts = root.key("scripts").items(&scene.scripts);
-    let notes = Notes {
-        scripts: scripts.map(|(script, loc)| LocatedScript { script, folder, loc }).collect(),
-        groups: vec![GroupNotes::default(); scene.groups.len()],
-    };
-    DryRun { scene, root, world, director, notes }.run()
-}
-
-struct DryRun<'a> {
-    scene: &'a Scene,
-    root: Location<'a>,
-    world: World,
-    director: Director,
-    notes: Notes<'a>,
-}
-
-/// What checking needs to know, and the world does not tell.
-#[derive(Clone)]
-struct Notes<'a> {
-    /// The present version of each.
-    scripts: Vec<LocatedScript<'a>>,
-    groups: Vec<GroupNotes<'a>>,
-}
-
-#[derive(Clone, Default)]
-struct GroupNotes<'a> {
-    /// The script that it was last told to run.
-    script: Option<usize>,
-    /// A trigger's `set_weapon`, which is taken to have happened as soon as the group has units.
-    arming: Option<&'a Step>,
-    /// Whether it lost an agent along with its controller. Files that go on to animate it are accepted.
-    lost_agent: bool,
+    DryRun::new(scene, world, folder, root).run()
 }
 
 impl<'a> DryRun<'a> {
@@ -78,13 +39,15 @@ impl<'a> DryRun<'a> {
 
         // A trigger passes if there is any time at which its actions could be done.
         self.assume_firings()?;
-        let mut doubtful: Vec<_> = (0..scene.triggers.len()).collect();
-        let mut verdict = self.try_triggers(&mut doubtful);
-        for (step, table) in scene.timed_steps(root) {
+        let mut doubts = Doubts::default();
+        self.try_triggers((0..scene.triggers.len()).collect(), &mut doubts);
+        let mut tick = 0;
+        for ((step, table), timed) in scene.timed_steps(root).zip(&scene.commands) {
+            self.occasion += u64::from(replace(&mut tick, timed.tick) != timed.tick);
             self.perform(step, table, None)?;
-            verdict = self.try_triggers(&mut doubtful);
+            self.try_triggers(doubts.take_helped_by(step), &mut doubts);
         }
-        verdict?;
+        doubts.first().map_or(Ok(()), |trigger| self.try_trigger(trigger))?;
         let units = self.director.census.iter().try_for_each(Census::check_units);
         units.map_err(|fault| fault.locate(root, root))
     }
@@ -93,14 +56,20 @@ impl<'a> DryRun<'a> {
     fn assume_firings(&mut self) -> Result<()> {
         let (scene, root) = (self.scene, self.root);
         let steps_of = |one| scene.trigger_steps(one, root).map(move |step| (one, step));
+        let mut spawned = vec![false; scene.groups.len()];
         for (trigger, (step, table)) in (0..scene.triggers.len()).flat_map(steps_of) {
             match *step {
                 // What its sensor names may come later, and is checked when the step is tried.
-                Step::AddScenery(added @ SceneryIndex::Trigger(index)) => {
-                    self.director.remove_scenery(added, &mut self.world)?;
-                    let bare =
-                        Trigger::new(scene.triggers[index].template.name.clone(), Sensor::None);
-                    self.director.members.note_trigger(index, self.world.add_trigger(bare)?);
+                Step::AddScenery(SceneryIndex::Trigger(index)) => {
+                    self.director
+                        .census
+                        .iter_mut()
+                        .for_each(|census| census.triggers[index] = true);
+                }
+                // More stand-ins would only make the world slower to copy.
+                Step::Spawn(group) if replace(&mut spawned[group], true) => {
+                    let layout = &scene.groups[group].layout;
+                    self.director.census.iter_mut().for_each(|census| census.spawn(group, layout));
                 }
                 Step::Spawn(_) | Step::AddScenery(_) => self.perform(step, table, None)?,
                 _ => {
@@ -114,23 +83,22 @@ impl<'a> DryRun<'a> {
                         }
                         _ => continue,
                     };
-                    for group in groups {
-                        self.notes.groups[group].arming = Some(step);
-                        self.arm(group)?;
-                    }
+                    groups
+                        .into_iter()
+                        .for_each(|group| self.notes.groups[group].arming = Some(step));
                 }
             }
         }
-        Ok(())
+        (0..scene.groups.len()).try_for_each(|group| self.arm(group))
     }
 
-    /// Keeps those of some triggers whose actions could not be done now, and gives the first's fault.
+    /// Adds to `doubts` those of some triggers whose actions could not be done now.
     ///
     /// Undoing a trial costs as much as the scene is large. So it waits until the trial could make a later one
     /// pass, or may have made one fail.
-    fn try_triggers(&mut self, doubtful: &mut Vec<usize>) -> Result<()> {
-        let (mut first_fault, mut before, mut traces) = (None, None, Traces::default());
-        doubtful.retain(|&trigger| {
+    fn try_triggers(&mut self, triggers: Vec<usize>, doubts: &mut Doubts) {
+        let (mut before, mut traces) = (None, Traces::default());
+        for trigger in triggers {
             let steps = &self.scene.triggers[trigger].steps;
             if before.is_none() && steps.iter().any(affects_later_checks) {
                 before = Some((self.world.checkpoint(), self.director.clone(), self.notes.clone()));
@@ -144,17 +112,25 @@ impl<'a> DryRun<'a> {
                 tried = self.try_trigger(trigger);
             }
             steps.iter().for_each(|step| traces.note(step));
-            tried.map_err(|error| _ = first_fault.get_or_insert(error)).is_err()
-        });
+            if let Err(doubt) = tried {
+                doubts.add(trigger, doubt.missing);
+            }
+        }
         if traces.is_any() {
             self.undo(&before, &mut traces);
         }
-        first_fault.map_or(Ok(()), Err)
     }
 
-    fn try_trigger(&mut self, trigger: usize) -> Result<()> {
+    fn try_trigger(&mut self, trigger: usize) -> Result<(), Doubt> {
+        self.occasion += 1;
         let mut steps = self.scene.trigger_steps(trigger, self.root);
-        steps.try_for_each(|(step, table)| self.try_action(trigger, step, table))
+        let mut tried = steps.try_for_each(|(step, table)| self.try_action(trigger, step, table));
+        if let Err(Doubt { missing: Some(missing @ Missing::Group(_)), .. }) = &mut tried
+            && self.scene.triggers[trigger].steps.iter().any(Step::needs_cause)
+        {
+            *missing = Missing::AnyGroup;
+        }
+        tried
     }
 
     fn undo(&mut self, before: &Option<(Checkpoint, Director, Notes<'a>)>, traces: &mut Traces) {
@@ -168,144 +144,49 @@ impl<'a> DryRun<'a> {
 
     /// An action for the cause passes if it suits any group that could set its trigger off. If none
     /// could, it is for the host's units.
-    fn try_action(&mut self, trigger: usize, step: &'a Step, table: Location<'a>) -> Result<()> {
+    fn try_action(
+        &mut self,
+        trigger: usize,
+        step: &'a Step,
+        table: Location<'a>,
+    ) -> Result<(), Doubt> {
         if !step.needs_cause() {
             return self.perform(step, table, None);
         }
-        let mut first_fault = None;
+        // The group that suited last is likely to again, which spares a pass over them all.
+        let likely = self
+            .last_cause
+            .filter(|&group| !affects_later_checks(step) && self.scene.notices(trigger, group));
+        if likely.is_some_and(|group| self.try_for_cause(step, table, group).is_ok()) {
+            return Ok(());
+        }
+        let mut first: Option<Doubt> = None;
         for group in self.scene.groups_noticed_by(trigger) {
-            let present = self.director.require_units(group, Blame::Action);
-            let present = present.map_err(|fault| fault.locate(table, self.root));
-            match present.and_then(|()| self.perform(step, table, Some(group))) {
-                Ok(()) => return Ok(()),
-                Err(fault) => _ = first_fault.get_or_insert(fault),
+            if first.is_some() && self.director.members.units[group].is_empty() {
+                continue;
+            }
+            let Err(doubt) = self.try_for_cause(step, table, group) else {
+                self.last_cause = Some(group);
+                return Ok(());
+            };
+            let missing = doubt.missing;
+            let first = first.get_or_insert(doubt);
+            // Groups may fail for unlike reasons, and then any command may help.
+            if !matches!(missing, Some(Missing::Group(_))) {
+                first.missing = None;
             }
         }
-        first_fault.map_or(Ok(()), Err)
+        first.map_or(Ok(()), Err)
     }
 
-    /// The newest unit of the group `causes` stands in for the cause.
-    fn perform(
+    fn try_for_cause(
         &mut self,
         step: &'a Step,
         table: Location<'a>,
-        causes: Option<usize>,
-    ) -> Result<()> {
-        let cause = causes.and_then(|group| {
-            let member = Some(Member { group, number: 0, count: 1 });
-            Some(Cause { unit: *self.director.members.units[group].last()?, member })
-        });
-        let subject = step.subject().and_then(|units| match units {
-            Units::Group(group) => Some(group),
-            Units::Cause => causes,
-        });
-        let command = subject.zip(step.unit_command().map(|(_, command)| command));
-        if let Some((group, Command::SetController(_, None))) = command {
-            self.notes.groups[group].lost_agent |= self.agent(group).is_some();
-        }
-        if let (Step::ForUnits(_, Need::Clip(_) | Need::Input(_), _), Some(group)) = (step, subject)
-            && self.notes.groups[group].lost_agent
-            && self.agent(group).is_none()
-        {
-            let pawns = self.director.require_need(group, &Need::Controller, &self.world);
-            return pawns.map_err(|fault| fault.locate(table, self.root));
-        }
-        match self.director.perform(step, ("command", 0), cause, &mut self.world) {
-            // With no ticks, firings that are asked for pile up as they never would.
-            Err(fault) if !matches!(fault.cause, fault::Cause::Refused(Error::Full { .. })) => {
-                return Err(fault.locate(table, self.root));
-            }
-            _ => {}
-        }
-        match (step, command) {
-            (&Step::Spawn(group), _) => self.note_spawn(group),
-            (&Step::Despawn(Units::Group(group)), _) => {
-                self.notes.groups[group] = GroupNotes::default();
-                Ok(())
-            }
-            (Step::Order(_, order), _) => {
-                subject.map_or(Ok(()), |group| self.check_script(group, order.script))
-            }
-            (Step::RemoveScenery(SceneryIndex::Platforms(_)), _) => self.grow_vines(),
-            (&Step::ReplaceScript(index, ref script), _) => {
-                let loc = action_key(table);
-                self.notes.scripts[index] =
-                    LocatedScript { script, loc, ..self.notes.scripts[index] };
-                self.check_scripts()
-            }
-            (Step::Apply(Command::AddAgent(_)), _) => self.check_scripts(),
-            (_, Some((group, Command::SetAgent(..)))) => {
-                self.notes.groups[group].lost_agent = false;
-                self.check_script(group, None)
-            }
-            (_, Some((group, Command::SetController(..)))) => {
-                self.notes.groups[group].script = None;
-                Ok(())
-            }
-            _ => Ok(()),
-        }
-    }
-
-    fn note_spawn(&mut self, index: usize) -> Result<()> {
-        // The oldest unit has had every command since its spawn, and the newest none. Those between
-        // would only make each later step slower.
-        let units = &mut self.director.members.units[index];
-        if units.len() > STAND_INS as usize {
-            self.world.remove_units(&Vec::from_iter(units.drain(1..units.len() - 1)))?;
-        }
-        self.arm(index)?;
-        let group = &self.scene.groups[index];
-        self.notes.groups[index].script = group.script;
-        self.notes.groups[index].lost_agent = false;
-        self.check_script(index, None)?;
-        group.orders.iter().try_for_each(|order| self.check_script(index, order.script))
-    }
-
-    fn arm(&mut self, group: usize) -> Result<()> {
-        let has_units = !self.director.members.units[group].is_empty();
-        let arming = self.notes.groups[group].arming.take_if(|_| has_units);
-        arming.map_or(Ok(()), |step| self.perform(step, self.root, Some(group)))
-    }
-
-    /// Gives a stand-in to each set of platforms on vines, since those can come at any tick.
-    fn grow_vines(&mut self) -> Result<()> {
-        let sets = self.scene.platforms.iter().zip(&mut self.director.members.platforms);
-        for (index, (set, ids)) in sets.enumerate().filter(|(_, (_, ids))| ids.is_empty()) {
-            let mounted = set.mount(&[Vec3::ZERO, Vec3::X], ids, &mut self.world);
-            self.root.key("platforms").item(index).blame(mounted)?;
-        }
-        Ok(())
-    }
-
-    /// That of a group's newest unit.
-    fn agent(&self, group: usize) -> Option<&Agent> {
-        self.world.agent(*self.director.members.units[group].last()?)
-    }
-
-    fn check_scripts(&mut self) -> Result<()> {
-        (0..self.scene.groups.len()).try_for_each(|group| self.check_script(group, None))
-    }
-
-    /// Checks the names that only a group's controller and agent give a meaning, in a script that it has
-    /// just started, or else in the one that it runs.
-    fn check_script(&mut self, group: usize, started: Option<usize>) -> Result<()> {
-        let running = &mut self.notes.groups[group].script;
-        *running = started.or(*running);
-        let Some(script) = running.map(|script| self.notes.scripts[script]) else { return Ok(()) };
-        let controller = |&unit| self.world.unit(unit).and_then(|unit| unit.controller);
-        let mut controllers = self.director.members.units[group].iter().map(controller);
-        if controllers.all(|controller| controller == Some(ControllerId::SCRIPTED)) {
-            script.check_names(
-                NameKind::Behaviour,
-                |name| BEHAVIOURS.contains(&name),
-                BEHAVIOURS,
-            )?;
-        }
-        let Some(Agent { clips, .. }) = self.agent(group) else { return Ok(()) };
-        script.check_names(
-            NameKind::Clip,
-            |name| clips.contains_key(name),
-            clips.keys().map(String::as_str),
-        )
+        group: usize,
+    ) -> Result<(), Doubt> {
+        let present = self.director.require_units(group, Blame::Action);
+        present.map_err(|fault| Doubt::of(*fault, table, self.root))?;
+        self.perform(step, table, Some(group))
     }
 }

@@ -1,7 +1,7 @@
 //! Why a step could not be done, and which key of the file is to blame.
 
 use crate::scenario::commands::action_key;
-use crate::scenario::read::Location;
+use crate::scenario::read::{Location, SceneryIndex};
 use crate::{Error, Result};
 
 pub(crate) type StepResult<T = ()> = Result<T, Box<Fault>>;
@@ -9,6 +9,17 @@ pub(crate) type StepResult<T = ()> = Result<T, Box<Fault>>;
 pub(crate) struct Fault {
     pub blame: Blame,
     pub cause: Cause,
+    pub missing: Option<Missing>,
+}
+
+/// What a futile step found missing, and a later command may supply.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Missing {
+    /// The units of a group, or their controller, weapon or agent.
+    Group(usize),
+    /// The same, in any group that could set a trigger off.
+    AnyGroup,
+    Scenery(SceneryIndex),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -37,19 +48,24 @@ pub(crate) enum Cause {
 
 impl Blame {
     pub fn fault(self, cause: Cause) -> Box<Fault> {
-        Box::new(Fault { blame: self, cause })
+        Box::new(Fault { blame: self, cause, missing: None })
     }
 
     /// Takes over the blame for a fault that would be the action's.
     pub fn instead<T>(self, result: Result<T, impl Into<Box<Fault>>>) -> StepResult<T> {
         result.map_err(|fault| match fault.into() {
-            fault if fault.blame == Self::Action => self.fault(fault.cause),
+            fault if fault.blame == Self::Action => Box::new(Fault { blame: self, ..*fault }),
             fault => fault,
         })
     }
 }
 
 impl Fault {
+    pub fn for_want_of(mut self: Box<Self>, missing: Missing) -> Box<Self> {
+        self.missing = Some(missing);
+        self
+    }
+
     /// The error at its place in the file. `table` is the command's.
     pub fn locate(self, table: Location<'_>, root: Location<'_>) -> Error {
         let loc = match self.blame {

@@ -33,7 +33,7 @@ impl Director {
         match *layout {
             Layout::Shape(..) => {}
             Layout::Decks(set, _) => {
-                self.require_scenery(SceneryIndex::Platforms(set), Blame::Action, world)?;
+                self.require_scenery(SceneryIndex::Platforms(set), Blame::Action)?;
             }
             Layout::Mirror(ref mirror) => self.require_units(mirror.source, Blame::Action)?,
         }
@@ -58,8 +58,10 @@ impl Director {
     pub fn despawn(&mut self, group: usize, world: &mut World) -> StepResult {
         world.remove_units(self.members.survivors(group, world))?;
         (self.members.units[group], self.members.numberings[group]) = Default::default();
-        self.census.iter_mut().for_each(|census| census.groups[group] = 0);
-        self.queues.iter_mut().for_each(|queue| queue.forget_removed(world));
+        match &mut self.census {
+            Some(census) => census.groups[group] = 0,
+            None => self.queues.iter_mut().for_each(|queue| queue.forget_removed(world)),
+        }
         Ok(())
     }
 

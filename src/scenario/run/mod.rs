@@ -3,6 +3,7 @@
 mod causes;
 mod census;
 mod director;
+mod doubts;
 mod dry_run;
 mod fault;
 mod groups;
@@ -10,6 +11,7 @@ mod prepare;
 mod saved;
 mod scenery;
 mod simulation;
+mod stand_ins;
 mod steps;
 mod tick;
 mod traces;

@@ -46,7 +46,7 @@ impl Director {
         match trigger.anchor {
             Some(Selector::Group(group)) => self.require_units(group, blame("on"))?,
             Some(Selector::Platforms(set)) => {
-                self.require_scenery(SceneryIndex::Platforms(set), blame("on"), world)?;
+                self.require_scenery(SceneryIndex::Platforms(set), blame("on"))?;
             }
             Some(Selector::Missiles(_) | Selector::Cause) | None => {}
         }
@@ -56,7 +56,14 @@ impl Director {
             .transpose()?;
         self.remove_scenery(SceneryIndex::Trigger(index), world)?;
         if let Some(trigger) = self.scene.triggers[index].resolve(ago, &self.members, world) {
-            self.members.note_trigger(index, world.add_trigger(trigger)?);
+            let id = world.add_trigger(trigger)?;
+            match &mut self.census {
+                Some(census) => {
+                    world.remove_trigger(id)?;
+                    census.triggers[index] = true;
+                }
+                None => self.members.note_trigger(index, id),
+            }
         }
         Ok(())
     }
@@ -81,6 +88,7 @@ impl Director {
                 members.latest_triggers[index]
                     .into_iter()
                     .for_each(|id| _ = world.remove_trigger(id));
+                self.census.iter_mut().for_each(|census| census.triggers[index] = false);
             }
             SceneryIndex::Solids(set) => {
                 take(&mut members.solids[set])

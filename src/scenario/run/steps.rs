@@ -82,7 +82,7 @@ impl Director {
                 self.add_scenery(scenery, world)?;
             }
             Step::RemoveScenery(scenery) => {
-                self.require_scenery(scenery, Blame::Action, world)?;
+                self.require_scenery(scenery, Blame::Action)?;
                 self.remove_scenery(scenery, world)?;
             }
             Step::SetObservers(ref observers) => self.set_observers(observers, world)?,
@@ -93,7 +93,7 @@ impl Director {
             }
             Step::ReplaceScript(_, ref script) => load_script(script, world)?,
             Step::Fire(trigger, by) => {
-                self.require_scenery(SceneryIndex::Trigger(trigger), Blame::Action, world)?;
+                self.require_scenery(SceneryIndex::Trigger(trigger), Blame::Action)?;
                 by.map(|group| self.require_units(group, Blame::By)).transpose()?;
                 if let Ok(trigger) = world.trigger(&self.scene.triggers[trigger].template.name) {
                     world.fire(
@@ -114,7 +114,7 @@ impl Director {
         command: fn(PlatformId) -> Command,
         world: &mut World,
     ) -> StepResult {
-        self.require_scenery(SceneryIndex::Platforms(set), Blame::Action, world)?;
+        self.require_scenery(SceneryIndex::Platforms(set), Blame::Action)?;
         let freezes = self.scene.platforms[set].template.kind == PlatformKind::Freezing;
         for &platform in &self.members.platforms[set] {
             let command = command(platform);
@@ -139,7 +139,7 @@ impl Director {
         let has_body = self.scene.groups[group].template.body.is_some();
         let problem = || "only a group with a `body` can ride".into();
         self.require(has_body, Blame::Argument("group"), problem)?;
-        self.require_scenery(SceneryIndex::Platforms(set), Blame::Argument("to"), world)?;
+        self.require_scenery(SceneryIndex::Platforms(set), Blame::Argument("to"))?;
         let Self { scene, members, .. } = self;
         let riders = members.survivors(group, world).len() as u32;
         let seats = scene.platforms[set].seats(riders, &members.platforms[set], world);

@@ -54,16 +54,15 @@ fn concerns_scripts(step: &Step) -> bool {
 pub(super) fn affects_later_checks(step: &Step) -> bool {
     match step {
         Step::Apply(command) => matches!(command, Command::AddAgent(_)),
-        Step::ForUnits(..) => matches!(
-            step.unit_command(),
-            Some((
-                _,
-                Command::SetController(..)
-                    | Command::SetAgent(..)
-                    | Command::SetWeapon(..)
-                    | Command::Arm(..)
-            ))
-        ),
+        Step::ForUnits(..) => step.unit_command().is_some_and(|(_, command)| match command {
+            Command::SetController(..)
+            | Command::SetAgent(..)
+            | Command::SetWeapon(..)
+            | Command::Arm(..) => true,
+            // Taking flight away has `fly` refused.
+            Command::SetSpeeds(_, speeds) => speeds.fly_speed == Some(0.0),
+            _ => false,
+        }),
         Step::Order(_, order) => order.script.is_some(),
         Step::ForPlatforms(..)
         | Step::Launch(_)

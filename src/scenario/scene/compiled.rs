@@ -79,13 +79,17 @@ impl Scene {
         self.platforms.iter().any(|set| set.vines().is_some())
     }
 
-    /// The groups whose units a trigger's filters by tag and by unit let through.
-    pub fn groups_noticed_by(&self, trigger: usize) -> impl Iterator<Item = usize> {
+    /// Whether a trigger's filters by tag and by unit let a group's units through.
+    pub fn notices(&self, trigger: usize, group: usize) -> bool {
         let TriggerTemplate { template, only_group, .. } = &self.triggers[trigger];
-        (0..self.groups.len()).filter(|&group| {
-            only_group.is_none_or(|only| only == group)
-                && template.only_tag.is_none_or(|tag| tag == self.groups[group].template.tag)
-        })
+        only_group.is_none_or(|only| only == group)
+            && template.only_tag.is_none_or(|tag| tag == self.groups[group].template.tag)
+    }
+
+    pub fn groups_noticed_by(&self, trigger: usize) -> impl Iterator<Item = usize> {
+        let groups =
+            self.triggers[trigger].only_group.map_or(0..self.groups.len(), |only| only..only + 1);
+        groups.filter(move |&group| self.notices(trigger, group))
     }
 
     /// The timed commands, each with its table.

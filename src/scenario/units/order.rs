@@ -365,6 +365,10 @@ impl GroupOrder {
         self.shared.text.as_deref().filter(|_| self.shared.name == "signal")
     }
 
+    pub fn is_queued(&self) -> bool {
+        self.shared.is_queued
+    }
+
     fn point_count(&self) -> usize {
         match self.waypoints {
             Waypoints::Spots { count, .. } | Waypoints::Nearby { count, .. } => count as usize,
