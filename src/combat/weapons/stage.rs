@@ -232,12 +232,10 @@ impl<'a> Pass<'a> {
                 Prefetch::entry(&self.units.intents, first + own).next::<1>();
                 self.units.table.prefetch(first + own);
             }
-            for own in ready.iter().take_while(|_| self.units.table.exceeds_cache()) {
-                if let Some(slot) =
-                    mounts.get_ref(own).and_then(|mount| Some(mount.target?.0.slot()))
-                {
-                    self.targeting.field.prefetch_target(slot);
-                    self.bookings.prefetch(slot, &self.targeting.field);
+            if self.units.table.exceeds_cache() {
+                for target in ready.iter().filter_map(|own| mounts.get_ref(own)?.target) {
+                    self.targeting.field.prefetch_target(target.0.slot());
+                    self.bookings.prefetch(target.0.slot(), &self.targeting.field);
                 }
             }
             for own in ready.iter() {

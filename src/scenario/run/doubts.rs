@@ -1,6 +1,6 @@
 //! The triggers whose actions a dry run could not do yet, and when to try each again.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::fault::{Fault, Missing};
 use super::traces::affects_later_checks;
@@ -59,8 +59,8 @@ impl Doubts {
         helped
     }
 
-    /// The first that is written.
-    pub fn first(&self) -> Option<usize> {
-        self.0.values().flatten().copied().min()
+    /// All of them, as they are written.
+    pub fn in_order(self) -> BTreeSet<usize> {
+        self.0.into_values().flatten().collect()
     }
 }

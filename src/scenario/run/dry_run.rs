@@ -47,7 +47,7 @@ impl<'a> DryRun<'a> {
             self.perform(step, table, None)?;
             self.try_triggers(doubts.take_helped_by(step), &mut doubts);
         }
-        doubts.first().map_or(Ok(()), |trigger| self.try_trigger(trigger))?;
+        doubts.in_order().into_iter().try_for_each(|trigger| self.try_trigger(trigger))?;
         let units = self.director.census.iter().try_for_each(Census::check_units);
         units.map_err(|fault| fault.locate(root, root))
     }
