@@ -193,6 +193,27 @@ fn one_pawn_has_its_route_at_once_while_thousands_wait_for_theirs() {
 }
 
 #[test]
+fn pawns_wait_no_longer_for_routes_in_a_larger_army() {
+    let ticks_of_waiting = |count: u32| {
+        let random = &mut Rng::with_seed(3);
+        let cells = Cells::maze(512, 4, random);
+        let mut world = cells.builder().build().unwrap();
+        for _ in 0..count {
+            let [from, to] = [(); 2].map(|()| cells.middle(cells.any_open(random)));
+            world.add_with(ai_at(from.x, from.y).radius(0.1), Order::go_to(to));
+        }
+        let has_none_waiting = |_: &u32| {
+            let waits = world.stats().route_waits;
+            world.step();
+            world.stats().route_waits == waits
+        };
+        (0..1000).find(has_none_waiting).unwrap()
+    };
+    let [few, many] = [20_000, 60_000].map(ticks_of_waiting);
+    assert!(few > 10 && many < few * 3 / 2, "{few} and {many}");
+}
+
+#[test]
 fn a_pawn_keeps_moving_when_a_building_is_put_on_its_route() {
     let mut world = world_on(wall_with(&[[10.0, 14.0], [-30.0, -26.0]]));
     let pawn = world.add_with(ai_at(-20.0, 0.0), Order::go_to(vec2(20.0, 0.0)));

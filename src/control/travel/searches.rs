@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::blockers;
 use super::journey::{Journey, Travel};
 use super::scene::{Scene, Tools};
-use crate::lanes::V2;
+use crate::lanes::{Lanes, V2};
 use crate::model::Footing;
 use crate::navigation::Route;
 use crate::store::{PerThread, Workers};
@@ -13,6 +13,8 @@ use crate::unit::Intent;
 
 /// The work for each second. A tick's share takes about half of that tick on two threads.
 const BUDGET: f32 = 45.0e6;
+/// Past so many units the budget grows with them, so that a pawn waits no longer in a larger army.
+const UNITS_FOR_A_BUDGET: f32 = 20_000.0;
 /// What a search costs beside that which it counts, and for each cell of its look along the straight line.
 const FIXED_WORK: u32 = 1500;
 const SIGHT_WORK: f32 = 1.0;
@@ -72,7 +74,9 @@ pub(super) fn serve(
     (tools, workers): (&mut PerThread<Tools>, &Workers),
     searches: &mut Vec<Search>,
 ) -> usize {
-    let budget = (BUDGET * pawns.0.physical.physics.seconds) as usize;
+    let Scene { table, physical, .. } = pawns.0;
+    let budgets = (table.slots.len() as f32 / UNITS_FOR_A_BUDGET).at_least(1.0);
+    let budget = (BUDGET * physical.physics.seconds * budgets) as usize;
     // So many pawns leave less of the tick.
     let first = if waiting.len() > RUSH { (budget * 4 / 5, true) } else { (budget, false) };
     let spent = serve_each(waiting, first, pawns, (tools, workers), searches);
